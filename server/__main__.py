@@ -1,5 +1,5 @@
 from game.command_line import run_alone
-from server.command import server
+from server.cli import server
 
 if __name__ == "__main__":
     run_alone(server)

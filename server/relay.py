@@ -11,17 +11,17 @@ from game.protocol.clock import AwakeClock
 from game.protocol.codec import Decoder, encode
 from game.protocol.handshake import Join, Refused, Welcome
 from game.protocol.limits import name_key
-from game.protocol.messages import Notice, Topic, ToRelay
+from game.protocol.messages import Notice, NoticeKind, ToRelay
 from game.version import PROTOCOL_VERSION
-from server.cookies import LIFETIME_S, Cookies
-from server.door import Door, Limits
-from server.history import History
-from server.journal import SavedMatch
-from server.match import ABSENT_AFTER_S
-from server.peer import DATAGRAM_COST, Peer, Post
-from server.room import Room, Supplies
-from server.roster import Person
-from server.schedule import Schedule
+from server.admission import Admission, Limits
+from server.log.journal import SavedMatch
+from server.match.match import ABSENT_AFTER_S
+from server.rejoin.catch_up import CatchUpServer
+from server.room.room import RelayDeps, Room
+from server.scheduler import TickScheduler
+from server.session.cookies import LIFETIME_S, Cookies
+from server.session.peer import DATAGRAM_COST, Outbox, Peer
+from server.session.roster import Member
 
 CHANNEL_ROUND_S = 0.01
 IDLE_S = 0.25  # the longest that a relay with nothing to do sleeps
@@ -32,31 +32,29 @@ _decode_join: Decoder[Join] = Decoder(Join)
 _decode_message: Decoder[ToRelay] = Decoder(ToRelay)
 
 
-class Guest(NamedTuple):
+class Session(NamedTuple):
     peer: Peer
-    person: Person
+    person: Member
     room: Room
     host: str  # the IP address that it joined from
 
 
 class Relay:
-    def __init__(self, now: float, supplies: Supplies, limits: Limits) -> None:
-        self.guests: dict[bytes, Guest] = {}  # by token
-        self.door = Door(limits, supplies)
-        self.schedule = Schedule()
-        self._supplies = supplies
+    def __init__(self, now: float, deps: RelayDeps, limits: Limits) -> None:
+        self.guests: dict[bytes, Session] = {}  # by token
+        self.admission = Admission(limits, deps)
+        self.scheduler = TickScheduler()
+        self._deps = deps
         self._clock = AwakeClock(now)
-        self._post = Post()
-        self._cookies = Cookies(supplies.random_bytes(32))
-        self.id = (
-            supplies.shelf.relay_id if supplies.shelf else supplies.random_bytes(wire.RELAY_ID_SIZE)
-        )
-        self._history = History()
+        self._post = Outbox()
+        self._cookies = Cookies(deps.random_bytes(32))
+        self.id = deps.store.relay_id if deps.store else deps.random_bytes(wire.RELAY_ID_SIZE)
+        self._history = CatchUpServer()
         # Tokens that were refused or closed, for as long as their JOIN could be replayed:
         self._spent: OrderedDict[bytes, tuple[float, bytes]] = OrderedDict()
         self._channels_at = self._tidy_at = 0.0
-        for saved in supplies.shelf.recover() if supplies.shelf else ():
-            if name_key(saved.seating.room) in self.door.rooms:
+        for saved in deps.store.recover() if deps.store else ():
+            if name_key(saved.seating.room) in self.admission.rooms:
                 assert saved.journal
                 saved.journal.close()
                 log.warning("%s is kept, but a newer match has its room", saved.journal.path)
@@ -64,7 +62,7 @@ class Relay:
                 self.resume(saved)
 
     def resume(self, saved: SavedMatch) -> None:
-        self._open(Room.resume(saved, self._supplies))
+        self._open(Room.resume(saved, self._deps))
         log.info("room %r: the match is resumed", saved.seating.room)
 
     def advance(self, now: float) -> None:
@@ -101,9 +99,9 @@ class Relay:
     def poll(self) -> list[tuple[bytes, Address]]:
         """Do what is due, and hand over every datagram to send."""
         now, post = self._clock.now, self._post
-        for room in self.schedule.run(now):
-            if self.door.rooms.get(name_key(room.name)) is room:
-                del self.door.rooms[name_key(room.name)]
+        for room in self.scheduler.run(now):
+            if self.admission.rooms.get(name_key(room.name)) is room:
+                del self.admission.rooms[name_key(room.name)]
         if post.closed:
             self._forget_closed()
         if post.talking and now >= self._channels_at:
@@ -119,15 +117,15 @@ class Relay:
         """When `poll` next has work, on the caller's clock."""
         due = self._clock.now + IDLE_S
         channels_at = self._channels_at if self._post.talking else None
-        for moment in (self.schedule.due, self._history.due, channels_at):
+        for moment in (self.scheduler.due, self._history.due, channels_at):
             if moment is not None and moment < due:
                 due = moment
         return self._clock.to_outside(due)
 
     def stop(self) -> list[tuple[bytes, Address]]:
         """The farewells to send. Every match stays in its journal, to be resumed."""
-        for room in self.door.rooms.values():
-            room.roster.tell_all(Notice(Topic.RELAY_STOPPING))
+        for room in self.admission.rooms.values():
+            room.roster.tell_all(Notice(NoticeKind.RELAY_STOPPING))
             if room.match and room.match.journal:
                 room.match.journal.close()
         self._serve_channels()
@@ -135,7 +133,7 @@ class Relay:
 
     # Open connections
 
-    def _input(self, guest: Guest, data: bytes, newest: bool) -> None:
+    def _input(self, guest: Session, data: bytes, newest: bool) -> None:
         peer, person, room, _ = guest
         _, _, _, number, seen, sends, live, first = wire.INPUT_HEAD.unpack_from(data)
         match = room.match
@@ -150,7 +148,7 @@ class Relay:
             if len(data) > wire.INPUT_HEAD.size:
                 match.frames.take(seat, first, wire.unpack_commands(data, wire.INPUT_HEAD.size))
 
-    def _other(self, guest: Guest, kind: int, body: bytes) -> None:
+    def _other(self, guest: Session, kind: int, body: bytes) -> None:
         peer, person, room, _ = guest
         now = self._clock.now
         if person.peer is not peer or not peer.allowance.take(now, len(body) + DATAGRAM_COST):
@@ -165,7 +163,7 @@ class Relay:
             peer.send(wire.PONG, wire.PONG_BODY.pack(stamp, peer.arrivals.count & 0xFFFF))
         elif kind == wire.FETCH and room.match:
             self._history.ask(peer, room.match, body)
-        elif kind == wire.NOTES and room.match:
+        elif kind == wire.TURN_MESSAGES and room.match:
             room.match.hear_notes(peer, person.seat, body, now)
         elif kind == wire.BYE:
             room.part(person, now, on_purpose=True)
@@ -199,7 +197,7 @@ class Relay:
                 if answer:
                     outbox.append((wire.OPENING.pack(wire.ANSWER, token) + answer, address))
         elif kind == wire.QUERY and discovery.is_query(data):
-            rooms = (room.listing() for room in self.door.rooms.values() if not room.given_up)
+            rooms = (room.listing() for room in self.admission.rooms.values() if not room.given_up)
             outbox.append((discovery.pack_reply(token, self.id, rooms), address))
 
     def _send_cookie(self, kind: int, token: bytes, address: Address, tail: bytes = b"") -> None:
@@ -213,28 +211,28 @@ class Relay:
             return encode(Welcome(guest.person.id))
         if token in self._spent:
             return self._spent[token][1]
-        join = _decode_join(packed) if self.door.heeds(host, now) else None
+        join = _decode_join(packed) if self.admission.heeds(host, now) else None
         if join is None:
             return b""
         peer = Peer(token, address, self._post, now)
-        room = self.door.room_for(join, host, now)
+        room = self.admission.room_for(join, host, now)
         person = room if isinstance(room, Refused) else room.admit(join, peer, now)
         self._forget_closed()
         if isinstance(person, Refused):
             self._spend(token, encode(person))
             return encode(person)
         assert isinstance(room, Room)
-        if self.door.rooms.get(name_key(room.name)) is not room:
+        if self.admission.rooms.get(name_key(room.name)) is not room:
             self._open(room)
-        self.guests[token] = Guest(peer, person, room, host)
-        self.door.connections[host] += 1
+        self.guests[token] = Session(peer, person, room, host)
+        self.admission.connections[host] += 1
         return encode(Welcome(person.id))
 
     # Housekeeping
 
     def _open(self, room: Room) -> None:
-        self.door.rooms[name_key(room.name)] = room
-        self.schedule.add(room, self._clock.now)
+        self.admission.rooms[name_key(room.name)] = room
+        self.scheduler.add(room, self._clock.now)
 
     def _spend(self, token: bytes, answer: bytes) -> None:
         self._spent[token] = self._clock.now + LIFETIME_S, answer
@@ -245,9 +243,9 @@ class Relay:
         while self._post.closed:
             peer = self._post.closed.pop()
             host = self.guests.pop(peer.token).host
-            self.door.connections[host] -= 1
-            if not self.door.connections[host]:
-                del self.door.connections[host]
+            self.admission.connections[host] -= 1
+            if not self.admission.connections[host]:
+                del self.admission.connections[host]
             self._post.talking.pop(peer, None)
             self._history.forget(peer)
             self._spend(peer.token, b"")
@@ -263,7 +261,7 @@ class Relay:
     def _tidy(self) -> None:
         now = self._clock.now
         self._tidy_at = now + 1
-        self.door.tidy(now)
+        self.admission.tidy(now)
         stale = itertools.takewhile(lambda token: self._spent[token][0] < now, self._spent)
         for token in list(stale):
             del self._spent[token]

@@ -1,7 +1,7 @@
 """Scaffolding for tests on the virtual network."""
 
 from game.client.client import Phase
-from game.client.request import JoinRequest
+from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
 from game.protocol.log import LogReader
 from game.protocol.messages import Notice
@@ -13,30 +13,30 @@ def join(network, name, link="lan", **request):
 
 def enter(network, name, link="lan", **request):
     """Join, and wait until the relay has answered."""
-    station = join(network, name, link, **request)
-    assert network.run(5, until=lambda: station.client.phase is not Phase.CONNECTING)
-    return station
+    node = join(network, name, link, **request)
+    assert network.run(5, until=lambda: node.client.phase is not Phase.CONNECTING)
+    return node
 
 
 def start_match(network, players, link="lan", autoplay=False, **request):
     """Stations by the order of joining, all live."""
     request.setdefault("seed", 7)
-    stations = [enter(network, f"p{n}", link, players=players, **request) for n in range(players)]
-    assert network.run(10, until=lambda: all(s.client.phase is Phase.LIVE for s in stations))
-    for station in stations:
-        station.client.autoplay = autoplay
-    return stations
+    nodes = [enter(network, f"p{n}", link, players=players, **request) for n in range(players)]
+    assert network.run(10, until=lambda: all(s.client.phase is Phase.LIVE for s in nodes))
+    for node in nodes:
+        node.client.autoplay = autoplay
+    return nodes
 
 
-def from_host(network, station, host):
-    del network.stations[station.address]
-    station.address = host, len(network.stations) + network.random.randrange(10**6)
-    network.stations[station.address] = station
-    return station
+def from_host(network, node, host):
+    del network.nodes[node.address]
+    node.address = host, len(network.nodes) + network.random.randrange(10**6)
+    network.nodes[node.address] = node
+    return node
 
 
 def relay_match(network, room="main"):
-    return network.relay.door.rooms[room].match
+    return network.relay.admission.rooms[room].match
 
 
 def frames_of(log):
@@ -59,9 +59,9 @@ def presence_in(log, seat):
     ]
 
 
-def record_commands(station):
+def record_commands(node):
     """A list that grows with every command the station gives a number to."""
-    pending = station.client.match.feed.pending
+    pending = node.client.match.feed.pending
     assert pending.sent == 0
     sent = []
     release = pending.release
@@ -78,15 +78,15 @@ def record_commands(station):
     return sent
 
 
-def topics(station):
-    return [news.topic for news in station.client.take_news() if isinstance(news, Notice)]
+def topics(node):
+    return [news.topic for news in node.client.take_notifications() if isinstance(news, Notice)]
 
 
-def settle(network, stations):
+def settle(network, nodes):
     """Stop all clients on one tick, and return their hashes there."""
-    last_tick = max(station.client.match.feed.newest_tick for station in stations) + 30
-    for station in stations:
-        station.client.autoplay, station.client.last_tick = False, last_tick
-    assert network.run(60, until=lambda: all(station.client.finished for station in stations))
+    last_tick = max(node.client.match.feed.newest_tick for node in nodes) + 30
+    for node in nodes:
+        node.client.autoplay, node.client.last_tick = False, last_tick
+    assert network.run(60, until=lambda: all(node.client.finished for node in nodes))
     network.run(2)
-    return {station.client.match.hash() for station in stations}
+    return {node.client.match.hash() for node in nodes}

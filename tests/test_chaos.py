@@ -9,19 +9,19 @@ import random
 import pytest
 
 from game.client.client import Phase
-from game.client.impairment import PROFILES
+from game.client.link_model import PROFILES
 from tests.network import commands_in, join, record_commands, relay_match, settle, start_match
-from tools.netem.virtual import Network
+from tools.simnet.network import VirtualNetwork
 
 
 class Chaos:
     def __init__(self, seed, home):
         self.chance = random.Random(seed)
-        self.network = Network(seed, home)
-        self.stations = start_match(self.network, 3, "wifi", seed=seed)
-        self.sent = {station: record_commands(station) for station in self.stations}
-        for station in self.stations:
-            station.client.autoplay = True
+        self.network = VirtualNetwork(seed, home)
+        self.nodes = start_match(self.network, 3, "wifi", seed=seed)
+        self.sent = {node: record_commands(node) for node in self.nodes}
+        for node in self.nodes:
+            node.client.autoplay = True
         self.faults = [
             self.outage,
             self.one_way_outage,
@@ -36,38 +36,38 @@ class Chaos:
     def later(self, action):
         self.network.at(self.network.now + self.chance.choice([0.05, 0.7, 3, 8]), action)
 
-    def outage(self, station):
-        station.unplugged = True
-        self.later(lambda: setattr(station, "unplugged", False))
+    def outage(self, node):
+        node.unplugged = True
+        self.later(lambda: setattr(node, "unplugged", False))
 
-    def one_way_outage(self, station):
-        pipe = self.chance.choice([station.up, station.down])
+    def one_way_outage(self, node):
+        pipe = self.chance.choice([node.up, node.down])
         outages = ((self.network.now, self.chance.uniform(0.2, 7)),)
         pipe.conditions = type(pipe.conditions)(20, 15, 3, duplicate_percent=10, outages=outages)
 
-    def change_address(self, station):
-        station.move()
+    def change_address(self, node):
+        node.move()
 
-    def change_link(self, station):
-        station.up.conditions = station.down.conditions = self.chance.choice([*PROFILES.values()])
+    def change_link(self, node):
+        node.up.conditions = node.down.conditions = self.chance.choice([*PROFILES.values()])
 
-    def kill_client(self, station):
+    def kill_client(self, node):
         def start_again():
             fresh = join(
                 self.network,
-                station.request.name,
+                node.request.name,
                 self.chance.choice(list(PROFILES)),
                 returning=True,
             )
             fresh.client.autoplay = True
-            self.stations.append(fresh)
+            self.nodes.append(fresh)
 
-        station.dead = True
-        self.stations.remove(station)
+        node.dead = True
+        self.nodes.remove(node)
         self.later(start_again)
 
-    def freeze_client(self, station):
-        station.suspend(self.chance.uniform(0.3, 9))
+    def freeze_client(self, node):
+        node.suspend(self.chance.uniform(0.3, 9))
 
     def kill_relay(self, _):
         if self.network.relay:
@@ -80,8 +80,8 @@ class Chaos:
     def run(self, seconds):
         while self.network.now < seconds:
             self.network.run(self.chance.expovariate(1 / 2.5))
-            if self.stations:
-                self.chance.choice(self.faults)(self.chance.choice(self.stations))
+            if self.nodes:
+                self.chance.choice(self.faults)(self.chance.choice(self.nodes))
             self.restart_those_that_gave_up()
         for _ in range(3):
             self.network.run(6)
@@ -89,27 +89,27 @@ class Chaos:
 
     def restart_those_that_gave_up(self):
         """A first join gives up on a silent relay, and a person would then try again."""
-        for station in list(self.stations):
-            if station.client.failure.startswith("no answer"):
-                self.kill_client(station)
+        for node in list(self.nodes):
+            if node.client.failure.startswith("no answer"):
+                self.kill_client(node)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("LANESTEP_CHAOS_SEEDS", "4"))))
 def test_chaos_ends_on_equal_hashes_with_no_command_lost_or_doubled(seed, tmp_path):
     chaos = Chaos(seed, tmp_path)
     chaos.run(70)
-    stations, network = chaos.stations, chaos.network
-    assert network.run(20, until=lambda: [s.client.phase for s in stations] == [Phase.LIVE] * 3)
-    assert len(settle(network, stations)) == 1
-    assert sorted(station.client.match.seat for station in stations) == [0, 1, 5]
+    nodes, network = chaos.nodes, chaos.network
+    assert network.run(20, until=lambda: [s.client.phase for s in nodes] == [Phase.LIVE] * 3)
+    assert len(settle(network, nodes)) == 1
+    assert sorted(node.client.match.seat for node in nodes) == [0, 1, 5]
     log = relay_match(network).frames.data
-    for station in stations:
-        pending = station.client.match.feed.pending
-        in_log = commands_in(log, station.client.match.seat)
-        assert (station.client.desyncs, pending.first, len(pending.in_flight)) == (
+    for node in nodes:
+        pending = node.client.match.feed.pending
+        in_log = commands_in(log, node.client.match.seat)
+        assert (node.client.desyncs, pending.first, len(pending.in_flight)) == (
             0,
             len(in_log),
             0,
         )
-        assert in_log == chaos.sent.get(station, in_log)
+        assert in_log == chaos.sent.get(node, in_log)
     network.kill_relay()

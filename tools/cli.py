@@ -3,7 +3,7 @@
 import typer
 
 from game.command_line import new_app, run
-from server.command import server
+from server.cli import server
 from tools.bench.balance import balance
 from tools.bench.feel import feel
 from tools.bench.logic import logic
@@ -13,11 +13,11 @@ from tools.bench.rejoin import rejoin
 from tools.bench.relay import relay
 from tools.bench.render import render
 from tools.bench.start import start
-from tools.netem.command import netem
+from tools.netem.cli import netem
 from tools.play import join, play
 from tools.replay import replay
+from tools.simnet.soak import soak
 from tools.simulate import simulate
-from tools.soak import soak
 
 app = new_app("A 5v5 MOBA for a LAN. With no command, it opens the main menu.")
 for command in (play, join, server, netem, simulate, soak):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from game.errors import LanestepError
-from game.logic.scene import Action
+from game.logic.model.scene import Action
 
 if TYPE_CHECKING:
     from pygame import Surface

@@ -8,26 +8,26 @@ from typing import Annotated
 import typer
 
 from game.client.client import Phase, check_hero
-from game.client.connection import connect
-from game.client.headless import play_headless, report
-from game.client.request import JoinRequest
+from game.client.io.headless import play_headless, report
+from game.client.io.udp_client import connect
+from game.client.join_request import JoinRequest
 from game.errors import LanestepError
 from game.logic.rules import load_rules
-from game.presentation.stage import Predict
-from game.protocol.limits import Sync
+from game.presentation.presenter import PredictMode
+from game.protocol.limits import SyncScheme
 from game.version import SEATS
 
 Hero = Annotated[str, typer.Option(help="A hero's key, such as wren. Chosen by chance without.")]
 Seed = Annotated[int | None, typer.Option(help="The match's seed, if you open the room.")]
 Prediction = Annotated[
-    Predict, typer.Option(case_sensitive=False, help="How your hero hides the round trip.")
+    PredictMode, typer.Option(case_sensitive=False, help="How your hero hides the round trip.")
 ]
 Buffer = Annotated[
     float | None,
     typer.Option(min=0, max=30, metavar="TICKS", help="Fix the playout delay; it adapts without."),
 ]
 Scheme = Annotated[
-    Sync | None,
+    SyncScheme | None,
     typer.Option(case_sensitive=False, help="How frames are agreed on, if you open the room."),
 ]
 RulesFolder = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Play by other rules.")]
@@ -37,7 +37,7 @@ def play(
     hero: Hero = "",
     seed: Seed = None,
     sync: Scheme = None,
-    predict: Prediction = Predict.PRESENTATION,
+    predict: Prediction = PredictMode.PRESENTATION,
     buffer: Buffer = None,
     rules: RulesFolder = None,
 ) -> None:
@@ -65,7 +65,7 @@ def join(
     autoplay: Annotated[
         bool, typer.Option("--autoplay", help="Let a bot give your commands.")
     ] = False,
-    predict: Prediction = Predict.PRESENTATION,
+    predict: Prediction = PredictMode.PRESENTATION,
     buffer: Buffer = None,
     ticks: Annotated[int | None, typer.Option(min=0, help="Leave after running this tick.")] = None,
     report_file: Annotated[
@@ -77,22 +77,22 @@ def join(
     if report_file and (report_file.is_dir() or not report_file.parent.is_dir()):
         raise LanestepError(f"cannot write the report to {report_file}: name a file in a folder")
     request = JoinRequest(name, room, hero, password, spectate, players, seed, sync=sync)
-    connection = connect(address, request, load_rules(rules))
-    client = connection.client
+    udp_client = connect(address, request, load_rules(rules))
+    client = udp_client.client
     client.autoplay, client.last_tick = autoplay, ticks
     failure = ""
     try:
         with contextlib.suppress(KeyboardInterrupt):
             if headless:
-                play_headless(connection, get_ready=players == 0)
+                play_headless(udp_client, get_ready=players == 0)
             else:
                 from game.ui.launch import open_joined
 
-                open_joined(connection, predict, buffer, ticks)
+                open_joined(udp_client, predict, buffer, ticks)
         if client.phase is Phase.FAILED and not client.finished:
             failure = client.failure
     finally:
-        connection.close()
+        udp_client.close()
     if report_file:
         report_file.write_text(json.dumps(report(client), indent=2) + "\n", encoding="utf-8")
     if failure:

@@ -10,16 +10,16 @@ from typing import Annotated
 
 import typer
 
-from game.client.library import Library
 from game.command_line import new_app
 from game.errors import LanestepError
-from game.logic.difference import word_report
+from game.logic.state.diff import format_report
 from game.protocol.limits import plain_text
-from game.protocol.replay import Replay, load_replay
-from game.replay import rerun
+from game.replay import resimulate
 from game.replay.compare import compare
+from game.replay.format import Replay, load_replay
+from game.replay.store import ReplayStore
 from game.version import TEAM_SIZE, TICK_RATE
-from tools.bench.output import AsJson, with_progress
+from tools.bench.support.output import AsJson, with_progress
 
 File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
 
@@ -53,7 +53,7 @@ def info(file: File, as_json: AsJson = False) -> None:
     for seat, (player, hero) in enumerate(zip(about.header.seats, about.heroes, strict=True)):
         name = plain_text(player.name) or "(bot)"
         print(f"  seat {seat}  team {seat // TEAM_SIZE}  {plain_text(hero):<12}{name}")
-    logic = "the same" if rerun.same_logic(recorded) else "another, so it cannot be verified"
+    logic = "the same" if resimulate.same_logic(recorded) else "another, so it cannot be verified"
     print(f"Format {recorded.version}, logic version {about.header.logic_version} ({logic})")
     if recorded.track:
         print("It has its track of scenes, which any later version can play.")
@@ -67,7 +67,7 @@ def verify(file: File, as_json: AsJson = False) -> None:
     recorded = _load(file)
     _open_everything(recorded, file)
     with _naming(file):
-        verdict = rerun.verify(recorded)
+        verdict = resimulate.verify(recorded)
     bad_tick = verdict.first_bad_tick
     if as_json:
         result = verdict._asdict() | {"hash": verdict.hash.hex(), "cut": recorded.cut}
@@ -91,7 +91,7 @@ def diff(
     both = _load(first), _load(second)
     for recorded, file in zip(both, (first, second), strict=True):
         with _naming(file):
-            rerun.rules_to_run(recorded, "comparing")
+            resimulate.rules_to_run(recorded, "comparing")
     last_tick, bad_tick, state_tick, found = compare(*both)
     if as_json:
         ticks = {"tick": last_tick, "first_bad_tick": bad_tick, "state_tick": state_tick}
@@ -100,7 +100,7 @@ def diff(
     elif bad_tick is None:
         print(f"They agree as far as both go, to tick {last_tick}.")
     else:
-        print(word_report(bad_tick, "A", "B", found))
+        print(format_report(bad_tick, "A", "B", found))
         if state_tick is None:
             print("No differing state was stored, so unit and field are unknown.")
         elif state_tick != bad_tick:
@@ -112,13 +112,13 @@ def diff(
 @replay.command()
 def finish() -> None:
     """Give each replay in the home folder its track now, instead of in the background."""
-    from game.replay import finishing
+    from game.replay import indexer
 
-    library = Library()
-    waiting = [listing.path for listing in library.listings() if listing.awaits_track]
+    store = ReplayStore()
+    waiting = [listing.path for listing in store.listings() if listing.awaits_track]
     for path in with_progress(waiting, "Making tracks"):
         try:
-            finishing.finish(library, path)
+            indexer.finish(store, path)
             print(f"Finished {path}")
         except LanestepError as error:
             print(f"Skipped: {plain_text(str(error))}", file=sys.stderr)
@@ -168,7 +168,7 @@ def _facts(recorded: Replay, file: Path) -> dict[str, object]:
         "cut": recorded.cut,
         "track": bool(recorded.track),
         "logic_version": header.logic_version,
-        "same_logic": rerun.same_logic(recorded),
+        "same_logic": resimulate.same_logic(recorded),
     }
 
 

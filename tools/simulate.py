@@ -10,12 +10,12 @@ import typer
 from game.errors import LanestepError
 from game.logic.rules import Rules, load_rules
 from game.logic.setup import SeatSetup, create_world
-from game.logic.snapshot import state_hash, take_snapshot
+from game.logic.state.snapshot import take_snapshot, world_hash
+from game.logic.state.world import World
 from game.logic.tick import step
-from game.logic.world import World
-from game.protocol import replay as stored
 from game.protocol.log import Header, SeatHeader, pack_frame
-from game.replay.rerun import mark_of
+from game.replay import format as stored
+from game.replay.resimulate import tick_hash
 from game.version import LOGIC_VERSION, SEATS, TICK_RATE
 
 BOT_SEATS = (SeatSetup(),) * SEATS
@@ -35,17 +35,17 @@ def record_match(rules: Rules, seed: int, ticks: int | None = None) -> tuple[Wor
     world, marks = create_world(rules, seed, BOT_SEATS), {}
     while world.winner is None and world.tick < (MAX_TICKS if ticks is None else ticks):
         step(world, ())
-        marks[world.tick] = mark_of(take_snapshot(world))
+        marks[world.tick] = tick_hash(take_snapshot(world))
     header = Header(b"", seed, (SeatHeader("", ""),) * SEATS, "normal", LOGIC_VERSION, rules.digest)
     heroes = tuple(hero.key for hero in world.heroes)
-    about = stored.About(header, heroes, "simulated", None, int(time.time()))
-    end = stored.End(world.tick, state_hash(take_snapshot(world)), world.winner)
+    about = stored.ReplayHeader(header, heroes, "simulated", None, int(time.time()))
+    end = stored.End(world.tick, world_hash(world), world.winner)
     log = pack_frame(()) * world.tick
     return world, stored.Replay(about, rules.packed, log, marks, end=end, last_tick=world.tick)
 
 
 def _play_into(path: Path, rules: Rules, seed: int, ticks: int | None) -> World:
-    from game.replay.finishing import with_track
+    from game.replay.indexer import with_track
 
     if seed >= 2**32 or (ticks or 0) > stored.MAX_TICKS:
         raise LanestepError(f"a replay holds a seed below 2**32 and {stored.MAX_TICKS} ticks")
@@ -69,7 +69,7 @@ def simulate(
         world = _play_into(record.expanduser(), book, seed, ticks)
     else:
         world = play_match(book, seed, ticks)
-    final_hash = state_hash(take_snapshot(world)).hex()
+    final_hash = world_hash(world).hex()
     if as_json:
         result = {"tick": world.tick, "hash": final_hash, "winner": world.winner, "seed": seed}
         print(json.dumps(result | {"heroes": [hero.key for hero in world.heroes]}))

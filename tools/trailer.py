@@ -12,8 +12,8 @@ from PIL import Image
 
 from game.command_line import run_alone
 from game.logic.rules import load_rules
-from game.ui.match.picture import MatchPicture
-from tools.bench.fight import Fight
+from game.ui.match.renderer import MatchRenderer
+from tools.scenarios.fight import Fight
 
 _FRAMES_PER_S = 20  # a GIF counts time in hundredths of a second, and this divides them evenly
 _OVERSAMPLING = 2
@@ -51,11 +51,11 @@ def _film(seed: int, seconds: float, size: tuple[int, int]) -> list[Image.Image]
     pygame.font.init()
     window = pygame.Window("Lanestep", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING))
     surface, rules = window.get_surface(), load_rules()
-    fight, picture = Fight(rules, seed), MatchPicture(rules, surface.size)
-    picture.camera.look_at(fight.middle[0], fight.middle[1] - _CAMERA_NORTH_MM)
+    fight, renderer = Fight(rules, seed), MatchRenderer(rules, surface.size)
+    renderer.camera.look_at(fight.middle[0], fight.middle[1] - _CAMERA_NORTH_MM)
     frames = []
     for view in fight.views(_LEAD_IN_S + seconds, _FRAMES_PER_S):
-        picture.draw(surface, view)
+        renderer.draw(surface, view)
         frame = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
         frames.append(frame.reduce(_OVERSAMPLING))
     window.destroy()

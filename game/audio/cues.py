@@ -4,7 +4,7 @@ import math
 from collections.abc import Container
 from typing import NamedTuple
 
-from game.logic.scene import Event, Happening, Kind
+from game.logic.model.scene import Event, EventKind, UnitKind
 from game.presentation.view import View
 from game.version import TEAM_SIZE
 
@@ -16,11 +16,11 @@ _SPREE_KILLS = 3
 _AUDIBLE_HEAL = 40  # life steal heals a little with every blow
 
 _PLACED = {
-    Happening.CRITICAL_DAMAGE: "critical",
-    Happening.RESPAWN: "respawn",
-    Happening.TELEPORT: "teleport",
+    EventKind.CRITICAL_DAMAGE: "critical",
+    EventKind.RESPAWN: "respawn",
+    EventKind.TELEPORT: "teleport",
 }
-_OWN = {Happening.GOLD: "gold", Happening.LEVEL_UP: "level_up", Happening.PURCHASE: "purchase"}
+_OWN = {EventKind.GOLD: "gold", EventKind.LEVEL_UP: "level_up", EventKind.PURCHASE: "purchase"}
 
 
 class Cue(NamedTuple):
@@ -52,16 +52,16 @@ def cues_for(view: View, listener: tuple[float, float], known: Container[str]) -
 def _names(event: Event, view: View) -> tuple[str, ...]:
     """What is heard at the event's place, from its own sound down to a generic one."""
     match event.what:
-        case Happening.ATTACK:
+        case EventKind.ATTACK:
             return f"{event.name}_attack", "attack"
-        case Happening.CAST:
+        case EventKind.CAST:
             return event.name, "cast"
-        case Happening.IMPACT:
+        case EventKind.IMPACT:
             return f"{event.name}_hit", f"{event.name.partition('_')[0]}_hit", "hit"
-        case Happening.DEATH:
+        case EventKind.DEATH:
             hero = any(hero.unit == event.target for hero in view.heroes)
             return f"{event.name}_death", "hero_death" if hero else "death"
-        case Happening.HEAL if event.amount >= _AUDIBLE_HEAL:
+        case EventKind.HEAL if event.amount >= _AUDIBLE_HEAL:
             return ("healed",)
     return (_PLACED[event.what],) if event.what in _PLACED else ()
 
@@ -71,25 +71,25 @@ def _news(event: Event, view: View, own_unit: int | None) -> str | None:
     own_team = None if view.seat is None else view.seat // TEAM_SIZE
     other_team = None if own_team is None else 1 - own_team
     match event.what:
-        case Happening.HERO_KILL if event.target == own_unit:
+        case EventKind.HERO_KILL if event.target == own_unit:
             return "own_death"
-        case Happening.HERO_KILL:
+        case EventKind.HERO_KILL:
             if any(h.unit == event.target and h.seat // TEAM_SIZE == own_team for h in view.heroes):
                 return "ally_slain"
             if event.amount >= _SPREE_KILLS:
                 return "spree"
             return "own_kill" if event.source == own_unit else "enemy_slain"
-        case Happening.STRUCTURE_FALL:
+        case EventKind.STRUCTURE_FALL:
             return "structure_lost" if event.amount == own_team else "structure_taken"
-        case Happening.BOSS_KILL:
+        case EventKind.BOSS_KILL:
             return "boss_lost" if event.amount == other_team else "boss_taken"
-        case Happening.VICTORY:
+        case EventKind.VICTORY:
             return "defeat" if event.amount == other_team else "victory"
-        case Happening.BOSS_SPAWN:
+        case EventKind.BOSS_SPAWN:
             return "boss_spawn"
-        case Happening.WAVE if event.amount == 1:
+        case EventKind.WAVE if event.amount == 1:
             return "first_wave"
-        case Happening.ATTACK if event.target == own_unit:
-            by_tower = any(u.id == event.source and u.kind == Kind.TOWER for u in view.units)
+        case EventKind.ATTACK if event.target == own_unit:
+            by_tower = any(u.id == event.source and u.kind == UnitKind.TOWER for u in view.units)
             return "tower_warning" if by_tower else None
     return _OWN.get(event.what) if event.target == own_unit else None

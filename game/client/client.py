@@ -10,34 +10,39 @@ from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
 
-from game.client.link import Link
-from game.client.match import Match
-from game.client.meter import Meter
-from game.client.request import JoinRequest
+from game.client.connection import Connection
+from game.client.join_request import JoinRequest
+from game.client.link_stats import LinkStats
+from game.client.lockstep.simulation import LockstepSimulation
 from game.errors import LanestepError
 from game.logic.bots.autopilot import Autopilot
-from game.logic.commands import Command, Verb, encode
+from game.logic.model.commands import Command, CommandKind, encode
 from game.logic.rules import Rules
 from game.protocol.handshake import Join, Refusal, room_key
 from game.protocol.limits import MAX_CHAT, plain_text
 from game.protocol.log import CorruptLog
 from game.protocol.messages import (
-    Marked,
-    Member,
+    MapPinged,
+    MemberInfo,
     Notice,
+    NoticeKind,
     RoomState,
     Said,
     Say,
     StateRequest,
-    Topic,
     ToRelay,
 )
 from game.version import LOGIC_VERSION
 
-News = Said | Marked | Notice
+Notification = Said | MapPinged | Notice
 QUIET_S = 1.6  # longer than between two pings
-_DESYNCS = Topic.DESYNC, Topic.UNSETTLED
-_ORDERS = Verb.MOVE, Verb.ATTACK, Verb.ATTACK_MOVE, Verb.STOP  # each replaces the one before
+_DESYNCS = NoticeKind.DESYNC, NoticeKind.UNSETTLED
+_ORDERS = (
+    CommandKind.MOVE,
+    CommandKind.ATTACK,
+    CommandKind.ATTACK_MOVE,
+    CommandKind.STOP,
+)  # each replaces the one before
 
 
 class Phase(Enum):
@@ -76,15 +81,17 @@ def join_message(request: JoinRequest, rules: Rules, secret: bytes, process: byt
 
 
 class Client:
-    def __init__(self, link: Link, rules: Rules) -> None:
-        self.link = link
+    def __init__(self, link: Connection, rules: Rules) -> None:
+        self.connection = link
         self.rules = rules
-        self.match: Match | None = None  # the latest, which stays for the result screen
+        self.match: LockstepSimulation | None = (
+            None  # the latest, which stays for the result screen
+        )
         self.autoplay = False
         self.last_tick: int | None = None  # no frame after this one is run
         self.desyncs = 0
-        self.after_tick: list[Callable[[Match], None]] = []
-        self._news: deque[News] = deque(maxlen=256)
+        self.after_tick: list[Callable[[LockstepSimulation], None]] = []
+        self._news: deque[Notification] = deque(maxlen=256)
         self._autopilot: Autopilot | None = None
         self._was_open = False
 
@@ -93,34 +100,34 @@ class Client:
     @property
     def phase(self) -> Phase:
         match = self.match
-        if self.link.failure:
+        if self.connection.failure:
             return Phase.FAILED
-        if match is None or match.feed is not self.link.feed:
-            return Phase.LOBBY if self.link.saw_lobby else Phase.CONNECTING
+        if match is None or match.feed is not self.connection.feed:
+            return Phase.LOBBY if self.connection.saw_lobby else Phase.CONNECTING
         if match.final_hash:
             return Phase.ENDED
         return Phase.LIVE if match.feed.live else Phase.CATCHING_UP
 
     @property
     def failure(self) -> str:
-        return plain_text(self.link.failure)
+        return plain_text(self.connection.failure)
 
     @property
     def refusal(self) -> Refusal | None:
-        return self.link.refusal
+        return self.connection.refusal
 
     @property
     def room(self) -> RoomState | None:
-        return self.link.room
+        return self.connection.room
 
     @property
-    def me(self) -> Member | None:
+    def me(self) -> MemberInfo | None:
         members = self.room.members if self.room else ()
-        return next((member for member in members if member.id == self.link.member), None)
+        return next((member for member in members if member.id == self.connection.member), None)
 
     @property
-    def stats(self) -> Meter:
-        return self.link.meter
+    def stats(self) -> LinkStats:
+        return self.connection.meter
 
     @property
     def progress(self) -> float:
@@ -136,7 +143,7 @@ class Client:
 
     @property
     def reconnecting(self) -> bool:
-        now = self.link.clock.now
+        now = self.connection.clock.now
         if (
             self.phase is Phase.LIVE
             and not self.paused
@@ -144,7 +151,7 @@ class Client:
             and self.match.seat is not None
         ):
             return self.match.feed.stalled(now)
-        return self.room is not None and now - self.link.heard_at > QUIET_S
+        return self.room is not None and now - self.connection.heard_at > QUIET_S
 
     @property
     def waiting_for(self) -> tuple[int, ...]:
@@ -157,7 +164,7 @@ class Client:
         """The seats that bots have for good, after a false or withheld reveal."""
         return self.match.feed.forfeited if self.match else ()
 
-    def take_news(self) -> list[News]:
+    def take_notifications(self) -> list[Notification]:
         news = list(self._news)
         self._news.clear()
         return news
@@ -167,7 +174,7 @@ class Client:
     def send(self, message: ToRelay) -> None:
         if isinstance(message, Say):
             message = Say(plain_text(message.text)[:MAX_CHAT], message.team_only)
-        self.link.send(message)
+        self.connection.send(message)
 
     def issue(self, command: Command) -> bool:
         """False if it is discarded: given blind while catching up, in a pause, after a forfeit."""
@@ -177,20 +184,20 @@ class Client:
         if match.seat in match.feed.forfeited:
             return False
         data = encode(command, match.world.tick)
-        match.feed.issue(data, command.verb in _ORDERS, self.link.clock.now)
+        match.feed.issue(data, command.kind in _ORDERS, self.connection.clock.now)
         return True
 
     # What the shell does
 
     def advance(self, now: float) -> None:
-        self.link.clock.advance(now)
+        self.connection.clock.advance(now)
 
     def receive(self, data: bytes) -> bool:
-        link = self.link
+        link = self.connection
         if not link.receive(data):
             return False
         if link.feed and (self.match is None or self.match.feed is not link.feed):
-            self.match, self._autopilot = Match(link, link.feed, self.rules), None
+            self.match, self._autopilot = LockstepSimulation(link, link.feed, self.rules), None
         if link.open and not self._was_open and self.match and link.feed:
             self.match.report_result()  # the last connection may have taken it to its grave
         self._was_open = link.open
@@ -198,14 +205,14 @@ class Client:
             message = link.inbox.popleft()
             if isinstance(message, StateRequest) and self.match:
                 self.match.hear(message)
-            elif isinstance(message, News):
+            elif isinstance(message, Notification):
                 self.desyncs += isinstance(message, Notice) and message.topic in _DESYNCS
                 self._news.append(message)
         return True
 
     def run_frame(self) -> bool:
         match = self.match
-        if match is None or self.link.failure or self.finished:
+        if match is None or self.connection.failure or self.finished:
             return False
         if (
             self.last_tick is not None
@@ -217,7 +224,7 @@ class Client:
             if not match.run_frame():
                 return False
         except CorruptLog as error:
-            self.link.failure = f"the server sent a broken match: {error}"
+            self.connection.failure = f"the server sent a broken match: {error}"
             return False
         for observer in self.after_tick:
             observer(match)
@@ -237,8 +244,8 @@ class Client:
         return reached or bool(match.final_hash)
 
     def poll(self) -> list[bytes]:
-        return self.link.poll()
+        return self.connection.poll()
 
     @property
     def due(self) -> float:
-        return self.link.due
+        return self.connection.due

@@ -1,179 +1,247 @@
-"""The thin shell around a client: its sockets, its clock, its ticket and its recorder."""
+"""The client's end of the connection, as a state machine: datagrams and the time in, datagrams out.
 
-import contextlib
-import heapq
-import secrets
-import select
-import socket
-from time import perf_counter
+    HELLO --cookie--> JOIN --welcome--> open --reset--> HELLO again, under a new token
 
-from game.client.client import Client, Phase, join_message
-from game.client.impairment import PROFILES, Pipe
-from game.client.library import Library
-from game.client.link import Link
-from game.client.recorder import Recorder
-from game.client.request import JoinRequest
-from game.client.seats import Ticket, claim_ticket
-from game.errors import LanestepError
-from game.logic.rules import Rules
-from game.protocol import address as udp
-from game.protocol.handshake import Refusal
+A reset means that the relay has forgotten us, because it restarted or we were long silent. The
+match's feed outlives that, so the player notices only a gap.
+"""
 
-# Logic gets this much of each pump, so that catching up starves neither the window nor the link.
-LOGIC_BUDGET_S = 0.03
-LINGER_S = 2.0  # the longest that leaving waits for the last commands to arrive
-HISTORY_LINGER_S = 8.0  # and for the start of a match that we joined late, for its replay
+import struct
+import sys
+from collections import deque
+from collections.abc import Callable
+
+import msgspec
+
+from game.client.link_stats import LinkStats
+from game.client.lockstep.frame_stream import FrameStream
+from game.client.sync.turn_based import TurnBasedClient
+from game.protocol import wire
+from game.protocol.clock import AwakeClock
+from game.protocol.codec import Decoder, encode
+from game.protocol.handshake import Answer, Join, Refusal, Refused, secret_for
+from game.protocol.log import CorruptLog
+from game.protocol.messages import MatchStart, RoomPhase, RoomState, ToClient, ToRelay
+from game.protocol.reliable_channel import ReliableChannel, resend_after_s
+from game.version import PROTOCOL_VERSION
+
+GREET_S = 0.08  # between tries of the handshake: dozens fit before giving up, on any link
+GIVE_UP_S = 4.0  # on a relay that has never answered
+STALE_COOKIE_S = 3.0
+LOBBY_PATIENCE_S = 20.0
+MATCH_PATIENCE_S = 600.0  # as long as a room waits for us
+CALM_PING_S, PING_S = 1.0, 0.25
+CHANNEL_ROUND_S = 0.01
+
+_decode_answer: Decoder[Answer] = Decoder(Answer)
+_decode_message: Decoder[ToClient] = Decoder(ToClient)
 
 
 class Connection:
-    def __init__(
-        self,
-        client: Client,
-        routes: dict[socket.socket, udp.Address],
-        ticket: Ticket | None,
-        recorder: Recorder | None = None,
-    ) -> None:
-        self.client = client
-        self.recorder = recorder
-        self.profile: str | None = None
-        self._routes = routes  # one for each address of the relay's name, until one answers
-        self._ticket = ticket
-        self._busy = False
-        self._pipes: dict[bool, Pipe] = {}  # by whether the direction is up
-        self._delayed: list[tuple[float, bool, bytes]] = []
+    def __init__(self, join: Join, relay: str, random_bytes: Callable[[int], bytes], now: float):
+        self.clock = AwakeClock(now)
+        self.meter = LinkStats()
+        self.feed: FrameStream | None = None
+        self.room: RoomState | None = None
+        self.saw_lobby = False
+        self.member: int | None = None  # our id there
+        self.inbox: deque[ToClient] = deque(maxlen=256)
+        self.failure = ""
+        self.refusal: Refusal | None = None
+        self.patience_s = MATCH_PATIENCE_S
+        self.heard_at = 0.0
+        self._join = join
+        self._relay = relay  # its address, for messages
+        self._random_bytes = random_bytes
+        self._outbox: list[bytes] = []
+        self._start_handshake()
 
-    def pump(self) -> None:
-        """Receive, run what has come, and send. Call it for every drawn frame."""
-        client, now = self.client, perf_counter()
-        client.advance(now)
-        for source in list(self._routes):
-            for data, _ in udp.drain(source, most=1024):
-                if self._pipes:
-                    self._delay(data, now, up=False)
-                elif client.receive(data) and len(self._routes) > 1:
-                    self._settle_on(source)
-            if len(self._routes) == 1:
-                break
-        while self._delayed and self._delayed[0][0] <= now:
-            _, up, data = heapq.heappop(self._delayed)
-            self._send(data) if up else client.receive(data)
-        self._flush(now)  # a click leaves before any logic runs
-        while (ran := client.run_frame()) and perf_counter() - now < LOGIC_BUDGET_S:
-            pass
-        self._busy = ran
-        self._flush(now)
-        self._keep_ticket()
-        if self.recorder:
-            self.recorder.follow(now)
-            self._finish_replays(self.recorder)
+    def _start_handshake(self) -> None:
+        self.open = False
+        self._following = False  # this connection has had its Begin
+        self._token = self._random_bytes(wire.TOKEN_SIZE)
+        self._cookie = self._relay_id = b""
+        self._greet_at = self._cookie_at = self._ping_at = self.clock.now
+        self._sent = 0
+        self._arrivals = wire.ReplayWindow()
+        self._channel = ReliableChannel()
+        self._pings: dict[int, int] = {}  # each unanswered one's time stamp and number
+        self.meter.new_connection()
 
-    def wait(self) -> None:
-        """Sleep until there is something to pump. For a client with no window to pace it."""
-        if not self._busy:
-            due = min([self.client.due, *(at for at, _, _ in self._delayed[:1])])
-            select.select(list(self._routes), [], [], max(due - perf_counter(), 0))
+    def send(self, message: ToRelay) -> None:
+        self._channel.send(encode(message))
 
-    def linger(self) -> None:
-        """Wait a moment for the commands, messages and history that are still on their way."""
-        link, recorder, began = self.client.link, self.recorder, perf_counter()
-        if link.feed:
-            link.feed.hurry = True
-        while not link.failure:
-            fetching = link.feed and recorder and recorder.lacks_history
-            patience_s = HISTORY_LINGER_S if fetching else 0 if link.delivered else LINGER_S
-            if perf_counter() - began >= patience_s:
-                return
-            self.wait()
-            self.pump()
+    @property
+    def delivered(self) -> bool:
+        """Every message and command has reached the relay."""
+        return self._channel.idle and not (self.feed and self.feed.pending.in_flight)
 
-    def impair(self, profile: str | None) -> None:
-        """Put a named bad link between this client and its socket."""
-        self.profile = profile
-        self._pipes = {up: Pipe(PROFILES[profile], up) for up in (True, False)} if profile else {}
-        self.client.stats.new_route()
+    def goodbye(self) -> list[bytes]:
+        """Nothing answers these. If all are lost, the relay goes by our silence."""
+        if self._cookie:  # the relay may have let us in, even if we have yet to hear so
+            for _ in range(4):
+                self._post(wire.BYE, b"")
+        self.open, self._greet_at = False, float("inf")
+        return self._take_outbox()
 
-    def close(self) -> None:
-        for data in self.client.link.goodbye():
-            self._send(data)
-        for opened in self._routes:
-            opened.close()
-        self._routes = {}
-        if self._ticket:
-            if self._nothing_to_return_to():
-                with contextlib.suppress(OSError):
-                    self._ticket.stop_offering()
-            self._ticket.release()
-            self._ticket = None
-        if self.recorder:
-            self.recorder.close()
-            self._finish_replays(self.recorder)
+    # In
 
-    def _finish_replays(self, recorder: Recorder) -> None:
-        if recorder.unfinished:
-            recorder.unfinished = False
-            recorder.library.finish_in_background()
+    def receive(self, data: bytes) -> bool:
+        """True if the datagram was for this connection."""
+        if self.failure or data[1 : wire.OPENING.size] != self._token:
+            return False
+        self.meter.bytes_down += len(data)
+        try:
+            if data[0] < wire.FIRST_NUMBERED:
+                self._receive_handshake(data[0], data)
+            elif self.open and self._arrivals.admit(wire.NUMBERED.unpack_from(data)[2]):
+                self.heard_at = self.clock.now
+                self._receive_numbered(data[0], data)
+        except struct.error:
+            pass  # too short for its kind
+        except CorruptLog as error:
+            self.failure = f"{self._relay} sent a broken match: {error}"
+        return True
 
-    def _flush(self, now: float) -> None:
-        for data in self.client.poll():
-            if self._pipes:
-                self._delay(data, now, up=True)
+    def _receive_handshake(self, kind: int, data: bytes) -> None:
+        now = self.clock.now
+        if self.open:
+            if kind == wire.PROVE:
+                self._post(wire.PROOF, wire.COOKIE_LAYOUT.unpack(data)[2])
+            elif kind == wire.RESET:
+                returning = self.room is not None and self.room.phase is not RoomPhase.LOBBY
+                self._join = msgspec.structs.replace(
+                    self._join, reconnecting=True, returning=returning
+                )
+                self._start_handshake()
+        elif kind == wire.COOKIE and not self._cookie:
+            self._cookie = wire.COOKIE_LAYOUT.unpack_from(data)[2]
+            self._relay_id = data[wire.COOKIE_LAYOUT.size :]
+            self._cookie_at = self._greet_at = now
+        elif kind == wire.WRONG_PROTOCOL:
+            theirs = wire.WRONG_PROTOCOL_LAYOUT.unpack(data)[2]
+            versions = f"yours is {PROTOCOL_VERSION}, the server's is {theirs}"
+            self.failure = f"the protocol versions differ: {versions}"
+        elif kind == wire.ANSWER and (answer := _decode_answer(data[wire.OPENING.size :])):
+            if isinstance(answer, Refused):
+                self.failure, self.refusal = answer.text or "refused", answer.why
             else:
-                self._send(data)
+                self.open, self.member, self.heard_at = True, answer.member, now
 
-    def _delay(self, data: bytes, now: float, up: bool) -> None:
-        for at in self._pipes[up].arrivals(len(data), now):
-            heapq.heappush(self._delayed, (at, up, data))
+    def _receive_numbered(self, kind: int, data: bytes) -> None:
+        now, body = self.clock.now, data[wire.NUMBERED.size :]
+        feed = self.feed if self._following else None
+        if kind == wire.FRAMES and feed:
+            feed.receive_frames(data, now)
+        elif kind == wire.FETCHED and feed:
+            feed.receive_piece(body, now)
+        elif kind == wire.TURN_STREAM and isinstance(feed, TurnBasedClient):
+            feed.receive_bulletin(body, now)
+        elif kind == wire.SEGMENT:
+            for packed in self._channel.receive(body):
+                if (message := _decode_message(packed)) is not None:
+                    self._hear(message)
+        elif kind == wire.PONG:
+            stamp, arrived = wire.PONG_BODY.unpack(body)
+            if (sent := self._pings.pop(stamp, None)) is not None:
+                self.meter.round_trip(now, max(now * 1000 - stamp, 0))
+                self.meter.count(
+                    now, (sent, arrived), (self._arrivals.newest, self._arrivals.count)
+                )
 
-    def _send(self, data: bytes) -> None:
-        for through, address in self._routes.items():
-            udp.send(through, data, address)
+    def _hear(self, message: ToClient) -> None:
+        if isinstance(message, MatchStart):
+            self._following = True
+            if self.feed and self.feed.continues_in(message):
+                self.feed.carry_on(message, self.clock.now)
+            elif message.header.sync == "optimistic":
+                self.feed = FrameStream(message, self.meter, self.clock.now)
+            else:
+                self.feed = TurnBasedClient(message, self.meter, self.clock.now, self._random_bytes)
+        elif isinstance(message, RoomState):
+            self.room = message
+            if message.phase is RoomPhase.LOBBY:
+                self.feed, self._following, self.saw_lobby = None, False, True
+        else:
+            self.inbox.append(message)
 
-    def _settle_on(self, answered: socket.socket) -> None:
-        for other in self._routes.keys() - {answered}:
-            del self._routes[other]
-            other.close()
+    # Out
 
-    def _nothing_to_return_to(self) -> bool:
-        """We never got in, or we are the last to leave."""
-        room, me = self.client.room, self.client.me
-        others = [member for member in room.members if member != me] if room else []
-        return not any(other.seat is not None and other.present for other in others)
+    def poll(self) -> list[bytes]:
+        """Do what is due, and hand over every datagram to send."""
+        now = self.clock.now
+        self.failure = self.failure or self._silence(now - self.heard_at)
+        if not self.failure:
+            if self.open:
+                self._serve(now)
+            elif now >= self._greet_at:
+                self._greet(now)
+        return self._take_outbox()
 
-    def _keep_ticket(self) -> None:
-        phase = self.client.phase
-        over = self.client.link.refusal in (Refusal.NO_ROOM, Refusal.KICKED, Refusal.DIVERGED)
-        if self._ticket and (over or phase not in (Phase.CONNECTING, Phase.FAILED)):
-            with contextlib.suppress(OSError):  # the secret itself is on disk already
-                self._ticket.mark(in_match=phase in (Phase.LIVE, Phase.CATCHING_UP))
+    def _take_outbox(self) -> list[bytes]:
+        outbox, self._outbox = self._outbox, []
+        self.meter.bytes_up += sum(map(len, outbox))
+        return outbox
 
+    @property
+    def due(self) -> float:
+        """When `poll` next has work, on the caller's clock."""
+        due = min(self._ping_at, self.clock.now + PING_S) if self.open else self._greet_at
+        if self.open and not self._channel.idle:
+            due = min(due, self.clock.now + CHANNEL_ROUND_S)
+        if self.feed and self._following:
+            due = min(due, self.feed.due)
+        return self.clock.to_outside(self.clock.now + PING_S if self.failure else due)
 
-def connect(address: str, request: JoinRequest, rules: Rules, secret: bytes = b"") -> Connection:
-    """Start joining. How that goes shows in `client.phase` as the connection is pumped.
+    def _silence(self, silent_s: float) -> str:
+        if self.member is None and silent_s > GIVE_UP_S:
+            return (
+                f"no answer from {self._relay}: check the address, that a server runs there, "
+                f"and that its firewall lets in UDP port {self._relay.rpartition(':')[2]}"
+                + (" (and, on this Mac, the Local Network permission)" * (sys.platform == "darwin"))
+            )
+        playing = self.room is not None and self.room.phase is RoomPhase.PLAYING
+        if silent_s > (self.patience_s if playing else LOBBY_PATIENCE_S):
+            return f"lost the connection: {self._relay} has been silent for {silent_s:.0f} s"
+        return ""
 
-    `secret` is that of a seat which is already set aside. Without it, a ticket supplies one.
-    """
-    where = udp.parse_address(address)
-    candidates = udp.resolve(where)
-    try:
-        ticket = None if request.spectate or secret else claim_ticket(str(where), request)
-    except OSError as error:
-        raise LanestepError(f"cannot store the seat's secret: {error}") from error
-    routes = {}
-    for candidate in candidates:
-        with contextlib.suppress(OSError):  # IPv6 may be switched off
-            opened = udp.udp_socket(candidate)
-            opened.bind(("", 0))  # Windows refuses to receive on a socket that has never sent
-            routes[opened] = candidate
-    secret = ticket.secret if ticket else secret or secrets.token_bytes(16)
-    try:
-        if not routes:
-            raise LanestepError(f"this machine has no network that could reach {where}")
-        join = join_message(request, rules, secret, secrets.token_bytes(16))
-    except LanestepError:
-        for opened in routes:
-            opened.close()
-        if ticket:
-            ticket.release()
-        raise
-    client = Client(Link(join, str(where), secrets.token_bytes, perf_counter()), rules)
-    return Connection(client, routes, ticket, Recorder(client, Library()))
+    def _greet(self, now: float) -> None:
+        self._greet_at = now + GREET_S
+        if now - self._cookie_at > STALE_COOKIE_S:
+            self._cookie = b""  # the relay that gave it may be gone
+        if self._cookie:
+            opening = wire.COOKIE_LAYOUT.pack(wire.JOIN, self._token, self._cookie)
+            secret = secret_for(self._relay_id, self._join.secret)
+            self._outbox.append(
+                opening + encode(msgspec.structs.replace(self._join, secret=secret))
+            )
+        else:
+            hello = wire.HELLO, self._token, wire.MAGIC, PROTOCOL_VERSION
+            self._outbox.append(wire.HELLO_LAYOUT.pack(*hello))
+
+    def _serve(self, now: float) -> None:
+        if self.feed and self._following:
+            if fields := self.feed.input_fields(now):
+                self._sent += 1
+                head = wire.INPUT_HEAD.pack(wire.INPUT, self._token, self._sent, *fields)
+                self._outbox.append(head + wire.pack_commands(self.feed.commands_to_send()))
+            if isinstance(self.feed, TurnBasedClient) and (notes := self.feed.notes(now)):
+                self._post(wire.TURN_MESSAGES, notes)
+            for fetch in self.feed.fetches(now):
+                self._post(wire.FETCH, fetch)
+        while (body := self._channel.poll(now, resend_after_s(self.meter.rtt_ms))) is not None:
+            self._post(wire.SEGMENT, body)
+        if now >= self._ping_at:
+            self._ping(now)
+
+    def _ping(self, now: float) -> None:
+        meter, stamp = self.meter, int(now * 1000)
+        self._ping_at = now + (CALM_PING_S if meter.calm and not self._pings else PING_S)
+        report = min(round(meter.rtt_ms), 0xFFFF), round(meter.loss * 100)
+        self._post(wire.PING, wire.PING_BODY.pack(stamp, *report))
+        self._pings = {old: sent for old, sent in self._pings.items() if stamp - old < 3000}
+        self._pings[stamp] = self._sent
+
+    def _post(self, kind: int, body: bytes) -> None:
+        self._sent += 1
+        self._outbox.append(wire.NUMBERED.pack(kind, self._token, self._sent) + body)

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from game.errors import LanestepError
-from game.logic.bodies import embody
-from game.logic.deaths import spawn_point
-from game.logic.geometry import mirror
-from game.logic.grid import Grid
-from game.logic.growth import sample_gold
+from game.logic.model.geometry import mirror
+from game.logic.model.scene import NEUTRAL, Action, UnitKind
 from game.logic.rules import Rules
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import ticks
-from game.logic.scene import NEUTRAL, Action, Kind
-from game.logic.stats import refresh
-from game.logic.units import NEVER, SLOTS, Hero, Monster, Structure
-from game.logic.vision import update_vision
-from game.logic.world import EVERYONE, Team, World
+from game.logic.state.spatial_hash import SpatialHash
+from game.logic.state.stats import refresh
+from game.logic.state.units import NEVER, SLOTS, Hero, Monster, Structure
+from game.logic.state.world import EVERYONE, Team, World
+from game.logic.systems.deaths import spawn_point
+from game.logic.systems.progression import sample_gold
+from game.logic.systems.spawn import spawn_unit
+from game.logic.systems.vision import update_vision
 from game.version import SEATS, TEAM_SIZE
 
 _TOWER_KEYS = ("tower_outer", "tower_middle", "tower_inner")
@@ -48,13 +48,13 @@ def create_world(rules: Rules, seed: int, seats: Sequence[SeatSetup]) -> World:
         gold_history=[],
         rules=rules,
         units={},
-        grid=Grid(()),
+        grid=SpatialHash(()),
     )
     for seat, key in enumerate(_line_up(world, [setup.hero for setup in seats])):
         _add_hero(world, seat, key, seats[seat])
     _add_structures(world)
     _add_monsters(world)
-    world.grid = Grid(world.units.values())
+    world.grid = SpatialHash(world.units.values())
     update_vision(world)
     sample_gold(world)
     return world
@@ -88,7 +88,7 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
     x, y = spawn_point(rules, seat)
     hero = Hero(
         id=world.new_id(),
-        kind=Kind.HERO,
+        kind=UnitKind.HERO,
         key=key,
         team=team,
         x=x,
@@ -115,27 +115,29 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
 def _add_structures(world: World) -> None:
     terrain = world.rules.terrain
     for kind, key, places in (
-        (Kind.CORE, "core", terrain.cores),
-        (Kind.FOUNTAIN, "fountain", terrain.fountains),
+        (UnitKind.CORE, "core", terrain.cores),
+        (UnitKind.FOUNTAIN, "fountain", terrain.fountains),
     ):
         for team, place in enumerate(places):
-            world.structures.append(embody(world, Structure, kind, key, team, place))
+            world.structures.append(spawn_unit(world, Structure, kind, key, team, place))
     for team, lanes in enumerate(terrain.towers):
         for lane, places_in_lane in enumerate(lanes):
             for tier, place in enumerate(places_in_lane):
                 key = _TOWER_KEYS[tier]
-                tower = embody(world, Structure, Kind.TOWER, key, team, place, lane=lane, tier=tier)
+                tower = spawn_unit(
+                    world, Structure, UnitKind.TOWER, key, team, place, lane=lane, tier=tier
+                )
                 world.structures.append(tower)
     for structure in world.structures:
         structure.seen_by = EVERYONE
-        structure.vulnerable = structure.kind is Kind.TOWER and structure.tier == 0
+        structure.vulnerable = structure.kind is UnitKind.TOWER and structure.tier == 0
 
 
 def _add_monsters(world: World) -> None:
     for key, home, _ in world.rules.terrain.camps:
         due = ticks(world.rules.monsters[key].first_ms)
-        monster = embody(
-            world, Monster, Kind.MONSTER, key, NEUTRAL, home, home=home, respawn_tick=due
+        monster = spawn_unit(
+            world, Monster, UnitKind.MONSTER, key, NEUTRAL, home, home=home, respawn_tick=due
         )
         monster.alive, monster.health, monster.action = False, 0, Action.DEAD
         world.monsters.append(monster)

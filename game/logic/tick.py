@@ -3,28 +3,28 @@
 from collections.abc import Callable, Sequence
 
 from game.logic.bots.driver import bot_commands
-from game.logic.buffs import age_buffs
-from game.logic.commands import Frame
-from game.logic.deaths import bury, revive
-from game.logic.ending import judge
-from game.logic.growth import pass_second
-from game.logic.heroes import drive_heroes
-from game.logic.landing import land_blows
-from game.logic.minions import drive_minions, send_waves
-from game.logic.missiles import fly_missiles, land_dashes
-from game.logic.monsters import drive_monsters
-from game.logic.motion import move_units
-from game.logic.orders import obey, obey_frame
-from game.logic.scene import Event
-from game.logic.towers import drive_towers
-from game.logic.vision import update_vision
-from game.logic.world import World
-from game.logic.zones import pulse_zones
+from game.logic.combat.buffs import age_buffs
+from game.logic.model.commands import Frame
+from game.logic.model.scene import Event
+from game.logic.state.world import World
+from game.logic.systems.apply_commands import apply_command, apply_frame
+from game.logic.systems.deaths import resolve_deaths, revive
+from game.logic.systems.heroes import drive_heroes
+from game.logic.systems.minions import drive_minions, send_waves
+from game.logic.systems.missiles import fly_missiles, land_dashes
+from game.logic.systems.monsters import drive_monsters
+from game.logic.systems.movement import move_units
+from game.logic.systems.progression import tick_income
+from game.logic.systems.resolve_hits import resolve_hits
+from game.logic.systems.towers import drive_towers
+from game.logic.systems.victory import check_victory
+from game.logic.systems.vision import update_vision
+from game.logic.systems.zones import pulse_zones
 
 
 def play_bots(world: World) -> None:
     for seat, command in bot_commands(world):
-        obey(world, world.heroes[seat], command)
+        apply_command(world, world.heroes[seat], command)
 
 
 SYSTEMS = (
@@ -43,12 +43,12 @@ SYSTEMS = (
     fly_missiles,
     pulse_zones,
     age_buffs,
-    pass_second,
+    tick_income,
     # and lands together.
-    land_blows,
-    bury,
+    resolve_hits,
+    resolve_deaths,
     update_vision,
-    judge,
+    check_victory,
 )
 
 
@@ -59,7 +59,7 @@ def step(
     world.tick += 1
     world.events, world.refused = [], []
     if world.winner is None:
-        obey_frame(world, frame)
+        apply_frame(world, frame)
         for system in systems or SYSTEMS:
             system(world)
     return world.events

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.logic.scene import EffectScene, Event, HeroScene, Point, TeamScene, UnitScene
+from game.logic.model.scene import EffectScene, Event, HeroScene, Point, TeamScene, UnitScene
 
 
 class View(NamedTuple):

@@ -20,14 +20,14 @@ class RoomListing(Struct, frozen=True, array_like=True):
     spectators: bool
 
 
-class Listing(Struct, frozen=True, array_like=True):
+class RelayListing(Struct, frozen=True, array_like=True):
     relay_id: Digest  # the same through every adapter, so that a relay is listed once
     protocol_version: Count
     logic_version: Count
     rooms: tuple[RoomListing, ...]
 
 
-_decode: Decoder[Listing] = Decoder(Listing)
+_decode: Decoder[RelayListing] = Decoder(RelayListing)
 
 
 def pack_query(token: bytes) -> bytes:
@@ -42,17 +42,17 @@ def is_query(data: bytes) -> bool:
 def pack_reply(token: bytes, relay_id: bytes, rooms: Iterable[RoomListing]) -> bytes:
     """List as many of `rooms` as fit."""
     listed: list[RoomListing] = []
-    space = wire.PIECE
+    space = wire.MAX_PAYLOAD
     for room in rooms:
         space -= len(encode(room))
         if space < 0:
             break
         listed.append(room)
-    listing = Listing(relay_id, PROTOCOL_VERSION, LOGIC_VERSION, tuple(listed))
+    listing = RelayListing(relay_id, PROTOCOL_VERSION, LOGIC_VERSION, tuple(listed))
     return wire.OPENING.pack(wire.LISTING, token) + encode(listing)
 
 
-def unpack_reply(data: bytes) -> tuple[bytes, Listing] | None:
+def unpack_reply(data: bytes) -> tuple[bytes, RelayListing] | None:
     """The query's token and the listing, or None for anything else."""
     listing = _decode(data[wire.OPENING.size :])
     if listing is None or data[0] != wire.LISTING:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from game.protocol.limits import BotLevel, Count, Digest, Key, Name, Sync, name_key
+from game.protocol.limits import BotLevel, Count, Digest, Key, Name, SyncScheme, name_key
 from game.protocol.messages import Message
 from game.version import SEATS
 
@@ -31,7 +31,7 @@ class Join(Message, frozen=True):
     ]  # start once so many are seated; 0 waits for ready
     seed: Count | None
     bot_level: BotLevel
-    sync: Sync | None = None  # None takes the relay's default
+    sync: SyncScheme | None = None  # None takes the relay's default
 
 
 class Welcome(Message, frozen=True):

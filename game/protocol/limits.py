@@ -10,7 +10,7 @@ from game.version import SEATS
 MAX_NAME = 20  # characters in a player's or a room's name
 MAX_CHAT = 200
 MAX_KEYFRAME = 128 << 10  # compressed; a real one is a small fraction of this
-MAX_TRAIL = 64 << 10  # compressed; a second of snapshots takes about a third of this
+MAX_HISTORY = 64 << 10  # compressed; a second of snapshots takes about a third of this
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Key = Annotated[str, Meta(max_length=32)]  # a hero's, opaque to the relay; "" leaves it to chance
@@ -19,7 +19,7 @@ Digest = Annotated[bytes, Meta(max_length=32)]
 Team = Annotated[int, Meta(ge=0, le=1)]
 Seat = Annotated[int, Meta(ge=0, lt=SEATS)]
 BotLevel = Literal["easy", "normal", "hard"]
-Sync = Literal["optimistic", "strict", "committed", "pipelined"]  # see docs/sync-modes.md
+SyncScheme = Literal["optimistic", "strict", "committed", "pipelined"]  # see docs/sync-modes.md
 
 
 def plain_text(text: str) -> str:

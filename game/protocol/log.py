@@ -10,7 +10,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from game.errors import LanestepError
-from game.protocol.limits import BotLevel, Count, Digest, Key, Sync
+from game.protocol.limits import BotLevel, Count, Digest, Key, SyncScheme
 from game.version import SEATS
 
 Entry = tuple[int, bytes | bool]  # a seat's command, or whether its player is now present
@@ -32,7 +32,7 @@ class Header(Struct, frozen=True):
     bot_level: BotLevel
     logic_version: Count
     rules_digest: Digest
-    sync: Sync = "optimistic"  # how the frames were agreed on; they read the same under each
+    sync: SyncScheme = "optimistic"  # how the frames were agreed on; they read the same under each
 
 
 class CorruptLog(LanestepError):

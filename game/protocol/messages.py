@@ -7,22 +7,22 @@ from msgspec import Meta, Struct
 
 from game.protocol.limits import (
     MAX_CHAT,
+    MAX_HISTORY,
     MAX_KEYFRAME,
-    MAX_TRAIL,
     BotLevel,
     Count,
     Digest,
     Key,
     Name,
     Seat,
-    Sync,
+    SyncScheme,
     Team,
 )
 from game.protocol.log import MAX_LOG_BYTES, Header
 
 LogOffset = Annotated[int, Meta(ge=0, le=MAX_LOG_BYTES)]
 Hash = Annotated[bytes, Meta(min_length=1, max_length=32)]
-PackedState = Annotated[bytes, Meta(min_length=1, max_length=MAX_KEYFRAME)]
+PackedSnapshot = Annotated[bytes, Meta(min_length=1, max_length=MAX_KEYFRAME)]
 HASH_TICKS = 15  # clients report their state's hash on every multiple of this
 
 
@@ -44,7 +44,7 @@ class Configure(Message, frozen=True):
 
     bot_level: BotLevel
     spectators: bool
-    sync: Sync | None = None  # None leaves it as it is
+    sync: SyncScheme | None = None  # None leaves it as it is
 
 
 class Kick(Message, frozen=True):
@@ -56,7 +56,7 @@ class Say(Message, frozen=True):
     team_only: bool
 
 
-class Mark(Message, frozen=True):
+class MapPing(Message, frozen=True, tag="Mark"):
     """A ping on the map, for the sender's team."""
 
     x: Count
@@ -89,24 +89,24 @@ class Keyframe(Message, frozen=True):
     """A compressed snapshot, which the relay keeps for joiners and never opens."""
 
     tick: Count
-    packed: PackedState
+    packed: PackedSnapshot
 
 
 class Snapshot(Message, frozen=True):
     """A compressed snapshot, to heal another client with."""
 
     tick: Count
-    packed: PackedState
+    packed: PackedSnapshot
 
 
-class Trail(Message, frozen=True):
+class SnapshotHistory(Message, frozen=True, tag="Trail"):
     """Evidence for the referee: a snapshot of each tick, compressed together."""
 
     tick: Count  # the last
-    packed: Annotated[bytes, Meta(max_length=MAX_TRAIL)]
+    packed: Annotated[bytes, Meta(max_length=MAX_HISTORY)]
 
 
-class Healed(Message, frozen=True):
+class ResyncDone(Message, frozen=True, tag="Healed"):
     """The client has loaded that tick's state, so what it reports from here on counts."""
 
     tick: Count
@@ -121,7 +121,7 @@ class RoomPhase(StrEnum):
     ENDED = "ended"
 
 
-class Member(Struct, frozen=True, array_like=True):
+class MemberInfo(Struct, frozen=True, array_like=True):
     id: Count
     name: Name
     seat: Seat | None  # None for a spectator
@@ -135,13 +135,13 @@ class Member(Struct, frozen=True, array_like=True):
 class RoomState(Message, frozen=True):
     name: Name
     phase: RoomPhase
-    members: tuple[Member, ...]
+    members: tuple[MemberInfo, ...]
     owner: Count  # a member's id
     bot_level: BotLevel
     spectators: bool
     locked: bool  # it has a password
     paused_by: str  # a name; "" while the match runs
-    sync: Sync = "optimistic"
+    sync: SyncScheme = "optimistic"
 
 
 class Said(Message, frozen=True):
@@ -151,12 +151,12 @@ class Said(Message, frozen=True):
     team_only: bool
 
 
-class Marked(Message, frozen=True):
+class MapPinged(Message, frozen=True, tag="Marked"):
     seat: Seat
-    mark: Mark
+    mark: MapPing
 
 
-class Topic(StrEnum):
+class NoticeKind(StrEnum):
     JOINED = "joined"
     LEFT = "left"
     ABSENT = "absent"  # a bot took the hero
@@ -165,8 +165,8 @@ class Topic(StrEnum):
     RESUMED = "resumed"
     NO_PAUSES_LEFT = "no_pauses_left"
     DESYNC = "desync"
-    HEALED = "healed"
-    BENCHED = "benched"  # a bot has the hero for good, after too many desyncs
+    RESYNCED = "healed"
+    EJECTED = "benched"  # a bot has the hero for good, after too many desyncs
     UNSETTLED = "unsettled"  # a desync with neither a majority nor a referee
     NO_RESULT = "no_result"  # the same, about how the match ended
     FALSE_REVEAL = "false_reveal"  # it did not match its hash, so a bot has the hero for good
@@ -176,7 +176,7 @@ class Topic(StrEnum):
 
 
 class Notice(Message, frozen=True):
-    topic: Topic
+    topic: NoticeKind
     name: str = ""  # whom it concerns
 
 
@@ -187,7 +187,7 @@ class KeyframeOffer(Struct, frozen=True, array_like=True):
     agreed_hash: Digest
 
 
-class Begin(Message, frozen=True):
+class MatchStart(Message, frozen=True, tag="Begin"):
     """Opens a match to one connection, at its start or at any time after."""
 
     header: Header
@@ -208,21 +208,21 @@ class SnapshotWanted(Message, frozen=True):
     tick: Count  # a recent one
 
 
-class TrailWanted(Message, frozen=True):
+class HistoryWanted(Message, frozen=True, tag="TrailWanted"):
     tick: Count
     since: Count
 
 
-class Heal(Message, frozen=True):
+class Resync(Message, frozen=True, tag="Heal"):
     """The client's state at `tick` was wrong. It loads this one and runs the later frames again."""
 
     tick: Count
     offset: LogOffset  # of the frame after it
     agreed_hash: Digest
-    packed: PackedState
+    packed: PackedSnapshot
 
 
-AboutState = StateHash | Finished | Keyframe | Snapshot | Trail | Healed
-StateRequest = KeyframeWanted | SnapshotWanted | TrailWanted | Heal
-ToRelay = Pick | Configure | Kick | Say | Mark | Pause | Rematch | AboutState
-ToClient = RoomState | Said | Marked | Notice | Begin | StateRequest
+StateReport = StateHash | Finished | Keyframe | Snapshot | SnapshotHistory | ResyncDone
+StateRequest = KeyframeWanted | SnapshotWanted | HistoryWanted | Resync
+ToRelay = Pick | Configure | Kick | Say | MapPing | Pause | Rematch | StateReport
+ToClient = RoomState | Said | MapPinged | Notice | MatchStart | StateRequest

@@ -7,7 +7,7 @@ that connection's datagrams in one direction.
 from struct import Struct
 
 MAX_DATAGRAM = 1200  # fits through VPNs and tunnels without fragmenting
-PIECE = 1100  # the most payload that one datagram carries
+MAX_PAYLOAD = 1100  # the most payload that one datagram carries
 DEFAULT_PORT = 15151
 TOKEN_SIZE = 8
 COOKIE_SIZE = 8
@@ -15,7 +15,9 @@ RELAY_ID_SIZE = 8
 
 # Plain integers rather than an enum: the relay compares them 75,000 times a second.
 HELLO, COOKIE, WRONG_PROTOCOL, JOIN, ANSWER, RESET, PROVE, QUERY, LISTING = range(1, 10)
-INPUT, FRAMES, SEGMENT, PING, PONG, FETCH, PIECE_OF, PROOF, BYE, NOTES, BULLETIN = range(16, 27)
+INPUT, FRAMES, SEGMENT, PING, PONG, FETCH, FETCHED, PROOF, BYE, TURN_MESSAGES, TURN_STREAM = range(
+    16, 27
+)
 FIRST_NUMBERED = INPUT
 
 OPENING = Struct("<B8s")  # kind, token
@@ -30,7 +32,7 @@ COOKIE_LAYOUT = Struct("<B8s8s")  # all of PROVE; JOIN goes on with a message, C
 
 # match, log bytes seen, sends per frame wanted, live, number of the first command; then commands
 INPUT_HEAD = Struct("<B8sIBIB?I")
-LEAN = 0  # as sends per frame: one, and of the newest two frames only
+CONGESTED = 0  # as sends per frame: one, and of the newest two frames only
 FRAMES_HEAD = Struct("<B8sIBII")  # match, newest tick, log offset; then the log from there
 
 # The rest follow NUMBERED.
@@ -38,10 +40,10 @@ PING_BODY = Struct("<IHB")  # the sender's time in ms, its round trip in ms, its
 PONG_BODY = Struct("<IH")  # that time again, the datagrams received so far (low 16 bits)
 FETCH_BODY = Struct("<BI")  # match, source; then ranges
 RANGE = Struct("<IH")  # offset, size
-PIECE_BODY = Struct("<BII")  # match, source, offset; then the bytes
-NOTES_BODY = Struct("<BQ")  # match, bulletin bytes seen; then notes
+FETCHED_BODY = Struct("<BII")  # match, source, offset; then the bytes
+TURN_MESSAGES_BODY = Struct("<BQ")  # match, bulletin bytes seen; then notes
 # match, where this reader's bulletin starts, offset, seats waited for, seats forfeited; then bytes
-BULLETIN_BODY = Struct("<BQQHH")
+TURN_STREAM_BODY = Struct("<BQQHH")
 LOG_SOURCE = 0  # any other source is the keyframe of that tick
 
 MAX_COMMAND = 16
@@ -69,7 +71,7 @@ def unpack_commands(data: bytes, at: int) -> list[bytes]:
 _MEMORY = 60  # a datagram further behind the newest counts as a replay
 
 
-class Arrivals:
+class ReplayWindow:
     """Which numbered datagrams have come, so that a copy or a replay of one changes nothing."""
 
     __slots__ = ("_missing", "count", "newest")

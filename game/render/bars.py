@@ -6,19 +6,19 @@ from functools import cache
 import pygame
 from pygame import Rect, Vector2
 
-from game.logic.scene import Action, HeroScene, Kind, Status, UnitScene
+from game.logic.model.scene import Action, HeroScene, Status, UnitKind, UnitScene
 from game.presentation.view import View
-from game.render import icons, lettering, palette
-from game.render.bodies import STRUCTURES, Body, side_colour
-from game.render.effects.canvas import Canvas
+from game.render import icons, palette, text
+from game.render.effects.canvas import WorldCanvas
 from game.render.palette import Colour
+from game.render.unit_renderer import STRUCTURES, PosedUnit, side_colour
 
 _SIZES_M = {
-    Kind.HERO: (1.6, 0.19),
-    Kind.MINION: (0.8, 0.07),
-    Kind.MONSTER: (1.4, 0.12),
-    Kind.TOWER: (2.2, 0.17),
-    Kind.CORE: (3.2, 0.2),
+    UnitKind.HERO: (1.6, 0.19),
+    UnitKind.MINION: (0.8, 0.07),
+    UnitKind.MONSTER: (1.4, 0.12),
+    UnitKind.TOWER: (2.2, 0.17),
+    UnitKind.CORE: (3.2, 0.2),
 }
 _PLATE_M = (1.85, 0.56)  # a hero's bar with its level and name
 _MOST_RAISED_M = 1.2
@@ -43,14 +43,18 @@ class Bars:
         self._seconds = 0.0
 
     def draw(
-        self, canvas: Canvas, view: View, bodies: Sequence[Body], names: Sequence[pygame.Surface]
+        self,
+        canvas: WorldCanvas,
+        view: View,
+        bodies: Sequence[PosedUnit],
+        names: Sequence[pygame.Surface],
     ) -> None:
         elapsed_s, self._seconds = canvas.seconds - self._seconds, canvas.seconds
         earlier, self._lingering = self._lingering, {}
         self._make_way(canvas, bodies, elapsed_s)
         # Heroes' bars go over the others, and the own hero's over all.
         for body in sorted(
-            bodies, key=lambda b: (b.unit.kind == Kind.HERO, b.unit.seat == view.seat)
+            bodies, key=lambda b: (b.unit.kind == UnitKind.HERO, b.unit.seat == view.seat)
         ):
             unit = body.unit
             if not _has_bar(unit):
@@ -58,20 +62,22 @@ class Bars:
             drained = earlier.get(unit.id, 0) - unit.max_health * _DRAIN_PER_S * elapsed_s
             self._lingering[unit.id] = lingering = max(unit.health, drained)
             bar = Rect((0, 0), Vector2(_SIZES_M[unit.kind]) * canvas.metre)
-            if unit.kind == Kind.MONSTER:
+            if unit.kind == UnitKind.MONSTER:
                 bar.width = max(bar.width, canvas.camera.to_px(2 * unit.radius))
             clearance_m = (
-                0.3 + self._raised_m[unit.id] if unit.kind == Kind.HERO else body.height_m * 0.1
+                0.3 + self._raised_m[unit.id] if unit.kind == UnitKind.HERO else body.height_m * 0.1
             )
             top = body.feet + canvas.up * (body.height_m + body.lift_m + clearance_m)
             bar.midbottom = round(top.x), round(top.y)
             colour = side_colour(unit, unit.seat == view.seat)
-            if unit.kind == Kind.HERO:
+            if unit.kind == UnitKind.HERO:
                 bar.x += round(0.17 * canvas.metre)
                 name = names[unit.seat] if unit.seat < len(names) else None
                 _draw_plate(canvas, unit, view.heroes[unit.seat], bar, colour, name)
             else:
-                edge = max(1, round(canvas.metre * (0.02 if unit.kind == Kind.MINION else 0.035)))
+                edge = max(
+                    1, round(canvas.metre * (0.02 if unit.kind == UnitKind.MINION else 0.035))
+                )
                 pygame.draw.rect(
                     canvas.surface, palette.INK, bar.inflate(2 * edge, 2 * edge), 0, edge
                 )
@@ -79,7 +85,7 @@ class Bars:
             if unit.kind in STRUCTURES and unit.status & Status.INVULNERABLE:
                 canvas.put(icons.icon("lock", round(0.42 * canvas.metre)), Vector2(bar.center))
 
-    def _make_way(self, canvas: Canvas, bodies: Sequence[Body], elapsed_s: float) -> None:
+    def _make_way(self, canvas: WorldCanvas, bodies: Sequence[PosedUnit], elapsed_s: float) -> None:
         """Plates that would overlap glide upward into a stack, from the lowest on."""
         heads = [
             (
@@ -88,7 +94,7 @@ class Bars:
                 body.unit.id,
             )
             for body in bodies
-            if body.unit.kind == Kind.HERO and _has_bar(body.unit)
+            if body.unit.kind == UnitKind.HERO and _has_bar(body.unit)
         ]
         earlier, self._raised_m = self._raised_m, {}
         stacked: list[tuple[float, float]] = []
@@ -104,9 +110,9 @@ class Bars:
 
 
 def _has_bar(unit: UnitScene) -> bool:
-    if unit.action == Action.DEAD or unit.kind == Kind.FOUNTAIN:
+    if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
         return False
-    return unit.kind != Kind.MINION or unit.health < unit.max_health
+    return unit.kind != UnitKind.MINION or unit.health < unit.max_health
 
 
 def _draw_health(
@@ -123,7 +129,7 @@ def _draw_health(
         pygame.draw.rect(surface, palette.SHIELD, part(unit.health + unit.shield))
     filled = part(unit.health)
     pygame.draw.rect(surface, colour, filled)
-    if unit.kind == Kind.MINION:
+    if unit.kind == UnitKind.MINION:
         return
     filled.height = bar.height // 3
     pygame.draw.rect(surface, _mixed(colour, palette.WHITE, 0.35), filled)
@@ -136,7 +142,7 @@ def _draw_health(
 
 
 def _draw_plate(
-    canvas: Canvas,
+    canvas: WorldCanvas,
     unit: UnitScene,
     hero: HeroScene,
     bar: Rect,
@@ -152,13 +158,13 @@ def _draw_plate(
     pygame.draw.rect(surface, palette.INK, badge, border_radius=3 * edge)
     inner = badge.inflate(-2 * edge, -2 * edge)
     pygame.draw.rect(surface, _mixed(colour, palette.INK, 0.5), inner, border_radius=2 * edge)
-    level = lettering.digits(str(hero.level), round(0.24 * canvas.metre), palette.WHITE)
+    level = text.digits(str(hero.level), round(0.24 * canvas.metre), palette.WHITE)
     surface.blit(level, level.get_rect(center=badge.center))
     pygame.draw.rect(surface, _EMPTY, mana)
     mana.width = mana.width * hero.mana // max(1, hero.max_mana)
     pygame.draw.rect(surface, palette.MANA, mana)
     if name:
-        tag = lettering.inked(name)
+        tag = text.inked(name)
         surface.blit(tag, tag.get_rect(midbottom=(badge.union(plate).centerx, plate.top + edge)))
     mark = next((key for status, key in _MARKS if unit.status and unit.status & status), None)
     if mark:

@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 
 import pygame
 
+from game.logic.model.scene import Action, Shape, Status, UnitKind, UnitScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Dash
-from game.logic.scene import Action, Kind, Shape, Status, UnitScene
 from game.presentation.view import View
-from game.render import bodies, guides, palette, sprites
+from game.render import indicators, palette, sprites, unit_renderer
 from game.render.bars import Bars
 from game.render.camera import Camera, Pixel, pixels_per_metre
-from game.render.effects import auras, missiles, stamps, warnings
-from game.render.effects.aftermath import Aftermath
+from game.render.effects import auras, missiles, sprite_cache, telegraphs
 from game.render.effects.bursts import draw_burst
-from game.render.effects.canvas import Canvas
-from game.render.effects.looks import all_looks, look_of
+from game.render.effects.canvas import WorldCanvas
 from game.render.effects.numbers import draw_number, warm_numbers
-from game.render.land.fog import Fog
-from game.render.land.ground import ground_of
+from game.render.effects.styles import all_styles, style_of
+from game.render.effects.transient import TransientEffects
 from game.render.overlays import Overlays
+from game.render.terrain.fog import Fog
+from game.render.terrain.ground import ground_of
 from game.version import TEAM_SIZE, TICK_RATE
 
 NO_OVERLAYS = Overlays()
@@ -33,10 +33,10 @@ class Battlefield:
         self._rules = rules
         self._ground = ground_of(rules.terrain)
         self._fog = Fog(rules.terrain)
-        self._aftermath = Aftermath()
-        self._poser = bodies.Poser()
+        self._transient = TransientEffects()
+        self._poser = unit_renderer.Poser()
         self._bars = Bars()
-        self._bodies: list[bodies.Body] = []
+        self._bodies: list[unit_renderer.PosedUnit] = []
         self._drawn_before = False
         self._px_per_m = 0
         self.resize(size)
@@ -63,14 +63,14 @@ class Battlefield:
         self, surface: pygame.Surface, view: View, camera: Camera, overlays: Overlays = NO_OVERLAYS
     ) -> None:
         """Call it once for every view: each event is shown by the frame that brings it."""
-        jumped = self._aftermath.follow(view) or not self._drawn_before
+        jumped = self._transient.follow(view) or not self._drawn_before
         if jumped:
-            self._poser, self._bars = bodies.Poser(), Bars()
+            self._poser, self._bars = unit_renderer.Poser(), Bars()
         vision = None if view.team is None else view.teams[view.team].vision
         self._fog.follow(vision, view.tick, jumped)
-        canvas = Canvas(surface, camera, view.tick / TICK_RATE)
+        canvas = WorldCanvas(surface, camera, view.tick / TICK_RATE)
         self._bodies = self._poser.pose(canvas, view.units, self._leaping(view))
-        own = None if view.seat is None else self._aftermath.units.get(view.heroes[view.seat].unit)
+        own = None if view.seat is None else self._transient.units.get(view.heroes[view.seat].unit)
 
         self._ground.draw(surface, camera, canvas.seconds, whole=not self._drawn_before)
         self._fog.draw(surface, camera)
@@ -79,15 +79,15 @@ class Battlefield:
         self._draw_units(canvas, view, overlays, own)
         self._draw_air(canvas, view)
         self._bars.draw(canvas, view, self._bodies, overlays.names)
-        for number in self._aftermath.numbers:
+        for number in self._transient.numbers:
             draw_number(canvas, number)
         for ping in overlays.pings:
-            guides.draw_ping(canvas, ping)
+            indicators.draw_ping(canvas, ping)
         self._drawn_before = True
 
     def pick(self, pixel: Pixel, avoid_team: int | None = None) -> UnitScene | None:
         """The living unit last drawn under a pixel. Those of `avoid_team` lose to any other."""
-        return bodies.pick(self._bodies, pixel, self._px_per_m, avoid_team)
+        return unit_renderer.pick(self._bodies, pixel, self._px_per_m, avoid_team)
 
     def minimap(self, side_px: int) -> pygame.Surface:
         return self._ground.minimap(side_px)
@@ -102,70 +102,72 @@ class Battlefield:
         for _ in self._ground.warm(self._px_per_m):
             yield _GROUND_SHARE
         warm_numbers(self._px_per_m)
-        for key in all_looks():
-            for _ in stamps.warm(*look_of(key, 0)):
+        for key in all_styles():
+            for _ in sprite_cache.warm(*style_of(key, 0)):
                 yield _GROUND_SHARE
         cast = [(hero, seat // TEAM_SIZE) for seat, hero in enumerate(heroes)]
         for progress in sprites.warm(cast, self._px_per_m):
             yield _GROUND_SHARE + (1 - _GROUND_SHARE) * progress
 
-    def _draw_ground_effects(self, canvas: Canvas, view: View) -> None:
-        for corpse in self._aftermath.corpses:
-            bodies.draw_corpse(canvas, corpse)
-        for burst in self._aftermath.bursts:
+    def _draw_ground_effects(self, canvas: WorldCanvas, view: View) -> None:
+        for corpse in self._transient.corpses:
+            unit_renderer.draw_corpse(canvas, corpse)
+        for burst in self._transient.bursts:
             draw_burst(canvas, burst, on_ground=True)
         # Dangers go last, so that nothing friendly hides them.
-        for effect in sorted(view.effects, key=lambda one: warnings.threatens(one, view.team)):
+        for effect in sorted(view.effects, key=lambda one: telegraphs.threatens(one, view.team)):
             if effect.shape == Shape.MISSILE:
                 missiles.draw_missile_path(canvas, effect, view.team)
             else:
-                warnings.draw_ground_effect(canvas, effect, view.team)
+                telegraphs.draw_ground_effect(canvas, effect, view.team)
 
     def _draw_guides(
-        self, canvas: Canvas, view: View, overlays: Overlays, own: UnitScene | None
+        self, canvas: WorldCanvas, view: View, overlays: Overlays, own: UnitScene | None
     ) -> None:
         for click in overlays.clicks:
-            guides.draw_click(canvas, click)
+            indicators.draw_click(canvas, click)
         if own is None or own.action == Action.DEAD:
             return
         for unit in view.units:
-            if unit.kind in bodies.STRUCTURES:
-                guides.draw_tower_range(canvas, unit, own)
+            if unit.kind in unit_renderer.STRUCTURES:
+                indicators.draw_tower_range(canvas, unit, own)
         if overlays.attack_range:
-            guides.draw_range(canvas, own, own.attack_range + own.radius, palette.WHITE)
+            indicators.draw_range(canvas, own, own.attack_range + own.radius, palette.WHITE)
         if overlays.aim:
-            guides.draw_aim(canvas, own, overlays.aim)
+            indicators.draw_aim(canvas, own, overlays.aim)
         if overlays.ghost and view.ghost:
-            bodies.draw_ghost(canvas, own._replace(x=view.ghost[0], y=view.ghost[1]))
+            unit_renderer.draw_ghost(canvas, own._replace(x=view.ghost[0], y=view.ghost[1]))
 
     def _draw_units(
-        self, canvas: Canvas, view: View, overlays: Overlays, own: UnitScene | None
+        self, canvas: WorldCanvas, view: View, overlays: Overlays, own: UnitScene | None
     ) -> None:
         for body in self._bodies:
-            if body.unit.kind == Kind.HERO and body.unit.action != Action.DEAD:
+            if body.unit.kind == UnitKind.HERO and body.unit.action != Action.DEAD:
                 auras.draw_underfoot(canvas, body.unit, body.feet, self._casting(view, body.unit))
-            bodies.draw_footing(canvas, body, body.unit is own)
+            unit_renderer.draw_footing(canvas, body, body.unit is own)
         for body in self._bodies:
             unit = body.unit
-            outline = bodies.hover_colour(unit, view.team) if unit.id == overlays.hovered else None
-            struck_s = self._aftermath.struck_s.get(unit.id)
-            bodies.draw_body(
+            outline = (
+                unit_renderer.hover_colour(unit, view.team) if unit.id == overlays.hovered else None
+            )
+            struck_s = self._transient.struck_s.get(unit.id)
+            unit_renderer.draw_body(
                 canvas, body, unit is own, self._casting(view, unit), struck_s, outline
             )
 
-    def _draw_air(self, canvas: Canvas, view: View) -> None:
-        units = self._aftermath.units
+    def _draw_air(self, canvas: WorldCanvas, view: View) -> None:
+        units = self._transient.units
         for unit in view.units:
-            if unit.kind in bodies.STRUCTURES and unit.target in units:
-                guides.draw_tower_beam(canvas, unit, units[unit.target])
-        for burst in self._aftermath.bursts:
+            if unit.kind in unit_renderer.STRUCTURES and unit.target in units:
+                indicators.draw_tower_beam(canvas, unit, units[unit.target])
+        for burst in self._transient.bursts:
             draw_burst(canvas, burst, on_ground=False)
         for effect in view.effects:
             if effect.shape == Shape.MISSILE:
-                origin = self._aftermath.origins[effect.id]
+                origin = self._transient.origins[effect.id]
                 missiles.draw_missile(canvas, effect, origin, units.get(effect.source))
             else:
-                warnings.draw_falling(canvas, effect)
+                telegraphs.draw_falling(canvas, effect)
 
     def _leaping(self, view: View) -> list[int]:
         """Heroes in a dash that clears walls. One that is stunned as well is being hooked."""
@@ -173,13 +175,13 @@ class Battlefield:
             unit.id
             for unit in view.units
             if unit.action == Action.DASH
-            and unit.kind == Kind.HERO
+            and unit.kind == UnitKind.HERO
             and not unit.status & Status.STUNNED
             for step in self._rules.kits[view.heroes[unit.seat].hero][unit.slot].steps
             if isinstance(step, Dash) and step.over_walls
         ]
 
     def _casting(self, view: View, unit: UnitScene) -> str:
-        if unit.kind != Kind.HERO or unit.action != Action.CAST:
+        if unit.kind != UnitKind.HERO or unit.action != Action.CAST:
             return ""
         return self._rules.kits[view.heroes[unit.seat].hero][unit.slot].key

@@ -1,6 +1,6 @@
 """The mapping between the map's millimetres and the window's pixels."""
 
-from game.logic.scene import Point
+from game.logic.model.scene import Point
 
 Pixel = tuple[int, int]
 

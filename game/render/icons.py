@@ -8,7 +8,7 @@ from pathlib import Path
 import pygame
 
 from game.errors import LanestepError
-from game.logic.scene import Action
+from game.logic.model.scene import Action
 from game.render import palette, raster, rig
 
 _GENERIC_HUE = "#7a5cc8"  # the generic icon's backdrop, replaced by a hue that its key picks

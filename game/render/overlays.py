@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pygame
 
-from game.logic.scene import Point, Shape
+from game.logic.model.scene import Point, Shape
 
 CLICK_S = 0.45  # how long each is drawn; older ones may be dropped
 PING_S = 3.0

@@ -14,7 +14,7 @@ import msgspec
 
 from assets import ASSETS
 from game.errors import LanestepError
-from game.logic.scene import Action
+from game.logic.model.scene import Action
 from game.render import palette
 
 ART = ASSETS / "art"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pygame
 
-from game.logic.scene import NEUTRAL, Action, Point, UnitScene
+from game.logic.model.scene import NEUTRAL, Action, Point, UnitScene
 from game.render import raster, rig
 from game.render.sprite_store import Sprite as Sprite
 from game.render.sprite_store import SpriteStore

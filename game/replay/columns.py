@@ -7,7 +7,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from game.errors import LanestepError
-from game.protocol.replay import inflate
+from game.protocol.compression import inflate
 
 Integers = NDArray[np.int64]
 

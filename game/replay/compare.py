@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from game.logic.difference import Difference, differences
-from game.logic.snapshot import take_snapshot
-from game.protocol.replay import MARK_BYTES, Replay
-from game.replay.rerun import Rerun, mark_of, recorded_hash
+from game.logic.state.diff import Difference, differences
+from game.logic.state.snapshot import take_snapshot
+from game.replay.format import TICK_HASH_BYTES, Replay
+from game.replay.resimulate import Resimulation, recorded_hash, tick_hash
 
 
 class Comparison(NamedTuple):
@@ -16,7 +16,7 @@ class Comparison(NamedTuple):
     differences: list[Difference]
 
 
-class _Witness(NamedTuple):
+class _RecordedState(NamedTuple):
     """What one recording's client had at a tick, as far as can be told."""
 
     tick: int
@@ -36,16 +36,16 @@ def compare(first: Replay, second: Replay) -> Comparison:
     return Comparison(tick, first_bad_tick, None, [])
 
 
-def _testimony(replay: Replay) -> Iterator[_Witness]:
+def _testimony(replay: Replay) -> Iterator[_RecordedState]:
     """A client had the logic's state wherever its hashes agree. Elsewhere it has to have stored
     its own."""
-    rerun, agrees = Rerun(replay, "comparing"), True
+    rerun, agrees = Resimulation(replay, "comparing"), True
     for _ in rerun.ticks():
         tick, snapshot = rerun.world.tick, take_snapshot(rerun.world)
-        mark, recorded = mark_of(snapshot), recorded_hash(replay, tick)[:MARK_BYTES]
+        mark, recorded = tick_hash(snapshot), recorded_hash(replay, tick)[:TICK_HASH_BYTES]
         agrees = recorded == mark if recorded else agrees
         if agrees:
-            yield _Witness(tick, mark, snapshot)
+            yield _RecordedState(tick, mark, snapshot)
         else:
             own = replay.state(tick) if tick in replay.states else None
-            yield _Witness(tick, recorded or None, own)
+            yield _RecordedState(tick, recorded or None, own)

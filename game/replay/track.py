@@ -16,10 +16,11 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from game.errors import LanestepError
-from game.logic.scene import Happening, Point, Scene
-from game.protocol.replay import Chunk, Moment, inflate
+from game.logic.model.scene import EventKind, Point, Scene
+from game.protocol.compression import inflate
 from game.replay.columns import Column, Integers, pack_column, unpack_column
-from game.replay.naming import default_of, fields_of, named, typed
+from game.replay.format import Chunk, Highlight
+from game.replay.schema_evolution import default_of, fields_of, named, typed
 from game.version import SEATS, TEAM_SIZE, TICK_RATE
 
 CHUNK_TICKS = 10 * TICK_RATE
@@ -125,16 +126,16 @@ def _column(values: Sequence[int]) -> Column:
     return pack_column(np.array(values, np.int64))
 
 
-def _moments(scene: Scene) -> list[Moment]:
+def _moments(scene: Scene) -> list[Highlight]:
     moments = []
     for event in scene.events:
-        if event.what is Happening.HERO_KILL:
+        if event.what is EventKind.HERO_KILL:
             victim = next(hero for hero in scene.heroes if hero.unit == event.target)
-            moments.append(Moment(scene.tick, "kill", 1 - victim.seat // TEAM_SIZE))
-        elif event.what is Happening.STRUCTURE_FALL:
-            moments.append(Moment(scene.tick, "tower", 1 - event.amount))
-        elif event.what is Happening.BOSS_KILL:
-            moments.append(Moment(scene.tick, "boss", event.amount))
+            moments.append(Highlight(scene.tick, "kill", 1 - victim.seat // TEAM_SIZE))
+        elif event.what is EventKind.STRUCTURE_FALL:
+            moments.append(Highlight(scene.tick, "tower", 1 - event.amount))
+        elif event.what is EventKind.BOSS_KILL:
+            moments.append(Highlight(scene.tick, "boss", event.amount))
     return moments
 
 

@@ -11,7 +11,7 @@ import pygame
 
 from game.audio.soundscape import Soundscape
 from game.errors import LanestepError
-from game.home import home_folder
+from game.io.home import home_folder
 from game.ui.settings import Language, Settings, load_settings, save_change
 from game.ui.texts import translate
 from game.ui.window import open_window
@@ -33,7 +33,7 @@ class Screen(Protocol):
     def close(self) -> None: ...
 
 
-class Session(Protocol):
+class NetworkTask(Protocol):
     """A stay in a room. It outlasts screens, so no screen can starve the connection."""
 
     def pump(self) -> None: ...
@@ -57,7 +57,7 @@ class App:
         self.clock = clock
         self.now_s = clock()  # the start of this frame
         self.mouse = pygame.mouse.get_pos()
-        self.session: Session | None = None
+        self.session: NetworkTask | None = None
         self.screens: list[Screen] = []
         self.running = True
         self.chore: Iterator[None] = iter(())  # work in advance, of which a step follows each frame

@@ -10,7 +10,7 @@ import pygame
 
 from game.render import palette, raster
 from game.render.palette import Colour
-from game.ui.canvas import HEIGHT, WIDTH, Canvas
+from game.ui.canvas import HEIGHT, WIDTH, MenuCanvas
 
 _HORIZON = 470
 _HAZE: Colour = (92, 88, 140)
@@ -19,7 +19,7 @@ _DRAWN_PIXELS = 2560 * 1440  # a larger window gets this picture scaled up
 _FIREFLIES = 36
 
 
-def draw_backdrop(canvas: Canvas, now_s: float) -> None:
+def draw_backdrop(canvas: MenuCanvas, now_s: float) -> None:
     canvas.surface.blit(_valley(canvas.surface.size, canvas.scale))
     for index in range(_FIREFLIES):
         x = index * 337 % WIDTH + 30 * math.sin(now_s * 0.31 + index)
@@ -51,10 +51,10 @@ def _valley(size: tuple[int, int], scale: float) -> pygame.Surface:
     box = ((WIDTH - width) / 2, (HEIGHT - height) / 2, width, height)
     shrink = min(1, math.sqrt(_DRAWN_PIXELS / (size[0] * size[1])))
     drawn = (round(size[0] * shrink), round(size[1] * shrink))
-    picture = pygame.transform.smoothscale(_sky(box), drawn)
-    picture.blit(raster.rasterise(_land(box), box, drawn))
-    picture.blit(pygame.transform.smoothscale(_light(box), drawn), (0, 0), None, pygame.BLEND_MULT)
-    return picture if drawn == size else pygame.transform.smoothscale(picture, size)
+    renderer = pygame.transform.smoothscale(_sky(box), drawn)
+    renderer.blit(raster.rasterise(_land(box), box, drawn))
+    renderer.blit(pygame.transform.smoothscale(_light(box), drawn), (0, 0), None, pygame.BLEND_MULT)
+    return renderer if drawn == size else pygame.transform.smoothscale(renderer, size)
 
 
 def _grid(box: tuple[float, float, float, float]) -> tuple[np.ndarray, np.ndarray]:

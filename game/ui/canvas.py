@@ -18,7 +18,7 @@ Spot = tuple[float, float]
 Anchor = Literal["midleft", "center", "midright"]
 
 
-class Canvas:
+class MenuCanvas:
     def __init__(self, surface: pygame.Surface) -> None:
         self.surface = surface
         self.scale = min(surface.width / WIDTH, surface.height / HEIGHT)

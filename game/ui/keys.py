@@ -9,7 +9,7 @@ from enum import StrEnum
 import pygame
 
 
-class Scheme(StrEnum):
+class ControlScheme(StrEnum):
     MOUSE = "mouse"  # right click moves
     WASD = "wasd"  # keys or a gamepad's stick steer
 
@@ -62,8 +62,8 @@ _SHARED_KEYS = {
     Control.MENU: "ESCAPE",
     Control.NETWORK_PANEL: "F3",
 }
-DEFAULT_KEYS: dict[Scheme, dict[Control, str]] = {
-    Scheme.MOUSE: {
+DEFAULT_KEYS: dict[ControlScheme, dict[Control, str]] = {
+    ControlScheme.MOUSE: {
         Control.ABILITY_1: "Q",
         Control.ABILITY_2: "W",
         Control.ABILITY_3: "E",
@@ -74,7 +74,7 @@ DEFAULT_KEYS: dict[Scheme, dict[Control, str]] = {
         Control.STOP: "S",
         **_SHARED_KEYS,
     },
-    Scheme.WASD: {
+    ControlScheme.WASD: {
         Control.UP: "W",
         Control.LEFT: "A",
         Control.DOWN: "S",

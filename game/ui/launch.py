@@ -9,14 +9,14 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from game.client.connection import Connection
-from game.client.library import Library
-from game.client.request import JoinRequest
+from game.client.io.udp_client import UdpClient
+from game.client.join_request import JoinRequest
 from game.errors import LanestepError
 from game.logic.rules import Rules
-from game.presentation.stage import Predict, Stage
-from game.protocol.limits import Sync
-from game.protocol.replay import Replay
+from game.presentation.presenter import PredictMode, Presenter
+from game.protocol.limits import SyncScheme
+from game.replay.format import Replay
+from game.replay.store import ReplayStore
 
 
 def open_menu() -> None:
@@ -25,18 +25,18 @@ def open_menu() -> None:
     from game.ui.navigator import Navigator
 
     app = App()
-    Navigator(app, Stage).menu()
-    Library().resume_finishing()
+    Navigator(app, Presenter).menu()
+    ReplayStore().resume_finishing()
     app.run()
 
 
 def open_play(
     hero: str = "",
     seed: int | None = None,
-    predict: Predict = Predict.PRESENTATION,
+    predict: PredictMode = PredictMode.PRESENTATION,
     buffer_ticks: float | None = None,
     rules: Rules | None = None,
-    sync: Sync | None = None,
+    sync: SyncScheme | None = None,
 ) -> None:
     """At once into a match against bots. Leaving it leads to the main menu."""
     _require_pygame_ce()
@@ -44,15 +44,17 @@ def open_play(
     from game.ui.navigator import Navigator
 
     app = App()
-    navigator = Navigator(app, partial(Stage, predict=predict, buffer_ticks=buffer_ticks), rules)
+    navigator = Navigator(
+        app, partial(Presenter, predict=predict, buffer_ticks=buffer_ticks), rules
+    )
     navigator.play(JoinRequest(app.settings.name, hero=hero, players=1, seed=seed, sync=sync))
-    Library().resume_finishing()
+    ReplayStore().resume_finishing()
     app.run()
 
 
 def open_joined(
-    connection: Connection,
-    predict: Predict = Predict.PRESENTATION,
+    udp_client: UdpClient,
+    predict: PredictMode = PredictMode.PRESENTATION,
     buffer_ticks: float | None = None,
     last_tick: int | None = None,
 ) -> None:
@@ -62,21 +64,21 @@ def open_joined(
     from game.ui.navigator import Navigator
 
     app = App()
-    navigator = Navigator(app, partial(Stage, predict=predict, buffer_ticks=buffer_ticks))
-    navigator.attend(connection, last_tick)
+    navigator = Navigator(app, partial(Presenter, predict=predict, buffer_ticks=buffer_ticks))
+    navigator.attend(udp_client, last_tick)
     app.run()
 
 
 def open_replay(replay: Replay, path: Path) -> None:
     """Leaving the viewer closes the window."""
     _require_pygame_ce()
-    from game.replay.showing import open_showing
+    from game.replay.opened import open_for_viewing
     from game.ui.app import App
     from game.ui.navigator import Navigator
 
-    showing = open_showing(replay, path)
+    opened = open_for_viewing(replay, path)
     app = App()
-    Navigator(app, Stage).theatre.watch(showing, app.quit)
+    Navigator(app, Presenter).replays.watch(opened, app.quit)
     app.run()
 
 

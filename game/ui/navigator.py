@@ -5,24 +5,24 @@ from dataclasses import replace
 from functools import partial
 
 from game.client.client import Client
-from game.client.connection import Connection, connect
-from game.client.hosting import start_lan_relay, start_private_relay
-from game.client.request import JoinRequest
-from game.client.seats import unfinished_match
+from game.client.io.hosting import start_lan_relay, start_private_relay
+from game.client.io.rejoin_tokens import unfinished_match
+from game.client.io.udp_client import UdpClient, connect
+from game.client.join_request import JoinRequest
 from game.logic.rules import Rules, load_rules
 from game.protocol.address import parse_address
 from game.protocol.handshake import Refusal
 from game.ui.app import App
-from game.ui.approach import Approach
-from game.ui.match.loading import load_ahead
-from game.ui.replay.theatre import Theatre
+from game.ui.connecting import ConnectTask
+from game.ui.match.preload import load_ahead
+from game.ui.replay.navigator import ReplayNavigator
+from game.ui.room_session import JoinResult, MakePresenter, RoomSession
 from game.ui.screens.failure import FailureScreen
 from game.ui.screens.host import HostScreen
 from game.ui.screens.join import JoinScreen
 from game.ui.screens.main_menu import MainMenu
 from game.ui.screens.settings import SettingsScreen
 from game.ui.screens.waiting import WaitingScreen
-from game.ui.visit import Arrival, MakeStage, Visit
 from game.ui.widgets import Action
 
 # Seats are remembered by room and name, so a bot match never displaces a seat among friends.
@@ -30,11 +30,11 @@ _BOT_ROOM = "against bots"
 
 
 class Navigator:
-    def __init__(self, app: App, make_stage: MakeStage, rules: Rules | None = None) -> None:
+    def __init__(self, app: App, make_presenter: MakePresenter, rules: Rules | None = None) -> None:
         self._app = app
-        self._make_stage = make_stage
+        self._make_presenter = make_presenter
         self._rules: Callable[[], Rules] = lambda: rules or load_rules()
-        self.theatre = Theatre(app, self.menu, self._approach)
+        self.replays = ReplayNavigator(app, self.menu, self._approach)
 
     def menu(self) -> None:
         app = self._app
@@ -43,7 +43,7 @@ class Navigator:
             "play": lambda: self.play(JoinRequest(app.settings.name)),
             "host": lambda: app.show(HostScreen(app, self.menu, self._host)),
             "join": self._find_games,
-            "replays": self.theatre.shelf,
+            "replays": self.replays.shelf,
             "settings": lambda: app.show(SettingsScreen(app, self.menu)),
             "quit": app.quit,
         }
@@ -55,17 +55,17 @@ class Navigator:
         app.show(MainMenu(app, entries))
 
     def play(self, request: JoinRequest) -> None:
-        def reach() -> Arrival:
+        def reach() -> JoinResult:
             rules, relay = self._rules(), start_private_relay()
-            return Arrival(
+            return JoinResult(
                 connect(relay.own_address, replace(request, room=_BOT_ROOM), rules), None
             )
 
         self._approach(reach, self.menu)
 
-    def attend(self, connection: Connection, last_tick: int | None) -> None:
+    def attend(self, udp_client: UdpClient, last_tick: int | None) -> None:
         """Show a connection that the command line made. Leaving it closes the window."""
-        app, client = self._app, connection.client
+        app, client = self._app, udp_client.client
         client.last_tick = last_tick
 
         def fail() -> None:
@@ -75,15 +75,15 @@ class Navigator:
                 self._fail("lost", self._cause(client, ""), app.quit)
 
         app.show(WaitingScreen(app, app.quit, app.text("connecting.calling_relay")))
-        arrival = Arrival(connection, (), borrowed=True)
-        app.session = Visit(app, arrival, self._make_stage, app.quit, fail)
+        arrival = JoinResult(udp_client, (), borrowed=True)
+        app.session = RoomSession(app, arrival, self._make_presenter, app.quit, fail)
 
     def _host(self, password: str) -> None:
         request = JoinRequest(self._app.settings.name, password=password)
 
-        def reach() -> Arrival:
+        def reach() -> JoinResult:
             rules, relay = self._rules(), start_lan_relay()
-            return Arrival(connect(relay.own_address, request, rules), relay.invitations)
+            return JoinResult(connect(relay.own_address, request, rules), relay.invitations)
 
         self._approach(reach, self.menu)
 
@@ -104,15 +104,15 @@ class Navigator:
     def _join(
         self, address: str, request: JoinRequest, back: Action, ask_password: Action | None = None
     ) -> None:
-        def reach() -> Arrival:
-            connection = connect(address, request, self._rules())
-            return Arrival(connection, None if request.room == _BOT_ROOM else ())
+        def reach() -> JoinResult:
+            udp_client = connect(address, request, self._rules())
+            return JoinResult(udp_client, None if request.room == _BOT_ROOM else ())
 
         self._approach(reach, back, address, ask_password)
 
     def _approach(
         self,
-        reach: Callable[[], Arrival],
+        reach: Callable[[], JoinResult],
         back: Action,
         address: str = "",
         ask_password: Action | None = None,
@@ -122,28 +122,30 @@ class Navigator:
         retry = partial(self._approach, reach, back, address, ask_password)
         title = "failed" if address else "not_started"
 
-        def arrive(arrival: Arrival) -> None:
-            client = arrival.connection.client
+        def arrive(arrival: JoinResult) -> None:
+            client = arrival.udp_client.client
 
             def fail() -> None:
                 cause = self._cause(client, address)
                 if client.room is not None:
                     self._fail("lost", cause, self.menu)
-                elif ask_password and client.link.refusal == Refusal.PASSWORD:
+                elif ask_password and client.connection.refusal == Refusal.PASSWORD:
                     ask_password()
                 else:
-                    self._fail(title, cause, back, None if client.link.refusal else retry)
+                    self._fail(title, cause, back, None if client.connection.refusal else retry)
 
-            app.session = Visit(app, arrival, self._make_stage, self.menu, fail)
+            app.session = RoomSession(app, arrival, self._make_presenter, self.menu, fail)
 
-        app.session = Approach(reach, arrive, lambda cause: self._fail(title, cause, back, retry))
+        app.session = ConnectTask(
+            reach, arrive, lambda cause: self._fail(title, cause, back, retry)
+        )
         waiting = "connecting.calling" if address else "connecting.starting"
         app.show(WaitingScreen(app, back, app.text(waiting, address=address)))
 
     def _cause(self, client: Client, address: str) -> str:
         """In the player's language where the cause is a known one."""
-        if client.link.refusal:
-            return self._app.text(f"refusal.{client.link.refusal}", cause=client.failure)
+        if client.connection.refusal:
+            return self._app.text(f"refusal.{client.connection.refusal}", cause=client.failure)
         if address and client.room is None and not client.stats.bytes_down:
             host, port = parse_address(address)
             return self._app.text("refusal.silence", host=host, port=port)

@@ -9,9 +9,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from game.errors import LanestepError
-from game.home import write_atomically
+from game.io.files import write_atomically
 from game.protocol.limits import MAX_NAME, plain_text
-from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, Scheme
+from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, ControlScheme
 
 SETTINGS_VERSION = 1
 
@@ -28,10 +28,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     master_volume: Percent = 70
     effects_volume: Percent = 100
     ambience_volume: Percent = 70
-    scheme: Scheme = Scheme.MOUSE
+    scheme: ControlScheme = ControlScheme.MOUSE
     quick_cast: bool = False  # cast on the key press instead of its release
     camera_locked: bool = True
-    rebound: dict[Scheme, dict[Control, str]] = {}
+    rebound: dict[ControlScheme, dict[Control, str]] = {}
     hints_seen: frozenset[str] = frozenset()
     last_address: str = ""
 
@@ -72,7 +72,7 @@ class _Stamp(Struct):
 
 
 class _Bindings(Struct):
-    rebound: dict[Scheme, dict[Control, str]] = {}
+    rebound: dict[ControlScheme, dict[Control, str]] = {}
 
 
 def load_settings(path: Path, defaults: Settings) -> Settings:

@@ -22,7 +22,7 @@ from pygame_gui.elements import UIButton, UITextEntryLine
 from assets import ASSETS
 from game.render import palette
 from game.ui.app import App
-from game.ui.canvas import Box, Canvas
+from game.ui.canvas import Box, MenuCanvas
 from game.ui.fonts import font, font_path, plain, render_text
 
 # A tile only frames what is painted under it, and a bare button does not even that.
@@ -37,7 +37,7 @@ _HINT = palette.mix(palette.BORDER, palette.TEXT_DIM, 0.5)
 
 
 class Widgets:
-    def __init__(self, app: App, canvas: Canvas, typed: dict[str, str]) -> None:
+    def __init__(self, app: App, canvas: MenuCanvas, typed: dict[str, str]) -> None:
         self.elements: dict[str, UIElement] = {}
         self._app = app
         self._canvas = canvas
@@ -248,7 +248,7 @@ def _typable(text: str) -> str:
     return "".join(it for it in letters if not unicodedata.combining(it) and font(16).size(it)[0])
 
 
-def _themed_gui(canvas: Canvas) -> UIManager:
+def _themed_gui(canvas: MenuCanvas) -> UIManager:
     """The theme names the palette's colours and lengths in design units: $TRIM, $px15."""
     colours = {
         name: palette.to_hex(value)

@@ -12,12 +12,12 @@ from functools import partial
 from pathlib import Path
 
 from game.errors import LanestepError
-from game.home import home_folder
+from game.io.home import home_folder
 from game.logic.rules import load_rules
 from game.protocol.codec import Decoder
-from server.papers import ToReferee, envelope, next_packed
-from server.referee.core import Referee
+from server.referee.messages import ToReferee, next_packed, pack_message
 from server.referee.reports import save_report
+from server.referee.worker import Referee
 
 UNREAD_PAPERS = 16  # any more wait in the relay, which bounds them by size
 
@@ -32,8 +32,6 @@ def listen(inbox: "queue.Queue[ToReferee]") -> None:
 
 
 def main() -> None:
-    if sys.platform != "win32":  # there the relay sets the priority as it starts the process
-        os.nice(10)
     logging.basicConfig(level=logging.INFO, format="%(levelname)s %(message)s")
     try:
         rules = load_rules(Path(sys.argv[1]) if sys.argv[1:] else None)
@@ -44,7 +42,7 @@ def main() -> None:
     threading.Thread(target=listen, args=(inbox,), daemon=True).start()
     try:
         while True:
-            sys.stdout.buffer.write(b"".join(map(envelope, referee.outbox)))
+            sys.stdout.buffer.write(b"".join(map(pack_message, referee.outbox)))
             sys.stdout.buffer.flush()
             referee.outbox.clear()
             while not (referee.busy and inbox.empty()):

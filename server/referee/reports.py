@@ -4,12 +4,12 @@ import logging
 from pathlib import Path
 from typing import NamedTuple
 
-from game.home import write_atomically
-from game.logic.difference import differences, word_report
-from game.logic.snapshot import state_hash
+from game.io.files import write_atomically
+from game.logic.state.diff import differences, format_report
 from game.protocol.messages import Finished
-from game.protocol.states import open_trail
-from server.papers import Audit, Case, Evidence, Side
+from game.protocol.snapshots import open_history
+from game.state_hash import state_hash
+from server.referee.messages import AuditRequest, MatchRequest, ReportRequest, Side
 
 KEPT_REPORTS = 100
 
@@ -21,7 +21,7 @@ class Report(NamedTuple):
     text: str
 
 
-def desync_report(evidence: Evidence) -> Report:
+def desync_report(evidence: ReportRequest) -> Report:
     right = evidence.right
     lines = [
         *_heading("Desync", evidence),
@@ -36,13 +36,16 @@ def desync_report(evidence: Evidence) -> Report:
     return _report(evidence, f"tick-{evidence.tick}-{odd_hash}", lines)
 
 
-def result_report(audit: Audit, result: Finished | None) -> Report:
-    claimed = word_result(audit.result) if audit.result else "its players disagreed"
-    lines = [f"The room ended because {claimed}.", f"The referee finds that {word_result(result)}."]
+def result_report(audit: AuditRequest, result: Finished | None) -> Report:
+    claimed = describe_result(audit.result) if audit.result else "its players disagreed"
+    lines = [
+        f"The room ended because {claimed}.",
+        f"The referee finds that {describe_result(result)}.",
+    ]
     return _report(audit, "result", [*_heading("Unconfirmed result", audit), *lines])
 
 
-def word_result(result: Finished | None) -> str:
+def describe_result(result: Finished | None) -> str:
     if result is None:
         return "nobody had won"
     return f"team {result.winner} won at tick {result.tick}, with hash {result.hash.hex()}"
@@ -61,7 +64,7 @@ def save_report(folder: Path, report: Report) -> None:
         log.error("the referee cannot keep its report in %s: %s\n%s", folder, error, report.text)
 
 
-def _heading(what: str, case: Case) -> list[str]:
+def _heading(what: str, case: MatchRequest) -> list[str]:
     header = case.header
     return [
         f"{what} in room {case.room!r}",
@@ -70,13 +73,13 @@ def _heading(what: str, case: Case) -> list[str]:
     ]
 
 
-def _report(case: Case, subject: str, lines: list[str]) -> Report:
+def _report(case: MatchRequest, subject: str, lines: list[str]) -> Report:
     return Report(f"match-{case.header.match_id.hex()}-{subject}", "\n".join(lines) + "\n")
 
 
 def _vouched(side: Side) -> dict[int, bytes]:
     """A trail counts only if it ends on the state that its side had claimed."""
-    trail = open_trail(side.trail)
+    trail = open_history(side.trail)
     return trail if trail and state_hash(trail[max(trail)]) == side.hash else {}
 
 
@@ -89,5 +92,5 @@ def _first_difference(right: dict[int, bytes], odd: dict[int, bytes], judge: str
     for tick in ticks:
         if found := differences(right[tick], odd[tick]):
             doubt = "\nNo earlier snapshot was kept, so it may have begun before that tick."
-            return word_report(tick, judge, name, found) + (doubt if tick == ticks[0] else "")
+            return format_report(tick, judge, name, found) + (doubt if tick == ticks[0] else "")
     return "The snapshots that both sides kept are equal, so the difference began after them."

@@ -12,13 +12,13 @@ from game.audio.instruments import RATE_HZ
 from game.audio.mix import CEILING, Mix
 from game.audio.soundscape import Soundscape
 from game.errors import LanestepError
+from game.logic.model.scene import EventKind
 from game.logic.rules import load_rules
-from game.logic.scene import Happening
 from tests.render.staging import X, Y, event, tower, view
-from tools.bench.fight import Fight
+from tools.scenarios.fight import Fight
 
 RULES = load_rules()
-ULTIMATES = [event(Happening.CAST, source=1, name=f"{hero}_r") for hero in RULES.heroes]
+ULTIMATES = [event(EventKind.CAST, source=1, name=f"{hero}_r") for hero in RULES.heroes]
 
 
 @pytest.fixture(scope="module")
@@ -59,14 +59,14 @@ def names(*events, **changes):
 
 def test_every_ability_and_attack_has_a_sound_of_its_own(bank):
     for key in RULES.abilities:
-        assert names(event(Happening.CAST, name=key)) == [key]
+        assert names(event(EventKind.CAST, name=key)) == [key]
     for art in {"tower" if key.startswith("tower") else key for key in RULES.bodies | RULES.heroes}:
-        assert names(event(Happening.ATTACK, name=art)) == [f"{art}_attack"]
+        assert names(event(EventKind.ATTACK, name=art)) == [f"{art}_attack"]
     assert len({score.notes for score in bank.scores.values()}) == len(bank.takes)
 
 
 def test_a_hero_without_sounds_gets_generic_ones():
-    happenings = (Happening.ATTACK, Happening.CAST, Happening.IMPACT)
+    happenings = (EventKind.ATTACK, EventKind.CAST, EventKind.IMPACT)
     assert names(*(event(what, name="imp_q") for what in happenings)) == ["attack", "cast", "hit"]
 
 
@@ -83,7 +83,7 @@ def test_sounds_reach_their_peak_and_start_and_end_without_a_click(bank):
 
 
 def test_a_sound_fades_with_distance_and_comes_from_its_side():
-    cast = event(Happening.CAST, name="ignis_q")
+    cast = event(EventKind.CAST, name="ignis_q")
     near, right, left = (heard(cast, listener=(X + dx, Y))[0] for dx in (0, -10_000, 15_000))
     assert near.gain > right.gain > left.gain > 0
     assert left.pan < near.pan == 0 < right.pan
@@ -97,19 +97,19 @@ def test_skipped_time_is_silent():
 @pytest.mark.parametrize(
     ("happening", "to_seat_0", "to_seat_9"),
     [
-        (event(Happening.HERO_KILL, 6, 1, 1), "own_death", "enemy_slain"),
-        (event(Happening.HERO_KILL, 1, 6, 1), "own_kill", "ally_slain"),
-        (event(Happening.HERO_KILL, 2, 6, 3), "spree", "ally_slain"),
-        (event(Happening.STRUCTURE_FALL, amount=0), "structure_lost", "structure_taken"),
-        (event(Happening.BOSS_KILL, amount=0), "boss_taken", "boss_lost"),
-        (event(Happening.VICTORY, amount=1), "defeat", "victory"),
-        (event(Happening.BOSS_SPAWN), "boss_spawn", "boss_spawn"),
-        (event(Happening.WAVE, amount=1), "first_wave", "first_wave"),
-        (event(Happening.WAVE, amount=2), None, None),
-        (event(Happening.GOLD, target=1), "gold", None),
-        (event(Happening.LEVEL_UP, target=10), None, "level_up"),
-        (event(Happening.PURCHASE, 1, 1), "purchase", None),
-        (event(Happening.ATTACK, 20, 1, name="tower"), "tower_warning", None),
+        (event(EventKind.HERO_KILL, 6, 1, 1), "own_death", "enemy_slain"),
+        (event(EventKind.HERO_KILL, 1, 6, 1), "own_kill", "ally_slain"),
+        (event(EventKind.HERO_KILL, 2, 6, 3), "spree", "ally_slain"),
+        (event(EventKind.STRUCTURE_FALL, amount=0), "structure_lost", "structure_taken"),
+        (event(EventKind.BOSS_KILL, amount=0), "boss_taken", "boss_lost"),
+        (event(EventKind.VICTORY, amount=1), "defeat", "victory"),
+        (event(EventKind.BOSS_SPAWN), "boss_spawn", "boss_spawn"),
+        (event(EventKind.WAVE, amount=1), "first_wave", "first_wave"),
+        (event(EventKind.WAVE, amount=2), None, None),
+        (event(EventKind.GOLD, target=1), "gold", None),
+        (event(EventKind.LEVEL_UP, target=10), None, "level_up"),
+        (event(EventKind.PURCHASE, 1, 1), "purchase", None),
+        (event(EventKind.ATTACK, 20, 1, name="tower"), "tower_warning", None),
     ],
 )
 def test_news_is_heard_anywhere_and_depends_on_who_listens(happening, to_seat_0, to_seat_9):
@@ -121,7 +121,7 @@ def test_news_is_heard_anywhere_and_depends_on_who_listens(happening, to_seat_0,
 
 def test_a_spectator_never_loses():
     for winner in (0, 1):
-        assert names(event(Happening.VICTORY, amount=winner), seat=None, team=None) == ["victory"]
+        assert names(event(EventKind.VICTORY, amount=winner), seat=None, team=None) == ["victory"]
 
 
 def test_a_crowd_of_blows_is_thinned_but_leaves_room_for_news(bank):

@@ -4,48 +4,48 @@ import zlib
 
 import pytest
 
-from game.client import match as match_module
 from game.client.client import Phase
-from game.client.impairment import PROFILES, Conditions
-from game.logic.commands import Command, Verb
+from game.client.link_model import PROFILES, Conditions
+from game.client.lockstep import simulation as match_module
+from game.logic.model.commands import Command, CommandKind
 from game.protocol import wire
 from tests.network import enter, join, presence_in, relay_match, settle, start_match
-from tools.netem.virtual import Network
+from tools.simnet.network import VirtualNetwork
 
 VPN = dataclasses.replace(PROFILES["mobile"], max_bytes=1200)
 
 
 @pytest.fixture
 def network():
-    return Network()
+    return VirtualNetwork()
 
 
-def ticks_run_by(station):
+def ticks_run_by(node):
     ticks = []
-    station.client.after_tick.append(lambda match: ticks.append(match.world.tick))
+    node.client.after_tick.append(lambda match: ticks.append(match.world.tick))
     return ticks
 
 
-def until_live(network, station, seconds=10):
-    assert network.run(seconds, until=lambda: station.client.phase is Phase.LIVE)
+def until_live(network, node, seconds=10):
+    assert network.run(seconds, until=lambda: node.client.phase is Phase.LIVE)
 
 
 @pytest.mark.parametrize("outage_s", [1, 12, 45])
 def test_after_an_outage_only_the_missing_frames_are_fetched_and_run(network, outage_s):
-    stations = start_match(network, 2, autoplay=True)
+    nodes = start_match(network, 2, autoplay=True)
     network.run(20)
-    station, log = stations[0], relay_match(network).frames.data
-    ticks, had, received = ticks_run_by(station), len(log), station.client.stats.bytes_down
-    first = station.client.match.world.tick + 1
-    station.unplugged = True
+    node, log = nodes[0], relay_match(network).frames.data
+    ticks, had, received = ticks_run_by(node), len(log), node.client.stats.bytes_down
+    first = node.client.match.world.tick + 1
+    node.unplugged = True
     network.run(outage_s)
-    assert station.client.reconnecting
-    station.unplugged = False
+    assert node.client.reconnecting
+    node.unplugged = False
     network.run(1)
-    assert (station.client.phase, station.client.reconnecting) == (Phase.LIVE, False)
+    assert (node.client.phase, node.client.reconnecting) == (Phase.LIVE, False)
     assert ticks == list(range(first, first + len(ticks)))
-    assert station.client.stats.bytes_down - received < len(log) - had + 3000
-    assert len(settle(network, stations)) == 1
+    assert node.client.stats.bytes_down - received < len(log) - had + 3000
+    assert len(settle(network, nodes)) == 1
 
 
 def test_a_crashed_client_regains_its_seat_from_the_first_frame_and_is_deaf_until_live(network):
@@ -56,7 +56,7 @@ def test_a_crashed_client_regains_its_seat_from_the_first_frame_and_is_deaf_unti
     back.tick_cost_s = 0.002
     ticks, progress = ticks_run_by(back), []
     while back.client.phase is not Phase.LIVE:
-        assert not back.client.issue(Command(Verb.STOP))
+        assert not back.client.issue(Command(CommandKind.STOP))
         progress.append(back.client.progress)
         network.run(0.05)
     assert (back.client.match.seat, ticks[0]) == (0, 1)
@@ -92,14 +92,14 @@ def test_a_keyframe_that_is_not_the_agreed_one_is_never_decoded(network, monkeyp
     real = match_module.Keyframe
     monkeypatch.setattr(match_module, "Keyframe", lambda tick, _: real(tick, forged))
     monkeypatch.setattr(match_module, "restore", lambda *_: pytest.fail("decoded"))
-    stations = start_match(network, 2)
+    nodes = start_match(network, 2)
     network.run(36)
-    watcher = join(network, "Eye", spectate=True)
-    ticks = ticks_run_by(watcher)
-    until_live(network, watcher)
+    viewer = join(network, "Eye", spectate=True)
+    ticks = ticks_run_by(viewer)
+    until_live(network, viewer)
     assert relay_match(network).keyframes.offer.tick == 450
     assert ticks[0] == 1
-    assert len(settle(network, [*stations, watcher])) == 1
+    assert len(settle(network, [*nodes, viewer])) == 1
 
 
 def test_catching_up_at_minute_forty_keeps_the_link_and_the_progress_bar_alive(
@@ -141,36 +141,36 @@ def test_a_client_slower_than_real_time_is_told_so_and_slows_nobody(network):
 
 
 def test_a_client_frozen_by_a_window_drag_recovers_unaided(network):
-    stations = start_match(network, 2, autoplay=True)
-    stations[0].suspend(15)
+    nodes = start_match(network, 2, autoplay=True)
+    nodes[0].suspend(15)
     network.run(16)
-    assert stations[0].client.phase is Phase.LIVE
-    assert stations[1].client.match.feed.longest_wait_s < 0.07
-    assert len(settle(network, stations)) == 1
+    assert nodes[0].client.phase is Phase.LIVE
+    assert nodes[1].client.match.feed.longest_wait_s < 0.07
+    assert len(settle(network, nodes)) == 1
 
 
 def test_the_seat_follows_a_client_to_a_new_address(network):
-    stations = start_match(network, 2, "wifi", autoplay=True)
+    nodes = start_match(network, 2, "wifi", autoplay=True)
     for _ in range(3):
-        stations[0].move()
+        nodes[0].move()
         network.run(2)
-    assert stations[0].client.match.feed.longest_wait_s < 0.4
+    assert nodes[0].client.match.feed.longest_wait_s < 0.4
     assert presence_in(relay_match(network).frames.data, 0) == []
-    assert len(settle(network, stations)) == 1
+    assert len(settle(network, nodes)) == 1
 
 
 def test_a_zero_round_trip_is_harmless(network):
-    stations = start_match(network, 2, Conditions(), autoplay=True)
+    nodes = start_match(network, 2, Conditions(), autoplay=True)
     network.run(5)
-    assert stations[0].client.stats.rtt_ms < 1
-    assert len(settle(network, stations)) == 1
+    assert nodes[0].client.stats.rtt_ms < 1
+    assert len(settle(network, nodes)) == 1
 
 
 def test_a_spectator_who_never_runs_a_frame_slows_nobody_and_cannot_act(network):
     (player,) = start_match(network, 1)
-    watcher = enter(network, "Eye", spectate=True)
-    watcher.runs_logic = False
-    watcher.client.match.feed.issue(b"forged", False, network.now)
+    viewer = enter(network, "Eye", spectate=True)
+    viewer.runs_logic = False
+    viewer.client.match.feed.issue(b"forged", False, network.now)
     network.run(10)
     assert player.client.match.feed.longest_wait_s < 0.07
     assert b"forged" not in relay_match(network).frames.data
@@ -184,5 +184,5 @@ def test_no_datagram_is_longer_than_1200_bytes(network):
     start_match(network, 2, autoplay=True)
     network.run(35)
     until_live(network, join(network, "Eye", spectate=True))
-    assert sizes[wire.PIECE_OF] > 1000
+    assert sizes[wire.FETCHED] > 1000
     assert max(sizes.values()) <= 1200

@@ -12,20 +12,20 @@ from pathlib import Path
 import msgspec
 
 from game.errors import LanestepError
-from game.logic.picture import build_scene
 from game.logic.rules import load_rules
+from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
-from game.logic.snapshot import restore, take_snapshot
+from game.logic.state.snapshot import restore, take_snapshot
 from game.logic.tick import step
 from game.protocol import wire
 from game.protocol.log import LogReader
-from game.protocol.messages import Mark, Pause, Say
+from game.protocol.messages import MapPing, Pause, Say
 from game.protocol.records import pack_record, read_records
-from game.protocol.replay import REPLAY, parse_replay
+from game.replay.format import REPLAY, parse_replay
 from game.replay.old_rules import rules_to_show
 from game.replay.track import OpenChunk
 from tests.network import enter, relay_match, start_match
-from tools.netem.virtual import Network
+from tools.simnet.network import VirtualNetwork
 from tools.simulate import play_match
 
 FIXTURE = Path(__file__).parents[1] / "replay" / "fixtures" / "format-1.replay"
@@ -34,14 +34,14 @@ SEPARATOR = b"\xff\x00\xff"
 
 
 def small_match(scheme):
-    network = Network()
+    network = VirtualNetwork()
     return network, start_match(network, 2, autoplay=True, sync=scheme)
 
 
 def datagrams(data):
     """A scheme, then datagrams: each a direction byte and its bytes, under a true token."""
     network, (victim, _) = small_match(SCHEMES[data[0] % len(SCHEMES) if data else 0])
-    token = victim.client.link._token
+    token = victim.client.connection._token
     for number, item in enumerate(data[1:].split(SEPARATOR)[:8], 1000):
         up, datagram = item[:1] < b"\x80", item[1:2] + token + item[10:]
         if datagram[0] >= wire.FIRST_NUMBERED:
@@ -61,7 +61,7 @@ def datagram_seeds():
 
         network, (ann, _) = small_match(scheme)
         network.taps.append(keep)
-        for message in (Say("hi", True), Mark(1, 2, "look"), Pause(False)):
+        for message in (Say("hi", True), MapPing(1, 2, "look"), Pause(False)):
             ann.client.send(message)
             network.run(0.5)
         enter(network, "Eye", spectate=True)

@@ -11,23 +11,23 @@ from pathlib import Path
 
 import msgspec
 
-from game.logic.commands import Command, Verb, encode
-from game.logic.grid import Grid
-from game.logic.minions import spawn_minion
-from game.logic.picture import build_scene
+from game.logic.model.commands import Command, CommandKind, encode
+from game.logic.model.scene import EventKind
 from game.logic.rules import Rules, load_rules
 from game.logic.rules.schema import Files
-from game.logic.scene import Happening
+from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
-from game.logic.stats import refresh
+from game.logic.state.spatial_hash import SpatialHash
+from game.logic.state.stats import refresh
+from game.logic.state.units import Order
+from game.logic.systems.minions import spawn_minion
+from game.logic.systems.vision import update_vision
 from game.logic.tick import step
-from game.logic.units import Order
-from game.logic.vision import update_vision
 
 X = Y = 64_000  # the middle, which `place` and `at` measure from
 WALL_Y = 20_000  # from the middle: a wall 2 m thick runs from x = 10 m to 16 m
 BUSH = (-20_000, -20_000)
-DAMAGE = (Happening.PHYSICAL_DAMAGE, Happening.MAGIC_DAMAGE, Happening.CRITICAL_DAMAGE)
+DAMAGE = (EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE)
 
 MAP = {
     "size_mm": 128_000,
@@ -123,7 +123,7 @@ class Arena:
 
     def put(self, unit, x, y):
         unit.x, unit.y = x, y
-        self.world.grid = Grid(self.world.units.values())
+        self.world.grid = SpatialHash(self.world.units.values())
         tick, self.world.tick = self.world.tick, 0
         update_vision(self.world)
         self.world.tick = tick
@@ -149,17 +149,17 @@ class Arena:
         hero.items[: len(items)] = items
         refresh(self.world.rules, hero)
 
-    def send(self, hero, verb, **fields):
-        self.frame.append((hero.seat, encode(Command(verb, **fields), self.world.tick)))
+    def send(self, hero, kind, **fields):
+        self.frame.append((hero.seat, encode(Command(kind, **fields), self.world.tick)))
         return self
 
     def cast(self, slot, hero=None, rank=1, **aim):
         hero = hero or self.hero
         hero.ranks[slot] = rank
-        return self.send(hero, Verb.CAST, slot=slot, **aim)
+        return self.send(hero, CommandKind.CAST, slot=slot, **aim)
 
     def attack(self, target, hero=None):
-        return self.send(hero or self.hero, Verb.ATTACK, target=target.id)
+        return self.send(hero or self.hero, CommandKind.ATTACK, target=target.id)
 
     def slay(self, target, hero=None):
         """Have a dummy finish a unit with one attack, which takes four ticks."""
@@ -190,7 +190,7 @@ class Arena:
         ]
 
     def heals(self, unit):
-        return [(tick, event.amount) for tick, event in self.events(Happening.HEAL, unit)]
+        return [(tick, event.amount) for tick, event in self.events(EventKind.HEAL, unit)]
 
     def seen(self, unit):
         """The unit in each watched scene."""

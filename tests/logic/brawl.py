@@ -2,11 +2,11 @@
 
 import random
 
-from game.logic.commands import Command, Verb, encode
-from game.logic.grid import Grid
-from game.logic.growth import gain_experience
+from game.logic.model.commands import Command, CommandKind, encode
 from game.logic.rules import load_rules
 from game.logic.setup import SeatSetup, create_world
+from game.logic.state.spatial_hash import SpatialHash
+from game.logic.systems.progression import gain_experience
 
 
 def create_brawl(seed, bots=(), rules=None, keys=None):
@@ -22,7 +22,7 @@ def create_brawl(seed, bots=(), rules=None, keys=None):
         gain_experience(world, hero, sum(map(rules.levels.needed, range(1, 9))))
         hero.ranks[:4], hero.gold = [2, 2, 2, 1], 5000
         hero.x, hero.y = rules.terrain.nearest_open((x + hero.team * 4000, y + hero.seat % 5 * 900))
-    world.grid = Grid(world.units.values())
+    world.grid = SpatialHash(world.units.values())
     return world
 
 
@@ -31,9 +31,9 @@ def wild_frame(world, dice):
     frame = []
     for seat in dice.sample(range(10), 3):
         unit = dice.choice(world.heroes if dice.random() < 0.7 else [*world.units.values()])
-        verb = dice.choice([*Verb, Verb.ATTACK, *[Verb.CAST] * 8])
+        kind = dice.choice([*CommandKind, CommandKind.ATTACK, *[CommandKind.CAST] * 8])
         x, y = (mm + dice.randint(-1500, 1500) for mm in (unit.x, unit.y))
-        target = dice.randrange(26) if verb is Verb.BUY else unit.id
-        slot = dice.randrange(6) if verb is not Verb.SURRENDER else 0
-        frame.append((seat, encode(Command(verb, x, y, target, slot), world.tick)))
+        target = dice.randrange(26) if kind is CommandKind.BUY else unit.id
+        slot = dice.randrange(6) if kind is not CommandKind.SURRENDER else 0
+        frame.append((seat, encode(Command(kind, x, y, target, slot), world.tick)))
     return frame

@@ -3,9 +3,8 @@
 import re
 from pathlib import Path
 
-from game.logic import describe
-from game.logic.rules import load_rules
-from game.logic.rules.blanks import thousandths
+from game.logic.rules import load_rules, tooltips
+from game.logic.rules.placeholders import thousandths
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE = DOCS / "playing.md"
@@ -21,16 +20,16 @@ def clock(duration_ms):
 
 
 def tip(rules, key):
-    return describe.tooltip(rules, key, "en").replace("\n", ", ")
+    return tooltips.tooltip(rules, key, "en").replace("\n", ", ")
 
 
 def abilities(rules, keys):
     rows = [
         (
             button,
-            describe.name(rules, key, "en"),
+            tooltips.name(rules, key, "en"),
             tip(rules, key),
-            describe.cost_line(rules, key, "en"),
+            tooltips.cost_line(rules, key, "en"),
         )
         for button, key in keys
     ]
@@ -47,7 +46,7 @@ def heroes(rules):
         ]
         sections.append(
             f"### {hero.name.en}, {hero.title.en}\n\n"
-            f"{describe.role_name(hero.role, 'en')}: {stats.health} health, {stats.attack} attack, "
+            f"{tooltips.role_name(hero.role, 'en')}: {stats.health} health, {stats.attack} attack, "
             f"{thousandths(hero.weapon.range_mm)} m range. Build: {build}.\n\n"
             + abilities(rules, keys)
         )

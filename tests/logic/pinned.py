@@ -11,7 +11,7 @@ from pathlib import Path
 
 from game.logic.rules import load_rules
 from game.logic.setup import SeatSetup, create_world
-from game.logic.snapshot import state_hash, take_snapshot
+from game.logic.state.snapshot import world_hash
 from game.logic.tick import step
 from game.version import LOGIC_VERSION
 from tests.logic.brawl import create_brawl, wild_frame
@@ -21,7 +21,7 @@ PIN = Path(__file__).with_name("pinned.json")
 
 
 def hash_of(world):
-    return state_hash(take_snapshot(world)).hex()
+    return world_hash(world).hex()
 
 
 def play(world, ticks):

@@ -12,13 +12,13 @@ import msgspec
 import pytest
 
 from game.logic.bots.autopilot import Autopilot
-from game.logic.commands import Slot, Verb
-from game.logic.describe import tooltip
-from game.logic.picture import build_scene
+from game.logic.model.commands import CommandKind, Slot
 from game.logic.rules import Rules, load_rules, unpack_rules
 from game.logic.rules.schema import Files
+from game.logic.rules.tooltips import tooltip
+from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
-from game.logic.snapshot import take_snapshot
+from game.logic.state.snapshot import take_snapshot
 from game.logic.tick import step
 from game.version import LOGIC_VERSION
 from tests.logic import pinned
@@ -30,7 +30,7 @@ ROOT = Path(__file__).parents[2]
 RESUME = """
 import sys
 from game.logic.rules import load_rules
-from game.logic.snapshot import restore
+from game.logic.state.snapshot import restore
 from tests.logic.pinned import play
 print(play(restore(load_rules(), sys.stdin.buffer.read()), 1000))
 """
@@ -125,7 +125,7 @@ def test_mirrored_orders_give_mirrored_positions(hero):
         x = dice.randrange(45_000)
         y, slot = x + dice.randrange(40_000, 80_000), dice.randrange(5)
         for unit, point in ((one, {"x": x, "y": y}), (other, {"x": y, "y": x})):
-            arena.send(unit, Verb.MOVE, **point).cast(slot, unit, **point)
+            arena.send(unit, CommandKind.MOVE, **point).cast(slot, unit, **point)
         arena.run(12)
         assert (one.x, one.y) == (other.y, other.x)
 
@@ -155,10 +155,13 @@ def test_a_team_fight_with_mirrored_orders_has_mirrored_results(first):
         arena.put(other, one.y, one.x)
     for _ in range(400):
         (one, other), (friend, foe) = dice.choice(pairs), dice.choice(pairs)
-        verb, slot = dice.choice([Verb.ATTACK, Verb.CAST, Verb.CAST]), dice.randrange(4)
+        kind, slot = (
+            dice.choice([CommandKind.ATTACK, CommandKind.CAST, CommandKind.CAST]),
+            dice.randrange(4),
+        )
         x, y = foe.x // 10 * 10 + 300, foe.y // 10 * 10
-        arena.send(one, verb, slot=slot, x=x, y=y, target=foe.id)
-        arena.send(other, verb, slot=slot, x=y, y=x, target=friend.id).run(1)
+        arena.send(one, kind, slot=slot, x=x, y=y, target=foe.id)
+        arena.send(other, kind, slot=slot, x=y, y=x, target=friend.id).run(1)
         assert_mirrored(world)
     assert world.teams[0].kills == world.teams[1].kills > 0
 
@@ -168,7 +171,7 @@ def test_opposite_orders_cover_the_same_ground(dx, dy):
     ends = []
     for sign in (1, -1):
         arena, aim = Arena("kaida"), at(sign * dx, sign * dy)
-        arena.send(arena.hero, Verb.MOVE, **aim).run(7).cast(Slot.Q, **aim).run(5)
+        arena.send(arena.hero, CommandKind.MOVE, **aim).run(7).cast(Slot.Q, **aim).run(5)
         ends.append((sign * (arena.hero.x - X), sign * (arena.hero.y - Y)))
     assert ends[0] == ends[1] != (0, 0)
 

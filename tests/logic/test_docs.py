@@ -4,10 +4,10 @@ import shutil
 import msgspec
 
 from assets import ASSETS
-from game.logic.describe import tooltip
-from game.logic.picture import build_scene
+from game.logic.model.scene import EventKind
 from game.logic.rules import load_rules, schema
-from game.logic.scene import Happening
+from game.logic.rules.tooltips import tooltip
+from game.logic.scene_builder import build_scene
 from game.logic.tick import step
 from tests.logic.brawl import create_brawl
 from tests.logic.guide import DOCS, GUIDE, with_current_tables
@@ -29,7 +29,7 @@ def test_the_example_hero_loads_and_a_bot_uses_all_its_abilities(tmp_path):
 
     world = create_brawl(0, bots=range(10), rules=rules, keys=["sleet"] * 10)
     events = [event for _ in range(600) for event in step(world, ())]
-    used = {event.name for event in events if event.what is Happening.CAST}
+    used = {event.name for event in events if event.what is EventKind.CAST}
     assert used >= {"sleet_q", "sleet_w", "sleet_e", "sleet_r"}
     assert build_scene(world, []).units[0].art == "ignis"
 

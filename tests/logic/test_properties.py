@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.errors import LanestepError
-from game.logic.commands import Command, Verb, decode, encode
-from game.logic.orders import obey
-from game.logic.picture import build_scene
-from game.logic.scene import Happening
-from game.logic.snapshot import MAX_SNAPSHOT_BYTES, read_state, restore, take_snapshot
-from game.logic.soundness import first_fault
+from game.logic.model.commands import Command, CommandKind, decode, encode
+from game.logic.model.scene import EventKind
+from game.logic.scene_builder import build_scene
+from game.logic.state.snapshot import MAX_SNAPSHOT_BYTES, read_state, restore, take_snapshot
+from game.logic.state.validate import first_violation
+from game.logic.systems.apply_commands import apply_command
 from game.logic.tick import step
 from tests.logic.brawl import create_brawl, wild_frame
 
@@ -21,7 +21,7 @@ quick = settings(max_examples=60, derandomize=True, deadline=None, database=None
 millimetres = st.integers(0, 65_535).map(lambda cm: cm * 10)
 commands = st.builds(
     Command,
-    st.sampled_from(Verb),
+    st.sampled_from(CommandKind),
     millimetres,
     millimetres,
     st.integers(0, 60) | st.integers(0, 2**24 - 1),
@@ -49,7 +49,7 @@ def test_no_command_however_wrong_breaks_an_invariant(seed, frames):
     world = create_brawl(seed)
     for frame in [*frames, *[[]] * 8]:
         build_scene(world, step(world, frame))
-    assert first_fault(world.rules, world) == ""
+    assert first_violation(world.rules, world) == ""
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -62,7 +62,7 @@ def test_a_wild_fight_stays_sound_and_continues_alike_from_a_snapshot_of_any_tic
         assert step(twin, frame) == events
         assert take_snapshot(twin) == take_snapshot(world)
         twin = restore(world.rules, take_snapshot(world))  # checks every invariant too
-        deaths += sum(event.what is Happening.HERO_KILL for event in events)
+        deaths += sum(event.what is EventKind.HERO_KILL for event in events)
     assert deaths
 
 
@@ -72,12 +72,13 @@ def test_an_illegal_command_changes_nothing_and_a_hidden_target_is_illegal(seed)
     for _ in range(300):
         for seat, data in wild_frame(world, dice):
             hero, (command, _) = world.heroes[seat], decode(data, world.tick)
-            aims = command.verb is Verb.ATTACK or (
-                command.verb is Verb.CAST and world.rules.kits[hero.key][command.slot].aim == "unit"
+            aims = command.kind is CommandKind.ATTACK or (
+                command.kind is CommandKind.CAST
+                and world.rules.kits[hero.key][command.slot].aim == "unit"
             )
             unseen = aims and not world.units[command.target].seen_by >> hero.team & 1
             before = take_snapshot(world)
-            if obey(world, hero, command):
+            if apply_command(world, hero, command):
                 assert not unseen
             else:
                 assert take_snapshot(world) == before

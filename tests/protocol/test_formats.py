@@ -19,8 +19,8 @@ frames = st.lists(st.lists(entries, max_size=6).map(tuple), max_size=8)
 FORMAT = Format("journal", b"sign", 2)
 
 HEADER = Header(b"id", 3, (SeatHeader("名", "wren"),) * 10, "hard", 1, b"rules")
-MEMBER = messages.Member(1, "<b>", None, "", False, True, 20, False)
-MARK = messages.Mark(1, 2, "danger")
+MEMBER = messages.MemberInfo(1, "<b>", None, "", False, True, 20, False)
+MARK = messages.MapPing(1, 2, "danger")
 EXAMPLES = [
     messages.Pick(1, "wren", True),
     messages.Configure("easy", False),
@@ -34,16 +34,16 @@ EXAMPLES = [
     messages.Keyframe(450, b"k"),
     messages.RoomState("r", messages.RoomPhase.LOBBY, (MEMBER,), 1, "normal", True, False, ""),
     messages.Said("a", 4, "hi", False),
-    messages.Marked(2, MARK),
-    messages.Notice(messages.Topic.DESYNC, "a"),
-    messages.Begin(HEADER, 1, 0, 9, 20, 2, (4,), messages.KeyframeOffer(3, 5, 7, b"h")),
+    messages.MapPinged(2, MARK),
+    messages.Notice(messages.NoticeKind.DESYNC, "a"),
+    messages.MatchStart(HEADER, 1, 0, 9, 20, 2, (4,), messages.KeyframeOffer(3, 5, 7, b"h")),
     messages.KeyframeWanted(450),
     messages.SnapshotWanted(30),
     messages.Snapshot(30, b"s"),
-    messages.TrailWanted(30, 15),
-    messages.Trail(30, b"t"),
-    messages.Heal(30, 99, b"h", b"s"),
-    messages.Healed(30),
+    messages.HistoryWanted(30, 15),
+    messages.SnapshotHistory(30, b"t"),
+    messages.Resync(30, 99, b"h", b"s"),
+    messages.ResyncDone(30),
 ]
 ANY_MESSAGE = messages.ToRelay | messages.ToClient
 
@@ -58,7 +58,7 @@ def test_every_message_round_trips():
 def test_damaged_messages_decode_to_a_message_or_to_nothing(message, at, noise):
     data = encode(message)
     at %= len(data)
-    for expected in (ANY_MESSAGE, handshake.Join, handshake.Answer, discovery.Listing):
+    for expected in (ANY_MESSAGE, handshake.Join, handshake.Answer, discovery.RelayListing):
         decoded = Decoder(expected)(data[:at] + noise + data[at + 1 :])
         assert decoded is None or isinstance(decoded, msgspec.Struct)
 
@@ -100,12 +100,12 @@ def test_commands_round_trip_and_garbage_yields_only_legal_sizes(commands, garba
 @quick
 @given(st.lists(st.integers(1, 50)))
 def test_each_datagram_number_is_admitted_once(numbers):
-    arrivals = wire.Arrivals()
+    arrivals = wire.ReplayWindow()
     assert [n for n in numbers if arrivals.admit(n)] == list(dict.fromkeys(numbers))
 
 
 def test_a_datagram_from_long_ago_is_a_replay():
-    arrivals = wire.Arrivals()
+    arrivals = wire.ReplayWindow()
     assert arrivals.admit(2**32 - 1)
     assert not arrivals.admit(5)
 

@@ -2,16 +2,16 @@
 
 import pygame
 
-from game.logic.scene import (
+from game.logic.model.scene import (
     NO_SEAT,
     Action,
     EffectScene,
     Event,
     HeroScene,
     HeroStats,
-    Kind,
     Shape,
     TeamScene,
+    UnitKind,
     UnitScene,
 )
 from game.presentation.view import View
@@ -25,18 +25,18 @@ ALL_LIT = b"\xff" * 2048
 
 def hero(seat=0, art="kaida", dx=0, dy=0, **changes):
     return UnitScene(
-        seat + 1, Kind.HERO, art, seat // 5, seat, X + dx, Y + dy, 500, (1, 0), 700, 1000, 0,
+        seat + 1, UnitKind.HERO, art, seat // 5, seat, X + dx, Y + dy, 500, (1, 0), 700, 1000, 0,
         Action.IDLE, 0, 0, 0, 0, 1500, 0, (), 3,
     )._replace(**changes)  # fmt: skip
 
 
 def minion(id=50, dx=0, dy=0, **changes):
-    plain = hero(5, "minion_melee", dx, dy, id=id, kind=Kind.MINION, radius=350)
+    plain = hero(5, "minion_melee", dx, dy, id=id, kind=UnitKind.MINION, radius=350)
     return plain._replace(seat=NO_SEAT, **changes)
 
 
 def tower(dx=0, dy=0, **changes):
-    plain = minion(20, dx, dy, kind=Kind.TOWER, art="tower", radius=900, attack_range=6000)
+    plain = minion(20, dx, dy, kind=UnitKind.TOWER, art="tower", radius=900, attack_range=6000)
     return plain._replace(**changes)
 
 

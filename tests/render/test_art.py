@@ -8,8 +8,8 @@ import pygame
 import pytest
 
 from game.errors import LanestepError
+from game.logic.model.scene import Action
 from game.logic.rules import load_rules
-from game.logic.scene import Action
 from game.render import icons, palette, raster, rig, sprites
 from game.render.sprite_store import Sprite, SpriteStore
 from tests.render.staging import hero, tower
@@ -37,9 +37,9 @@ def pixels(image):
 
 def staged(sprite):
     """A sprite's pixels with its feet on the same spot as any other's."""
-    stage = pygame.Surface((200, 200), pygame.SRCALPHA)
-    stage.blit(sprite.image, (100 - sprite.anchor[0], 150 - sprite.anchor[1]))
-    return pixels(stage).astype(int)
+    presenter = pygame.Surface((200, 200), pygame.SRCALPHA)
+    presenter.blit(sprite.image, (100 - sprite.anchor[0], 150 - sprite.anchor[1]))
+    return pixels(presenter).astype(int)
 
 
 def changed_share(one, other):

@@ -1,8 +1,8 @@
 import pygame
 import pytest
 
+from game.logic.model.scene import Action, Shape, Status
 from game.logic.rules import load_rules
-from game.logic.scene import Action, Shape, Status
 from game.render import palette
 from game.render.overlays import Aim, Click, Ping
 from tests.render.staging import Studio, X, Y, hero, minion, tower, view

@@ -4,11 +4,11 @@ from functools import cache
 
 from typer.testing import CliRunner
 
-from game.client.library import Library
-from game.client.recorder import Recorder
+from game.client.io.replay_writer import ReplayWriter
 from game.logic.rules import load_rules
-from game.protocol.replay import pack_replay
-from game.replay.finishing import with_track
+from game.replay.format import pack_replay
+from game.replay.indexer import with_track
+from game.replay.store import ReplayStore
 from tools.replay import replay
 from tools.simulate import record_match
 
@@ -25,20 +25,20 @@ def finished_bytes():
     return pack_replay(with_track(record_match(load_rules(), 5, TICKS)[1]))
 
 
-def record(station, home):
+def record(node, home):
     """Follows the station as a connection would, until its process dies."""
-    network, recorder = station.network, Recorder(station.client, Library(home))
+    network, replay_writer = node.network, ReplayWriter(node.client, ReplayStore(home))
 
     def follow():
-        if station.dead:
-            if recorder._recording:
-                recorder._recording.release()  # as the system closes a dead process's files
+        if node.dead:
+            if replay_writer._recording:
+                replay_writer._recording.release()  # as the system closes a dead process's files
         else:
-            recorder.follow(network.now)
+            replay_writer.follow(network.now)
             network.at(network.now + 0.05, follow)
 
     follow()
-    return recorder
+    return replay_writer
 
 
 def command(*words):

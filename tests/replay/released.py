@@ -10,14 +10,14 @@ import json
 import tempfile
 from pathlib import Path
 
-from game.logic.picture import build_scene
-from game.protocol.replay import REPLAY, load_replay, pack_replay
-from game.replay.finishing import with_track
-from game.replay.naming import named
-from game.replay.rerun import Rerun
+from game.logic.scene_builder import build_scene
+from game.replay.format import REPLAY, load_replay, pack_replay
+from game.replay.indexer import with_track
+from game.replay.resimulate import Resimulation
+from game.replay.schema_evolution import named
 from tests.network import start_match
 from tests.replay.recording import record
-from tools.netem.virtual import Network
+from tools.simnet.network import VirtualNetwork
 
 FOLDER = Path(__file__).with_name("fixtures")
 SECONDS = 50  # until the first blows
@@ -47,13 +47,13 @@ def digest(scenes, paths):
 
 def release(path):
     with tempfile.TemporaryDirectory() as home:
-        network = Network()
-        station, _ = start_match(network, 2, autoplay=True)
-        recorder = record(station, Path(home))
+        network = VirtualNetwork()
+        node, _ = start_match(network, 2, autoplay=True)
+        replay_writer = record(node, Path(home))
         network.run(SECONDS)
-        recorder.close()
-        replay = load_replay(recorder.path)
-    rerun = Rerun(replay, "releasing")
+        replay_writer.close()
+        replay = load_replay(replay_writer.path)
+    rerun = Resimulation(replay, "releasing")
     scenes = [build_scene(rerun.world, events) for events in rerun.ticks()][::13]
     paths = paths_in([named(scene) for scene in scenes])
     pin = {"last_tick": replay.last_tick, "every": 13, "digest": digest(scenes, paths)}

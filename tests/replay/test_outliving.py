@@ -8,24 +8,24 @@ from pathlib import Path
 
 import pytest
 
+from game.client.io.take_over import take_over
 from game.errors import LanestepError
-from game.logic.scene import Status
-from game.protocol.replay import REPLAY, load_replay, parse_replay
-from game.replay.reel import Reel
-from game.replay.showing import open_showing
-from game.replay.take_over import take_over
+from game.logic.model.scene import Status
+from game.replay.format import REPLAY, load_replay, parse_replay
+from game.replay.opened import open_for_viewing
+from game.replay.replay_source import ReplaySource
 from tests.replay.recording import command, unfinished_bytes
 from tests.replay.released import FOLDER, digest
 
 ROOT = Path(__file__).parents[2]
 WATCH = """
 import pathlib, sys
-from game.protocol.replay import load_replay
-from game.replay.showing import open_showing
+from game.replay.format import load_replay
+from game.replay.opened import open_for_viewing
 from tools.simulate import simulate
 path = pathlib.Path(sys.argv[1])
-reel = open_showing(load_replay(path), path).reel
-print([reel.scene(tick) for tick in (0, 222, 400)])
+source = open_for_viewing(load_replay(path), path).source
+print([source.scene(tick) for tick in (0, 222, 400)])
 simulate(5, 400, as_json=True)
 """
 
@@ -34,9 +34,9 @@ simulate(5, 400, as_json=True)
 def test_a_replay_of_each_released_format_shows_what_it_showed_then(version):
     path = FOLDER / f"format-{version}.replay"
     pin = json.loads(path.with_suffix(".json").read_text("utf-8"))
-    replay, reel, rules, _ = open_showing(load_replay(path), path)
-    assert (replay.version, replay.cut, reel.last_tick) == (version, False, pin["last_tick"])
-    scenes = [reel.scene(tick) for tick in range(0, reel.last_tick + 1, pin["every"])]
+    replay, source, rules, _ = open_for_viewing(load_replay(path), path)
+    assert (replay.version, replay.cut, source.last_tick) == (version, False, pin["last_tick"])
+    scenes = [source.scene(tick) for tick in range(0, source.last_tick + 1, pin["every"])]
     assert digest(scenes, set(pin["fields"])) == pin["digest"]
     assert rules.terrain.vision_cells**2 == 8 * len(scenes[0].teams[0].vision)
 
@@ -68,13 +68,13 @@ def test_a_copy_of_the_game_whose_code_was_changed_shows_the_same_scenes(home, f
 
 
 def test_what_needs_the_same_logic_says_so(finished, monkeypatch):
-    monkeypatch.setattr("game.replay.rerun.LOGIC_VERSION", 999)
+    monkeypatch.setattr("game.replay.resimulate.LOGIC_VERSION", 999)
     why = "needs the logic that the match was played with.* this is version 999"
     with pytest.raises(LanestepError, match=f"verifying {why}; it can still be watched"):
         raise command("verify", finished).exception
     with pytest.raises(LanestepError, match=f"taking over {why}"):
         take_over(load_replay(finished), 10, 0, "Ada")
     with pytest.raises(LanestepError, match=f"no track yet {why}$"):
-        Reel(parse_replay(unfinished_bytes()), finished)
+        ReplaySource(parse_replay(unfinished_bytes()), finished)
     said = json.loads(command("info", finished, "--json").stdout)
     assert (said["track"], said["same_logic"]) == (True, False)

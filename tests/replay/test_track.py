@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from game.errors import LanestepError
-from game.logic.picture import build_scene
+from game.logic.model.scene import EventKind, UnitKind
 from game.logic.rules import load_rules
-from game.logic.scene import Happening, Kind
+from game.logic.scene_builder import build_scene
 from game.logic.tick import step
-from game.presentation.blend import blend
-from game.presentation.projector import Projector
-from game.protocol.replay import load_replay, parse_replay
+from game.presentation.interpolation import interpolate
+from game.presentation.replay_player import ReplayPlayer
 from game.replay.columns import pack_column, unpack_column
+from game.replay.format import load_replay, parse_replay
 from game.replay.old_rules import rules_to_show
-from game.replay.reel import Reel
-from game.replay.rerun import Rerun
+from game.replay.replay_source import ReplaySource
+from game.replay.resimulate import Resimulation
 from game.replay.track import CHUNK_TICKS, OpenChunk, pack_chunk
 from tests.logic.brawl import create_brawl
 from tests.replay.recording import TICKS, finished_bytes, unfinished_bytes
@@ -34,17 +34,17 @@ def fight():
 
 @pytest.fixture(scope="module")
 def straight():
-    rerun = Rerun(parse_replay(finished_bytes()), "a test")
+    rerun = Resimulation(parse_replay(finished_bytes()), "a test")
     return [build_scene(rerun.world, events) for events in rerun.ticks()]
 
 
 @pytest.fixture
-def projector(finished):
-    return Projector(Reel(load_replay(finished), finished))
+def playback(finished):
+    return ReplayPlayer(ReplaySource(load_replay(finished), finished))
 
 
-def play(projector, seconds, fps=50):
-    return [projector.view(frame / fps) for frame in range(round(seconds * fps) + 2)]
+def play(playback, seconds, fps=50):
+    return [playback.view(frame / fps) for frame in range(round(seconds * fps) + 2)]
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
@@ -56,7 +56,7 @@ def test_any_column_round_trips(values):
 def test_a_fights_scenes_come_back_exactly_and_small(fight):
     chunk = pack_chunk(fight)
     opened = OpenChunk(chunk)
-    assert opened.scene(fight[0].tick).units[0].kind is Kind.HERO
+    assert opened.scene(fight[0].tick).units[0].kind is UnitKind.HERO
     assert [opened.scene(scene.tick) for scene in fight] == fight
     assert len(chunk.packed) * 120 < 4.5e6, "twenty minutes of this, and the log, must fit 5 MB"
 
@@ -64,9 +64,9 @@ def test_a_fights_scenes_come_back_exactly_and_small(fight):
 def test_kills_towers_and_bosses_are_marked_for_the_team_that_gained(fight):
     event = next(event for scene in fight for event in scene.events)
     events = (
-        event._replace(what=Happening.HERO_KILL, target=fight[0].heroes[7].unit),
-        event._replace(what=Happening.STRUCTURE_FALL, amount=0),
-        event._replace(what=Happening.BOSS_KILL, amount=0),
+        event._replace(what=EventKind.HERO_KILL, target=fight[0].heroes[7].unit),
+        event._replace(what=EventKind.STRUCTURE_FALL, amount=0),
+        event._replace(what=EventKind.BOSS_KILL, amount=0),
     )
     moments = pack_chunk([fight[0]._replace(events=events)]).moments
     assert [(it.what, it.team) for it in moments] == [("kill", 0), ("tower", 1), ("boss", 0)]
@@ -108,53 +108,53 @@ def test_rules_of_another_schema_keep_their_map_and_names():
         rules_to_show(b"\xc1")
 
 
-def test_any_order_of_seeks_shows_the_scenes_of_straight_playback(projector, straight):
+def test_any_order_of_seeks_shows_the_scenes_of_straight_playback(playback, straight):
     for tick in [*random.Random(3).choices(range(TICKS + 1), k=40), TICKS, 0, 149, 150]:
-        projector.seek(tick)
-        expected = blend(straight[tick], straight[min(tick + 1, TICKS)], tick)
-        assert projector.view(0)._replace(jumped=False) == expected
+        playback.seek(tick)
+        expected = interpolate(straight[tick], straight[min(tick + 1, TICKS)], tick)
+        assert playback.view(0)._replace(jumped=False) == expected
 
 
 @pytest.mark.parametrize(("notches", "speed"), [(-9, 0.25), (0, 1), (9, 32)])
-def test_each_speed_passes_its_ticks_and_tells_every_event_once(
-    projector, straight, notches, speed
-):
-    projector.change_speed(notches)
-    projector.seek(10)
-    views = play(projector, 0.7)
+def test_each_speed_passes_its_ticks_and_tells_every_event_once(playback, straight, notches, speed):
+    playback.change_speed(notches)
+    playback.seek(10)
+    views = play(playback, 0.7)
     assert views[-1].tick == pytest.approx(10 + 0.72 * 15 * speed)
     passed = straight[11 : int(views[-1].tick) + 1]
     assert [e for view in views for e in view.events] == [e for it in passed for e in it.events]
 
 
-def test_pause_single_steps_and_starting_over(projector):
-    projector.seek(200)
-    projector.toggle()
-    assert {view.tick for view in play(projector, 0.1)} == {200}
+def test_pause_single_steps_and_starting_over(playback):
+    playback.seek(200)
+    playback.toggle()
+    assert {view.tick for view in play(playback, 0.1)} == {200}
     for ticks, lands in ((1, 201), (-1, 200), (-1, 199)):
-        projector.step(ticks)
-        view = projector.view(1)
+        playback.step(ticks)
+        view = playback.view(1)
         assert (view.tick, view.jumped) == (lands, ticks < 0)
-    projector.seek(10**6)
-    assert (projector.tick, projector.at_end) == (TICKS, True)
-    projector.toggle()
-    assert (projector.tick, projector.paused) == (0, False)
+    playback.seek(10**6)
+    assert (playback.tick, playback.at_end) == (TICKS, True)
+    playback.toggle()
+    assert (playback.tick, playback.paused) == (0, False)
 
 
-def test_a_teams_vision_hides_the_other_teams_heroes(projector):
+def test_a_teams_vision_hides_the_other_teams_heroes(playback):
     for vision, seats in ((0, range(5)), (1, range(5, 10)), (None, range(10))):
-        projector.vision = vision
-        assert {unit.seat for unit in projector.view(0).units} == {-1, *seats}
+        playback.vision = vision
+        assert {unit.seat for unit in playback.view(0).units} == {-1, *seats}
 
 
 def test_a_replay_without_a_track_is_indexed_by_a_child_and_left_as_it_is(home, straight):
     path = home / "bare.replay"
     path.write_bytes(unfinished_bytes())
-    reel = Reel(load_replay(path), path)
-    assert (reel.last_tick, Projector(reel).view(0)) == (TICKS, None)
+    source = ReplaySource(load_replay(path), path)
+    assert (source.last_tick, ReplayPlayer(source).view(0)) == (TICKS, None)
     deadline = time.monotonic() + 60
-    while reel.indexing and time.monotonic() < deadline:
+    while source.indexing and time.monotonic() < deadline:
         time.sleep(0.05)
-    reel.check()
-    assert [reel.scene(tick) for tick in (0, 333, TICKS)] == [straight[i] for i in (0, 333, TICKS)]
+    source.check()
+    assert [source.scene(tick) for tick in (0, 333, TICKS)] == [
+        straight[i] for i in (0, 333, TICKS)
+    ]
     assert path.read_bytes() == unfinished_bytes()

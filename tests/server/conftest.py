@@ -6,7 +6,6 @@ import pytest
 from game.logic.rules import load_rules
 from game.logic.rules.loading import ASSETS
 from tests import network
-from tools.netem import virtual
 
 
 @pytest.fixture(scope="session")
@@ -32,4 +31,4 @@ def hasty_players(monkeypatch, hasty_rules):
 @pytest.fixture
 def hasty(monkeypatch, hasty_rules, hasty_players):
     """The referee has those rules too."""
-    monkeypatch.setattr(virtual, "load_rules", lambda: hasty_rules)
+    monkeypatch.setattr("tools.simnet.network.load_rules", lambda: hasty_rules)

@@ -1,42 +1,42 @@
 """Ways for a client to go wrong, and what a test then looks at."""
 
-from game.logic.commands import Command, Verb
+from game.logic.model.commands import Command, CommandKind
 from game.protocol.messages import Notice, StateHash
-from server.docket import RefereeMode
+from server.referee.client import RefereeMode
 from tests.network import start_match
-from tools.netem.virtual import Network
+from tools.simnet.network import VirtualNetwork
 
 
 def playing(players, referee=RefereeMode.ON, link="lan", seconds=3.2, seed=0):
-    network = Network(seed=seed, referee=referee)
-    stations = start_match(network, players, link, autoplay=True)
+    network = VirtualNetwork(seed=seed, referee=referee)
+    nodes = start_match(network, players, link, autoplay=True)
     network.run(seconds)
-    for station in stations:
-        station.client.take_news()
-    return network, stations
+    for node in nodes:
+        node.client.take_notifications()
+    return network, nodes
 
 
 def add_gold(world):
     world.heroes[3].gold += 1000
 
 
-def alter(station, change=add_gold):
+def alter(node, change=add_gold):
     """Returns the first tick whose snapshot is wrong."""
-    world = station.client.match.world
+    world = node.client.match.world
     change(world)
     return world.tick + 1
 
 
-def tamper(station, rewrite):
+def tamper(node, rewrite):
     """Every message that it sends goes through `rewrite`, which may return None to drop it."""
-    link = station.client.link
+    link = node.client.connection
     send = link.send
     link.send = lambda message: (other := rewrite(message)) and send(other)
 
 
-def rewrite_notes(station, kind, rewrite):
+def rewrite_notes(node, kind, rewrite):
     """Each of its notes of that kind goes through `rewrite`, which may return None to drop it."""
-    feed = station.client.match.feed
+    feed = node.client.match.feed
     honest = feed._note_for
     feed._note_for = lambda turn: (n := honest(turn)) and (rewrite(n) if n.kind == kind else n)
 
@@ -49,14 +49,14 @@ def false_hashes(message):
     return StateHash(message.tick, b"lie") if isinstance(message, StateHash) else message
 
 
-def notices(station):
-    news = station.client.take_news()
+def notices(node):
+    news = node.client.take_notifications()
     return [(notice.topic, notice.name) for notice in news if isinstance(notice, Notice)]
 
 
-def until_healed(network, station, seconds=10):
+def until_healed(network, node, seconds=10):
     """How long it took."""
-    match, began = station.client.match, network.now
+    match, began = node.client.match, network.now
     world = match.world
     assert network.run(seconds, until=lambda: match.world is not world)
     return network.now - began
@@ -69,9 +69,9 @@ def win(team):
     return change
 
 
-def surrender(network, stations):
+def surrender(network, nodes):
     """Team 0 gives up, in a match whose rules allow that from the start."""
-    for station in stations:
-        if station.client.match.seat < 5:
-            station.client.issue(Command(Verb.SURRENDER, slot=1))
+    for node in nodes:
+        if node.client.match.seat < 5:
+            node.client.issue(Command(CommandKind.SURRENDER, slot=1))
             network.run(0.3)

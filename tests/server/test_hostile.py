@@ -10,32 +10,32 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.client.client import Phase
-from game.client.request import JoinRequest
-from game.logic.commands import Command, Verb
+from game.client.join_request import JoinRequest
+from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.protocol import discovery, wire
 from game.protocol.handshake import Refusal
 from game.protocol.messages import Finished, Keyframe, Pick, RoomPhase, Said, Say
 from game.version import PROTOCOL_VERSION
-from server.door import Limits
+from server.admission import Limits
 from tests.network import commands_in, enter, from_host, join, relay_match, settle, start_match
 from tests.processes import Processes, report_of, wait_for_log
-from tools.netem.virtual import Network
+from tools.simnet.network import VirtualNetwork
 
 STRANGER = "stranger", 666
 
 
 @pytest.fixture
 def network():
-    return Network()
+    return VirtualNetwork()
 
 
-def overheard(network, station=None):
+def overheard(network, node=None):
     """A list that grows with every datagram that is sent to the relay."""
     sent = []
     network.taps.append(
         lambda data, client, up: (
-            up and client == (station.address if station else client) and sent.append(data)
+            up and client == (node.address if node else client) and sent.append(data)
         )
     )
     return sent
@@ -64,7 +64,7 @@ def hello(token):
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(st.integers())
 def test_an_unproven_address_is_never_sent_more_than_it_sent_even_with_a_stolen_token(seed):
-    network, chance = Network(), random.Random(seed)
+    network, chance = VirtualNetwork(), random.Random(seed)
     samples = overheard(network)
     start_match(network, 1, autoplay=True)
     network.run(2)
@@ -89,15 +89,15 @@ def test_a_flood_of_greetings_from_forged_addresses_leaves_nothing_behind(networ
 
 
 def test_a_cookie_is_good_only_at_its_address_and_only_for_a_while(network):
-    station = join(network, "Ann")
-    sent = overheard(network, station)
+    node = join(network, "Ann")
+    sent = overheard(network, node)
     network.run(1)
-    station.leave()
+    node.leave()
     (join_datagram,) = (data for data in sent if data[0] == wire.JOIN)
     network.to_relay(join_datagram, STRANGER)
     for _ in range(8):
         network.run(10)
-        network.to_relay(join_datagram, station.address)
+        network.to_relay(join_datagram, node.address)
         assert not network.relay.guests
 
 
@@ -115,7 +115,9 @@ def test_replayed_datagrams_change_nothing(network):
     network.run(2)
     assert (commands_in(log, 0), network.relay.guests) == (commands, guests)
     assert {guest.peer.address for guest in guests.values()} == {ann.address, bob.address}
-    assert [news.text for news in bob.client.take_news() if isinstance(news, Said)] == ["once"]
+    assert [news.text for news in bob.client.take_notifications() if isinstance(news, Said)] == [
+        "once"
+    ]
 
 
 def test_without_the_token_nobody_acts_for_a_seat_and_without_the_secret_nobody_takes_it(network):
@@ -139,9 +141,9 @@ def test_password_guesses_are_rate_limited_for_the_guesser_alone(network):
     enter(network, "Ann", password="sesame")
 
     def guess(password, host="guesser"):
-        station = from_host(network, join(network, f"g{network.now:.2f}", password=password), host)
+        node = from_host(network, join(network, f"g{network.now:.2f}", password=password), host)
         network.run(0.2)
-        return station.client.failure
+        return node.client.failure
 
     assert [guess("x").startswith("wrong password") for _ in range(6)] == [True] * 5 + [False]
     assert "too many" in guess("sesame")
@@ -151,11 +153,11 @@ def test_password_guesses_are_rate_limited_for_the_guesser_alone(network):
 
 
 def test_one_address_flooding_joins_cannot_fill_the_server():
-    network = Network(limits=Limits(max_rooms=20, max_per_address=8))
+    network = VirtualNetwork(limits=Limits(max_rooms=20, max_per_address=8))
     for number in range(100):
         from_host(network, join(network, "x", room=f"r{number}"), "flooder")
     network.run(3)
-    assert len(network.relay.door.rooms) == 8
+    assert len(network.relay.admission.rooms) == 8
     assert enter(network, "Ann").client.phase is Phase.LOBBY
 
 
@@ -163,14 +165,14 @@ def test_one_player_flooding_everything_costs_the_others_no_time_and_little_traf
     flooder, *others = start_match(network, 3)
     received = others[0].client.stats.bytes_down
     for _ in range(200):
-        link = flooder.client.link
+        link = flooder.client.connection
         for _ in range(20):
-            flooder.client.issue(Command(Verb.BUY, target=1))
+            flooder.client.issue(Command(CommandKind.BUY, target=1))
             link.send(Say("spam", False))
             link.send(Pick(1, "wren", True))
             link.send(Finished(1, b"lie", 0))
         link.send(Keyframe(450, bytes(900)))
-        others[1].client.issue(Command(Verb.STOP))
+        others[1].client.issue(Command(CommandKind.STOP))
         network.run(0.1)
     assert others[0].client.room.phase is RoomPhase.PLAYING
     assert relay_match(network).keyframes.offer is None
@@ -185,14 +187,14 @@ def test_a_name_that_could_forge_a_log_line_is_refused(network, name, caplog):
     for field in ("name", "room"):
         request = dataclasses.replace(JoinRequest("Ann"))
         setattr(request, field, name)
-        station = network.join(request, load_rules())
+        node = network.join(request, load_rules())
         network.run(1)
-        assert station.client.refusal is Refusal.BAD_NAME
+        assert node.client.refusal is Refusal.BAD_NAME
     assert caplog.text == ""
 
 
 def test_no_file_is_named_after_a_room_or_a_player(tmp_path):
-    network = Network(home=tmp_path / "journals")
+    network = VirtualNetwork(home=tmp_path / "journals")
     enter(network, "../../Ann", room="../../CON", players=1)
     network.run(1)
     network.kill_relay()
@@ -207,7 +209,7 @@ def test_no_file_is_named_after_a_room_or_a_player(tmp_path):
 def test_mutated_datagrams_with_a_true_token_crash_neither_end_and_leave_other_rooms_alone(
     seed, sync
 ):
-    network, chance = Network(seed), random.Random(seed)
+    network, chance = VirtualNetwork(seed), random.Random(seed)
     (bystander,) = start_match(network, 1, room="other")
     samples = []
     network.taps.append(
@@ -232,9 +234,9 @@ def test_mutated_datagrams_with_a_true_token_crash_neither_end_and_leave_other_r
 
 
 @pytest.mark.parametrize("sync", ["strict", "committed", "pipelined"])
-@pytest.mark.parametrize("kind", [wire.NOTES, wire.BULLETIN])
+@pytest.mark.parametrize("kind", [wire.TURN_MESSAGES, wire.TURN_STREAM])
 def test_turn_datagrams_mutated_in_flight_harm_only_the_player_on_that_link(kind, sync):
-    network, chance = Network(), random.Random(sync)
+    network, chance = VirtualNetwork(), random.Random(sync)
     victim, *others = start_match(network, 3, "wifi", autoplay=True, sync=sync)
 
     def garbled(data):
@@ -249,7 +251,7 @@ def test_turn_datagrams_mutated_in_flight_harm_only_the_player_on_that_link(kind
     network.run(12)
     assert len(settle(network, others)) == 1
     assert set(others[0].client.forfeited) <= {victim.client.match.seat}
-    assert [station.client.failure for station in others] == ["", ""]
+    assert [node.client.failure for node in others] == ["", ""]
 
 
 def test_a_real_relay_plays_on_through_garbage_and_logs_no_secret(tmp_path):

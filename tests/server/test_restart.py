@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from game.client.client import Phase
-from game.protocol.messages import Topic
-from server import journal
+from game.protocol.messages import NoticeKind
+from server.log import journal
 from tests.network import (
     commands_in,
     enter,
@@ -18,12 +18,12 @@ from tests.network import (
     start_match,
     topics,
 )
-from tools.netem.virtual import Network
+from tools.simnet.network import VirtualNetwork
 
 
 @pytest.fixture
 def network(tmp_path):
-    network = Network(home=tmp_path)
+    network = VirtualNetwork(home=tmp_path)
     yield network
     network.kill_relay()
 
@@ -36,20 +36,20 @@ def restart(network, down_s=3):
 
 def test_every_match_resumes_with_no_command_lost_or_doubled(network):
     rooms = {name: start_match(network, 2, "mobile", room=name) for name in "ab"}
-    sent = {station: record_commands(station) for room in rooms.values() for station in room}
-    for station in sent:
-        station.client.autoplay = True
+    sent = {node: record_commands(node) for room in rooms.values() for node in room}
+    for node in sent:
+        node.client.autoplay = True
     for down_s in (0.1, 4, 40):
         network.run(4.03)
         restart(network, down_s)
     network.run(4)
-    for name, stations in rooms.items():
-        assert len(settle(network, stations)) == 1
+    for name, nodes in rooms.items():
+        assert len(settle(network, nodes)) == 1
         log = relay_match(network, name).frames.data
-        for station in stations:
-            assert len(sent[station]) > 40
-            assert commands_in(log, station.client.match.seat) == sent[station]
-            assert station.client.desyncs == 0
+        for node in nodes:
+            assert len(sent[node]) > 40
+            assert commands_in(log, node.client.match.seat) == sent[node]
+            assert node.client.desyncs == 0
 
 
 def test_a_frame_is_on_disk_before_it_is_sent(network, tmp_path):
@@ -68,7 +68,7 @@ def test_a_frame_is_on_disk_before_it_is_sent(network, tmp_path):
 
 def test_password_and_seats_outlive_the_relay_and_no_secret_is_on_disk(network, tmp_path):
     first, _ = start_match(network, 2, password="sesame")
-    join = first.client.link._join
+    join = first.client.connection._join
     network.run(2)
     first.dead = True
     restart(network)
@@ -81,35 +81,35 @@ def test_password_and_seats_outlive_the_relay_and_no_secret_is_on_disk(network, 
 
 
 def test_clients_start_over_when_a_power_cut_took_frames_that_they_had_run(network, tmp_path):
-    stations = start_match(network, 2, autoplay=True)
+    nodes = start_match(network, 2, autoplay=True)
     network.run(10)
     network.kill_relay()
     (path,) = tmp_path.rglob("*.journal")
     path.write_bytes(path.read_bytes()[:-703])
     network.start_relay()
     network.run(10)
-    assert len(settle(network, stations)) == 1
-    assert stations[0].client.match.feed.log.data == relay_match(network).frames.data
+    assert len(settle(network, nodes)) == 1
+    assert nodes[0].client.match.feed.log.data == relay_match(network).frames.data
 
 
 def test_a_full_disk_is_reported_and_the_match_goes_on(network, monkeypatch, caplog):
-    (station,) = start_match(network, 1)
+    (node,) = start_match(network, 1)
 
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(journal.Journal, "_write", full)
     network.run(4)
-    assert topics(station).count(Topic.JOURNAL_FAILED) == 1
+    assert topics(node).count(NoticeKind.JOURNAL_FAILED) == 1
     assert "No space left on device" in caplog.text
-    assert station.client.match.world.tick >= 59
+    assert node.client.match.world.tick >= 59
 
 
 @pytest.mark.parametrize("fault", ["logic", "damage"])
 def test_a_journal_that_cannot_be_resumed_is_kept_and_reported(
     network, tmp_path, monkeypatch, caplog, fault
 ):
-    (station,) = start_match(network, 1)
+    (node,) = start_match(network, 1)
     network.run(2)
     network.kill_relay()
     (path,) = tmp_path.rglob("*.journal")
@@ -123,13 +123,13 @@ def test_a_journal_that_cannot_be_resumed_is_kept_and_reported(
     assert path.read_bytes() == before
     assert f"{path} is kept" in caplog.text
     assert ("this is 999" if fault == "logic" else "damaged") in caplog.text
-    assert station.client.failure == "that match is over"
+    assert node.client.failure == "that match is over"
 
 
 def test_a_second_relay_with_the_same_home_leaves_the_firsts_matches_alone(network, tmp_path):
     start_match(network, 1)
-    second = Network(home=tmp_path)
-    assert not second.relay.door.rooms
+    second = VirtualNetwork(home=tmp_path)
+    assert not second.relay.admission.rooms
     second.kill_relay()
 
 
@@ -143,8 +143,8 @@ def test_a_lobby_forms_again_by_itself(network):
 def test_a_journal_of_the_first_released_format_opens_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(journal, "LOGIC_VERSION", 1)
     shutil.copytree(Path(__file__).with_name("fixtures"), tmp_path / "port-15151")
-    network = Network(home=tmp_path)
-    room = network.relay.door.rooms["friday"]
+    network = VirtualNetwork(home=tmp_path)
+    room = network.relay.admission.rooms["friday"]
     assert [(person.name, person.seat) for person in room.roster] == [("p0", 0), ("p1", 5)]
     assert (room.match.header.seed, room.match.frames.tick) == (7, 44)
     assert len(commands_in(room.match.frames.data, 0)) == 15

@@ -3,21 +3,19 @@ from functools import partial
 import pygame
 import pytest
 
-from game.client.discovery import LanSearch
-from game.client.hosting import start_private_relay
-from game.presentation.stage import Stage
+from game.client.io.discovery import LanSearch
+from game.client.io.hosting import start_private_relay
+from game.presentation.presenter import Presenter
 from game.ui.app import App
 from game.ui.navigator import Navigator
 from tests.ui.player import Player
 
 
-@pytest.fixture
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("LANESTEP_HOME", str(tmp_path))
+@pytest.fixture(autouse=True)
+def no_devices(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "none at all")
     monkeypatch.setattr(pygame.system, "get_pref_locales", list)
-    return tmp_path
 
 
 @pytest.fixture
@@ -36,8 +34,8 @@ def start_game(home, lan):
 
     def close():
         for player in players:
-            for connection in player.others:
-                connection.close()
+            for udp_client in player.others:
+                udp_client.close()
             player.app.close()
         players.clear()
 
@@ -45,7 +43,7 @@ def start_game(home, lan):
         close()
         app = App(size)
         pygame.event.clear()
-        Navigator(app, Stage, rules).menu()
+        Navigator(app, Presenter, rules).menu()
         players.append(Player(app))
         players[0].look()
         return players[0]

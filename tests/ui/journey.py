@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from game.client.client import Phase
 from game.logic.rules import Rules, load_rules
-from game.presentation.stage import Stage
+from game.presentation.presenter import Presenter
 from game.ui.app import App
 from game.ui.match.screen import MatchScreen
-from game.ui.match.spots import Act
+from game.ui.match.toolkit.hit_regions import UiActionKind
 from game.ui.navigator import Navigator
 from game.ui.screens.lobby import LobbyScreen
 from game.ui.screens.main_menu import MainMenu
@@ -34,7 +34,7 @@ def wait_for_match(player):
 
 def click_in_match(player, act):
     def offered():
-        spots = player.screen.picture.canvas.spots
+        spots = player.screen.renderer.canvas.spots
         return [spot for spot in spots if spot.left and spot.left.act == act]
 
     player.wait_until(offered)
@@ -43,12 +43,12 @@ def click_in_match(player, act):
 
 def surrender(player):
     player.press("ESCAPE")
-    click_in_match(player, Act.VOTE)
+    click_in_match(player, UiActionKind.VOTE)
     read_result(player)
 
 
 def read_result(player):
-    click_in_match(player, Act.RESULT)
+    click_in_match(player, UiActionKind.RESULT)
     player.wait_for(ResultScreen)
 
 
@@ -81,15 +81,15 @@ def play_and_play_again(player):
     assert player.client.match.header.match_id != first.match_id
 
     player.press("ESCAPE")
-    click_in_match(player, Act.ASK_TO_LEAVE)
-    click_in_match(player, Act.LEAVE)
+    click_in_match(player, UiActionKind.ASK_TO_LEAVE)
+    click_in_match(player, UiActionKind.LEAVE)
     player.wait_for(MainMenu)
     assert "return" not in player.widgets
 
 
 def start_player(kind=Player):
     app = App((960, 540))
-    Navigator(app, Stage, impatient_rules()).menu()
+    Navigator(app, Presenter, impatient_rules()).menu()
     player = kind(app)
     player.look()
     return player

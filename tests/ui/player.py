@@ -31,8 +31,8 @@ class Player:
 
     def look(self, frames=2):
         for _ in range(frames):
-            for connection in self.others:
-                connection.pump()
+            for udp_client in self.others:
+                udp_client.pump()
             self.app.frame()
 
     def wait_until(self, condition):

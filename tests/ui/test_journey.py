@@ -6,10 +6,10 @@ import sys
 import pytest
 
 from game.client.client import Phase
-from game.client.connection import connect
-from game.client.request import JoinRequest
+from game.client.io.udp_client import connect
+from game.client.join_request import JoinRequest
 from game.protocol.messages import Pick, Rematch, RoomPhase
-from game.ui.match.spots import Act
+from game.ui.match.toolkit.hit_regions import UiActionKind
 from game.ui.screens.lobby import LobbyScreen
 from game.ui.screens.result import ResultScreen
 from game.ui.screens.settings import SettingsScreen
@@ -53,7 +53,7 @@ def test_a_crashed_player_returns_and_a_friends_rematch_waits_for_them(start_gam
     journey.wait_for_match(player)
 
     player.others.clear()
-    player.client.link.goodbye = list  # a crash says none
+    player.client.connection.goodbye = list  # a crash says none
     player = start_game(rules=rules)
     player.others.append(friend)
     player.click("return")
@@ -61,13 +61,13 @@ def test_a_crashed_player_returns_and_a_friends_rematch_waits_for_them(start_gam
     assert (player.screen.view.seat, player.screen.view.heroes[0].hero) == (0, "lumi")
 
     player.press("ESCAPE")
-    journey.click_in_match(player, Act.SETTINGS)
+    journey.click_in_match(player, UiActionKind.SETTINGS)
     assert isinstance(player.screen, SettingsScreen)
     opened_at = player.client.match.world.tick
     player.wait_until(lambda: player.client.match.world.tick > opened_at + 2)
     player.click("back")
     player.press("ESCAPE")
-    journey.click_in_match(player, Act.VOTE)
+    journey.click_in_match(player, UiActionKind.VOTE)
 
     player.wait_until(lambda: friend.client.room.phase == RoomPhase.ENDED)
     friend.client.send(Rematch())

@@ -4,9 +4,9 @@ import os
 import subprocess
 import sys
 
-from game.client.connection import connect
-from game.client.hosting import start_private_relay
-from game.client.request import JoinRequest
+from game.client.io.hosting import start_private_relay
+from game.client.io.udp_client import connect
+from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
 from game.ui.app import App
 from game.ui.launch import open_joined, open_play
@@ -43,10 +43,10 @@ def test_play_goes_straight_into_a_match(home, monkeypatch):
 
 def test_a_joined_window_closes_after_its_last_tick(home):
     address = start_private_relay().own_address
-    connection = connect(address, JoinRequest("Ann", players=1), load_rules())
-    open_joined(connection, last_tick=5)
-    assert (connection.client.match.world.tick, connection.client.failure) == (5, "")
-    connection.close()
+    udp_client = connect(address, JoinRequest("Ann", players=1), load_rules())
+    open_joined(udp_client, last_tick=5)
+    assert (udp_client.client.match.world.tick, udp_client.client.failure) == (5, "")
+    udp_client.close()
 
 
 def test_no_full_collection_runs_within_a_screen(home):

@@ -5,7 +5,7 @@ import pytest
 
 from game.errors import LanestepError
 from game.render import palette
-from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, Scheme
+from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, ControlScheme
 from game.ui.screens.main_menu import MainMenu
 from game.ui.settings import Settings, load_settings, save_change
 
@@ -39,7 +39,9 @@ def test_a_file_saved_by_notepad_loads(tmp_path):
 def test_case_and_quotes_do_not_matter_and_what_is_left_out_keeps_its_default(tmp_path):
     path = tmp_path / "settings.json"
     path.write_text('{"scheme": " WASD", "frame_cap": "30", "rebound": {"wasd": {"shop": "o"}}}')
-    expected = Settings(language="zh", scheme=Scheme.WASD, frame_cap=30).with_key(Control.SHOP, "O")
+    expected = Settings(language="zh", scheme=ControlScheme.WASD, frame_cap=30).with_key(
+        Control.SHOP, "O"
+    )
     assert load_settings(path, Settings(language="zh")) == expected
 
 
@@ -66,7 +68,7 @@ def test_a_newer_file_is_refused_for_its_version(tmp_path):
         load_settings(tmp_path / "settings.json", Settings())
 
 
-@pytest.mark.parametrize("scheme", Scheme)
+@pytest.mark.parametrize("scheme", ControlScheme)
 def test_no_default_key_does_two_things(scheme):
     assert len(Settings(scheme=scheme).controls) == len(DEFAULT_KEYS[scheme])
 
@@ -101,7 +103,7 @@ def test_a_key_is_bound_by_its_place_not_its_letter(start_game):
     player.press("SEMICOLON", printed="m")  # as on AZERTY
     assert player.app.settings.controls[SCANCODES["SEMICOLON"]] == Control.SHOP
     player.click("reset")
-    assert player.app.settings.keys == DEFAULT_KEYS[Scheme.MOUSE]
+    assert player.app.settings.keys == DEFAULT_KEYS[ControlScheme.MOUSE]
 
 
 def test_escape_abandons_a_rebinding_and_stays_on_the_screen(start_game):
@@ -109,7 +111,7 @@ def test_escape_abandons_a_rebinding_and_stays_on_the_screen(start_game):
     player.click("settings")
     player.click("shop")
     player.press("ESCAPE")
-    assert player.app.settings.keys == DEFAULT_KEYS[Scheme.MOUSE]
+    assert player.app.settings.keys == DEFAULT_KEYS[ControlScheme.MOUSE]
     assert not isinstance(player.screen, MainMenu)
 
 

@@ -13,8 +13,8 @@ import typer
 from game.errors import LanestepError
 from game.logic.rules import Rules, load_rules
 from game.version import TICK_RATE
-from tools.bench.balance_match import Fixture, Result, play
-from tools.bench.output import OURS, AsJson, PlotFile, needs, panels
+from tools.bench.support.output import OURS, AsJson, PlotFile, needs, panels
+from tools.scenarios.balance_match import Fixture, Result, play
 
 Figures = dict[str, Any]
 

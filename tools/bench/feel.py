@@ -10,27 +10,36 @@ from typing import Annotated, Any
 
 import typer
 
-from game.client.impairment import PROFILES
-from game.logic.scene import Action, Point
-from game.presentation.stage import Predict
+from game.client.link_model import PROFILES
+from game.logic.model.scene import Action, Point
+from game.presentation.presenter import PredictMode
 from game.presentation.view import View
-from tools.bench.output import OTHER, OURS, AsJson, PlotFile, panels, show, spread, with_progress
-from tools.bench.traffic import seat_all
-from tools.bench.watcher import FRAME_S, Step, Watcher
-from tools.netem.virtual import Network
+from tools.bench.support.output import (
+    OTHER,
+    OURS,
+    AsJson,
+    PlotFile,
+    panels,
+    show,
+    spread,
+    with_progress,
+)
+from tools.simnet.headless_viewer import FRAME_S, HeadlessViewer, Step
+from tools.simnet.network import VirtualNetwork
+from tools.simnet.traffic import seat_all
 
 ROAM_MM = 9000  # the hero stays this near to its fountain, where nothing obstructs it
 MOVING = 0.05  # of the hero's speed: less is rounding
 _COLOURS = {
-    Predict.PRESENTATION: OURS,
-    Predict.OFF: OTHER,
-    Predict.WARP: "#2e9e6b",
-    Predict.ROLLBACK: "#8a56c2",
+    PredictMode.PRESENTATION: OURS,
+    PredictMode.OFF: OTHER,
+    PredictMode.WARP: "#2e9e6b",
+    PredictMode.ROLLBACK: "#8a56c2",
 }
 
 
-def open_goal(watcher: Watcher, chance: random.Random) -> Point:
-    terrain = watcher.station.client.rules.terrain
+def open_goal(viewer: HeadlessViewer, chance: random.Random) -> Point:
+    terrain = viewer.node.client.rules.terrain
     x, y = terrain.fountains[0]
     while True:
         goal = (
@@ -38,10 +47,10 @@ def open_goal(watcher: Watcher, chance: random.Random) -> Point:
             (y + chance.randint(-ROAM_MM, ROAM_MM)) // 10 * 10,
         )
         # A margin to each side keeps the line clear from where the logic has the hero, too.
-        starts = [(watcher.place[0] + dx, watcher.place[1] + dy) for dx, dy in _MARGIN]
-        clear = terrain.clear_line(watcher.place, goal) and terrain.is_open(*goal)
+        starts = [(viewer.place[0] + dx, viewer.place[1] + dy) for dx, dy in _MARGIN]
+        clear = terrain.clear_line(viewer.place, goal) and terrain.is_open(*goal)
         clear = clear and all(terrain.clear_line(terrain.nearest_open(s), goal) for s in starts)
-        if clear and 4000 < math.dist(watcher.place, goal) < 8000:
+        if clear and 4000 < math.dist(viewer.place, goal) < 8000:
             return goal
 
 
@@ -60,34 +69,34 @@ def frozen(before: View, after: View) -> bool | None:
 
 
 def measure(
-    profile: str, predict: Predict, seconds: float, seed: int, buffer_ticks: float | None = None
+    profile: str, predict: PredictMode, seconds: float, seed: int, buffer_ticks: float | None = None
 ) -> tuple[dict[str, Any], list[Step]]:
     """The figures, and one run from standing for the plot."""
-    network, chance = Network(seed), random.Random(seed)
-    (station,) = seat_all(network, [PROFILES[profile]], hero="kaida")
-    watcher = Watcher(station, predict, buffer_ticks)
-    watcher.wait(3)
+    network, chance = VirtualNetwork(seed), random.Random(seed)
+    (node,) = seat_all(network, [PROFILES[profile]], hero="kaida")
+    viewer = HeadlessViewer(node, predict, buffer_ticks)
+    viewer.wait(3)
     arrivals: list[tuple[int, float]] = []
-    station.client.after_tick.append(lambda match: arrivals.append((match.world.tick, network.now)))
+    node.client.after_tick.append(lambda match: arrivals.append((match.world.tick, network.now)))
     from_standing: list[list[Step]] = []
     turns: list[list[Step]] = []
     while network.now < seconds:
         turning = chance.random() < 0.5
         length_s = chance.uniform(0.6, 1.0) if turning else 3.2
-        from_standing.append(list(watcher.run_to(open_goal(watcher, chance), length_s)))
+        from_standing.append(list(viewer.run_to(open_goal(viewer, chance), length_s)))
         if turning:
-            turns.append(list(watcher.run_to(open_goal(watcher, chance), 3.6)))
+            turns.append(list(viewer.run_to(open_goal(viewer, chance), 3.6)))
     # Without prediction a hero carries on the old way until the turn arrives, which is just lag.
-    runs = from_standing + (turns if predict is not Predict.OFF else [])
+    runs = from_standing + (turns if predict is not PredictMode.OFF else [])
     firsts = [
         next((n for n, s in enumerate(run, 1) if s.forward > MOVING), len(run)) for run in runs
     ]
     steps = [step for run in runs for step in run]
-    views = [view for _, view in watcher.views]
+    views = [view for _, view in viewer.views]
     stills = [f for pair in itertools.pairwise(views) if (f := frozen(*pair)) is not None]
     clock = [view.tick for view in views]
     delays_s = [
-        watcher.views[shown][0] - at
+        viewer.views[shown][0] - at
         for tick, at in arrivals
         if (shown := bisect.bisect_left(clock, tick)) < len(clock)
     ]
@@ -107,7 +116,7 @@ def feel(
     seconds: Annotated[int, typer.Option(min=10, help="Of play for each column.")] = 180,
     seed: int = 1,
     predict: Annotated[
-        list[Predict] | None,
+        list[PredictMode] | None,
         typer.Option(case_sensitive=False, help="Repeatable.", show_default="presentation, off"),
     ] = None,
     buffer: Annotated[float | None, typer.Option(min=0, help="Fix the playout delay.")] = None,
@@ -115,7 +124,7 @@ def feel(
     as_json: AsJson = False,
 ) -> None:
     """Response to a click, corrections, frozen frames and playout delay on each link profile."""
-    modes = dict.fromkeys(predict or (Predict.PRESENTATION, Predict.OFF))
+    modes = dict.fromkeys(predict or (PredictMode.PRESENTATION, PredictMode.OFF))
     cases = list(itertools.product(PROFILES, modes))
     results = {
         (profile, mode): measure(profile, mode, seconds, seed, buffer)
@@ -127,7 +136,7 @@ def feel(
         _plot({case: result[1] for case, result in results.items()}, plot)
 
 
-def _plot(runs: dict[tuple[str, Predict], list[Step]], path: Path) -> None:
+def _plot(runs: dict[tuple[str, PredictMode], list[Step]], path: Path) -> None:
     figure, axes = panels(len(PROFILES))
     for plot, profile in zip(axes, PROFILES, strict=True):
         for predict in (mode for link, mode in runs if link == profile):

@@ -11,11 +11,12 @@ from typing import Annotated, Any
 import typer
 from msgspec.structs import replace
 
-from game.logic.picture import build_scene
 from game.logic.rules import Rules, load_rules
+from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
-from game.logic.snapshot import restore, state_hash, take_snapshot
+from game.logic.state.snapshot import restore, take_snapshot
 from game.logic.tick import SYSTEMS, step
+from game.state_hash import state_hash
 from game.version import SEATS, TICK_RATE, TICK_S
 from tools.simulate import BOT_SEATS, play_match
 

@@ -11,23 +11,32 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from game.client.impairment import PROFILES
-from game.logic.commands import Command, Verb
-from game.presentation.stage import Predict
-from game.protocol.limits import Sync
+from game.client.link_model import PROFILES
+from game.logic.model.commands import Command, CommandKind
+from game.presentation.presenter import PredictMode
+from game.protocol.limits import SyncScheme
 from game.version import SEATS, TICK_S
-from tools.bench import lookahead
 from tools.bench.feel import MOVING, open_goal
-from tools.bench.output import OTHER, OURS, AsJson, PlotFile, panels, show, spread, with_progress
-from tools.bench.traffic import keep_clicking, seat_all
-from tools.bench.watcher import FRAME_S, Watcher
-from tools.netem.virtual import Network
+from tools.bench.support.output import (
+    OTHER,
+    OURS,
+    AsJson,
+    PlotFile,
+    panels,
+    show,
+    spread,
+    with_progress,
+)
+from tools.simnet import lookahead_cheat
+from tools.simnet.headless_viewer import FRAME_S, HeadlessViewer
+from tools.simnet.network import VirtualNetwork
+from tools.simnet.traffic import keep_clicking, seat_all
 
 ONE_AWFUL = "one awful"
 ROOMS = {name: [name] * SEATS for name in PROFILES} | {ONE_AWFUL: ["lan"] * (SEATS - 1) + ["awful"]}
 STALL_S = 0.125  # between two ticks: nearly a whole one is missing
 LONGEST_RESPONSE_S = 4.0
-CHEATS: list[tuple[Sync, int]] = [
+CHEATS: list[tuple[SyncScheme, int]] = [
     ("strict", 0),
     ("committed", 0),
     *(("pipelined", reaction) for reaction in range(4)),
@@ -55,30 +64,32 @@ class Stopwatch:
         return timed
 
 
-def response_s(watcher: Watcher, chance: random.Random, tick_s: float) -> float:
+def response_s(viewer: HeadlessViewer, chance: random.Random, tick_s: float) -> float:
     """From a click to the first drawn frame on which the standing hero moves."""
-    watcher.wait(chance.uniform(0, 0.3))  # so that clicks fall anywhere in a turn
-    steps = watcher.run_to(open_goal(watcher, chance), LONGEST_RESPONSE_S)
+    viewer.wait(chance.uniform(0, 0.3))  # so that clicks fall anywhere in a turn
+    steps = viewer.run_to(open_goal(viewer, chance), LONGEST_RESPONSE_S)
     frames = 1 + sum(1 for _ in itertools.takewhile(lambda step: step.forward <= MOVING, steps))
-    watcher.frame(Command(Verb.STOP))
-    assert watcher.station.client.match
-    pending, still_s = watcher.station.client.match.feed.pending, 0.0
+    viewer.frame(Command(CommandKind.STOP))
+    assert viewer.node.client.match
+    pending, still_s = viewer.node.client.match.feed.pending, 0.0
     while still_s < 0.2 + 3 * tick_s:
-        before = watcher.place
-        watcher.frame()
-        busy = pending.held or pending.in_flight or math.dist(before, watcher.place) > 2
+        before = viewer.place
+        viewer.frame()
+        busy = pending.held or pending.in_flight or math.dist(before, viewer.place) > 2
         still_s = 0.0 if busy else still_s + FRAME_S
-    del watcher.views[:-1]
+    del viewer.views[:-1]
     return frames * FRAME_S
 
 
-def measure(sync: Sync, links: list[str], seconds: float, clicks: int, seed: int) -> dict[str, Any]:
+def measure(
+    sync: SyncScheme, links: list[str], seconds: float, clicks: int, seed: int
+) -> dict[str, Any]:
     """Nine players click away. The first sits at a window, and alone runs the logic."""
-    network, chance = Network(seed), random.Random(seed)
+    network, chance = VirtualNetwork(seed), random.Random(seed)
     first, *others = seat_all(network, [PROFILES[link] for link in links], "kaida", sync=sync)
-    for station in others:
-        station.runs_logic = False
-        keep_clicking(station)
+    for node in others:
+        node.runs_logic = False
+        keep_clicking(node)
     healthy = [s.client for s, link in zip(others, links[1:], strict=True) if link == links[0]]
     pendings = [client.match.feed.pending for client in healthy if client.match]
     network.run(3)  # the links get measured
@@ -107,11 +118,11 @@ def measure(sync: Sync, links: list[str], seconds: float, clicks: int, seed: int
         "client_cpu_ms_s": round(1000 * client_cpu.cpu_s / seconds, 1),
     }
 
-    watcher, responses = Watcher(first, Predict.OFF), {}
-    watcher.wait(2)
-    for predict in Predict:
-        watcher.stage.predict = predict
-        samples_s = [response_s(watcher, chance, statistics.mean(gaps_s)) for _ in range(clicks)]
+    viewer, responses = HeadlessViewer(first, PredictMode.OFF), {}
+    viewer.wait(2)
+    for predict in PredictMode:
+        viewer.presenter.predict = predict
+        samples_s = [response_s(viewer, chance, statistics.mean(gaps_s)) for _ in range(clicks)]
         responses[predict.value] = round(1000 * statistics.median(samples_s))
     return figures | {"response_ms": responses}
 
@@ -125,10 +136,14 @@ def modes(
 ) -> None:
     """Tick rate, stalls, latency, traffic and CPU under each sync scheme, and a cheat's gain."""
     rooms: dict[str, dict[str, Any]] = {room: {} for room in ROOMS}
-    for room, sync in with_progress(list(itertools.product(ROOMS, get_args(Sync))), "Playing"):
+    for room, sync in with_progress(
+        list(itertools.product(ROOMS, get_args(SyncScheme))), "Playing"
+    ):
         rooms[room][sync] = measure(sync, ROOMS[room], seconds, clicks, seed)
     cheats = {
-        f"{sync} {reaction}": lookahead.measure(sync, "mobile", reaction, seconds, seed)._asdict()
+        f"{sync} {reaction}": lookahead_cheat.measure(
+            sync, "mobile", reaction, seconds, seed
+        )._asdict()
         for sync, reaction in with_progress(CHEATS, "Cheating")
     }
     if as_json:
@@ -151,7 +166,7 @@ def _plot(rooms: dict[str, dict[str, Any]], path: Path) -> None:
     }
     figure, axes = panels(len(readings), share_y=False)
     for plot, (title, read) in zip(axes, readings.items(), strict=True):
-        for rank, (sync, colour) in enumerate(zip(get_args(Sync), _COLOURS, strict=True)):
+        for rank, (sync, colour) in enumerate(zip(get_args(SyncScheme), _COLOURS, strict=True)):
             places = [room + (rank - 1.5) / 5 for room in range(len(rooms))]
             heights = [read(rows[sync]) for rows in rooms.values()]
             plot.bar(places, heights, 0.2, color=colour, label=sync, zorder=2)

@@ -7,12 +7,21 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from game.client.impairment import PROFILES, Conditions
+from game.client.link_model import PROFILES, Conditions
 from game.version import SEATS
-from tools.bench.kcp_room import KcpRoom
-from tools.bench.output import OTHER, OURS, AsJson, PlotFile, panels, show, spread, with_progress
-from tools.bench.traffic import busy_room
-from tools.netem.virtual import Network
+from tools.bench.support.kcp_room import KcpRoom
+from tools.bench.support.output import (
+    OTHER,
+    OURS,
+    AsJson,
+    PlotFile,
+    panels,
+    show,
+    spread,
+    with_progress,
+)
+from tools.simnet.network import VirtualNetwork
+from tools.simnet.traffic import busy_room
 
 
 class Run(NamedTuple):
@@ -23,8 +32,8 @@ class Run(NamedTuple):
 
 def measure(link: Conditions, seconds: float, seed: int) -> Run:
     """The ten clients run the logic too, so that hashes and keyframes are in the traffic."""
-    network = Network(seed)
-    clients = [station.client for station in busy_room(network, [link] * SEATS, logic=True)]
+    network = VirtualNetwork(seed)
+    clients = [node.client for node in busy_room(network, [link] * SEATS, logic=True)]
     network.run(seconds)
     pendings = [client.match.feed.pending for client in clients if client.match]
     per_client = 1000 * SEATS * seconds

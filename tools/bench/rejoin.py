@@ -15,35 +15,35 @@ import typer
 from game.client.client import Phase
 from game.errors import LanestepError
 from game.version import TICK_RATE
-from server.keyframes import EVERY_TICKS
-from tools.bench.long_match import play_until
-from tools.bench.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
-from tools.netem.virtual import Network, Station
+from server.rejoin.keyframes import EVERY_TICKS
+from tools.bench.support.long_match import play_until
+from tools.bench.support.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
+from tools.simnet.network import ClientNode, VirtualNetwork
 
 TRIES = 6  # spread over the time between two keyframes
 
 
 class Rejoin(NamedTuple):
-    station: Station
+    node: ClientNode
     seconds: float
     kilobytes: float
     ticks_run: int
     behind: list[tuple[float, int]]  # seconds since connecting, and ticks
 
 
-def crash_and_return(network: Network, crashed: Station, profile: str) -> Rejoin:
+def crash_and_return(network: VirtualNetwork, crashed: ClientNode, profile: str) -> Rejoin:
     crashed.dead = True
-    station = network.join(crashed.request, crashed.client.rules, profile)
-    station.charge_cpu = process_time
-    client, began = station.client, network.now
+    node = network.join(crashed.request, crashed.client.rules, profile)
+    node.charge_cpu = process_time
+    client, began = node.client, network.now
     behind: list[tuple[float, int]] = []
     client.after_tick.append(lambda match: behind.append((network.now - began, match.behind)))
     if not network.run(120, until=lambda: client.phase is Phase.LIVE):
         raise LanestepError(f"the joiner did not catch up on {profile}: {client.phase.name}")
-    seconds = station.busy_until - began
-    station.charge_cpu, client.autoplay = None, True
+    seconds = node.busy_until - began
+    node.charge_cpu, client.autoplay = None, True
     client.after_tick.clear()
-    return Rejoin(station, seconds, client.stats.bytes_down / 1000, len(behind), behind)
+    return Rejoin(node, seconds, client.stats.bytes_down / 1000, len(behind), behind)
 
 
 def rejoin(
@@ -53,24 +53,24 @@ def rejoin(
     as_json: AsJson = False,
 ) -> None:
     """Time from connecting to playing, from a keyframe and from the start; seeking in a replay."""
-    from tools.bench.seeking import record_first_player, replay_figures
+    from tools.bench.support.seeking import record_first_player, replay_figures
 
-    network = Network(seed)
+    network = VirtualNetwork(seed)
     with tempfile.TemporaryDirectory() as home:
         recorders = record_first_player(network, Path(home))
-        station, *_ = play_until(network, minute)
+        node, *_ = play_until(network, minute)
         replay = {"replay": replay_figures(recorders[0], seed)}
     tries: dict[str, list[Rejoin]] = {"lan": [], "awful": []}
     for profile in with_progress([name for name in tries for _ in range(TRIES)], "Rejoining"):
         next_at = network.now + EVERY_TICKS / TICK_RATE / TRIES
-        tries[profile].append(crash_and_return(network, station, profile))
-        station = tries[profile][-1].station
+        tries[profile].append(crash_and_return(network, node, profile))
+        node = tries[profile][-1].node
         network.run(max(next_at - network.now, 0))
 
-    match = network.relay.door.rooms["main"].match if network.relay else None
+    match = network.relay.admission.rooms["main"].match if network.relay else None
     assert match
     match.keyframes.offer = None
-    tries["lan, no keyframe"] = [crash_and_return(network, station, "lan")]
+    tries["lan, no keyframe"] = [crash_and_return(network, node, "lan")]
     rejoins = {name: _figures(runs) for name, runs in tries.items()}
     for table in [rejoins | replay] if as_json else [rejoins, replay]:
         show(table, f"at minute {minute}", as_json)

@@ -4,28 +4,27 @@ import contextlib
 import gc
 import http.client
 import json
-import os
 import socket
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from time import perf_counter, sleep
 from typing import Annotated, Any
 
 import typer
 
 from game.errors import LanestepError
-from game.protocol import address as udp
+from game.io import udp
+from game.io.child_process import launch
 from game.protocol.wire import MAX_DATAGRAM
 from game.version import SEATS
-from server.shell import BATCH, allow_many_files, open_sockets
-from server.status import counted_percentile
-from tools.bench.bare_loop import bare_loop_cores
-from tools.bench.output import AsJson, show, with_progress
-from tools.bench.relay_memory import memory_mb
-from tools.bench.swarm import Swarm
+from server.io.sockets import BATCH, allow_many_files, open_sockets
+from server.io.status import counted_percentile
+from tools.bench.support.bare_loop import bare_loop_cores
+from tools.bench.support.load_generator import LoadGenerator
+from tools.bench.support.output import AsJson, show, with_progress
+from tools.bench.support.relay_memory import memory_mb
 
 ROOMS_PER_SOCKET = 50  # the relay goes by tokens, and fewer sockets leave the players more CPU
 ROOMS_PER_S = 60  # are opened
@@ -36,18 +35,18 @@ class Load:
     """The players' shell. It polls: on loopback, waking a selector would be billed to the relay."""
 
     def __init__(self, port: int) -> None:
-        self.swarm = Swarm()
+        self.players = LoadGenerator()
         self._port = port
         self._sockets: list[socket.socket] = []
 
     def add_room(self) -> None:
-        if len(self.swarm.tables) % ROOMS_PER_SOCKET == 0:
+        if len(self.players.tables) % ROOMS_PER_SOCKET == 0:
             self._sockets += open_sockets("127.0.0.1", 0)
             self._sockets[-1].connect(("127.0.0.1", self._port))
-        self.swarm.add_room(self._sockets[-1].send, perf_counter())
+        self.players.add_room(self._sockets[-1].send, perf_counter())
 
     def run(self, seconds: float, until: Callable[[], bool] = lambda: False) -> bool:
-        end, receive = perf_counter() + seconds, self.swarm.receive
+        end, receive = perf_counter() + seconds, self.players.receive
         while perf_counter() < end:
             if until():
                 return True
@@ -55,7 +54,7 @@ class Load:
                 now = perf_counter()
                 for data, _ in udp.drain(opened, BATCH, MAX_DATAGRAM):
                     receive(data, now)
-            self.swarm.act(perf_counter())
+            self.players.act(perf_counter())
             sleep(0.001)
         return False
 
@@ -73,12 +72,7 @@ def real_server(rooms: int) -> Iterator[tuple[int, int]]:
     limits = f"--max-rooms {rooms} --max-per-address {2 * SEATS * rooms}"
     with (
         tempfile.TemporaryDirectory() as home,
-        subprocess.Popen(
-            [sys.executable, "-m", "server", *options.split(), *limits.split()],
-            env=os.environ | {"LANESTEP_HOME": home},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        ) as server,
+        launch("server", *options.split(), *limits.split(), home=Path(home)) as server,
     ):
         try:
             if not (server.stdout and (line := server.stdout.readline())):
@@ -119,22 +113,22 @@ def measure(rooms: int, seconds: float) -> dict[str, Any]:
             load.run(15, until=reading.done)
             return reading.result()
 
-        swarm = load.swarm
+        players = load.players
         for _ in range(rooms):
             load.add_room()
             load.run(1 / ROOMS_PER_S)
-        if not any(load.run(0.5) or swarm.seated for _ in range(60)):
+        if not any(load.run(0.5) or players.seated for _ in range(60)):
             raise LanestepError(f"this machine could not seat {rooms} rooms")
         gc.freeze()  # the players' own pauses would show as the relay's
         first = metrics()
-        swarm.late_ms.clear()
+        players.late_ms.clear()
         load.run(seconds)
-        steady, arrival_late_ms = metrics(), counted_percentile(swarm.late_ms, 99)
+        steady, arrival_late_ms = metrics(), counted_percentile(players.late_ms, 99)
         for number in range(min(REJOINERS, rooms * SEATS // 2)):
-            swarm.tables[number % rooms].players[number // rooms].connect()
-        rejoined = any(load.run(0.2) or swarm.seated for _ in range(100))
+            players.tables[number % rooms].players[number // rooms].connect()
+        rejoined = any(load.run(0.2) or players.seated for _ in range(100))
         last = metrics()
-        swarm.commanding = False
+        players.commanding = False
         load.run(2)
     if not rejoined:
         raise LanestepError("some players never got back in")
@@ -154,8 +148,8 @@ def measure(rooms: int, seconds: float) -> dict[str, Any]:
         "late_ms": late_ms(first, steady),
         "late_ms_while_50_rejoin": late_ms(steady, last),
         "late_at_players_ms": {"p99": arrival_late_ms},
-        "commands": swarm.commands_sent,
-        "commands_lost": swarm.commands_sent - swarm.commands_applied,
+        "commands": players.commands_sent,
+        "commands_lost": players.commands_sent - players.commands_applied,
     }
 
 

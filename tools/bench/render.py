@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 import typer
 
-from game.client.impairment import PROFILES
-from game.presentation.stage import Predict
-from tools.bench.memory import peak_memory_mb
+from game.client.link_model import PROFILES
+from game.presentation.presenter import PredictMode
+from tools.bench.support.memory import peak_memory_mb
 
 _FRAMES_PER_S = 60
 _FIGHT_S = 10  # later, too many have fallen to call it a fight of ten
@@ -22,7 +22,7 @@ def render(
     seconds: Annotated[float, typer.Option(min=0.1, help="Of each fight.")] = _FIGHT_S,
     height: Annotated[int, typer.Option(min=360, max=4320, help="Of the 16:9 picture.")] = 1080,
     predict: Annotated[
-        Predict | None,
+        PredictMode | None,
         typer.Option(case_sensitive=False, help="Play through the real client, in this mode."),
     ] = None,
     profile: Annotated[
@@ -34,7 +34,7 @@ def render(
     """Time the frames of a ten-hero fight: logic, interpolation, fog, effects, HUD and sound."""
     online = None
     if predict or profile is not None:
-        online = (profile or "mobile").strip().lower(), predict or Predict.PRESENTATION
+        online = (profile or "mobile").strip().lower(), predict or PredictMode.PRESENTATION
         if online[0] not in PROFILES:
             raise typer.BadParameter(f"choose from {', '.join(PROFILES)}", param_hint="--profile")
     os.environ.update(
@@ -55,7 +55,7 @@ def render(
 
 
 def _measure(
-    fights: int, seconds: float, size: tuple[int, int], online: tuple[str, Predict] | None
+    fights: int, seconds: float, size: tuple[int, int], online: tuple[str, PredictMode] | None
 ) -> dict[str, Any]:
     """Online, a frame includes the virtual relay's and the other nine links' work as well."""
     import pygame
@@ -63,9 +63,9 @@ def _measure(
     from game.audio.soundscape import Soundscape
     from game.logic.rules import load_rules
     from game.ui.app import short_collections
-    from game.ui.match.picture import MatchPicture
-    from tools.bench.fight import OWN_SEAT, Fight
-    from tools.bench.online_fight import OnlineFight
+    from game.ui.match.renderer import MatchRenderer
+    from tools.scenarios.fight import OWN_SEAT, Fight
+    from tools.scenarios.online_fight import OnlineFight
 
     pygame.display.init()
     pygame.font.init()
@@ -74,8 +74,8 @@ def _measure(
     rules, sounds = load_rules(), Soundscape()
     first_view = next(Fight(rules, 0).views(1, 1))
     began_s = time.perf_counter()
-    picture = MatchPicture(rules, size)
-    while picture.load(first_view) < 1:
+    renderer = MatchRenderer(rules, size)
+    while renderer.load(first_view) < 1:
         pass
     load_s = time.perf_counter() - began_s
 
@@ -88,13 +88,13 @@ def _measure(
             wall_s, cpu_s = time.perf_counter(), time.thread_time()
             for view in views:
                 own = view.heroes[OWN_SEAT].unit
-                picture.camera.look_at(*next((u.x, u.y) for u in view.units if u.id == own))
-                picture.draw(surface, view)
-                sounds.play(view, (round(picture.camera.x), round(picture.camera.y)))
+                renderer.camera.look_at(*next((u.x, u.y) for u in view.units if u.id == own))
+                renderer.draw(surface, view)
+                sounds.play(view, (round(renderer.camera.x), round(renderer.camera.y)))
                 walls_s.append(time.perf_counter() - wall_s)
                 cpus_s.append(time.thread_time() - cpu_s)
                 wall_s, cpu_s = time.perf_counter(), time.thread_time()
-        if isinstance(fight, OnlineFight) and (rollback := fight.watcher.stage.rollback):
+        if isinstance(fight, OnlineFight) and (rollback := fight.viewer.presenter.rollback):
             right, wrong = right + rollback.guess.right, wrong + rollback.guess.wrong
     sounds.close()
     window.destroy()

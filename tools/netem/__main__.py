@@ -1,5 +1,5 @@
 from game.command_line import run_alone
-from tools.netem.command import netem
+from tools.netem.cli import netem
 
 if __name__ == "__main__":
     run_alone(netem)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from game.client.impairment import Conditions, Pipe
+from game.client.link_model import Conditions, SimulatedLink
 from game.protocol.address import Address
 
 MAX_CLIENTS = 200  # each needs a socket, and macOS allows a process 256 by default
@@ -27,12 +27,12 @@ class Traffic:
 
 @dataclass(slots=True)
 class _Client:
-    up: Pipe
-    down: Pipe
+    up: SimulatedLink
+    down: SimulatedLink
     active_at: float
 
 
-class Delivery(NamedTuple):
+class DelayedDatagram(NamedTuple):
     at: float
     order: int
     client: Address
@@ -48,7 +48,7 @@ class Proxy:
         self.up, self.down = Traffic(), Traffic()
         self._conditions = up, down
         self._seeds = (f"{seed} {number}" for number in itertools.count())
-        self._waiting: list[Delivery] = []
+        self._waiting: list[DelayedDatagram] = []
         self._order = itertools.count()
 
     @property
@@ -57,20 +57,20 @@ class Proxy:
 
     def receive(self, client: Address, up: bool, data: bytes, now: float) -> None:
         if up and client not in self.clients and len(self.clients) < MAX_CLIENTS:
-            to_relay, back = (Pipe(way, next(self._seeds)) for way in self._conditions)
+            to_relay, back = (SimulatedLink(way, next(self._seeds)) for way in self._conditions)
             self.clients[client] = _Client(to_relay, back, now)
         arrivals: list[float] = []
         if (link := self.clients.get(client)) and len(self._waiting) < MAX_WAITING:
             link.active_at = now
             arrivals = (link.up if up else link.down).arrivals(len(data), now)
         for at in arrivals:
-            heapq.heappush(self._waiting, Delivery(at, next(self._order), client, up, data))
+            heapq.heappush(self._waiting, DelayedDatagram(at, next(self._order), client, up, data))
         traffic = self.up if up else self.down
         traffic.datagrams += 1
         traffic.size += len(data)
         traffic.dropped += not arrivals
 
-    def deliveries(self, now: float) -> Iterator[Delivery]:
+    def deliveries(self, now: float) -> Iterator[DelayedDatagram]:
         while self.due <= now:
             yield heapq.heappop(self._waiting)
 

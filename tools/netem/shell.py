@@ -5,7 +5,7 @@ import socket
 from collections.abc import Callable
 from time import perf_counter
 
-from game.protocol import address as udp
+from game.io import udp
 from game.protocol.address import Address
 from tools.netem.proxy import Proxy
 
@@ -26,7 +26,7 @@ def serve(proxy: Proxy, front: socket.socket, target: Address, report: Callable[
 
     started, report_at = perf_counter(), 0.0
     while True:
-        udp.rest(list(owners), min(proxy.due, report_at) - (perf_counter() - started))
+        udp.wait(list(owners), min(proxy.due, report_at) - (perf_counter() - started))
         now = perf_counter() - started
         for source in select.select(list(owners), [], [], 0)[0]:
             for data, sender in udp.drain(source, size=ANY_SIZE):

@@ -1,13 +1,13 @@
 """A bot outside the logic, whose commands travel over the network like a person's."""
 
-from game.logic.bots.brain import think
-from game.logic.bots.memory import BotMemory
-from game.logic.bots.outlook import Outlook
-from game.logic.bots.posts import first_post
-from game.logic.commands import Command, Slot, Verb
-from game.logic.scene import Action
-from game.logic.units import Hero, Order
-from game.logic.world import World
+from game.logic.bots.decide import think
+from game.logic.bots.perception import Perception
+from game.logic.bots.roles import first_role
+from game.logic.model.commands import Command, CommandKind, Slot
+from game.logic.model.scene import Action
+from game.logic.state.bot_memory import BotMemory
+from game.logic.state.units import Hero, Order
+from game.logic.state.world import World
 
 _CLICK_TICKS = 3  # five commands a second, as a busy player gives
 _SAVED_CLICKS = 3
@@ -29,9 +29,9 @@ class Autopilot:
             return []
         orders = []
         if memory.think_tick <= tick:
-            outlook = Outlook(world, hero.team)
+            outlook = Perception(world, hero.team)
             if memory.post is None:
-                memory.post = first_post(outlook, hero)
+                memory.post = first_role(outlook, hero)
             orders = think(outlook, hero, memory, world.rules.bots.normal)
         if orders:
             self._last_order, self._order_tick = orders[-1], tick
@@ -44,11 +44,15 @@ class Autopilot:
     def _idle_click(self, hero: Hero, tick: int) -> Command:
         """People click again on what they have already ordered. This changes nothing either."""
         in_flight = tick - self._order_tick < _ECHO_TICKS
-        if in_flight and self._last_order and self._last_order.verb in (Verb.MOVE, Verb.ATTACK):
+        if (
+            in_flight
+            and self._last_order
+            and self._last_order.kind in (CommandKind.MOVE, CommandKind.ATTACK)
+        ):
             return self._last_order
         if not in_flight and hero.action is not Action.RECALL:
             if hero.order is Order.MOVE:
-                return Command(Verb.MOVE, *hero.goal)
+                return Command(CommandKind.MOVE, *hero.goal)
             if hero.order is Order.ATTACK:
-                return Command(Verb.ATTACK, target=hero.target)
-        return Command(Verb.LEARN, slot=Slot.RECALL)  # which has no further rank
+                return Command(CommandKind.ATTACK, target=hero.target)
+        return Command(CommandKind.LEARN, slot=Slot.RECALL)  # which has no further rank

@@ -2,13 +2,13 @@
 
 from math import isqrt
 
-from game.logic.bots.atlas import atlas_of
-from game.logic.bots.memory import BotMemory
-from game.logic.bots.outlook import Outlook
-from game.logic.bots.spec import Level
-from game.logic.commands import Command, Verb
-from game.logic.geometry import Point, approach, within
-from game.logic.units import Hero, Order, Structure, Unit
+from game.logic.bots.lanes import lane_map_of
+from game.logic.bots.perception import Perception
+from game.logic.model.commands import Command, CommandKind
+from game.logic.model.geometry import Point, approach, within
+from game.logic.rules.bots import BotLevelSpec
+from game.logic.state.bot_memory import BotMemory
+from game.logic.state.units import Hero, Order, Structure, Unit
 
 # An empty list is a decision too: carry on. A behaviour that does not apply returns None.
 Orders = list[Command]
@@ -21,7 +21,9 @@ _RANGED_MM = 3000
 
 
 class Bot:
-    def __init__(self, outlook: Outlook, hero: Hero, memory: BotMemory, level: Level) -> None:
+    def __init__(
+        self, outlook: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec
+    ) -> None:
         self.outlook = outlook
         self.hero = hero
         self.memory = memory
@@ -29,7 +31,7 @@ class Bot:
         self.rules = outlook.rules
         self.tick = outlook.tick
         self.team = team = hero.team
-        self.atlas = atlas_of(outlook.rules.terrain)
+        self.atlas = lane_map_of(outlook.rules.terrain)
         x, y = self.here = hero.x, hero.y
         self.foes = [
             foe for foe in outlook.enemies if (foe.x - x) ** 2 + (foe.y - y) ** 2 < NEAR_MM**2
@@ -84,13 +86,13 @@ class Bot:
         elif hero.order is not Order.ATTACK and within(goal, self.here, _SAME_GOAL_MM):
             return []
         self.memory.steady_until = self.tick + _STEADY_TICKS
-        return [Command(Verb.MOVE, *goal)]
+        return [Command(CommandKind.MOVE, *goal)]
 
     def attack(self, target: Unit) -> Orders:
         if self.hero.order is Order.ATTACK and self.hero.target == target.id:
             return []
         self.memory.steady_until = self.tick + _STEADY_TICKS
-        return [Command(Verb.ATTACK, target=target.id)]
+        return [Command(CommandKind.ATTACK, target=target.id)]
 
 
 def health_percent(unit: Unit) -> int:

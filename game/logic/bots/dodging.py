@@ -1,8 +1,8 @@
 """Stepping out of skillshots and marked ground."""
 
 from game.logic.bots.bot import Bot, Orders
-from game.logic.bots.outlook import Hazard
-from game.logic.geometry import Point, nearest_on_segment, toward, within
+from game.logic.bots.perception import Hazard
+from game.logic.model.geometry import Point, nearest_on_segment, toward, within
 from game.logic.rules.values import ticks
 
 _BERTH_MM = 1000

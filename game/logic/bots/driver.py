@@ -1,10 +1,10 @@
 """Lets each bot think when its turn comes."""
 
-from game.logic.bots.brain import PLAN_TICKS, think
-from game.logic.bots.outlook import Outlook
-from game.logic.bots.posts import first_post, follow_person
-from game.logic.commands import Command
-from game.logic.world import World
+from game.logic.bots.decide import PLAN_TICKS, think
+from game.logic.bots.perception import Perception
+from game.logic.bots.roles import first_role, follow_person
+from game.logic.model.commands import Command
+from game.logic.state.world import World
 from game.version import TEAM_SIZE
 
 
@@ -15,9 +15,9 @@ def bot_commands(world: World) -> list[tuple[int, Command]]:
         memory = hero.memory
         if (memory.think_tick if hero.bot else memory.plan_tick) > world.tick:
             continue
-        outlook = Outlook(world, hero.team)
+        outlook = Perception(world, hero.team)
         if memory.post is None:
-            memory.post = first_post(outlook, hero)
+            memory.post = first_role(outlook, hero)
             memory.dice = world.roll(1 << 32)
             # Opposite numbers share a beat, and a team's five spread their thoughts over the ticks.
             memory.think_tick = world.tick + 1 + hero.seat % TEAM_SIZE

@@ -1,15 +1,15 @@
 """With enemy heroes near: fight, run, or trade blows without committing."""
 
 from game.logic.bots.bot import Bot, Orders, health_percent
-from game.logic.bots.memory import Task
 from game.logic.bots.odds import odds_against, seconds_to_kill, toughness
 from game.logic.bots.spells import cast_in_fight, cast_to_escape, cast_to_harass
 from game.logic.bots.travel import haven
-from game.logic.damage import mitigated
-from game.logic.geometry import toward, within
-from game.logic.scene import Action
-from game.logic.targeting import in_reach
-from game.logic.units import SUBTICKS, Hero
+from game.logic.combat.damage import mitigated
+from game.logic.combat.targeting import in_reach
+from game.logic.model.geometry import toward, within
+from game.logic.model.scene import Action
+from game.logic.state.bot_memory import Task
+from game.logic.state.units import SUBTICKS, Hero
 
 _COMMIT_TICKS = 30  # a decision to fight or to run holds this long, so that a bot does not dither
 _RECENT_TICKS = 25
@@ -131,8 +131,8 @@ def _harass(bot: Bot, foe: Hero) -> Orders | None:
     if orders := cast_to_harass(bot, foe):
         return orders
     # Minions punish an attack on their hero, so a shot is free only when few of them are near.
-    watchers = sum(bot.away_mm(minion) < bot.rules.waves.notice_mm for minion in bot.their_minions)
-    if not in_reach(bot.hero, foe) or (watchers > 2 and bot.hero.level <= 6):
+    viewers = sum(bot.away_mm(minion) < bot.rules.waves.notice_mm for minion in bot.their_minions)
+    if not in_reach(bot.hero, foe) or (viewers > 2 and bot.hero.level <= 6):
         return None
     if bot.hero.action is Action.ATTACK:
         if bot.hero.target == foe.id and bot.memory.task is Task.FARM:

@@ -1,12 +1,12 @@
 """Camps and the boss. A bot knows that a camp is empty only from having seen it so."""
 
-from game.logic.bots.atlas import depth_mm
 from game.logic.bots.bot import Bot, Orders, health_percent
-from game.logic.bots.memory import Task
+from game.logic.bots.lanes import depth_mm
 from game.logic.bots.spells import cast_to_farm
 from game.logic.bots.travel import travel
-from game.logic.geometry import approach, distance, within
+from game.logic.model.geometry import approach, distance, within
 from game.logic.rules.values import ticks
+from game.logic.state.bot_memory import Task
 
 _WAIT_MM = 3000  # from a camp that is about to return
 _MUSTER_MM = 7000  # from the boss, until enough have come

@@ -1,15 +1,15 @@
 """Work in a lane: follow the wave, take last hits, and besiege a tower behind minions."""
 
 from game.logic.bots.bot import Bot, Orders
-from game.logic.bots.memory import Task
 from game.logic.bots.spells import cast_to_farm
 from game.logic.bots.travel import break_away, haven, travel
-from game.logic.commands import Command, Verb
-from game.logic.damage import mitigated
-from game.logic.geometry import Point, nearest_on_segment, toward, within
-from game.logic.scene import Action, Kind
-from game.logic.targeting import in_reach
-from game.logic.units import Hero, Minion, Order, Structure
+from game.logic.combat.damage import mitigated
+from game.logic.combat.targeting import in_reach
+from game.logic.model.commands import Command, CommandKind
+from game.logic.model.geometry import Point, nearest_on_segment, toward, within
+from game.logic.model.scene import Action, UnitKind
+from game.logic.state.bot_memory import Task
+from game.logic.state.units import Hero, Minion, Order, Structure
 
 _FARM_MM = 9000
 _BEHIND_WAVE_MM = 3000
@@ -26,7 +26,7 @@ def work_lane(bot: Bot) -> Orders:
     for behaviour in (_siege, _farm):
         if (orders := behaviour(bot)) is not None:
             return orders
-    return travel(bot, _station(bot))
+    return travel(bot, _node(bot))
 
 
 def leave_tower(bot: Bot) -> Orders | None:
@@ -43,7 +43,7 @@ def leave_tower(bot: Bot) -> Orders | None:
 
 def _is_busy(bot: Bot, tower: Structure) -> bool:
     """Whether the bot can stand in its range for a while."""
-    if tower.kind is Kind.FOUNTAIN:
+    if tower.kind is UnitKind.FOUNTAIN:
         return False
     hero = bot.hero
     if tower.vulnerable and tower.health < 2 * hero.attack and hero.health > 3 * tower.attack:
@@ -131,7 +131,7 @@ def _stand_by(bot: Bot, minion: Minion) -> Orders | None:
         return None
     if not in_reach(bot.hero, minion):
         return bot.move(bot.firing_spot(minion))
-    return [] if bot.hero.order is Order.HOLD else [Command(Verb.STOP)]
+    return [] if bot.hero.order is Order.HOLD else [Command(CommandKind.STOP)]
 
 
 def _incoming(bot: Bot, minion: Minion) -> int:
@@ -148,7 +148,7 @@ def _yields_last_hits(bot: Bot) -> bool:
     )
 
 
-def _station(bot: Bot) -> Point:
+def _node(bot: Bot) -> Point:
     """Behind the front of the wave, between the lane's two foremost structures."""
     team, lane = bot.team, bot.memory.lane
     ours, theirs = (front_structure(bot, side, lane) for side in (team, 1 - team))
@@ -162,7 +162,7 @@ def _station(bot: Bot) -> Point:
                 wave_mm = max(wave_mm, along_mm)
             else:
                 intruder_mm = min(intruder_mm, along_mm)
-    if ours.kind is Kind.TOWER and ours.tier == 0 and wave_mm:
+    if ours.kind is UnitKind.TOWER and ours.tier == 0 and wave_mm:
         guard_mm = bot.atlas.river_mm(lane) - _OWN_BANK_MM
     along_mm = max(wave_mm - _BEHIND_WAVE_MM, guard_mm)
     if bot.memory.task is Task.PUSH and len(bot.friends(_ARRIVED_MM)) >= 2:

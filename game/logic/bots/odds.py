@@ -3,9 +3,9 @@
 from math import isqrt
 
 from game.logic.bots.bot import NEAR_MM, Bot, health_percent, mana_percent
-from game.logic.geometry import within
-from game.logic.targeting import in_reach
-from game.logic.units import SUBTICKS, Hero, Unit
+from game.logic.combat.targeting import in_reach
+from game.logic.model.geometry import within
+from game.logic.state.units import SUBTICKS, Hero, Unit
 from game.version import TICK_RATE
 
 _JOINS_MM = 11_000  # a team-mate this near to the enemy is part of the fight

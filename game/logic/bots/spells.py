@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from game.logic.bots.bot import Bot, Orders, health_percent, mana_percent
-from game.logic.commands import Command, Slot, Verb
-from game.logic.geometry import Point, distance, segment_distance_sq, toward, within
+from game.logic.combat.targeting import in_reach
+from game.logic.model.commands import Command, CommandKind, Slot
+from game.logic.model.geometry import Point, distance, segment_distance_sq, toward, within
+from game.logic.model.scene import Action
 from game.logic.rules.abilities import Ability, Dash, Skillshot
-from game.logic.scene import Action
-from game.logic.targeting import in_reach
-from game.logic.units import Hero, Monster, Unit
+from game.logic.state.units import Hero, Monster, Unit
 
 _KIT = (Slot.R, Slot.Q, Slot.W, Slot.E)  # in the order of preference
 _HARMFUL = ("damage", "control", "execute", "engage")
@@ -85,7 +85,7 @@ def cast_to_protect(bot: Bot) -> Orders | None:
             ]
             if needy and bot.chance(bot.level.cast_percent):
                 ally = min(needy, key=health_percent)
-                return [Command(Verb.CAST, ally.x, ally.y, ally.id, slot)]
+                return [Command(CommandKind.CAST, ally.x, ally.y, ally.id, slot)]
     return None
 
 
@@ -133,11 +133,11 @@ def _aim(bot: Bot, slot: Slot, ability: Ability, target: Unit) -> Orders | None:
     if ability.aim in ("self", "ally"):
         reach_mm = radius_mm or bot.reach_mm(target) + 1000
         wanted = away_mm <= reach_mm or ability.role == "escape"
-        return [Command(Verb.CAST, slot=slot)] if wanted else None
+        return [Command(CommandKind.CAST, slot=slot)] if wanted else None
     reach_mm = min(ability.range_mm, _LONGEST_SHOT_MM)
     if ability.aim == "unit":
         in_range = away_mm <= reach_mm + target.radius
-        return [Command(Verb.CAST, target=target.id, slot=slot)] if in_range else None
+        return [Command(CommandKind.CAST, target=target.id, slot=slot)] if in_range else None
     if ability.role == "escape":
         reach_mm += bot.reach_mm(target)
     if away_mm > reach_mm + radius_mm:
@@ -149,7 +149,7 @@ def _aim(bot: Bot, slot: Slot, ability: Ability, target: Unit) -> Orders | None:
         return None
     if isinstance(target, Hero) and _is_screened(bot, ability, spot):
         return None
-    return [Command(Verb.CAST, *spot, slot=slot)]
+    return [Command(CommandKind.CAST, *spot, slot=slot)]
 
 
 def _lead(bot: Bot, target: Unit, flight_ticks: int) -> Point:
@@ -182,4 +182,4 @@ def _goes_backward(ability: Ability) -> bool:
 
 def _leap(bot: Bot, slot: Slot, ability: Ability, goal: Point) -> Orders:
     length_mm = -ability.range_mm if _goes_backward(ability) else ability.range_mm
-    return [Command(Verb.CAST, *toward(bot.here, goal, length_mm), slot=slot)]
+    return [Command(CommandKind.CAST, *toward(bot.here, goal, length_mm), slot=slot)]

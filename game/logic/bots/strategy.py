@@ -4,15 +4,15 @@ There is no captain. Team-mates know the same things and reason alike, so they c
 plan, and where a person goes weighs most in it.
 """
 
-from game.logic.bots.atlas import depth_mm
 from game.logic.bots.bot import Bot, health_percent, mana_percent
 from game.logic.bots.jungling import next_camp
+from game.logic.bots.lanes import depth_mm
 from game.logic.bots.laning import front_structure
-from game.logic.bots.memory import Post, Task
-from game.logic.geometry import Point, distance, within
+from game.logic.model.geometry import Point, distance, within
+from game.logic.model.scene import UnitKind
 from game.logic.rules.values import ticks
-from game.logic.scene import Kind
-from game.logic.units import Hero, Structure
+from game.logic.state.bot_memory import LaneRole, Task
+from game.logic.state.units import Hero, Structure
 from game.version import TEAM_SIZE, TICK_RATE
 
 Plan = tuple[Task, int, int]  # with its lane and its subject
@@ -34,12 +34,12 @@ def choose_task(bot: Bot) -> None:
 
 def _is_grouping(bot: Bot) -> bool:
     teamplay = bot.rules.bots.teamplay
-    alone = bot.memory.post is Post.TOP
+    alone = bot.memory.post is LaneRole.TOP
     return bot.tick >= ticks(teamplay.all_in_ms if alone else teamplay.group_ms)
 
 
 def _is_finishing(bot: Bot) -> bool:
-    return any(one.kind is Kind.CORE and one.vulnerable for one in bot.their_towers)
+    return any(one.kind is UnitKind.CORE and one.vulnerable for one in bot.their_towers)
 
 
 def _recover(bot: Bot) -> Plan | None:
@@ -75,7 +75,7 @@ def _defend(bot: Bot) -> Plan | None:
 
 
 def _gravity(structure: Structure) -> int:
-    return 3 if structure.kind is Kind.CORE else structure.tier
+    return 3 if structure.kind is UnitKind.CORE else structure.tier
 
 
 def _should_answer(bot: Bot, structure: Structure, raiders: int, minions: int) -> bool:
@@ -86,7 +86,9 @@ def _should_answer(bot: Bot, structure: Structure, raiders: int, minions: int) -
         return False
     away_mm = distance(bot.here, place)
     if not _is_grouping(bot) and gravity < 2:
-        return bot.memory.post is Post.JUNGLE and away_mm < _GANK_MM and not _is_held(bot, place)
+        return (
+            bot.memory.post is LaneRole.JUNGLE and away_mm < _GANK_MM and not _is_held(bot, place)
+        )
     if gravity < 2 and away_mm > 35_000 + 20_000 * min(raiders, 2):
         return False
     wanted = raiders + 1 if raiders > 1 or gravity > 1 else 1
@@ -139,7 +141,7 @@ def _help(bot: Bot) -> Plan | None:
         return None
     if bot.foes and (bot.memory.task is not Task.HUNT or bot.tick < bot.memory.flee_until):
         return None
-    is_jungler = bot.memory.post is Post.JUNGLE and bot.hero.level >= 3
+    is_jungler = bot.memory.post is LaneRole.JUNGLE and bot.hero.level >= 3
     camp = bot.outlook.unit(bot.memory.subject) if bot.memory.task is Task.CAMP else None
     if camp is not None and health_percent(camp) < 70:
         return None
@@ -160,7 +162,7 @@ def _help(bot: Bot) -> Plan | None:
 
 
 def _jungle(bot: Bot) -> Plan | None:
-    if bot.memory.post is not Post.JUNGLE or bot.their_towers:
+    if bot.memory.post is not LaneRole.JUNGLE or bot.their_towers:
         return None
     patience_s = 32
     if _is_grouping(bot):  # only a camp on the way, and not while the team is across the river
@@ -176,7 +178,7 @@ def _take_lane(bot: Bot) -> Plan:
     post = bot.memory.post
     if _is_grouping(bot):
         return Task.PUSH, _lane_to_push(bot), 0
-    if post is None or post is Post.JUNGLE:
+    if post is None or post is LaneRole.JUNGLE:
         return Task.FARM, bot.atlas.locate(bot.team, *bot.here).lane, 0
     return Task.FARM, post.value, 0
 

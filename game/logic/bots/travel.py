@@ -1,11 +1,11 @@
 """Getting about: across the map, out of danger and home."""
 
-from game.logic.bots.atlas import depth_mm
 from game.logic.bots.bot import Bot, Orders
-from game.logic.commands import Command, Slot, Verb
-from game.logic.geometry import Point, distance, toward, within
-from game.logic.scene import Action
-from game.logic.targeting import nearest
+from game.logic.bots.lanes import depth_mm
+from game.logic.combat.targeting import nearest
+from game.logic.model.commands import Command, CommandKind, Slot
+from game.logic.model.geometry import Point, distance, toward, within
+from game.logic.model.scene import Action
 
 _RECALL_SAVES_MM = 32_000  # a little more than a hero walks in the time of a recall
 _PAST_RIVER_MM = 9000  # as `depth_mm`: beyond this the enemy's outer towers begin
@@ -25,7 +25,11 @@ def travel(bot: Bot, goal: Point) -> Orders:
     fountain = bot.rules.terrain.fountains[bot.team]
     saving_mm = distance(bot.here, goal) - distance(fountain, goal)
     if saving_mm > _RECALL_SAVES_MM and _is_undisturbed(bot):
-        return [] if bot.hero.action is Action.RECALL else [Command(Verb.CAST, slot=Slot.RECALL)]
+        return (
+            []
+            if bot.hero.action is Action.RECALL
+            else [Command(CommandKind.CAST, slot=Slot.RECALL)]
+        )
     stop, hero = _next_stop(bot, goal), bot.hero
     turns_round = (stop[0] - hero.x) * hero.facing[0] + (stop[1] - hero.y) * hero.facing[1] < 0
     dithers = turns_round and hero.route and bot.tick < bot.memory.steady_until

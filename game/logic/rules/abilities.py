@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from game.logic.model.scene import Shape
 from game.logic.rules.effects import Effect, Tagged
 from game.logic.rules.values import (
     Count,
@@ -17,25 +18,24 @@ from game.logic.rules.values import (
     Text,
     ticks,
 )
-from game.logic.scene import Shape
 
 Length = Annotated[int, Meta(ge=0, le=200_000)]
 Radius = Annotated[int, Meta(ge=0, le=20_000)]
 
 
-class Delivery(Tagged, frozen=True, kw_only=True):
+class AbilityStep(Tagged, frozen=True, kw_only=True):
     effects: tuple[Effect, ...] = ()
 
 
-class Caster(Delivery, frozen=True, kw_only=True):
+class Caster(AbilityStep, frozen=True, kw_only=True):
     """Affects the caster."""
 
 
-class Target(Delivery, frozen=True, kw_only=True):
+class Target(AbilityStep, frozen=True, kw_only=True):
     """Affects the chosen unit at once."""
 
 
-class Skillshot(Delivery, frozen=True, kw_only=True):
+class Skillshot(AbilityStep, frozen=True, kw_only=True):
     """Flies straight for the ability's range, and stops at the first enemy unless it pierces."""
 
     speed_mm_s: Speed
@@ -45,14 +45,14 @@ class Skillshot(Delivery, frozen=True, kw_only=True):
     blast_mm: Radius = 0  # it affects every enemy this near to the one that it hits
 
 
-class Homing(Delivery, frozen=True, kw_only=True):
+class Homing(AbilityStep, frozen=True, kw_only=True):
     """Follows the chosen unit."""
 
     speed_mm_s: Speed
     blast_mm: Radius = 0
 
 
-class Area(Delivery, frozen=True, kw_only=True):
+class Area(AbilityStep, frozen=True, kw_only=True):
     """Strikes everything in a shape after a warning. With several pulses it is a zone.
 
     A line or a cone reaches from the caster as far as the ability's range.
@@ -68,7 +68,7 @@ class Area(Delivery, frozen=True, kw_only=True):
     unseen: bool = False  # for an aura, which would otherwise flash each second
 
 
-class Dash(Delivery, frozen=True, kw_only=True):
+class Dash(AbilityStep, frozen=True, kw_only=True):
     """Carries the caster to the aim, affecting enemies on the way. Later steps wait for its end."""
 
     speed_mm_s: Speed
@@ -78,7 +78,7 @@ class Dash(Delivery, frozen=True, kw_only=True):
     stops_at_hero: bool = False
 
 
-class Blink(Delivery, frozen=True, kw_only=True):
+class Blink(AbilityStep, frozen=True, kw_only=True):
     """Puts the caster at the aim, or just behind the chosen unit, and affects the caster."""
 
     home: bool = False  # to the fountain instead

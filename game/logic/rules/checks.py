@@ -19,7 +19,12 @@ from game.logic.rules.abilities import (
     Target,
     Trigger,
 )
-from game.logic.rules.blanks import BLANK, blessing_blanks, step_blanks, trigger_blanks
+from game.logic.rules.placeholders import (
+    BLANK,
+    blessing_placeholders,
+    step_placeholders,
+    trigger_placeholders,
+)
 from game.logic.rules.schema import Files, HeroSpec
 from game.logic.rules.values import Text, ticks
 
@@ -40,7 +45,7 @@ def check(files: Files) -> None:
     _check_items(files)
     for key, blessing in files.blessings.items():
         _check_trigger(f"blessings.toml: {key}.trigger", blessing.trigger)
-        _check_text(f"blessings.toml: {key}", blessing.text, blessing_blanks(blessing, str))
+        _check_text(f"blessings.toml: {key}", blessing.text, blessing_placeholders(blessing, str))
     for key, monster in files.units.monsters.items():
         if monster.blessing:
             _one_of(f"units.toml: monsters.{key}.blessing", [monster.blessing], files.blessings)
@@ -74,7 +79,7 @@ def _check_hero(file: str, hero: HeroSpec, files: Files) -> None:
     _one_of(f"{file}build", hero.build, files.items)
     _one_of(f"{file}passive.key", [hero.passive.key], [f"{hero.key}_p"])
     _check_trigger(f"{file}passive", hero.passive)
-    _check_text(f"{file}passive", hero.passive.text, trigger_blanks(hero.passive, str))
+    _check_text(f"{file}passive", hero.passive.text, trigger_placeholders(hero.passive, str))
     for letter, ability in zip("qwer", (hero.q, hero.w, hero.e, hero.r), strict=True):
         _check_ability(file + letter, ability, f"{hero.key}_{letter}")
 
@@ -89,7 +94,7 @@ def _check_items(files: Files) -> None:
         if item.price < parts_price:
             _fail(f"{where}.price", f"at least {parts_price}, the price of its parts")
         _check_trigger(f"{where}.trigger", item.trigger)
-        _check_text(where, item.text, trigger_blanks(item.trigger, str))
+        _check_text(where, item.text, trigger_placeholders(item.trigger, str))
         earlier[key] = 1 + sum(earlier[part] for part in item.parts)
         if earlier[key] > _MAX_TREE:
             _fail(f"{where}.parts", f"at most {_MAX_TREE} items in its whole tree")
@@ -104,7 +109,7 @@ def _check_ability(where: str, ability: Ability, key: str) -> None:
             _fail(f"{where}.steps[{index}]", 'aim = "unit" or "ally" for this step')
         if ability.aim == "self" and _needs_direction(step):
             _fail(f"{where}.steps[{index}]", 'an aim other than "self" for this step')
-    _check_text(where, ability.text, step_blanks(ability.steps, 1, str))
+    _check_text(where, ability.text, step_placeholders(ability.steps, 1, str))
 
 
 def _needs_direction(step: Step) -> bool:

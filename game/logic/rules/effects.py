@@ -2,16 +2,7 @@
 
 from typing import Literal
 
-from game.logic.rules.values import (
-    NO_STATS,
-    Count,
-    Data,
-    Percent,
-    Period,
-    Positive,
-    Stats,
-    total,
-)
+from game.logic.rules.values import NO_STATS, Count, Data, Percent, Period, Positive, Stats, total
 
 
 class Tagged(Data, frozen=True, tag_field="do", tag=str.lower):

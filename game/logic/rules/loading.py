@@ -10,10 +10,10 @@ import msgspec
 
 from assets import ASSETS
 from game.errors import LanestepError
-from game.logic.bots.spec import BotsSpec
-from game.logic.map_spec import MapSpec
-from game.logic.rules.book import Rules
+from game.logic.map.spec import MapSpec
+from game.logic.rules.bots import BotsSpec
 from game.logic.rules.checks import check
+from game.logic.rules.ruleset import Rules
 from game.logic.rules.schema import (
     Blessing,
     Files,

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from game.logic.bots.spec import BotsSpec
-from game.logic.map_spec import MapSpec
+from game.logic.map.spec import MapSpec
 from game.logic.rules.abilities import Ability, Passive, Radius, Trigger
+from game.logic.rules.bots import BotsSpec
 from game.logic.rules.values import (
     NO_STATS,
     Count,
@@ -62,7 +62,7 @@ class Item(Data, frozen=True, kw_only=True):
     trigger: Trigger | None = None
 
 
-class Body(Data, frozen=True, kw_only=True):
+class UnitSpec(Data, frozen=True, kw_only=True):
     """Any unit but a hero."""
 
     name: Text
@@ -78,7 +78,7 @@ class Body(Data, frozen=True, kw_only=True):
     growth_percent: Count = 0  # more health and attack for each minute of the match
 
 
-class MonsterSpec(Body, frozen=True, kw_only=True):
+class MonsterSpec(UnitSpec, frozen=True, kw_only=True):
     first_ms: Duration
     respawn_ms: Period
     leash_mm: Radius = 7000
@@ -99,18 +99,18 @@ class Blessing(Data, frozen=True, kw_only=True):
 
 
 class Minions(Data, frozen=True):
-    melee: Body
-    ranged: Body
-    siege: Body
-    super: Body
+    melee: UnitSpec
+    ranged: UnitSpec
+    siege: UnitSpec
+    super: UnitSpec
 
 
 class Structures(Data, frozen=True):
-    outer: Body
-    middle: Body
-    inner: Body
-    core: Body
-    fountain: Body
+    outer: UnitSpec
+    middle: UnitSpec
+    inner: UnitSpec
+    core: UnitSpec
+    fountain: UnitSpec
 
 
 class Waves(Data, frozen=True):

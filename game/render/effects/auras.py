@@ -4,10 +4,10 @@ import math
 
 from pygame import Vector2
 
-from game.logic.scene import Action, Status, UnitScene
+from game.logic.model.scene import Action, Status, UnitScene
 from game.render import palette
-from game.render.effects.canvas import CHEST_M, Canvas, lots
-from game.render.effects.looks import Look, Tint, look_of, tint_of
+from game.render.effects.canvas import CHEST_M, WorldCanvas, particle_seeds
+from game.render.effects.styles import EffectStyle, Tint, style_of, tint_of
 from game.version import TICK_RATE
 
 FLATTENING = 0.5  # of a level circle that belongs to a standing figure
@@ -17,30 +17,30 @@ _SHIELD = tint_of((190, 225, 255))
 _ROOTS = tint_of(palette.signature("thorn"))
 
 
-def draw_underfoot(canvas: Canvas, unit: UnitScene, feet: Vector2, casting: str) -> None:
+def draw_underfoot(canvas: WorldCanvas, unit: UnitScene, feet: Vector2, casting: str) -> None:
     """`casting` is the key of the ability that it winds up, or ""."""
     if unit.action == Action.RECALL:
-        look, tint = look_of("recall", unit.team)
+        look, tint = style_of("recall", unit.team)
         due = _wound_up(canvas, unit)
         canvas.wash(tint.colour, feet, 1.4, 0.6)
         canvas.stamp(look.decal, tint, feet, 2.9, canvas.seconds * 70)
         canvas.ring(tint.light, feet, 1.4 * (1 - due), 0.07)
     elif casting:
-        tint = look_of(casting, unit.team)[1]
+        tint = style_of(casting, unit.team)[1]
         canvas.glow(tint.colour, feet, 1.5, 0.3 + 0.5 * _wound_up(canvas, unit), FLATTENING)
     for key in unit.buffs:
-        look, tint = look_of(key, unit.team)
+        look, tint = style_of(key, unit.team)
         if look.aura in ("blaze", "circlet"):
             canvas.glow(tint.colour, feet, 1.5, 0.7, 0.6)
 
 
 def draw_around(
-    canvas: Canvas, unit: UnitScene, feet: Vector2, height_m: float, casting: str, front: bool
+    canvas: WorldCanvas, unit: UnitScene, feet: Vector2, height_m: float, casting: str, front: bool
 ) -> None:
     """Called before the figure is drawn, and again after it with `front`."""
     girth_m = unit.radius / 1000 + 0.4
     for key in unit.buffs:
-        look, tint = look_of(key, unit.team)
+        look, tint = style_of(key, unit.team)
         if look.aura == "orbit":
             _orbit(canvas, look.particle, tint, feet + canvas.up * CHEST_M, girth_m, 0.48, front)
         elif look.aura == "circlet":
@@ -59,18 +59,18 @@ def draw_around(
         size_m = max(height_m * 1.15, girth_m * 2)
         canvas.stamp("ward", _SHIELD, feet + canvas.up * height_m * 0.45, size_m)
     if unit.action == Action.RECALL:
-        look, tint = look_of("recall", unit.team)
+        look, tint = style_of("recall", unit.team)
         canvas.glow(tint.colour, feet + canvas.up * 1.2, 1, 0.5 * _wound_up(canvas, unit) ** 2, 2.5)
         _rise(canvas, look, tint, feet, height_m * 1.4, unit.id)
     elif casting and (due := _wound_up(canvas, unit)) < 1:
-        look, tint = look_of(casting, unit.team)
-        for heading, _, size in lots(unit.action_tick, 5):
+        look, tint = style_of(casting, unit.team)
+        for heading, _, size in particle_seeds(unit.action_tick, 5):
             place = feet + canvas.up * CHEST_M + heading * canvas.metre * (1.4 - 1.1 * due)
             canvas.stamp(look.particle, tint, place, (0.2 + 0.2 * size) * (0.5 + due))
 
 
 def _hindrances(
-    canvas: Canvas, unit: UnitScene, feet: Vector2, height_m: float, front: bool
+    canvas: WorldCanvas, unit: UnitScene, feet: Vector2, height_m: float, front: bool
 ) -> None:
     radius_m = unit.radius / 1000
     if unit.status & Status.STUNNED:
@@ -81,13 +81,13 @@ def _hindrances(
         _orbit(canvas, "shard", _FROST, feet + canvas.up * 0.1, radius_m, 0.34, front, 50)
 
 
-def _wound_up(canvas: Canvas, unit: UnitScene) -> float:
+def _wound_up(canvas: WorldCanvas, unit: UnitScene) -> float:
     elapsed = canvas.seconds * TICK_RATE - unit.action_tick
     return min(1, max(0, elapsed / max(1, unit.strike_tick - unit.action_tick)))
 
 
 def _orbit(
-    canvas: Canvas,
+    canvas: WorldCanvas,
     picture: str,
     tint: Tint,
     middle: Vector2,
@@ -105,16 +105,16 @@ def _orbit(
 
 
 def _rise(
-    canvas: Canvas, look: Look, tint: Tint, feet: Vector2, height_m: float, seed: int
+    canvas: WorldCanvas, look: EffectStyle, tint: Tint, feet: Vector2, height_m: float, seed: int
 ) -> None:
     count, size_m = (8, 0.95) if look.aura == "blaze" else (2, 0.3) if look.faint else (4, 0.42)
-    for index, (heading, _, _) in enumerate(lots(seed, count)):
+    for index, (heading, _, _) in enumerate(particle_seeds(seed, count)):
         age = (canvas.seconds * 1.2 + index / count) % 1
         place = feet + Vector2(heading.x * 0.7 * canvas.metre, 0) + canvas.up * height_m * age * 0.9
         canvas.stamp(look.particle, tint, place, size_m * math.sin(math.pi * age))
 
 
-def _streaks(canvas: Canvas, unit: UnitScene, feet: Vector2, height_m: float) -> None:
+def _streaks(canvas: WorldCanvas, unit: UnitScene, feet: Vector2, height_m: float) -> None:
     dashing = unit.action == Action.DASH
     back = Vector2(-canvas.metre, 0).rotate(Vector2(unit.facing).as_polar()[1])
     colour = tint_of(palette.signature(unit.art)).light if dashing else palette.WHITE

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from pygame import Vector2
 
-from game.logic.scene import Shape
+from game.logic.model.scene import Shape
 from game.render import palette
-from game.render.effects.canvas import CHEST_M, Canvas, ease_out, lots
+from game.render.effects.canvas import CHEST_M, WorldCanvas, ease_out, particle_seeds
 from game.render.effects.footprint import Footprint, Patch, shows
-from game.render.effects.looks import Impact, Look, Tint
+from game.render.effects.styles import EffectStyle, Impact, Tint
 from game.render.effects.swirls import draw_blades
 
 SCAR_S = 1.8
@@ -18,7 +18,7 @@ _DUST = Tint((150, 140, 130), (205, 196, 180))
 
 
 class Burst(NamedTuple):
-    look: Look
+    look: EffectStyle
     tint: Tint
     patch: Patch  # a radius of 0 means one unit
     born_s: float
@@ -30,9 +30,9 @@ class Burst(NamedTuple):
         return SCAR_S if self.look.scar else _STYLES[self.look.impact][1]
 
 
-class _Moment(NamedTuple):
-    canvas: Canvas
-    look: Look
+class _BurstFrame(NamedTuple):
+    canvas: WorldCanvas
+    look: EffectStyle
     tint: Tint
     area: Footprint
     age: float  # from 0 to 1
@@ -48,14 +48,14 @@ class _Moment(NamedTuple):
         return self.area.start if self.area.radius_m else self.area.start + self.canvas.up * CHEST_M
 
 
-def draw_burst(canvas: Canvas, burst: Burst, on_ground: bool) -> None:
+def draw_burst(canvas: WorldCanvas, burst: Burst, on_ground: bool) -> None:
     """Called twice a frame: for what lies under the units, and for what flies over them."""
     if not shows(canvas, burst.patch):
         return
     style, life_s = _STYLES[burst.look.impact]
     age_s = max(0, canvas.seconds - burst.born_s)
     area = Footprint(canvas, burst.patch)
-    moment = _Moment(canvas, burst.look, burst.tint, area, age_s / life_s, burst.seed)
+    moment = _BurstFrame(canvas, burst.look, burst.tint, area, age_s / life_s, burst.seed)
     if on_ground:
         if burst.look.scar and area.round:
             opacity = min(0.75, 3 - 3 * age_s / SCAR_S)
@@ -68,14 +68,14 @@ def draw_burst(canvas: Canvas, burst: Burst, on_ground: bool) -> None:
         style(moment)
 
 
-def _light(moment: _Moment) -> None:
+def _light(moment: _BurstFrame) -> None:
     """It falls on the ground only: a few flashes over the same figures would bleach them out."""
     canvas, look, tint, area, age, _ = moment
     if look.impact in ("blast", "crown", "collapse") and area.round:
         canvas.glow(tint.colour, area.start, moment.radius_m * 1.4 + 0.4, 0.9 - 1.4 * age)
 
 
-def _shock(moment: _Moment) -> None:
+def _shock(moment: _BurstFrame) -> None:
     """A harmful area flashes over exactly the ground that it hit."""
     canvas, look, tint, area, age, _ = moment
     if area.radius_m and age < 0.7 and look.impact not in ("barrage", "blessing"):
@@ -87,7 +87,7 @@ def _shock(moment: _Moment) -> None:
             canvas.ring(tint.light, area.start, reach_m, 0.22 * fade)
 
 
-def _sprouts(moment: _Moment) -> None:
+def _sprouts(moment: _BurstFrame) -> None:
     canvas, look, tint, area, age, seed = moment
     if not look.sprout or look.impact not in ("quake", "crown"):
         return
@@ -100,7 +100,7 @@ def _sprouts(moment: _Moment) -> None:
         shares = [(index + 0.5) / count for index in range(count)]
         places = [
             (area.spot(heading, share * 0.9), share * 0.25)
-            for share, (heading, _, _) in zip(shares, lots(seed, count), strict=True)
+            for share, (heading, _, _) in zip(shares, particle_seeds(seed, count), strict=True)
         ]
     for place, delay in sorted(places, key=lambda pair: pair[0].y):
         size_m = (1.15 + 0.3 * math.sin(place.x - area.start.x)) * min(
@@ -109,12 +109,14 @@ def _sprouts(moment: _Moment) -> None:
         canvas.stamp(look.sprout, tint, place + canvas.up * size_m * 0.4, size_m)
 
 
-def _scatter(moment: _Moment, count: int, reach_m: float, size_m: float, hop_m: float = 0) -> None:
+def _scatter(
+    moment: _BurstFrame, count: int, reach_m: float, size_m: float, hop_m: float = 0
+) -> None:
     """Particles thrown outward, which arc if `hop_m` is given."""
     canvas, look, tint, area, age, seed = moment
     middle, flown = moment.middle, ease_out(age)
     upright = look.particle in ("flame", "plus", "chevron", "moth", "drop")
-    for heading, far, size in lots(seed, count):
+    for heading, far, size in particle_seeds(seed, count):
         if area.round:
             place = middle + heading * (canvas.metre * reach_m * flown * (0.45 + 0.55 * far))
         else:
@@ -124,7 +126,7 @@ def _scatter(moment: _Moment, count: int, reach_m: float, size_m: float, hop_m: 
         canvas.stamp(look.particle, tint, place, size_m * (0.6 + 0.6 * size) * (1 - age**2), angle)
 
 
-def _strike(moment: _Moment) -> None:
+def _strike(moment: _BurstFrame) -> None:
     canvas, look, tint, _, age, seed = moment
     size_m = look.mark_m * (0.5 if look.faint else 1) * (0.6 + 0.5 * ease_out(age * 2.5))
     if not look.faint:
@@ -132,25 +134,25 @@ def _strike(moment: _Moment) -> None:
     canvas.stamp(look.mark, tint, moment.middle, size_m, seed * 47 % 60 - 30, 2 - 2.6 * age)
 
 
-def _fireball(canvas: Canvas, tint: Tint, place: Vector2, radius_m: float, age: float) -> None:
+def _fireball(canvas: WorldCanvas, tint: Tint, place: Vector2, radius_m: float, age: float) -> None:
     size_m = radius_m * (0.9 + 1.2 * ease_out(age * 3))
     canvas.stamp("burst", tint, place, min(size_m, 3.4), 0, 2 - 4.5 * age)
 
 
-def _blast(moment: _Moment) -> None:
+def _blast(moment: _BurstFrame) -> None:
     radius_m = moment.radius_m if moment.area.round else 0.9
     _fireball(moment.canvas, moment.tint, moment.middle, radius_m, moment.age)
     _scatter(moment, min(round(5 + radius_m * 4), 18), radius_m * 1.25, 0.45 + radius_m * 0.08, 0.4)
 
 
-def _nova(moment: _Moment) -> None:
+def _nova(moment: _BurstFrame) -> None:
     canvas, _, tint, area, age, _ = moment
     if not area.radius_m:
         canvas.ring(tint.light, moment.middle, 1.1 * ease_out(age), 0.14 * (1 - age), 1 - age)
     _scatter(moment, 9, moment.radius_m * 1.05, 0.42)
 
 
-def _sweep(moment: _Moment) -> None:
+def _sweep(moment: _BurstFrame) -> None:
     canvas, _, tint, area, age, _ = moment
     opacity = 2.2 - 2.4 * age
     if not area.radius_m:
@@ -174,15 +176,15 @@ def _sweep(moment: _Moment) -> None:
     _scatter(moment, 6, moment.radius_m, 0.35)
 
 
-def _quake(moment: _Moment) -> None:
+def _quake(moment: _BurstFrame) -> None:
     _scatter(moment, 12, moment.radius_m, 0.4, 1.2)
 
 
-def _crown(moment: _Moment) -> None:
+def _crown(moment: _BurstFrame) -> None:
     _scatter(moment, 8, moment.radius_m, 0.35, 0.8)
 
 
-def _surge(moment: _Moment) -> None:
+def _surge(moment: _BurstFrame) -> None:
     canvas, look, tint, area, age, _ = moment
     size_m = min(2.3 * moment.radius_m, 3.1)
     for lag in (0.3, 0.15, 0):
@@ -193,9 +195,9 @@ def _surge(moment: _Moment) -> None:
     _scatter(moment, 16, moment.radius_m, 0.4, 1.3)
 
 
-def _barrage(moment: _Moment) -> None:
+def _barrage(moment: _BurstFrame) -> None:
     canvas, look, tint, area, age, seed = moment
-    for index, (heading, far, _) in enumerate(lots(seed, 4)):
+    for index, (heading, far, _) in enumerate(particle_seeds(seed, 4)):
         place, since = area.spot(heading, far * 0.7), (age - index * 0.14) / 0.58
         if 0 <= since < 1:
             _fireball(canvas, tint, place, 1.1, since)
@@ -204,37 +206,39 @@ def _barrage(moment: _Moment) -> None:
     _scatter(moment, 8, moment.radius_m, 0.35, 0.8)
 
 
-def _blessing(moment: _Moment) -> None:
+def _blessing(moment: _BurstFrame) -> None:
     canvas, look, tint, area, age, seed = moment
     swell = min(age * 8, 1 - age)
     canvas.glow(tint.colour, area.start + canvas.up * 1.2, 1.0, 0.55 * swell, tall=2.4)
-    for heading, far, size in lots(seed, min(round(4 + moment.radius_m * 2), 12)):
+    for heading, far, size in particle_seeds(seed, min(round(4 + moment.radius_m * 2), 12)):
         out = heading * (canvas.metre * moment.radius_m * (0.4 + 0.55 * far))
         place = area.start + out + canvas.up * (0.3 + (1 + size * 1.3) * age)
         canvas.stamp(look.particle, tint, place, (0.35 + 0.25 * size) * min(1, 2 * swell))
 
 
-def _smoke(moment: _Moment, tint: Tint, count: int, reach_m: float, size_m: float) -> None:
+def _smoke(moment: _BurstFrame, tint: Tint, count: int, reach_m: float, size_m: float) -> None:
     canvas, age = moment.canvas, moment.age
-    for heading, far, size in lots(moment.seed + 5, count):
+    for heading, far, size in particle_seeds(moment.seed + 5, count):
         out = heading * (canvas.metre * reach_m * (0.3 + 0.7 * far) * ease_out(age * 1.5 + 0.1))
         place = moment.middle + out + canvas.up * age * reach_m * size
         canvas.stamp("smoke", tint, place, size_m * (0.6 + 0.5 * size) * (1 - age**2), 0, 0.85)
 
 
-def _puff(moment: _Moment) -> None:
+def _puff(moment: _BurstFrame) -> None:
     _smoke(moment, moment.tint, 6, 0.9, 0.8)
     _scatter(moment, 7, 1.5, 0.42)
 
 
-def _collapse(moment: _Moment) -> None:
+def _collapse(moment: _BurstFrame) -> None:
     canvas, _, tint, area, age, _ = moment
     _smoke(moment, _DUST, 14, area.radius_m, 2.0)
     _fireball(canvas, tint, area.start + canvas.up * 2.2, area.radius_m * 0.7, min(1, age * 2))
     _scatter(moment, 20, area.radius_m * 1.3, 0.7, 2.6)
 
 
-_STYLES: dict[Impact, tuple[Callable[[_Moment], None], float]] = {  # and how many seconds it takes
+_STYLES: dict[
+    Impact, tuple[Callable[[_BurstFrame], None], float]
+] = {  # and how many seconds it takes
     "strike": (_strike, 0.3),
     "blast": (_blast, 0.55),
     "nova": (_nova, 0.45),

@@ -11,8 +11,8 @@ import pygame
 from pygame import Vector2
 
 from game.render.camera import Camera
-from game.render.effects import stamps
-from game.render.effects.looks import Tint
+from game.render.effects import sprite_cache
+from game.render.effects.styles import Tint
 from game.render.palette import Colour
 
 CHEST_M = 0.85  # missiles fly and blows land this far above the ground
@@ -23,7 +23,7 @@ _dice = random.Random(1)
 _LOTS = [(Vector2(1, 0).rotate(n * 137.5), _dice.random(), _dice.random()) for n in range(256)]
 
 
-def lots(seed: int, count: int) -> Iterator[tuple[Vector2, float, float]]:
+def particle_seeds(seed: int, count: int) -> Iterator[tuple[Vector2, float, float]]:
     """A direction and two shares for each particle.
 
     A particle's place follows from these and its age alone, so effects keep no state, freeze in a
@@ -36,7 +36,7 @@ def ease_out(share: float) -> float:
     return 1 - (1 - min(max(share, 0), 1)) ** 3
 
 
-class Canvas:
+class WorldCanvas:
     def __init__(self, surface: pygame.Surface, camera: Camera, seconds: float) -> None:
         self.surface = surface
         self.camera = camera
@@ -57,13 +57,13 @@ class Canvas:
         opacity: float = 1,
     ) -> None:
         if size_m > 0.05 and opacity > 0.02:
-            self.put(stamps.stamp(name, tint, size_m * self.metre, angle_deg), place, opacity)
+            self.put(sprite_cache.stamp(name, tint, size_m * self.metre, angle_deg), place, opacity)
 
     def decal(self, name: str, tint: Tint, place: Vector2, radius_m: float, opacity: float) -> None:
         """A picture on the ground that keeps its size. It fades in a few steps."""
         size, alpha = round(2 * radius_m * self.metre), min(255, round(opacity * 4) * 64)
         if size > 2 and alpha > 0:
-            image = stamps.decal(name, tint, size, alpha)
+            image = sprite_cache.decal(name, tint, size, alpha)
             self.surface.blit(image, image.get_rect(center=place), None, pygame.BLEND_ALPHA_SDL2)
 
     def put(self, image: pygame.Surface, middle: Vector2, opacity: float = 1) -> None:
@@ -77,18 +77,18 @@ class Canvas:
     ) -> None:
         if strength > 0.02:
             width = round(2 * radius_m * self.metre)
-            image = stamps.glow(colour, strength, width, round(width * tall))
+            image = sprite_cache.glow(colour, strength, width, round(width * tall))
             self.surface.blit(image, image.get_rect(center=place), None, pygame.BLEND_RGB_ADD)
 
     def wash(self, colour: Colour, place: Vector2, radius_m: float, opacity: float) -> None:
         size = round(2 * radius_m * self.metre)
         if size > 2 and opacity > 0.02:
-            self.put(stamps.wash(colour, int(255 * min(opacity, 1)), size), place)
+            self.put(sprite_cache.wash(colour, int(255 * min(opacity, 1)), size), place)
 
     def hoop(self, colour: Colour, place: Vector2, radius_m: float, width_m: float) -> None:
         """A smooth ring, for one that keeps its size."""
         width = max(1, round(width_m * self.metre))
-        image = stamps.hoop(colour, round(radius_m * self.metre), width)
+        image = sprite_cache.hoop(colour, round(radius_m * self.metre), width)
         self.surface.blit(image, image.get_rect(center=place), None, pygame.BLEND_ALPHA_SDL2)
 
     def ring(

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from pygame import Vector2
 
-from game.logic.scene import Point, Shape
-from game.render.effects.canvas import Canvas
+from game.logic.model.scene import Point, Shape
+from game.render.effects.canvas import WorldCanvas
 from game.render.palette import Colour
 
 _ARC_STEPS = 10
@@ -22,7 +22,7 @@ class Patch(NamedTuple):
 
 
 class Footprint:
-    def __init__(self, canvas: Canvas, patch: Patch) -> None:
+    def __init__(self, canvas: WorldCanvas, patch: Patch) -> None:
         self._canvas = canvas
         self.shape = patch.shape
         self.round = patch.shape in (Shape.CIRCLE, Shape.MISSILE)
@@ -87,7 +87,7 @@ class Footprint:
         return self.start + self.ahead.rotate_rad(half_angle * side) * self.length_m * reach
 
 
-def shows(canvas: Canvas, patch: Patch) -> bool:
+def shows(canvas: WorldCanvas, patch: Patch) -> bool:
     """Whether any of it, or of what it throws into the air, may be in the window."""
     (x, y), (to_x, to_y) = patch.start, patch.start if patch.shape == Shape.CIRCLE else patch.end
     reach_mm = math.hypot(to_x - x, to_y - y) / 2 + patch.radius_mm + 2500

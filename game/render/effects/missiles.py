@@ -4,15 +4,15 @@ import math
 
 from pygame import Vector2
 
-from game.logic.scene import EffectScene, Kind, Point, UnitScene
+from game.logic.model.scene import EffectScene, Point, UnitKind, UnitScene
 from game.render import palette, sprites
-from game.render.effects.canvas import CHEST_M, Canvas, lots
-from game.render.effects.looks import Look, Tint, look_of
-from game.render.effects.warnings import DANGER, threatens
+from game.render.effects.canvas import CHEST_M, WorldCanvas, particle_seeds
+from game.render.effects.styles import EffectStyle, Tint, style_of
+from game.render.effects.telegraphs import DANGER, threatens
 
 _TRAIL_PARTICLES = 7
 _PATH_SHOWN_M = 4.5
-_ARMED_STRUCTURES = (Kind.TOWER, Kind.CORE, Kind.FOUNTAIN)
+_ARMED_STRUCTURES = (UnitKind.TOWER, UnitKind.CORE, UnitKind.FOUNTAIN)
 
 
 def muzzle_m(unit: UnitScene) -> float:
@@ -20,7 +20,7 @@ def muzzle_m(unit: UnitScene) -> float:
     return sprites.height_m(unit.art) * 0.85 if unit.kind in _ARMED_STRUCTURES else CHEST_M
 
 
-def draw_missile_path(canvas: Canvas, effect: EffectScene, viewer_team: int | None) -> None:
+def draw_missile_path(canvas: WorldCanvas, effect: EffectScene, viewer_team: int | None) -> None:
     """A red wedge on the ground ahead of a skillshot, as wide as what it hits."""
     way = Vector2(effect.to_x - effect.x, effect.to_y - effect.y) / 1000
     if effect.radius and way and threatens(effect, viewer_team):
@@ -34,10 +34,10 @@ def draw_missile_path(canvas: Canvas, effect: EffectScene, viewer_team: int | No
 
 
 def draw_missile(
-    canvas: Canvas, effect: EffectScene, origin: Point, source: UnitScene | None
+    canvas: WorldCanvas, effect: EffectScene, origin: Point, source: UnitScene | None
 ) -> None:
     """`origin` is where the viewer first saw it."""
-    look, tint = look_of(effect.art, effect.team)
+    look, tint = style_of(effect.art, effect.team)
     if not canvas.camera.shows(effect.x, effect.y, 12_000 if look.tether else 5_000):
         return
     here = Vector2(effect.x, effect.y)
@@ -61,8 +61,8 @@ def draw_missile(
 
 
 def _trail(
-    canvas: Canvas,
-    look: Look,
+    canvas: WorldCanvas,
+    look: EffectStyle,
     tint: Tint,
     place: Vector2,
     ahead: Vector2,
@@ -73,14 +73,16 @@ def _trail(
     gap_m = look.missile_m * 0.24
     newest = int(flown_m / gap_m)
     for index in range(max(0, newest - _TRAIL_PARTICLES + 1), newest + 1):
-        heading, size, _ = next(lots(seed + index, 1))
+        heading, size, _ = next(particle_seeds(seed + index, 1))
         behind_m = flown_m - index * gap_m
         age = behind_m / (gap_m * _TRAIL_PARTICLES)
         spot = place - ahead * behind_m + heading * canvas.metre * look.missile_m * 0.22 * age
         canvas.stamp(look.particle, tint, spot, (0.35 + 0.3 * size) * (1 - age))
 
 
-def _tether(canvas: Canvas, look: Look, tint: Tint, hand: Vector2, head: Vector2) -> None:
+def _tether(
+    canvas: WorldCanvas, look: EffectStyle, tint: Tint, hand: Vector2, head: Vector2
+) -> None:
     links = max(2, round(hand.distance_to(head) / canvas.metre / 0.26))
     across = Vector2(0, canvas.metre).rotate((head - hand).as_polar()[1])
     sway_m = 0.13 if look.tether == "vine" else 0

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import pygame
 from pygame import Vector2
 
-from game.logic.scene import Happening, Point
-from game.render import lettering, palette
-from game.render.effects.canvas import Canvas, ease_out
-from game.render.effects.looks import tint_of
+from game.logic.model.scene import EventKind, Point
+from game.render import palette, text
+from game.render.effects.canvas import WorldCanvas, ease_out
+from game.render.effects.styles import tint_of
 
 LIFE_S = 0.95
 STYLES = {  # colour, height in metres, pattern
-    Happening.PHYSICAL_DAMAGE: (palette.PHYSICAL, 0.4, "{}"),
-    Happening.MAGIC_DAMAGE: (palette.MAGIC, 0.42, "{}"),
-    Happening.CRITICAL_DAMAGE: (palette.CRITICAL, 0.58, "{}!"),
-    Happening.HEAL: (palette.HEAL, 0.38, "+{}"),
-    Happening.GOLD: (palette.GOLD, 0.34, "+{}"),
+    EventKind.PHYSICAL_DAMAGE: (palette.PHYSICAL, 0.4, "{}"),
+    EventKind.MAGIC_DAMAGE: (palette.MAGIC, 0.42, "{}"),
+    EventKind.CRITICAL_DAMAGE: (palette.CRITICAL, 0.58, "{}!"),
+    EventKind.HEAL: (palette.HEAL, 0.38, "+{}"),
+    EventKind.GOLD: (palette.GOLD, 0.34, "+{}"),
 }
 _DRIFTS_M = (1.0, -1.0, 1.7, -1.7)  # successive numbers fan out, so that they stay apart
 _POP_S = 0.12
@@ -25,7 +25,7 @@ _MINOR_SIZE = 0.7
 
 
 class Number(NamedTuple):
-    what: Happening
+    what: EventKind
     amount: int
     unit: int
     at: Point
@@ -38,10 +38,10 @@ class Number(NamedTuple):
 def warm_numbers(px_per_m: int) -> None:
     for colour, size_m, _ in STYLES.values():
         for share in (1, _MINOR_SIZE):
-            lettering.digits(string.digits, round(size_m * share * px_per_m), colour)
+            text.digits(string.digits, round(size_m * share * px_per_m), colour)
 
 
-def draw_number(canvas: Canvas, number: Number) -> None:
+def draw_number(canvas: WorldCanvas, number: Number) -> None:
     if not canvas.camera.shows(*number.at, 3000):
         return
     colour, size_m, pattern = STYLES[number.what]
@@ -51,7 +51,7 @@ def draw_number(canvas: Canvas, number: Number) -> None:
         size_m *= _MINOR_SIZE
     age_s = max(0, canvas.seconds - number.born_s)
     age = age_s / LIFE_S
-    image = lettering.digits(pattern.format(number.amount), round(size_m * canvas.metre), colour)
+    image = text.digits(pattern.format(number.amount), round(size_m * canvas.metre), colour)
     if age_s < _POP_S:
         image = pygame.transform.smoothscale_by(image, 1.5 - 0.5 * age_s / _POP_S)
     drift_m = _DRIFTS_M[number.serial % len(_DRIFTS_M)]
@@ -61,6 +61,6 @@ def draw_number(canvas: Canvas, number: Number) -> None:
         + Vector2(drift_m * (0.3 + 0.7 * ease_out(age)), -rise_m) * canvas.metre
     )
     canvas.put(image, place, 4 * (1 - age))
-    if number.what == Happening.GOLD:
+    if number.what == EventKind.GOLD:
         beside = place - Vector2(image.width / 2 + 0.18 * canvas.metre, 0)
         canvas.stamp("coin", tint_of(colour), beside, 0.34, 0, 4 * (1 - age))

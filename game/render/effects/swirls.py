@@ -6,14 +6,19 @@ from functools import cache
 from pygame import Vector2
 
 from game.render import palette
-from game.render.effects.canvas import Canvas
-from game.render.effects.looks import Tint
+from game.render.effects.canvas import WorldCanvas
+from game.render.effects.styles import Tint
 
 _STEPS = 12
 
 
 def draw_blades(
-    canvas: Canvas, tint: Tint, middle: Vector2, radius_m: float, turn_deg: float, width: float = 1
+    canvas: WorldCanvas,
+    tint: Tint,
+    middle: Vector2,
+    radius_m: float,
+    turn_deg: float,
+    width: float = 1,
 ) -> None:
     """Crescents that chase each other around the rim."""
     for third in range(3):
@@ -24,7 +29,7 @@ def draw_blades(
 
 
 def draw_whirlpool(
-    canvas: Canvas, tint: Tint, middle: Vector2, radius_m: float, turn_deg: float
+    canvas: WorldCanvas, tint: Tint, middle: Vector2, radius_m: float, turn_deg: float
 ) -> None:
     for fifth in range(5):
         turn = turn_deg + 72 * fifth
@@ -47,7 +52,7 @@ def _crescent(
 
 
 def _arm(
-    canvas: Canvas,
+    canvas: WorldCanvas,
     colour: palette.Colour,
     middle: Vector2,
     radius_m: float,

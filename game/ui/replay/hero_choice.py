@@ -6,10 +6,10 @@ from functools import partial
 from game.presentation.view import View
 from game.render import palette
 from game.ui.app import App
-from game.ui.canvas import Canvas
-from game.ui.match import skin
-from game.ui.match.picture import MatchPicture
-from game.ui.match.readings import clock_text, respawn_s
+from game.ui.canvas import MenuCanvas
+from game.ui.match.renderer import MatchRenderer
+from game.ui.match.toolkit import skin
+from game.ui.match.toolkit.view_queries import clock_text, respawn_s
 from game.ui.screens.hero_picker import draw_portrait
 from game.ui.screens.page import Page
 from game.ui.widgets import Action, Widgets
@@ -18,12 +18,17 @@ from game.version import TEAM_SIZE
 
 class HeroChoice(Page):
     def __init__(
-        self, app: App, back: Action, picture: MatchPicture, view: View, take: Callable[[int], None]
+        self,
+        app: App,
+        back: Action,
+        renderer: MatchRenderer,
+        view: View,
+        take: Callable[[int], None],
     ) -> None:
         super().__init__(app, back)
-        self.seat = picture.followed or 0
-        self._rules = picture.rules
-        self._names = picture.names(view)
+        self.seat = renderer.followed or 0
+        self._rules = renderer.rules
+        self._names = renderer.names(view)
         self._view = view
         self.accept = self._play = lambda: take(self.seat)
 
@@ -31,7 +36,7 @@ class HeroChoice(Page):
         surface = self.canvas.surface
         surface.blit(skin.wash(surface.size, palette.BACKDROP, 170))
 
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text, view = self.app.text, self._view
         self.dialog(text("replay.take_over_at", time=clock_text(view.tick)), (290, 70, 700, 560))
         canvas.paragraph(text("replay.take_over_explained"), (322, 164), 636)

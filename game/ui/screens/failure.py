@@ -2,7 +2,7 @@
 
 from game.render import palette
 from game.ui.app import App
-from game.ui.canvas import HEIGHT, LINE_SPACING, Canvas
+from game.ui.canvas import HEIGHT, LINE_SPACING, MenuCanvas
 from game.ui.screens.page import Page
 from game.ui.widgets import Action, Widgets
 
@@ -17,7 +17,7 @@ class FailureScreen(Page):
         self._retry = retry
         self.accept = retry or back
 
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         height = 190 + len(canvas.lines(self.cause, 17, 536)) * 17 * LINE_SPACING
         top = (HEIGHT - height) / 2
         self.dialog(self.title, (340, top, 600, height))

@@ -1,13 +1,13 @@
 """Heroes and structures standing on a page."""
 
-from game.logic.scene import Action
+from game.logic.model.scene import Action
 from game.render import palette, rig
 from game.render.sprites import sprite
-from game.ui.canvas import Canvas, Spot
+from game.ui.canvas import MenuCanvas, Spot
 
 
 def draw_figure(
-    canvas: Canvas,
+    canvas: MenuCanvas,
     art: str,
     team: int,
     feet: Spot,

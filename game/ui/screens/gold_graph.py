@@ -6,7 +6,7 @@ from functools import lru_cache
 import pygame
 
 from game.render import palette
-from game.ui.canvas import Box, Canvas
+from game.ui.canvas import Box, MenuCanvas
 from game.version import TICK_RATE
 
 GoldHistory = Sequence[tuple[int, int, int]]  # a tick, and what each team had earned by then
@@ -20,7 +20,7 @@ def clock_text(tick: float) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-def draw_gold_graph(canvas: Canvas, box: Box, history: GoldHistory, last_tick: int) -> None:
+def draw_gold_graph(canvas: MenuCanvas, box: Box, history: GoldHistory, last_tick: int) -> None:
     """Azure's lead goes up and ember's down. After a rejoin the curve may start late."""
     left, top, width, height = box
     last_tick = max(1, last_tick, *(tick for tick, _, _ in history))
@@ -49,11 +49,11 @@ def _curve(
     width, half = size[0] * _SMOOTHING, size[1] * _SMOOTHING // 2
     points = [(time * width, half * (1 - lead)) for time, lead in shares]
     area = [(points[0][0], half), *points, (points[-1][0], half)]
-    picture = pygame.Surface((width, 2 * half), pygame.SRCALPHA)
+    renderer = pygame.Surface((width, 2 * half), pygame.SRCALPHA)
     for team in (0, 1):
-        picture.set_clip((0, team * half, width, half))
-        picture.fill((*palette.TEAM[team], 0))
-        pygame.draw.polygon(picture, (*palette.TEAM[team], 110), area)
-        pygame.draw.lines(picture, palette.TEAM_LIGHT[team], False, points, line_px * _SMOOTHING)
-    picture.set_clip(None)
-    return pygame.transform.smoothscale(picture, size)
+        renderer.set_clip((0, team * half, width, half))
+        renderer.fill((*palette.TEAM[team], 0))
+        pygame.draw.polygon(renderer, (*palette.TEAM[team], 110), area)
+        pygame.draw.lines(renderer, palette.TEAM_LIGHT[team], False, points, line_px * _SMOOTHING)
+    renderer.set_clip(None)
+    return pygame.transform.smoothscale(renderer, size)

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from game.logic import describe
-from game.logic.rules import Rules
+from game.logic.rules import Rules, tooltips
 from game.render import palette
 from game.render.icons import icon, portrait
 from game.ui.app import App
 from game.ui.backdrop import glow
-from game.ui.canvas import LINE_SPACING, Box, Canvas
+from game.ui.canvas import LINE_SPACING, Box, MenuCanvas
 from game.ui.keys import Control, key_label
 from game.ui.screens.figures import draw_figure
 from game.ui.screens.reach_diagram import draw_reach
@@ -28,7 +27,7 @@ def figure_of(rules: Rules, hero: str) -> str:
     return rules.heroes[hero].art or hero
 
 
-def draw_portrait(canvas: Canvas, rules: Rules, hero: str, team: int, box: Box) -> None:
+def draw_portrait(canvas: MenuCanvas, rules: Rules, hero: str, team: int, box: Box) -> None:
     """A question mark for a hero that is left to chance."""
     left, top, side, _ = box
     middle = (left + side / 2, top + side / 2)
@@ -50,7 +49,7 @@ class HeroPicker:
         self._ability = 1  # 0 is the passive
         self._ability_since_s = app.now_s
 
-    def compose(self, canvas: Canvas, widgets: Widgets, chosen: str, team: int) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets, chosen: str, team: int) -> None:
         canvas.panel((_LEFT, 76, _WIDTH, 552))
         shown = chosen
         across = max(_TILES_A_ROW, -(-len(self._tiles) // 2))
@@ -78,7 +77,7 @@ class HeroPicker:
         else:
             self._line_up(canvas, team)
 
-    def _line_up(self, canvas: Canvas, team: int) -> None:
+    def _line_up(self, canvas: MenuCanvas, team: int) -> None:
         heroes, middle = self._tiles[:-1], _LEFT + _WIDTH / 2
         canvas.image(glow(palette.TRIM, canvas.px(160), 70), (middle, 460))
         for row in (0, 1):
@@ -92,9 +91,9 @@ class HeroPicker:
 
     def _name(self, key: str) -> str:
         language = self._app.settings.language
-        return describe.name(self._rules, key, language) if key else self._app.text("lobby.random")
+        return tooltips.name(self._rules, key, language) if key else self._app.text("lobby.random")
 
-    def _preview(self, canvas: Canvas, widgets: Widgets, key: str, team: int) -> None:
+    def _preview(self, canvas: MenuCanvas, widgets: Widgets, key: str, team: int) -> None:
         hero, language, now_s = (
             self._rules.heroes[key],
             self._app.settings.language,
@@ -102,7 +101,7 @@ class HeroPicker:
         )
         canvas.image(glow(palette.signature(key), canvas.px(124), 170), (456, 456))
         draw_figure(canvas, figure_of(self._rules, key), team, (450, 540), 76, now_s)
-        role = describe.role_name(hero.role, language)
+        role = tooltips.role_name(hero.role, language)
         width = canvas.text(role, (466, 584), 15, palette.TEXT_DIM, anchor="center")
         canvas.image(icon(f"role_{hero.role}", canvas.px(22)), (450 - width / 2, 584))
         width = canvas.text(self._name(key), (_TEXT_LEFT, 322), 26, bold=True, width=200)
@@ -129,15 +128,15 @@ class HeroPicker:
             shown, time_s = self._rules.kits[key][self._ability - 1], now_s - self._ability_since_s
             draw_reach(canvas, box, shown, figure_of(self._rules, key), team, time_s)
 
-    def _explain(self, canvas: Canvas, ability: str) -> None:
+    def _explain(self, canvas: MenuCanvas, ability: str) -> None:
         language = self._app.settings.language
         canvas.text(self._name(ability), (_TEXT_LEFT, 440), 17, palette.GOLD, bold=True)
         top = 463
         if self._ability:
-            cost = describe.cost_line(self._rules, ability, language, 1, None)
+            cost = tooltips.cost_line(self._rules, ability, language, 1, None)
             canvas.text(cost, (_TEXT_LEFT, top), 13, palette.TEAM_LIGHT[0], width=_TEXT_WIDTH)
             top += 22
-        tooltip = describe.tooltip(self._rules, ability, language)
+        tooltip = tooltips.tooltip(self._rules, ability, language)
         size = 14
         while size > 9 and (
             top + len(canvas.lines(tooltip, size, _TEXT_WIDTH)) * size * LINE_SPACING

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from game.ui.app import App
-from game.ui.canvas import Canvas
+from game.ui.canvas import MenuCanvas
 from game.ui.screens.page import MAX_PASSWORD, Page
 from game.ui.widgets import Action, Widgets
 
@@ -14,7 +14,7 @@ class HostScreen(Page):
         self.next_focus = "name"
         self.accept = self._host = lambda: host(self.typed["password"])
 
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text = self.app.text
         self.dialog(text("host.title"), (390, 140, 500, 430))
         canvas.paragraph(text("host.explanation"), (422, 234), 436)

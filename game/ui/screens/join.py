@@ -7,8 +7,8 @@ from functools import partial
 import pygame
 from msgspec.structs import replace
 
-from game.client.discovery import LanGame, LanSearch
-from game.client.request import JoinRequest
+from game.client.io.discovery import LanGame, LanSearch
+from game.client.join_request import JoinRequest
 from game.errors import LanestepError
 from game.protocol.address import parse_address
 from game.protocol.messages import RoomPhase
@@ -16,7 +16,7 @@ from game.protocol.wire import DEFAULT_PORT
 from game.render import palette
 from game.render.icons import icon
 from game.ui.app import App
-from game.ui.canvas import WIDTH, Canvas
+from game.ui.canvas import WIDTH, MenuCanvas
 from game.ui.screens.page import MAX_PASSWORD, Page
 from game.ui.widgets import Action, Widgets
 from game.version import SEATS
@@ -60,7 +60,7 @@ class JoinScreen(Page):
         self.search.close()
         super().close()
 
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text = self.app.text
         before, self._games = self._games, self.search.games()
         if self._games and not before and not self.typed["address"]:
@@ -87,7 +87,7 @@ class JoinScreen(Page):
             "join", (828, 582, 220, 48), text("join.join"), play, "primary", enabled=given
         )
 
-    def _list(self, canvas: Canvas, widgets: Widgets) -> None:
+    def _list(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text = self.app.text
         for column, left in _COLUMNS.items():
             canvas.text(text(f"join.{column}"), (left, 152), 13, palette.TEXT_DIM)
@@ -108,7 +108,7 @@ class JoinScreen(Page):
             choose = partial(self._click_row, game)
             widgets.button(f"game.{row}", box, "", choose, "tile", selected=game == self._chosen())
 
-    def _row(self, canvas: Canvas, game: LanGame, y: float) -> None:
+    def _row(self, canvas: MenuCanvas, game: LanGame, y: float) -> None:
         text, room = self.app.text, game.room
         title = text("common.game_of", name=room.owner) if room.name == _DEFAULT_ROOM else room.name
         width = canvas.text(title, (_COLUMNS["game"], y), 17, bold=True, width=270)

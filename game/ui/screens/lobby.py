@@ -8,13 +8,13 @@ import pygame
 from msgspec.structs import replace
 
 from game.client.client import Client
-from game.logic import describe
+from game.logic.rules import tooltips
 from game.protocol.limits import BotLevel
-from game.protocol.messages import Configure, Kick, Member, Pick, RoomState
+from game.protocol.messages import Configure, Kick, MemberInfo, Pick, RoomState
 from game.render import palette
 from game.render.icons import icon
 from game.ui.app import App
-from game.ui.canvas import WIDTH, Box, Canvas
+from game.ui.canvas import WIDTH, Box, MenuCanvas
 from game.ui.keys import key_label
 from game.ui.screens.hero_picker import HeroPicker, draw_portrait
 from game.ui.screens.page import Page
@@ -52,7 +52,7 @@ class LobbyScreen(Page):
             self.chat.handle(event, self)
         super().handle(event)
 
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         room, me = self._client.room, self._client.me
         if room is None or me is None:
             return
@@ -94,7 +94,7 @@ class LobbyScreen(Page):
             label = text("lobby.copied" if self.app.now_s < self._copied_until_s else "lobby.copy")
             self.widgets.button("copy", (1164, 23, 96, 34), label, partial(self._copy, address))
 
-    def _team(self, room: RoomState, me: Member, team: int) -> None:
+    def _team(self, room: RoomState, me: MemberInfo, team: int) -> None:
         canvas, text, left = self.canvas, self.app.text, _COLUMNS[team]
         canvas.panel((left, 76, _COLUMN_WIDTH, 358))
         canvas.text(
@@ -115,7 +115,9 @@ class LobbyScreen(Page):
                 bot = text("lobby.bot", level=text(f"lobby.{room.bot_level}"))
                 canvas.text(bot, (box[0] + 62, box[1] + 27), 15, palette.TEXT_DIM)
 
-    def _player(self, room: RoomState, me: Member, member: Member, team: int, box: Box) -> None:
+    def _player(
+        self, room: RoomState, me: MemberInfo, member: MemberInfo, team: int, box: Box
+    ) -> None:
         canvas, text, rules = self.canvas, self.app.text, self._client.rules
         left, top, width, _ = box
         hero, ready = member.hero, member.ready
@@ -128,7 +130,7 @@ class LobbyScreen(Page):
         if member.id == room.owner and self.invite is not None:
             canvas.image(icon("crown", canvas.px(17)), (left + 75 + taken, top + 17))
         known = hero in rules.heroes
-        line = describe.name(rules, hero, self.app.settings.language) if known else ""
+        line = tooltips.name(rules, hero, self.app.settings.language) if known else ""
         canvas.text(
             line or text("lobby.random"), (left + 62, top + 39), 13, palette.TEAM_LIGHT[team]
         )
@@ -153,7 +155,7 @@ class LobbyScreen(Page):
             words = text(f"lobby.primer_{topic}", **self._keys)
             y = 10 + canvas.paragraph(words, (left + 14, y), width - 28, 14, palette.TEXT)
 
-    def _options(self, room: RoomState, me: Member) -> None:
+    def _options(self, room: RoomState, me: MemberInfo) -> None:
         canvas, widgets, text = self.canvas, self.widgets, self.app.text
         left, width, owns = _COLUMNS[1] + 14, _COLUMN_WIDTH - 28, me.id == room.owner
         canvas.panel((_COLUMNS[1], _LOWER_TOP, _COLUMN_WIDTH, _LOWER_HEIGHT))
@@ -176,18 +178,18 @@ class LobbyScreen(Page):
         widgets.choice(
             "watch", box, labels, room.spectators, partial(configure, "spectators"), owns
         )
-        watchers = [member for member in room.members if member.seat is None]
-        for row, member in enumerate(watchers[:_SPECTATOR_ROWS]):
+        viewers = [member for member in room.members if member.seat is None]
+        for row, member in enumerate(viewers[:_SPECTATOR_ROWS]):
             y = box[1] + 46 + row * 24
             canvas.image(icon("eye", canvas.px(18)), (left + 10, y))
             canvas.text(member.name, (left + 28, y), 14, width=180)
             if owns and member.id != me.id:
                 self._kick_button(member, (left + width - 50, y - 11, 50, 22))
-        if len(watchers) > _SPECTATOR_ROWS:
-            more = text("lobby.more", count=len(watchers) - _SPECTATOR_ROWS)
+        if len(viewers) > _SPECTATOR_ROWS:
+            more = text("lobby.more", count=len(viewers) - _SPECTATOR_ROWS)
             canvas.text(more, (left + 28, box[1] + 115), 13, palette.TEXT_DIM)
 
-    def _footer(self, room: RoomState, me: Member) -> None:
+    def _footer(self, room: RoomState, me: MemberInfo) -> None:
         text, ready = self.app.text, self._wish.ready
         self.widgets.button(
             "leave", (330, 646, 130, 50), text("common.leave"), self._leave, "large"
@@ -213,7 +215,7 @@ class LobbyScreen(Page):
     def _toggle_syncs(self) -> None:
         self._showing_syncs = not self._showing_syncs
 
-    def _kick_button(self, member: Member, box: Box) -> None:
+    def _kick_button(self, member: MemberInfo, box: Box) -> None:
         kick = partial(self._client.send, Kick(member.id))
         self.widgets.button(f"kick.{member.id}", box, self.app.text("lobby.kick"), kick, "small")
 

@@ -9,7 +9,7 @@ from game.render import palette
 from game.render.icons import icon
 from game.ui.app import App
 from game.ui.backdrop import glow
-from game.ui.canvas import WIDTH, Canvas
+from game.ui.canvas import WIDTH, MenuCanvas
 from game.ui.fonts import font
 from game.ui.screens.figures import draw_figure
 from game.ui.screens.page import Page
@@ -34,7 +34,7 @@ class MainMenu(Page):
         super().__init__(app, back=lambda: None)
         self._entries = entries
 
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         for index, (art, team, feet, scale) in enumerate(_CAST):
             draw_figure(canvas, art, team, feet, scale, self.app.now_s + index * 0.37, 1 - 2 * team)
         middle = WIDTH / 2

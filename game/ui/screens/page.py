@@ -9,7 +9,7 @@ from game.protocol.limits import MAX_NAME, plain_text
 from game.render import palette
 from game.ui.app import App
 from game.ui.backdrop import draw_backdrop
-from game.ui.canvas import WIDTH, Box, Canvas
+from game.ui.canvas import WIDTH, Box, MenuCanvas
 from game.ui.widgets import ENTER, Action, Widgets
 
 MAX_PASSWORD = 64
@@ -21,14 +21,14 @@ class Page(ABC):
         self.back = back
         self.accept: Action | None = None  # what Enter does while no field has the focus
         self.typed = {"name": app.settings.name}
-        self.canvas = Canvas(app.window.get_surface())
+        self.canvas = MenuCanvas(app.window.get_surface())
         self.widgets = Widgets(app, self.canvas, self.typed)
         self._size = self.canvas.surface.size
         self.next_focus: str | None = None  # a field that takes the focus in the next frame
         self._opening = True  # a field that is focused from the start only offers its text
 
     @abstractmethod
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         """Paint this frame and name its widgets."""
 
     def layout(self, size: tuple[int, int]) -> None:
@@ -36,7 +36,7 @@ class Page(ABC):
             self._size = size
             self.next_focus = self.widgets.focused_field
             self.widgets.close()
-            self.canvas = Canvas(self.app.window.get_surface())
+            self.canvas = MenuCanvas(self.app.window.get_surface())
             self.widgets = Widgets(self.app, self.canvas, self.typed)
 
     def handle(self, event: pygame.Event) -> None:

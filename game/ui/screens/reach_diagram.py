@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import pygame
 
+from game.logic.model.scene import Action, Shape
 from game.logic.rules.abilities import Ability
-from game.logic.scene import Action, Shape
 from game.render import palette, raster
-from game.ui.canvas import Box, Canvas
+from game.ui.canvas import Box, MenuCanvas
 from game.ui.screens.figures import draw_figure
 
 _UNITS_PER_M = 20
@@ -18,7 +18,7 @@ _LOOP_S = 1.8
 
 
 def draw_reach(
-    canvas: Canvas, box: Box, ability: Ability, figure: str, team: int, time_s: float
+    canvas: MenuCanvas, box: Box, ability: Ability, figure: str, team: int, time_s: float
 ) -> None:
     left, top, width, height = box
     shape, radius_mm = ability.footprint
@@ -39,7 +39,7 @@ def draw_reach(
     )
     canvas.plate(box, palette.BACKDROP, 170)
     rect = canvas.rect(box)
-    canvas.surface.blit(_picture(markup, width, rect.size), rect)
+    canvas.surface.blit(_renderer(markup, width, rect.size), rect)
     if reach and ability.aim != "direction":
         target = ("minion_melee", 1 - team) if ability.aim != "ally" else ("kaida", team)
         draw_figure(canvas, *target, (left + start + reach, top + ground), _UNITS_PER_M, 0, -1)
@@ -59,5 +59,5 @@ def _outline(shape: Shape, reach: float, radius: float, share: float) -> str:
 
 
 @lru_cache(maxsize=9)
-def _picture(markup: str, width: float, size: tuple[int, int]) -> pygame.Surface:
+def _renderer(markup: str, width: float, size: tuple[int, int]) -> pygame.Surface:
     return raster.rasterise(markup, (0, 0, width, width * size[1] / size[0]), size)

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import pygame
 
 from game.client.client import Client, Phase
-from game.logic import describe
-from game.logic.scene import HeroScene
+from game.logic.model.scene import HeroScene
+from game.logic.rules import tooltips
 from game.presentation.view import View
 from game.render import palette
 from game.render.icons import icon
 from game.ui.app import App
 from game.ui.backdrop import glow
-from game.ui.canvas import WIDTH, Canvas
-from game.ui.match.readings import surrendered_team
+from game.ui.canvas import WIDTH, MenuCanvas
+from game.ui.match.toolkit.view_queries import surrendered_team
 from game.ui.screens.gold_graph import GoldHistory, clock_text, draw_gold_graph
 from game.ui.screens.hero_picker import draw_portrait
 from game.ui.screens.page import Page
@@ -28,7 +28,7 @@ _COLUMNS = {"score": 232, "last_hits": 300, "gold": 352, "damage": 416}  # their
 _ITEMS_LEFT, _ITEM_PITCH = 453, 25
 
 
-class Outcome(NamedTuple):
+class MatchSummary(NamedTuple):
     """Kept apart from the client, which forgets the match when anyone asks for a rematch."""
 
     view: View
@@ -45,7 +45,7 @@ class ResultScreen(Page):
         rematch: Action,
         client: Client,
         chat: RoomChat | None,
-        outcome: Outcome,
+        outcome: MatchSummary,
     ) -> None:
         super().__init__(app, back=lambda: self.widgets.focus(None))
         self.outcome = outcome
@@ -59,7 +59,7 @@ class ResultScreen(Page):
             self._chat.handle(event, self)
         super().handle(event)
 
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text, phase = self.app.text, self._client.phase
         self._verdict(canvas)
         for team in (0, 1):
@@ -80,7 +80,7 @@ class ResultScreen(Page):
         widgets.button("rematch", box, label, self._rematch, "primary", enabled=possible)
         widgets.button("leave", (982, 636, 258, 48), text("result.menu"), self._leave, "large")
 
-    def _verdict(self, canvas: Canvas) -> None:
+    def _verdict(self, canvas: MenuCanvas) -> None:
         text, view = self.app.text, self.outcome.view
         winner = view.winner or 0
         wins = text("result.wins", team=text(f"common.team_{winner}"))
@@ -99,7 +99,7 @@ class ResultScreen(Page):
             length = text("result.surrendered", team=text(f"common.team_{loser}"), time=time)
         canvas.text(length, (WIDTH / 2, 84), 15, anchor="center")
 
-    def _table(self, canvas: Canvas, team: int) -> None:
+    def _table(self, canvas: MenuCanvas, team: int) -> None:
         text, view = self.app.text, self.outcome.view
         left = 20 + team * (_TABLE_WIDTH + 12)
         canvas.panel((left, 106, _TABLE_WIDTH, 328))
@@ -115,7 +115,7 @@ class ResultScreen(Page):
         for row, hero in enumerate(view.heroes[team * TEAM_SIZE :][:TEAM_SIZE]):
             self._row(canvas, hero, left, 156 + row * _ROW_PITCH)
 
-    def _row(self, canvas: Canvas, hero: HeroScene, left: float, top: float) -> None:
+    def _row(self, canvas: MenuCanvas, hero: HeroScene, left: float, top: float) -> None:
         text, view, rules = self.app.text, self.outcome.view, self._client.rules
         team, y = hero.seat // TEAM_SIZE, top + 25
         tint = palette.mix(palette.PANEL, palette.TEAM_DARK[team], 0.25)
@@ -124,7 +124,7 @@ class ResultScreen(Page):
         draw_portrait(canvas, rules, hero.hero, team, (left + 10, top + 4, 42, 42))
         name = self.outcome.names[hero.seat] or text("result.bot")
         canvas.text(name, (left + 60, y - 10), 15, bold=True, width=128)
-        played = describe.name(rules, hero.hero, self.app.settings.language)
+        played = tooltips.name(rules, hero.hero, self.app.settings.language)
         line = text("result.hero", hero=played, level=hero.level)
         canvas.text(line, (left + 60, y + 11), 12, palette.TEXT_DIM, width=128)
         cells = {

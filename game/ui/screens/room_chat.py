@@ -6,7 +6,7 @@ import pygame
 
 from game.client.client import Client
 from game.protocol.limits import MAX_CHAT
-from game.protocol.messages import Notice, Said, Say, Topic
+from game.protocol.messages import Notice, NoticeKind, Said, Say
 from game.render import palette
 from game.render.palette import Colour
 from game.ui.app import App
@@ -43,7 +43,7 @@ class RoomChat:
             page.next_focus = "chat"
 
     def compose(self, page: Page, box: Box) -> None:
-        self._take_news()
+        self._take_notifications()
         left, top, width, height = box
         canvas = page.canvas
         canvas.panel(box)
@@ -66,12 +66,12 @@ class RoomChat:
         page.typed["chat"] = ""
         self._scrolled_lines = 0
 
-    def _take_news(self) -> None:
-        for news in self._client.take_news():
+    def _take_notifications(self) -> None:
+        for news in self._client.take_notifications():
             if isinstance(news, Said):
                 team = 2 if news.seat is None else news.seat // TEAM_SIZE
                 self.messages.append((f"{news.name}: {news.text}", palette.TEAM_LIGHT[team]))
                 self._app.sounds.cue("chat")
-            elif isinstance(news, Notice) and news.topic in (Topic.JOINED, Topic.LEFT):
+            elif isinstance(news, Notice) and news.topic in (NoticeKind.JOINED, NoticeKind.LEFT):
                 notice = self._app.text(f"lobby.{news.topic}", name=news.name)
                 self.messages.append((notice, palette.TEXT_DIM))

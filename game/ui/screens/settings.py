@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from game.render import palette
 from game.ui.app import App
-from game.ui.canvas import Box, Canvas
-from game.ui.keys import KEY_NAMES, Control, Scheme, key_label
+from game.ui.canvas import Box, MenuCanvas
+from game.ui.keys import KEY_NAMES, Control, ControlScheme, key_label
 from game.ui.screens.page import Page
 from game.ui.texts import LANGUAGE_NAMES
 from game.ui.widgets import Action, Widgets
@@ -43,7 +43,7 @@ class SettingsScreen(Page):
         else:  # the match goes on underneath
             self.canvas.surface.blit(_veil(self.canvas.surface.size))
 
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text = self.app.text
         self.dialog(text("settings.title"), (40, 30, 560, 650))
         self.dialog(text("settings.keys"), (616, 30, 624, 650))
@@ -55,7 +55,7 @@ class SettingsScreen(Page):
             widgets.button("hints", (368, 616, 200, 36), text("settings.hints"), forget)
         self.settings_warning(716)
 
-    def _general(self, canvas: Canvas, widgets: Widgets) -> None:
+    def _general(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text = self.app.text
 
         def row(index: int, key: str) -> Box:
@@ -81,11 +81,11 @@ class SettingsScreen(Page):
             widgets.slider(key, box, percent, partial(self._change, key))
             spot = (left + width, top + 18)
             canvas.text(f"{percent}%", spot, 15, palette.TEXT_DIM, anchor="midright")
-        choice(7, "scheme", {scheme: text(f"settings.scheme_{scheme}") for scheme in Scheme})
+        choice(7, "scheme", {scheme: text(f"settings.scheme_{scheme}") for scheme in ControlScheme})
         choice(8, "quick_cast", either("settings", "on_release", "on_press"))
         choice(9, "camera_locked", either("settings", "camera_free", "camera_follows"))
 
-    def _keys(self, canvas: Canvas, widgets: Widgets) -> None:
+    def _keys(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text, settings = self.app.text, self.app.settings
         rows = (len(settings.keys) + 1) // 2
         for index, (control, key) in enumerate(settings.keys.items()):

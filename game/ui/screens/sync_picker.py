@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
-from game.protocol.limits import Sync
+from game.protocol.limits import SyncScheme
 from game.render import palette
 from game.ui.screens.page import Page
 from game.ui.widgets import Action
@@ -14,14 +14,14 @@ _ROW_PITCH = 102
 
 
 def compose_sync_picker(
-    page: Page, chosen: Sync, choose: Callable[[Sync], object] | None, close: Action
+    page: Page, chosen: SyncScheme, choose: Callable[[SyncScheme], object] | None, close: Action
 ) -> None:
     """Everyone may read it. `choose` is None for all but the room's owner."""
     canvas, widgets, text, left = page.canvas, page.widgets, page.app.text, _LEFT + 20
     canvas.panel((_LEFT, _TOP, _WIDTH, _HEIGHT))
     canvas.text(text("sync.title"), (left, _TOP + 28), 19, palette.TRIM, bold=True)
     canvas.text(text("sync.advice"), (left, _TOP + 56), 14, palette.TEXT_DIM, width=_WIDTH - 40)
-    for row, sync in enumerate(get_args(Sync)):
+    for row, sync in enumerate(get_args(SyncScheme)):
         top, current = _TOP + 80 + row * _ROW_PITCH, sync == chosen
         box = (left, top, _WIDTH - 40, _ROW_PITCH - 8)
         canvas.plate(box, palette.BACKDROP, 130, border=palette.GOLD if current else None)

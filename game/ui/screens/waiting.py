@@ -5,7 +5,7 @@ import math
 from game.render import palette
 from game.ui.app import App
 from game.ui.backdrop import glow
-from game.ui.canvas import WIDTH, Canvas
+from game.ui.canvas import WIDTH, MenuCanvas
 from game.ui.screens.page import Page
 from game.ui.widgets import Action, Widgets
 
@@ -17,7 +17,7 @@ class WaitingScreen(Page):
         super().__init__(app, back)
         self.message = message
 
-    def compose(self, canvas: Canvas, widgets: Widgets) -> None:
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         middle = WIDTH / 2
         canvas.panel((390, 230, 500, 250))
         for index in range(_SPARKS):

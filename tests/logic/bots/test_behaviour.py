@@ -2,26 +2,26 @@
 
 import pytest
 
-from game.logic.bots.brain import think
-from game.logic.bots.memory import Post
-from game.logic.bots.outlook import Outlook
-from game.logic.commands import Slot, Verb
-from game.logic.geometry import distance, within
-from game.logic.scene import Happening
-from game.logic.targeting import in_reach
+from game.logic.bots.decide import think
+from game.logic.bots.perception import Perception
+from game.logic.combat.targeting import in_reach
+from game.logic.model.commands import CommandKind, Slot
+from game.logic.model.geometry import distance, within
+from game.logic.model.scene import EventKind
+from game.logic.state.bot_memory import LaneRole
 from tests.logic.arena import Arena, at
 
 SECOND = 15
 
 
-def scene(hero="wren", level="hard", post=Post.MIDDLE, **options):
+def scene(hero="wren", level="hard", post=LaneRole.MIDDLE, **options):
     arena = Arena(hero, **options)
     hand_over(arena.hero, level, post)
     arena.hero.gold = 0
     return arena
 
 
-def hand_over(hero, level="hard", post=Post.MIDDLE):
+def hand_over(hero, level="hard", post=LaneRole.MIDDLE):
     hero.bot, hero.bot_level, hero.memory.post = True, level, post
 
 
@@ -30,7 +30,7 @@ def place(unit):
 
 
 def casts(arena):
-    return [event.name for _, event in arena.events(Happening.CAST)]
+    return [event.name for _, event in arena.events(EventKind.CAST)]
 
 
 def test_it_spends_its_skill_points_and_follows_its_build():
@@ -127,8 +127,8 @@ def test_only_a_good_shot_leads_a_running_target(level, leads):
         arena.hero.ready_ticks[Slot.Q], arena.hero.mana = 0, arena.hero.max_mana
         arena.place(arena.foe, 7_000).health = 300
         arena.foe.route, arena.foe.facing = ((arena.foe.x, 100_000),), (0, 1)
-        orders = think(Outlook(arena.world, 0), arena.hero, arena.hero.memory, levels[level])
-        aims += [order.y - arena.foe.y for order in orders if order.verb is Verb.CAST]
+        orders = think(Perception(arena.world, 0), arena.hero, arena.hero.memory, levels[level])
+        aims += [order.y - arena.foe.y for order in orders if order.kind is CommandKind.CAST]
     assert aims
     assert (sum(aims) / len(aims) > 1_500) == leads
 
@@ -146,24 +146,24 @@ def test_it_comes_to_a_person_who_is_fighting_nearby():
     arena.place(arena.ally, 14_000, 14_000)
     arena.place(arena.foe, 15_500, 14_000)
     arena.attack(arena.foe, arena.ally).run(9 * SECOND)
-    sources = {event.source for _, event in arena.events(Happening.PHYSICAL_DAMAGE, arena.foe)}
+    sources = {event.source for _, event in arena.events(EventKind.PHYSICAL_DAMAGE, arena.foe)}
     assert arena.hero.id in sources
 
 
 def test_the_jungler_clears_its_own_camps_one_after_another():
-    arena = scene("ursk", post=Post.JUNGLE)
+    arena = scene("ursk", post=LaneRole.JUNGLE)
     arena.run(75 * SECOND)
-    slain = [event for _, event in arena.events(Happening.DEATH)]
+    slain = [event for _, event in arena.events(EventKind.DEATH)]
     assert len(slain) >= 2 and all(event.x < event.y for event in slain)
 
 
 def test_it_takes_over_the_lane_that_a_person_left_for_its_own():
     arena = scene()
     for hero, post in zip(arena.heroes[1:5], (0, 2, 2, 3), strict=True):
-        hero.memory.post = Post(post)
+        hero.memory.post = LaneRole(post)
     arena.place(arena.ally, -2_000, 2_000)
     arena.run(12 * SECOND)
-    assert (arena.ally.memory.post, arena.hero.memory.post) == (Post.MIDDLE, Post.TOP)
+    assert (arena.ally.memory.post, arena.hero.memory.post) == (LaneRole.MIDDLE, LaneRole.TOP)
 
 
 def test_it_leaves_its_lane_to_save_the_core():
@@ -181,7 +181,7 @@ def test_late_in_a_match_the_team_gathers_and_takes_the_boss():
     for n, hero in enumerate(arena.heroes[:5]):
         hand_over(arena.place(hero, -3_000 * n, 3_000 * n))
     arena.run(70 * SECOND)
-    assert [event.amount for _, event in arena.events(Happening.BOSS_KILL)] == [0]
+    assert [event.amount for _, event in arena.events(EventKind.BOSS_KILL)] == [0]
 
 
 def test_it_does_not_go_for_a_minion_whose_way_leads_through_a_towers_range():

@@ -9,16 +9,16 @@ import pytest
 from game.logic import bots
 from game.logic.bots.autopilot import Autopilot
 from game.logic.bots.driver import bot_commands
-from game.logic.commands import encode
-from game.logic.grid import Grid
+from game.logic.model.commands import encode
+from game.logic.model.scene import Action
 from game.logic.rules import load_rules
-from game.logic.scene import Action
 from game.logic.setup import SeatSetup, create_world
-from game.logic.snapshot import restore, take_snapshot
+from game.logic.state.snapshot import restore, take_snapshot
+from game.logic.state.spatial_hash import SpatialHash
+from game.logic.state.units import Hero, Minion, Monster
+from game.logic.systems.vision import teams_seeing, teams_seeing_circle
 from game.logic.tick import step
-from game.logic.units import Hero, Minion, Monster
-from game.logic.vision import teams_seeing, teams_seeing_circle
-from tools.bench.balance_match import WalkWatch
+from tools.scenarios.balance_match import WalkWatch
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +63,7 @@ def scramble_secrets(world, team, rng):
     world.missiles = [m for m in world.missiles if teams_seeing(world, m.x, m.y) & bit]
     world.zones = [z for z in world.zones if teams_seeing_circle(world, z.x, z.y, z.radius) & bit]
     world.teams[1 - team].vision = bytes(len(world.teams[team].vision))
-    world.grid, world.dice = Grid(world.units.values()), rng.getrandbits(64)
+    world.grid, world.dice = SpatialHash(world.units.values()), rng.getrandbits(64)
     return moved
 
 
@@ -88,15 +88,15 @@ def test_nothing_that_fog_hides_changes_what_a_bot_does_or_remembers(match, team
     assert moved > 500 and orders > 100
 
 
-def test_only_the_outlook_and_the_two_entry_points_can_reach_the_world():
+def test_only_perception_and_the_two_entry_points_can_reach_the_world():
     importers = {
         path.stem
         for path in Path(bots.__file__).parent.glob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if (isinstance(node, ast.ImportFrom) and node.module == "game.logic.world")
+        if (isinstance(node, ast.ImportFrom) and node.module == "game.logic.state.world")
         or (isinstance(node, ast.Attribute) and node.attr == "_world")
     }
-    assert importers == {"outlook", "driver", "autopilot"}
+    assert importers == {"perception", "driver", "autopilot"}
 
 
 def test_a_bot_takes_over_on_the_tick_that_its_player_leaves():

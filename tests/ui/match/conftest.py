@@ -2,22 +2,22 @@ import pytest
 from msgspec.structs import replace
 
 from game.ui.app import App
-from game.ui.match.hints import HINTS
+from game.ui.match.hud.hints import HINTS
 from tests.network import start_match
 from tests.ui.match.sitting import Sitting
-from tools.netem.virtual import Network
+from tools.simnet.network import VirtualNetwork
 
 
 @pytest.fixture
 def network():
-    return Network()
+    return VirtualNetwork()
 
 
 @pytest.fixture
 def open_window(home, network, monkeypatch):
     """Opens the game's window on the virtual clock."""
     # Pictures are then made as they are met, and these tests meet few.
-    monkeypatch.setattr("game.ui.match.picture.MatchPicture.load", lambda *_: 1.0)
+    monkeypatch.setattr("game.ui.match.renderer.MatchRenderer.load", lambda *_: 1.0)
     apps = []
 
     def open_(size=(960, 540), **settings):
@@ -36,9 +36,9 @@ def sit(network, open_window):
     """Seats a person in a live match; `.others` are the other people's stations."""
 
     def sit_(hero="ignis", players=1, link="lan", sync=None, **window):
-        stations = start_match(network, players, link, hero=hero if players == 1 else "", sync=sync)
-        sitting = Sitting(open_window(**window), network, stations[0])
-        sitting.others = stations[1:]
+        nodes = start_match(network, players, link, hero=hero if players == 1 else "", sync=sync)
+        sitting = Sitting(open_window(**window), network, nodes[0])
+        sitting.others = nodes[1:]
         sitting.wait_until_live()
         return sitting
 

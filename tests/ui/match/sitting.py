@@ -4,16 +4,16 @@ import pygame
 from msgspec.structs import replace
 
 from game.client.client import Phase
-from game.logic.commands import decode
-from game.logic.geometry import toward
-from game.logic.stats import refresh
-from game.presentation.stage import Stage
-from game.render.land.ground import ground_of
+from game.logic.model.commands import decode
+from game.logic.model.geometry import toward
+from game.logic.state.stats import refresh
+from game.presentation.presenter import Presenter
+from game.render.terrain.ground import ground_of
 from game.ui.app import MatchExits
 from game.ui.keys import SCANCODES
-from game.ui.match.loading import LONGEST_WAIT_S
+from game.ui.match.preload import LONGEST_WAIT_S
 from game.ui.match.screen import MatchScreen
-from game.ui.match.spots import Press
+from game.ui.match.toolkit.hit_regions import UiAction
 from tests.network import commands_in, relay_match
 
 FRAME_S = 1 / 20
@@ -21,25 +21,25 @@ LEFT, MIDDLE, RIGHT = 1, 2, 3
 
 
 class VirtualConnection:
-    def __init__(self, station):
-        self.client = station.client
-        self.pump = station.pump
-        self.profile = self.recorder = None
+    def __init__(self, node):
+        self.client = node.client
+        self.pump = node.pump
+        self.profile = self.replay_writer = None
 
     def impair(self, profile):
         self.profile = profile
 
 
 class Sitting:
-    def __init__(self, app, network, station):
-        self.app, self.network, self.station, self.client = app, network, station, station.client
-        self.connection = VirtualConnection(station)
-        self.stage = Stage(self.client)
+    def __init__(self, app, network, node):
+        self.app, self.network, self.node, self.client = app, network, node, node.client
+        self.udp_client = VirtualConnection(node)
+        self.presenter = Presenter(self.client)
         self.exits = []
         exits = MatchExits(*(lambda way=way: self.exits.append(way) for way in MatchExits._fields))
-        self.screen = MatchScreen(app, self.connection, self.stage, exits)
-        self.desk, self.picture = self.screen.desk, self.screen.picture
-        self.camera = self.picture.camera
+        self.screen = MatchScreen(app, self.udp_client, self.presenter, exits)
+        self.controller, self.renderer = self.screen.controller, self.screen.renderer
+        self.camera = self.renderer.camera
         self._commands_read = 0
         app.show(self.screen)
 
@@ -119,8 +119,8 @@ class Sitting:
 
     def spot(self, *press, **named):
         """The topmost spot for a press, or None."""
-        wanted = Press(*press, **named)
-        return next((s for s in reversed(self.picture.canvas.spots) if s.left == wanted), None)
+        wanted = UiAction(*press, **named)
+        return next((s for s in reversed(self.renderer.canvas.spots) if s.left == wanted), None)
 
     def pixel_of(self, unit):
         return self.camera.to_screen(unit.x, unit.y - 700)
@@ -137,7 +137,7 @@ class Sitting:
 
     @property
     def refusal(self):
-        return self.desk.refusal[0]
+        return self.controller.refusal[0]
 
     # Staging, which only a match with a single client survives
 

@@ -1,0 +1,67 @@
+"""Starts a relay as a process of its own, so that its matches outlive this window."""
+
+import contextlib
+import tempfile
+import threading
+
+import msgspec
+
+from game.client.io.discovery import HOST_PORTS
+from game.errors import LanestepError
+from game.io.child_process import last_error_line, launch
+from game.io.udp import listen
+from game.protocol.wire import DEFAULT_PORT
+
+START_S = 30.0  # generous: a virus scanner may read every file on a first start
+
+
+class StartedRelay(msgspec.Struct, frozen=True):
+    port: int
+    addresses: tuple[str, ...]
+
+    @property
+    def invitations(self) -> tuple[str, ...]:
+        """What friends can type. The loopback is of use only on a machine with no network."""
+        outside = [it for it in self.addresses if not it.startswith("127.")] or self.addresses
+        return tuple(address.removesuffix(f":{DEFAULT_PORT}") for address in outside)
+
+    @property
+    def own_address(self) -> str:
+        return f"127.0.0.1:{self.port}"
+
+
+def start_private_relay(*options: str) -> StartedRelay:
+    """For a match against bots: no other machine can reach it, and no firewall asks about it."""
+    return _start("--bind", "127.0.0.1", "--port", "0", *options)
+
+
+def start_lan_relay() -> StartedRelay:
+    return _start("--port", str(_free_port()))
+
+
+def _free_port() -> int:
+    """One that discovery asks at, or failing that 0, for any: friends can still type it."""
+    for port in HOST_PORTS:
+        with contextlib.suppress(LanestepError):
+            listen(("0.0.0.0", port)).close()
+            return port
+    return 0
+
+
+def _start(*options: str) -> StartedRelay:
+    """Returns once the relay listens. It exits by itself when its last room is empty."""
+    # Not a pipe for its errors: that would break when this process ends.
+    with tempfile.TemporaryFile() as errors:
+        relay = launch("server", *options, "--exit-when-empty", "--json", stderr=errors)
+        give_up = threading.Timer(START_S, relay.kill)
+        give_up.daemon = True
+        give_up.start()
+        assert relay.stdout
+        with relay.stdout:
+            announcement = relay.stdout.readline()
+        give_up.cancel()
+        if announcement:
+            return msgspec.json.decode(announcement, type=StartedRelay)
+        errors.seek(0)
+        cause = last_error_line(errors.read())
+        raise LanestepError(f"the relay did not start: {cause or 'it gave no reason'}")

@@ -1,0 +1,131 @@
+"""Seat secrets on disk, so that a client that crashed gets its own hero back.
+
+Each running client holds the lock of one ticket. A ticket whose lock is free belongs to a client
+that is gone, and the next one to join with that name and room takes it over. Only age removes a
+ticket: the same name and room on another relay must not cost a player the seat on this one.
+"""
+
+import contextlib
+import secrets
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import filelock
+import msgspec
+
+from game.client.join_request import JoinRequest
+from game.io.files import write_atomically
+from game.io.home import home_folder
+from game.protocol.handshake import Secret
+from game.protocol.limits import Name, name_key
+
+TICKET_VERSION = 1
+OFFERED_S = 3600.0  # after a match began: longer than it lasts and its room then waits
+KEPT_S = 6 * 3600.0  # after its last use
+
+
+class _Stored(msgspec.Struct):
+    version: int
+    secret: Secret
+    room: Name
+    name: Name
+    hero: str
+    used_at: float  # Unix time
+    unfinished_at: str = ""  # the address of a match that it has not seen the end of
+    offered: bool = False  # as "Return to match"; joining by address regains the seat either way
+
+
+class UnfinishedMatch(NamedTuple):
+    address: str
+    request: JoinRequest
+
+
+class RejoinToken:
+    def __init__(self, path: Path, lock: filelock.BaseFileLock, stored: _Stored, address: str):
+        self._path, self._lock, self._stored, self._address = path, lock, stored, address
+        self._in_match: bool | None = None
+        stored.used_at = time.time()
+        self._save()
+
+    @property
+    def secret(self) -> bytes:
+        return self._stored.secret
+
+    def mark(self, in_match: bool) -> None:
+        stored = self._stored
+        if in_match != self._in_match and (in_match or stored.unfinished_at == self._address):
+            stored.unfinished_at, stored.offered = self._address if in_match else "", in_match
+            stored.used_at, self._in_match = time.time(), in_match
+            self._save()
+
+    def stop_offering(self) -> None:
+        if self._stored.unfinished_at == self._address:
+            self._stored.offered = False
+            self._save()
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def _save(self) -> None:
+        write_atomically(self._path, msgspec.json.encode(self._stored))
+
+
+def claim_token(address: str, request: JoinRequest) -> RejoinToken:
+    def mismatch(found: tuple[Path, _Stored]) -> tuple[bool, bool, bool, float]:
+        at, hero = found[1].unfinished_at, found[1].hero
+        return not at, at != address, hero != request.hero, -found[1].used_at
+
+    wanted = name_key(request.room), name_key(request.name)
+    for path, stored in sorted(_tickets(), key=mismatch):
+        stale = time.time() - stored.used_at > KEPT_S
+        ours = (name_key(stored.room), name_key(stored.name)) == wanted
+        if (stale or ours) and (lock := _try_lock(path)):
+            if not stale:
+                stored.hero = request.hero
+                return RejoinToken(path, lock, stored, address)
+            lock.release()
+            with contextlib.suppress(OSError):
+                path.unlink()
+                path.with_suffix(".lock").unlink()
+    path = _folder() / f"{secrets.token_hex(6)}.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = _try_lock(path)
+    assert lock  # nobody else knows that name
+    names = request.room, request.name, request.hero
+    return RejoinToken(
+        path, lock, _Stored(TICKET_VERSION, secrets.token_bytes(16), *names, 0), address
+    )
+
+
+def unfinished_match() -> UnfinishedMatch | None:
+    """The latest match that a client on this machine left or crashed out of."""
+    for path, stored in sorted(_tickets(), key=lambda found: -found[1].used_at):
+        recent = time.time() - stored.used_at < OFFERED_S
+        if recent and stored.offered and (lock := _try_lock(path)):
+            lock.release()
+            request = JoinRequest(stored.name, stored.room, stored.hero, returning=True)
+            return UnfinishedMatch(stored.unfinished_at, request)
+    return None
+
+
+def _folder() -> Path:
+    return home_folder() / "seats"
+
+
+def _tickets() -> Iterator[tuple[Path, _Stored]]:
+    for path in _folder().glob("*.json"):
+        with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
+            stored = msgspec.json.decode(path.read_bytes(), type=_Stored)
+            if stored.version == TICKET_VERSION:
+                yield path, stored
+
+
+def _try_lock(path: Path) -> filelock.BaseFileLock | None:
+    lock = filelock.FileLock(path.with_suffix(".lock"), thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        return None
+    return lock

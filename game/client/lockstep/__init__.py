@@ -1,0 +1,1 @@
+"""Deterministic lockstep on the client: frames come in, and the logic runs them."""

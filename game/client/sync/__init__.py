@@ -1,0 +1,1 @@
+"""The client's side of each sync scheme, behind the `SyncClient` interface."""

@@ -1,0 +1,1 @@
+"""Access to the operating system, shared by client and server: files, sockets, processes."""

@@ -1,0 +1,26 @@
+"""The folder for settings, seat secrets, replays and journals."""
+
+import contextlib
+import errno
+import os
+from pathlib import Path
+
+import platformdirs
+
+MAX_FOLDER_BYTES = 2 * 10**9  # of replays, and of journals: about 700 matches of the first
+
+
+def home_folder() -> Path:
+    chosen = os.environ.get("LANESTEP_HOME", "").strip()
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("lanestep", False)
+
+
+def require_space(folder: Path) -> None:
+    """Raise as a full disk would once a folder is over its limit. Only its owner may empty it."""
+    size = 0
+    for path in folder.rglob("*.*"):
+        with contextlib.suppress(FileNotFoundError):  # another process has just finished with it
+            size += path.stat().st_size
+    if size > MAX_FOLDER_BYTES:
+        limit_gb = MAX_FOLDER_BYTES / 1e9
+        raise OSError(errno.ENOSPC, f"{folder.name} holds over {limit_gb:g} GB, so delete some")

@@ -1,0 +1,93 @@
+"""One thought of one bot: look after skills and items, then do the most urgent thing."""
+
+from game.logic.bots.bot import Bot, Orders
+from game.logic.bots.dodging import dodge
+from game.logic.bots.fighting import face_enemies, hunt
+from game.logic.bots.jungling import work_camp
+from game.logic.bots.laning import leave_tower, work_lane
+from game.logic.bots.perception import Perception
+from game.logic.bots.roles import make_room
+from game.logic.bots.spells import cast_to_protect
+from game.logic.bots.strategy import choose_task
+from game.logic.bots.travel import break_away, haven, is_dithering, travel
+from game.logic.model.commands import Command, CommandKind, Slot
+from game.logic.model.scene import Action
+from game.logic.rules import Rules
+from game.logic.rules.bots import BotLevelSpec
+from game.logic.rules.values import ticks
+from game.logic.state.bot_memory import BotMemory, Task
+from game.logic.state.units import Hero
+from game.logic.systems.progression import can_learn
+from game.logic.systems.shop import next_purchase
+from game.version import TICK_RATE
+
+PLAN_TICKS = 2 * TICK_RATE
+_CALM_THINK_TICKS = 10  # with no enemy in sight there is nothing to react to
+_DRIFT_MM = 1500
+
+
+def think(outlook: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec) -> Orders:
+    """Changes nothing but `memory`."""
+    tick, planning = outlook.tick, memory.plan_tick <= outlook.tick
+    orders = _grow(outlook.rules, hero) if planning else []
+    if planning:
+        memory.plan_tick = tick + PLAN_TICKS
+        memory.optimism_percent = memory.spread(level.misjudge_percent)
+        memory.drift_mm = memory.spread(_DRIFT_MM)
+        make_room(outlook, hero, memory)
+    if not hero.alive:
+        memory.think_tick = min(tick + PLAN_TICKS, hero.respawn_tick + 1)
+        return orders
+    bot = Bot(outlook, hero, memory, level)
+    alert = bot.foes or bot.their_minions or bot.their_towers
+    memory.think_tick = tick + max(ticks(level.think_ms), 0 if alert else _CALM_THINK_TICKS)
+    if planning:
+        choose_task(bot)
+    if hero.action in (Action.CAST, Action.DASH) or hero.stunned_until > tick:
+        return orders
+    return orders + _act(bot)
+
+
+def _act(bot: Bot) -> Orders:
+    if bot.hero.action is not Action.RECALL and (orders := cast_to_protect(bot)):
+        return orders
+    if is_dithering(bot):
+        return break_away(bot)
+    if bot.foes:
+        for behaviour in (dodge, face_enemies):
+            if (orders := behaviour(bot)) is not None:
+                return orders
+    if bot.memory.flee_until > bot.tick:
+        return bot.move(haven(bot))
+    if (orders := leave_tower(bot)) is not None:
+        return orders
+    if (orders := _work(bot)) is not None:
+        return orders
+    bot.memory.plan_tick = bot.tick  # the task is over
+    return []
+
+
+def _work(bot: Bot) -> Orders | None:
+    match bot.memory.task:
+        case Task.HOME:
+            return travel(bot, bot.rules.terrain.fountains[bot.team])
+        case Task.CAMP | Task.BOSS:
+            return work_camp(bot)
+        case Task.HUNT:
+            return hunt(bot)
+        case Task.FARM | Task.PUSH | Task.DEFEND:
+            return work_lane(bot)
+
+
+def _grow(rules: Rules, hero: Hero) -> Orders:
+    """The ultimate first, one rank in everything, then the hero's own order; and its build."""
+    orders = []
+    if hero.skill_points:
+        basics = [Slot[letter.upper()] for letter in rules.heroes[hero.key].skill_order]
+        wishes = (Slot.R, *(slot for slot in basics if not hero.ranks[slot]), *basics)
+        orders += [Command(CommandKind.LEARN, slot=s) for s in wishes if can_learn(rules, hero, s)][
+            :1
+        ]
+    if key := next_purchase(rules, hero.key, hero.items, hero.gold):
+        orders.append(Command(CommandKind.BUY, target=rules.item_keys.index(key)))
+    return orders

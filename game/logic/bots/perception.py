@@ -1,0 +1,121 @@
+"""What one team knows of the world: the only window that a bot has on it.
+
+No module that decides anything imports `World`. Of the enemies handed out here, bots read only
+what a player's screen shows: place, facing, motion, health, level, stats and whom they attack.
+"""
+
+from typing import NamedTuple
+
+from game.logic.combat.casting import can_cast, expected_damage
+from game.logic.model.geometry import Point
+from game.logic.model.scene import Shape
+from game.logic.rules.abilities import Area
+from game.logic.state.units import Hero, Minion, Monster, Structure, Unit
+from game.logic.state.world import World
+from game.logic.systems.vision import teams_seeing
+from game.version import TEAM_SIZE
+
+
+class Hazard(NamedTuple):
+    """An enemy skillshot or area: harmful within `radius_mm` of the line from `start` to `end`."""
+
+    id: int
+    start: Point
+    end: Point
+    radius_mm: int
+    start_tick: int
+
+
+class Perception:
+    __slots__ = ("_world", "allies", "enemies", "rules", "team", "tick")
+
+    def __init__(self, world: World, team: int) -> None:
+        self._world = world
+        self.rules = world.rules
+        self.tick = world.tick
+        self.team = team
+        first, bit = team * TEAM_SIZE, 1 << team
+        self.allies = world.heroes[first : first + TEAM_SIZE]  # the dead too
+        self.enemies = [
+            hero
+            for hero in world.heroes[TEAM_SIZE - first : 2 * TEAM_SIZE - first]
+            if hero.seen_by & bit and hero.alive
+        ]
+
+    def enemies_dead(self) -> int:
+        """As on the scoreboard."""
+        return sum(not hero.alive and hero.team != self.team for hero in self._world.heroes)
+
+    def structures(self, team: int) -> list[Structure]:
+        """Those that stand, each lane's from the outside in. Fog never hides a structure."""
+        return [one for one in self._world.structures if one.team == team and one.alive]
+
+    def structures_near(self, x: int, y: int, reach_mm: int) -> list[Structure]:
+        return [
+            one
+            for one in self._world.structures
+            if -reach_mm < one.x - x < reach_mm and -reach_mm < one.y - y < reach_mm and one.alive
+        ]
+
+    def minions(self) -> list[Minion]:
+        bit = 1 << self.team
+        return [minion for minion in self._world.minions if minion.seen_by & bit]
+
+    def minions_near(self, x: int, y: int, reach_mm: int) -> tuple[list[Minion], list[Minion]]:
+        """Ours and theirs, in a square."""
+        ours: list[Minion] = []
+        theirs: list[Minion] = []
+        team, left, right = self.team, x - reach_mm, x + reach_mm
+        for minion in self._world.minions:
+            if left < minion.x < right and -reach_mm < minion.y - y < reach_mm:
+                if minion.team == team:
+                    ours.append(minion)
+                elif minion.seen_by >> team & 1:
+                    theirs.append(minion)
+        return ours, theirs
+
+    def camps(self) -> list[tuple[int, str, Point]]:
+        """The id, kind and home of each monster, as the map shows them."""
+        return [(monster.id, monster.key, monster.home) for monster in self._world.monsters]
+
+    def boss(self) -> tuple[int, Point] | None:
+        """Its id and home while it lives: its coming and its death are announced to all."""
+        for monster in self._world.monsters:
+            if monster.alive and self.rules.monsters[monster.key].boss:
+                return monster.id, monster.home
+        return None
+
+    def home_of(self, monster_id: int) -> Point | None:
+        monster = self._world.units.get(monster_id)
+        return monster.home if isinstance(monster, Monster) else None
+
+    def unit(self, unit_id: int) -> Unit | None:
+        """If it is alive and in sight."""
+        unit = self._world.units.get(unit_id)
+        return unit if unit and unit.alive and unit.seen_by >> self.team & 1 else None
+
+    def sees(self, x: int, y: int) -> bool:
+        return bool(teams_seeing(self._world, x, y) >> self.team & 1)
+
+    def hazards(self) -> list[Hazard]:
+        world, enemy = self._world, 1 - self.team
+        found = [
+            Hazard(shot.id, (shot.x, shot.y), shot.to, shot.radius, shot.start_tick)
+            for shot in world.missiles
+            if not shot.target and shot.team == enemy and self.sees(shot.x, shot.y)
+        ]
+        for zone in world.zones:
+            if zone.team == enemy and zone.shape is not Shape.CONE and self.sees(zone.x, zone.y):
+                area = self.rules.steps[zone.cast.key][zone.step]
+                assert isinstance(area, Area)
+                lasts = area.pulses > 1 or zone.strike_tick > self.tick
+                if lasts and area.affects == "enemies" and area.at != "following":
+                    start = zone.x, zone.y
+                    found.append(Hazard(zone.id, start, zone.to, zone.radius, zone.start_tick))
+        return found
+
+    def can_cast(self, hero: Hero, slot: int) -> bool:
+        return can_cast(self._world, hero, slot)
+
+    def expected_damage(self, hero: Hero, slot: int, target: Unit) -> int:
+        return expected_damage(self._world, hero, slot, target)

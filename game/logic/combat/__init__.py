@@ -1,0 +1,1 @@
+"""Attacks, casts and their effects, for the systems to call."""

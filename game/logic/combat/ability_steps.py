@@ -1,0 +1,111 @@
+"""Carries out the steps of an ability or a trigger."""
+
+from game.logic.combat.actions import take_off
+from game.logic.combat.damage import send_effects
+from game.logic.model.geometry import distance, toward
+from game.logic.model.scene import EventKind, Point
+from game.logic.rules.abilities import SHAPES, Area, Blink, Caster, Dash, Homing, Skillshot, Target
+from game.logic.rules.values import ticks
+from game.logic.state.units import Cast, ForcedMove, Hero, Unit
+from game.logic.state.world import Missile, World, Zone
+from game.version import TICK_RATE
+
+_AFTERGLOW_TICKS = 4  # an area that strikes once stays this long, to be drawn
+_GAP_MM = 200  # between a hero and the unit that it dashed or blinked to
+
+
+def run_steps(world: World, cast: Cast, first: int = 0) -> None:
+    hero = world.heroes[cast.source - 1]
+    target = world.units.get(cast.target)
+    steps = world.rules.steps[cast.key]
+    for index in range(first, len(steps)):
+        step = steps[index]
+        if isinstance(step, Dash | Blink):
+            take_off(world, hero, _flight(world, hero, target, cast, index, step))
+            return  # the rest run when it lands
+        if isinstance(step, Area):
+            world.zones.append(zone_of(world, world.new_id(), cast, index, step))
+        elif isinstance(step, Caster):
+            if cast.key in world.rules.abilities:
+                world.report(EventKind.IMPACT, hero.id, hero, 0, cast.key)
+            send_effects(world, cast, step.effects, hero)
+        elif isinstance(step, Skillshot):
+            _launch(world, hero, cast, index, step, range_end(world, hero, cast))
+        elif target is None or not target.alive:
+            continue
+        elif isinstance(step, Target):
+            world.report(EventKind.IMPACT, hero.id, target, 0, cast.key)
+            send_effects(world, cast, step.effects, target)
+        else:
+            _launch(world, hero, cast, index, step, (target.x, target.y))
+
+
+def range_end(world: World, hero: Hero, cast: Cast) -> Point:
+    """The end of the ability's range, in the direction of its aim."""
+    here, aim = (hero.x, hero.y), (cast.x, cast.y)
+    if aim == here:
+        aim = hero.x + hero.facing[0], hero.y + hero.facing[1]
+    return toward(here, aim, world.rules.abilities[cast.key].range_mm)
+
+
+def zone_of(world: World, zone_id: int, cast: Cast, index: int, area: Area) -> Zone:
+    hero = world.heroes[cast.source - 1]
+    if area.shape == "circle":
+        origin = end = (cast.x, cast.y) if area.at == "aim" else (hero.x, hero.y)
+    else:
+        origin, end = (hero.x, hero.y), range_end(world, hero, cast)
+    # Triggers run after this tick's zones have pulsed.
+    strike_tick = world.tick + max(ticks(area.delay_ms), cast.key in world.rules.triggers)
+    length_ticks = area.pulses * ticks(area.period_ms) if area.pulses > 1 else _AFTERGLOW_TICKS
+    return Zone(
+        id=zone_id,
+        team=hero.team,
+        shape=SHAPES[area.shape],
+        x=origin[0],
+        y=origin[1],
+        to=end,
+        radius=area.radius_mm,
+        start_tick=world.tick,
+        strike_tick=strike_tick,
+        end_tick=strike_tick + length_ticks,
+        cast=cast,
+        step=index,
+    )
+
+
+def _launch(
+    world: World, hero: Hero, cast: Cast, index: int, step: Skillshot | Homing, to: Point
+) -> None:
+    missile = Missile(
+        id=world.new_id(),
+        art=cast.key,
+        team=hero.team,
+        source=hero.id,
+        x=hero.x,
+        y=hero.y,
+        to=to,
+        step_mm=step.speed_mm_s // TICK_RATE,
+        start_tick=world.tick,
+        target=cast.target if isinstance(step, Homing) else 0,
+        radius=step.radius_mm if isinstance(step, Skillshot) else 0,
+        cast=cast,
+        step=index,
+    )
+    world.missiles.append(missile)
+
+
+def _flight(
+    world: World, hero: Hero, target: Unit | None, cast: Cast, index: int, step: Dash | Blink
+) -> ForcedMove:
+    terrain = world.rules.terrain
+    here, aim = (hero.x, hero.y), (cast.x, cast.y)
+    if target is not None and target is not hero:
+        beside_mm = hero.radius + target.radius + _GAP_MM
+        aim = toward(aim, here, -beside_mm if isinstance(step, Blink) else beside_mm)
+    if isinstance(step, Blink):
+        to = terrain.fountains[hero.team] if step.home else terrain.nearest_open(aim)
+        return ForcedMove(to, 0, cast, index)
+    if step.backward:
+        aim = toward(here, aim, -distance(here, aim))
+    to = terrain.nearest_open(aim) if step.over_walls else terrain.last_open(here, aim)
+    return ForcedMove(to, step.speed_mm_s // TICK_RATE, cast, index)

@@ -1,0 +1,64 @@
+"""A unit does one thing at a time: it winds up an attack or a cast, flies, or is free to walk."""
+
+from game.logic.map.pathfinding import plan_route
+from game.logic.model.geometry import distance, toward, within
+from game.logic.model.scene import Action, Point
+from game.logic.state.units import SUBTICKS, ForcedMove, Hero, Structure, Unit
+from game.logic.state.world import World
+
+_REPLAN_MM = 500  # a goal that has moved less than this keeps its route
+_DOORSTEP_MM = 300  # beyond the ground that a structure makes solid
+
+
+def begin(world: World, unit: Unit, action: Action, length_ticks: int, facing: Point) -> None:
+    unit.action = action
+    unit.action_tick = world.tick
+    unit.strike_tick = world.tick + length_ticks
+    if facing != (unit.x, unit.y):
+        unit.facing = facing[0] - unit.x, facing[1] - unit.y
+
+
+def finish(unit: Unit) -> None:
+    unit.last_action, unit.action = unit.action, Action.IDLE
+
+
+def interrupt(world: World, unit: Unit) -> None:
+    """Break off a wind-up. Nothing is spent on what never happened."""
+    if unit.action is Action.ATTACK:
+        unit.attack_ready = world.tick * SUBTICKS
+    elif isinstance(unit, Hero) and unit.cast is not None:
+        cost = world.rules.abilities[unit.cast.key].cost(unit.cast.rank)
+        unit.mana = min(unit.mana + cost, unit.max_mana)
+        unit.ready_ticks[unit.slot] = world.tick
+        unit.cast = None
+    else:
+        return
+    unit.action = unit.last_action = Action.IDLE
+
+
+def take_off(world: World, unit: Unit, flight: ForcedMove) -> None:
+    interrupt(world, unit)
+    length_ticks = distance((unit.x, unit.y), flight.to) // flight.step_mm if flight.step_mm else 0
+    begin(world, unit, Action.DASH, length_ticks, flight.to)
+    unit.flight = flight
+    unit.route = ()
+
+
+def touch_down(world: World, unit: Unit) -> None:
+    unit.x, unit.y = world.rules.terrain.nearest_open((unit.x, unit.y))
+    unit.flight = None
+    unit.action = unit.last_action = Action.IDLE
+
+
+def head_for(world: World, unit: Unit, goal: Point) -> None:
+    if not (unit.route and within(unit.heading, goal, _REPLAN_MM)):
+        unit.heading = goal
+        unit.route = plan_route(world.rules.terrain, (unit.x, unit.y), goal)
+
+
+def chase(world: World, unit: Unit, target: Unit) -> None:
+    goal = target.x, target.y
+    if isinstance(target, Structure):
+        edge_mm = target.radius + world.rules.terrain.clearance_mm + _DOORSTEP_MM
+        goal = toward(goal, (unit.x, unit.y), edge_mm)
+    head_for(world, unit, goal)

@@ -1,0 +1,91 @@
+"""Basic attacks, the same for every unit: a wind-up, then a blow or a missile."""
+
+from game.logic.combat.actions import begin, finish
+from game.logic.combat.buffs import end_stealth
+from game.logic.combat.damage import send_attack
+from game.logic.combat.targeting import in_reach
+from game.logic.model.scene import NEUTRAL, Action, Event, EventKind
+from game.logic.rules import Rules
+from game.logic.rules.schema import Weapon
+from game.logic.rules.values import ticks
+from game.logic.state.units import SUBTICKS, Hero, Structure, Unit
+from game.logic.state.world import Missile, World
+from game.version import TICK_RATE
+
+_ESCAPE_MM = 2000  # a target that gets this far out of reach during the wind-up is missed
+
+
+def weapon_of(rules: Rules, unit: Unit) -> Weapon:
+    return (
+        rules.heroes[unit.key].weapon if isinstance(unit, Hero) else rules.bodies[unit.key].weapon
+    )
+
+
+def windup_ticks(weapon: Weapon, period_subticks: int) -> int:
+    return max(period_subticks * weapon.windup_percent // (100 * SUBTICKS), 1)
+
+
+def art_of(unit: Unit) -> str:
+    return "tower" if unit.key.startswith("tower_") else unit.key
+
+
+def swing(world: World, unit: Unit, target: Unit) -> None:
+    """Stand, and start an attack if the last one's time is up."""
+    unit.route = ()
+    now = world.tick * SUBTICKS
+    if unit.attack_ready > now:
+        return
+    # An unbroken run of attacks carries the fraction of a tick over, so all attack speed counts.
+    unbroken = now - unit.attack_ready < SUBTICKS
+    unit.attack_ready = (unit.attack_ready if unbroken else now) + unit.attack_period
+    windup = windup_ticks(weapon_of(world.rules, unit), unit.attack_period)
+    begin(world, unit, Action.ATTACK, windup, (target.x, target.y))
+
+
+def strike(world: World, unit: Unit) -> None:
+    """The wind-up is over."""
+    finish(unit)
+    target = world.units.get(unit.target)
+    if target is None or not target.alive or not in_reach(unit, target, _ESCAPE_MM):
+        unit.attack_ready = world.tick * SUBTICKS
+        return
+    amount, critical = _damage(world, unit, target)
+    if target.team != NEUTRAL:
+        unit.revealed_until = world.tick + ticks(world.rules.vision.reveal_ms)
+    if unit.buffs:
+        end_stealth(unit)
+    art = art_of(unit)
+    world.events.append(
+        Event(EventKind.ATTACK, unit.id, target.id, unit.x, unit.y, 0, art, unit.seen_by)
+    )
+    if speed_mm_s := weapon_of(world.rules, unit).missile_mm_s:
+        missile = Missile(
+            id=world.new_id(),
+            art=art,
+            team=unit.team,
+            source=unit.id,
+            x=unit.x,
+            y=unit.y,
+            to=(target.x, target.y),
+            step_mm=speed_mm_s // TICK_RATE + 1,
+            start_tick=world.tick,
+            target=target.id,
+            damage=amount,
+            critical=critical,
+        )
+        world.missiles.append(missile)
+    else:
+        world.report(EventKind.IMPACT, unit.id, target, 0, art)
+        send_attack(world, unit.id, target, amount, critical)
+
+
+def _damage(world: World, unit: Unit, target: Unit) -> tuple[int, bool]:
+    if isinstance(unit, Hero):
+        chance = 0 if isinstance(target, Structure) else unit.stats.crit_percent
+        if chance and world.roll(100) < chance:
+            return unit.attack * world.rules.combat.crit_damage_percent // 100, True
+    elif isinstance(unit, Structure) and isinstance(target, Hero):
+        heat, towers = unit.heat, world.rules.towers
+        unit.heat = min(heat + 1, towers.max_heat)
+        return unit.attack * (100 + heat * towers.heat_percent) // 100, False
+    return unit.attack, False

@@ -1,0 +1,66 @@
+"""Boosts, shields, slows, burns and stealth: what stays on a unit for a while."""
+
+from game.logic.combat.damage import mitigated
+from game.logic.model.scene import EventKind
+from game.logic.state.stats import refresh
+from game.logic.state.units import Buff, BuffKind, Unit
+from game.logic.state.world import PendingDamage, World
+from game.version import TICK_RATE
+
+_CHANGE_STATS = (BuffKind.BOOST, BuffKind.SLOW)
+
+
+def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
+    """One of the same key and kind is renewed instead, and keeps its rhythm if it burns."""
+    for old in unit.buffs:
+        if old.key == buff.key and old.kind is buff.kind:
+            if buff.kind is BuffKind.BOOST:
+                amount = min(old.amount + 1, max_stacks)
+            else:
+                amount = max(old.amount, buff.amount)
+            changed = amount != old.amount or buff.stats != old.stats
+            old.source, old.amount, old.stats = buff.source, amount, buff.stats
+            old.end_tick = max(old.end_tick, buff.end_tick)
+            break
+    else:
+        unit.buffs.append(buff)
+        changed = True
+    if changed and buff.kind in _CHANGE_STATS:
+        refresh(world.rules, unit)
+
+
+def age_buffs(world: World) -> None:
+    tick = world.tick
+    for unit in [unit for unit in world.units.values() if unit.buffs]:
+        ended = False
+        for buff in unit.buffs:
+            if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:
+                amount = mitigated(buff.amount, unit.resistance)
+                burn = PendingDamage(
+                    buff.source, unit, amount, EventKind.MAGIC_DAMAGE, buff.key, ""
+                )
+                world.blows.append(burn)
+            if buff.end_tick <= tick:
+                ended = True
+        if ended:
+            unit.buffs = [buff for buff in unit.buffs if buff.end_tick > tick]
+            refresh(world.rules, unit)
+
+
+def absorb(unit: Unit, amount: int) -> int:
+    """Spend shields on damage, oldest first, and return what is left of it."""
+    for buff in [buff for buff in unit.buffs if buff.kind is BuffKind.SHIELD]:
+        if buff.amount > amount:
+            buff.amount -= amount
+            return 0
+        amount -= buff.amount
+        unit.buffs.remove(buff)
+    return amount
+
+
+def is_stealthed(unit: Unit) -> bool:
+    return any(buff.kind is BuffKind.STEALTH for buff in unit.buffs)
+
+
+def end_stealth(unit: Unit) -> None:
+    unit.buffs = [buff for buff in unit.buffs if buff.kind is not BuffKind.STEALTH]

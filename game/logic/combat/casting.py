@@ -1,0 +1,156 @@
+"""From the wish to cast, through the wind-up, to the ability's first step."""
+
+from game.logic.combat.ability_steps import range_end, run_steps
+from game.logic.combat.actions import begin, chase, finish, interrupt
+from game.logic.combat.buffs import end_stealth
+from game.logic.combat.damage import ability_damage
+from game.logic.combat.targeting import can_target
+from game.logic.model.commands import Command, Slot
+from game.logic.model.geometry import approach, within
+from game.logic.model.scene import Action, EventKind
+from game.logic.rules.abilities import Ability, Area
+from game.logic.rules.effects import Damage
+from game.logic.rules.values import ticks
+from game.logic.state.stats import cooldown_percent
+from game.logic.state.units import SLOTS, Cast, Hero, Order, Structure, Unit
+from game.logic.state.world import World
+
+# A cast that is ordered during another, or just before a stun ends, waits this long for its turn.
+_PATIENCE_TICKS = 8
+_ESCAPE_MM = 3000  # a chosen unit that gets this far out of range during the wind-up is missed
+
+
+def can_cast(world: World, hero: Hero, slot: int) -> bool:
+    """Whether it could start at once, given a target."""
+    return _is_available(world, hero, slot) and not _is_hindered(world, hero, slot)
+
+
+def expected_damage(world: World, hero: Hero, slot: int, target: Unit) -> int:
+    """If every step and pulse hits."""
+    rank = max(hero.ranks[slot], 1)
+    return sum(
+        ability_damage(effect, hero, rank, target) * (step.pulses if isinstance(step, Area) else 1)
+        for step in world.rules.kits[hero.key][slot].steps
+        for effect in step.effects
+        if isinstance(effect, Damage)
+    )
+
+
+def queue_cast(world: World, hero: Hero, command: Command) -> bool:
+    slot = command.slot
+    if not 0 <= slot < SLOTS or not _is_available(world, hero, slot):
+        return False
+    ability = world.rules.kits[hero.key][slot]
+    if hero.cast is not None and hero.slot == slot:
+        return False
+    target = 0
+    if ability.aim in ("unit", "ally"):
+        target = command.target or (hero.id if ability.aim == "ally" else 0)
+        if _chosen(world, hero, ability, target) is None:
+            return False
+    hero.wish = Cast(ability.key, hero.id, hero.ranks[slot], command.x, command.y, target)
+    hero.wish_slot, hero.wish_walks = slot, False
+    hero.wish_until = world.tick + _PATIENCE_TICKS
+    if hero.action is Action.ATTACK or hero.action is Action.RECALL:
+        interrupt(world, hero)
+    return True
+
+
+def run_queued_cast(world: World, hero: Hero, wish: Cast) -> bool:
+    """Start the cast or walk toward its target. False if that leaves the hero to its order."""
+    slot = hero.wish_slot
+    ability = world.rules.kits[hero.key][slot]
+    target = _chosen(world, hero, ability, wish.target)
+    lost = wish.target and target is None
+    if lost or world.tick > hero.wish_until or not _is_available(world, hero, slot):
+        hero.wish = None
+        return False
+    if _is_hindered(world, hero, slot):
+        return False
+    if target is not None and not _in_range(hero, ability, target):
+        hero.wish_until, hero.wish_walks = world.tick + _PATIENCE_TICKS, True
+        if hero.order is Order.MOVE:
+            hero.order = Order.IDLE
+        chase(world, hero, target)
+        return True
+    hero.wish = None
+    _begin_cast(world, hero, slot, wish, target)
+    return hero.action is not Action.IDLE
+
+
+def release(world: World, hero: Hero, cast: Cast) -> None:
+    """The wind-up is over."""
+    ability = world.rules.abilities[cast.key]
+    if cast.target:
+        target = _chosen(world, hero, ability, cast.target)
+        if target is None or not _in_range(hero, ability, target, _ESCAPE_MM):
+            interrupt(world, hero)
+            return
+        cast.x, cast.y = target.x, target.y
+    hero.cast = None
+    finish(hero)
+    if hero.slot <= Slot.R:
+        end_stealth(hero)
+        if ability.aim not in ("self", "ally") and world.rules.terrain.bush_at(hero.x, hero.y):
+            hero.revealed_until = world.tick + ticks(world.rules.vision.reveal_ms)
+    run_steps(world, cast)
+
+
+def _begin_cast(world: World, hero: Hero, slot: int, cast: Cast, target: Unit | None) -> None:
+    ability, here = world.rules.kits[hero.key][slot], (hero.x, hero.y)
+    if target is not None:
+        cast.x, cast.y = target.x, target.y
+    elif ability.aim == "direction":
+        cast.x, cast.y = range_end(world, hero, cast)
+    else:
+        cast.x, cast.y = approach(here, (cast.x, cast.y), ability.range_mm)
+    reduction = cooldown_percent(world.rules, hero) if slot <= Slot.R else 0
+    hero.mana -= ability.cost(cast.rank)
+    hero.cooldown_ticks[slot] = ability.cooldown_ticks(cast.rank, reduction)
+    hero.ready_ticks[slot] = world.tick + hero.cooldown_ticks[slot]
+    hero.cast, hero.slot = cast, slot
+    if ability.channel:
+        hero.order, hero.target = Order.HOLD, 0
+    if hero.order is not Order.MOVE:
+        hero.route = ()
+    action = Action.RECALL if ability.channel else Action.CAST
+    begin(world, hero, action, ability.windup_ticks, (cast.x, cast.y))
+    world.report(EventKind.CAST, hero.id, hero, slot, cast.key)
+    if not ability.windup_ticks:
+        release(world, hero, cast)
+
+
+def _is_available(world: World, hero: Hero, slot: int) -> bool:
+    rank = hero.ranks[slot]
+    return (
+        hero.alive
+        and rank > 0
+        and hero.ready_ticks[slot] <= world.tick
+        and hero.mana >= world.rules.kits[hero.key][slot].cost(rank)
+    )
+
+
+def _is_hindered(world: World, hero: Hero, slot: int) -> bool:
+    tick = world.tick
+    return (
+        (hero.cast is not None and hero.action is not Action.RECALL)
+        or hero.flight is not None
+        or hero.stunned_until > tick
+        or (hero.silenced_until > tick and slot != Slot.HEAL)
+        or (hero.rooted_until > tick and world.rules.kits[hero.key][slot].moves_caster)
+    )
+
+
+def _chosen(world: World, hero: Hero, ability: Ability, unit_id: int) -> Unit | None:
+    unit = world.units.get(unit_id)
+    if unit is None:
+        return None
+    if ability.aim == "ally":
+        return unit if isinstance(unit, Hero) and unit.alive and unit.team == hero.team else None
+    return unit if can_target(hero.team, unit) and not isinstance(unit, Structure) else None
+
+
+def _in_range(hero: Hero, ability: Ability, target: Unit, slack_mm: int = 0) -> bool:
+    return within(
+        (hero.x, hero.y), (target.x, target.y), ability.range_mm + target.radius + slack_mm
+    )

@@ -1,0 +1,55 @@
+"""Effects set out here and land in `landing`, so that all of one tick's land together."""
+
+from collections.abc import Sequence
+
+from game.logic.model.scene import EventKind
+from game.logic.rules.effects import Damage, Effect, Scaled
+from game.logic.state.units import Cast, Hero, Minion, Structure, Unit
+from game.logic.state.world import PendingDamage, PendingEffect, World
+
+
+def mitigated(amount: int, defence: int) -> int:
+    """What gets through armour or resistance: each point adds 1% to the health to be overcome."""
+    return amount * 100 // (100 + defence)
+
+
+def ability_damage(effect: Damage, caster: Hero, rank: int, target: Unit) -> int:
+    amount = effect.amount(rank, caster.level, caster.stats)
+    if isinstance(target, Hero):
+        amount += (target.max_health - target.health) * effect.missing_percent // 100
+    return mitigated(amount, target.armour if effect.type == "physical" else target.resistance)
+
+
+def send_effects(world: World, cast: Cast, effects: Sequence[Effect], target: Unit) -> None:
+    if not target.alive or not target.vulnerable or isinstance(target, Structure):
+        return
+    caster = world.heroes[cast.source - 1]
+    # What a trigger deals sets off no trigger, so every chain of reactions ends.
+    provokes = "spell" if cast.key in world.rules.abilities else ""
+    for effect in effects:
+        if isinstance(effect, Damage):
+            physical = effect.type == "physical"
+            what = EventKind.PHYSICAL_DAMAGE if physical else EventKind.MAGIC_DAMAGE
+            amount = ability_damage(effect, caster, cast.rank, target)
+            world.blows.append(PendingDamage(cast.source, target, amount, what, cast.key, provokes))
+        elif isinstance(effect, Scaled):
+            amount = effect.amount(cast.rank, caster.level, caster.stats)
+            world.touches.append(PendingEffect(cast, target, effect, amount))
+        else:
+            world.touches.append(PendingEffect(cast, target, effect, 0))
+
+
+def send_attack(world: World, source: int, target: Unit, amount: int, critical: bool) -> None:
+    if not target.vulnerable:
+        return
+    amount = mitigated(amount, target.armour)
+    if isinstance(target, Structure) and world.hero(source) and not _escorted(world, target):
+        amount = amount * world.rules.towers.unescorted_percent // 100
+    what = EventKind.CRITICAL_DAMAGE if critical else EventKind.PHYSICAL_DAMAGE
+    world.blows.append(PendingDamage(source, target, amount, what, "", "hit"))
+
+
+def _escorted(world: World, structure: Structure) -> bool:
+    reach_mm = world.rules.towers.escort_mm
+    near = world.grid.near(1 - structure.team, structure.x, structure.y, reach_mm)
+    return any(isinstance(unit, Minion) for unit in near)

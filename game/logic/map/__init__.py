@@ -1,0 +1,1 @@
+"""The fixed map: terrain, walkable ground, pathfinding and line of sight."""

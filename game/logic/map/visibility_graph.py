@@ -1,0 +1,98 @@
+"""Shortest ways around walls: A* over points set just outside the corners of every obstacle.
+
+Which corners see each other is worked out on first use. That memo depends on the map alone, so it
+is no part of a match's state.
+"""
+
+from collections.abc import Iterable, Iterator
+from heapq import heapify, heappop, heappush
+from math import isqrt
+
+from game.logic.map.nav_grid import CLEARANCE_MM, NavGrid
+from game.logic.map.spec import Stroke
+from game.logic.model.geometry import Point, distance, mirror, toward, within
+
+_COMPASS = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
+_MARGIN_MM = 380  # over half a cell's diagonal, by which the grid can bulge from the true outline
+_LEG_MM = 18_000  # longer legs are found afterwards, by straightening
+_BLOCK_MM = 4_000
+_START, _GOAL = -1, -2
+
+
+class VisibilityGraph:
+    def __init__(self, ground: NavGrid, half: Iterable[Stroke]) -> None:
+        self._ground = ground
+        points = [p for stroke in half for p in _ring(stroke) if ground.is_open(*p)]
+        self._points = sorted(dict.fromkeys(points + [mirror(point) for point in points]))
+        self._legs: dict[int, list[tuple[int, int, int, int]]] = {}
+        self._nearby: dict[Point, list[tuple[int, int, int]]] = {}
+
+    def between(self, start: Point, goal: Point) -> list[Point] | None:
+        """The corners to pass on the way, or None if they lead nowhere near the goal."""
+        clear_line, points = self._ground.clear_line, self._points
+        (sx, sy), (gx, gy) = start, goal
+        # Entries are (estimate, walked, corner, corner before). Legs from the start and to the
+        # goal are checked for walls only when they come up, and most never do.
+        frontier = []
+        for corner, x, y in self._around(start):
+            walked = isqrt((x - sx) * (x - sx) + (y - sy) * (y - sy))
+            left = isqrt((x - gx) * (x - gx) + (y - gy) * (y - gy))
+            frontier.append((walked + left, walked, corner, _START))
+        heapify(frontier)
+        came_from: dict[int, int] = {}
+        shortest: dict[int, int] = {}
+        while frontier:
+            estimate, walked, corner, before = heappop(frontier)
+            if corner in came_from or (before == _START and not clear_line(start, points[corner])):
+                continue
+            came_from[corner] = before
+            if estimate - walked <= _LEG_MM and clear_line(points[corner], goal):
+                way = []
+                while corner != _START:
+                    way.append(points[corner])
+                    corner = came_from[corner]
+                return way[::-1]
+            for other, x, y, length in self._legs_from(corner):
+                total = walked + length
+                if other not in came_from and total < shortest.get(other, total + 1):
+                    shortest[other] = total
+                    left = isqrt((x - gx) * (x - gx) + (y - gy) * (y - gy))
+                    heappush(frontier, (total + left, total, other, corner))
+        return None
+
+    def _around(self, point: Point) -> list[tuple[int, int, int]]:
+        block = point[0] // _BLOCK_MM, point[1] // _BLOCK_MM
+        if block not in self._nearby:
+            centre = block[0] * _BLOCK_MM + _BLOCK_MM // 2, block[1] * _BLOCK_MM + _BLOCK_MM // 2
+            self._nearby[block] = [
+                (corner, *spot)
+                for corner, spot in enumerate(self._points)
+                if within(spot, centre, _LEG_MM)
+            ]
+        return self._nearby[block]
+
+    def _legs_from(self, corner: int) -> list[tuple[int, int, int, int]]:
+        if corner not in self._legs:
+            here = self._points[corner]
+            self._legs[corner] = [
+                (other, x, y, distance(here, (x, y)))
+                for other, x, y in self._around(here)
+                if other != corner and self._ground.clear_line(here, (x, y))
+            ]
+        return self._legs[corner]
+
+
+def _ring(stroke: Stroke) -> Iterator[Point]:
+    """The corners of an octagon around each point of the stroke, where the outline bends."""
+    radius_mm = (stroke.radius_mm + CLEARANCE_MM + _MARGIN_MM) * 1083 // 1000  # 1 / cos 22.5°
+    for x, y in stroke.points:
+        along = [
+            toward((0, 0), (other[0] - x, other[1] - y), 1000)
+            for ends in stroke.segments()
+            if (x, y) in ends
+            for other in ends
+        ]
+        for heading in _COMPASS:
+            dx, dy = toward((0, 0), heading, radius_mm)
+            if all(dx * ax + dy * ay <= 390 * radius_mm for ax, ay in along):  # sin 22.5°
+                yield x + dx, y + dy

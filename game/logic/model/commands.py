@@ -1,0 +1,62 @@
+"""What a player can ask of a hero, and its few bytes on the wire."""
+
+import struct
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+# One tick's input, in the order that it applies: (seat, command bytes), or (seat, bool) when
+# that seat's player returns (True) or leaves the hero to a bot (False).
+Frame = Sequence[tuple[int, bytes | bool]]
+
+
+class CommandKind(IntEnum):
+    MOVE = 0  # x, y
+    ATTACK = 1  # target
+    ATTACK_MOVE = 2  # x, y
+    STOP = 3
+    CAST = 4  # slot; x, y and target as the ability's aim needs
+    LEARN = 5  # slot
+    BUY = 6  # target is the item's index in the rules
+    SELL = 7  # slot in the inventory
+    SURRENDER = 8  # slot is 1 for yes, 0 for no
+
+
+class Slot(IntEnum):
+    Q = 0
+    W = 1
+    E = 2
+    R = 3
+    BLINK = 4
+    HEAL = 5
+    RECALL = 6
+
+
+class Command(NamedTuple):
+    kind: CommandKind
+    x: int = 0  # millimetres
+    y: int = 0
+    target: int = 0  # a unit's id; ids start at 1
+    slot: int = 0
+
+
+POINT_STEP_MM = 10  # a point travels as centimetres, so that each coordinate takes two bytes
+_HEAD = struct.Struct("<BHHH")  # verb and slot, the low bits of the sender's tick, x, y
+_TARGET_BYTES = 3  # follow the head, without their high zeros
+_VERBS = tuple(CommandKind)
+
+
+def encode(command: Command, seen_tick: int) -> bytes:
+    x, y = (min(max(mm // POINT_STEP_MM, 0), 0xFFFF) for mm in (command.x, command.y))
+    head = _HEAD.pack(command.kind << 4 | command.slot, seen_tick & 0xFFFF, x, y)
+    return head + command.target.to_bytes(_TARGET_BYTES, "little").rstrip(b"\0")
+
+
+def decode(data: bytes, tick: int) -> tuple[Command, int] | None:
+    """The command and its age in ticks when it runs at `tick`, or None for nonsense."""
+    if not _HEAD.size <= len(data) <= _HEAD.size + _TARGET_BYTES or data[0] >> 4 >= len(_VERBS):
+        return None
+    first, seen_tick, x, y = _HEAD.unpack_from(data)
+    target = int.from_bytes(data[_HEAD.size :], "little")
+    command = Command(_VERBS[first >> 4], x * POINT_STEP_MM, y * POINT_STEP_MM, target, first & 15)
+    return command, (tick - seen_tick) & 0xFFFF

@@ -1,0 +1,195 @@
+"""An immutable picture of one tick: all that the screen ever learns of the world.
+
+Lengths are millimetres, x grows to the right and y downward. Moments are absolute ticks, so a
+field changes only when something happens. A scene holds both teams' knowledge: `seen_by` has bit
+0 set if team 0 may know of the thing and bit 1 for team 1, and the presentation filters by it.
+"""
+
+from enum import IntEnum, IntFlag
+from typing import NamedTuple
+
+Point = tuple[int, int]
+NEUTRAL = 2  # the team of jungle monsters
+NO_SEAT = -1
+
+
+class UnitKind(IntEnum):
+    HERO = 0
+    MINION = 1
+    MONSTER = 2
+    TOWER = 3
+    CORE = 4
+    FOUNTAIN = 5
+
+
+class Action(IntEnum):
+    IDLE = 0
+    RUN = 1
+    ATTACK = 2
+    CAST = 3
+    DASH = 4  # any forced movement, hooks included
+    RECALL = 5
+    DEAD = 6  # heroes awaiting respawn and fallen structures stay in the scene
+
+
+class Status(IntFlag):
+    STUNNED = 1
+    AIRBORNE = 2
+    SLOWED = 4
+    HASTED = 8
+    SILENCED = 16
+    STEALTHED = 32
+    IN_BUSH = 64
+    INVULNERABLE = 128  # a structure whose turn has not come
+    ROOTED = 256
+
+
+class UnitScene(NamedTuple):
+    id: int
+    kind: UnitKind
+    art: str  # a hero's key, "minion_melee", "tower", ...
+    team: int
+    seat: int
+    x: int
+    y: int
+    radius: int
+    facing: Point  # a direction of any length
+    health: int
+    max_health: int
+    shield: int
+    action: Action
+    action_tick: int  # when the attack, cast, dash, recall or death began
+    strike_tick: int  # when its wind-up ends
+    slot: int  # what is being cast
+    target: int  # the unit that it attacks, or 0
+    attack_range: int
+    status: int  # Status bits
+    buffs: tuple[str, ...]  # keys of what gave them: "brannoch_w", "ember_buff", ...
+    seen_by: int
+
+
+class Shape(IntEnum):
+    MISSILE = 0  # at (x, y), flying toward (to_x, to_y)
+    CIRCLE = 1  # around (x, y)
+    LINE = 2  # from (x, y) to (to_x, to_y), `radius` to each side
+    CONE = 3  # from (x, y), as far as (to_x, to_y), where it is `radius` wide to each side
+
+
+class EffectScene(NamedTuple):
+    """Something in flight or on the ground: a missile, a telegraph or a zone."""
+
+    id: int  # never a unit's
+    art: str  # an ability's key, or the attacker's art for a basic attack
+    shape: Shape
+    team: int
+    source: int
+    x: int
+    y: int
+    to_x: int
+    to_y: int
+    radius: int
+    start_tick: int
+    strike_tick: int  # it is only a warning until then
+    end_tick: int
+    seen_by: int
+
+
+class AbilityScene(NamedTuple):
+    rank: int  # 0 until learned
+    ready_tick: int
+    cooldown_ticks: int  # the whole of the cooldown that ends at ready_tick
+    mana_cost: int
+    can_learn: bool
+
+
+class HeroStats(NamedTuple):
+    attack: int
+    power: int
+    armour: int
+    resistance: int
+    attacks_per_100s: int
+    crit_percent: int
+    life_steal_percent: int
+    cooldown_percent: int
+    health: int = 0  # the maximum, which some abilities grow with
+
+
+class HeroScene(NamedTuple):
+    """What a seat has beyond its unit."""
+
+    seat: int
+    unit: int
+    hero: str
+    bot: bool  # a bot plays it now
+    level: int
+    experience: int  # within this level
+    experience_needed: int  # 0 at the last level
+    skill_points: int
+    mana: int
+    max_mana: int
+    gold: int
+    gold_earned: int
+    items: tuple[str, ...]  # six keys, "" for an empty slot
+    abilities: tuple[AbilityScene, ...]  # by Slot
+    stats: HeroStats
+    kills: int
+    deaths: int
+    assists: int
+    last_hits: int
+    hero_damage: int
+    respawn_tick: int  # 0 while alive
+    # What prediction needs in order to continue the hero's walk:
+    step_mm: int  # how far it walks in a tick, with slows and haste
+    route: tuple[Point, ...]  # the waypoints ahead
+    held_until_tick: int  # it first walks again on this tick: stuns, dashes, cast wind-ups
+
+
+class EventKind(IntEnum):
+    ATTACK = 0  # source's basic attack leaves for target; name is source's art
+    CAST = 1  # source starts a wind-up; name is the ability, amount its slot
+    IMPACT = 2  # ability or attack `name` lands at (x, y); amount is its radius, 0 for one target
+    PHYSICAL_DAMAGE = 3  # target loses amount
+    MAGIC_DAMAGE = 4
+    CRITICAL_DAMAGE = 5
+    HEAL = 6  # target gains amount; regeneration is not reported
+    DEATH = 7  # target, whose art is name, falls at (x, y)
+    HERO_KILL = 8  # source (0 for none) killed target; amount is the killer's streak
+    STRUCTURE_FALL = 9  # target, whose art is name; amount is the team that lost it
+    BOSS_KILL = 10  # amount is the team that took it
+    GOLD = 11  # target earns amount at (x, y); passive gold is not reported
+    LEVEL_UP = 12  # target reaches level amount
+    RESPAWN = 13  # target
+    TELEPORT = 14  # source left (x, y) by name: "blink", "recall" or an ability
+    PURCHASE = 15  # source bought item name
+    WAVE = 16  # amount counts from 1
+    BOSS_SPAWN = 17
+    VICTORY = 18  # amount is the winning team
+
+
+class Event(NamedTuple):
+    what: EventKind
+    source: int
+    target: int
+    x: int
+    y: int
+    amount: int
+    name: str
+    seen_by: int
+
+
+class TeamScene(NamedTuple):
+    kills: int
+    towers: int  # destroyed by this team
+    vision: bytes  # a bit per vision cell of the map, row by row, low bit first
+    surrender_votes: tuple[tuple[int, bool], ...]  # (seat, yes) in the open vote
+    surrender_end_tick: int  # 0 with no vote open
+
+
+class Scene(NamedTuple):
+    tick: int
+    units: tuple[UnitScene, ...]  # in id order
+    effects: tuple[EffectScene, ...]
+    heroes: tuple[HeroScene, ...]  # by seat
+    teams: tuple[TeamScene, TeamScene]
+    events: tuple[Event, ...]  # of this tick
+    winner: int | None

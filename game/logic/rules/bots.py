@@ -1,0 +1,43 @@
+"""The shape of bots.toml. Levels differ in reaction and judgement, never in stats or sight."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Percent = Annotated[int, Meta(ge=0, le=100)]
+Odds = Annotated[int, Meta(ge=0, le=1000)]  # 100 is an even fight, 200 is two against one
+Delay = Annotated[int, Meta(ge=0, le=3_600_000)]
+
+
+class BotLevelSpec(Struct, frozen=True, forbid_unknown_fields=True):
+    think_ms: Annotated[int, Meta(ge=60, le=3000)]
+    reaction_ms: Delay
+    dodge_percent: Percent
+    lead_percent: Percent
+    aim_error_mm: Annotated[int, Meta(ge=0, le=10_000)]
+    cast_percent: Percent
+    last_hit_percent: Percent
+    misjudge_percent: Annotated[int, Meta(ge=0, le=90)]
+    retreat_percent: Annotated[int, Meta(ge=0, le=60)]
+    focuses: bool
+    kites: bool
+    roams: bool
+
+
+class Teamplay(Struct, frozen=True, forbid_unknown_fields=True):
+    engage_odds: Odds
+    stay_odds: Odds
+    flee_odds: Odds
+    group_ms: Delay
+    all_in_ms: Delay
+
+
+class BotsSpec(Struct, frozen=True, forbid_unknown_fields=True):
+    teamplay: Teamplay
+    easy: BotLevelSpec
+    normal: BotLevelSpec
+    hard: BotLevelSpec
+
+    @property
+    def levels(self) -> dict[str, BotLevelSpec]:
+        return {"easy": self.easy, "normal": self.normal, "hard": self.hard}

@@ -1,0 +1,1 @@
+"""The match state as plain data, and its snapshots."""

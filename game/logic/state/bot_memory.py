@@ -1,0 +1,57 @@
+"""All that a bot remembers between two thoughts. It is part of the world's state.
+
+Team-mates read each other's `post` and `task`, as people would say them in chat.
+"""
+
+from enum import IntEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+
+class LaneRole(IntEnum):
+    """Where a hero spends the early game. The lanes have the terrain's numbers."""
+
+    TOP = 0
+    MIDDLE = 1
+    BOTTOM = 2
+    JUNGLE = 3
+
+
+class Task(IntEnum):
+    FARM = 0  # in `lane`
+    PUSH = 1  # down `lane`
+    DEFEND = 2  # the structure `subject`, in `lane`
+    CAMP = 3  # the monster `subject`
+    BOSS = 4  # the monster `subject`
+    HUNT = 5  # the hero `subject`
+    HOME = 6
+
+
+class BotMemory(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
+    post: LaneRole | None = None  # None before the first thought; kept for people too
+    task: Task = Task.FARM
+    lane: Annotated[int, Meta(ge=0, le=2)] = 1
+    subject: int = 0
+    dice: int = 0  # its own, so that what a bot rolls never depends on what fog hides
+    think_tick: int = 0
+    plan_tick: int = 0
+    fight_until: int = 0
+    flee_until: int = 0
+    steady_until: int = 0  # it does not turn round before then, except to save itself or fight
+    anchor: tuple[int, int] = (0, 0)  # where it last stood or made headway
+    anchor_tick: int = 0
+    harass_tick: int = 0  # when it may next take a shot at a hero without committing
+    optimism_percent: int = 0  # its present error in reading the odds
+    drift_mm: int = 0  # how far aside it likes to stand just now
+    strayed_plans: int = 0  # how long a person has been in a lane other than `post`
+    camp_ticks: dict[int, int] = {}  # by monster: when it expects a camp that it saw empty
+
+    def roll(self, sides: int) -> int:
+        """From 0 to sides - 1, by the Numerical Recipes linear congruential generator."""
+        self.dice = (self.dice * 1664525 + 1013904223) & 0xFFFF_FFFF
+        return self.dice * sides >> 32
+
+    def spread(self, limit: int) -> int:
+        """From -limit to limit."""
+        return self.roll(2 * limit + 1) - limit

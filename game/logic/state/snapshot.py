@@ -1,0 +1,60 @@
+"""A world as canonical bytes: MessagePack of every field of `State`, in the order declared."""
+
+import msgspec
+from msgspec.structs import astuple
+
+from game.errors import LanestepError
+from game.logic.rules import Rules
+from game.logic.state.spatial_hash import SpatialHash
+from game.logic.state.validate import first_violation
+from game.logic.state.world import State, World, index_units
+from game.state_hash import state_hash
+from game.version import LOGIC_VERSION
+
+MAX_SNAPSHOT_BYTES = 1 << 20  # a full fight takes about a fiftieth of this
+
+_STATE_FIELDS = len(State.__struct_fields__)
+_ENCODER = msgspec.msgpack.Encoder()
+_DECODER = msgspec.msgpack.Decoder(State)
+_HEADER = _ENCODER.encode(LOGIC_VERSION)
+
+
+def take_snapshot(world: State) -> bytes:
+    return _HEADER + _ENCODER.encode(astuple(world)[:_STATE_FIELDS])
+
+
+def world_hash(world: State) -> bytes:
+    return state_hash(take_snapshot(world))
+
+
+def read_state(snapshot: bytes) -> State:
+    """The named fields of a snapshot. Their types are checked, but their values may be anything."""
+    if len(snapshot) > MAX_SNAPSHOT_BYTES:
+        raise LanestepError(f"the snapshot is larger than {MAX_SNAPSHOT_BYTES} bytes")
+    if not snapshot.startswith(_HEADER):
+        raise LanestepError(f"the snapshot is not from logic version {LOGIC_VERSION}")
+    try:
+        return _DECODER.decode(snapshot[len(_HEADER) :])
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise LanestepError(f"the snapshot cannot be read: {error}") from None
+
+
+def restore(rules: Rules, data: bytes) -> World:
+    """The bytes may come from anyone. Whatever is accepted here can be stepped and drawn."""
+    state = read_state(data)
+    fault = first_violation(rules, state) if take_snapshot(state) == data else "it is not canonical"
+    if fault:
+        raise LanestepError(f"the snapshot cannot be used: {fault}")
+    return _world_of(rules, state)
+
+
+def copy_world(world: World) -> World:
+    """One that shares nothing but the rules. The original is our own, so nothing is checked."""
+    return _world_of(world.rules, read_state(take_snapshot(world)))
+
+
+def _world_of(rules: Rules, state: State) -> World:
+    units = index_units(state)
+    return World(
+        **msgspec.structs.asdict(state), rules=rules, units=units, grid=SpatialHash(units.values())
+    )

@@ -1,0 +1,41 @@
+"""Who is near a point. Built after each tick's movement, and again when a snapshot is restored."""
+
+from collections.abc import Iterable
+
+from game.logic.rules.schema import MAX_BODY_MM
+from game.logic.state.units import Unit
+
+_CELL_BITS = 13  # cells of 8.2 m, a little more than most ranges
+_ROW = 1 << 10
+
+
+class SpatialHash:
+    def __init__(self, units: Iterable[Unit]) -> None:
+        self._teams: tuple[dict[int, list[Unit]], ...] = ({}, {}, {})
+        teams = self._teams
+        for unit in units:
+            if unit.alive:
+                cells, cell = (
+                    teams[unit.team],
+                    (unit.y >> _CELL_BITS) * _ROW + (unit.x >> _CELL_BITS),
+                )
+                if cell in cells:
+                    cells[cell].append(unit)
+                else:
+                    cells[cell] = [unit]
+
+    def near(self, team: int, x: int, y: int, reach_mm: int) -> list[Unit]:
+        """The team's living units whose bodies come within reach, hidden ones too."""
+        cells, found = self._teams[team], []
+        span = reach_mm + MAX_BODY_MM
+        columns = range(x - span >> _CELL_BITS, (x + span >> _CELL_BITS) + 1)
+        for row in range(
+            (y - span >> _CELL_BITS) * _ROW, (y + span >> _CELL_BITS) * _ROW + 1, _ROW
+        ):
+            for column in columns:
+                if row + column in cells:
+                    for unit in cells[row + column]:
+                        dx, dy, limit = unit.x - x, unit.y - y, reach_mm + unit.radius
+                        if dx * dx + dy * dy <= limit * limit and unit.alive:
+                            found.append(unit)
+        return found

@@ -1,0 +1,54 @@
+"""The fields of a unit that follow from its level, items and buffs. Redone when those change."""
+
+from game.logic.rules import Rules
+from game.logic.rules.values import total
+from game.logic.state.units import SUBTICKS, BuffKind, Hero, Unit
+from game.version import TICK_RATE
+
+
+def attack_period(period_ms: int, faster_percent: int = 0) -> int:
+    return max(period_ms * TICK_RATE * SUBTICKS // 1000 * 100 // (100 + faster_percent), SUBTICKS)
+
+
+def refresh(rules: Rules, unit: Unit) -> None:
+    if isinstance(unit, Hero):
+        _refresh_hero(rules, unit)
+        speed_mm_s = unit.stats.speed_mm_s * (100 + unit.stats.speed_percent) // 100
+    else:
+        speed_mm_s = rules.bodies[unit.key].speed_mm_s
+    slow = max((buff.amount for buff in unit.buffs if buff.kind is BuffKind.SLOW), default=0)
+    unit.step_mm = speed_mm_s * (100 - slow) // (100 * TICK_RATE)
+
+
+def cooldown_percent(rules: Rules, hero: Hero) -> int:
+    return min(hero.stats.cooldown_percent, rules.combat.max_cooldown_percent)
+
+
+def _refresh_hero(rules: Rules, hero: Hero) -> None:
+    spec, before = rules.heroes[hero.key], hero.stats
+    hero.stats = stats = total(
+        [
+            (spec.stats, 1),
+            (spec.per_level, hero.level - 1),
+            *((rules.items[key].stats, 1) for key in hero.items if key),
+            *((buff.stats, buff.amount) for buff in hero.buffs if buff.stats is not None),
+        ]
+    )
+    if hero.alive:  # a higher maximum comes filled
+        hero.health += max(stats.health - before.health, 0)
+        hero.mana += max(stats.mana - before.mana, 0)
+    hero.health, hero.mana = min(hero.health, stats.health), min(hero.mana, stats.mana)
+    hero.max_health = stats.health
+    hero.attack = stats.attack
+    hero.armour = stats.armour
+    hero.resistance = stats.resistance
+    faster = min(stats.attack_speed_percent, rules.combat.max_attack_speed_percent)
+    hero.attack_period = attack_period(spec.weapon.period_ms, faster)
+    # Two of one item trigger once.
+    blessings = [
+        buff.key
+        for buff in hero.buffs
+        if buff.key in rules.blessings and buff.kind is BuffKind.BOOST
+    ]
+    keys = dict.fromkeys([spec.passive.key, *hero.items, *blessings])
+    hero.triggers = [key for key in keys if key in rules.triggers]

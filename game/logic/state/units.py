@@ -1,0 +1,176 @@
+"""Units as plain data. They refer to each other by id, so they serialise as they are.
+
+Lengths are millimetres and moments are absolute ticks. A state that lasts "until" a tick is over
+on that tick.
+"""
+
+from enum import IntEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from game.logic.model.scene import Action, Point, UnitKind
+from game.logic.rules.schema import INVENTORY_SLOTS
+from game.logic.rules.values import NO_STATS, Stats
+from game.logic.state.bot_memory import BotMemory
+from game.version import SEATS
+
+SLOTS = 7
+SUBTICKS = 1000  # attack timers count in these parts of a tick
+BySlot = Annotated[list[int], Meta(min_length=SLOTS, max_length=SLOTS)]
+BySeat = Annotated[list[int], Meta(min_length=SEATS, max_length=SEATS)]
+NEVER = -(10**6)  # a tick so long ago that nothing remembers it
+
+
+class Record(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
+    """A part of the state. Records form no cycles, so the garbage collector can ignore them."""
+
+
+class BuffKind(IntEnum):
+    BOOST = 0  # amount is its stacks
+    SHIELD = 1  # amount is what it can still absorb
+    SLOW = 2  # amount is a percentage
+    BURN = 3  # amount is the damage of each second
+    STEALTH = 4
+
+
+class Buff(Record):
+    key: str  # the ability, item or blessing that gave it
+    kind: BuffKind
+    source: int
+    start_tick: int
+    end_tick: int
+    amount: int = 0
+    stats: Stats | None = None
+
+
+class Cast(Record):
+    """One use of an ability or a trigger, by a hero."""
+
+    key: str
+    source: int
+    rank: int
+    x: int  # the aim
+    y: int
+    target: int = 0
+
+
+class ForcedMove(Record):
+    """Movement that ignores orders and walls: a dash, a blink or being hooked."""
+
+    to: Point  # always open ground
+    step_mm: int  # 0 arrives at once
+    cast: Cast | None = None  # None for the victim of a hook
+    step: int = 0  # which of the cast's steps this is
+    passed: Point = (0, 0)  # where this tick's stretch began
+    touched: list[int] = field(default_factory=list)
+
+
+class Unit(Record, kw_only=True):
+    id: int
+    kind: UnitKind
+    key: str  # in rules.heroes or rules.bodies
+    team: Annotated[int, Meta(ge=0, le=2)]
+    x: int
+    y: int
+    radius: int
+    health: int = 0
+    max_health: int = 0
+    attack: int = 0
+    armour: int = 0
+    resistance: int = 0
+    attack_range: int  # from its edge to the target's
+    attack_period: int = 0  # in SUBTICKS
+    step_mm: int = 0  # how far it walks in a tick, with slows and haste
+    alive: bool = True
+    facing: Point = (0, 1)
+    route: tuple[Point, ...] = ()
+    heading: Point = (0, 0)  # what the route was planned for
+    push: Point | None = None  # added each tick while it overlaps others
+    flight: ForcedMove | None = None
+    target: int = 0
+    action: Action = Action.IDLE  # never RUN, which is IDLE with a route
+    last_action: Action = Action.IDLE  # the attack or cast whose backswing it may be in
+    action_tick: int = 0
+    strike_tick: int = 0  # when the wind-up ends
+    attack_ready: int = 0  # in SUBTICKS
+    stunned_until: int = 0
+    airborne_until: int = 0
+    rooted_until: int = 0  # a stun roots too
+    silenced_until: int = 0
+    revealed_until: int = 0
+    buffs: list[Buff] = field(default_factory=list)
+    vulnerable: bool = True  # not a structure before its turn, or a monster on its way home
+    seen_by: int = 0  # bit 0 for team 0, bit 1 for team 1
+
+
+class Minion(Unit, kw_only=True):
+    lane: Annotated[int, Meta(ge=0, le=2)]
+    waypoint: int  # the index of the next one in terrain.lanes[team][lane]
+    phase: int  # staggers its thinking; the same for its opposite number
+
+
+class Monster(Unit, kw_only=True):
+    home: Point
+    respawn_tick: int
+
+
+class Structure(Unit, kw_only=True):
+    lane: int = -1  # a tower's
+    tier: int = 0  # a tower's: 0 outer, 1 middle, 2 inner
+    heat: int = 0  # shots in a row at heroes
+
+
+class Order(IntEnum):
+    IDLE = 0  # it attacks what comes in range, without chasing
+    MOVE = 1
+    ATTACK = 2
+    ATTACK_MOVE = 3
+    HOLD = 4
+
+
+class Hero(Unit, kw_only=True):
+    seat: int
+    bot: bool  # a bot plays it now
+    bot_level: str
+    memory: BotMemory = field(default_factory=BotMemory)
+    stats: Stats = NO_STATS  # with levels, items and buffs
+    mana: int = 0
+    level: int = 1
+    experience: int = 0  # within this level
+    ranks: BySlot
+    ready_ticks: BySlot
+    cooldown_ticks: BySlot  # the whole of each cooldown that ends at its ready tick
+    order: Order = Order.IDLE
+    goal: Point = (0, 0)  # of a move or an attack-move
+    wish: Cast | None = None  # waits for the hero to be free, or to come in range
+    wish_slot: int = 0
+    wish_until: int = 0
+    wish_walks: bool = False  # it has set out toward a target that was out of range
+    cast: Cast | None = None  # is being wound up
+    slot: int = 0  # of the latest cast
+    triggers: list[str] = field(default_factory=list)  # of its passive, items and blessings
+    trigger_counts: dict[str, int] = field(default_factory=dict)
+    trigger_ready: dict[str, int] = field(default_factory=dict)
+    gold: int = 0
+    gold_earned: int = 0
+    items: Annotated[list[str], Meta(min_length=INVENTORY_SLOTS, max_length=INVENTORY_SLOTS)]
+    kills: int = 0
+    deaths: int = 0
+    assists: int = 0
+    streak: int = 0
+    last_hits: int = 0
+    hero_damage: int = 0
+    respawn_tick: int = 0  # 0 while alive
+    combat_tick: int = NEVER  # when it last gave or took damage
+    offence_tick: int = NEVER  # when it last hurt an enemy hero
+    offence_victim: int = 0
+    touched_ticks: BySeat  # when each seat last harmed or helped it, for assists
+
+    @property
+    def max_mana(self) -> int:
+        return self.stats.mana
+
+    @property
+    def skill_points(self) -> int:
+        return self.level - sum(self.ranks[:4])

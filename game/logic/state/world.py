@@ -1,0 +1,143 @@
+"""Everything that a match is at one tick."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, field
+
+from game.logic.model.scene import Event, EventKind, Point, Shape
+from game.logic.rules import Rules
+from game.logic.rules.effects import Effect
+from game.logic.state.spatial_hash import SpatialHash
+from game.logic.state.units import Cast, Hero, Minion, Monster, Record, Structure, Unit
+from game.version import SEATS
+
+EVERYONE = 0b11  # as seen_by
+_MASK_64 = 2**64 - 1
+
+
+class Missile(Record, kw_only=True):
+    """A basic attack in flight, a homing shot or a skillshot."""
+
+    id: int
+    art: str
+    team: Annotated[int, Meta(ge=0, le=2)]
+    source: int
+    x: int
+    y: int
+    to: Point  # where a skillshot ends, or where the target last was
+    step_mm: int
+    start_tick: int
+    target: int = 0  # 0 for a skillshot
+    radius: int = 0
+    damage: int = 0  # a basic attack's
+    critical: bool = False
+    cast: Cast | None = None  # None for a basic attack
+    step: int = 0
+    touched: list[int] = field(default_factory=list)
+
+
+class Zone(Record, kw_only=True):
+    """An area on the ground, from its warning to its last pulse."""
+
+    id: int
+    team: Annotated[int, Meta(ge=0, le=1)]
+    shape: Shape
+    x: int
+    y: int
+    to: Point
+    radius: int
+    start_tick: int
+    strike_tick: int
+    end_tick: int
+    cast: Cast
+    step: int
+
+
+class Team(Record):
+    kills: int = 0
+    towers: int = 0
+    vision: bytes = b""
+    minion_percent: int = 0  # the boss's blessing on waves that set out before blessed_until
+    blessed_until: int = 0
+    votes: list[tuple[int, bool]] = field(default_factory=list)
+    vote_end_tick: int = 0  # 0 with no vote open
+    next_vote_tick: int = 0
+
+
+class State(Record):
+    """Exactly what a snapshot holds. Every list is in id order."""
+
+    tick: Annotated[int, Meta(ge=0)]
+    dice: int
+    next_id: int
+    winner: Annotated[int, Meta(ge=0, le=1)] | None
+    teams: tuple[Team, Team]
+    heroes: Annotated[list[Hero], Meta(min_length=SEATS, max_length=SEATS)]  # id is seat + 1
+    structures: list[Structure]  # the two cores come first; fallen ones stay
+    monsters: list[Monster]  # dead ones stay, until their camp returns
+    minions: list[Minion]
+    missiles: list[Missile]
+    zones: list[Zone]
+    gold_history: list[tuple[int, int, int]]  # a tick, and the gold each team had earned by then
+
+
+class PendingDamage(NamedTuple):
+    """Damage on its way, already reduced by armour or resistance."""
+
+    source: int
+    target: Unit
+    amount: int
+    what: EventKind
+    key: str  # the ability or trigger; "" for a basic attack
+    provokes: str  # which triggers it sets off: "hit", "spell" or none
+
+
+class PendingEffect(NamedTuple):
+    """Any other effect on its way."""
+
+    cast: Cast
+    target: Unit
+    effect: Effect
+    amount: int
+
+
+class World(State, array_like=True, gc=True):
+    """The state, with what follows from it and the lists that last for one tick."""
+
+    rules: Rules
+    units: dict[int, Unit]
+    grid: SpatialHash
+    events: list[Event] = field(default_factory=list)
+    refused: list[int] = field(default_factory=list)  # the seats of this frame's illegal commands
+    blows: list[PendingDamage] = field(default_factory=list)
+    touches: list[PendingEffect] = field(default_factory=list)
+    dying: list[tuple[Unit, int]] = field(default_factory=list)  # each with its killer
+
+    def new_id(self) -> int:
+        self.next_id += 1
+        return self.next_id - 1
+
+    def roll(self, sides: int) -> int:
+        """From 0 to sides - 1, by a 64-bit linear congruential generator with Knuth's constants."""
+        self.dice = (self.dice * 6364136223846793005 + 1442695040888963407) & _MASK_64
+        return (self.dice >> 32) * sides >> 32
+
+    def hero(self, unit_id: int) -> Hero | None:
+        return self.heroes[unit_id - 1] if 1 <= unit_id <= SEATS else None
+
+    def report(
+        self, what: EventKind, source: int, unit: Unit, amount: int = 0, name: str = ""
+    ) -> None:
+        """Tell the teams that see a unit what happened to it."""
+        self.events.append(Event(what, source, unit.id, unit.x, unit.y, amount, name, unit.seen_by))
+
+    def announce(
+        self, what: EventKind, source: int = 0, target: int = 0, amount: int = 0, name: str = ""
+    ) -> None:
+        """Tell both teams, without giving away a place."""
+        self.events.append(Event(what, source, target, 0, 0, amount, name, EVERYONE))
+
+
+def index_units(state: State) -> dict[int, Unit]:
+    groups = (state.heroes, state.structures, state.monsters, state.minions)
+    return {unit.id: unit for group in groups for unit in group}

@@ -1,0 +1,1 @@
+"""The systems that `tick.step` runs in order, one to a file."""

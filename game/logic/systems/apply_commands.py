@@ -1,0 +1,89 @@
+"""Commands, from players and bots alike. One that is illegal when it runs changes nothing."""
+
+from game.logic.combat.actions import head_for, interrupt
+from game.logic.combat.casting import queue_cast
+from game.logic.combat.targeting import can_target
+from game.logic.model.commands import Command, CommandKind, Frame, decode
+from game.logic.model.scene import Action
+from game.logic.state.units import Hero, Order
+from game.logic.state.world import World
+from game.logic.systems.heroes import find_target
+from game.logic.systems.progression import learn
+from game.logic.systems.shop import buy, sell
+from game.logic.systems.victory import vote
+from game.version import SEATS, TICK_RATE
+
+# An outage must not fire a blink that its player has long forgotten.
+MAX_CAST_AGE_TICKS = TICK_RATE
+
+
+def apply_frame(world: World, frame: Frame) -> None:
+    for seat, entry in frame:
+        if not 0 <= seat < SEATS:
+            continue
+        hero = world.heroes[seat]
+        if isinstance(entry, bool):
+            hero.bot = not entry
+        elif not _obey_bytes(world, hero, entry):
+            world.refused.append(seat)
+
+
+def _obey_bytes(world: World, hero: Hero, data: bytes) -> bool:
+    decoded = decode(data, world.tick)
+    if decoded is None:
+        return False
+    command, age_ticks = decoded
+    stale = command.kind is CommandKind.CAST and age_ticks > MAX_CAST_AGE_TICKS
+    return not stale and apply_command(world, hero, command)
+
+
+def apply_command(world: World, hero: Hero, command: Command) -> bool:
+    """Whether the command was legal."""
+    match command.kind:
+        case CommandKind.MOVE | CommandKind.ATTACK_MOVE:
+            return hero.alive and _go(world, hero, command)
+        case CommandKind.ATTACK:
+            return hero.alive and _attack(world, hero, command.target)
+        case CommandKind.STOP:
+            return hero.alive and _take_order(world, hero, Order.HOLD, 0)
+        case CommandKind.CAST:
+            return queue_cast(world, hero, command)
+        case CommandKind.LEARN:
+            return learn(world.rules, hero, command.slot)
+        case CommandKind.BUY:
+            return buy(world, hero, command.target)
+        case CommandKind.SELL:
+            return sell(world, hero, command.slot)
+        case CommandKind.SURRENDER:
+            return vote(world, hero, command.slot == 1)
+
+
+def _go(world: World, hero: Hero, command: Command) -> bool:
+    hero.goal = world.rules.terrain.nearest_open((command.x, command.y))
+    if command.kind is CommandKind.ATTACK_MOVE:
+        target = find_target(world, hero)
+        return _take_order(world, hero, Order.ATTACK_MOVE, target.id if target else 0)
+    _take_order(world, hero, Order.MOVE, 0)
+    if hero.flight is None:
+        head_for(world, hero, hero.goal)
+    return True
+
+
+def _attack(world: World, hero: Hero, unit_id: int) -> bool:
+    target = world.units.get(unit_id)
+    if target is None or not can_target(hero.team, target):
+        return False
+    return _take_order(world, hero, Order.ATTACK, unit_id)
+
+
+def _take_order(world: World, hero: Hero, order: Order, target: int) -> bool:
+    """A new order breaks a recall, and an attack on anyone else, but no cast."""
+    if hero.action is Action.RECALL or (hero.action is Action.ATTACK and target != hero.target):
+        interrupt(world, hero)
+    if not target or target != hero.target:
+        hero.route = ()
+    # Holding the button to steer must not swallow a cast, but it does call off a walk into range.
+    if hero.wish is not None and hero.wish_walks:
+        hero.wish = None
+    hero.order, hero.target = order, target
+    return True

@@ -1,0 +1,188 @@
+"""Who fell this tick, who is paid for it, and who returns."""
+
+from game.logic.combat.actions import interrupt, touch_down
+from game.logic.combat.attacks import art_of
+from game.logic.combat.buffs import add_buff
+from game.logic.model.geometry import toward, within
+from game.logic.model.scene import Action, Event, EventKind, Point, UnitKind
+from game.logic.rules import Rules
+from game.logic.rules.values import ticks
+from game.logic.state.stats import refresh
+from game.logic.state.units import (
+    NEVER,
+    Buff,
+    BuffKind,
+    Hero,
+    Minion,
+    Monster,
+    Order,
+    Structure,
+    Unit,
+)
+from game.logic.state.world import EVERYONE, World
+from game.logic.systems.progression import earn, gain_experience
+from game.logic.systems.towers import expose_next
+from game.version import SEATS, TEAM_SIZE
+
+_SPAWN_AHEAD_MM = 4000  # of the fountain, whose figure would hide a hero
+_SPAWN_APART_MM = 850
+
+
+def resolve_deaths(world: World) -> None:
+    """All fall before any is paid for, so that two who kill each other are treated alike."""
+    if not world.dying:
+        return
+    dying, world.dying = world.dying, []
+    bounties = [_bounty(world.rules, unit) if isinstance(unit, Hero) else 0 for unit, _ in dying]
+    for unit, killer in dying:
+        _fall(world, unit, killer)
+    for (unit, killer), bounty in zip(dying, bounties, strict=True):
+        if isinstance(unit, Hero):
+            _pay_for_hero(world, unit, killer, bounty)
+        elif isinstance(unit, Structure):
+            _pay_for_structure(world, unit, killer)
+        else:
+            _pay_for_creature(world, unit, world.hero(killer))
+    for unit, _ in dying:
+        if isinstance(unit, Hero):
+            unit.streak, unit.touched_ticks = 0, [NEVER] * SEATS
+    world.minions = [minion for minion in world.minions if minion.alive]
+
+
+def revive(world: World) -> None:
+    for hero in world.heroes:
+        if not hero.alive and hero.respawn_tick <= world.tick:
+            hero.alive, hero.respawn_tick, hero.action = True, 0, Action.IDLE
+            hero.x, hero.y = spawn_point(world.rules, hero.seat)
+            hero.health, hero.mana = hero.max_health, hero.max_mana
+            hero.seen_by = 1 << hero.team
+            world.report(EventKind.RESPAWN, 0, hero)
+
+
+def spawn_point(rules: Rules, seat: int) -> Point:
+    team, place = divmod(seat, TEAM_SIZE)
+    x, y = toward(rules.terrain.fountains[team], rules.terrain.cores[team], _SPAWN_AHEAD_MM)
+    aside_mm = (place - TEAM_SIZE // 2) * _SPAWN_APART_MM
+    return rules.terrain.nearest_open((x + aside_mm, y + aside_mm))
+
+
+def _fall(world: World, unit: Unit, killer: int) -> None:
+    rules = world.rules
+    interrupt(world, unit)
+    if unit.flight is not None:
+        touch_down(world, unit)
+    unit.alive, unit.health, unit.buffs = False, 0, []
+    unit.action, unit.last_action, unit.action_tick = Action.DEAD, Action.IDLE, world.tick
+    unit.route, unit.push, unit.target = (), None, 0
+    unit.stunned_until = unit.airborne_until = unit.rooted_until = unit.silenced_until = 0
+    unit.revealed_until = 0
+    refresh(rules, unit)
+    world.report(EventKind.DEATH, killer, unit, 0, art_of(unit))
+    if isinstance(unit, Minion):
+        del world.units[unit.id]
+    elif isinstance(unit, Monster):
+        unit.respawn_tick = world.tick + ticks(rules.monsters[unit.key].respawn_ms)
+    elif isinstance(unit, Hero):
+        wait_ms = rules.levels.respawn_ms + rules.levels.respawn_per_level_ms * (unit.level - 1)
+        unit.respawn_tick = world.tick + ticks(wait_ms)
+        unit.order, unit.wish, unit.offence_tick = Order.IDLE, None, NEVER
+        unit.deaths += 1
+
+
+def _bounty(rules: Rules, hero: Hero) -> int:
+    economy = rules.economy
+    streak_gold = max(hero.streak - 1, 0) * economy.streak_gold
+    return economy.kill_gold + min(streak_gold, economy.max_streak_gold)
+
+
+def _pay_for_hero(world: World, victim: Hero, last_blow: int, bounty: int) -> None:
+    economy = world.rules.economy
+    since = world.tick - ticks(economy.assist_ms)
+    enemies = [hero for hero in world.heroes if hero.team != victim.team]
+    involved = [hero for hero in enemies if victim.touched_ticks[hero.seat] >= since]
+    if not involved:
+        world.announce(EventKind.HERO_KILL, 0, victim.id)
+        return
+    # If a tower or a minion struck last, the kill goes to the hero who last touched the victim.
+    killer = max(involved, key=lambda hero: (hero.id == last_blow, victim.touched_ticks[hero.seat]))
+    helpers = [
+        hero
+        for hero in enemies
+        if hero is not killer
+        and max(victim.touched_ticks[hero.seat], killer.touched_ticks[hero.seat]) >= since
+    ]
+    killer.kills += 1
+    killer.streak += 1
+    world.teams[killer.team].kills += 1
+    world.announce(EventKind.HERO_KILL, killer.id, victim.id, killer.streak)
+    earn(world, killer, bounty, victim)
+    for hero in helpers:
+        hero.assists += 1
+        earn(world, hero, bounty * economy.assist_percent // (100 * len(helpers)), victim)
+    experience = economy.kill_experience + economy.kill_experience_per_level * victim.level
+    for hero in (killer, *helpers):
+        gain_experience(world, hero, _share(world.rules, experience, 1 + len(helpers)))
+
+
+def _pay_for_structure(world: World, structure: Structure, killer: int) -> None:
+    x, y, art = structure.x, structure.y, art_of(structure)
+    world.events.append(
+        Event(EventKind.STRUCTURE_FALL, killer, structure.id, x, y, structure.team, art, EVERYONE)
+    )
+    if structure.kind is UnitKind.TOWER:
+        world.teams[1 - structure.team].towers += 1
+        expose_next(world, structure)
+        _pay_team(world, 1 - structure.team, structure)
+
+
+def _pay_for_creature(world: World, unit: Unit, killer: Hero | None) -> None:
+    rules, body = world.rules, world.rules.bodies[unit.key]
+    if killer is not None:
+        killer.last_hits += 1
+    if isinstance(unit, Monster):
+        if killer is None:
+            return
+        spec, team = rules.monsters[unit.key], killer.team
+        if spec.blessing:
+            _bless(world, killer, spec.blessing, spec.boss)
+        if spec.boss:
+            world.announce(EventKind.BOSS_KILL, killer.id, unit.id, team, unit.key)
+            _pay_team(world, team, unit)
+            return
+    else:
+        team = 1 - unit.team
+    place, reach_mm = (unit.x, unit.y), rules.economy.share_mm
+    sharers = [
+        hero
+        for hero in world.heroes
+        if hero is killer
+        or (hero.team == team and hero.alive and within(place, (hero.x, hero.y), reach_mm))
+    ]
+    for hero in sharers:
+        bonus = body.gold * rules.economy.last_hit_percent // 100 if hero is killer else 0
+        earn(world, hero, _share(rules, body.gold, len(sharers)) + bonus, unit)
+        gain_experience(world, hero, _share(rules, body.experience, len(sharers)))
+
+
+def _pay_team(world: World, team: int, fallen: Unit) -> None:
+    body = world.rules.bodies[fallen.key]
+    for hero in world.heroes:
+        if hero.team == team:
+            earn(world, hero, body.gold, fallen)
+            gain_experience(world, hero, body.experience)
+
+
+def _share(rules: Rules, amount: int, sharers: int) -> int:
+    return amount * (100 + rules.economy.share_bonus_percent * (sharers - 1)) // (100 * sharers)
+
+
+def _bless(world: World, killer: Hero, key: str, whole_team: bool) -> None:
+    blessing = world.rules.blessings[key]
+    until = world.tick + ticks(blessing.duration_ms)
+    for hero in world.heroes:
+        if hero.alive and (hero is killer or (whole_team and hero.team == killer.team)):
+            buff = Buff(key, BuffKind.BOOST, killer.id, world.tick, until, 1, blessing.stats)
+            add_buff(world, hero, buff)
+    if blessing.minion_percent:
+        team = world.teams[killer.team]
+        team.minion_percent, team.blessed_until = blessing.minion_percent, until

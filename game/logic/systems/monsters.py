@@ -1,0 +1,66 @@
+"""A monster sleeps until it is hurt, fights near its camp, and goes home healed when left."""
+
+from game.logic.combat.actions import chase, head_for, interrupt
+from game.logic.combat.attacks import strike, swing
+from game.logic.combat.targeting import in_reach, nearest
+from game.logic.model.geometry import within
+from game.logic.model.scene import Action, EventKind
+from game.logic.rules.values import ticks
+from game.logic.state.stats import refresh
+from game.logic.state.units import Monster
+from game.logic.state.world import World
+from game.logic.systems.spawn import grow
+
+
+def drive_monsters(world: World) -> None:
+    tick = world.tick
+    for monster in world.monsters:
+        if not monster.alive:
+            if monster.respawn_tick <= tick:
+                _appear(world, monster)
+        elif monster.action:
+            if monster.strike_tick <= tick and monster.flight is None:
+                strike(world, monster)
+        elif not monster.vulnerable:
+            head_for(world, monster, monster.home)
+            monster.vulnerable = not monster.route
+        elif monster.target and monster.stunned_until <= tick:
+            _fight(world, monster)
+
+
+def _appear(world: World, monster: Monster) -> None:
+    monster.alive, monster.action = True, Action.IDLE
+    monster.x, monster.y = monster.home
+    grow(world, monster)
+    if world.rules.monsters[monster.key].boss:
+        world.announce(EventKind.BOSS_SPAWN, target=monster.id, name=monster.key)
+
+
+def _fight(world: World, monster: Monster) -> None:
+    """It turns on the nearest hero who is fighting within its leash."""
+    leash_mm = world.rules.monsters[monster.key].leash_mm
+    since = world.tick - ticks(world.rules.combat.calm_ms)
+    fighters = [
+        hero
+        for hero in world.heroes
+        if hero.combat_tick > since
+        and hero.alive
+        and within(monster.home, (hero.x, hero.y), leash_mm)
+    ]
+    hero = nearest(fighters, monster.x, monster.y)
+    if hero is None:
+        _reset(world, monster)
+        return
+    monster.target = hero.id
+    if in_reach(monster, hero):
+        swing(world, monster, hero)
+    else:
+        chase(world, monster, hero)
+
+
+def _reset(world: World, monster: Monster) -> None:
+    interrupt(world, monster)
+    monster.target, monster.buffs, monster.vulnerable = 0, [], False
+    monster.health = monster.max_health
+    refresh(world.rules, monster)
+    head_for(world, monster, monster.home)

@@ -1,0 +1,65 @@
+"""Towers, cores and fountains shoot, and become vulnerable in order."""
+
+from game.logic.combat.actions import interrupt
+from game.logic.combat.attacks import strike, swing
+from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
+from game.logic.model.scene import UnitKind
+from game.logic.state.units import Hero, Minion, Structure, Unit
+from game.logic.state.world import World
+from game.logic.systems.minions import INNER
+
+_SCAN_TICKS = 4
+_GUARD_MM = 2000  # a tower avenges an allied hero who is up to this far outside its range
+
+
+def drive_towers(world: World) -> None:
+    tick = world.tick
+    offenders = [hero for hero in world.heroes if hero.offence_tick == tick - 1]
+    scanning = tick % _SCAN_TICKS == 0
+    for tower in world.structures:
+        if not (scanning or offenders or tower.target) or not tower.alive or not tower.attack:
+            continue
+        if offenders:
+            _avenge(world, tower, offenders)
+        if tower.action:
+            if tower.strike_tick <= tick:
+                strike(world, tower)
+            continue
+        if not (scanning or tower.target):
+            continue
+        target = world.units.get(tower.target)
+        if target is None or not (in_reach(tower, target) and can_target(tower.team, target)):
+            target = _choose(world, tower)
+            tower.target, tower.heat = target.id if target else 0, 0
+        if target is not None:
+            swing(world, tower, target)
+
+
+def expose_next(world: World, fallen: Structure) -> None:
+    for structure in world.structures:
+        if structure.team == fallen.team:
+            behind = structure.lane == fallen.lane and structure.tier == fallen.tier + 1
+            if behind or (structure.kind is UnitKind.CORE and fallen.tier == INNER):
+                structure.vulnerable = True
+
+
+def _choose(world: World, tower: Structure) -> Unit | None:
+    x, y = tower.x, tower.y
+    near = enemies_near(world, tower.team, x, y, tower.attack_range + tower.radius)
+    if not near:
+        return None
+    return nearest([unit for unit in near if isinstance(unit, Minion)], x, y) or nearest(near, x, y)
+
+
+def _avenge(world: World, tower: Structure, offenders: list[Hero]) -> None:
+    guilty = [
+        hero
+        for hero in offenders
+        if in_reach(tower, hero)
+        and can_target(tower.team, hero)
+        and in_reach(tower, world.heroes[hero.offence_victim - 1], _GUARD_MM)
+    ]
+    culprit = nearest(guilty, tower.x, tower.y)
+    if culprit is not None and world.hero(tower.target) is None:
+        interrupt(world, tower)
+        tower.target, tower.heat = culprit.id, 0

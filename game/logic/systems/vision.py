@@ -1,0 +1,78 @@
+"""What each team knows: its vision of the map, and from that each unit's `seen_by`."""
+
+from game.logic.combat.buffs import is_stealthed
+from game.logic.model.geometry import within
+from game.logic.model.scene import NEUTRAL, Event, EventKind
+from game.logic.state.units import Cast, Hero, Unit
+from game.logic.state.world import EVERYONE, World
+
+# Fog moves five times a second. Heroes are checked against it each tick, since they can teleport.
+_PERIOD_TICKS = 3
+
+
+def update_vision(world: World) -> None:
+    if world.tick % _PERIOD_TICKS == 0:
+        _light(world)
+        for minion in world.minions:
+            minion.seen_by = _seen_by(world, minion)
+        for monster in world.monsters:
+            monster.seen_by = _seen_by(world, monster) if monster.alive else 0
+    for hero in world.heroes:
+        hero.seen_by = _seen_by(world, hero)
+        if hero.buffs and is_stealthed(hero) and not _is_watched(world, hero):
+            hero.seen_by = 1 << hero.team
+
+
+def teams_seeing(world: World, x: int, y: int) -> int:
+    """As `seen_by`, for any point."""
+    terrain = world.rules.terrain
+    if not (0 <= x < terrain.size_mm and 0 <= y < terrain.size_mm):
+        return 0
+    cell = terrain.vision_cell(x, y)
+    byte, bit = cell >> 3, cell & 7
+    first, second = world.teams
+    return first.vision[byte] >> bit & 1 | (second.vision[byte] >> bit & 1) << 1
+
+
+def teams_seeing_circle(world: World, x: int, y: int, radius_mm: int) -> int:
+    seen_by = teams_seeing(world, x, y)
+    for dx, dy in ((radius_mm, 0), (0, radius_mm), (-radius_mm, 0), (0, -radius_mm)):
+        seen_by |= teams_seeing(world, x + dx, y + dy)
+    return seen_by
+
+
+def report_impact(world: World, cast: Cast, x: int, y: int, radius_mm: int) -> None:
+    seen_by = teams_seeing_circle(world, x, y, radius_mm) | 1 << world.heroes[cast.source - 1].team
+    world.events.append(Event(EventKind.IMPACT, cast.source, 0, x, y, radius_mm, cast.key, seen_by))
+
+
+def _light(world: World) -> None:
+    ranges = world.rules.vision
+    eyes: tuple[list[tuple[int, int, int]], ...] = ([], [])
+    for units, range_mm in (
+        (world.heroes, ranges.hero_mm),
+        (world.structures, ranges.structure_mm),
+        (world.minions, ranges.minion_mm),
+    ):
+        for unit in units:
+            if unit.alive:
+                eyes[unit.team].append((unit.x, unit.y, range_mm))
+    for team, own_eyes in zip(world.teams, eyes, strict=True):
+        team.vision = world.rules.terrain.sight.team_vision(own_eyes)
+
+
+def _seen_by(world: World, unit: Unit) -> int:
+    if unit.team == NEUTRAL:  # a monster shows itself to the team that it fights
+        victim = world.hero(unit.target)
+        return teams_seeing(world, unit.x, unit.y) | (1 << victim.team if victim else 0)
+    if unit.revealed_until > world.tick:
+        return EVERYONE
+    return teams_seeing(world, unit.x, unit.y) | 1 << unit.team
+
+
+def _is_watched(world: World, hero: Hero) -> bool:
+    here, reach_mm = (hero.x, hero.y), world.rules.vision.stealth_mm
+    return any(
+        other.team != hero.team and other.alive and within(here, (other.x, other.y), reach_mm)
+        for other in world.heroes
+    )

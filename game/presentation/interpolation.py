@@ -1,0 +1,95 @@
+"""A view between two scenes, or a little past the later one, as one team may see it."""
+
+from collections.abc import Iterable, Iterator
+
+from game.logic.model.geometry import approach, distance
+from game.logic.model.scene import Action, EffectScene, Event, Scene, Shape, UnitKind, UnitScene
+from game.presentation.view import View
+
+JUMP_MM = 2500  # a unit that goes further in one tick has blinked, and is not drawn in between
+_MOVING = Action.RUN, Action.DASH
+_STANDING = Action.IDLE, Action.ATTACK, Action.CAST, Action.RECALL
+
+
+def interpolate(
+    earlier: Scene,
+    later: Scene,
+    tick: float,
+    team: int | None = None,
+    seat: int | None = None,
+    events: Iterable[Event] = (),
+) -> View:
+    """A `tick` beyond the later scene continues every motion in a straight line."""
+    mask = 0b11 if team is None else 1 << team
+    everything = team is None
+    span = later.tick - earlier.tick
+    share = max((tick - earlier.tick) / span, 0.0) if span else 0.0
+    base, other, weight = (later, earlier, 1 - share) if share >= 1 else (earlier, later, share)
+    return View(
+        tick=tick,
+        team=team,
+        seat=seat,
+        units=tuple(_units(base, other, weight, mask, everything)),
+        effects=tuple(_effects(base, other, weight, mask, everything)),
+        heroes=base.heroes,
+        teams=base.teams,
+        events=tuple(event for event in events if everything or event.seen_by & mask),
+        winner=base.winner,
+    )
+
+
+def _units(
+    base: Scene, other: Scene, weight: float, mask: int, everything: bool
+) -> Iterator[UnitScene]:
+    """The units of `base`, each moved `weight` of the way to its place in `other`."""
+    others = {unit.id: unit for unit in other.units if everything or unit.seen_by & mask}
+    for unit in base.units:
+        if not (everything or unit.seen_by & mask):
+            continue
+        to = others.get(unit.id, unit)
+        dx, dy = to.x - unit.x, to.y - unit.y
+        if not (dx or dy):
+            stops = weight > 0 and unit.action is Action.RUN and to.action in _STANDING
+            yield _posed_as(to, unit, unit.x, unit.y) if stops else unit
+        elif abs(dx) + abs(dy) >= JUMP_MM * (2 if Action.DASH in (unit.action, to.action) else 1):
+            yield unit
+        elif weight <= 0 and unit.action not in _MOVING:
+            yield unit  # it has just arrived, and goes no further
+        else:
+            x, y = unit.x + round(dx * weight), unit.y + round(dy * weight)
+            sets_off = weight > 0 and to.action in _MOVING and unit.action is not Action.DASH
+            if sets_off and (to.action is not unit.action or unit.kind is UnitKind.HERO):
+                yield _posed_as(to, unit, x, y)
+            else:
+                yield unit._replace(x=x, y=y)
+
+
+def _posed_as(later: UnitScene, unit: UnitScene, x: int, y: int) -> UnitScene:
+    """The way from one tick to the next is made in the next one's pose, or the feet would slide."""
+    return unit._replace(
+        x=x,
+        y=y,
+        facing=later.facing,
+        action=later.action,
+        action_tick=later.action_tick,
+        strike_tick=later.strike_tick,
+        slot=later.slot,
+    )
+
+
+def _effects(
+    base: Scene, other: Scene, weight: float, mask: int, everything: bool
+) -> Iterator[EffectScene]:
+    others = {effect.id: effect for effect in other.effects}
+    for effect in base.effects:
+        if not (everything or effect.seen_by & mask):
+            continue
+        if to := others.get(effect.id):
+            x = effect.x + round((to.x - effect.x) * weight)
+            yield effect._replace(x=x, y=effect.y + round((to.y - effect.y) * weight))
+        elif effect.shape is Shape.MISSILE and weight > 0:  # on its last tick of flight
+            here, goal = (effect.x, effect.y), (effect.to_x, effect.to_y)
+            x, y = approach(here, goal, round(min(distance(here, goal), 1200) * weight))
+            yield effect._replace(x=x, y=y)
+        else:
+            yield effect

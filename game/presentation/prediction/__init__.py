@@ -1,0 +1,1 @@
+"""Client-side prediction: one `Predictor` for each mode, and their parts."""

@@ -1,0 +1,156 @@
+"""Hides the seams where one guess gives way to the next.
+
+What a correction moves stays where it was drawn, and then closes the gap. An effect keeps the id
+under which it was first drawn, although each run of the logic may number and time it differently.
+"""
+
+import itertools
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from game.logic.map.terrain import Terrain
+from game.logic.model.scene import Action, EffectScene, EventKind, Point, Shape, UnitScene
+from game.presentation.prediction.smoothing import FASTEST, SNAP_MM, glide
+from game.presentation.view import View
+
+MEND = FASTEST - 1  # of a thing's own motion goes to closing its gap, so it never moves backward
+RUNNING_SLACK_MM = 1200  # the part of a gap beyond this glides away whatever the thing does,
+STANDING_SLACK_MM = 250  # or beyond this, if it does not move
+CREEP_MM_S = 300  # too slow to look like sliding
+GLIDE_MM_S = 36_000  # at most, or a long gap would close in what looks like a jump
+SHIFT_TICKS = 4  # an effect that starts this near to a like one of its source's is that one
+ENDING_TICKS = 2  # one that vanishes this near to its end has struck, and does not come back
+
+Gap = tuple[float, float]
+
+
+@dataclass(slots=True)
+class _Track:
+    id: int
+    start_tick: int
+    end_tick: int = 0
+    drawn_tick: float = 0.0
+    drawn_at: Point = (0, 0)
+
+
+class CorrectionSmoother:
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain = terrain
+        self._places: dict[int, Point] = {}  # of units and effects in the last view, without gaps
+        self._gaps: dict[int, Gap] = {}
+        self._tracks: dict[tuple[int, str, Shape, bool], list[_Track]] = {}
+        self._tick = 0.0  # of the last view
+        self._last_id = 0
+
+    def correct(self, revised: View) -> None:
+        """`revised` is the last view's moment as the new guess has it."""
+        effects = [
+            one._replace(id=track.id) for track, one in self._match(revised.effects) if track
+        ]
+        for key, place in _places(revised.units, effects).items():
+            if (old := self._places.get(key, place)) != place:
+                x, y = self._gaps.get(key, (0, 0))
+                self._gaps[key] = x + old[0] - place[0], y + old[1] - place[1]
+                self._places[key] = place
+
+    def hide(self, view: View, elapsed_s: float) -> View:
+        effects = self._named(view)
+        for event in view.events:
+            if event.what in (EventKind.TELEPORT, EventKind.RESPAWN):
+                self._gaps.pop(event.target, None)
+        places = _places(view.units, effects)
+        missiles = {effect.id for effect in effects if effect.shape is Shape.MISSILE}
+        gaps = {}
+        for key in self._gaps.keys() & places.keys():
+            moved_mm = math.dist(places[key], self._places[key])
+            if gap := _narrow(self._gaps[key], moved_mm, elapsed_s, key in missiles):
+                gaps[key] = gap
+        self._places, self._gaps, self._tick = places, gaps, view.tick
+        units = [
+            self._unit(unit, gaps[unit.id]) if unit.id in gaps else unit for unit in view.units
+        ]
+        effects = [_effect(one, gaps[one.id]) if one.id in gaps else one for one in effects]
+        drawn = _places(effects)
+        for track in itertools.chain(*self._tracks.values()):
+            track.drawn_at = drawn.get(track.id, track.drawn_at)
+        return view._replace(units=tuple(units), effects=tuple(effects))
+
+    def _unit(self, unit: UnitScene, gap: Gap) -> UnitScene:
+        x, y = unit.x + round(gap[0]), unit.y + round(gap[1])
+        if unit.action is not Action.DASH and self._terrain.is_open(unit.x, unit.y):
+            x, y = self._terrain.nearest_open((x, y))
+        return unit._replace(x=x, y=y)
+
+    def _match(self, effects: tuple[EffectScene, ...]) -> list[tuple[_Track | None, EffectScene]]:
+        taken: set[int] = set()
+        matches = []
+        for effect in effects:
+            near = [
+                (shift, track.id, track)
+                for track in self._tracks.get(_kind(effect), ())
+                if (shift := abs(track.start_tick - effect.start_tick)) <= SHIFT_TICKS
+                and track.id not in taken
+            ]
+            track = min(near)[2] if near else None
+            taken.add(track.id if track else 0)
+            matches.append((track, effect))
+        return matches
+
+    def _named(self, view: View) -> list[EffectScene]:
+        """Their ids are negative, as no unit's is."""
+        named = []
+        for track, effect in self._match(view.effects):
+            if track is None:
+                self._last_id -= 1
+                track = _Track(self._last_id, effect.start_tick)
+                self._tracks.setdefault(_kind(effect), []).append(track)
+            elif track.id not in self._places:  # it was not in the last view
+                if track.drawn_tick >= track.end_tick - ENDING_TICKS:
+                    continue
+                if effect.start_tick != track.start_tick:  # launched again: go on from there
+                    self._places[track.id] = effect.x, effect.y
+                    self._gaps[track.id] = (
+                        track.drawn_at[0] - effect.x,
+                        track.drawn_at[1] - effect.y,
+                    )
+            track.start_tick, track.end_tick = effect.start_tick, effect.end_tick
+            track.drawn_tick = view.tick
+            named.append(effect._replace(id=track.id))
+        if int(view.tick) != int(self._tick):
+            since = view.tick - 2 * SHIFT_TICKS
+            self._tracks = {
+                kind: kept
+                for kind, tracks in self._tracks.items()
+                if (kept := [track for track in tracks if track.drawn_tick > since])
+            }
+        return named
+
+
+def _places(*groups: Iterable[UnitScene | EffectScene]) -> dict[int, Point]:
+    return {thing.id: (thing.x, thing.y) for group in groups for thing in group}
+
+
+def _kind(effect: EffectScene) -> tuple[int, str, Shape, bool]:
+    """A wind-up's warning, whose id is negative, is not the zone that follows it."""
+    return effect.source, effect.art, effect.shape, effect.id < 0
+
+
+def _narrow(gap: Gap, moved_mm: float, elapsed_s: float, flies: bool) -> Gap | None:
+    size_mm, creep_mm = math.hypot(*gap), CREEP_MM_S * elapsed_s
+    left_mm = size_mm - MEND * moved_mm
+    if not flies:
+        slack_mm = RUNNING_SLACK_MM if moved_mm > creep_mm else STANDING_SLACK_MM
+        glide_mm = min(glide(max(size_mm - slack_mm, 0), elapsed_s), GLIDE_MM_S * elapsed_s)
+        left_mm = min(left_mm, size_mm - creep_mm) - glide_mm
+    if left_mm <= 0 or size_mm > SNAP_MM:
+        return None
+    return gap[0] * left_mm / size_mm, gap[1] * left_mm / size_mm
+
+
+def _effect(effect: EffectScene, gap: Gap) -> EffectScene:
+    dx, dy = round(gap[0]), round(gap[1])
+    moved = effect._replace(x=effect.x + dx, y=effect.y + dy)
+    if effect.shape is Shape.MISSILE:
+        return moved
+    return moved._replace(to_x=effect.to_x + dx, to_y=effect.to_y + dy)

@@ -1,0 +1,85 @@
+"""A swing or a cast that starts on the key press, and is stretched to cover the round trip."""
+
+import math
+from dataclasses import dataclass
+
+from game.logic.model.commands import CommandKind
+from game.logic.model.geometry import distance
+from game.logic.model.scene import Action, Point, Scene, UnitScene
+from game.logic.rules import Rules
+from game.presentation.prediction.extrapolation import (
+    TimedCommand,
+    castable,
+    own_unit,
+    visible_target,
+)
+from game.version import TICK_RATE
+
+_SHORTEST_TICKS = 1.5  # a pose that is shown for less is not noticed
+
+
+@dataclass(slots=True)
+class Windup:
+    action: Action
+    slot: int
+    facing: Point
+    pressed_tick: int  # on the playout clock
+    strike_tick: int  # a guess, until the real one plays out
+    free_tick: float  # from then on it gives way to a run, though it has not struck
+    newest_tick: int  # the real one begins after this
+    real_tick: int | None = None
+
+    def pose(self, unit: UnitScene, tick: float) -> UnitScene | None:
+        """The hero as it should be drawn, or None once this wind-up is over."""
+        if unit.action is self.action and unit.action_tick > self.newest_tick:
+            self.real_tick = self.real_tick or unit.action_tick
+            same = unit.action_tick == self.real_tick
+            return unit._replace(action_tick=self.pressed_tick) if same else None
+        if self.real_tick or tick > self.strike_tick:
+            return None
+        return unit._replace(
+            action=self.action,
+            slot=self.slot,
+            facing=self.facing,
+            action_tick=self.pressed_tick,
+            strike_tick=self.strike_tick,
+        )
+
+
+def windup_for(
+    rules: Rules,
+    scene: Scene,
+    seat: int,
+    intent: TimedCommand,
+    position: Point,
+    playout_tick: float,
+) -> Windup | None:
+    """None for a command that will not make the hero wind up where it stands."""
+    hero, unit, command = scene.heroes[seat], own_unit(scene, seat), intent.command
+    target = visible_target(scene, unit, command.target)
+    aim = (target.x, target.y) if target else (command.x, command.y)
+    apart_mm = distance(position, aim) - (target.radius if target else 0)
+    if command.kind is CommandKind.CAST and (ability := castable(rules, hero, unit, intent)):
+        if apart_mm > ability.range_mm if target else ability.aim == "unit":
+            return None
+        action, ticks = Action.RECALL if ability.channel else Action.CAST, ability.windup_ticks
+        aimed = ability.aim != "self" and aim != position
+    elif command.kind is CommandKind.ATTACK and target and target.team != unit.team:
+        if unit.action not in (Action.IDLE, Action.RUN) or hero.held_until_tick > intent.tick + 1:
+            return None
+        if apart_mm > unit.attack_range + unit.radius:
+            return None
+        percent = rules.heroes[hero.hero].weapon.windup_percent
+        action, ticks, aimed = (
+            Action.ATTACK,
+            TICK_RATE * percent // hero.stats.attacks_per_100s,
+            True,
+        )
+    else:
+        return None
+    facing = (aim[0] - position[0], aim[1] - position[1]) if aimed else unit.facing
+    strike_tick = math.ceil(intent.tick) + max(ticks, 1)
+    free_tick = playout_tick + max(ticks, _SHORTEST_TICKS)
+    return Windup(
+        action, command.slot, facing, int(playout_tick), strike_tick, free_tick, scene.tick
+    )

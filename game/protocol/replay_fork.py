@@ -1,0 +1,17 @@
+"""How the game hands part of a replay to a relay, so that a player can take the match over."""
+
+from msgspec import Struct
+
+from game.protocol.limits import Name, Seat
+from game.protocol.log import Header
+
+
+class ReplayFork(Struct, frozen=True):
+    """The start of a recorded match, and the seat that is set aside for the player."""
+
+    header: Header
+    log: bytes
+    room: Name
+    name: Name
+    seat: Seat
+    secret: bytes

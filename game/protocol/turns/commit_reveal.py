@@ -1,0 +1,47 @@
+"""Commit, then reveal: nobody sees an input for a turn until everybody is bound to their own.
+
+One turn is in flight, and it takes two round trips of the slowest player.
+"""
+
+import hashlib
+import struct
+
+from game.protocol.turns.turn import Turn
+from game.protocol.turns.turn_messages import SALT_SIZE, TurnMessage, TurnMessageKind
+
+HASH_SIZE = 16
+
+
+def commitment(turn: Turn, seat: int, reveal: bytes) -> bytes:
+    """The salt hides an input that is easy to guess, such as none at all.
+
+    Match, seat and turn are hashed too, or a cheat could repeat a rival's hash and then the reveal.
+    """
+    place = struct.pack("<BI", seat, turn.number)
+    return hashlib.blake2b(place + reveal, digest_size=HASH_SIZE, key=turn.match_id).digest()
+
+
+class CommitReveal:
+    def depth(self, rtt_ms: float) -> int:
+        return 1
+
+    def awaited(self, turn: Turn) -> tuple[TurnMessageKind, set[int]]:
+        if unbound := turn.seats - turn.hashes.keys():
+            return TurnMessageKind.HASH, unbound
+        return TurnMessageKind.REVEAL, turn.seats - turn.inputs.keys()
+
+    def write(
+        self, kind: TurnMessageKind, turn: Turn, seat: int, salt: bytes, given: bytes
+    ) -> bytes:
+        return (
+            commitment(turn, seat, salt + given) if kind is TurnMessageKind.HASH else salt + given
+        )
+
+    def read(self, turn: Turn, note: TurnMessage) -> bool:
+        if note.kind == TurnMessageKind.HASH:
+            turn.hashes[note.seat] = note.payload
+        elif commitment(turn, note.seat, note.payload) == turn.hashes[note.seat]:
+            turn.inputs[note.seat] = note.payload[SALT_SIZE:]
+        else:
+            return False
+        return True

@@ -1,0 +1,13 @@
+"""The schemes that wait for every player. The optimistic one has no turns, and so no policy."""
+
+from game.protocol.limits import SyncScheme
+from game.protocol.turns.commit_reveal import CommitReveal
+from game.protocol.turns.pipelined import Pipelined
+from game.protocol.turns.strict import Strict
+from game.protocol.turns.turn import TurnPolicy
+
+TURN_POLICIES: dict[SyncScheme, TurnPolicy] = {
+    "strict": Strict(),
+    "committed": CommitReveal(),
+    "pipelined": Pipelined(),
+}

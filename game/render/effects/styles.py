@@ -1,0 +1,87 @@
+"""The table that gives every ability, attack and buff its look."""
+
+import colorsys
+import zlib
+from functools import cache
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+
+from assets import ASSETS
+from game.errors import LanestepError
+from game.render import palette
+from game.render.palette import Colour
+
+FOLDER = ASSETS / "art" / "effects"
+
+_Channel = Annotated[int, msgspec.Meta(ge=0, le=255)]
+_Paint = tuple[_Channel, _Channel, _Channel]
+_Size = Annotated[float, msgspec.Meta(ge=0.1, le=10)]
+Impact = Literal[
+    "strike", "blast", "nova", "sweep", "quake", "crown", "surge", "barrage", "blessing", "puff",
+    "collapse",
+]  # fmt: skip
+
+
+class Tint(NamedTuple):
+    colour: Colour
+    light: Colour
+
+
+def tint_of(colour: Colour) -> Tint:
+    return Tint(colour, palette.mix(colour, palette.WHITE, 0.62))
+
+
+class EffectStyle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Strings name pictures in FOLDER, and "" is none."""
+
+    colour: _Paint | None = None  # by default its hero's
+    light: _Paint | None = None
+    team_coloured: bool = False
+    faint: bool = False  # too common to draw attention
+    harmless: bool = False  # never shown as a danger
+    missile: str = "bolt"
+    missile_m: _Size = 1.2
+    falls: bool = False  # the missile drops onto the area as its warning ends
+    tether: Literal["", "chain", "vine"] = ""  # joins the missile to its caster
+    particle: str = "spark"
+    decal: str = ""  # fills a round warning or zone
+    swirl: Literal["", "blades", "whirlpool"] = ""  # spins in a round zone
+    sprout: str = ""  # rises from the ground
+    impact: Impact = "strike"
+    mark: str = "burst"  # flashes on the unit that is hit
+    mark_m: _Size = 1.3
+    scar: str = ""  # lingers on the ground
+    aura: Literal["", "rise", "orbit", "blaze", "circlet"] = ""  # on a unit that has the buff
+
+    def pictures(self) -> set[str]:
+        return {self.missile, self.particle, self.decal, self.sprout, self.mark, self.scar} - {""}
+
+
+@cache
+def all_styles() -> dict[str, EffectStyle]:
+    path = FOLDER / "looks.toml"
+    try:
+        looks = msgspec.toml.decode(
+            path.read_text(encoding="utf-8-sig"), type=dict[str, EffectStyle]
+        )
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise LanestepError(f"{path}: {error}") from None
+    for key, look in looks.items():
+        for name in sorted(look.pictures()):
+            if not (FOLDER / f"{name}.svg").is_file():
+                raise LanestepError(f"{path}: {key}: there is no picture {name}.svg")
+    return looks
+
+
+@cache
+def style_of(key: str, team: int) -> tuple[EffectStyle, Tint]:
+    look = all_styles().get(key) or _plain_look(key)
+    colour = palette.TEAM[team] if look.team_coloured else look.colour or palette.signature(key)
+    return look, Tint(colour, look.light or tint_of(colour).light)
+
+
+def _plain_look(key: str) -> EffectStyle:
+    hue = zlib.crc32(key.encode()) % 360 / 360
+    red, green, blue = (round(255 * share) for share in colorsys.hsv_to_rgb(hue, 0.65, 1))
+    return EffectStyle((red, green, blue), missile="orb", decal="runes", impact="nova", aura="rise")

@@ -1,0 +1,162 @@
+"""What the match's events leave behind for a moment: bursts, numbers, flashes and corpses.
+
+This is all the memory that the battlefield has of earlier views. Ages are on the playout clock.
+"""
+
+from typing import NamedTuple
+
+from game.logic.model.scene import NEUTRAL, Event, EventKind, Point, Shape, UnitKind, UnitScene
+from game.presentation.view import View
+from game.render.effects import numbers
+from game.render.effects.bursts import Burst
+from game.render.effects.footprint import Patch
+from game.render.effects.numbers import Number
+from game.render.effects.styles import style_of
+from game.render.effects.telegraphs import lasts, patch_of
+from game.version import TICK_RATE
+
+CORPSE_S = 1.6
+FLASH_S = 0.14
+_FLASH_REST_S = 0.4  # a unit under constant fire must not stay white
+_FLASH_SHARE = 0.03  # of its health: lesser blows flash only if the viewer dealt them
+_MERGE_S = 0.35  # blows of one kind this close together add up to one number
+_SHAPE_KEPT_S = 0.5  # an impact follows its warning within a few ticks
+_MAX_BURSTS = 48  # bounds a frame's work when a replay runs at many times its speed
+_MAX_NUMBERS = 24
+_DAMAGE = (EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE)
+
+
+class Corpse(NamedTuple):
+    unit: UnitScene
+    born_s: float
+
+
+class TransientEffects:
+    def __init__(self) -> None:
+        self._seconds = 0.0
+        self._forget()
+
+    def _forget(self) -> None:
+        self.bursts: list[Burst] = []
+        self.numbers: list[Number] = []
+        self.corpses: list[Corpse] = []
+        self.struck_s: dict[int, float] = {}  # by unit
+        self.origins: dict[int, Point] = {}  # by missile: where it was first seen
+        self.units: dict[int, UnitScene] = {}
+        self._shapes: dict[tuple[int, str], tuple[Patch, float]] = {}  # by source and ability
+        self._serial = 0
+
+    def follow(self, view: View) -> bool:
+        """Takes in the next view, and says whether time jumped."""
+        now_s = view.tick / TICK_RATE
+        jumped = view.jumped or now_s < self._seconds
+        if jumped:
+            self._forget()
+        self._seconds = now_s
+        earlier, self.units = self.units, {unit.id: unit for unit in view.units}
+        self._shapes = {key: kept for key, kept in self._shapes.items() if now_s < kept[1]}
+        origins = {}
+        for effect in view.effects:
+            if effect.shape == Shape.MISSILE:
+                origins[effect.id] = self.origins.get(effect.id, (effect.x, effect.y))
+            elif effect.shape != Shape.CIRCLE:
+                self._shapes[effect.source, effect.art] = patch_of(effect), now_s + _SHAPE_KEPT_S
+        self.origins = origins
+        for event in view.events:
+            self._take(event, view, earlier)
+
+        self.bursts = [
+            self._carried(burst)
+            for burst in self.bursts[-_MAX_BURSTS:]
+            if now_s < burst.born_s + burst.life_s
+        ]
+        self.numbers = [
+            n for n in self.numbers[-_MAX_NUMBERS:] if now_s < n.born_s + numbers.LIFE_S
+        ]
+        self.corpses = [corpse for corpse in self.corpses if now_s < corpse.born_s + CORPSE_S]
+        self.struck_s = {
+            unit: at for unit, at in self.struck_s.items() if now_s < at + _FLASH_REST_S
+        }
+        return jumped
+
+    def _take(self, event: Event, view: View, earlier: dict[int, UnitScene]) -> None:
+        source = self.units.get(event.source) or earlier.get(event.source)
+        target = self.units.get(event.target) or earlier.get(event.target)
+        place = event.x, event.y
+        team = source.team if source else NEUTRAL
+        if event.what == EventKind.IMPACT:
+            shaped = self._shapes.get((event.source, event.name)) if event.amount else None
+            if _is_pulse(event, view):
+                return
+            if shaped and not event.target:
+                self._burst(event.name, team, shaped[0])
+            else:
+                self._burst(event.name, team, _circle(place, event.amount), event.target)
+        elif event.what == EventKind.TELEPORT:
+            self._burst(event.name, team, _circle(place))
+        elif target is None:
+            return
+        elif event.what in numbers.STYLES:
+            self._count(event, view, source, target)
+        elif event.what in (EventKind.LEVEL_UP, EventKind.RESPAWN):
+            key = "level_up" if event.what == EventKind.LEVEL_UP else "recall"
+            self._burst(key, target.team, _circle((target.x, target.y), 1100), target.id)
+        elif event.what == EventKind.STRUCTURE_FALL:
+            rubble = _circle((target.x, target.y), target.radius + 2000)
+            self._burst("structure_fall", target.team, rubble)
+        elif event.what == EventKind.DEATH and target.kind == UnitKind.HERO:
+            self._burst("death", target.team, _circle(place, 1600))
+        elif event.what == EventKind.DEATH and target.kind in (UnitKind.MINION, UnitKind.MONSTER):
+            self.corpses.append(Corpse(target, self._seconds))
+
+    def _count(self, event: Event, view: View, source: UnitScene | None, target: UnitScene) -> None:
+        """A player sees the numbers of their own hero, and a spectator those between heroes."""
+        hurt = event.what in _DAMAGE
+        own = 0 if view.seat is None else view.heroes[view.seat].unit
+        heavy = event.amount >= target.max_health * _FLASH_SHARE
+        if hurt and (heavy or event.source == own):
+            self.struck_s.setdefault(target.id, self._seconds)
+        between_heroes = source is not None and source.kind == target.kind == UnitKind.HERO
+        if event.amount and (own in (event.source, event.target) if own else between_heroes):
+            self._float(event, target, suffered=hurt and target.id == own)
+
+    def _float(self, event: Event, target: UnitScene, suffered: bool) -> None:
+        what = EventKind.PHYSICAL_DAMAGE if suffered else event.what  # all of it is drawn alike
+        now_s = self._seconds
+        for index, number in enumerate(self.numbers):
+            if (number.what, number.unit) == (what, target.id) and now_s < number.born_s + _MERGE_S:
+                self.numbers[index] = number._replace(amount=number.amount + event.amount)
+                return
+        self._serial += 1
+        place = (event.x, event.y) if what == EventKind.GOLD else (target.x, target.y)
+        minor = target.kind == UnitKind.MINION
+        self.numbers.append(
+            Number(what, event.amount, target.id, place, now_s, self._serial, suffered, minor)
+        )
+
+    def _burst(self, key: str, team: int, patch: Patch, unit: int = 0) -> None:
+        self._serial += 1
+        look, tint = style_of(key, team)
+        follows = unit if look.impact in ("blessing", "strike") else 0
+        self.bursts.append(Burst(look, tint, patch, self._seconds, self._serial, follows))
+
+    def _carried(self, burst: Burst) -> Burst:
+        unit = self.units.get(burst.unit)
+        if unit is None:
+            return burst
+        return burst._replace(patch=_circle((unit.x, unit.y), burst.patch.radius_mm))
+
+
+def _is_pulse(impact: Event, view: View) -> bool:
+    """A lasting zone is already moving on the ground, and a burst at each pulse would bury it."""
+    return style_of(impact.name, NEUTRAL)[0].impact != "barrage" and any(
+        (zone.source, zone.art) == (impact.source, impact.name)
+        and zone.shape == Shape.CIRCLE
+        and lasts(zone)
+        and zone.strike_tick + 2 < view.tick
+        for zone in view.effects
+    )
+
+
+def _circle(middle: Point, radius_mm: int = 0) -> Patch:
+    return Patch(Shape.CIRCLE, middle, middle, radius_mm)

@@ -1,0 +1,182 @@
+"""Paints one square tile of the ground at any resolution."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from game.render import palette
+from game.render.palette import Colour, mix
+from game.render.terrain.fields import MARGIN_M, SAMPLES_PER_M, Field, Fields
+from game.render.terrain.paving import Slab, lay_slabs
+from game.render.terrain.scenery import FOOT_SHARE, Prop, prop_image, prop_size_m, scatter_props
+
+Tile = tuple[int, int]  # column and row; (0, 0) is in the map's top-left corner
+TILE_M = 4
+_SAMPLES = TILE_M * SAMPLES_PER_M
+_SPAN_M = (-3.0, 1.0)  # the distances that a field keeps when it is packed into a byte
+_SAND = mix(palette.LANE, palette.LANE_DARK, 0.3)
+_SHALLOWS = mix(palette.WATER, palette.FOAM, 0.24)
+
+
+def _ramp(*stops: tuple[float, Colour, int]) -> NDArray[np.uint32]:
+    """The pixel for each packed distance, from (metres, colour, opacity) in rising order."""
+    metres = np.linspace(*_SPAN_M, 256)
+    channels = np.array([(*colour[::-1], alpha) for _, colour, alpha in stops]).T
+    blended = [np.interp(metres, [stop[0] for stop in stops], channel) for channel in channels]
+    return np.stack(blended, axis=1).astype(np.uint8).view(np.uint32).ravel()
+
+
+_MEADOW = _ramp(
+    (-1.04, palette.GRASS_LIGHT, 130),
+    (-1.0, palette.GRASS_LIGHT, 65),
+    (-0.04, palette.GRASS_LIGHT, 60),
+    (0.0, palette.GRASS_LIGHT, 0),
+)
+_DIRT = _ramp(
+    (-2.9, mix(palette.LANE, palette.WHITE, 0.06), 255),
+    (-1.94, palette.LANE, 255),
+    (-1.9, mix(palette.LANE, palette.LANE_DARK, 0.2), 255),
+    (-0.74, mix(palette.LANE, palette.LANE_DARK, 0.3), 255),
+    (-0.7, mix(palette.LANE, palette.LANE_DARK, 0.55), 255),
+    (-0.14, mix(palette.LANE, palette.LANE_DARK, 0.75), 255),
+    (-0.1, mix(palette.LANE_DARK, palette.SHADOW, 0.16), 255),
+    (-0.04, mix(palette.LANE_DARK, palette.SHADOW, 0.2), 255),
+    (0.02, mix(palette.GRASS_LIGHT, palette.LANE, 0.2), 190),
+    (0.7, palette.GRASS_LIGHT, 0),
+)
+_WATER = _ramp(
+    (-3.0, mix(palette.WATER, palette.WATER_DEEP, 0.45), 255),
+    (-2.04, mix(palette.WATER, palette.WATER_DEEP, 0.3), 255),
+    (-2.0, mix(palette.WATER, palette.WATER_DEEP, 0.15), 255),
+    (-0.94, palette.WATER, 255),
+    (-0.9, mix(palette.WATER, _SHALLOWS, 0.5), 255),
+    (-0.17, mix(_SHALLOWS, _SAND, 0.15), 255),
+    (-0.1, palette.FOAM, 255),
+    (-0.05, palette.FOAM, 255),
+    (0.03, mix(_SAND, palette.WATER_DEEP, 0.3), 255),
+    (0.2, mix(_SAND, palette.WATER_DEEP, 0.2), 255),
+    (0.24, _SAND, 255),
+    (0.55, _SAND, 230),
+    (0.6, _SAND, 0),
+)
+_ROCK = _ramp(
+    (-2.6, mix(palette.CANOPY_DARK, palette.CANOPY, 0.6), 255),
+    (-1.2, mix(palette.CANOPY, palette.GRASS, 0.35), 255),
+    (-0.6, palette.CANOPY_DARK, 255),
+    (0.0, palette.CANOPY_DARK, 0),
+)
+
+
+class TilePainter:
+    """Can paint once `prepare` has run to its end."""
+
+    def __init__(self) -> None:
+        self._props: dict[Tile, list[Prop]] = defaultdict(list)
+        self._slabs: dict[Tile, list[Slab]] = defaultdict(list)
+        self.pictures: set[tuple[str, float]] = set()  # every (prop, scale) in use
+
+    def prepare(self, fields: Fields) -> Iterator[None]:
+        meadow = (fields.broad * 1.2 + fields.patchy * 1.3 + fields.ragged * 0.45).astype(
+            np.float32
+        )
+        self._layers = []
+        for field, ramp in ((meadow, _MEADOW), (fields.dirt, _DIRT), (fields.water, _WATER)):
+            self._layers.append((_packed(field), ramp))
+            yield
+        self._layers.append((_packed(fields.rock), _ROCK))
+        self._distances = _surface([packed for packed, _ in self._layers])
+        yield
+        self._light = _surface(_light(fields))
+        yield
+        for slab in lay_slabs(fields):
+            xs, ys = zip(*slab.corners, strict=True)
+            for tile in _tiles_under(min(xs) - 0.1, min(ys) - 0.1, max(xs) + 0.1, max(ys) + 0.2):
+                self._slabs[tile].append(slab)
+        for batch in scatter_props(fields):
+            yield
+            for prop in batch:
+                self._file(prop)
+        for props in self._props.values():
+            props.sort()
+
+    def paint(self, tile: Tile, px_per_m: int) -> pygame.Surface:
+        side = TILE_M * px_per_m
+        left, top = (index * _SAMPLES + MARGIN_M * SAMPLES_PER_M for index in tile)
+        # With one sample more than the tile spans, neighbours agree along their common edge.
+        window = pygame.Rect(left, top, _SAMPLES + 1, _SAMPLES + 1)
+        image = pygame.Surface((side, side), depth=32)
+        image.fill(mix(palette.GRASS, palette.GRASS_DARK, 0.15))
+        enlarged = pygame.transform.smoothscale(self._distances.subsurface(window), (side, side))
+        distances = np.asarray(enlarged.get_view("0")).reshape(side, side, 4)
+
+        def wash(layer: int) -> None:
+            packed, ramp = self._layers[layer]
+            if ramp[packed[top : window.bottom, left : window.right].min()] >> 24:
+                pixels = ramp.take(distances[..., layer])
+                image.blit(pygame.image.frombuffer(pixels.data, (side, side), "BGRA"))
+
+        for layer in range(3):
+            wash(layer)
+        self._pave(image, tile, px_per_m)
+        wash(3)
+        light = pygame.transform.smoothscale(self._light.subsurface(window), (side, side))
+        image.blit(light, special_flags=pygame.BLEND_RGB_MULT)
+        for _, name, x_m, y_m, scale in self._props.get(tile, ()):
+            picture = prop_image(name, scale, px_per_m)
+            x = round(x_m * px_per_m - picture.width / 2) - tile[0] * side
+            y = round(y_m * px_per_m - picture.height * FOOT_SHARE) - tile[1] * side
+            image.blit(picture, (x, y))
+        return image
+
+    def _pave(self, image: pygame.Surface, tile: Tile, px_per_m: int) -> None:
+        left, top = tile[0] * image.width, tile[1] * image.height
+        slabs = self._slabs.get(tile, ())
+        outlines = [
+            [(round(x * px_per_m) - left, round(y * px_per_m) - top) for x, y in slab.corners]
+            for slab in slabs
+        ]
+        thickness = round(0.07 * px_per_m)
+        for slab, outline in zip(slabs, outlines, strict=True):
+            side = [(x, y + thickness) for x, y in outline]
+            pygame.draw.polygon(image, slab.side_colour, side)
+            pygame.draw.lines(image, slab.side_colour, True, side, 2 * thickness + 1)
+        for slab, outline in zip(slabs, outlines, strict=True):
+            pygame.draw.polygon(image, slab.colour, outline)
+            pygame.draw.aalines(image, slab.colour, True, outline)
+
+    def _file(self, prop: Prop) -> None:
+        self.pictures.add((prop.name, prop.scale))
+        width_m, height_m = (side * prop.scale for side in prop_size_m(prop.name))
+        left, top = prop.x_m - width_m / 2, prop.y_m - height_m * FOOT_SHARE
+        for tile in _tiles_under(left, top, left + width_m, top + height_m):
+            self._props[tile].append(prop)
+
+
+def _tiles_under(left_m: float, top_m: float, right_m: float, bottom_m: float) -> list[Tile]:
+    columns = range(int(left_m // TILE_M), int(right_m // TILE_M) + 1)
+    rows = range(int(top_m // TILE_M), int(bottom_m // TILE_M) + 1)
+    return [(column, row) for row in rows for column in columns]
+
+
+def _packed(field: Field) -> NDArray[np.uint8]:
+    low, high = _SPAN_M
+    return np.clip((field - low) * (255 / (high - low)), 0, 255).astype(np.uint8)
+
+
+def _surface(channels: list[NDArray[np.uint8]]) -> pygame.Surface:
+    """Four planes in memory order: blue, green, red, alpha."""
+    pixels = np.stack(channels, axis=-1)
+    return pygame.image.frombuffer(pixels.data, channels[0].shape, "BGRA")
+
+
+def _light(fields: Fields) -> list[NDArray[np.uint8]]:
+    """What the ground is multiplied by: cool shade under cliffs and bushes, and dappled sun."""
+    cast = np.roll(fields.rock, (SAMPLES_PER_M * 3 // 4, SAMPLES_PER_M // 2), (0, 1))
+    shade = np.clip(0.5 - (cast + fields.ragged * 0.25) * 3, 0, 1) * 0.2
+    shade += np.clip(1 - fields.rock / 4, 0, 1) ** 2 * 0.2
+    shade += np.clip(0.5 - fields.bush * 1.5, 0, 1) * 0.32
+    shade += (1 - fields.broad) * 0.035 + (1 - fields.ragged) * 0.012
+    return [(255 - shade * depth).astype(np.uint8) for depth in (150, 235, 290, 0)]

@@ -1,0 +1,162 @@
+"""Where the trees, crags, bushes and flowers stand. The same map always gets the same ones."""
+
+import random
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from assets import ASSETS
+from game.logic.model.scene import NEUTRAL
+from game.render.raster import in_screen_format
+from game.render.terrain.fields import MARGIN_M, Field, Fields
+
+FOOT_SHARE = 0.85  # a prop stands this far down its picture, in the middle
+_SVG_UNITS_PER_M = 100
+
+_TREES = (  # by team: cool evergreens on the azure side, autumn on the ember side
+    ("oak_a", "oak_b", "pine_a", "pine_b") * 3 + ("blossom",),
+    ("oak_a", "maple_a", "maple_b", "pine_a", "maple_b", "oak_a"),
+)
+_CRAGS = ("crag_a", "crag_b", "crag_c", "crag_d")
+_FLOWERS = ("flowers_white", "flowers_gold", "flowers_violet")
+
+
+class Prop(NamedTuple):
+    depth: float  # props are painted in this order
+    name: str
+    x_m: float
+    y_m: float
+    scale: float
+
+
+@lru_cache(maxsize=256)
+def prop_image(name: str, scale: float, px_per_m: int) -> pygame.Surface:
+    width_m, height_m = prop_size_m(name)
+    size = (max(1, round(side * scale * px_per_m)) for side in (width_m, height_m))
+    path = ASSETS / "art" / "scenery" / f"{name}.svg"
+    return in_screen_format(pygame.image.load_sized_svg(path, tuple(size)))
+
+
+@lru_cache(maxsize=256)
+def prop_size_m(name: str) -> tuple[float, float]:
+    width, height = pygame.image.load(ASSETS / "art" / "scenery" / f"{name}.svg").size
+    return width / _SVG_UNITS_PER_M, height / _SVG_UNITS_PER_M
+
+
+class _Scatter:
+    """Candidate places, one at random in each square of a grid."""
+
+    def __init__(self, fields: Fields, spacing_m: float, seed: int) -> None:
+        self._fields = fields
+        self._random = np.random.default_rng(seed)
+        steps = np.arange(-MARGIN_M, fields.side_m - MARGIN_M, spacing_m)
+        self.x, self.y = (
+            (axis.ravel() + self._random.uniform(0, 0.8 * spacing_m, axis.size)).astype(np.float32)
+            for axis in np.meshgrid(steps, steps)
+        )
+
+    def at(self, field: Field, north_m: float = 0) -> Field:
+        return self._fields.sample(field, self.x, self.y - np.float32(north_m))
+
+    def plant(
+        self,
+        where: NDArray[np.bool_],
+        names: Sequence[str],
+        scales: Sequence[float] = (0.8, 1.0),
+        gap_m: float = 0,
+        lift_m: float = 0,
+        behind_m: float = 0,
+    ) -> list[Prop]:
+        places = list(zip(self.x[where].tolist(), self.y[where].tolist(), strict=True))
+        if gap_m:
+            places = _thinned(places, gap_m)
+        picks = self._random.integers(0, (len(names), len(scales)), (len(places), 2)).tolist()
+        return [
+            Prop(y + lift_m - behind_m, names[name], x, y - lift_m, scales[scale])
+            for (x, y), (name, scale) in zip(places, picks, strict=True)
+        ]
+
+
+def scatter_props(fields: Fields) -> Iterator[list[Prop]]:
+    """A batch at a time, so that loading can draw a progress bar in between."""
+    yield from _undergrowth(fields)
+    yield list(_den_borders(fields))
+    spots = _Scatter(fields, 0.6, 1)
+    in_bush = (spots.at(fields.bush, 0.2) < -0.15) & (spots.at(fields.rock) > 0)
+    yield spots.plant(in_bush, ("brush_a", "brush_b"))
+
+    spots = _Scatter(fields, 0.3, 2)
+    rim = abs(spots.at(fields.rock) + 0.5) < 0.12
+    yield spots.plant(rim, _CRAGS, (0.7, 0.9, 1.1), gap_m=0.8)
+
+    spots = _Scatter(fields, 1.0, 3)
+    depth = -spots.at(fields.rock)
+    yield spots.plant((depth > 1) & (depth < 2), ("fern",), lift_m=0.4, behind_m=1)
+    # Units are drawn over the scenery, so a crown may not hang far over ground that is walked on.
+    for spacing_m, scales, low_m, high_m in (
+        (0.6, (0.6, 0.75), 0.9, 2.2),
+        (1.9, (0.9, 1.1), 2, 99),
+    ):
+        spots = _Scatter(fields, spacing_m, 4)
+        depth = -spots.at(fields.rock)
+        wooded = (depth > low_m) & (depth < high_m) & (spots.at(fields.rock, low_m + 0.4) < -0.4)
+        for team, names in enumerate(_TREES):
+            side = (spots.x - spots.y + spots.at(fields.broad) * 14 > 0) == team
+            yield spots.plant(wooded & side, names, scales, gap_m=1.45, lift_m=0.35)
+
+
+def _undergrowth(fields: Fields) -> Iterator[list[Prop]]:
+    for seed, spacing_m in enumerate((0.95, 0.6, 1.7, 3.7), 10):
+        spots = _Scatter(fields, spacing_m, seed)
+        rock, dirt, water = spots.at(fields.rock), spots.at(fields.dirt), spots.at(fields.water)
+        patchy, broad = spots.at(fields.patchy), spots.at(fields.broad)
+        free = (rock > 0.2) & (spots.at(fields.paved) > 0.7) & (spots.at(fields.bush) > 0.2)
+        grass = free & (dirt > 0.2) & (water > 0.8)
+        road = free & (dirt < -0.6) & (water > 1.6)
+        if seed == 10:
+            yield spots.plant(grass & (patchy > 0.1), ("tuft_a",))
+            yield spots.plant(grass & (patchy < -0.1), ("tuft_b",))
+            shore = free & (abs(water) < 0.35) & (dirt > 0.8) & (patchy * broad > 0)
+            yield spots.plant(shore, ("reeds", "reeds", "stone"))
+        elif seed == 11:
+            yield spots.plant(free & (abs(dirt - 0.1) < 0.2) & (water > 0.8), ("tuft_a", "tuft_b"))
+            for index, name in enumerate(_FLOWERS):
+                bed = (patchy > 0.6) & ((broad * 4 % 3).astype(int) == index)
+                yield spots.plant(grass & bed, (name,), (0.7, 0.9))
+        elif seed == 12:
+            yield spots.plant(road, ("pebbles", "pebbles", "cracks", "flagstones"), (0.7, 1.0))
+            yield spots.plant(grass & (rock < 1.4), ("fern", "fern", "mushrooms", "stone"))
+            yield spots.plant(free & (abs(water + 1.2) < 0.6) & (dirt > 1.5), ("lilies",))
+        else:
+            yield spots.plant(grass, ("stone", "fern", *_FLOWERS), (0.6, 0.8))
+
+
+def _den_borders(fields: Fields) -> Iterator[Prop]:
+    """A broken ring around each camp on dry land, so that an empty one still shows what it is."""
+    dice = random.Random(6)
+    for camp in fields.terrain.camps:
+        for step in range(14):
+            out = pygame.Vector2(dice.uniform(2.0, 2.4), 0).rotate(step * 360 / 14)
+            x, y = out + pygame.Vector2(camp.position) / 1000
+            if camp.side != NEUTRAL and dice.random() < 0.75:
+                name = dice.choice(("stone", "stone", "pebbles", "mushrooms"))
+                yield Prop(y, name, x, y, dice.choice((0.8, 1.0)))
+
+
+def _thinned(places: list[tuple[float, float]], gap_m: float) -> list[tuple[float, float]]:
+    """Those places that are at least `gap_m` from every one kept before them."""
+    kept: dict[tuple[int, int], list[tuple[float, float]]] = {}
+    for x, y in places:
+        column, row = int(x // gap_m), int(y // gap_m)
+        if all(
+            (x - near_x) ** 2 + (y - near_y) ** 2 >= gap_m * gap_m
+            for dx in (0, -1, 1)
+            for dy in (0, -1, 1)
+            for near_x, near_y in kept.get((column + dx, row + dy), ())
+        ):
+            kept.setdefault((column, row), []).append((x, y))
+    return [place for cell in kept.values() for place in cell]

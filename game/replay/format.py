@@ -1,0 +1,253 @@
+"""The replay file: its records, and what they add up to. docs/replays.md specifies it.
+
+Every later version must read what this one writes. A record may gain fields with defaults at its
+end; anything else raises the format's version.
+"""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from game.errors import LanestepError
+from game.protocol.codec import Decoder, encode
+from game.protocol.compression import inflate
+from game.protocol.limits import Count, Digest, Key, Seat, Team
+from game.protocol.log import MAX_LOG_BYTES, Frame, Header, LogReader
+from game.protocol.records import Format, pack_record, read_records
+from game.version import SEATS, TICK_RATE
+
+REPLAY = Format("replay", b"Lanestep replay\n", 1)
+MAX_FILE_BYTES = 64 << 20
+MAX_RULES_BYTES = 4 << 20
+MAX_STATE_BYTES = 1 << 20
+MAX_TICKS = 3 * 3600 * TICK_RATE
+TICK_HASH_BYTES = 4  # of each tick's state hash: enough to notice a fault, if not to resist forgery
+
+Tick = Annotated[int, Meta(ge=0, le=MAX_TICKS)]
+
+
+class ReplayHeader(Struct, frozen=True):
+    header: Header
+    heroes: Annotated[tuple[Key, ...], Meta(min_length=SEATS, max_length=SEATS)]  # as dealt
+    room: Annotated[str, Meta(max_length=64)]
+    seat: Seat | None  # of whoever recorded it
+    began_at: Count  # Unix time
+    restarts: Count = 0  # how many of the relay's the frames are known to have survived
+
+
+class Summary(Struct, frozen=True):
+    """Only in a finished replay, and there the second record, so that a list need read no more."""
+
+    last_tick: Tick
+    winner: Team | None
+    kills: tuple[Count, Count]
+    first_bad_tick: Tick | None  # where the recording client's state left the track's
+
+
+class PackedRules(Struct, frozen=True, array_like=True):
+    packed: bytes
+
+
+class Frames(Struct, frozen=True, array_like=True):
+    """A run of the log's bytes. Runs come in any order, and need not end with a frame."""
+
+    offset: Annotated[int, Meta(ge=0, le=MAX_LOG_BYTES)]
+    packed: bytes
+
+
+class TickHashes(Struct, frozen=True, array_like=True):
+    first_tick: Tick
+    marks: bytes  # MARK_BYTES for each tick from there on
+
+
+class StoredState(Struct, frozen=True, array_like=True):
+    tick: Tick
+    packed: bytes
+
+
+class Highlight(Struct, frozen=True, array_like=True):
+    tick: Tick
+    what: Literal["kill", "tower", "boss"]
+    team: Team  # that gained by it
+
+
+class Chunk(Struct, frozen=True, array_like=True):
+    """The scenes of consecutive ticks, which need nothing else to be decoded."""
+
+    first_tick: Tick
+    last_tick: Tick
+    moments: tuple[Highlight, ...]
+    packed: bytes
+
+
+class End(Struct, frozen=True, array_like=True):
+    """The recorder stopped on purpose. A file without it was cut."""
+
+    tick: Tick
+    hash: Digest
+    winner: Team | None
+
+
+# A record's kind is its place here, counted from 1.
+ReplayRecord = (
+    ReplayHeader | Summary | PackedRules | Frames | TickHashes | StoredState | Chunk | End
+)
+_KINDS = {kind: number for number, kind in enumerate(get_args(ReplayRecord), 1)}
+_DECODERS: dict[int, Decoder[Any]] = {number: Decoder(kind) for kind, number in _KINDS.items()}
+
+
+@dataclass(slots=True)
+class Replay:
+    about: ReplayHeader
+    rules: bytes = b""
+    log: bytes = b""  # as far as it has no hole
+    marks: dict[int, bytes] = field(default_factory=dict)  # by tick, as first computed
+    states: dict[int, bytes] = field(default_factory=dict)  # by tick, still compressed
+    track: list[Chunk] = field(default_factory=list)
+    summary: Summary | None = None
+    end: End | None = None
+    version: int = REPLAY.version
+    last_tick: int = 0  # that can be played
+    cut: bool = False  # the match was followed further than that
+
+    def frames(self) -> Iterator[Frame]:
+        """Those of ticks 1 to `last_tick`."""
+        reader = LogReader()
+        while reader.tick < self.last_tick:
+            frame = reader.read(self.log, len(self.log))
+            assert frame is not None
+            yield frame
+
+    def state(self, tick: int) -> bytes:
+        return inflate(self.states[tick], MAX_STATE_BYTES, f"the state of tick {tick}")
+
+
+def pack(record: ReplayRecord) -> bytes:
+    return pack_record(_KINDS[type(record)], encode(record))
+
+
+def seek(log: bytes, tick: int) -> LogReader:
+    """A reader that has passed that tick's frame, or else the last whole one."""
+    reader = LogReader()
+    while reader.tick < tick and reader.read(log, len(log)) is not None:
+        pass
+    return reader
+
+
+# Reading
+
+
+def load_replay(path: Path) -> Replay:
+    """Only ever reads."""
+    try:
+        with path.open("rb") as file:
+            return parse_replay(file.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise LanestepError(f"{path}: {error.strerror}") from None
+    except LanestepError as error:
+        raise LanestepError(f"{path}: {error}") from None
+
+
+def parse_records(data: bytes) -> tuple[int, list[ReplayRecord], bool]:
+    """The format's version, the whole records, and whether nothing follows them."""
+    contents = read_records(data, REPLAY)
+    records: list[ReplayRecord] = []
+    for kind, payload in contents.records:
+        record = _DECODERS[kind](payload) if kind in _DECODERS else None
+        if record is None:
+            raise LanestepError(f"its record {len(records) + 1}, of kind {kind}, is malformed")
+        records.append(record)
+    return contents.version, records, contents.whole_size == len(data)
+
+
+def parse_replay(data: bytes) -> Replay:
+    if len(data) > MAX_FILE_BYTES and data.startswith(REPLAY.signature):
+        raise LanestepError(f"it is larger than a replay's limit of {MAX_FILE_BYTES:,} bytes")
+    version, records, whole = parse_records(data)
+    if not (records and isinstance(records[0], ReplayHeader)):
+        raise LanestepError("it is cut before the match begins")
+    replay = Replay(records[0], version=version)
+    for record in records:
+        _absorb(replay, record)
+    if not replay.rules:
+        raise LanestepError("it is cut before the match begins")
+    replay.log = _join([record for record in records if isinstance(record, Frames)])
+    frame_count = seek(replay.log, MAX_TICKS).tick
+    end, summary = replay.end, replay.summary
+    # A player who returns and leaves again while catching up has seen more than `end` says.
+    seen = max([end.tick, *replay.marks]) if end else frame_count
+    replay.last_tick = min(frame_count, summary.last_tick if summary else seen)
+    replay.cut = not (whole and end and frame_count >= seen)
+    return replay
+
+
+def _absorb(replay: Replay, record: ReplayRecord) -> None:
+    match record:
+        case Summary():
+            replay.summary = record
+        case PackedRules() if not replay.rules:
+            replay.rules = inflate(record.packed, MAX_RULES_BYTES, "its book of rules")
+        case TickHashes(first_tick, marks):
+            if first_tick + len(marks) // TICK_HASH_BYTES > MAX_TICKS + 1:
+                raise LanestepError(f"it runs past a replay's limit of {MAX_TICKS:,} ticks")
+            for tick, at in enumerate(range(0, len(marks), TICK_HASH_BYTES), first_tick):
+                replay.marks.setdefault(tick, marks[at : at + TICK_HASH_BYTES])
+        case StoredState():
+            replay.states.setdefault(record.tick, record.packed)
+        case Chunk():
+            due = replay.track[-1].last_tick + 1 if replay.track else 0
+            if not due == record.first_tick <= record.last_tick:
+                raise LanestepError(f"its track does not carry on at tick {due}")
+            replay.track.append(record)
+        case End():
+            replay.end = record
+
+
+def _join(runs: list[Frames]) -> bytes:
+    log, allowance = bytearray(), MAX_LOG_BYTES
+    for run in sorted(runs, key=lambda run: run.offset):
+        if run.offset > len(log):
+            break
+        piece = inflate(run.packed, MAX_LOG_BYTES, "its log")
+        if (allowance := allowance - len(piece)) < 0:
+            raise LanestepError(f"its log expands past its limit of {MAX_LOG_BYTES:,} bytes")
+        log += piece[len(log) - run.offset :]
+    return bytes(log)
+
+
+# Writing
+
+
+def pack_tick_hashes(marks: dict[int, bytes]) -> bytes:
+    """A record for each run of consecutive ticks."""
+    runs: list[tuple[int, list[bytes]]] = []
+    for tick in sorted(marks):
+        if not runs or tick != runs[-1][0] + len(runs[-1][1]):
+            runs.append((tick, []))
+        runs[-1][1].append(marks[tick])
+    return b"".join(pack(TickHashes(first, b"".join(run))) for first, run in runs)
+
+
+def pack_replay(replay: Replay) -> bytes:
+    """In the order of the match, so that a copy which is cut anywhere plays up to there."""
+    head: Sequence[ReplayRecord | None] = replay.about, replay.summary
+    parts = [REPLAY.opening(), *(pack(record) for record in head if record)]
+    parts.append(pack(PackedRules(zlib.compress(replay.rules))))
+    reader, first_tick = LogReader(), 0
+    stretches = [(chunk.last_tick, pack(chunk)) for chunk in replay.track]
+    if not stretches or stretches[-1][0] < replay.last_tick:
+        stretches.append((replay.last_tick, b""))
+    for last_tick, scenes in stretches:
+        offset, ticks = reader.offset, range(first_tick, last_tick + 1)
+        while reader.tick < last_tick and reader.read(replay.log, len(replay.log)) is not None:
+            pass
+        parts.append(pack(Frames(offset, zlib.compress(replay.log[offset : reader.offset]))))
+        parts.append(pack_tick_hashes({t: replay.marks[t] for t in ticks if t in replay.marks}))
+        parts += [pack(StoredState(t, replay.states[t])) for t in ticks if t in replay.states]
+        parts.append(scenes)
+        first_tick = last_tick + 1
+    return b"".join([*parts, pack(replay.end) if replay.end else b""])

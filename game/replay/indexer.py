@@ -1,0 +1,70 @@
+"""Makes a replay's track of scenes, which is also its index for seeking."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from pathlib import Path
+
+from game.client.io.replay_writer import STATE_TICKS
+from game.errors import LanestepError
+from game.io.files import write_atomically
+from game.logic.model.scene import Scene
+from game.logic.scene_builder import build_scene
+from game.replay.format import Chunk, Replay, Summary, load_replay, pack_replay
+from game.replay.resimulate import Resimulation
+from game.replay.store import ReplayStore
+from game.replay.track import CHUNK_TICKS, pack_chunk
+
+
+def make_track(replay: Replay) -> Iterator[Chunk | Summary]:
+    """The chunks in order, and then the summary."""
+    rerun = Resimulation(replay, "making its track")
+    scenes: list[Scene] = []
+    for events in rerun.ticks():
+        scenes.append(build_scene(rerun.world, events))
+        if len(scenes) == CHUNK_TICKS:
+            yield pack_chunk(scenes)
+            scenes = []
+    if scenes:
+        yield pack_chunk(scenes)
+    verdict, (azure, ember) = rerun.verdict(), rerun.world.teams
+    yield Summary(verdict.tick, verdict.winner, (azure.kills, ember.kills), verdict.first_bad_tick)
+
+
+def with_track(replay: Replay) -> Replay:
+    finished = dataclasses.replace(replay, track=[])
+    for record in make_track(replay):
+        if isinstance(record, Chunk):
+            finished.track.append(record)
+        else:
+            finished.summary = record
+            if record.first_bad_tick is None:  # the desyncs were other clients'
+                finished.states = {t: it for t, it in replay.states.items() if t % STATE_TICKS == 0}
+    return finished
+
+
+def finish(store: ReplayStore, path: Path) -> None:
+    """The file is not locked meanwhile, as its player may be about to return to the match."""
+    with store.locked(path):
+        replay, before = load_replay(path), _stamp(path)
+    content = pack_replay(with_track(replay))
+    with store.locked(path):
+        if _stamp(path) == before:
+            write_atomically(path, content)
+
+
+def finish_all(store: ReplayStore) -> None:
+    """Newest first, and those that appear meanwhile too. One process at a time does this."""
+    tried: set[Path] = set()
+    with contextlib.suppress(LanestepError), store.locked(store.folder):
+        while waiting := [
+            it.path for it in store.listings() if it.awaits_track and it.path not in tried
+        ]:
+            tried.add(waiting[0])
+            with contextlib.suppress(LanestepError, OSError):  # watching it will name the cause
+                finish(store, waiting[0])
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns

@@ -1,0 +1,24 @@
+"""A replay made ready for the viewer."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from game.errors import LanestepError
+from game.logic.rules import Rules
+from game.replay.format import Replay
+from game.replay.old_rules import rules_to_show
+from game.replay.replay_source import ReplaySource
+
+
+class OpenedReplay(NamedTuple):
+    replay: Replay
+    source: ReplaySource  # to be closed
+    rules: Rules
+    exact_rules: bool
+
+
+def open_for_viewing(replay: Replay, path: Path) -> OpenedReplay:
+    rules, exact = rules_to_show(replay.rules)
+    if not rules.heroes.keys() >= set(replay.about.heroes):
+        raise LanestepError("its rules lack one of its heroes")
+    return OpenedReplay(replay, ReplaySource(replay, path), rules, exact)

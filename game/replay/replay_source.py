@@ -1,0 +1,82 @@
+"""A replay's scenes by tick. The viewer sees nothing else, whatever logic the match had.
+
+A finished replay brings its track. For any other, a child process makes one while it is watched.
+"""
+
+import bisect
+import subprocess
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import IO
+
+from game.errors import LanestepError
+from game.io.child_process import launch
+from game.logic.model.scene import Event, Scene
+from game.replay.format import REPLAY, Chunk, Replay, Summary, pack, parse_records
+from game.replay.resimulate import rules_to_run
+from game.replay.track import OpenChunk
+
+_SIZE_BYTES = 4
+
+
+def pack_delivery(record: Chunk | Summary) -> bytes:
+    content = REPLAY.opening() + pack(record)
+    return len(content).to_bytes(_SIZE_BYTES) + content
+
+
+class ReplaySource:
+    def __init__(self, replay: Replay, path: Path) -> None:
+        self.chunks = list(replay.track)  # grows while `indexing`
+        self.summary = replay.summary
+        self._expected_tick = replay.last_tick
+        self._open = lru_cache(maxsize=3)(OpenChunk)
+        self._maker: subprocess.Popen[bytes] | None = None
+        self.indexing = not self.chunks
+        if self.indexing:
+            rules_to_run(replay, "a replay that has no track yet")
+            self.summary = None
+            self._maker = launch("game.replay", str(path.absolute()), low_priority=True)
+            output = self._maker.stdout
+            threading.Thread(target=self._receive, args=(output,), daemon=True).start()
+
+    @property
+    def ready_tick(self) -> int:
+        """The last that can be shown now; -1 for none."""
+        return self.chunks[-1].last_tick if self.chunks else -1
+
+    @property
+    def last_tick(self) -> int:
+        return self._expected_tick if self.indexing else self.ready_tick
+
+    def check(self) -> None:
+        if self._maker and not (self.indexing or self.summary):
+            raise LanestepError(f"its track could not be made past tick {max(self.ready_tick, 0)}")
+
+    def scene(self, tick: int) -> Scene:
+        return self._chunk_of(tick).scene(tick)
+
+    def events(self, tick: int) -> tuple[Event, ...]:
+        return self._chunk_of(tick).members("events", tick)
+
+    def close(self) -> None:
+        if self._maker:
+            self._maker.kill()
+
+    def _chunk_of(self, tick: int) -> OpenChunk:
+        index = bisect.bisect_left(self.chunks, tick, key=lambda chunk: chunk.last_tick)
+        return self._open(self.chunks[index])
+
+    def _receive(self, output: IO[bytes]) -> None:
+        try:
+            while size := int.from_bytes(output.read(_SIZE_BYTES)):
+                for record in parse_records(output.read(size))[1]:
+                    if isinstance(record, Chunk):
+                        self.chunks.append(record)
+                    elif isinstance(record, Summary):
+                        self.summary = record
+        except LanestepError:
+            pass  # it was killed in the middle of a delivery
+        finally:
+            output.close()
+            self.indexing = False

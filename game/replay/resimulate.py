@@ -1,0 +1,90 @@
+"""Runs a replay's frames through the logic again, and holds the result to the recorded hashes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from game.errors import LanestepError
+from game.logic.model.scene import Event
+from game.logic.rules import Rules, unpack_rules
+from game.logic.state.snapshot import world_hash
+from game.logic.tick import step
+from game.match_setup import first_world
+from game.replay.format import TICK_HASH_BYTES, Replay
+from game.state_hash import state_hash
+from game.version import LOGIC_VERSION
+
+
+class Verification(NamedTuple):
+    tick: int
+    hash: bytes
+    winner: int | None
+    first_bad_tick: int | None
+    last_good_tick: int  # before that; further back where only each second's hash was recorded
+
+
+def same_logic(replay: Replay) -> bool:
+    return replay.about.header.logic_version == LOGIC_VERSION
+
+
+def rules_to_run(replay: Replay, purpose: str) -> Rules:
+    if not same_logic(replay):
+        raise LanestepError(
+            f"{purpose} needs the logic that the match was played with, version "
+            f"{replay.about.header.logic_version}, and this is version {LOGIC_VERSION}"
+            + ("; it can still be watched" if replay.track else "")
+        )
+    return unpack_rules(replay.rules)
+
+
+def recorded_hash(replay: Replay, tick: int) -> bytes:
+    """As much of that tick's hash as was recorded, which may be nothing."""
+    end = replay.end
+    return end.hash if end and end.tick == tick else replay.marks.get(tick, b"")
+
+
+class Resimulation:
+    def __init__(self, replay: Replay, purpose: str) -> None:
+        self.world = first_world(replay.about.header, rules_to_run(replay, purpose))
+        self.first_bad_tick: int | None = None
+        self._last_good_tick = 0
+        self._replay = replay
+
+    def ticks(self) -> Iterator[list[Event]]:
+        """Yields each tick's events while `world` is at that tick, from tick 0."""
+        self._check()
+        yield []
+        for frame in self._replay.frames():
+            if self.world.winner is not None:
+                return  # the relay sends a few more frames before it learns of the end
+            events = step(self.world, frame)
+            self._check()
+            yield events
+
+    def verdict(self) -> Verification:
+        world = self.world
+        final_hash = world_hash(world)
+        first_bad_tick, end = self.first_bad_tick, self._replay.end
+        if first_bad_tick is None and end and world.tick < end.tick <= self._replay.last_tick:
+            first_bad_tick = world.tick  # it is over here, and was not in the recording
+        return Verification(
+            world.tick, final_hash, world.winner, first_bad_tick, self._last_good_tick
+        )
+
+    def _check(self) -> None:
+        tick = self.world.tick
+        if self.first_bad_tick is None and (recorded := recorded_hash(self._replay, tick)):
+            if world_hash(self.world).startswith(recorded):
+                self._last_good_tick = tick
+            else:
+                self.first_bad_tick = tick
+
+
+def verify(replay: Replay) -> Verification:
+    rerun = Resimulation(replay, "verifying")
+    for _ in rerun.ticks():
+        pass
+    return rerun.verdict()
+
+
+def tick_hash(snapshot: bytes) -> bytes:
+    return state_hash(snapshot)[:TICK_HASH_BYTES]

@@ -1,0 +1,46 @@
+"""When the boss and the blessing camps rise, as far as the viewer can know."""
+
+from game.logic.model.geometry import distance
+from game.logic.model.scene import EventKind, Point
+from game.logic.rules import Rules
+from game.logic.rules.values import ticks
+from game.presentation.view import View
+from game.ui.match.toolkit.view_queries import seconds_until
+
+SHOWN_S = 180  # a longer wait is no plan yet
+
+
+class CampTimers:
+    """A camp's timer starts only with a death that was seen. The boss's fall is told to all."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._monsters = rules.monsters
+        self._camps = [
+            camp
+            for camp in rules.terrain.camps
+            if rules.monsters[camp.monster].boss or rules.monsters[camp.monster].blessing
+        ]
+        self._rise_ticks = self._first_rises()
+
+    def hear(self, view: View) -> None:
+        if view.jumped:
+            self._rise_ticks = self._first_rises()
+        for event in view.events:
+            if event.what == EventKind.BOSS_KILL:
+                camps = [camp for camp in self._camps if self._monsters[camp.monster].boss]
+            elif event.what == EventKind.DEATH:
+                camps = [camp for camp in self._camps if camp.monster == event.name]
+            else:
+                continue
+            if camps:
+                camp = min(camps, key=lambda camp: distance(camp.position, (event.x, event.y)))
+                wait_ticks = ticks(self._monsters[camp.monster].respawn_ms)
+                self._rise_ticks[camp.position] = int(view.tick) + wait_ticks
+
+    def running(self, view: View) -> dict[Point, int]:
+        """The seconds left, by the camp's place."""
+        left = {place: seconds_until(tick, view) for place, tick in self._rise_ticks.items()}
+        return {place: left_s for place, left_s in left.items() if 0 < left_s <= SHOWN_S}
+
+    def _first_rises(self) -> dict[Point, int]:
+        return {camp.position: ticks(self._monsters[camp.monster].first_ms) for camp in self._camps}

@@ -1,0 +1,297 @@
+"""The bottom of the HUD: one hero's stats, portrait, abilities, health, mana, items and buffs."""
+
+import math
+from collections.abc import Mapping
+
+import pygame
+
+from game.logic.model.commands import Slot
+from game.logic.model.scene import Action, HeroScene, HeroStats, Status, UnitScene
+from game.logic.rules import Rules, tooltips
+from game.logic.systems import shop
+from game.presentation.view import View
+from game.render import palette
+from game.ui.keys import Control
+from game.ui.match.input.command_builder import hindrance
+from game.ui.match.toolkit import skin
+from game.ui.match.toolkit.canvas import CENTRE, RIGHT, Box, HudCanvas
+from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
+from game.ui.match.toolkit.view_queries import figure_of, find_unit, respawn_s, team_of
+from game.version import TICK_RATE
+
+WIDTH, HEIGHT = 884, 120
+SLOT_CONTROLS = (
+    *(Control.ABILITY_1, Control.ABILITY_2, Control.ABILITY_3, Control.ULTIMATE),
+    *(Control.BLINK, Control.HEAL, Control.RECALL),
+)
+
+# Left, top and side of each Slot's icon, from the bar's corner.
+_SLOTS = (*((318 + 65 * n, 10, 58) for n in range(4)), (582, 10, 44), (630, 10, 44), (834, 10, 38))
+_READY_FLASH_TICKS = 5
+_AILMENTS = {
+    "stunned": Status.STUNNED | Status.AIRBORNE,
+    "rooted": Status.ROOTED,
+    "silenced": Status.SILENCED,
+    "slowed": Status.SLOWED,
+}
+
+
+def draw_hero_bar(
+    canvas: HudCanvas,
+    rules: Rules,
+    view: View,
+    hero: HeroScene,
+    labels: Mapping[Control, str],
+    aiming: int | None,
+) -> None:
+    left, top = (canvas.width - WIDTH) / 2, canvas.height - HEIGHT
+    unit = find_unit(view, hero.unit)
+    own = hero.seat == view.seat and view.winner is None  # whether it takes orders
+    canvas.card((left, top, WIDTH, HEIGHT), _paint_frame, hero.hero, rules, hero.items)
+    canvas.card((left + 8, top + 30, 148, 88), _paint_stats, hero.stats, hero.step_mm)
+    earned = hero.experience / hero.experience_needed if hero.experience_needed else 1
+    looks = (figure_of(rules, hero.hero), team_of(hero.seat), hero.level, round(earned, 2))
+    canvas.card((left + 150, top, 116, HEIGHT), _paint_portrait, *looks, respawn_s(hero, view))
+    if hero.experience_needed:
+        note = canvas.say("hud.experience", has=hero.experience, needs=hero.experience_needed)
+        canvas.spot((left + 164, top + 16, 88, 88), tip=Tip(note=note))
+    health = (unit.health, unit.max_health, unit.shield) if unit else (0, 0, 0)
+    canvas.card((left + 270, top + 80, 404, 19), _paint_pool, palette.HEALTH, *health)
+    mana = (hero.mana, hero.max_mana, 0)
+    canvas.card((left + 270, top + 100, 404, 15), _paint_pool, palette.MANA, *mana)
+    shop_key = labels.get(Control.SHOP, "")
+    canvas.card((left + 702, top + 92, 172, 24), _paint_purse, hero.gold, shop_key)
+
+    for slot, (x, y, side) in enumerate(_SLOTS):
+        box = (left + x, top + y, side, side)
+        label = labels.get(SLOT_CONTROLS[slot], "")
+        hindered = unit and unit.status and hindrance(unit, rules.kits[hero.hero][slot], slot)
+        held = bool(hero.respawn_tick or hindered)
+        _draw_ability(canvas, box, rules, view, hero, slot, label, held)
+        if slot == aiming:
+            canvas.frame(box, palette.WHITE, 3)
+        if own and hero.abilities[slot].can_learn:
+            bob = 2 * math.sin(view.tick * 0.45)
+            tip = Tip(rules.kits[hero.hero][slot].key, hero.abilities[slot].rank + 1)
+            note = canvas.say("hud.learn", modifier=labels.get(Control.LEARN, ""), key=label)
+            button = (left + x + 5, top - 42 + bob, 48, 38)
+            canvas.card(button, _paint_learn, slot, tip._replace(note=note))
+    if unit and not hero.respawn_tick:
+        _draw_buffs(canvas, left + 284, top - 34, unit)
+        _draw_channel(canvas, top - 84, view, unit)
+    if own:
+        buy_key = labels.get(Control.BUY_RECOMMENDED, "")
+        _draw_suggestion(canvas, (left + 692, top - 54, 192, 50), rules, hero, buy_key)
+
+
+def _paint_frame(card: HudCanvas, hero: str, rules: Rules, items: tuple[str, ...]) -> None:
+    card.panel((0, 22, 200, HEIGHT), palette.BORDER, 225)
+    card.panel((200, 0, 488, HEIGHT + 20))
+    card.panel((692, 0, 192, HEIGHT + 20))
+    passive = rules.heroes[hero].passive.key
+    card.tile(passive, 270, 10, 40, palette.BORDER)
+    card.spot((270, 10, 40, 40), tip=Tip(passive))
+    for index, item in enumerate(items):
+        x, y = 704 + index % 3 * 41, 10 + index // 3 * 40
+        card.tile(item, x, y, 38, palette.BORDER if item else palette.PANEL_LIGHT)
+        if item:
+            card.spot((x, y, 38, 38), UiAction(UiActionKind.INSPECT_OWNED, index), tip=Tip(item))
+
+
+def _paint_stats(card: HudCanvas, stats: HeroStats, step_mm: int) -> None:
+    shown = {
+        "attack": stats.attack,
+        "power": stats.power,
+        "armour": stats.armour,
+        "resistance": stats.resistance,
+        "attack_speed": f"{stats.attacks_per_100s / 100:.2f}",
+        "cooldown": f"{stats.cooldown_percent}%",
+        "crit": f"{stats.crit_percent}%",
+        "move_speed": f"{step_mm * TICK_RATE / 1000:.1f}",
+    }
+    for index, (stat, value) in enumerate(shown.items()):
+        x, y = 4 + index % 2 * 72, index // 2 * 21.5
+        card.glyph(stat, x + 9, y + 11, 17)
+        card.text(str(value), x + 23, y + 11, 14)
+        note = card.say(f"hud_stat.{stat}", life_steal=stats.life_steal_percent)
+        card.spot((x, y, 68, 21), tip=Tip(note=note))
+
+
+def _paint_portrait(
+    card: HudCanvas, art: str, team: int, level: int, earned: float, dead_s: int
+) -> None:
+    card.disc(58, 60, 116, palette.TRIM)
+    card.disc(58, 60, 112, skin.NIGHT)
+    card.ring(58, 60, 108, 5, palette.PANEL_LIGHT)
+    card.ring(58, 60, 108, 5, palette.EXPERIENCE, earned)
+    card.face(art, team, 58, 60, 94, grey=dead_s > 0)
+    if dead_s:
+        card.text(str(dead_s), 58, 60, 36, palette.DANGER, CENTRE, bold=True, outline=True)
+    card.disc(92, 100, 32, palette.TRIM)
+    card.disc(92, 100, 28, palette.BACKDROP)
+    card.text(str(level), 92, 100, 16, palette.TEXT, CENTRE, bold=True)
+    card.spot((6, 8, 104, 112))
+
+
+def _paint_pool(card: HudCanvas, colour: palette.Colour, has: int, most: int, shield: int) -> None:
+    whole = max(most, has + shield, 1)
+    card.bar(card.whole, has / whole, colour, shield / whole)
+    if most:
+        amount = f"{has} / {most}" + (f"  (+{shield})" if shield else "")
+        size = 14 if card.height > 17 else 12
+        card.text(
+            amount, card.width / 2, card.height / 2, size, align=CENTRE, bold=True, outline=True
+        )
+
+
+def _paint_purse(card: HudCanvas, gold: int, key: str) -> None:
+    card.plate(card.whole, palette.BORDER, palette.PANEL_LIGHT, 255)
+    card.glyph("gold", 16, 12, 17)
+    card.text(str(gold), 30, 12, 16, palette.GOLD, bold=True)
+    if key:
+        card.text(card.say("hud.shop"), 138, 12, 14, palette.TEXT_DIM, RIGHT)
+        card.keycap(key, 154, 12)
+        card.spot(card.whole, UiAction(UiActionKind.SHOP))
+
+
+def _draw_ability(
+    canvas: HudCanvas,
+    box: Box,
+    rules: Rules,
+    view: View,
+    hero: HeroScene,
+    slot: int,
+    label: str,
+    held: bool,
+) -> None:
+    state = hero.abilities[slot]
+    left_ticks = max(state.ready_tick - view.tick, 0)
+    steps = math.ceil(skin.SWEEP_STEPS * min(left_ticks / max(state.cooldown_ticks, 1), 1))
+    left_s = left_ticks / TICK_RATE
+    countdown = f"{left_s:.1f}" if left_s < 0.95 else str(math.ceil(left_s))
+    ranks = rules.levels.ultimate_ranks if slot == Slot.R else rules.levels.basic_ranks
+    canvas.card(
+        (box[0], box[1], box[2], box[3] + 11),
+        _paint_ability,
+        rules.kits[hero.hero][slot].key,
+        slot,
+        label,
+        (state.rank, len(ranks) if slot <= Slot.R else 0),
+        (steps, countdown),
+        (state.mana_cost, state.mana_cost <= hero.mana),
+        held,
+    )
+    ready_for = view.tick - state.ready_tick
+    if state.cooldown_ticks and 0 <= ready_for < _READY_FLASH_TICKS:
+        canvas.wash(box, palette.WHITE, 36 * (_READY_FLASH_TICKS - int(ready_for)))
+
+
+def _paint_ability(
+    card: HudCanvas,
+    key: str,
+    slot: int,
+    label: str,
+    ranks: tuple[int, int],
+    cooldown: tuple[int, str],
+    mana: tuple[int, bool],
+    held: bool,
+) -> None:
+    (rank, most), (steps, countdown), (cost, affordable) = ranks, cooldown, mana
+    side = card.width
+    box = (0, 0, side, side)
+    ready = rank and not steps and affordable and not held
+    card.tile(key, 0, 0, side, palette.GOLD if ready else palette.BORDER, grey=held or not rank)
+    if rank and not affordable:
+        card.wash(box, (16, 44, 170), 160)
+    if steps:
+        card.surface.blit(skin.sweep(card.px(side), steps))
+        size = 22 if most else 16
+        card.text(countdown, side / 2, side / 2, size, align=CENTRE, bold=True, outline=True)
+    if rank and cost:
+        width = card.measure(str(cost), 12, True) + 5
+        card.wash((side - width - 1, 1, width, 14), skin.NIGHT, 200)
+        card.text(str(cost), side - 3, 8, 12, palette.TEAM_LIGHT[0], RIGHT, bold=True)
+    for pip in range(most):
+        pitch = (side + 2) / most
+        colour = palette.GOLD if pip < rank else palette.PANEL_LIGHT
+        card.fill((pip * pitch, side + 3, pitch - 2, 4), colour)
+    if label and most:
+        card.keycap(label, max(9, card.measure(label, 12, True) / 2 + 4), side - 9)
+    elif label:
+        card.keycap(label, side / 2, side + 2)
+    card.spot(box, UiAction(UiActionKind.CAST, slot), tip=Tip(key, rank))
+
+
+def _paint_learn(card: HudCanvas, slot: int, tip: Tip) -> None:
+    card.plate(card.whole, palette.GOLD, (150, 108, 30), 255)
+    card.text("+", card.width / 2, 19, 36, palette.WHITE, CENTRE, bold=True, outline=True)
+    card.spot(card.whole, UiAction(UiActionKind.LEARN, slot), tip=tip, solid=False)
+
+
+def _draw_buffs(canvas: HudCanvas, right: float, top: float, unit: UnitScene) -> None:
+    """They grow leftward, clear of the buttons that learn abilities."""
+    for key in dict.fromkeys(unit.buffs):
+        canvas.card((right, top, 30, 30), _paint_buff, key, unit.buffs.count(key))
+        right -= 33
+    for name, bits in _AILMENTS.items():
+        if unit.status & bits.value:
+            canvas.card((right, top, 30, 30), _paint_ailment, name)
+            right -= 33
+
+
+def _paint_buff(card: HudCanvas, key: str, stacks: int) -> None:
+    card.tile(key, 0, 0, 30, palette.TEXT_DIM)
+    if stacks > 1:
+        card.text(str(stacks), 28, 22, 12, align=RIGHT, bold=True, outline=True)
+    card.spot(card.whole, tip=Tip(key), solid=False)
+
+
+def _paint_ailment(card: HudCanvas, name: str) -> None:
+    card.tile("", 0, 0, 30, palette.DANGER)
+    card.glyph(name, 15, 15, 22)
+    card.spot(card.whole, tip=Tip(note=card.say(f"hud_refusal.{name}")), solid=False)
+
+
+def _draw_channel(canvas: HudCanvas, top: float, view: View, unit: UnitScene) -> None:
+    if unit.action != Action.RECALL or unit.strike_tick <= view.tick:
+        return
+    left_ticks = unit.strike_tick - view.tick
+    share = 1 - left_ticks / max(unit.strike_tick - unit.action_tick, left_ticks)
+    middle = canvas.width / 2
+    canvas.plate((middle - 154, top - 4, 308, 28), alpha=255)
+    canvas.bar((middle - 148, top + 2, 296, 16), share, palette.TEAM[unit.team])
+    words = canvas.say("hud.recalling", seconds=f"{left_ticks / TICK_RATE:.1f}")
+    canvas.text(words, middle, top + 10, 14, align=CENTRE, bold=True, outline=True)
+
+
+def _draw_suggestion(canvas: HudCanvas, box: Box, rules: Rules, hero: HeroScene, key: str) -> None:
+    item = shop.next_purchase(rules, hero.hero, hero.items, hero.gold)
+    if item:
+        canvas.card(box, _paint_suggestion, rules, item, shop.price(rules, hero.items, item), key)
+
+
+def _paint_suggestion(card: HudCanvas, rules: Rules, item: str, price: int, key: str) -> None:
+    card.plate(card.whole, palette.GOLD)
+    card.tile(item, 7, 6, 38, palette.GOLD)
+    card.text(tooltips.name(rules, item, card.language), 52, 15, 14, bold=True, width=134)
+    card.glyph("gold", 60, 35, 14)
+    card.text(str(price), 71, 35, 14, palette.GOLD)
+    if key:
+        width = card.measure(key, 12, True) + 10
+        card.text(card.say("hud.buy"), 176 - width, 35, 14, palette.TEXT_DIM, RIGHT)
+        card.keycap(key, 182 - width / 2, 35)
+    card.spot(card.whole, UiAction(UiActionKind.BUY_RECOMMENDED), tip=Tip(item), solid=False)
+
+
+def draw_danger(canvas: HudCanvas, unit: UnitScene) -> None:
+    """Redden the window's edges while the hero is close to death."""
+    if not 0 < unit.health < unit.max_health / 4:
+        return
+    (width, height), depth = canvas.surface.size, canvas.px(44)
+    for rect, toward in (
+        (pygame.Rect(0, 0, depth, height), (-1, 0)),
+        (pygame.Rect(width - depth, 0, depth, height), (1, 0)),
+        (pygame.Rect(0, 0, width, depth), (0, -1)),
+        (pygame.Rect(0, height - depth, width, depth), (0, 1)),
+    ):
+        canvas.surface.blit(skin.edge_glow(rect.size, (210, 20, 30), toward), rect)

@@ -1,0 +1,149 @@
+"""The minimap. A view holds nothing that fog hides, so neither can this."""
+
+from collections.abc import Sequence
+
+import pygame
+
+from game.logic.model.scene import Action, Point, UnitKind, UnitScene
+from game.logic.rules import Rules
+from game.presentation.view import View
+from game.render import icons, palette
+from game.render.battlefield import Battlefield
+from game.render.camera import Camera, Pixel
+from game.render.overlays import PING_S, Ping
+from game.ui.match.hud.camp_timers import CampTimers
+from game.ui.match.toolkit import skin
+from game.ui.match.toolkit.canvas import CENTRE, HudCanvas
+from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
+from game.ui.match.toolkit.view_queries import clock_text
+from game.version import TICK_RATE
+
+SIDE = 240
+PING_COLOURS = {
+    "look": palette.TEAM_LIGHT[0],
+    "danger": palette.DANGER,
+    "going": palette.GOOD,
+    "help": palette.WARNING,
+}
+_BORDER = 6
+_BRIGHTER = (16, 20, 16)  # most of the map is under fog, and must stay legible there
+_MARKERS = {UnitKind.TOWER: ("tower", 17), UnitKind.CORE: ("core", 23)}
+
+
+class Minimap:
+    def __init__(self, canvas: HudCanvas, rules: Rules, battlefield: Battlefield) -> None:
+        self._rules = rules
+        self._battlefield = battlefield
+        corner = (canvas.width - SIDE - _BORDER, canvas.height - SIDE - _BORDER)
+        self._box = (*corner, SIDE, SIDE)
+        self.rect = canvas.rect(self._box)
+        self._px_per_mm = self.rect.width / rules.terrain.size_mm
+        self._ground: pygame.Surface | None = None
+        self._sheet = HudCanvas(pygame.Surface(self.rect.size), canvas.scale, canvas.language)
+        self._painted: tuple[int, int | None] | None = None
+
+    def to_world(self, pixel: Pixel) -> Point:
+        """A pixel outside stands for the nearest edge, so that a drag may overshoot."""
+        size_mm = self._rules.terrain.size_mm
+        x, y = (
+            min(max(round((at - start) / self._px_per_mm), 0), size_mm)
+            for at, start in zip(pixel, self.rect.topleft, strict=True)
+        )
+        return x, y
+
+    def to_screen(self, point: Point) -> Pixel:
+        x, y = self._on_sheet(*point)
+        return self.rect.x + x, self.rect.y + y
+
+    def draw(
+        self,
+        canvas: HudCanvas,
+        view: View,
+        camera: Camera,
+        pings: Sequence[Ping],
+        timers: CampTimers,
+    ) -> None:
+        # Repainted once a tick, and halfway through it: its start is the rest of the HUD's turn.
+        moment = (int(view.tick + 0.5), view.team)
+        if moment != self._painted:
+            self._painted = moment
+            self._paint(view, timers)
+        surface = canvas.surface
+        border = canvas.px(_BORDER)
+        pygame.draw.rect(surface, palette.PANEL, self.rect.inflate(2 * border, 2 * border), border)
+        canvas.frame((self._box[0] - _BORDER, self._box[1] - _BORDER, 300, 300), palette.TRIM)
+        surface.blit(self._sheet.surface, self.rect)
+        canvas.spot(self._box, UiAction(UiActionKind.MINIMAP), UiAction(UiActionKind.MINIMAP))
+
+        surface.set_clip(self.rect)
+        left, top, right, bottom = camera.bounds()
+        size = self._on_sheet(right - left, bottom - top)
+        pygame.draw.rect(
+            surface, palette.WHITE, (self.to_screen((left, top)), size), canvas.line_px
+        )
+        for ping in pings:
+            if ping.age_s < PING_S:
+                at = self.to_screen(ping.at)
+                radius = canvas.px(8 + 18 * (ping.age_s * 1.5 % 1))
+                pygame.draw.aacircle(surface, PING_COLOURS[ping.meaning], at, radius, canvas.px(2))
+                glyph = icons.icon(f"ping_{ping.meaning}", canvas.px(20))
+                surface.blit(glyph, glyph.get_rect(center=at))
+        surface.set_clip(None)
+
+    def _on_sheet(self, x_mm: int, y_mm: int) -> Pixel:
+        return round(x_mm * self._px_per_mm), round(y_mm * self._px_per_mm)
+
+    def _paint(self, view: View, timers: CampTimers) -> None:
+        sheet = self._sheet
+        if self._ground is None:
+            self._ground = self._paint_ground()
+        sheet.surface.blit(self._ground)
+        sheet.surface.blit(self._battlefield.minimap_fog(self.rect.width))
+        dots = [skin.dot(sheet.px(6), colour) for colour in palette.TEAM]
+        below, heroes = [], []
+        for unit in view.units:
+            if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
+                continue
+            if unit.kind == UnitKind.HERO:
+                heroes.append(unit)
+                continue
+            image = dots[unit.team] if unit.kind == UnitKind.MINION else self._marker(unit)
+            x, y = self._on_sheet(unit.x, unit.y)
+            below.append((image, (x - image.width // 2, y - image.height // 2)))
+        sheet.surface.fblits(below)
+        per_mm = self._px_per_mm / sheet.scale
+        for (x, y), left_s in timers.running(view).items():
+            left = clock_text(left_s * TICK_RATE)
+            sheet.text(left, x * per_mm, y * per_mm, 13, align=CENTRE, bold=True, outline=True)
+        for unit in sorted(heroes, key=lambda unit: unit.seat == view.seat):
+            at = (unit.x * per_mm, unit.y * per_mm)
+            if unit.seat == view.seat:
+                self._paint_route((unit.x, unit.y), view.heroes[unit.seat].route)
+                sheet.disc(*at, 28, palette.WHITE)
+            sheet.face(unit.art, unit.team, *at, 24)
+
+    def _paint_ground(self) -> pygame.Surface:
+        """With a ring at each camp, which a monster's dot fills while it is seen."""
+        sheet, per_mm = self._sheet, self._px_per_mm / self._sheet.scale
+        sheet.surface.blit(self._battlefield.minimap(self.rect.width))
+        sheet.surface.fill(_BRIGHTER, special_flags=pygame.BLEND_RGB_ADD)
+        for camp in self._rules.terrain.camps:
+            monster = self._rules.monsters[camp.monster]
+            side = 20 if monster.boss else 14 if monster.blessing else 9
+            x, y = camp.position
+            sheet.ring(x * per_mm, y * per_mm, side, 2, palette.GOLD)
+        return sheet.surface.copy()
+
+    def _marker(self, unit: UnitScene) -> pygame.Surface:
+        if unit.kind in _MARKERS:
+            key, side = _MARKERS[unit.kind]
+            return skin.tinted(key, self._sheet.px(side), palette.TEAM[unit.team])
+        monster = self._rules.monsters[unit.art]
+        if monster.boss:
+            return skin.tinted("skull", self._sheet.px(20), palette.MAGIC)
+        return skin.dot(self._sheet.px(9 if monster.blessing else 6), palette.GOLD)
+
+    def _paint_route(self, start: Point, route: Sequence[Point]) -> None:
+        if route:
+            points = [self._on_sheet(*point) for point in (start, *route)]
+            pygame.draw.aalines(self._sheet.surface, palette.WHITE, False, points)

@@ -1,0 +1,29 @@
+"""A spectator's choice of vision and camera."""
+
+from game.logic.model.scene import NEUTRAL
+from game.render import palette
+from game.ui.match.hud.minimap import SIDE
+from game.ui.match.toolkit.canvas import HudCanvas
+from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
+
+_VISIONS = {0: "common.team_0", NEUTRAL: "hud.both", 1: "common.team_1"}
+
+
+def draw_spectator_bar(canvas: HudCanvas, vision: int | None, following: bool) -> None:
+    box = (canvas.width - 340, canvas.height - SIDE - 134, 332, 110)
+    canvas.card(box, _paint_spectator_bar, vision, following)
+
+
+def _paint_spectator_bar(card: HudCanvas, vision: int | None, following: bool) -> None:
+    card.panel(card.whole, palette.BORDER)
+    card.glyph("eye", 24, 28, 22)
+    for index, (team, words) in enumerate(_VISIONS.items()):
+        lit = team == (NEUTRAL if vision is None else vision)
+        box = (44 + index * 94, 12, 90, 34)
+        card.button(box, card.say(words), UiAction(UiActionKind.VISION, team), 15, lit)
+    if following:
+        card.button(
+            (12, 60, 310, 38), card.say("hud.free_camera"), UiAction(UiActionKind.FREE_CAMERA), 15
+        )
+    else:
+        card.paragraph(card.say("hud.spectating"), 14, 56, 14, 306, palette.TEXT_DIM)

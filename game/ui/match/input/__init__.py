@@ -1,0 +1,1 @@
+"""From keyboard, mouse and gamepad to commands."""

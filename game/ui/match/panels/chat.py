@@ -1,0 +1,139 @@
+"""The chat feed, which also carries the relay's notices, and the line that a player types."""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+import pygame
+
+from game.protocol.limits import MAX_CHAT, plain_text
+from game.protocol.messages import Say
+from game.render import palette
+from game.render.palette import Colour
+from game.ui.fonts import plain
+from game.ui.match.toolkit import skin
+from game.ui.match.toolkit.canvas import Box, HudCanvas
+
+LINGER_S = 12.0
+_WIDTH, _SIZE, _LINE = 344, 15, 21
+_ROWS, _OPEN_ROWS = 8, 12
+_ERASE_DELAY_S, _ERASE_REPEAT_S = 0.4, 0.035
+_ENTER = (pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
+
+
+class ChatLine(NamedTuple):
+    speaker: str  # "" for a notice
+    text: str
+    colour: Colour  # of the speaker, or of all of a notice
+    at_s: float
+
+
+class Chat:
+    def __init__(self) -> None:
+        self.lines: deque[ChatLine] = deque(maxlen=100)
+        self.typing = False
+        self.team_only = True
+        self.draft = ""
+        self._composing = ""  # what an input method has not committed yet
+        self._erase_s = math.inf  # when a held Backspace erases again
+        self._scrolled = 0
+
+    def open(self, team_only: bool) -> None:
+        self.typing, self.team_only, self._scrolled = True, team_only, 0
+
+    def close(self) -> None:
+        """Keeps the draft: a fight may interrupt a sentence."""
+        self.typing, self._composing = False, ""
+        self.let_go()
+
+    def let_go(self) -> None:
+        self._erase_s = math.inf
+
+    def field(self, canvas: HudCanvas) -> Box:
+        return 8, canvas.height - 40, _WIDTH, 32
+
+    def handle(self, event: pygame.Event, now_s: float) -> Say | None:
+        if event.type == pygame.TEXTINPUT:
+            self._composing = ""
+            self._type(event.text)
+        elif event.type == pygame.TEXTEDITING:
+            self._composing = event.text
+        elif event.type == pygame.MOUSEWHEEL:
+            self._scrolled = max(0, min(self._scrolled + event.y, len(self.lines) - 1))
+        elif event.type == pygame.KEYUP and event.scancode == pygame.KSCAN_BACKSPACE:
+            self.let_go()
+        elif event.type == pygame.KEYDOWN and not self._composing:
+            return self._press(event, now_s)
+        return None
+
+    def draw(self, canvas: HudCanvas, now_s: float) -> None:
+        if now_s >= self._erase_s:
+            self.draft, self._erase_s = self.draft[:-1], now_s + _ERASE_REPEAT_S
+        field = self.field(canvas)
+        bottom = field[1] - 6
+        ceiling = bottom - _LINE * (_OPEN_ROWS if self.typing else _ROWS)
+        if self.typing:
+            shown = (self.team_only, self.draft, self._composing, now_s % 1 < 0.6)
+            canvas.card(field, _paint_field, *shown)
+        for line in list(reversed(self.lines))[self._scrolled if self.typing else 0 :]:
+            left_s = math.inf if self.typing else line.at_s + LINGER_S - now_s
+            if left_s <= 0:
+                break
+            height = _LINE * len(_rows(canvas, line))
+            bottom -= height
+            if bottom < ceiling - 1:
+                break
+            canvas.card((8, bottom, _WIDTH, height), _paint_line, line, alpha=left_s)
+
+    def _press(self, event: pygame.Event, now_s: float) -> Say | None:
+        if event.scancode in _ENTER:
+            text, self.draft = plain_text(self.draft)[:MAX_CHAT], ""
+            self.close()
+            return Say(text, self.team_only) if text else None
+        if event.scancode == pygame.KSCAN_ESCAPE:
+            self.close()
+        elif event.scancode == pygame.KSCAN_TAB:
+            self.team_only = not self.team_only
+        elif event.scancode == pygame.KSCAN_BACKSPACE:
+            self.draft, self._erase_s = self.draft[:-1], now_s + _ERASE_DELAY_S
+        elif event.key == pygame.K_v and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+            self._type(plain_text(pygame.scrap.get_text()))
+        return None
+
+    def _type(self, text: str) -> None:
+        self.draft = (self.draft + plain(text))[:MAX_CHAT]
+        if self.draft.lower().startswith("/all "):
+            self.draft, self.team_only = self.draft[len("/all ") :], False
+
+
+def _rows(canvas: HudCanvas, line: ChatLine) -> tuple[str, ...]:
+    return canvas.lines(f"{line.speaker} {line.text}".strip(), _SIZE, _WIDTH - 16)
+
+
+def _paint_line(card: HudCanvas, line: ChatLine) -> None:
+    for index, row in enumerate(_rows(card, line)):
+        x, y = 6.0, (index + 0.5) * _LINE
+        backing = card.rect((0, index * _LINE, card.measure(row, _SIZE) + 12, _LINE + 1))
+        card.surface.fill((*skin.NIGHT, 175), backing)
+        if index == 0 and line.speaker:
+            speaker, row = row[: len(line.speaker)], row[len(line.speaker) :]
+            x += card.text(speaker, x, y, _SIZE, line.colour)
+        card.text(row, x, y, _SIZE, palette.TEXT if line.speaker else line.colour)
+
+
+def _paint_field(card: HudCanvas, team_only: bool, draft: str, composing: str, caret: bool) -> None:
+    colour = palette.GOOD if team_only else palette.WARNING
+    card.plate(card.whole, colour)
+    audience = card.say("hud_chat.team" if team_only else "hud_chat.all")
+    left = 18 + card.text(audience, 10, 16, _SIZE, colour, bold=True)
+    if not draft + composing:
+        card.text(card.say("hud_chat.switch"), left + 6, 16, 14, palette.TEXT_DIM)
+    card.surface.set_clip(card.rect((left - 1, 3, card.width - left - 4, 26)))
+    length = card.measure(draft + composing, _SIZE) if draft + composing else 0
+    left = min(left, card.width - 12 - length)
+    card.text(draft + composing, left, 16, _SIZE)
+    if composing:
+        underline = card.measure(composing, _SIZE)
+        card.fill((left + length - underline, 25, underline, 1.5), palette.TEXT)
+    if caret:
+        card.fill((left + length + 1, 7, 1.5, 18), palette.TEXT)

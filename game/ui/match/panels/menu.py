@@ -1,0 +1,105 @@
+"""The Esc menu, and the surrender vote that it starts."""
+
+from enum import Enum, auto
+
+from game.logic.rules import Rules
+from game.logic.rules.values import ticks
+from game.presentation.view import View
+from game.render import palette
+from game.ui.match.toolkit import skin
+from game.ui.match.toolkit.canvas import CENTRE, RIGHT, HudCanvas
+from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
+from game.ui.match.toolkit.view_queries import clock_text, seconds_until, team_of
+
+Choice = tuple[str, UiAction | None]  # a button's label, and None if it is disabled
+
+
+class MenuPage(Enum):
+    MENU = auto()
+    LEAVING = auto()
+
+
+class MatchMenu:
+    def __init__(self, rules: Rules) -> None:
+        self.page: MenuPage | None = None
+        self._rules = rules
+        self._next_vote_tick = ticks(rules.surrender.earliest_ms)
+        self.voting = False
+
+    def vote_failed(self, view: View) -> bool:
+        """True once, when the own team's vote closes and the match goes on."""
+        if view.seat is None:
+            return False
+        was_voting = self.voting
+        self.voting = view.teams[team_of(view.seat)].surrender_end_tick > 0
+        failed = was_voting and not self.voting and view.winner is None
+        if failed:
+            self._next_vote_tick = int(view.tick) + ticks(self._rules.surrender.again_ms)
+        return failed
+
+    def may_surrender(self, view: View) -> bool:
+        return view.seat is not None and view.tick >= self._next_vote_tick
+
+    def draw(self, canvas: HudCanvas, view: View, paused: bool, alone: bool) -> None:
+        say = canvas.say
+        choices: list[Choice]
+        if self.page == MenuPage.LEAVING:
+            title = say("hud_menu.leave_title")
+            note = say("hud_menu.leave_note_alone" if alone else "hud_menu.leave_note")
+            choices = [(say("hud_menu.stay"), UiAction(UiActionKind.MENU))]
+            choices.append((say("hud_menu.leave"), UiAction(UiActionKind.LEAVE)))
+        else:
+            title, note = say("hud_menu.title"), ""
+            choices = [(say("hud_menu.back"), UiAction(UiActionKind.MENU))]
+            choices.append((say("hud_menu.settings"), UiAction(UiActionKind.SETTINGS)))
+            if view.seat is not None:
+                pause = say("hud_menu.resume" if paused else "hud_menu.pause")
+                choices += [
+                    (pause, UiAction(UiActionKind.PAUSE, not paused)),
+                    self._surrender(canvas, view),
+                ]
+            leave = UiAction(UiActionKind.LEAVE if view.seat is None else UiActionKind.ASK_TO_LEAVE)
+            choices.append((say("hud_menu.leave"), leave))
+        height = 84 + 54 * len(choices) + 21 * len(canvas.lines(note, 15, 312) if note else ())
+        canvas.spot(canvas.whole)
+        box = (canvas.width / 2 - 180, (canvas.height - height) / 2 - 40, 360, height)
+        canvas.card(box, _paint_menu, title, note, tuple(choices))
+
+    def draw_vote(self, canvas: HudCanvas, view: View) -> None:
+        if self.voting and view.seat is not None and view.winner is None:
+            team = view.teams[team_of(view.seat)]
+            votes = dict(team.surrender_votes)
+            left_s = seconds_until(team.surrender_end_tick, view)
+            mates = [hero for hero in view.heroes if team_of(hero.seat) == team_of(view.seat)]
+            ballots = tuple(votes.get(hero.seat) for hero in mates if not hero.bot)
+            box = (canvas.width - 258, 316, 250, 116)
+            canvas.card(box, _paint_vote, ballots, view.seat in votes, left_s)
+
+    def _surrender(self, canvas: HudCanvas, view: View) -> Choice:
+        if self.may_surrender(view):
+            return canvas.say("hud_menu.surrender"), UiAction(UiActionKind.VOTE, 1)
+        return canvas.say("hud_menu.surrender_at", time=clock_text(self._next_vote_tick)), None
+
+
+def _paint_menu(card: HudCanvas, title: str, note: str, choices: tuple[Choice, ...]) -> None:
+    card.plate(card.whole, alpha=252)
+    card.text(title, 180, 34, 22, palette.TRIM, CENTRE, bold=True)
+    top = card.paragraph(note, 24, 58, 15, 312, palette.TEXT_DIM) + 12 if note else 68
+    for index, (label, press) in enumerate(choices):
+        card.button((24, top + 54 * index, 312, 44), label, press, 18, lit=index == 0)
+
+
+def _paint_vote(
+    card: HudCanvas, ballots: tuple[bool | None, ...], voted: bool, left_s: int
+) -> None:
+    card.panel(card.whole, palette.WARNING)
+    card.text(card.say("hud_vote.title"), 14, 22, 16, bold=True)
+    card.text(str(left_s), 236, 22, 16, palette.TEXT_DIM, RIGHT)
+    for index, ballot in enumerate(ballots):
+        pitch = 226 / len(ballots)
+        card.fill((14 + index * pitch, 42, pitch - 4, 20), skin.NIGHT)
+        if ballot is not None:
+            card.glyph("check" if ballot else "cross", 12 + (index + 0.5) * pitch, 52, 18)
+    for x, word, number in ((14, "yes", 1), (128, "no", 0)):
+        press = None if voted else UiAction(UiActionKind.VOTE, number)
+        card.button((x, 72, 108, 32), card.say(f"hud_vote.{word}"), press)

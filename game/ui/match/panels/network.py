@@ -1,0 +1,137 @@
+"""F3: live graphs of the link, and switches to feel what each technique is worth."""
+
+from collections import deque
+from typing import NamedTuple
+
+import pygame
+
+from game.client.link_model import PROFILES
+from game.client.link_stats import LinkStats
+from game.presentation.presenter import PredictMode
+from game.render import palette
+from game.render.palette import Colour
+from game.ui.match.toolkit import skin
+from game.ui.match.toolkit.canvas import RIGHT, HudCanvas
+from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
+
+SAMPLE_S = 0.25
+SAMPLES = 120
+WIDTH = 380
+_RATE_SAMPLES = 4  # traffic is averaged over a second, or single datagrams would show as spikes
+_GRAPH = 74
+
+
+class Sample(NamedTuple):
+    rtt_ms: float
+    loss_percent: float
+    delay_ms: float
+    up_kb_s: float
+    down_kb_s: float
+
+
+class NetworkPanel:
+    """It samples while closed too, so that it opens on the spike that made the player look."""
+
+    def __init__(self) -> None:
+        self.open = False
+        self.samples: deque[Sample] = deque(maxlen=SAMPLES)
+        self._totals: deque[tuple[float, int, int]] = deque(maxlen=_RATE_SAMPLES)
+
+    def sample(self, meter: LinkStats, delay_ms: float, now_s: float) -> None:
+        if self._totals and now_s - self._totals[-1][0] < SAMPLE_S:
+            return
+        if self._totals:
+            then_s, up, down = self._totals[0]
+            per_s = 1000 * (now_s - then_s)
+            rates = (meter.bytes_up - up) / per_s, (meter.bytes_down - down) / per_s
+            self.samples.append(Sample(meter.rtt_ms, 100 * meter.loss, delay_ms, *rates))
+        self._totals.append((now_s, meter.bytes_up, meter.bytes_down))
+
+    def draw(self, canvas: HudCanvas, predict: PredictMode | None, profile: str | None) -> None:
+        """None leaves out that row of switches."""
+        rows = sum(switch is not None for switch in (predict, profile))
+        graphs = 44 + 4 * _GRAPH
+        height = graphs + 6 + 58 * rows + (22 if predict is not None else 0)
+        canvas.card((8, 94, WIDTH, height), _paint_switches, graphs, predict, profile)
+        if self.samples:
+            canvas.card((20, 132, WIDTH - 24, 4 * _GRAPH), _paint_graphs, tuple(self.samples))
+
+
+def _paint_switches(
+    card: HudCanvas, top: float, predict: PredictMode | None, profile: str | None
+) -> None:
+    card.panel(card.whole, palette.BORDER, 232)
+    card.text(card.say("hud_net.title"), 12, 21, 16, palette.TRIM, bold=True)
+    card.button((WIDTH - 38, 8, 28, 26), "×", UiAction(UiActionKind.NETWORK_PANEL), 18)
+    if predict is not None:
+        modes = [
+            (
+                mode.value,
+                UiAction(UiActionKind.PREDICT, name=mode.value),
+                card.say(f"hud_predict.{mode}"),
+            )
+            for mode in PredictMode
+        ]
+        _paint_row(card, top, "prediction", modes, predict.value)
+        card.text(card.say("hud_net.ghost"), 12, top + 66, 14, palette.TEXT_DIM, width=WIDTH - 24)
+        top += 80
+    if profile is not None:
+        links = [(card.say("hud_net.direct"), UiAction(UiActionKind.IMPAIR), "")]
+        for name, link in PROFILES.items():
+            figures = {"delay": link.delay_ms, "jitter": link.jitter_ms, "loss": link.loss_percent}
+            links.append(
+                (
+                    name,
+                    UiAction(UiActionKind.IMPAIR, name=name),
+                    card.say("hud_net.link", **figures),
+                )
+            )
+        _paint_row(card, top, "profile", links, profile)
+
+
+def _paint_row(
+    card: HudCanvas, top: float, title: str, choices: list[tuple[str, UiAction, str]], chosen: str
+) -> None:
+    card.text(card.say(f"hud_net.{title}"), 12, top + 10, 14, palette.TEXT_DIM)
+    widths = [card.measure(label, 14, True) for label, _, _ in choices]
+    left, spare = 12.0, (WIDTH - 20 - sum(widths)) / len(choices)
+    for (label, press, note), width in zip(choices, widths, strict=True):
+        box = (left, top + 22, width + spare - 4, 30)
+        left += width + spare
+        card.button(box, label, press, 14, lit=press.name == chosen)
+        if note:
+            card.spot(box, press, tip=Tip(note=note))
+
+
+def _paint_graphs(card: HudCanvas, samples: tuple[Sample, ...]) -> None:
+    rtt, loss, delay, up, down = zip(*samples, strict=True)
+    traffic = f"↑ {up[-1]:.1f}  ↓ {down[-1]:.1f} kB/s"
+    graphs = (
+        ("round_trip", f"{rtt[-1]:.0f} ms", 50, ((rtt, palette.GOOD),)),
+        ("loss", f"{loss[-1]:.1f}%", 5, ((loss, palette.DANGER),)),
+        ("delay", f"{delay[-1]:.0f} ms", 100, ((delay, palette.WARNING),)),
+        ("traffic", traffic, 2, ((up, palette.MAGIC), (down, palette.TEAM_LIGHT[0]))),
+    )
+    for index, (title, reading, ceiling, curves) in enumerate(graphs):
+        top = index * _GRAPH
+        while ceiling < max(max(values) for values, _ in curves):
+            ceiling *= 2
+        card.text(card.say(f"hud_net.{title}"), 0, top + 10, 14, palette.TEXT_DIM)
+        card.text(reading, card.width, top + 10, 14, curves[-1][1], RIGHT, bold=True)
+        plot = card.rect((0, top + 22, card.width, _GRAPH - 28))
+        card.surface.fill(skin.NIGHT, plot)
+        card.surface.fill(palette.PANEL_LIGHT, (*plot.midleft, plot.width, 1))
+        card.text(str(ceiling), 3, top + 30, 12, palette.TEXT_DIM)
+        for values, colour in curves:
+            _paint_curve(card, plot.inflate(-2, -4), values, ceiling, colour)
+
+
+def _paint_curve(
+    card: HudCanvas, plot: pygame.Rect, values: tuple[float, ...], ceiling: float, colour: Colour
+) -> None:
+    step = plot.width / (SAMPLES - 1)
+    points = [
+        (plot.right - age * step, plot.bottom - plot.height * value / ceiling)
+        for age, value in enumerate(reversed(values))
+    ]
+    pygame.draw.lines(card.surface, colour, False, [points[0], *points], card.px(1.6))

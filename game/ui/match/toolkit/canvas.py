@@ -1,0 +1,240 @@
+"""Draws the HUD in units of a 1600 by 900 window, whatever the real size.
+
+The HUD is described anew every frame, but most of it through `card`, which paints a part only
+when the values that it shows have changed and is otherwise a single blit.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVarTuple
+
+import pygame
+
+from game.render import icons, palette
+from game.render.camera import Pixel
+from game.render.palette import Colour
+from game.ui.fonts import render_text, wrap
+from game.ui.match.toolkit import skin
+from game.ui.match.toolkit.hit_regions import HitRegion, Tip, UiAction
+from game.ui.settings import Language
+from game.ui.texts import translate
+
+Box = tuple[float, float, float, float]
+Shown = TypeVarTuple("Shown")
+
+SMALLEST = (1600, 900)  # the canvas is at least this wide and this high
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+LINE_SPACING = 1.4
+
+
+class HudCanvas:
+    def __init__(self, surface: pygame.Surface, scale: float, language: Language) -> None:
+        self.surface = surface
+        self.scale = scale
+        self.language = language
+        self.width, self.height = surface.width / scale, surface.height / scale
+        self.line_px = max(1, round(scale))
+        self.spots: list[HitRegion] = []
+        self._place = (0, 0)  # a card's spots count from its parent's corner once it is shown
+        self._cards: dict[Hashable, HudCanvas] = {}
+        self._last_cards: dict[Hashable, HudCanvas] = {}
+
+    @classmethod
+    def fitting(cls, size: Pixel, language: Language) -> "HudCanvas":
+        scale = min(size[0] / SMALLEST[0], size[1] / SMALLEST[1])
+        return cls(pygame.Surface(size), scale, language)
+
+    def begin(self, surface: pygame.Surface) -> None:
+        """Start a frame. A card that the last frame did not draw is forgotten."""
+        self.surface = surface
+        self.spots = []
+        self._last_cards, self._cards = self._cards, {}
+
+    def card(
+        self,
+        box: Box,
+        paint: Callable[["HudCanvas", *Shown], None],
+        *shown: *Shown,
+        alpha: float = 1,
+    ) -> None:
+        """Show `paint(card, *shown)`, which must depend on nothing but its arguments."""
+        rect = self.rect(box)
+        key = (paint, rect.size, shown)
+        card = self._last_cards.get(key)
+        if card is None:
+            card = HudCanvas(pygame.Surface(rect.size, pygame.SRCALPHA), self.scale, self.language)
+            paint(card, *shown)
+        self._cards[key] = card
+        card.surface.set_alpha(round(255 * min(max(alpha, 0), 1)))
+        self.surface.blit(card.surface, rect)
+        if card.spots and card._place != rect.topleft:
+            shift = rect.x - card._place[0], rect.y - card._place[1]
+            card.spots = [spot._replace(rect=spot.rect.move(shift)) for spot in card.spots]
+            card._place = rect.topleft
+        self.spots += card.spots
+
+    def say(self, key: str, /, **values: object) -> str:
+        return translate(self.language, key, **values)
+
+    def px(self, length: float) -> int:
+        return round(length * self.scale)
+
+    def rect(self, box: Box) -> pygame.Rect:
+        scale = self.scale
+        x, y, width, height = box
+        return pygame.Rect(
+            round(x * scale), round(y * scale), round(width * scale), round(height * scale)
+        )
+
+    @property
+    def whole(self) -> Box:
+        return 0, 0, self.width, self.height
+
+    def spot(
+        self,
+        box: Box,
+        left: UiAction | None = None,
+        right: UiAction | None = None,
+        tip: Tip | None = None,
+        solid: bool = True,
+    ) -> None:
+        self.spots.append(HitRegion(self.rect(box), left, right, tip, solid))
+
+    def spot_at(self, pixel: Pixel, solid_only: bool = False) -> HitRegion | None:
+        under = (spot for spot in reversed(self.spots) if spot.rect.collidepoint(pixel))
+        return next((spot for spot in under if spot.solid or not solid_only), None)
+
+    def centred(self, image: pygame.Surface, x: float, y: float) -> None:
+        scale = self.scale
+        self.surface.blit(
+            image, (round(x * scale - image.width / 2), round(y * scale - image.height / 2))
+        )
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: Colour = palette.TEXT,
+        align: float = LEFT,
+        *,
+        bold: bool = False,
+        outline: bool = False,
+        width: float = 0,
+    ) -> float:
+        """One line whose middle is at height y, cut to `width` if given. Returns its width."""
+        render = skin.outlined if outline else render_text
+        image = render(text, self.px(size), colour, bold, self.px(width))
+        top = (y - size * 0.06) * self.scale - image.height / 2  # the font sits low in its line
+        self.surface.blit(image, (round(x * self.scale - image.width * align), round(top)))
+        return image.width / self.scale
+
+    def measure(self, text: str, size: float, bold: bool = False) -> float:
+        return render_text(text, self.px(size), palette.TEXT, bold, 0).width / self.scale
+
+    def lines(self, text: str, size: float, width: float) -> tuple[str, ...]:
+        return wrap(text, self.px(size), self.px(width))
+
+    def paragraph(
+        self, text: str, x: float, top: float, size: float, width: float, colour: Colour
+    ) -> float:
+        """Returns where it ends."""
+        for line in self.lines(text, size, width):
+            self.text(line, x, top + size * LINE_SPACING / 2, size, colour)
+            top += size * LINE_SPACING
+        return top
+
+    def plate(
+        self, box: Box, edge: Colour = palette.TRIM, fill: Colour = palette.PANEL, alpha: int = 240
+    ) -> None:
+        rect = self.rect(box)
+        self.surface.blit(skin.plate(rect.size, self.line_px, fill, edge, alpha), rect)
+
+    def panel(self, box: Box, edge: Colour = palette.TRIM, alpha: int = 240) -> None:
+        """A plate that clicks do not pass through."""
+        self.plate(box, edge, alpha=alpha)
+        self.spot(box)
+
+    def fill(self, box: Box, colour: Colour) -> None:
+        self.surface.fill(colour, self.rect(box))
+
+    def wash(self, box: Box, colour: Colour, alpha: int) -> None:
+        rect = self.rect(box)
+        self.surface.blit(skin.wash(rect.size, colour, alpha), rect)
+
+    def ribbon(self, box: Box, edge: Colour, alpha: int = 215) -> None:
+        rect = self.rect(box)
+        line = skin.ribbon((rect.width, self.px(2)), edge, 255)
+        self.surface.blit(skin.ribbon(rect.size, skin.NIGHT, alpha), rect)
+        self.surface.blit(line, rect)
+        self.surface.blit(line, (rect.x, rect.bottom - line.height))
+
+    def frame(self, box: Box, colour: Colour, lines: int = 1) -> None:
+        pygame.draw.rect(self.surface, colour, self.rect(box), lines * self.line_px)
+
+    def bar(self, box: Box, share: float, colour: Colour, extra_share: float = 0) -> None:
+        """`extra_share` follows in white: a shield."""
+        rect = self.rect(box)
+        self.surface.fill(skin.NIGHT, rect)
+        inner = rect.inflate(-2 * self.line_px, -2 * self.line_px)
+        for part, paint in ((share + extra_share, palette.SHIELD), (share, colour)):
+            filled = (0, 0, round(inner.width * min(part, 1)), inner.height)
+            self.surface.blit(skin.gloss(inner.size, paint), inner, filled)
+
+    def disc(self, x: float, y: float, side: float, colour: Colour, alpha: int = 255) -> None:
+        self.centred(skin.disc(self._even(side), colour, alpha=alpha), x, y)
+
+    def ring(
+        self, x: float, y: float, side: float, width: float, colour: Colour, share: float = 1
+    ) -> None:
+        steps = int(share * skin.SWEEP_STEPS)
+        if steps:
+            self.centred(skin.disc(self._even(side), colour, max(self.px(width), 1), steps), x, y)
+
+    def glyph(self, key: str, x: float, y: float, side: float) -> None:
+        self.centred(icons.icon(key, self.px(side)), x, y)
+
+    def tile(
+        self, key: str, x: float, y: float, side: float, edge: Colour, grey: bool = False
+    ) -> None:
+        """A framed icon from its top left corner; an empty socket for no key."""
+        rect = self.rect((x, y, side, side))
+        if key:
+            image = icons.icon(key, rect.width)
+            self.surface.blit(skin.greyed(image) if grey else image, rect)
+        else:
+            self.surface.fill(palette.BACKDROP, rect)
+        pygame.draw.rect(self.surface, skin.NIGHT, rect, 2 * self.line_px)
+        pygame.draw.rect(self.surface, edge, rect, self.line_px)
+
+    def face(
+        self, art: str, team: int, x: float, y: float, side: float, grey: bool = False
+    ) -> None:
+        """A round portrait about its centre, ringed in its team's colour."""
+        image = icons.portrait(art, self._even(side - 2), team, True)
+        self.centred(skin.greyed(image) if grey else image, x, y)
+        self.ring(
+            x, y, side, max(2, side / 22), (palette.TEAM_DARK if grey else palette.TEAM)[team]
+        )
+
+    def keycap(self, label: str, x: float, y: float) -> None:
+        width = max(17, self.measure(label, 12, True) + 8)
+        self.plate((x - width / 2, y - 8.5, width, 17), palette.BORDER, palette.BACKDROP, 255)
+        self.text(label, x, y, 12, palette.TEXT, CENTRE, bold=True)
+
+    def button(
+        self, box: Box, label: str, press: UiAction | None, size: float = 16, lit: bool = False
+    ) -> None:
+        """Without a press it is drawn disabled."""
+        x, y, width, height = box
+        edge = palette.GOLD if lit else palette.BORDER if press else palette.PANEL_LIGHT
+        self.plate(box, edge, (112, 84, 36) if lit else palette.PANEL_LIGHT, 255 if press else 120)
+        ink = palette.TEXT if press else palette.TEXT_DIM
+        self.text(
+            label, x + width / 2, y + height / 2, size, ink, CENTRE, bold=True, width=width - 6
+        )
+        self.spot(box, press)
+
+    def _even(self, side: float) -> int:
+        """Circles of even sizes share a centre exactly."""
+        return 2 * self.px(side / 2)

@@ -1,0 +1,61 @@
+"""What the HUD offers to the mouse.
+
+Drawing records a spot for each thing that it draws, so a click always hits what is on screen.
+"""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import pygame
+
+
+class UiActionKind(Enum):
+    CAST = auto()  # number is the slot
+    LEARN = auto()  # number is the slot
+    SHOP = auto()
+    INSPECT = auto()  # name is an item
+    INSPECT_OWNED = auto()  # number is a slot of the inventory
+    BUY = auto()  # name is an item
+    BUY_RECOMMENDED = auto()
+    SELL = auto()  # number is a slot of the inventory
+    MINIMAP = auto()
+    FOLLOW = auto()  # number is a seat
+    FREE_CAMERA = auto()
+    CAMERA_LOCK = auto()
+    VISION = auto()  # number is a team, or NEUTRAL for everything
+    VOTE = auto()  # number is 1 to surrender
+    CHAT = auto()  # number is 1 for everyone, 0 for the team
+    NETWORK_PANEL = auto()
+    BACK = auto()  # closes what is open, or else opens the menu
+    MENU = auto()
+    SETTINGS = auto()
+    PAUSE = auto()  # number is 1 to pause and 0 to resume
+    ASK_TO_LEAVE = auto()
+    LEAVE = auto()
+    RESULT = auto()
+    DISMISS_HINT = auto()
+    DISMISS_ALL_HINTS = auto()
+    PREDICT = auto()  # name is a mode
+    IMPAIR = auto()  # name is a link profile, or "" for none
+
+
+class UiAction(NamedTuple):
+    act: UiActionKind
+    number: int = 0
+    name: str = ""
+
+
+class Tip(NamedTuple):
+    about: str = ""  # the key of an ability, an item or a buff
+    rank: int = 1
+    note: str = ""
+
+
+class HitRegion(NamedTuple):
+    """A spot with no press still keeps a click from reaching the battlefield."""
+
+    rect: pygame.Rect
+    left: UiAction | None = None
+    right: UiAction | None = None
+    tip: Tip | None = None
+    solid: bool = True  # false where it floats over the field: right clicks and aim pass through

@@ -1,0 +1,173 @@
+"""The list of this machine's replays."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from game.errors import LanestepError
+from game.logic.rules import load_rules
+from game.render import palette
+from game.render.icons import icon
+from game.render.palette import Colour
+from game.replay.format import ReplayHeader
+from game.replay.store import ReplayListing, ReplayStore
+from game.ui.app import App
+from game.ui.canvas import WIDTH, MenuCanvas
+from game.ui.match.toolkit.view_queries import clock_text
+from game.ui.screens.hero_picker import draw_portrait
+from game.ui.screens.page import Page
+from game.ui.widgets import Action, Widgets
+from game.version import TEAM_SIZE
+
+_ROWS, _ROW_HEIGHT = 6, 68
+_LEFT, _TOP, _WIDTH = 172, 128, 936
+_FACE, _FACE_PITCH = 40, 43
+_REFRESH_S = 2.0  # while replays are being finished
+_DOUBLE_CLICK_S = 0.4
+
+
+class ReplayBrowser(Page):
+    def __init__(
+        self, app: App, back: Action, store: ReplayStore, watch: Callable[[Path], None]
+    ) -> None:
+        super().__init__(app, lambda: self._keep() if self.asking else back())
+        self.listings = store.listings()
+        self.chosen = self.listings[0].path if self.listings else None
+        self.asking = False  # whether the chosen one is really to be deleted
+        self.complaint = ""
+        self._store = store
+        self._watch = watch
+        self._first_row = 0
+        self._listed_s = app.now_s
+        self._clicked_s = -math.inf
+        store.resume_finishing()
+
+    def handle(self, event: pygame.Event) -> None:
+        key = event.key if event.type == pygame.KEYDOWN and self.chosen else None
+        if event.type == pygame.MOUSEWHEEL:
+            self._first_row -= event.y
+        elif key in (pygame.K_UP, pygame.K_DOWN):
+            self._move_choice(1 if key == pygame.K_DOWN else -1)
+        elif key == pygame.K_RETURN and self.chosen and not self.asking:
+            self._watch(self.chosen)
+        else:
+            super().handle(event)
+
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
+        text, stale = self.app.text, self.app.now_s - self._listed_s > _REFRESH_S
+        if stale and any(listing.awaits_track for listing in self.listings):
+            self._refresh()
+        self.dialog(text("replay.title"), (140, 40, 1000, 640))
+        folder = str(self._store.folder)
+        canvas.text(folder, (1108, 80), 13, palette.TEXT_DIM, anchor="midright", width=700)
+        self._list(canvas, widgets)
+        canvas.text(self.complaint, (_LEFT, 566), 15, palette.WARNING, width=700)
+        if self.asking:
+            canvas.text(text("replay.sure"), (_LEFT, 626), 18, palette.WARNING, bold=True)
+            widgets.button(
+                "confirm", (692, 602, 180, 48), text("replay.yes"), self._delete, "large"
+            )
+            widgets.button("keep", (888, 602, 220, 48), text("replay.keep"), self._keep, "primary")
+            return
+        widgets.button("back", (_LEFT, 602, 140, 48), text("common.back"), self.back, "large")
+        if self.chosen:
+            # Not where the confirmation will be, so that a double click deletes nothing.
+            ask, watch = partial(setattr, self, "asking", True), partial(self._watch, self.chosen)
+            widgets.button("delete", (328, 602, 140, 48), text("replay.delete"), ask, "large")
+            widgets.button("watch", (888, 602, 220, 48), text("replay.watch"), watch, "primary")
+
+    def _list(self, canvas: MenuCanvas, widgets: Widgets) -> None:
+        text = self.app.text
+        canvas.plate((_LEFT, _TOP, _WIDTH, _ROWS * _ROW_HEIGHT + 6), palette.BACKDROP, 190)
+        if not self.listings:
+            canvas.text(text("replay.none"), (WIDTH / 2, 310), 18, anchor="center")
+            canvas.paragraph(text("replay.none_explained"), (WIDTH / 2, 346), 600, anchor="center")
+        hidden = max(0, len(self.listings) - _ROWS)
+        self._first_row = min(max(self._first_row, 0), hidden)
+        if hidden:
+            more = text("replay.more", count=len(self.listings))
+            canvas.text(more, (1108, 566), 13, palette.TEXT_DIM, anchor="midright")
+        for row, listing in enumerate(self.listings[self._first_row :][:_ROWS]):
+            box = (_LEFT + 4, _TOP + 4 + row * _ROW_HEIGHT, _WIDTH - 8, _ROW_HEIGHT - 2)
+            canvas.plate(box, palette.PANEL_LIGHT, 200, radius=2)
+            self._row(canvas, listing, box[1] + box[3] / 2)
+            choose, chosen = partial(self._click_row, listing.path), listing.path == self.chosen
+            widgets.button(f"replay.{row}", box, "", choose, "tile", selected=chosen)
+
+    def _row(self, canvas: MenuCanvas, listing: ReplayListing, y: float) -> None:
+        about, summary, left = listing.about, listing.summary, _LEFT + 20
+        if about is None:
+            canvas.text(listing.path.name, (left, y - 12), 17, bold=True, width=880)
+            cause = self.app.text("replay.unreadable", cause=listing.problem)
+            canvas.text(cause, (left, y + 14), 14, palette.WARNING, width=880)
+            return
+        words, colour = self._result(listing, about)
+        canvas.text(words, (left, y - 12), 18, colour, bold=True, width=190)
+        began = time.strftime("%Y-%m-%d  %H:%M", time.localtime(about.began_at))
+        canvas.text(began, (left, y + 14), 14, palette.TEXT_DIM)
+        middle = 660
+        for seat, hero in enumerate(about.heroes):
+            team, place = divmod(seat, TEAM_SIZE)
+            x = middle + place * _FACE_PITCH + (50 if team else -47 - TEAM_SIZE * _FACE_PITCH)
+            edge = palette.GOLD if seat == about.seat else palette.TEAM[team]
+            canvas.plate((x - 1, y - 21, _FACE + 2, _FACE + 2), edge, radius=2)
+            draw_portrait(canvas, load_rules(), hero, team, (x, y - 20, _FACE, _FACE))
+        canvas.image(icon("sword", canvas.px(18)), (middle, y))
+        for team, kills in enumerate(summary.kills if summary else ()):
+            spot, colour = (middle + (29 if team else -29), y), palette.TEAM_LIGHT[team]
+            canvas.text(str(kills), spot, 18, colour, bold=True, anchor="center")
+        right = _LEFT + _WIDTH - 20
+        length = clock_text(summary.last_tick) if summary else ""
+        canvas.text(length, (right, y - 12), 18, bold=True, anchor="midright")
+        people = ", ".join(seat.name for seat in about.header.seats if seat.name)
+        canvas.text(people, (right, y + 14), 14, palette.TEXT_DIM, anchor="midright", width=150)
+
+    def _result(self, listing: ReplayListing, about: ReplayHeader) -> tuple[str, Colour]:
+        text, summary = self.app.text, listing.summary
+        if summary is None:
+            state = "being_indexed" if listing.awaits_track else "no_track"
+            return text(f"replay.{state}"), palette.TEXT_DIM
+        if summary.winner is None:
+            return text("replay.no_winner"), palette.TEXT
+        if about.seat is None:
+            team = text(f"common.team_{summary.winner}")
+            return text("result.wins", team=team), palette.TEAM_LIGHT[summary.winner]
+        if about.seat // TEAM_SIZE == summary.winner:
+            return text("result.victory"), palette.GOLD
+        return text("result.defeat"), palette.DANGER
+
+    def _click_row(self, path: Path) -> None:
+        again = path == self.chosen and self.app.now_s - self._clicked_s < _DOUBLE_CLICK_S
+        self.chosen, self._clicked_s = path, self.app.now_s
+        self._keep()
+        if again:
+            self._watch(path)
+
+    def _move_choice(self, rows: int) -> None:
+        paths = [listing.path for listing in self.listings]
+        row = min(max(paths.index(self.chosen or paths[0]) + rows, 0), len(paths) - 1)
+        self.chosen = paths[row]
+        self._first_row = min(max(self._first_row, row - _ROWS + 1), row)
+        self._keep()
+
+    def _keep(self) -> None:
+        self.asking, self.complaint = False, ""
+
+    def _delete(self) -> None:
+        assert self.chosen
+        self.asking = False
+        try:
+            self._store.delete(self.chosen)
+        except LanestepError as error:
+            self.complaint = self.app.text("replay.not_deleted", cause=error)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.listings, self._listed_s = self._store.listings(), self.app.now_s
+        if all(listing.path != self.chosen for listing in self.listings):
+            self.chosen = self.listings[0].path if self.listings else None
+            self.asking, self._first_row = False, 0

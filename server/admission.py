@@ -1,0 +1,105 @@
+"""Decides who gets in, and to which room."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from game.protocol.handshake import Join, Refusal, Refused
+from game.protocol.limits import name_key, plain_text
+from game.version import LOGIC_VERSION
+from server.room.room import RelayDeps, Room
+from server.session.roster import fingerprint
+from server.session.token_bucket import TokenBucket
+
+WRONG_PASSWORDS = 5  # from one address, and then one every GUESS_S
+GUESS_S = 5.0
+VISITS, VISIT_S = 30, 5.0  # to one room from one address: each brings a fresh allowance of chat
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    max_rooms: int = 500
+    max_per_address: int = 40  # connections from one IP address: several rooms behind one netem
+
+
+class Admission:
+    def __init__(self, limits: Limits, deps: RelayDeps) -> None:
+        self.rooms: dict[str, Room] = {}  # by name_key
+        self.connections: Counter[str] = Counter()  # by the IP address that opened them
+        self._limits = limits
+        self._deps = deps
+        self._joins: dict[str, TokenBucket] = {}
+        self._guesses: dict[str, TokenBucket] = {}
+        self._visits: dict[str, TokenBucket] = {}
+
+    def heeds(self, host: str, now: float) -> bool:
+        """False for an address that joins too often. A true client just asks again."""
+        most = self._limits.max_per_address
+        return self._joins.setdefault(host, TokenBucket(per_s=most / 8, burst=most)).take(now)
+
+    def room_for(self, join: Join, host: str, now: float) -> Room | Refused:
+        """An existing room that `join` may try, or a new one that is not yet in `rooms`."""
+        name = plain_text(join.room)
+        if join.logic_version != LOGIC_VERSION:
+            versions = f"yours is {join.logic_version}, the server's is {LOGIC_VERSION}"
+            return Refused(Refusal.VERSION, f"the game's logic versions differ: {versions}")
+        if (name, plain_text(join.name)) != (join.room, join.name):
+            return Refused(Refusal.BAD_NAME, "a name must be one line of visible characters")
+        room = self.rooms.get(name_key(name))
+        known = room is not None and room.roster.with_secret(join.secret) is not None
+        if not known and self.connections[host] >= self._limits.max_per_address:
+            return Refused(Refusal.BUSY, "the server has too many connections from your address")
+        if room and not known and room.given_up and not (join.spectate or join.returning):
+            room.close()
+        if room is None or room.closed:
+            return self._new_room(join, host)
+        if not known and (refused := self._check_newcomer(room, join, host, now)):
+            return refused
+        if join.rules_digest != room.rules_digest:
+            digests = (
+                f"yours are {join.rules_digest[:4].hex()}, the room's {room.rules_digest[:4].hex()}"
+            )
+            return Refused(Refusal.RULES, f"the rules differ: {digests}; use the same rule files")
+        return room
+
+    def tidy(self, now: float) -> None:
+        for allowances in (self._joins, self._guesses, self._visits):
+            for host in [host for host, allowance in allowances.items() if allowance.full(now)]:
+                del allowances[host]
+
+    def _check_newcomer(self, room: Room, join: Join, host: str, now: float) -> Refused | None:
+        if refused := self._check_password(room, join, host, now):
+            return refused
+        visits = self._visits.setdefault(f"{host} {room.name}", TokenBucket(1 / VISIT_S, VISITS))
+        return None if visits.take(now) else Refused(Refusal.BUSY, "too many visits: wait a moment")
+
+    def _check_password(self, room: Room, join: Join, host: str, now: float) -> Refused | None:
+        if not room.key_print:
+            return None
+        if not join.room_key:
+            return Refused(Refusal.PASSWORD, f"room {room.name!r} needs a password")
+        guesses = self._guesses.setdefault(host, TokenBucket(1 / GUESS_S, WRONG_PASSWORDS))
+        if not guesses.available(now):
+            return Refused(Refusal.PASSWORD, "too many wrong passwords: wait a few seconds")
+        if room.opens_to(join):
+            return None
+        guesses.take(now)
+        return Refused(Refusal.PASSWORD, f"wrong password for room {room.name!r}")
+
+    def _new_room(self, join: Join, host: str) -> Room | Refused:
+        """At a limit, the oldest match that everyone has left on purpose makes way."""
+        if join.returning:
+            return Refused(Refusal.NO_ROOM, "that match is over")
+        rooms = [room for room in self.rooms.values() if not room.closed]
+        own = [room for room in rooms if room.opened_by == host]
+        for crowd, most, whose in (
+            (own, self._limits.max_per_address, "your address"),
+            (rooms, self._limits.max_rooms, "the server"),
+        ):
+            if len(crowd) >= most:
+                if (unwanted := next((room for room in crowd if room.given_up), None)) is None:
+                    return Refused(Refusal.BUSY, f"{whose} is at its limit of {most} rooms")
+                unwanted.close()
+                break
+        room = Room(join.room, fingerprint(join.room_key), join.rules_digest, self._deps)
+        room.opened_by = host
+        return room

@@ -1,0 +1,101 @@
+"""`lanestep server`."""
+
+import contextlib
+import gc
+import json
+import logging
+import secrets
+import signal
+from pathlib import Path
+from time import perf_counter
+from typing import Annotated
+
+import typer
+
+from game.errors import LanestepError
+from game.io.home import home_folder
+from game.protocol.limits import SyncScheme
+from game.protocol.wire import DEFAULT_PORT
+from server.admission import Limits
+from server.io.console import operator_console
+from server.io.loop import ServerLoop
+from server.io.referee_supervisor import RefereeSupervisor, check_rules
+from server.io.replay_fork import read_fork
+from server.io.sockets import allow_many_files, joinable_addresses, open_sockets, serve
+from server.log.journal import JournalStore
+from server.referee.client import RefereeClient, RefereeMode
+from server.relay import Relay
+from server.room.room import RelayDeps
+
+log = logging.getLogger(__name__)
+
+
+def server(
+    bind: Annotated[str, typer.Option(help="Listen on this address only.")] = "",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any.")] = DEFAULT_PORT,
+    sync: Annotated[
+        SyncScheme,
+        typer.Option(case_sensitive=False, help="The scheme that a new room starts with."),
+    ] = "optimistic",
+    max_rooms: Annotated[int, typer.Option(min=1, help="Refuse rooms beyond this many.")] = 500,
+    max_per_address: Annotated[
+        int, typer.Option(min=1, help="Connections from one IP address.")
+    ] = 40,
+    referee: Annotated[
+        RefereeMode,
+        typer.Option(case_sensitive=False, help="on: disputes and results. live: every tick too."),
+    ] = RefereeMode.ON,
+    rules: Annotated[
+        Path | None, typer.Option(help="The folder of rules that the referee judges by.")
+    ] = None,
+    metrics: Annotated[
+        str, typer.Option(metavar="[ADDR:]PORT", help="Serve Prometheus metrics; on loopback.")
+    ] = "",
+    branch: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for taking a replay over
+    exit_when_empty: Annotated[bool, typer.Option(help="Stop once everyone has left.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the addresses as JSON.")] = False,
+) -> None:
+    """Run a relay, and print the addresses to join it at."""
+    if rules:
+        check_rules(rules)
+    allow_many_files()
+    sockets = open_sockets(bind, port)
+    # Nobody could find a throwaway relay on a chance port again, so it keeps no journal.
+    throwaway = exit_when_empty and port == 0
+    port = sockets[0].getsockname()[1]
+    try:
+        store = None if throwaway else JournalStore(home_folder() / "journals", port)
+    except OSError as error:
+        raise LanestepError(f"cannot keep journals: {error}; set LANESTEP_HOME") from error
+    if referee is RefereeMode.ON and throwaway and bind == "127.0.0.1":
+        referee = RefereeMode.OFF  # one player against bots has nobody to disagree with
+    referee_client = RefereeClient(referee)
+
+    with operator_console() as show, contextlib.ExitStack() as cleanup:
+        deps = RelayDeps(secrets.token_bytes, store, referee_client, sync)
+        relay = Relay(perf_counter(), deps, Limits(max_rooms, max_per_address))
+        if branch:
+            relay.resume(read_fork(branch, relay.id))
+        process = None if referee is RefereeMode.OFF else RefereeSupervisor(referee_client, rules)
+        if process:
+            cleanup.callback(process.stop)
+        operation = ServerLoop(relay, process, exit_when_empty, perf_counter())
+        if metrics:
+            from server.io.metrics import serve_metrics
+
+            log.info(
+                "metrics at http://%s/metrics", serve_metrics(metrics, lambda: operation.status)
+            )
+        for request in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(request, operation.stop)
+        _print_addresses(port, joinable_addresses(sockets), as_json)
+        show(lambda: operation.status)
+        gc.set_threshold(5000)  # a batch of datagrams is many objects, and no garbage
+        serve(relay, sockets, operation.carry_on, operation.traffic)
+        log.info("stopped; unfinished matches go on when a relay starts on this port again")
+
+
+def _print_addresses(port: int, addresses: list[str], as_json: bool) -> None:
+    commands = "".join(f"\n  lanestep join {address}" for address in addresses)
+    for_people = f"Lanestep relay. Join with:{commands}"
+    print(json.dumps({"port": port, "addresses": addresses}) if as_json else for_people, flush=True)

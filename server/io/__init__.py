@@ -1,0 +1,1 @@
+"""The server's I/O: sockets, files, child processes and the operator's console."""

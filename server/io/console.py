@@ -1,0 +1,99 @@
+"""What the operator sees: log lines, and on a terminal a live table below them.
+
+A thread of its own does all the writing. A terminal that is paused, or a pipe that nobody reads,
+then costs log lines and never a frame.
+"""
+
+import contextlib
+import logging
+import queue
+import sys
+import threading
+from collections.abc import Callable, Iterator
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from game.version import TEAM_SIZE, TICK_RATE
+from server.io.status import MemberStatus, RelayStatus, counted_percentile
+
+WAITING_LINES = 20_000
+REDRAW_S = 0.5
+LAST_WORDS_S = 2.0
+
+
+class _Handoff(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        self.lines: queue.Queue[str | None] = queue.Queue(WAITING_LINES)  # None ends them
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.put(self.format(record))
+
+    def put(self, line: str | None) -> None:
+        with contextlib.suppress(queue.Full):
+            self.lines.put_nowait(line)
+
+
+def table(status: RelayStatus, height: int) -> Text:
+    """Players' names go in as plain text, never as markup."""
+    late_ms = counted_percentile(status.late_ms, 99)
+    totals = f"{status.room_count} rooms, {status.connections} connected, p99 {late_ms} ms late"
+    lines = [Text(totals, style="bold")]
+    for shown, room in enumerate(status.rooms):
+        if len(lines) + 5 > height:
+            lines.append(Text(f"and {status.room_count - shown} more rooms"))
+            break
+        minutes, seconds = divmod(room.tick // TICK_RATE, 60)
+        lines.append(Text.assemble((room.name, "bold"), f"  {room.phase} {minutes}:{seconds:02}"))
+        for team, label in ((0, "azure"), (1, "ember"), (None, "watch")):
+            if people := [_person(p) for p in room.people if _team(p) == team]:
+                lines.append(Text(f"  {label}  {', '.join(people)}"))
+    return Text("\n", no_wrap=True, overflow="ellipsis").join(lines)
+
+
+def _team(person: MemberStatus) -> int | None:
+    return None if person.seat is None else person.seat // TEAM_SIZE
+
+
+def _person(person: MemberStatus) -> str:
+    return f"{person.name} ({'away' if person.rtt_ms is None else f'{person.rtt_ms} ms'})"
+
+
+@contextlib.contextmanager
+def operator_console() -> Iterator[Callable[[Callable[[], RelayStatus]], None]]:
+    """Collects log lines at once, and yields the function that starts showing them."""
+    handoff = _Handoff()
+    logging.basicConfig(level=logging.INFO, handlers=[handoff], force=True)
+    write = _write_with_table if sys.stderr.isatty() else _write_plain
+    with contextlib.ExitStack() as cleanup:
+
+        def show(latest: Callable[[], RelayStatus]) -> None:
+            writer = threading.Thread(target=write, args=(handoff.lines, latest), daemon=True)
+            writer.start()
+            cleanup.callback(writer.join, LAST_WORDS_S)
+            cleanup.callback(handoff.put, None)
+
+        yield show
+
+
+def _write_plain(lines: queue.Queue[str | None], _: object) -> None:
+    # Unbuffered, so that a write which is stuck at exit holds no lock that Python would wait for.
+    with contextlib.suppress(OSError), open(sys.stderr.fileno(), "wb", 0, closefd=False) as out:
+        for line in iter(lines.get, None):
+            out.write(f"{line}\n".encode(errors="backslashreplace"))
+
+
+def _write_with_table(lines: queue.Queue[str | None], latest: Callable[[], RelayStatus]) -> None:
+    console, drawn = Console(stderr=True), None
+    with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+        while True:
+            with contextlib.suppress(queue.Empty):
+                if (line := lines.get(timeout=REDRAW_S)) is None:
+                    return
+                console.print(Text(line))
+            if (status := latest()) is not drawn:
+                drawn = status
+                live.update(table(status, console.height // 2), refresh=True)

@@ -1,0 +1,1 @@
+"""What every match has, whatever its sync scheme: presence, pauses and an end."""

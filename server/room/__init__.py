@@ -1,0 +1,1 @@
+"""A room: its members, lobby, chat and seats, around one match at a time."""

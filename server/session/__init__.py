@@ -1,0 +1,1 @@
+"""Who is connected: peers, room members, address cookies and rate limits."""

@@ -1,0 +1,1 @@
+"""The relay's side of each sync scheme, behind the `MatchHost` interface."""

@@ -1,0 +1,43 @@
+"""Who is holding a turn-based match up, and for how long."""
+
+from game.version import SEATS, TICK_S
+from server.match.match import ABSENT_AFTER_S
+
+# A seat is named once it is late on this share of recent beats, and until that falls to the second.
+NAMED_FROM, NAMED_UNTIL = 0.4, 0.1
+MEMORY_BEATS = 6
+# No playable link takes this long over one step. Waiting beyond it comes out of the seat's budget,
+# or a player who answers just inside the time-out could hold the room for ever.
+FREE_WAIT_S = 1.0
+BUDGET_S, REFILL_S = 10.0, 120.0
+
+
+class StallTracker:
+    def __init__(self) -> None:
+        self.named: set[int] = set()
+        self._lateness = [0.0] * SEATS
+        self._spent_s = [0.0] * SEATS
+        self._step: object = None
+        self._since = 0.0
+
+    def note(self, late: set[int], step: object, now: float) -> list[int]:
+        """Called on each beat. Returns the late seats that have had all the time they get."""
+        for seat in range(SEATS):
+            self._spent_s[seat] = max(self._spent_s[seat] - TICK_S * BUDGET_S / REFILL_S, 0)
+            self._lateness[seat] += ((seat in late) - self._lateness[seat]) / MEMORY_BEATS
+            if self._lateness[seat] > NAMED_FROM:
+                self.named.add(seat)
+            elif self._lateness[seat] < NAMED_UNTIL:
+                self.named.discard(seat)
+        if step != self._step or not late:
+            self._step, self._since = step, now
+        stuck_s = now - self._since
+        if stuck_s <= FREE_WAIT_S:
+            return []
+        for seat in late:
+            self._spent_s[seat] += TICK_S
+        return [s for s in late if stuck_s >= ABSENT_AFTER_S or self._spent_s[s] >= BUDGET_S]
+
+    def forget(self, seat: int) -> None:
+        self._lateness[seat] = 0.0
+        self.named.discard(seat)

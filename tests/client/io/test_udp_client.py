@@ -1,0 +1,89 @@
+"""The shell, against a relay in a thread of this process, on loopback."""
+
+import secrets
+import socket
+import threading
+import time
+
+import pytest
+
+from game.client.client import Phase
+from game.client.io.rejoin_tokens import claim_token, unfinished_match
+from game.client.io.udp_client import connect
+from game.client.join_request import JoinRequest
+from game.logic.rules import load_rules
+from server.admission import Limits
+from server.io.sockets import open_sockets, serve
+from server.io.status import DatagramCounts
+from server.relay import Relay
+from server.room.room import RelayDeps
+
+
+@pytest.fixture
+def port():
+    (listening,), stop = open_sockets("127.0.0.1", 0), threading.Event()
+    relay = Relay(time.perf_counter(), RelayDeps(secrets.token_bytes, None), Limits())
+    thread = threading.Thread(
+        target=serve, args=(relay, [listening], lambda _: not stop.is_set(), DatagramCounts())
+    )
+    thread.start()
+    yield listening.getsockname()[1]
+    stop.set()
+    thread.join()
+    listening.close()
+
+
+def pump_until(udp_client, condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, udp_client.client.failure
+        udp_client.wait()
+        udp_client.pump()
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_localhost_works_whichever_of_its_addresses_is_listed_first(port, monkeypatch, order):
+    found = [(0, 0, 0, "", ("::1", port, 0, 0)), (0, 0, 0, "", ("127.0.0.1", port))][::order]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
+    udp_client = connect(f"localhost:{port}", JoinRequest("Ann"), load_rules())
+    pump_until(udp_client, lambda: udp_client.client.phase is not Phase.CONNECTING)
+    assert udp_client.client.phase is Phase.LOBBY
+    udp_client.close()
+
+
+def test_a_link_profile_can_be_switched_on_in_a_running_match(port):
+    udp_client = connect(f"127.0.0.1:{port}", JoinRequest("Ann", players=1), load_rules())
+    client = udp_client.client
+    pump_until(udp_client, lambda: client.phase is Phase.LIVE)
+    udp_client.impair("awful")
+    pump_until(udp_client, lambda: client.stats.rtt_ms >= 100 and client.match.world.tick > 15)
+    assert client.phase is Phase.LIVE
+    udp_client.close()
+
+
+def test_a_match_is_offered_after_a_crash_but_not_while_its_client_runs():
+    request = JoinRequest("Ann", "Friday", "wren")
+    ticket = claim_token("relay:1", request)
+    ticket.mark(in_match=True)
+    assert unfinished_match() is None
+    ticket.release()
+    assert unfinished_match() == ("relay:1", JoinRequest("Ann", "Friday", "wren", returning=True))
+    elsewhere = claim_token("another:2", JoinRequest(" ANN", "friday", "wren"))
+    elsewhere.mark(in_match=False)
+    elsewhere.stop_offering()
+    elsewhere.release()
+    assert unfinished_match().address == "relay:1"
+    again = claim_token("relay:1", request)
+    assert again.secret == elsewhere.secret == ticket.secret
+    again.mark(in_match=False)
+    again.release()
+    assert unfinished_match() is None
+
+
+def test_a_ticket_is_for_one_name_and_room_and_its_file_is_named_after_neither(tmp_path):
+    first = claim_token("relay:1", JoinRequest("../../Ann", "../room"))
+    first.mark(in_match=True)
+    first.release()
+    (tmp_path / "seats" / "broken.json").write_text("{")
+    assert claim_token("relay:1", JoinRequest("Bob", "../room")).secret != first.secret
+    assert {path.parent for path in tmp_path.rglob("*.json")} == {tmp_path / "seats"}

@@ -1,0 +1,165 @@
+"""Loading rules, as people write and mistype them."""
+
+import shutil
+
+import msgspec
+import pytest
+
+from assets import ASSETS
+from game.errors import LanestepError
+from game.logic.rules import load_rules, tooltips, unpack_rules
+from game.logic.scene_builder import build_scene
+from tests.logic.arena import Arena, frozen_rules
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(ASSETS / "rules", tmp_path / "rules")
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), "utf-8")
+
+
+def test_line_ends_a_bom_comments_texts_and_stray_files_leave_the_digest_alone(folder):
+    edit(folder / "heroes/wren.toml", "Piercing Arrow", "Skewer")
+    edit(folder / "items.toml", "Attacks deal", "Hits deal")
+    for path in folder.rglob("*.toml"):
+        path.write_bytes(b"\xef\xbb\xbf# mine\r\n" + path.read_bytes().replace(b"\n", b"\r\n"))
+    (folder / "heroes/wren.toml").rename(folder / "heroes/Wren.TOML")
+    for stray in ("._bolt.toml", "bolt.toml~", "Thumbs.db"):
+        (folder / "heroes" / stray).write_bytes(b"\0\xff")
+    rules = load_rules(folder)
+    assert (rules.digest, rules.heroes["wren"].q.name.en) == (load_rules().digest, "Skewer")
+
+
+def test_one_changed_number_changes_the_digest(folder):
+    edit(folder / "heroes/wren.toml", "\nhealth = ", "\nhealth = 1")
+    assert load_rules(folder).digest != load_rules().digest
+
+
+WREN, Q = "heroes/wren.toml", "heroes/wren.toml: q"
+MISTAKES = [
+    (WREN, "\nhealth = ", "\nhealth = 0.", f"{WREN}: stats.health: Expected `int`, got `float`"),
+    (WREN, "\nhealth = ", "\nhealth = -", f"{WREN}: stats.health: Expected `int` >= 0"),
+    (
+        WREN,
+        "\narmour",
+        "\narmor",
+        "stats: Object contains unknown field `armor`; expected one of hea",
+    ),
+    (WREN, 'aim = "direction"', "", f"{Q}: Object missing required field `aim`"),
+    (
+        WREN,
+        '"direction"',
+        '"line"',
+        f"{Q}.aim: Invalid enum value 'line'; expected one of ally, dir",
+    ),
+    (WREN, '"direction"', '"self"', f'{Q}.steps[0]: expected an aim other than "self"'),
+    (
+        WREN,
+        '"skillshot"',
+        '"beam"',
+        f"{Q}.steps[0].do: Invalid value 'beam'; expected one of caster",
+    ),
+    (
+        WREN,
+        '"physical"',
+        '"true"',
+        "effects[0].type: Invalid enum value 'true'; expected one of magic",
+    ),
+    (WREN, "pierce =", "pierces =", "unknown field `pierces`; expected one of effects, speed_mm_s"),
+    (WREN, "{damage}", "{harm}", f"{Q}.text: expected one of damage, not 'harm'"),
+    (WREN, '"storm_bow"', '"storm_boe"', f"{WREN}: build: expected one of boots, short_sword"),
+    (WREN, '"caster"', '"blink"', f"{WREN}: passive.steps[0]: expected caster, target"),
+    (
+        WREN,
+        "[stats]",
+        "[stats",
+        "wren.toml: Expected ']' at the end of a table declaration (at line",
+    ),
+    ("items.toml", '["boots"]', '["hourglass"]', "items.toml: swift_boots.parts: expected one of"),
+    ("items.toml", "price = ", "price = 99", "items.toml: swift_boots.price: expected at least 99"),
+    ("items.toml", "price = ", 'price = "cheap" #', "items.toml: boots.price: Expected `int`"),
+    (
+        "items.toml",
+        "[hourglass]",
+        '[wren_q]\nname.en = "x"\nprice = 1\n[hourglass]',
+        "wren_q is taken",
+    ),
+    (
+        "units.toml",
+        '"ember_buff"',
+        '"fire"',
+        "units.toml: monsters.ember_warden.blessing: expected",
+    ),
+    (
+        "units.toml",
+        "respawn_ms = ",
+        "respawn_ms = 0 #",
+        "units.toml: monsters.wolf.respawn_ms: Exp",
+    ),
+    (
+        "match.toml",
+        "format = 1",
+        "format = 2",
+        "match.toml: format: Invalid enum value 2; expected",
+    ),
+    ("match.toml", "melee = ", "melee = 9999 #", "waves.period_ms: expected time for a whole wave"),
+    ("map.toml", '"wolf"', '"yeti"', "map.toml: camps: expected one of wolf"),
+]
+
+
+@pytest.mark.parametrize(("file", "old", "new", "message"), MISTAKES)
+def test_a_mistake_names_the_file_the_key_and_what_was_expected(folder, file, old, new, message):
+    edit(folder / file, old, new)
+    with pytest.raises(LanestepError) as error:
+        load_rules(folder)
+    assert message in str(error.value)
+    assert "\n" not in str(error.value)
+
+
+def test_a_missing_or_misencoded_file_is_named(folder):
+    (folder / "items.toml").write_text("# 物品", "utf-16")
+    with pytest.raises(LanestepError, match=r"items\.toml: expected text saved as UTF-8"):
+        load_rules(folder)
+    with pytest.raises(LanestepError, match=r"nowhere.match\.toml: "):
+        load_rules(folder / "nowhere")
+
+
+def test_packed_rules_are_whole():
+    rules = load_rules()
+    again = unpack_rules(rules.packed)
+    assert (again.files, again.packed, again.digest) == (rules.files, rules.packed, rules.digest)
+
+
+@pytest.mark.parametrize("packed", [b"", b"\xc1", b"\x91" * 9999, msgspec.msgpack.encode({"a": 1})])
+def test_nonsense_is_not_unpacked(packed):
+    with pytest.raises(LanestepError, match="rules cannot be read"):
+        unpack_rules(packed)
+
+
+def test_everything_has_a_name_and_a_filled_tooltip_in_both_languages():
+    rules = load_rules()
+    for key in (*rules.heroes, *rules.steps, *rules.items, *rules.blessings):
+        for say in (tooltips.name, tooltips.tooltip):
+            english, chinese = say(rules, key, "en"), say(rules, key, "zh")
+            assert english.isascii() and english, key
+            assert not chinese.isascii(), key
+            assert "{" not in english + chinese
+
+
+def test_a_tooltip_shows_the_numbers_that_the_hero_would_deal():
+    arena, rules = Arena("ignis"), frozen_rules()
+    arena.give(arena.hero, "hourglass")
+    hero = build_scene(arena.world, []).heroes[0]
+    assert "for 172 magic damage" in tooltips.tooltip(rules, "ignis_q", "en", 2, hero)
+    assert "for 120 (+70% power) magic" in tooltips.tooltip(rules, "ignis_q", "en", 2)
+    assert (
+        tooltips.cost_line(rules, "ignis_q", "en", 2, hero)
+        == "50 mana · 3.7 s cooldown · 9 m range"
+    )
+    assert tooltips.cost_line(rules, "heal", "zh", 1, hero) == "冷却 120 秒"
+    assert tooltips.tooltip(rules, "boots", "en") == "+0.3 m/s speed"

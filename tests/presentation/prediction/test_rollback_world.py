@@ -1,0 +1,71 @@
+"""The second world, without a network."""
+
+import pytest
+
+from game.logic.model.commands import Command, CommandKind, Slot, encode
+from game.logic.model.scene import EventKind
+from game.logic.rules import load_rules
+from game.logic.scene_builder import build_scene
+from game.logic.setup import SeatSetup, create_world
+from game.logic.state.snapshot import copy_world, take_snapshot
+from game.logic.tick import step
+from game.presentation.interpolation import interpolate
+from game.presentation.prediction.rollback_world import PredictedWorld
+from tools.simulate import play_match
+
+
+def guessed(world, seat, ticks, *commands):
+    guess, plan = (
+        PredictedWorld(seat),
+        {world.tick + 1: [encode(one, world.tick) for one in commands]},
+    )
+    guess.run(world, build_scene(world, []), plan, world.tick + ticks)
+    return guess.scenes
+
+
+def test_a_copy_runs_like_its_original_and_shares_nothing_with_it():
+    world = play_match(load_rules(), 1, 900)
+    copy, before = copy_world(world), take_snapshot(world)
+    events = [step(copy, []) for _ in range(100)]
+    assert take_snapshot(world) == before
+    assert [step(world, []) for _ in range(100)] == events
+    assert take_snapshot(world) == take_snapshot(copy)
+
+
+def test_guessing_never_changes_the_confirmed_world_or_fails_at_any_stage_of_a_match():
+    world = play_match(load_rules(), 2, 1)
+    for tick in range(4000):
+        step(world, [])
+        if tick % 97 == 0:
+            before = take_snapshot(world)
+            scenes = guessed(world, tick % 10, 10, Command(CommandKind.MOVE, 64_000, 64_000))
+            assert [scene.tick - world.tick for scene in scenes] == list(range(1, 11))
+            assert take_snapshot(world) == before
+
+
+@pytest.mark.parametrize("probe", [CommandKind.MOVE, CommandKind.CAST])
+def test_walking_or_shooting_into_a_bush_looks_the_same_whether_or_not_someone_is_in_it(probe):
+    rules = load_rules()
+    terrain = rules.terrain
+    bush = next(bush.points[0] for bush in terrain.bushes if terrain.is_open(*bush.points[0]))
+    near = ((bush[0] + dx, bush[1] + dy) for dx in range(-2500, 2500, 500) for dy in (-2000, 2000))
+    outside = next(p for p in near if terrain.clear_line(bush, p) and not terrain.bush_at(*p))
+    pictures, met = [], []
+    for lurking in (True, False):
+        world = create_world(rules, 1, [SeatSetup("ignis", True, "normal")] * 10)
+        hero, enemy = world.heroes[0], world.heroes[5]
+        (hero.x, hero.y), hero.ranks[Slot.Q] = outside, 1
+        if lurking:
+            enemy.x, enemy.y = bush
+        for _ in range(3):
+            step(world, [])
+        assert not enemy.seen_by & 1
+        command = Command(probe, *bush)
+        views = [interpolate(s, s, s.tick, 0, 0, s.events) for s in guessed(world, 0, 15, command)]
+        things = [(*view.units, *view.effects, *view.events) for view in views]
+        pictures.append([[thing._replace(seen_by=1) for thing in each] for each in things])
+        frames = [[(0, encode(command, world.tick))]] + [[]] * 14
+        events = [event for frame in frames for event in step(world, frame)]
+        met.append(enemy.seen_by & 1 or any(e.what is EventKind.MAGIC_DAMAGE for e in events))
+    assert met == [True, False]
+    assert pictures[0] == pictures[1]

@@ -1,0 +1,160 @@
+import pygame
+import pytest
+
+from game.errors import LanestepError
+from game.logic.model.scene import Action, EventKind, Shape
+from game.logic.rules import load_rules
+from game.render.camera import Camera
+from game.render.effects import styles
+from game.render.effects.canvas import WorldCanvas
+from game.render.effects.transient import TransientEffects
+from tests.render.staging import Studio, effect, event, hero, minion, view
+
+RULES = load_rules()
+BLAST = event(EventKind.IMPACT, amount=2000, name="ignis_r")
+PAIR = (hero(0, dx=-5000), hero(5, dx=5000))
+
+
+@pytest.fixture
+def studio():
+    return Studio(RULES)
+
+
+def test_every_ability_attack_and_buff_of_the_rules_has_a_look():
+    bodies = {"tower" if key.startswith("tower") else key for key in RULES.bodies}
+    assert {*RULES.steps, *RULES.heroes, *bodies} <= set(styles.all_styles())
+
+
+def test_no_two_abilities_are_drawn_alike(studio):
+    pictures = {}
+    for key in RULES.abilities:
+        shown = [effect(key), effect(key, Shape.MISSILE, radius=400, id=901)]
+        hit = [event(EventKind.IMPACT, target=1, name=key)]
+        studio.shoot(view(104, PAIR, shown, hit, jumped=True))
+        pictures[hash(studio.shoot(view(106, PAIR, shown)))] = key
+    assert sorted(pictures.values()) == sorted(RULES.abilities)
+
+
+@pytest.mark.parametrize("shape", list(Shape))
+def test_any_look_shows_in_any_shape_and_leaves_nothing_behind(shape):
+    """A modder may give any key any shape, and may invent keys."""
+    studio = Studio(RULES, (320, 180))
+    before, after = studio.shoot(view(104, PAIR)), studio.shoot(view(200, PAIR))
+    for key in [*styles.all_styles(), "modded_q"]:
+        assert studio.shoot(view(104, PAIR, [effect(key, shape)])) != before, key
+        buffed = (hero(0, buffs=(key,)), PAIR[1])
+        impact = event(EventKind.IMPACT, amount=2000, name=key)
+        studio.shoot(view(110, buffed, [effect(key, shape)], [impact]))
+        studio.shoot(view(113, PAIR))
+        assert studio.shoot(view(200, PAIR)) == after, key
+
+
+@pytest.mark.parametrize("shape", list(Shape))
+def test_a_shape_of_no_size_is_harmless(studio, shape):
+    speck = effect("ursk_q", shape, radius=0)
+    speck = speck._replace(to_x=speck.x, start_tick=110)
+    after = studio.shoot(view(200, PAIR))
+    for tick in (100, 110, 112):
+        studio.shoot(view(tick, PAIR, [speck], [event(EventKind.IMPACT, amount=1, name="ursk_q")]))
+    assert studio.shoot(view(200, PAIR)) == after
+
+
+@pytest.mark.parametrize("shape", [Shape.CIRCLE, Shape.LINE, Shape.CONE])
+@pytest.mark.parametrize(
+    ("key", "team", "red"), [("morrow_r", 1, True), ("morrow_r", 0, False), ("lumi_r", 1, False)]
+)
+def test_only_what_can_hurt_the_viewer_is_red(studio, shape, key, team, red):
+    studio.shoot(view(105, effects=[effect(key, shape, team)]))
+    reds = pygame.mask.from_threshold(studio.surface, (255, 52, 64), (20, 20, 20)).count()
+    assert (reds > 100) == red
+
+
+def test_an_event_plays_once_however_many_frames_follow():
+    transient = TransientEffects()
+    transient.follow(view(100, PAIR, events=[BLAST]))
+    for frame in range(20):
+        transient.follow(view(100 + frame / 4, PAIR))
+        assert len(transient.bursts) == 1
+
+
+def test_effects_follow_the_playout_clock_not_the_frames(studio):
+    studio.shoot(view(100, PAIR, events=[BLAST]))
+    sparse = studio.shoot(view(103, PAIR))
+    assert studio.shoot(view(103, PAIR)) == sparse  # a pause freezes them
+    dense = Studio(RULES)
+    dense.shoot(view(100, PAIR, events=[BLAST]))
+    assert [dense.shoot(view(100 + n / 4, PAIR)) for n in range(1, 13)][-1] == sparse
+
+
+@pytest.mark.parametrize("after", [view(101, PAIR, jumped=True), view(99, PAIR)])
+def test_a_jump_or_a_rewind_clears_what_lingered(studio, after):
+    clean = studio.shoot(after)
+    hurt = event(EventKind.MAGIC_DAMAGE, target=1, amount=300)
+    studio.shoot(view(100, (*PAIR, minion())))
+    studio.shoot(view(100.5, (hero(0, health=900), PAIR[1])))
+    studio.shoot(view(100.7, PAIR, events=[BLAST, hurt, event(EventKind.DEATH, target=50)]))
+    assert studio.shoot(after) == clean
+
+
+def test_an_impact_takes_the_shape_of_its_warning():
+    transient = TransientEffects()
+    transient.follow(view(109, PAIR, [effect("ursk_q", Shape.CONE)]))
+    transient.follow(view(110, PAIR, events=[event(EventKind.IMPACT, amount=2000, name="ursk_q")]))
+    assert [burst.patch.shape for burst in transient.bursts] == [Shape.CONE]
+
+
+def test_a_player_sees_only_the_numbers_of_their_own_hero():
+    blows = [
+        event(EventKind.PHYSICAL_DAMAGE, source=1, target=6, amount=11),
+        event(EventKind.PHYSICAL_DAMAGE, source=6, target=1, amount=22),
+        event(EventKind.PHYSICAL_DAMAGE, source=6, target=50, amount=33),
+    ]
+    transient = TransientEffects()
+    transient.follow(view(100, (*PAIR, minion()), events=blows))
+    assert [(n.amount, n.suffered) for n in transient.numbers] == [(11, False), (22, True)]
+
+
+def test_quick_blows_add_up_to_one_number():
+    transient = TransientEffects()
+    for tick in (100, 102, 108):
+        transient.follow(view(tick, PAIR, events=[event(EventKind.MAGIC_DAMAGE, 1, 6, 10)]))
+    assert [number.amount for number in transient.numbers] == [20, 10]
+
+
+def test_a_dying_minion_leaves_a_corpse_for_a_while(studio):
+    empty = studio.shoot(view(105)), studio.shoot(view(140))
+    studio.shoot(view(99, [minion(action=Action.RUN)]))
+    studio.shoot(view(100, events=[event(EventKind.DEATH, target=50, name="minion_melee")]))
+    assert studio.shoot(view(105)) != empty[0]
+    assert studio.shoot(view(140)) == empty[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('a = { missle = "orb" }', "unknown field `missle`"),
+        ('a = { missile = "sheep" }', "a: there is no picture sheep.svg"),
+        ("a = { colour = [300, 0, 0] }", "<= 255"),
+        ("a = {", "looks.toml"),
+    ],
+)
+def test_a_mistake_in_the_table_of_looks_is_named(tmp_path, monkeypatch, text, cause):
+    for name in ("bolt", "spark", "burst"):
+        (tmp_path / f"{name}.svg").touch()
+    (tmp_path / "looks.toml").write_text(text, encoding="utf-8-sig")
+    monkeypatch.setattr(styles, "FOLDER", tmp_path)
+    with pytest.raises(LanestepError, match=cause):
+        styles.all_styles.__wrapped__()
+
+
+def test_a_long_translucent_shape_is_drawn_whole_and_leaves_its_sheet_clear():
+    """It is copied in strips from a shared sheet."""
+    corners = [pygame.Vector2(at) for at in [(-90, 700), (10, 790), (1300, 20), (1240.5, -60)]]
+    pictures = []
+    for opacity in (0.999, 1):
+        canvas = WorldCanvas(pygame.Surface((1280, 720), depth=32), Camera((1280, 720)), 0)
+        canvas.polygon((255, 255, 255), corners, opacity)
+        canvas.ring((0, 0, 0), pygame.Vector2(640, 360), 7, 0.1, 0.1)
+        pictures.append(pygame.surfarray.array_red(canvas.surface) > 128)
+    assert pictures[0].any()
+    assert (pictures[0] == pictures[1]).all()

@@ -1,0 +1,177 @@
+"""Seats and rooms around the edges of a match."""
+
+import errno
+
+import pytest
+
+from game.client.client import Phase
+from game.client.link_model import Conditions
+from game.logic.model.commands import Command, CommandKind
+from game.protocol import wire
+from game.protocol.messages import Configure, Pick, Rematch
+from server.admission import Limits
+from server.log import journal
+from tests.network import enter, from_host, join, relay_match, start_match
+from tools.simnet.network import VirtualNetwork
+
+
+def surrender(network, node):
+    node.client.issue(Command(CommandKind.SURRENDER, slot=1))
+    assert network.run(5, until=lambda: relay_match(network).over)
+
+
+@pytest.mark.parametrize("impatient", ["rematch", "newcomer"])
+def test_a_player_who_is_cut_off_over_the_last_tick_still_sees_the_end(hasty, impatient):
+    network = VirtualNetwork()
+    ann, bob, cat = start_match(network, 3)
+    cat.unplugged = True
+    surrender(network, bob)
+    newcomer = join(network, "Dan", hero="wren") if impatient == "newcomer" else None
+    if not newcomer:
+        ann.client.send(Rematch())
+    network.run(2)
+    cat.unplugged = False
+    network.run(2)
+    assert (cat.client.match.world.winner, cat.client.phase) == (0, Phase.LOBBY)
+    if newcomer:
+        assert (newcomer.client.match, newcomer.client.me.hero) == (None, "wren")
+
+
+def test_a_rematch_does_not_wait_for_ever(hasty):
+    network = VirtualNetwork()
+    ann, bob, cat = start_match(network, 3)
+    cat.unplugged = True
+    surrender(network, bob)
+    ann.client.send(Rematch())
+    network.run(11)
+    assert ann.client.phase is Phase.LOBBY
+
+
+def test_whoever_waits_for_a_number_of_players_is_ready_once_they_are_there():
+    network = VirtualNetwork()
+    ann = enter(network, "Ann")
+    enter(network, "Script", players=2)
+    network.run(1)
+    assert ann.client.phase is Phase.LOBBY
+    ann.client.send(Pick(0, "", True))
+    network.run(1)
+    assert ann.client.phase is Phase.LIVE
+
+
+def test_leaving_before_the_welcome_has_come_frees_the_seat_at_once():
+    network = VirtualNetwork()
+    node = join(network, "Ann", Conditions(delay_ms=30))
+    assert network.run(1, until=lambda: network.relay.guests)
+    node.leave()
+    network.run(0.2)
+    assert not network.relay.guests
+
+
+def test_a_late_join_from_a_crashed_process_does_not_cost_its_successor_the_seat():
+    network = VirtualNetwork()
+    start_match(network, 1)[0].dead = True
+    crashed = join(network, "p0", Conditions(delay_ms=100))
+    network.run(0.21)  # its JOIN is on the way
+    crashed.dead = True
+    successor = enter(network, "p0")
+    network.run(3)
+    assert successor.client.phase is Phase.LIVE
+
+
+def test_visitors_to_a_running_match_do_not_use_up_its_seats():
+    network = VirtualNetwork()
+    first, _ = start_match(network, 2)
+    first.leave()
+    for number in range(12):
+        visitor = enter(network, f"v{number}")
+        assert visitor.client.match.seat != 0
+        visitor.leave()
+        network.run(0.1)
+    assert enter(network, "p0").client.match.seat == 0
+
+
+def test_one_address_that_opens_and_leaves_rooms_keeps_nobody_out():
+    network = VirtualNetwork(limits=Limits(max_rooms=6, max_per_address=4))
+    for number in range(20):
+        node = from_host(network, join(network, "x", room=f"r{number}", players=1), "flooder")
+        network.run(2.1)
+        assert node.client.phase is Phase.LIVE
+        node.leave()
+    network.run(1)
+    assert len(network.relay.admission.rooms) == 4
+    assert {enter(network, "Ann", room=f"a{n}").client.phase for n in range(6)} == {Phase.LOBBY}
+
+
+def test_coming_and_going_does_not_multiply_the_allowance_of_chat():
+    network = VirtualNetwork(limits=Limits(max_per_address=400))
+    enter(network, "Ann")
+    admitted = 0
+    for _ in range(60):
+        visitor = from_host(network, join(network, "Eye", spectate=True), "pest")
+        network.run(0.05)
+        admitted += visitor.client.phase is Phase.LOBBY
+        visitor.leave()
+    assert admitted <= 31
+
+
+def test_a_locked_match_that_everyone_has_left_does_not_block_its_name():
+    network = VirtualNetwork()
+    start_match(network, 1, password="sesame")[0].leave()
+    assert enter(network, "Bob").client.phase is Phase.LOBBY
+
+
+def test_forbidding_spectators_outlives_the_relay(tmp_path):
+    network = VirtualNetwork(home=tmp_path)
+    (owner,) = start_match(network, 1)
+    owner.client.send(Configure("normal", spectators=False))
+    network.run(1)
+    network.kill_relay()
+    network.start_relay()
+    assert "no spectators" in enter(network, "Eye", spectate=True).client.failure
+    network.kill_relay()
+
+
+def test_a_match_whose_journal_failed_once_is_not_brought_back_after_its_end(
+    hasty, tmp_path, monkeypatch
+):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    network = VirtualNetwork(home=tmp_path)
+    (ann,) = start_match(network, 1)
+    monkeypatch.setattr(journal.Journal, "append", full)
+    surrender(network, ann)
+    assert not list(tmp_path.rglob("*.journal"))
+    network.kill_relay()
+
+
+def test_each_relay_is_shown_another_seat_secret():
+    prints = set()
+    for seed in (1, 2):
+        network = VirtualNetwork(seed)
+        enter(network, "Ann")
+        prints.add(network.relay.admission.rooms["main"].roster.owner.secret_print)
+    assert len(prints) == 2
+
+
+def test_a_flood_of_costly_datagrams_is_dropped_unread(monkeypatch):
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1)
+    read = []
+    monkeypatch.setattr(network.relay._history, "ask", lambda *request: read.append(request))
+    for number in range(1000, 7000):
+        head = wire.NUMBERED.pack(wire.FETCH, node.client.connection._token, number)
+        network.to_relay(head + bytes(1100), node.address)
+        network.run(1 / 6000)
+    assert len(read) < 80
+
+
+@pytest.mark.parametrize("last_tick", [449, 450, 451])
+def test_a_late_joiner_stops_on_its_last_tick_wherever_the_keyframe_is(last_tick):
+    network = VirtualNetwork()
+    start_match(network, 1)
+    network.run(34)
+    late = join(network, "Late")
+    late.client.last_tick = last_tick
+    network.run(2)
+    assert late.client.match.world.tick == last_tick

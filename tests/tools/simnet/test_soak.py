@@ -1,0 +1,44 @@
+import json
+import math
+import sys
+from pathlib import Path
+
+import pytest
+
+from game.errors import LanestepError
+from game.logic.state.snapshot import restore
+from tests.replay.recording import command
+from tools.simnet import soak_match
+from tools.simnet.soak import soak
+
+
+def test_a_short_soak_counts_its_ticks_and_finds_nothing(home, capsys):
+    soak(ticks=500, jobs=1, python=[sys.executable], as_json=True)
+    result = json.loads(capsys.readouterr().out)
+    assert (result["failures"], result["matches"]) == ([], 1)
+    assert 500 <= result["ticks"] <= result["client_ticks"] / 2
+    assert result["restores"] and result["faults"]
+    assert not (home / "soak").exists()
+
+
+def test_a_field_that_snapshots_forget_is_caught_and_leaves_its_seed_and_replays(home, monkeypatch):
+    def forgetful(rules, snapshot):
+        world = restore(rules, snapshot)
+        world.heroes[4].last_hits += 1
+        return world
+
+    monkeypatch.setattr(soak_match, "restore", forgetful)
+    monkeypatch.setattr(soak_match, "RESTORE_EVERY_TICKS", 40)
+    outcome, again = (soak_match.soak_match(1, 600, math.inf, [], home) for _ in range(2))
+    assert outcome == again
+    assert "desync" in outcome.failure
+    assert [Path(path).name for path in outcome.replays] == [
+        "seed-1-seat0.replay",
+        "seed-1-seat5.replay",
+    ]
+    assert "last_hits: A has" in command("diff", *outcome.replays).stdout
+
+
+def test_a_python_that_cannot_run_the_logic_is_refused_at_once(home):
+    with pytest.raises(LanestepError, match=r"cannot run .*no-python"):
+        soak(python=[str(home / "no-python")])

@@ -1,0 +1,152 @@
+import shutil
+
+import pygame
+import pytest
+
+from game.replay.format import load_replay
+from game.replay.resimulate import verify
+from game.replay.store import ReplayStore
+from game.ui.match.screen import MatchScreen
+from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
+from game.ui.replay.browser import ReplayBrowser
+from game.ui.replay.viewer import ViewerScreen
+from game.ui.screens.failure import FailureScreen
+from game.ui.screens.main_menu import MainMenu
+from tests.replay.recording import TICKS, finished_bytes
+from tests.replay.released import FOLDER
+
+
+@pytest.fixture
+def saved(home, monkeypatch):
+    monkeypatch.setattr("game.ui.match.preload.LONGEST_WAIT_S", 0.01)
+    monkeypatch.setattr(ReplayStore, "finish_in_background", lambda store: None)
+    (home / "replays").mkdir()
+    path = home / "replays" / "saved.replay"
+    path.write_bytes(finished_bytes())
+    return path
+
+
+def watch(start_game):
+    player = start_game()
+    player.click("replays")
+    player.click("watch")
+    player.wait_until(lambda: player.screen.view)
+    return player, player.screen
+
+
+def push(player, key):
+    player.click_at(player.screen.transport_bar.buttons[key].rect.center)
+
+
+def test_deleting_needs_a_second_yes(start_game, saved):
+    player = start_game()
+    player.click("replays")
+    player.click("delete")
+    player.press("ESCAPE")
+    player.click("delete")
+    player.click("keep")
+    assert saved.exists()
+    player.click("delete")
+    player.click("confirm")
+    assert (saved.exists(), player.screen.listings) == (False, [])
+    player.press("ESCAPE")
+    assert isinstance(player.screen, MainMenu)
+
+
+def test_a_damaged_replay_is_listed_named_and_kept(start_game, saved):
+    saved.write_bytes(damaged := finished_bytes()[:-3] + b"???")
+    player = start_game()
+    player.click("replays")
+    player.click("watch")
+    assert isinstance(player.screen, FailureScreen)
+    assert player.screen.cause.startswith("It is damaged")
+    player.click("back")
+    assert isinstance(player.screen, ReplayBrowser)
+    assert saved.read_bytes() == damaged
+
+
+def test_the_viewer_scrubs_steps_and_changes_speed_vision_and_camera(start_game, saved):
+    player, viewer = watch(start_game)
+    transport_bar = viewer.transport_bar
+    push(player, "toggle")
+
+    def on_timeline(tick):
+        return transport_bar.canvas.px(
+            transport_bar.timeline.x_of(tick)
+        ), transport_bar.canvas.rect(transport_bar.timeline.box).centery
+
+    player.post(pygame.MOUSEBUTTONDOWN, pos=on_timeline(100), button=1)
+    for tick in (350, 200):
+        player.post(pygame.MOUSEMOTION, pos=on_timeline(tick), rel=(0, 0), buttons=(1, 0, 0))
+        player.look()
+        assert viewer.view.tick == tick
+    player.post(pygame.MOUSEBUTTONUP, pos=on_timeline(200), button=1)
+    push(player, "step_on")
+    player.press("PERIOD", ".")
+    player.press("COMMA", ",")
+    assert (viewer.view.tick, viewer.renderer.followed) == (201, 0)
+
+    push(player, "vision.1")
+    assert viewer.view.team == 1
+    player.press("V")
+    assert viewer.view.team is None
+    player.click_at(viewer.renderer.minimap.rect.center)
+    assert viewer.renderer.camera.x == pytest.approx(64_000, abs=2000)
+    push(player, "camera")
+    push(player, "camera")
+
+    for _ in range(6):
+        push(player, "faster")
+    assert viewer.playback.speed == 32
+    player.press("SPACE")
+    player.wait_until(lambda: viewer.view.tick == TICKS)
+    player.press("ESCAPE")
+    assert isinstance(player.screen, ReplayBrowser)
+
+
+def test_a_cut_replay_says_where_it_stops(start_game, saved):
+    saved.write_bytes(finished_bytes()[:-200])
+    _, viewer = watch(start_game)
+    assert viewer._remark() == "Cut short: it stops at 0:19"
+
+
+def test_a_released_replay_is_drawn_under_other_logic_but_not_taken_over(
+    start_game, saved, monkeypatch
+):
+    shutil.copyfile(FOLDER / "format-1.replay", saved)
+    monkeypatch.setattr("game.replay.resimulate.LOGIC_VERSION", 999)
+    player, viewer = watch(start_game)
+    for _ in range(4):
+        player.press("L")
+    push(player, "vision.0")
+    push(player, "take_over")
+    assert isinstance(player.screen, ViewerScreen)
+    assert viewer.view.tick >= 600
+    assert viewer.transport_bar.buttons["take_over"].hint == "replay.needs_same_logic"
+
+
+def test_taking_over_plays_on_from_that_tick_and_is_a_replay_of_its_own(start_game, saved):
+    player, viewer = watch(start_game)
+    player.press("SPACE")
+    viewer.playback.seek(300)
+    push(player, "take_over")
+    watched = viewer.view
+    player.click("seat.7")
+    player.click("play")
+    player.wait_until(lambda: isinstance(player.screen, MatchScreen) and player.screen.view)
+    player.wait_until(lambda: player.client.paused)
+    view = player.screen.view
+    assert (view.seat, int(view.tick) - 300 < 5) == (7, True)
+    assert [hero.bot for hero in view.heroes] == [seat != 7 for seat in range(10)]
+    assert [hero.items for hero in view.heroes] == [hero.items for hero in watched.heroes]
+
+    resume = next(
+        it for it in player.screen.renderer.canvas.spots if it.left == UiAction(UiActionKind.PAUSE)
+    )
+    player.click_at(resume.rect.center)
+    player.wait_until(lambda: player.client.match.world.tick > 310)
+    replay_writer = player.app.session.udp_client.replay_writer
+    player.app.end_session()
+    own, original = load_replay(replay_writer.path), load_replay(saved)
+    assert (own.marks[300], verify(own).first_bad_tick) == (original.marks[300], None)
+    assert saved.read_bytes() == finished_bytes()

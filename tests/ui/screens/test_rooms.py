@@ -1,0 +1,169 @@
+"""The Host, Join and lobby screens, against a real relay on the loopback."""
+
+import pytest
+
+from game.client.client import Phase
+from game.client.io.discovery import Route
+from game.client.io.hosting import start_private_relay
+from game.client.io.udp_client import connect
+from game.client.join_request import JoinRequest
+from game.io.udp import listen
+from game.logic.rules import load_rules
+from game.protocol.address import HostPort
+from game.protocol.messages import Kick, Pick, Say
+from game.ui.screens.failure import FailureScreen
+from game.ui.screens.join import JoinScreen
+from game.ui.screens.lobby import LobbyScreen
+
+
+def seat_friend(player, address, name, **wishes):
+    friend = connect(address, JoinRequest(name, **wishes), load_rules())
+    player.others.append(friend)
+    player.wait_until(lambda: friend.client.phase != Phase.CONNECTING)
+    return friend
+
+
+@pytest.fixture
+def anns_game(start_game, lan):
+    """The player at the Join screen, and Ann hosting with a password."""
+    player, relay = start_game(), start_private_relay()
+    ann = seat_friend(player, relay.own_address, "Ann", password="芝麻")
+    lan.append(Route("127.0.0.1", HostPort("127.0.0.1", relay.port)))
+    player.click("join")
+    player.wait_until(lambda: "game.0" in player.widgets)
+    return player, ann
+
+
+def test_a_listed_game_is_joined_with_its_password(anns_game):
+    player, ann = anns_game
+    player.click("game.0")
+    player.click("join")
+    assert isinstance(player.screen, JoinScreen)
+    player.type("sesame")
+    player.press("RETURN")
+    player.wait_for(JoinScreen)
+    assert player.screen.complaint == "The password is wrong."
+    player.type("芝麻")
+    player.press("RETURN")
+    player.wait_for(LobbyScreen)
+    assert not any(key.startswith("kick") for key in player.widgets)
+    assert not player.widgets["bots.hard"].is_enabled
+
+    ann.close()
+    player.others.clear()
+    player.wait_until(lambda: player.widgets["bots.hard"].is_enabled)
+
+
+def test_everyone_can_read_about_the_sync_schemes_and_the_owner_chooses(anns_game):
+    player, ann = anns_game
+    player.click("password")
+    player.type("芝麻")
+    player.click("join")
+    player.wait_for(LobbyScreen)
+    player.click("syncs")
+    assert "heroes" in player.widgets
+    assert "sync.pipelined" not in player.widgets
+    ann.close()
+    player.others.clear()
+    player.wait_until(lambda: "sync.pipelined" in player.widgets)
+    player.click("sync.pipelined")
+    player.wait_until(lambda: player.client.room.sync == "pipelined")
+    player.click("heroes")
+    assert "sync.strict" not in player.widgets
+
+
+def test_a_spectator_has_no_ready_button_and_is_told_of_a_kick(anns_game):
+    player, ann = anns_game
+    player.click("password")
+    player.type("芝麻")
+    player.click("watch")
+    player.wait_for(LobbyScreen)
+    assert "ready" not in player.widgets
+    ann.client.send(Kick(player.client.me.id))
+    player.wait_for(FailureScreen)
+    assert player.screen.cause == "The room's owner removed you."
+
+
+def test_the_owner_runs_the_lobby(start_game):
+    player = start_game()
+    player.click("host")
+    player.press("TAB")
+    player.type("secret")
+    player.press("RETURN")
+    player.wait_for(LobbyScreen)
+    address = player.screen.invite[0]
+    assert seat_friend(player, address, "Eve").client.phase == Phase.FAILED
+    friend = seat_friend(player, address, "<b>小明", password="secret").client
+
+    player.click("chat")
+    player.type("你好 <i>")
+    friend.send(Pick(1, "bolt", ready=True))
+    friend.send(Say("\x1b[31m<b>hi</b>", team_only=False))
+    player.wait_until(lambda: "<b>小明: [31m<b>hi</b>" in dict(player.screen.chat.messages))
+    player.app.window.size = (1280, 800)
+    player.look()
+    player.type("!")  # neither the news nor the new size took the field's text or focus
+    player.press("RETURN")
+    player.wait_until(lambda: "Player: 你好 <i>!" in dict(player.screen.chat.messages))
+
+    player.click("watch.False")
+    player.wait_until(lambda: not friend.room.spectators)
+    player.click(f"kick.{friend.me.id}")
+    player.wait_until(lambda: friend.phase == Phase.FAILED)
+    assert friend.connection.refusal == "kicked"
+
+
+def test_a_typed_address_that_needs_a_password_asks_for_it(start_game):
+    player, relay = start_game(), start_private_relay()
+    seat_friend(player, relay.own_address, "Ann", password="open")
+    player.click("join")
+    player.type(relay.own_address)
+    player.press("RETURN")
+    player.wait_for(JoinScreen)
+    assert player.screen.complaint == "This game needs a password."
+    player.type("open")
+    player.press("RETURN")
+    player.wait_for(LobbyScreen)
+
+
+def test_typing_replaces_the_name_that_is_offered(start_game):
+    player = start_game()
+    player.click("host")
+    player.type("A")
+    player.type("nn")
+    assert player.app.settings.name == "Ann"
+
+
+def test_a_mistyped_address_is_refused_on_the_spot(start_game):
+    player = start_game()
+    player.click("join")
+    player.type("192.168.1.5:port")
+    player.press("RETURN")
+    assert "not an address" in player.screen.complaint
+
+
+def test_silence_names_the_address_the_port_and_the_firewall(start_game, monkeypatch):
+    monkeypatch.setattr("game.client.connection.GIVE_UP_S", 0.2)
+    player = start_game()
+    with listen(("127.0.0.1", 0)) as deaf:
+        port = deaf.getsockname()[1]
+        player.click("join")
+        player.type(f" 127.0.0.1：{port} ")
+        player.press("RETURN")
+        player.wait_for(FailureScreen)
+        assert f"127.0.0.1 on UDP port {port}" in player.screen.cause
+        assert "firewall" in player.screen.cause
+        assert "retry" in player.widgets
+        player.press("RETURN")
+        assert not isinstance(player.screen, FailureScreen)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1280, 1024), (3440, 1440), (3840, 2160)])
+def test_at_any_size_the_widgets_fit_and_clicks_hit_them(start_game, size):
+    player = start_game(size)
+    player.click("settings")
+    rects = [widget.rect for widget in player.widgets.values()]
+    assert all(player.app.window.get_surface().get_rect().contains(rect) for rect in rects)
+    assert all(len(rect.collidelistall(rects)) == 1 for rect in rects)
+    player.click("frame_cap.144")
+    assert player.app.settings.frame_cap == 144

@@ -1,0 +1,1 @@
+"""What the benchmarks share, and the loads and peers that they run."""

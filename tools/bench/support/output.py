@@ -1,0 +1,67 @@
+"""How the network benchmarks show their results."""
+
+import importlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from game.client.io.headless import percentile
+from game.errors import LanestepError
+
+T = TypeVar("T")
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+PlotFile = Annotated[Path | None, typer.Option(metavar="PNG", help="Draw the results too.")]
+OURS, OTHER = "#1f7fd1", "#e07b1f"
+
+
+def needs(package: str) -> ModuleType:
+    try:
+        return importlib.import_module(package)
+    except ImportError:
+        hint = 'run it as `python run.py bench ...`, or pip install ".[bench]"'
+        raise LanestepError(f"this benchmark needs the package {package}: {hint}") from None
+
+
+def panels(count: int, share_y: bool = True) -> tuple[Any, Any]:
+    """A figure with that many plots side by side."""
+    figure = needs("matplotlib.figure").Figure(figsize=(3.2 * count, 3.2), layout="constrained")
+    axes = figure.subplots(1, count, sharey=share_y, squeeze=False)[0]
+    for plot in axes:
+        plot.spines[["top", "right"]].set_visible(False)
+        plot.grid(alpha=0.25)
+    return figure, axes
+
+
+def with_progress(items: Sequence[T], what: str) -> Iterable[T]:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    return track(items, what, console=console, transient=True, disable=not console.is_terminal)
+
+
+def spread(values: Sequence[float], scale: float = 1.0) -> dict[str, float]:
+    return {f"p{p}": round(scale * percentile(values, p), 1) for p in (50, 99)}
+
+
+def show(rows: Mapping[str, Mapping[str, Any]], heading: str, as_json: bool) -> None:
+    """One JSON object, or the same as a table with a column for each row's name."""
+    if as_json:
+        print(json.dumps(rows))
+        return
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    def cell(value: Any) -> str:
+        return " / ".join(map(str, value.values())) if isinstance(value, dict) else str(value)
+
+    table = Table(Column(heading), *(Column(name, justify="right") for name in rows), box=None)
+    for key, first in next(iter(rows.values())).items():
+        label = f"{key} {' / '.join(first)}" if isinstance(first, dict) else key
+        table.add_row(label, *(cell(row.get(key, "")) for row in rows.values()))
+    Console(width=200).print(table)

@@ -1,0 +1,1 @@
+"""Scripted matches that the benchmarks time and the tests check."""

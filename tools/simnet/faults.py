@@ -1,0 +1,64 @@
+"""What can go wrong around a match, done to the virtual network at random."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+
+from game.client.link_model import PROFILES, Conditions
+from tools.simnet.network import ClientNode, VirtualNetwork
+
+LENGTHS_S = (0.05, 0.7, 3, 8)  # from a hiccup to long enough for a bot to step in
+
+
+class Faults:
+    def __init__(
+        self,
+        network: VirtualNetwork,
+        chance: random.Random,
+        returned: Callable[[ClientNode], None],
+    ) -> None:
+        """`returned` is told of each client that is started again after a crash."""
+        self.count = 0
+        self._network = network
+        self._chance = chance
+        self._returned = returned
+
+    def strike(self, node: ClientNode, crash: Callable[[ClientNode], None]) -> None:
+        """One fault of any kind. `crash` forgets the station, and then calls `self.crash`."""
+        kinds = self._unplug, self._garble, self._swap_link, self._freeze, self._upset_relay
+        self._chance.choice([*kinds, ClientNode.move, crash])(node)
+        self.count += 1
+
+    def crash(self, node: ClientNode) -> None:
+        request, rules = replace(node.request, returning=True), node.client.rules
+        link = self._chance.choice(list(PROFILES))
+        node.dead = True
+        self._soon(lambda: self._returned(self._network.join(request, rules, link)))
+
+    def _soon(self, action: Callable[[], object]) -> None:
+        self._network.at(self._network.now + self._chance.choice(LENGTHS_S), action)
+
+    def _unplug(self, node: ClientNode) -> None:
+        node.unplugged = True
+        self._soon(lambda: setattr(node, "unplugged", False))
+
+    def _garble(self, node: ClientNode) -> None:
+        """One direction falls silent, and comes back with bursts of loss and duplicates."""
+        outage = self._network.now, self._chance.choice(LENGTHS_S)
+        self._chance.choice([node.up, node.down]).conditions = Conditions(
+            20, 15, 3, burst_percent=1, duplicate_percent=10, reorder_percent=5, outages=(outage,)
+        )
+
+    def _swap_link(self, node: ClientNode) -> None:
+        node.up.conditions = node.down.conditions = self._chance.choice([*PROFILES.values()])
+
+    def _freeze(self, node: ClientNode) -> None:
+        node.suspend(self._chance.choice(LENGTHS_S))
+
+    def _upset_relay(self, _: ClientNode) -> None:
+        network = self._network
+        if self._chance.random() < 0.5:
+            network.relay_clock_jump_s += self._chance.choice([0.3, 5, 7200])
+        elif network.relay:
+            network.kill_relay()
+            self._soon(network.start_relay)

@@ -1,0 +1,233 @@
+"""A network in memory, on a virtual clock: the real relay and clients, seeded and fast."""
+
+import heapq
+import itertools
+import random
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from game.client.client import Client, join_message
+from game.client.connection import Connection
+from game.client.io.udp_client import LOGIC_BUDGET_S
+from game.client.join_request import JoinRequest
+from game.client.link_model import PROFILES, Conditions, SimulatedLink
+from game.logic.rules import Rules, load_rules
+from game.protocol.address import Address
+from game.protocol.wire import DEFAULT_PORT
+from server.admission import Limits
+from server.log.journal import JournalStore
+from server.referee.client import RefereeClient, RefereeMode
+from server.relay import Relay
+from server.room.room import RelayDeps
+from tools.simnet.referee import VirtualReferee
+
+SOON_S = 1e-6  # the least step, so that a timer which is due at once cannot stop the clock
+
+
+class VirtualClock:
+    def __init__(self) -> None:
+        self.now = 0.0
+        self._events: list[tuple[float, int, Callable[[], object]]] = []
+        self._order = itertools.count()
+
+    def at(self, moment: float, action: Callable[[], object]) -> None:
+        heapq.heappush(self._events, (moment, next(self._order), action))
+
+    def run(self, seconds: float, until: Callable[[], object] | None = None) -> bool:
+        """Let that much time pass. True if it was cut short because `until` came to hold."""
+        end = self.now + seconds
+        while self._events and self._events[0][0] <= end:
+            self.now, _, action = heapq.heappop(self._events)
+            action()
+            if until and until():
+                return True
+        self.now = end
+        return False
+
+
+class Alarm:
+    """Wakes its owner at the earliest moment asked for since it last rang."""
+
+    def __init__(self, timeline: VirtualClock, wake: Callable[[], None]) -> None:
+        self._timeline, self._wake = timeline, wake
+        self._set_for = float("inf")
+
+    def set(self, moment: float) -> None:
+        moment = max(moment, self._timeline.now) + SOON_S
+        if moment < self._set_for:
+            self._set_for = moment
+            self._timeline.at(moment, self._ring)
+
+    def _ring(self) -> None:
+        if self._timeline.now == self._set_for:
+            self._set_for = float("inf")
+            self._wake()
+
+
+class ClientNode:
+    """One machine with a client on it, and its link to the relay."""
+
+    def __init__(
+        self,
+        network: "VirtualNetwork",
+        request: JoinRequest,
+        client: Client,
+        conditions: Conditions,
+    ) -> None:
+        self.request = request
+        self.network = network
+        self.client = client
+        self.address = network.new_address(self)
+        self.up = SimulatedLink(conditions, network.random.getrandbits(32))
+        self.down = SimulatedLink(conditions, network.random.getrandbits(32))
+        self.unplugged = False
+        self.dead = False
+        self.paced = False  # by a window, which calls `pump` itself for each drawn frame
+        self.runs_logic = True
+        self.tick_cost_s = 0.0  # the virtual time that running a frame takes,
+        self.charge_cpu: Callable[[], float] | None = None  # or a real clock that measures it
+        self._inbox: list[bytes] = []
+        self.busy_until = 0.0
+        self._alarm = Alarm(network, self._wake)
+        self._alarm.set(network.now)
+
+    def deliver(self, data: bytes) -> None:
+        if not (self.unplugged or self.dead):
+            self._inbox.append(data)
+            self._wake()
+
+    def suspend(self, seconds: float) -> None:
+        """Stop the process. What arrives meanwhile waits in its socket."""
+        self.busy_until = self.network.now + seconds
+
+    def move(self) -> None:
+        """As after roaming to another access point: the old address leads nowhere."""
+        del self.network.nodes[self.address]
+        self.address = self.network.new_address(self)
+
+    def leave(self) -> None:
+        self._send(self.client.connection.goodbye())
+        self.dead = True
+
+    def pump(self) -> None:
+        """What `Connection.pump` does."""
+        client, now = self.client, self.network.now
+        cpu = self.charge_cpu
+        began_s = cpu() if cpu else 0.0
+        client.advance(now)
+        inbox, self._inbox = self._inbox, []
+        for data in inbox:
+            client.receive(data)
+        spent_s = 0.0
+        while self.runs_logic and spent_s < LOGIC_BUDGET_S and client.run_frame():
+            spent_s = cpu() - began_s if cpu else spent_s + self.tick_cost_s
+        self._send(client.poll())
+        self.busy_until = now + spent_s
+        self._alarm.set(self.busy_until if spent_s else client.due)
+
+    def _wake(self) -> None:
+        if self.dead or self.paced:
+            return
+        if self.network.now < self.busy_until:
+            self._alarm.set(self.busy_until)
+        else:
+            self.pump()
+
+    def _send(self, datagrams: list[bytes]) -> None:
+        network = self.network
+        for data in () if self.unplugged else datagrams:
+            for at in self.up.arrivals(len(data), network.now):
+                network.at(at, partial(network.to_relay, data, self.address))
+
+
+class VirtualNetwork(VirtualClock):
+    def __init__(
+        self,
+        seed: int = 0,
+        home: Path | None = None,
+        limits: Limits | None = None,
+        referee: RefereeMode = RefereeMode.OFF,
+    ):
+        """With a `home` the relay keeps journals there, and can be killed and started again."""
+        super().__init__()
+        self.random = random.Random(seed)
+        self.nodes: dict[Address, ClientNode] = {}
+        self.relay: Relay | None = None
+        self.referee: VirtualReferee | None = None
+        self.relay_clock_jump_s = 0.0
+        self.taps: list[Callable[[bytes, Address, bool], None]] = []  # data, client, whether up
+        self._home, self._limits = home, limits or Limits()
+        self._referee_mode = referee
+        self._store: JournalStore | None = None
+        self._hosts = itertools.count(1)
+        self._alarm = Alarm(self, self._serve)
+        self.start_relay()
+
+    def start_relay(self) -> None:
+        self._store = JournalStore(self._home, DEFAULT_PORT) if self._home else None
+        referee_client = RefereeClient(self._referee_mode)
+        if referee_client.mode is not RefereeMode.OFF:
+            self.referee = VirtualReferee(referee_client, load_rules(), self._for_referee)
+        deps = RelayDeps(self.random.randbytes, self._store, referee_client)
+        self.relay = Relay(self.now + self.relay_clock_jump_s, deps, self._limits)
+        self._alarm.set(self.now)
+
+    def kill_relay(self) -> None:
+        """Nothing is said or saved. Its files are closed, as the system would close them."""
+        for room in self.relay.admission.rooms.values() if self.relay else ():
+            if room.match and room.match.journal:
+                room.match.journal.close()
+        if self._store:
+            self._store.close()
+        self.relay = None
+        if self.referee:
+            self.referee.kill()
+
+    def join(
+        self,
+        request: JoinRequest,
+        rules: Rules,
+        link: str | Conditions = "lan",
+        secret: bytes = b"",
+    ) -> ClientNode:
+        """The seat's secret follows from the name, so joining again is returning after a crash."""
+        secret = secret or random.Random(f"{request.room} {request.name}").randbytes(16)
+        join = join_message(request, rules, secret, self.random.randbytes(16))
+        client = Client(
+            Connection(join, f"relay:{DEFAULT_PORT}", self.random.randbytes, self.now), rules
+        )
+        return ClientNode(self, request, client, PROFILES[link] if isinstance(link, str) else link)
+
+    def new_address(self, node: ClientNode) -> Address:
+        address = f"host-{next(self._hosts)}", 50000
+        self.nodes[address] = node
+        return address
+
+    def to_relay(self, data: bytes, sender: Address) -> None:
+        for tap in self.taps:
+            tap(data, sender, True)
+        if self.relay:
+            self.relay.advance(self.now + self.relay_clock_jump_s)
+            self.relay.receive(data, sender)
+            self._serve()
+
+    def _for_referee(self, after_s: float, action: Callable[[], None]) -> None:
+        self.at(self.now + after_s, action)
+        self.at(self.now + after_s, self._serve)
+
+    def _serve(self) -> None:
+        if self.relay is None:
+            return
+        self.relay.advance(self.now + self.relay_clock_jump_s)
+        for data, address in self.relay.poll():
+            for tap in self.taps:
+                tap(data, address, False)
+            if node := self.nodes.get(address):
+                for at in node.down.arrivals(len(data), self.now):
+                    self.at(at, partial(self._arrive, data, address))
+        self._alarm.set(self.relay.due - self.relay_clock_jump_s)
+
+    def _arrive(self, data: bytes, address: Address) -> None:
+        if node := self.nodes.get(address):
+            node.deliver(data)

@@ -1,0 +1,198 @@
+"""One match of the soak: real clients and a relay on the virtual network, ill-treated by a seed."""
+
+import random
+import shutil
+import subprocess
+import tempfile
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from game.client.client import Phase
+from game.client.io.replay_writer import ReplayWriter
+from game.client.join_request import JoinRequest
+from game.client.lockstep.simulation import LockstepSimulation
+from game.errors import LanestepError
+from game.io.child_process import SOURCE_ROOT, last_error_line
+from game.logic.model.commands import Command, CommandKind
+from game.logic.rules import load_rules
+from game.logic.state.snapshot import restore, take_snapshot
+from game.replay.format import Replay, load_replay
+from game.replay.store import ReplayStore
+from game.version import TICK_RATE
+from tools.simnet.faults import Faults
+from tools.simnet.network import ClientNode, VirtualNetwork
+
+# How many play, how often that is drawn, and the most ticks. Each player runs the whole logic,
+# so small rooms buy the most different ticks, and large ones are kept short.
+ROOMS = ((2, 16, 30 * 60 * TICK_RATE), (3, 3, 10 * 60 * TICK_RATE), (10, 1, 2 * 60 * TICK_RATE))
+FAULT_EVERY_S = 12.0
+RESTORE_EVERY_TICKS = 200
+STUCK_S = 120.0  # of virtual time without a new tick; no fault lasts a tenth as long
+
+_FIGHTING = "MOVE", "ATTACK", "ATTACK_MOVE", "CAST", "CAST"
+_VERBS = (*[CommandKind[name] for name in _FIGHTING] * 4, *CommandKind)
+# Appended to the path, so that the other Python finds its own msgspec before ours.
+_VERIFY = """
+import pathlib, sys
+sys.path.append(sys.argv[1])
+from game.replay.format import load_replay
+from game.replay.resimulate import verify
+for path in sys.argv[2:]:
+    print(verify(load_replay(pathlib.Path(path))).first_bad_tick)
+"""
+
+
+class SoakResult(NamedTuple):
+    seed: int
+    ticks: int  # of the match, each counted once, and only as far as two clients ran it
+    client_ticks: int  # summed over the clients, those run again after a crash included
+    restores: int
+    faults: int
+    won: bool
+    failure: str
+    replays: list[str]  # kept only after a failure
+
+
+class SoakMatch:
+    def __init__(self, seed: int, home: Path) -> None:
+        self.chance = random.Random(seed)
+        self.network = VirtualNetwork(seed, home / "journals")
+        self.store = ReplayStore(home)
+        self.recorders: dict[ClientNode, ReplayWriter] = {}
+        self.faults = Faults(self.network, self.chance, self._seat)
+        self.client_ticks = self.restores = 0
+        self.reached: dict[str, int] = {}  # the furthest tick, by player
+        ((self.players, _, self.longest),) = self.chance.choices(ROOMS, [it[1] for it in ROOMS])
+        for number in range(self.players):
+            request = JoinRequest(f"player {number}", players=self.players, seed=seed)
+            self._seat(self.network.join(request, load_rules(), "wifi"))
+
+    @property
+    def ticks(self) -> int:
+        return sorted([0, 0, *self.reached.values()])[-2]
+
+    @property
+    def won(self) -> bool:
+        return any(it.client.match and it.client.match.final_hash for it in self.recorders)
+
+    def run(self, most_ticks: int, out_of_time: Callable[[], bool]) -> str:
+        """What went wrong, or nothing."""
+        network, progress = self.network, (0, 0.0)
+        while self.ticks < min(most_ticks, self.longest) and not self.won:
+            network.run(1)
+            for node in list(self.recorders):
+                self.recorders[node].follow(network.now)
+                if node.client.desyncs:
+                    return f"the relay reported a desync before tick {self.ticks}"
+                if node.client.failure.startswith("no answer"):
+                    self._crash(node)  # a person would try again
+                elif node.client.phase is Phase.FAILED:
+                    return f"{node.request.name} gave up: {node.client.failure}"
+            if self.ticks and self.recorders and self.chance.random() < 1 / FAULT_EVERY_S:
+                self.faults.strike(self.chance.choice(list(self.recorders)), self._crash)
+            if self.ticks > progress[0]:
+                progress = self.ticks, network.now
+                if out_of_time():
+                    break
+            elif network.now - progress[1] > STUCK_S:
+                return f"the match stands still at tick {self.ticks}"
+        network.run(2 if self.won else 0)  # for the others to see it too
+        return ""
+
+    def close(self) -> list[Path]:
+        for replay_writer in self.recorders.values():
+            replay_writer.close()
+        self.network.kill_relay()
+        return sorted(self.store.folder.glob("*.replay"))
+
+    def _seat(self, node: ClientNode) -> None:
+        self.recorders[node] = ReplayWriter(node.client, self.store)
+        node.client.autoplay = self.chance.random() < 0.5
+        node.client.after_tick.append(partial(self._meddle, node))
+
+    def _crash(self, node: ClientNode) -> None:
+        self.recorders.pop(node).close()
+        self.faults.crash(node)
+
+    def _meddle(self, node: ClientNode, match: LockstepSimulation) -> None:
+        """Only one player restores, so that whatever a snapshot omits sets it apart."""
+        chance, world, name = self.chance, match.world, node.request.name
+        self.client_ticks += 1
+        self.reached[name] = max(self.reached.get(name, 0), world.tick)
+        if name == "player 0" and chance.randrange(RESTORE_EVERY_TICKS) == 0:
+            match.world = restore(world.rules, take_snapshot(world))
+            self.restores += 1
+        if node.client.phase is not Phase.LIVE or chance.random() > 0.2:
+            return
+        if chance.random() < 0.03:
+            nonsense = chance.randbytes(chance.randint(1, 16))
+            match.feed.issue(nonsense, False, node.client.connection.clock.now)
+            return
+        unit = chance.choice(world.heroes if chance.random() < 0.5 else [*world.units.values()])
+        kind = chance.choice(_VERBS)
+        x, y = (mm + chance.randint(-2000, 2000) for mm in (unit.x, unit.y))
+        target = (
+            chance.randrange(len(world.rules.items) + 2) if kind is CommandKind.BUY else unit.id
+        )
+        # Nearly always against surrendering, or no match would reach its late game.
+        slot = chance.random() < 0.002 if kind is CommandKind.SURRENDER else chance.randrange(8)
+        node.client.issue(Command(kind, x, y, target, slot))
+
+
+def soak_match(
+    seed: int, most_ticks: int, until: float, pythons: Sequence[str], keep_in: Path
+) -> SoakResult:
+    """`until` is Unix time, which processes share. The seed decides all but where it stops."""
+    with tempfile.TemporaryDirectory() as home:
+        trial = SoakMatch(seed, Path(home))
+        try:
+            failure = trial.run(most_ticks, lambda: time.time() >= until)
+        except Exception:  # a fault of the game's, and what a soak is for
+            failure = traceback.format_exc().strip()
+        paths = trial.close()
+        failure = failure or _disagreement(paths, pythons)
+        kept = []
+        if failure:
+            keep_in.mkdir(parents=True, exist_ok=True)
+            for path in paths:
+                name = f"seed-{seed}-{path.name.rpartition('_')[2]}"
+                kept.append(str(shutil.copyfile(path, keep_in / name)))
+    counts = trial.ticks, trial.client_ticks, trial.restores, trial.faults.count
+    return SoakResult(seed, *counts, trial.won, failure, kept)
+
+
+def verify_with(python: str, *paths: Path) -> list[str]:
+    """Each replay's first bad tick under another Python, as it printed it."""
+    try:
+        done = subprocess.run(
+            [python, "-I", "-c", _VERIFY, SOURCE_ROOT, *paths], capture_output=True, check=False
+        )
+    except OSError as error:
+        raise LanestepError(f"cannot run {python}: {error.strerror}") from None
+    if done.returncode:
+        cause = last_error_line(done.stderr)
+        needs = "Python 3.11 or newer with the package msgspec"
+        raise LanestepError(f"{python} failed (it must be {needs}): {cause}")
+    return done.stdout.decode().split()
+
+
+def _disagreement(paths: list[Path], pythons: Sequence[str]) -> str:
+    """The relay compares a hash each second. The recordings have one for every tick."""
+    replays: dict[Path, Replay] = {path: load_replay(path) for path in paths}
+    agreed: dict[int, bytes] = {}
+    marks = [pair for replay in replays.values() for pair in replay.marks.items()]
+    if bad := [tick for tick, mark in marks if agreed.setdefault(tick, mark) != mark]:
+        return f"the clients' hashes differ from tick {min(bad)}"
+    for python in pythons:
+        longest = max(paths, key=lambda path: replays[path].last_tick)
+        try:
+            (bad_tick,) = verify_with(python, longest)
+        except LanestepError as error:
+            return str(error)
+        if bad_tick != "None":
+            return f"{python} gets another state from tick {bad_tick}"
+    return ""
