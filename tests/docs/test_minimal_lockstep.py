@@ -145,6 +145,13 @@ def test_a_restarted_client_catches_up_and_goes_on_commanding(seed):
     match.assert_settles()
 
 
+def test_a_restarted_client_ignores_frames_that_were_meant_for_the_closed_one():
+    match, red = Match(), Client(1)
+    match.run(2)
+    red.receive(match.relay.update(match.now + 0.2)[1][0])
+    assert (red.tick, red.live) == (0, False)
+
+
 def drawn_walk(match):
     """Blue's x in each picture of a long walk to the right, as red draws it."""
     match.run(5)
