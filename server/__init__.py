@@ -1,1 +1,1 @@
-"""The relay, its rooms and journals, and the referee."""
+"""The relay, which orders commands into frames and runs no logic, and the referee, which does."""

@@ -18,11 +18,11 @@ from game.protocol.limits import SyncScheme
 from game.protocol.wire import DEFAULT_PORT
 from server.admission import Limits
 from server.io.console import operator_console
+from server.io.journal_store import JournalStore
 from server.io.loop import ServerLoop
 from server.io.referee_supervisor import RefereeSupervisor, check_rules
 from server.io.replay_fork import read_fork
-from server.io.sockets import allow_many_files, joinable_addresses, open_sockets, serve
-from server.log.journal import JournalStore
+from server.io.sockets import allow_many_files, joinable_addresses, open_sockets
 from server.referee.client import RefereeClient, RefereeMode
 from server.relay import Relay
 from server.room.room import RelayDeps
@@ -51,7 +51,7 @@ def server(
     metrics: Annotated[
         str, typer.Option(metavar="[ADDR:]PORT", help="Serve Prometheus metrics; on loopback.")
     ] = "",
-    branch: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for taking a replay over
+    fork: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for taking a replay over
     exit_when_empty: Annotated[bool, typer.Option(help="Stop once everyone has left.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the addresses as JSON.")] = False,
 ) -> None:
@@ -60,7 +60,7 @@ def server(
         check_rules(rules)
     allow_many_files()
     sockets = open_sockets(bind, port)
-    # Nobody could find a throwaway relay on a chance port again, so it keeps no journal.
+    # Nobody could find a throwaway relay on a random port again, so it keeps no journal.
     throwaway = exit_when_empty and port == 0
     port = sockets[0].getsockname()[1]
     try:
@@ -72,26 +72,27 @@ def server(
     referee_client = RefereeClient(referee)
 
     with operator_console() as show, contextlib.ExitStack() as cleanup:
-        deps = RelayDeps(secrets.token_bytes, store, referee_client, sync)
-        relay = Relay(perf_counter(), deps, Limits(max_rooms, max_per_address))
-        if branch:
-            relay.resume(read_fork(branch, relay.id))
+        deps = RelayDeps(secrets.token_bytes, referee_client, sync)
+        limits = Limits(max_rooms, max_per_address)
+        relay = Relay(perf_counter(), deps, limits, store.relay_id if store else b"")
+        if store:
+            store.recover(relay)
+        if fork:
+            relay.resume(read_fork(fork, relay.id))
         process = None if referee is RefereeMode.OFF else RefereeSupervisor(referee_client, rules)
         if process:
             cleanup.callback(process.stop)
-        operation = ServerLoop(relay, process, exit_when_empty, perf_counter())
+        loop = ServerLoop(relay, sockets, store, process)
         if metrics:
             from server.io.metrics import serve_metrics
 
-            log.info(
-                "metrics at http://%s/metrics", serve_metrics(metrics, lambda: operation.status)
-            )
+            log.info("metrics at http://%s/metrics", serve_metrics(metrics, lambda: loop.status))
         for request in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(request, operation.stop)
+            signal.signal(request, loop.stop)
         _print_addresses(port, joinable_addresses(sockets), as_json)
-        show(lambda: operation.status)
+        show(lambda: loop.status)
         gc.set_threshold(5000)  # a batch of datagrams is many objects, and no garbage
-        serve(relay, sockets, operation.carry_on, operation.traffic)
+        loop.run(exit_when_empty)
         log.info("stopped; unfinished matches go on when a relay starts on this port again")
 
 

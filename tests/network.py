@@ -3,6 +3,8 @@
 from game.client.client import Phase
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
+from game.logic.state.snapshot import world_hash
+from game.protocol.datagram import DatagramCodec
 from game.protocol.log import LogReader
 from game.protocol.messages import Notice
 
@@ -35,8 +37,14 @@ def from_host(network, node, host):
     return node
 
 
+def sealed(kind, token, number, body):
+    codec = DatagramCodec(token)
+    codec.sent = number - 1
+    return codec.seal(kind, body)
+
+
 def relay_match(network, room="main"):
-    return network.relay.admission.rooms[room].match
+    return network.relay.rooms[room].match
 
 
 def frames_of(log):
@@ -61,20 +69,17 @@ def presence_in(log, seat):
 
 def record_commands(node):
     """A list that grows with every command the station gives a number to."""
-    pending = node.client.match.feed.pending
-    assert pending.sent == 0
-    sent = []
-    release = pending.release
+    queue = node.client.match.stream.commands
+    assert (queue.first, len(queue.in_flight)) == (0, 0)
+    sent, release = [], queue.release
 
     def recording_release():
-        before = pending.sent
+        before = len(queue.in_flight)
         released = release()
-        sent.extend(
-            issued.data for issued in list(pending.in_flight)[before - pending.sent :] if released
-        )
+        sent.extend(command.data for command in list(queue.in_flight)[before:])
         return released
 
-    pending.release = recording_release
+    queue.release = recording_release
     return sent
 
 
@@ -84,9 +89,9 @@ def topics(node):
 
 def settle(network, nodes):
     """Stop all clients on one tick, and return their hashes there."""
-    last_tick = max(node.client.match.feed.newest_tick for node in nodes) + 30
+    last_tick = max(node.client.match.stream.newest_tick for node in nodes) + 30
     for node in nodes:
         node.client.autoplay, node.client.last_tick = False, last_tick
     assert network.run(60, until=lambda: all(node.client.finished for node in nodes))
     network.run(2)
-    return {node.client.match.hash() for node in nodes}
+    return {world_hash(node.client.match.world) for node in nodes}

@@ -1,6 +1,7 @@
 """Ten real clients and the real relay, on the virtual network."""
 
 from game.client.client import Phase
+from game.logic.state.snapshot import world_hash
 from game.protocol.messages import Pick, Rematch
 from tests.network import commands_in, record_commands, relay_match, settle, start_match
 from tools.simnet.network import VirtualNetwork
@@ -12,7 +13,7 @@ def play(network, profile):
     for node, own in zip(nodes, hashes, strict=True):
         node.client.after_tick.append(
             lambda match, own=own: (
-                match.world.tick % 50 or own.update({match.world.tick: match.hash()})
+                match.world.tick % 50 or own.update({match.world.tick: world_hash(match.world)})
             )
         )
     return nodes, hashes, [record_commands(node) for node in nodes]

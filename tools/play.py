@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
-from game.client.client import Phase, check_hero
-from game.client.io.headless import play_headless, report
+from game.client.client import Phase
+from game.client.io.headless import play_headless
 from game.client.io.udp_client import connect
-from game.client.join_request import JoinRequest
+from game.client.join_request import JoinRequest, check_hero
+from game.client.report import ClientReport
 from game.errors import LanestepError
 from game.logic.rules import load_rules
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from game.protocol.limits import SyncScheme
 from game.version import SEATS
 
@@ -80,7 +81,7 @@ def join(
     udp_client = connect(address, request, load_rules(rules))
     client = udp_client.client
     client.autoplay, client.last_tick = autoplay, ticks
-    failure = ""
+    report, failure = ClientReport(client), ""
     try:
         with contextlib.suppress(KeyboardInterrupt):
             if headless:
@@ -94,6 +95,6 @@ def join(
     finally:
         udp_client.close()
     if report_file:
-        report_file.write_text(json.dumps(report(client), indent=2) + "\n", encoding="utf-8")
+        report_file.write_text(json.dumps(report.summary(), indent=2) + "\n", encoding="utf-8")
     if failure:
         raise LanestepError(failure)

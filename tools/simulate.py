@@ -15,7 +15,7 @@ from game.logic.state.world import World
 from game.logic.tick import step
 from game.protocol.log import Header, SeatHeader, pack_frame
 from game.replay import format as stored
-from game.replay.resimulate import tick_hash
+from game.replay.format import tick_hash
 from game.version import LOGIC_VERSION, SEATS, TICK_RATE
 
 BOT_SEATS = (SeatSetup(),) * SEATS

@@ -1,1 +1,1 @@
-"""The link to the relay and the execution of its frames, without a window."""
+"""The client: its connection to the relay, and the match that it runs. It has no window."""

@@ -1,51 +1,33 @@
-"""A whole client without its socket or window. Both, and the virtual network, drive it like this:
+"""A whole client without its socket or window, as a sans-I/O state machine.
 
-client.advance(now)
-client.receive(datagram)      for each that came
-client.run_frame()            until it returns False or the time for logic is spent
-client.poll()                 and send what it returns
+`game.client.io.udp_client` drives it on a real network, and `tools.simnet` on a simulated one.
+Both call `Client.pump`.
 """
 
+import struct
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 
 from game.client.connection import Connection
-from game.client.join_request import JoinRequest
-from game.client.link_stats import LinkStats
 from game.client.lockstep.simulation import LockstepSimulation
-from game.errors import LanestepError
 from game.logic.bots.autopilot import Autopilot
-from game.logic.model.commands import Command, CommandKind, encode
+from game.logic.model.commands import Command
 from game.logic.rules import Rules
-from game.protocol.handshake import Join, Refusal, room_key
+from game.protocol import messages as m
 from game.protocol.limits import MAX_CHAT, plain_text
 from game.protocol.log import CorruptLog
-from game.protocol.messages import (
-    MapPinged,
-    MemberInfo,
-    Notice,
-    NoticeKind,
-    RoomState,
-    Said,
-    Say,
-    StateRequest,
-    ToRelay,
-)
-from game.version import LOGIC_VERSION
 
-Notification = Said | MapPinged | Notice
+Notification = m.Said | m.MapPinged | m.Notice
+# Logic gets this much of each pump, so that catching up starves neither window nor connection.
+LOGIC_BUDGET_S = 0.03
 QUIET_S = 1.6  # longer than between two pings
-_DESYNCS = NoticeKind.DESYNC, NoticeKind.UNSETTLED
-_ORDERS = (
-    CommandKind.MOVE,
-    CommandKind.ATTACK,
-    CommandKind.ATTACK_MOVE,
-    CommandKind.STOP,
-)  # each replaces the one before
+_DESYNCS = m.NoticeKind.DESYNC, m.NoticeKind.UNSETTLED
 
 
 class Phase(Enum):
+    """What the player should be looking at."""
+
     CONNECTING = auto()
     LOBBY = auto()
     CATCHING_UP = auto()
@@ -54,88 +36,44 @@ class Phase(Enum):
     FAILED = auto()
 
 
-def check_hero(hero: str, rules: Rules) -> None:
-    if hero and hero not in rules.heroes:
-        raise LanestepError(f"there is no hero {hero!r}: choose from {', '.join(rules.heroes)}")
-
-
-def join_message(request: JoinRequest, rules: Rules, secret: bytes, process: bytes) -> Join:
-    check_hero(request.hero, rules)
-    return Join(
-        logic_version=LOGIC_VERSION,
-        rules_digest=rules.digest,
-        room=request.room,
-        name=request.name,
-        secret=secret,
-        process=process,
-        room_key=room_key(request.room, request.password),
-        hero=request.hero,
-        spectate=request.spectate,
-        returning=request.returning,
-        reconnecting=False,
-        players=request.players,
-        seed=request.seed,
-        bot_level=request.bot_level,
-        sync=request.sync,
-    )
-
-
 class Client:
-    def __init__(self, link: Connection, rules: Rules) -> None:
-        self.connection = link
-        self.rules = rules
-        self.match: LockstepSimulation | None = (
-            None  # the latest, which stays for the result screen
-        )
+    """Joins a room over a `Connection`, and runs each of the room's matches."""
+
+    def __init__(self, connection: Connection, rules: Rules) -> None:
+        self.connection, self.stats, self.rules = connection, connection.stats, rules
+        self.room: m.RoomState | None = None
+        self.match: LockstepSimulation | None = None  # the latest; it stays for the result screen
         self.autoplay = False
         self.last_tick: int | None = None  # no frame after this one is run
-        self.desyncs = 0
+        self.desyncs = 0  # that the relay has announced
         self.after_tick: list[Callable[[LockstepSimulation], None]] = []
-        self._news: deque[Notification] = deque(maxlen=256)
+        self.after_pump: list[Callable[[], None]] = []
+        self._current: LockstepSimulation | None = None  # the match, until the room's next lobby
+        self._subscribed: LockstepSimulation | None = None  # the same, once this connection has it
+        self._saw_lobby = False
+        self._notifications: deque[Notification] = deque(maxlen=256)
         self._autopilot: Autopilot | None = None
-        self._was_open = False
 
-    # What the screens read
+    # For the screens
 
     @property
     def phase(self) -> Phase:
-        match = self.match
         if self.connection.failure:
             return Phase.FAILED
-        if match is None or match.feed is not self.connection.feed:
-            return Phase.LOBBY if self.connection.saw_lobby else Phase.CONNECTING
+        if (match := self._current) is None:
+            return Phase.LOBBY if self._saw_lobby else Phase.CONNECTING
         if match.final_hash:
             return Phase.ENDED
-        return Phase.LIVE if match.feed.live else Phase.CATCHING_UP
+        return Phase.LIVE if match.stream.live else Phase.CATCHING_UP
 
     @property
     def failure(self) -> str:
-        return plain_text(self.connection.failure)
+        return self.connection.failure
 
     @property
-    def refusal(self) -> Refusal | None:
-        return self.connection.refusal
-
-    @property
-    def room(self) -> RoomState | None:
-        return self.connection.room
-
-    @property
-    def me(self) -> MemberInfo | None:
+    def me(self) -> m.MemberInfo | None:
         members = self.room.members if self.room else ()
-        return next((member for member in members if member.id == self.connection.member), None)
-
-    @property
-    def stats(self) -> LinkStats:
-        return self.connection.meter
-
-    @property
-    def progress(self) -> float:
-        return self.match.progress if self.match else 0.0
-
-    @property
-    def too_slow(self) -> bool:
-        return self.match is not None and self.match.too_slow
+        return next((member for member in members if member.id == self.connection.member_id), None)
 
     @property
     def paused(self) -> bool:
@@ -143,109 +81,137 @@ class Client:
 
     @property
     def reconnecting(self) -> bool:
-        now = self.connection.clock.now
-        if (
-            self.phase is Phase.LIVE
-            and not self.paused
-            and self.match
-            and self.match.seat is not None
-        ):
-            return self.match.feed.stalled(now)
+        now, match = self.connection.clock.now, self.match
+        if self.phase is Phase.LIVE and not self.paused and match and match.seat is not None:
+            return match.sync.stalled(now)
         return self.room is not None and now - self.connection.heard_at > QUIET_S
 
     @property
     def waiting_for(self) -> tuple[int, ...]:
-        """The seats that hold a turn-based match up, which may include our own."""
+        """The seats that stall a turn-based match, which may include our own."""
         waiting = self.phase is Phase.LIVE and not self.reconnecting
-        return self.match.feed.waiting_for if self.match and waiting else ()
+        return self.match.sync.waiting_for if self.match and waiting else ()
 
     @property
-    def forfeited(self) -> tuple[int, ...]:
-        """The seats that bots have for good, after a false or withheld reveal."""
-        return self.match.feed.forfeited if self.match else ()
+    def finished(self) -> bool:
+        """The match has a winner, or has been run as far as `last_tick`."""
+        if (match := self.match) is None:
+            return False
+        reached = self.last_tick is not None and match.world.tick >= self.last_tick
+        return reached or bool(match.final_hash)
 
     def take_notifications(self) -> list[Notification]:
-        news = list(self._news)
-        self._news.clear()
-        return news
+        notifications = list(self._notifications)
+        self._notifications.clear()
+        return notifications
 
-    # What the player does
-
-    def send(self, message: ToRelay) -> None:
-        if isinstance(message, Say):
-            message = Say(plain_text(message.text)[:MAX_CHAT], message.team_only)
+    def send(self, message: m.ToRelay) -> None:
+        if isinstance(message, m.Say):
+            message = m.Say(plain_text(message.text)[:MAX_CHAT], message.team_only)
         self.connection.send(message)
 
-    def issue(self, command: Command) -> bool:
-        """False if it is discarded: given blind while catching up, in a pause, after a forfeit."""
-        match = self.match
-        if match is None or match.seat is None or self.phase is not Phase.LIVE or self.paused:
-            return False
-        if match.seat in match.feed.forfeited:
-            return False
-        data = encode(command, match.world.tick)
-        match.feed.issue(data, command.kind in _ORDERS, self.connection.clock.now)
-        return True
+    def issue(self, command: Command, now: float | None = None) -> bool:
+        """False if it is discarded, as it is while catching up, in a pause, or after a forfeit."""
+        if now is not None:
+            self.connection.clock.advance(now)
+        live = self.phase is Phase.LIVE and not self.paused
+        return live and self.match is not None and self.match.issue(command)
 
-    # What the shell does
+    # For whoever has the socket
 
-    def advance(self, now: float) -> None:
+    def pump(
+        self,
+        now: float,
+        received: Iterable[bytes],
+        send: Callable[[list[bytes]], None],
+        spent_s: Callable[[int], float],
+        budget_s: float = LOGIC_BUDGET_S,
+    ) -> float:
+        """Receive, run the frames that have come, and send. Returns the time that the logic took.
+
+        `spent_s` says how long this call has taken, given how many frames it has run.
+        """
         self.connection.clock.advance(now)
+        for data in received:
+            self.receive(data)
+        if self.match and self.match.stream.commands.held:
+            send(self.poll())  # a click leaves before any logic runs
+        frames, logic_s = 0, 0.0
+        while logic_s < budget_s and self.run_frame():
+            frames += 1
+            logic_s = spent_s(frames)
+        send(self.poll())
+        for observer in self.after_pump:
+            observer()
+        return logic_s
 
-    def receive(self, data: bytes) -> bool:
-        link = self.connection
-        if not link.receive(data):
-            return False
-        if link.feed and (self.match is None or self.match.feed is not link.feed):
-            self.match, self._autopilot = LockstepSimulation(link, link.feed, self.rules), None
-        if link.open and not self._was_open and self.match and link.feed:
-            self.match.report_result()  # the last connection may have taken it to its grave
-        self._was_open = link.open
-        while link.inbox:
-            message = link.inbox.popleft()
-            if isinstance(message, StateRequest) and self.match:
-                self.match.hear(message)
-            elif isinstance(message, Notification):
-                self.desyncs += isinstance(message, Notice) and message.topic in _DESYNCS
-                self._news.append(message)
-        return True
+    @property
+    def due(self) -> float:
+        """When `pump` next has something to send, on the caller's clock."""
+        due = self.connection.due
+        if self._subscribed and not self.connection.failure:
+            due = min(due, self._subscribed.sync.due)
+        return self.connection.clock.to_caller_time(due)
+
+    def receive(self, data: bytes) -> None:
+        connection, was_open = self.connection, self.connection.open
+        try:
+            if (datagram := connection.receive(data)) and self._subscribed:
+                self._subscribed.sync.on_datagram(*datagram, connection.clock.now)
+        except struct.error:
+            return  # too short for its kind
+        except CorruptLog as error:
+            self._fail(error)
+        if not connection.open:
+            self._subscribed = None
+        elif not was_open and self._current:
+            self._current.report_result()  # it may have been lost with the last connection
+        while connection.inbox:
+            self._on_message(connection.inbox.pop(0))
+
+    def poll(self) -> list[bytes]:
+        if self._subscribed and self.connection.open and not self.connection.failure:
+            self._subscribed.sync.poll(self.connection.clock.now)
+        return self.connection.poll()
 
     def run_frame(self) -> bool:
         match = self.match
         if match is None or self.connection.failure or self.finished:
             return False
-        if (
-            self.last_tick is not None
-            and match.feed.keyframe
-            and match.feed.reader.tick >= self.last_tick
-        ):
-            match.feed.abandon_keyframe()
+        stream = match.stream
+        if self.last_tick is not None and stream.keyframe and stream.reader.tick >= self.last_tick:
+            stream.abandon_keyframe()
         try:
             if not match.run_frame():
                 return False
         except CorruptLog as error:
-            self.connection.failure = f"the server sent a broken match: {error}"
+            self._fail(error)
             return False
         for observer in self.after_tick:
             observer(match)
-        if self.autoplay and match.seat is not None and match.feed.live and not self.finished:
+        if self.autoplay and match.seat is not None and stream.live and not self.finished:
             self._autopilot = self._autopilot or Autopilot(match.seat, match.header.seed)
             for command in self._autopilot.commands(match.world):
                 self.issue(command)
         return True
 
-    @property
-    def finished(self) -> bool:
-        """The match has a winner, or has been run as far as `last_tick`."""
-        match = self.match
-        if match is None:
-            return False
-        reached = self.last_tick is not None and match.world.tick >= self.last_tick
-        return reached or bool(match.final_hash)
+    def _on_message(self, message: m.ToClient) -> None:
+        if isinstance(message, m.MatchStart):
+            if self._current and self._current.stream.continues_in(message):
+                self._current.sync.resume(message, self.connection.clock.now)
+            else:
+                self._current = LockstepSimulation(message, self.connection, self.rules)
+                self._autopilot = None
+            self.match = self._subscribed = self._current
+        elif isinstance(message, m.RoomState):
+            self.room, self.connection.room_phase = message, message.phase
+            if message.phase is m.RoomPhase.LOBBY:
+                self._current, self._subscribed, self._saw_lobby = None, None, True
+        elif isinstance(message, Notification):
+            self.desyncs += isinstance(message, m.Notice) and message.topic in _DESYNCS
+            self._notifications.append(message)
+        elif self.match:
+            self.match.on_request(message)
 
-    def poll(self) -> list[bytes]:
-        return self.connection.poll()
-
-    @property
-    def due(self) -> float:
-        return self.connection.due
+    def _fail(self, error: CorruptLog) -> None:
+        self.connection.failure = f"{self.connection.relay} sent a broken match: {error}"

@@ -1,14 +1,18 @@
-"""What a person asks for when joining."""
+"""What a person asks for when joining, and the `Join` message that is made from it."""
 
 from dataclasses import dataclass
 
 from game.errors import LanestepError
+from game.logic.rules import Rules
+from game.protocol.handshake import Join, room_key
 from game.protocol.limits import MAX_NAME, BotLevel, SyncScheme, plain_text
-from game.version import SEATS
+from game.version import LOGIC_VERSION, SEATS
 
 
 @dataclass(slots=True)
 class JoinRequest:
+    """The choices from the command line or the menus. Names are checked and cleaned."""
+
     name: str
     room: str = "main"
     hero: str = ""
@@ -27,6 +31,32 @@ class JoinRequest:
             raise LanestepError(f"a room seats 1 to {SEATS} players, not {self.players}")
         if self.seed is not None:
             self.seed %= 2**32
+
+
+def check_hero(hero: str, rules: Rules) -> None:
+    if hero and hero not in rules.heroes:
+        raise LanestepError(f"there is no hero {hero!r}: choose from {', '.join(rules.heroes)}")
+
+
+def join_message(request: JoinRequest, rules: Rules, secret: bytes, process: bytes) -> Join:
+    check_hero(request.hero, rules)
+    return Join(
+        logic_version=LOGIC_VERSION,
+        rules_digest=rules.digest,
+        room=request.room,
+        name=request.name,
+        secret=secret,
+        process=process,
+        room_key=room_key(request.room, request.password),
+        hero=request.hero,
+        spectate=request.spectate,
+        returning=request.returning,
+        reconnecting=False,
+        players=request.players,
+        seed=request.seed,
+        bot_level=request.bot_level,
+        sync=request.sync,
+    )
 
 
 def _checked(what: str, typed: str) -> str:

@@ -1,4 +1,4 @@
-"""The model of a bad link, shared by netem, the virtual network and the F3 panel."""
+"""The model of a bad link, shared by netem, the simulated network and the F3 panel."""
 
 import math
 import random
@@ -11,7 +11,7 @@ REORDER_S = 0.04  # how long a reordered datagram is held back
 
 @dataclass(frozen=True, slots=True)
 class Conditions:
-    """Of one direction. Each chance is drawn for every datagram on its own."""
+    """The faults of one direction. Each probability is drawn for every datagram on its own."""
 
     delay_ms: float = 0
     jitter_ms: float = 0  # uniform, to either side, so it can reorder
@@ -34,7 +34,7 @@ PROFILES = {
 
 
 class SimulatedLink:
-    """One direction of one link. The same seed and traffic meet the same fate."""
+    """One direction of one link. The same seed and traffic give the same delays and losses."""
 
     def __init__(self, conditions: Conditions, seed: int | str) -> None:
         self.conditions = conditions

@@ -1,4 +1,4 @@
-"""A view between two scenes, or a little past the later one, as one team may see it."""
+"""Interpolation between two scenes, and extrapolation a little past the later one."""
 
 from collections.abc import Iterable, Iterator
 
@@ -19,9 +19,7 @@ def interpolate(
     seat: int | None = None,
     events: Iterable[Event] = (),
 ) -> View:
-    """A `tick` beyond the later scene continues every motion in a straight line."""
-    mask = 0b11 if team is None else 1 << team
-    everything = team is None
+    """The scenes are `team`'s views. Beyond the later one, motion goes on in a straight line."""
     span = later.tick - earlier.tick
     share = max((tick - earlier.tick) / span, 0.0) if span else 0.0
     base, other, weight = (later, earlier, 1 - share) if share >= 1 else (earlier, later, share)
@@ -29,23 +27,19 @@ def interpolate(
         tick=tick,
         team=team,
         seat=seat,
-        units=tuple(_units(base, other, weight, mask, everything)),
-        effects=tuple(_effects(base, other, weight, mask, everything)),
+        units=tuple(_units(base, other, weight)),
+        effects=tuple(_effects(base, other, weight)),
         heroes=base.heroes,
         teams=base.teams,
-        events=tuple(event for event in events if everything or event.seen_by & mask),
+        events=tuple(events),
         winner=base.winner,
     )
 
 
-def _units(
-    base: Scene, other: Scene, weight: float, mask: int, everything: bool
-) -> Iterator[UnitScene]:
+def _units(base: Scene, other: Scene, weight: float) -> Iterator[UnitScene]:
     """The units of `base`, each moved `weight` of the way to its place in `other`."""
-    others = {unit.id: unit for unit in other.units if everything or unit.seen_by & mask}
+    others = {unit.id: unit for unit in other.units}
     for unit in base.units:
-        if not (everything or unit.seen_by & mask):
-            continue
         to = others.get(unit.id, unit)
         dx, dy = to.x - unit.x, to.y - unit.y
         if not (dx or dy):
@@ -65,7 +59,7 @@ def _units(
 
 
 def _posed_as(later: UnitScene, unit: UnitScene, x: int, y: int) -> UnitScene:
-    """The way from one tick to the next is made in the next one's pose, or the feet would slide."""
+    """Between two ticks a unit has the later one's pose, or its feet would slide."""
     return unit._replace(
         x=x,
         y=y,
@@ -77,13 +71,9 @@ def _posed_as(later: UnitScene, unit: UnitScene, x: int, y: int) -> UnitScene:
     )
 
 
-def _effects(
-    base: Scene, other: Scene, weight: float, mask: int, everything: bool
-) -> Iterator[EffectScene]:
+def _effects(base: Scene, other: Scene, weight: float) -> Iterator[EffectScene]:
     others = {effect.id: effect for effect in other.effects}
     for effect in base.effects:
-        if not (everything or effect.seen_by & mask):
-            continue
         if to := others.get(effect.id):
             x = effect.x + round((to.x - effect.x) * weight)
             yield effect._replace(x=x, y=effect.y + round((to.y - effect.y) * weight))

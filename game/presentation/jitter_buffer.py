@@ -1,7 +1,7 @@
-"""The jitter buffer: a clock that trails the frames by as little as their arrival allows.
+"""The jitter buffer: a playout clock that trails the arriving frames by as little as it can.
 
-The logic never waits; only this clock does. Each frame's arrival gives an estimate of when tick 0
-"arrived". On a perfect link they all agree, and their spread is the jitter.
+The logic runs each frame as it arrives, and only the picture waits. Each arrival gives an estimate
+of when tick 0 would have arrived. On a perfect link they all agree, and their spread is the jitter.
 """
 
 from collections import deque
@@ -10,7 +10,7 @@ from game.version import TICK_RATE, TICK_S
 
 SAMPLES = 6 * TICK_RATE
 ON_TIME = 0.95  # of frames come before they are needed; extrapolation covers the rest
-BREAK_S = 0.4  # a longer gap is an outage or a pause, and says nothing about jitter
+OUTAGE_S = 0.4  # a longer gap is an outage or a pause, and says nothing about jitter
 SETTLE_TICKS = 20.0  # an error of one tick changes the speed by a twentieth
 SLOWEST, FASTEST = 0.9, 1.1  # too little to notice
 RUSH_FROM_TICKS = 2.0  # further behind than this, it hurries visibly,
@@ -19,36 +19,38 @@ SKIP_TICKS = 3 * TICK_RATE  # and beyond this it jumps
 
 
 class JitterBuffer:
+    """Chooses the tick to draw, and adapts its delay by running slightly fast or slow."""
+
     extrapolate_ticks = 1.0  # past the newest frame, and then the clock holds
 
-    def __init__(self, buffer_ticks: float | None = None) -> None:
-        self.buffer_ticks = buffer_ticks  # a fixed delay instead of a measured one
+    def __init__(self, fixed_ticks: float | None = None) -> None:
+        self.fixed_ticks = fixed_ticks  # a fixed delay instead of a measured one
         self.tick = 0.0
         self.tick_s = TICK_S  # how long a tick takes in this room
         self._origins: deque[float] = deque(maxlen=SAMPLES)
         self._typical_origin = self._safe_origin = 0.0
         self._newest = 0
-        self._arrived_at = self._break_at = self.now = float("-inf")
+        self._arrived_at = self._outage_at = self.now = float("-inf")
 
-    def arrive(self, tick: int, at: float) -> None:
-        if at - self._arrived_at > BREAK_S:
-            self._break_at = at
-        if at - self._break_at < TICK_S / 2:  # of the burst that ends a break, the newest counts
+    def on_arrival(self, tick: int, at: float) -> None:
+        if at - self._arrived_at > OUTAGE_S:
+            self._outage_at = at
+        if at - self._outage_at < TICK_S / 2:  # of the burst that ends an outage, the newest counts
             self._origins.clear()
         self._newest, self._arrived_at = tick, at
         origin = at - tick * TICK_S
-        while self._origins and self._origins[0] > origin + BREAK_S / 2:  # a backlog trickled in
+        while self._origins and self._origins[0] > origin + OUTAGE_S / 2:  # a backlog trickled in
             self._origins.popleft()
         self._origins.append(origin)
-        self._trail(sorted(self._origins))
+        self._set_delay(sorted(self._origins))
 
-    def _trail(self, ordered: list[float]) -> None:
+    def _set_delay(self, ordered: list[float]) -> None:
         self._typical_origin = ordered[len(ordered) // 2]
-        if self.buffer_ticks is None:
+        if self.fixed_ticks is None:
             # To draw between two ticks the later one must be here: hence one tick more.
             self._safe_origin = ordered[int(len(ordered) * ON_TIME)] + self.tick_s
         else:
-            self._safe_origin = ordered[0] + self.buffer_ticks * self.tick_s
+            self._safe_origin = ordered[0] + self.fixed_ticks * self.tick_s
 
     def arriving_tick(self, now: float) -> float:
         """The tick that would be arriving now, if frames came evenly."""

@@ -1,32 +1,22 @@
-"""What the match screen talks to: commands go in, and a view comes out for every drawn frame."""
-
-from collections import deque
-from enum import StrEnum
+"""The presenter: commands go in, and a view comes out for every drawn frame of a live match."""
 
 from game.client.client import Client
-from game.client.lockstep.simulation import LockstepSimulation
+from game.client.match_source import LiveSource
 from game.logic.model.commands import Command
-from game.logic.model.scene import Event, Scene
-from game.presentation.interpolation import interpolate
-from game.presentation.jitter_buffer import SKIP_TICKS, JitterBuffer
-from game.presentation.prediction.extrapolation import TimedCommand, own_unit
+from game.presentation.jitter_buffer import JitterBuffer
+from game.presentation.playout import Playout
+from game.presentation.prediction.extrapolation import own_unit
 from game.presentation.prediction.input_delay import InputDelay
-from game.presentation.prediction.local_hero import LocalHeroPredictor
-from game.presentation.prediction.rollback import RollbackPredictor
-from game.presentation.prediction.warp import Warp
+from game.presentation.prediction.modes import PREDICTORS, PredictMode
+from game.presentation.prediction.predictor import PredictionContext, Predictor
 from game.presentation.variable_rate_buffer import VariableRateBuffer
 from game.presentation.view import View
 from game.version import SEATS, TEAM_SIZE, TICK_S
 
 
-class PredictMode(StrEnum):
-    OFF = "off"
-    PRESENTATION = "presentation"
-    WARP = "warp"
-    ROLLBACK = "rollback"
-
-
 class Presenter:
+    """Runs the jitter buffer over a client's match, and has a `Predictor` make each view."""
+
     def __init__(
         self,
         client: Client,
@@ -34,21 +24,21 @@ class Presenter:
         buffer_ticks: float | None = None,
     ) -> None:
         self.client = client
-        self.predict = predict
+        self.predict = predict  # may be changed at any time
         self.vision: int | None = None  # a spectator's choice; a player has the own team's
-        self.rollback: RollbackPredictor | None = None  # while it draws
-        self._clock = JitterBuffer(buffer_ticks)
-        self._match: LockstepSimulation | None = None
-        self._lead: InputDelay  # of that match
-        self._scenes: deque[Scene] = deque()  # consecutive, from just before the clock
-        self._prediction: LocalHeroPredictor | None = None
-        self._played_tick = 0  # the last whose events were handed out
-        self._afterglow_ticks = 0.0  # since the last tick of a match
+        self.predictor: Predictor | None = None
+        self._predictor_mode = predict
+        self._buffer = JitterBuffer(buffer_ticks)
+        self._source: LiveSource | None = None
+        self._delay: InputDelay  # of that source
+        self._playout: Playout | None = None  # None while there is nothing to show
+        self._newest_tick = 0
+        self._ticks_since_end = 0.0
         self._drawn_at = 0.0
 
     @property
     def delay_ms(self) -> float:
-        return self._clock.delay_ms if self._scenes else 0.0
+        return self._buffer.delay_ms if self._playout else 0.0
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -58,113 +48,54 @@ class Presenter:
         return tuple(seated.get(seat, "") for seat in range(SEATS))
 
     def issue(self, command: Command, now_s: float) -> None:
-        self.client.advance(now_s)
-        if self.client.issue(command) and self._prediction and self._scenes:
-            intent = TimedCommand(command, self._lead.acting_tick(now_s))
-            self._prediction.press(self._scenes[-1], intent, self._clock.tick)
+        if self.client.issue(command, now_s) and self.predictor:
+            self.predictor.on_command(command, now_s)
 
     def view(self, now_s: float) -> View | None:
         """None while there is nothing to show: before the match, and while catching up."""
-        match = self.client.match
-        if match is None or not match.feed.live:
-            self._scenes.clear()
+        source = self.client.match
+        if source is None or not source.stream.live:
+            self._playout = self.predictor = None
             return None
-        jumped = self._take_scenes(match)
-        if jumped:
-            self._clock.restart(now_s)
-        jumped = self._clock.advance(now_s) or jumped
-        if jumped:
-            self._played_tick, self._drawn_at = int(self._clock.tick), now_s
-            self._prediction = self.rollback = None
-            self._afterglow_ticks = 0.0
+        jumped = self._take_arrivals(source, now_s)
+        buffer, playout, seat = self._buffer, self._playout, source.seat
+        if buffer.advance(now_s) or jumped or not playout:
+            playout = self._playout = Playout(source, None if seat is None else seat // TEAM_SIZE)
+            playout.played_tick, self._drawn_at = int(buffer.tick), now_s
+            self.predictor, self._ticks_since_end, jumped = None, 0.0, True
         # The match's own time, which passes more slowly in a slow room and not at all in a pause.
-        game_s = (now_s - self._drawn_at) * TICK_S / self._clock.tick_s * (not self.client.paused)
-        self._drawn_at = now_s
-        if match.seat is None:
-            return self._played(self.vision, None, game_s)._replace(jumped=jumped)
-        self._lead.follow(game_s / TICK_S)
-        self._change_mode(match, match.seat)
-        if self.rollback:
-            view = self._guessed(self.rollback, game_s)
-        else:
-            view = self._with_own_hero(match.seat, game_s)
-        latest = own_unit(self._scenes[-1], match.seat)
-        return view._replace(jumped=jumped, ghost=(latest.x, latest.y))
-
-    def _take_scenes(self, match: LockstepSimulation) -> bool:
-        """True if the new scenes do not carry on from the ones before."""
-        if match is not self._match or match.arrivals is None:
-            self._match, match.arrivals = match, deque(maxlen=SKIP_TICKS)
-            kind = JitterBuffer if match.header.sync == "optimistic" else VariableRateBuffer
-            self._clock = kind(self._clock.buffer_ticks)
-            self._lead = InputDelay(self.client, match.feed, self._clock)
-            self._scenes.clear()
-        if not self._scenes and not match.arrivals:
-            match.show([])
-        jumped = False
-        while match.arrivals:
-            scene, at = match.arrivals.popleft()
-            if not self._scenes or scene.tick != self._scenes[-1].tick + 1:
-                self._scenes.clear()
-                jumped = True
-            self._scenes.append(scene)
-            self._clock.arrive(scene.tick, at)
-            if self._prediction:
-                self._prediction.arrive(scene)
-            if self.rollback:
-                self.rollback.guess.check(scene)
-        return jumped
-
-    def _change_mode(self, match: LockstepSimulation, seat: int) -> None:
-        """Rollback hands over only once its clock has fallen back to the playout clock."""
-        if self.predict is PredictMode.ROLLBACK:
-            self.rollback = self.rollback or RollbackPredictor(match, seat, self._clock.tick)
-        elif self.rollback and self.rollback.settled(self._clock.tick):
-            self.rollback = None
-        policy = Warp if self.predict is PredictMode.WARP else LocalHeroPredictor
-        if self.rollback or self.predict is PredictMode.OFF:
-            self._prediction = None
-        elif type(self._prediction) is not policy:
-            self._prediction = policy(self.client.rules, seat, self._prediction)
-
-    def _due_events(self, tick: float) -> list[Event]:
-        due = [scene for scene in self._scenes if self._played_tick < scene.tick <= tick]
-        if due:
-            self._played_tick = due[-1].tick
-        return [event for scene in due for event in scene.events]
-
-    def _played(self, team: int | None, seat: int | None, game_s: float) -> View:
-        scenes, tick = self._scenes, self._clock.tick
-        events = self._due_events(tick)
-        self._forget_before(tick)
-        earlier, later = scenes[0], scenes[min(1, len(scenes) - 1)]
-        if later.winner is not None and tick >= later.tick:
+        elapsed_s = (now_s - self._drawn_at) * TICK_S / buffer.tick_s * (not self.client.paused)
+        self._drawn_at, tick = now_s, buffer.tick
+        if tick >= self._newest_tick and playout.newest.winner is not None:
             # Nothing moves any more, but the last effects need a clock to finish by.
-            self._afterglow_ticks += game_s / TICK_S
-            earlier, tick = later, later.tick + self._afterglow_ticks
-        return interpolate(earlier, later, tick, team, seat, events)
+            self._ticks_since_end += elapsed_s / TICK_S
+            tick = self._newest_tick + self._ticks_since_end
+        if seat is None:
+            playout.team = self.vision
+            return playout.view(tick)._replace(jumped=jumped)
+        self._delay.update(elapsed_s / TICK_S)
+        changing = self.predict is not self._predictor_mode
+        if not self.predictor or (changing and self.predictor.can_hand_over()):
+            context = PredictionContext(source, seat, playout, buffer, self._delay)
+            self.predictor = PREDICTORS[self.predict](context, self.predictor)
+            self._predictor_mode, changing = self.predict, False
+        confirmed = own_unit(playout.newest, seat)
+        view = self.predictor.view(tick, elapsed_s, changing)
+        return view._replace(jumped=jumped, ghost=(confirmed.x, confirmed.y))
 
-    def _forget_before(self, tick: float) -> None:
-        while len(self._scenes) > 2 and self._scenes[1].tick <= tick:
-            self._scenes.popleft()
-
-    def _guessed(self, rollback: RollbackPredictor, game_s: float) -> View:
-        clock, wanted = self._clock, self.predict is PredictMode.ROLLBACK
-        rollback.advance(clock, self._lead.ticks, self._scenes[-1], game_s, wanted)
-        view = rollback.view(self._scenes, self._due_events(rollback.tick))
-        self._forget_before(clock.tick)
-        return view
-
-    def _with_own_hero(self, seat: int, game_s: float) -> View:
-        view, newest = self._played(seat // TEAM_SIZE, seat, game_s), self._scenes[-1]
-        # Gold, cooldowns and skill points answer as soon as the logic does.
-        own = newest.heroes[seat]
-        view = view._replace(heroes=(*view.heroes[:seat], own, *view.heroes[seat + 1 :]))
-        if self._prediction is None:
-            return view
-        moment = self._lead.moment(newest, self._drawn_at)
-        units = tuple(
-            self._prediction.draw(unit, view.tick, moment, game_s) if unit.id == own.unit else unit
-            for unit in view.units
-        )
-        return view._replace(units=units)
+    def _take_arrivals(self, source: LiveSource, now_s: float) -> bool:
+        """True if the new scenes do not continue the ones before."""
+        if source is not self._source:
+            kind = JitterBuffer if source.next_command_tick is None else VariableRateBuffer
+            self._source, self._buffer, self._playout = source, kind(self._buffer.fixed_ticks), None
+            self._delay = InputDelay(source, self.client.connection, self._buffer)
+        jumped = self._playout is None
+        for tick, at in source.take_arrivals(restart=jumped):
+            jumped |= tick != self._newest_tick + 1
+            self._newest_tick = tick
+            self._buffer.on_arrival(tick, at)
+            if self._playout and self.predictor and not jumped:
+                self.predictor.on_scene(self._playout.scene(tick))
+        if jumped:
+            self._buffer.restart(now_s)
+        return jumped

@@ -1,17 +1,18 @@
-"""Plays a reel of scenes at any speed, and from any tick."""
+"""Replay playback: a clock that can pause, seek and change speed, over a replay's scenes."""
 
-from game.logic.model.scene import Scene
-from game.presentation.interpolation import interpolate
+from game.presentation.playout import Playout
 from game.presentation.view import View
 from game.replay.replay_source import ReplaySource
 from game.version import TICK_RATE
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
-AFTERGLOW_TICKS = 4 * TICK_RATE  # the clock runs on after a victory, for the core to crumble by
+AFTER_END_TICKS = 4 * TICK_RATE  # the clock runs on after a victory, while the core falls
 _LONGEST_FRAME_S = 0.1  # a window that was held still does not skip what it missed
 
 
 class ReplayPlayer:
+    """Makes a view of a replay for each drawn frame, as `Presenter` does of a live match."""
+
     def __init__(self, source: ReplaySource) -> None:
         self.source = source
         self.speed: float = 1
@@ -19,10 +20,9 @@ class ReplayPlayer:
         self.held = False  # while the timeline is dragged
         self.vision: int | None = None  # a team, or None for everything
         self._clock = 0.0
-        self._told_tick = 0  # the last whose events were handed out
         self._jumped = True
         self._drawn_at: float | None = None
-        self._scenes: dict[int, Scene] = {}
+        self._playout = Playout(source)
 
     @property
     def tick(self) -> float:
@@ -47,7 +47,7 @@ class ReplayPlayer:
         """Beyond what is indexed so far, it goes as far as it can."""
         tick = int(max(min(tick, self.source.ready_tick), 0))
         self._jumped |= tick != self._clock
-        self._clock = self._told_tick = tick
+        self._clock = self._playout.played_tick = tick
 
     def step(self, ticks: int) -> None:
         """Pause, one tick on or back. Going on shows that tick's events."""
@@ -65,19 +65,8 @@ class ReplayPlayer:
         elapsed_s = 0.0 if self._drawn_at is None else min(now_s - self._drawn_at, _LONGEST_FRAME_S)
         self._drawn_at = now_s
         if not (self.paused or self.held or self._jumped):
-            won = self._clock >= ready_tick and self._scene(ready_tick).winner is not None
-            furthest = ready_tick + AFTERGLOW_TICKS * won
+            won = self._clock >= ready_tick and self._playout.newest.winner is not None
+            furthest = ready_tick + AFTER_END_TICKS * won
             self._clock = min(self._clock + elapsed_s * self.speed * TICK_RATE, furthest)
-        tick = min(int(self._clock), ready_tick)
-        passed = range(self._told_tick + 1, tick + 1)
-        events = [event for moment in passed for event in self.source.events(moment)]
-        self._told_tick = tick
-        earlier, later = self._scene(tick), self._scene(min(tick + 1, ready_tick))
-        self._scenes = {earlier.tick: earlier, later.tick: later}
-        jumped, self._jumped = self._jumped, False
-        return interpolate(earlier, later, self._clock, self.vision, None, events)._replace(
-            jumped=jumped
-        )
-
-    def _scene(self, tick: int) -> Scene:
-        return self._scenes.get(tick) or self.source.scene(tick)
+        jumped, self._jumped, self._playout.team = self._jumped, False, self.vision
+        return self._playout.view(self._clock)._replace(jumped=jumped)

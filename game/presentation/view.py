@@ -1,4 +1,4 @@
-"""What one drawn frame shows. Everything that fog hides from the viewer is already gone."""
+"""The view: all that drawing and sound are given of a match."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from game.logic.model.scene import EffectScene, Event, HeroScene, Point, TeamSce
 
 
 class View(NamedTuple):
+    """What one drawn frame shows. Everything that fog hides from the viewer is already gone."""
+
     tick: float  # the playout clock, which every animation follows
     team: int | None  # whose vision this is; None sees everything
     seat: int | None  # the local player's

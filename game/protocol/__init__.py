@@ -1,1 +1,1 @@
-"""What travels between a client and the relay. It knows nothing of the MOBA."""
+"""What travels between client and relay. Commands and snapshots are opaque bytes here."""

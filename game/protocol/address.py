@@ -9,6 +9,8 @@ Address = tuple[Any, ...]  # as the socket module has it: two items for IPv4, fo
 
 
 class HostPort(NamedTuple):
+    """An address before its name is looked up."""
+
     host: str
     port: int
 

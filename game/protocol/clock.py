@@ -1,29 +1,29 @@
-"""Time as the network code feels it."""
+"""The clock of the network state machines."""
 
 LONGEST_STEP_S = 0.5  # shells call far more often, so a longer silence means that we were stopped
 
 
 class AwakeClock:
-    """Counts only the time that this process was running.
+    """A monotonic clock that counts only the time in which this process was running.
 
-    After a laptop's sleep, or a window drag that froze the process, no timer is hours overdue and
-    no peer seems to have been silent.
+    After a laptop's sleep, or a window drag that froze the process, no timer is then hours overdue
+    and no peer seems to have been silent.
     """
 
-    __slots__ = ("_outside", "now")
+    __slots__ = ("_caller_time", "now")
 
-    def __init__(self, outside: float) -> None:
-        self._outside = outside
+    def __init__(self, caller_time: float) -> None:
+        self._caller_time = caller_time
         self.now = 0.0
 
-    def advance(self, outside: float) -> float:
-        step = outside - self._outside
-        self._outside = outside
+    def advance(self, caller_time: float) -> float:
+        step = caller_time - self._caller_time
+        self._caller_time = caller_time
         if 0 < step <= LONGEST_STEP_S:
             self.now += step
         elif step > 0:
             self.now += LONGEST_STEP_S
         return self.now
 
-    def to_outside(self, moment: float) -> float:
-        return self._outside + moment - self.now
+    def to_caller_time(self, moment: float) -> float:
+        return self._caller_time + moment - self.now

@@ -10,6 +10,8 @@ encode = msgspec.msgpack.Encoder().encode
 
 
 class Decoder(Generic[T]):
+    """Decodes one type of message, and gives None for anything else."""
+
     def __init__(self, expected: Any) -> None:
         self._decoder: msgspec.msgpack.Decoder[T] = msgspec.msgpack.Decoder(expected)
 

@@ -1,4 +1,4 @@
-"""Finding games on a LAN: a padded query to the relay's port, and a reply that is no larger."""
+"""LAN discovery: a query to the relay's port, padded so that the reply is never larger."""
 
 from collections.abc import Iterable
 
@@ -6,12 +6,15 @@ from msgspec import Struct
 
 from game.protocol import wire
 from game.protocol.codec import Decoder, encode
+from game.protocol.datagram import kind_and_token, pack_plain, plain_body
 from game.protocol.limits import Count, Digest, Name
 from game.protocol.messages import RoomPhase
 from game.version import LOGIC_VERSION, PROTOCOL_VERSION
 
 
 class RoomListing(Struct, frozen=True, array_like=True):
+    """One room, as the list of LAN games shows it."""
+
     name: Name
     owner: str
     players: Count
@@ -21,6 +24,8 @@ class RoomListing(Struct, frozen=True, array_like=True):
 
 
 class RelayListing(Struct, frozen=True, array_like=True):
+    """A relay's reply to a discovery query."""
+
     relay_id: Digest  # the same through every adapter, so that a relay is listed once
     protocol_version: Count
     logic_version: Count
@@ -32,11 +37,11 @@ _decode: Decoder[RelayListing] = Decoder(RelayListing)
 
 def pack_query(token: bytes) -> bytes:
     """`token` is eight random bytes, which the reply repeats."""
-    return (wire.OPENING.pack(wire.QUERY, token) + wire.MAGIC).ljust(wire.MAX_DATAGRAM, b"\0")
+    return pack_plain(wire.QUERY, token, wire.MAGIC).ljust(wire.MAX_DATAGRAM, b"\0")
 
 
 def is_query(data: bytes) -> bool:
-    return len(data) == wire.MAX_DATAGRAM and data.startswith(wire.MAGIC, wire.OPENING.size)
+    return len(data) == wire.MAX_DATAGRAM and plain_body(data).startswith(wire.MAGIC)
 
 
 def pack_reply(token: bytes, relay_id: bytes, rooms: Iterable[RoomListing]) -> bytes:
@@ -49,12 +54,12 @@ def pack_reply(token: bytes, relay_id: bytes, rooms: Iterable[RoomListing]) -> b
             break
         listed.append(room)
     listing = RelayListing(relay_id, PROTOCOL_VERSION, LOGIC_VERSION, tuple(listed))
-    return wire.OPENING.pack(wire.LISTING, token) + encode(listing)
+    return pack_plain(wire.LISTING, token, encode(listing))
 
 
 def unpack_reply(data: bytes) -> tuple[bytes, RelayListing] | None:
     """The query's token and the listing, or None for anything else."""
-    listing = _decode(data[wire.OPENING.size :])
-    if listing is None or data[0] != wire.LISTING:
+    if (listing := _decode(plain_body(data))) is None:
         return None
-    return data[1 : wire.OPENING.size], listing
+    kind, token = kind_and_token(data)
+    return (token, listing) if kind == wire.LISTING else None

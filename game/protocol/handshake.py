@@ -1,4 +1,4 @@
-"""What a client says to be let into a room, and the relay's answers."""
+"""The handshake's messages: a client's request to join a room, and the relay's answers."""
 
 import hashlib
 from enum import StrEnum
@@ -14,6 +14,8 @@ Secret = Annotated[bytes, Meta(min_length=16, max_length=16)]
 
 
 class Join(Message, frozen=True):
+    """A request for a seat in a room, or to watch it. The first to name a room opens it."""
+
     logic_version: Count
     rules_digest: Digest
     room: Name
@@ -26,19 +28,21 @@ class Join(Message, frozen=True):
     returning: bool  # to a match: if that is gone, no new room is wanted
     reconnecting: bool  # this process has been in the room before
     # These count only from the player who opens the room:
-    players: Annotated[
-        int, Meta(ge=0, le=SEATS)
-    ]  # start once so many are seated; 0 waits for ready
+    players: Annotated[int, Meta(ge=0, le=SEATS)]  # start once so many are seated, if not 0
     seed: Count | None
     bot_level: BotLevel
     sync: SyncScheme | None = None  # None takes the relay's default
 
 
 class Welcome(Message, frozen=True):
+    """The client is in the room, under this member id."""
+
     member: Count
 
 
 class Refusal(StrEnum):
+    """Why a join was refused. The game words each reason in the player's language."""
+
     VERSION = "version"
     RULES = "rules"
     PASSWORD = "password"
@@ -53,6 +57,8 @@ class Refusal(StrEnum):
 
 
 class Refused(Message, frozen=True):
+    """The client is not let in. `text` gives the cause in English."""
+
     why: Refusal
     text: str
 
@@ -61,7 +67,7 @@ Answer = Welcome | Refused
 
 
 def room_key(room: str, password: str) -> bytes:
-    """Stands in for a password, which itself never leaves the machine where it was typed."""
+    """A key derived from the password, which itself is never sent."""
     if not password:
         return b""
     salt = b"lanestep room " + name_key(room).encode()
@@ -69,5 +75,5 @@ def room_key(room: str, password: str) -> bytes:
 
 
 def secret_for(relay_id: bytes, secret: bytes) -> bytes:
-    """Each relay is shown a seat secret of its own, so that none learns one for another."""
+    """Derives a seat secret for each relay, so that none learns one that works on another."""
     return hashlib.blake2b(relay_id, key=secret, digest_size=16).digest()

@@ -1,7 +1,8 @@
-"""A match is a header and then one frame per tick. This is their one writer and one reader.
+"""The frame log: a match is a header and then one frame of commands for each tick.
 
-A frame is a count byte and that many entries. An entry's first byte holds two nibbles: a seat and
-the length of the command that follows, less one; or RETURNS or LEAVES and a seat.
+Playing, rejoining, replays and crash recovery all read this one format. A frame is a count byte
+and that many entries. An entry's first byte holds two nibbles: a seat and the length of the
+command that follows, less one; or RETURNS or LEAVES and a seat.
 """
 
 from collections.abc import Iterable
@@ -21,11 +22,15 @@ _RETURNS, _LEAVES = 0xA, 0xB
 
 
 class SeatHeader(Struct, frozen=True):
+    """Who starts the match in one seat."""
+
     name: Annotated[str, Meta(max_length=64)]  # "" for a bot
     hero: Key
 
 
 class Header(Struct, frozen=True):
+    """All that is needed, with the rules, to create a match's first state."""
+
     match_id: Digest
     seed: Count
     seats: Annotated[tuple[SeatHeader, ...], Meta(min_length=SEATS, max_length=SEATS)]
@@ -36,7 +41,7 @@ class Header(Struct, frozen=True):
 
 
 class CorruptLog(LanestepError):
-    pass
+    """The log, or the turn stream beside it, breaks the protocol."""
 
 
 def pack_frame(entries: Iterable[Entry]) -> bytes:

@@ -27,20 +27,25 @@ HASH_TICKS = 15  # clients report their state's hash on every multiple of this
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
-    """On the wire: a msgpack array of the class's name and then its fields."""
+    """On the wire: a MessagePack array of a tag and then the fields.
+
+    The tag is the class's name unless the class gives one. It is part of the protocol.
+    """
 
 
 # From a client
 
 
 class Pick(Message, frozen=True):
+    """A player's choices in the lobby."""
+
     team: Team
     hero: Key
     ready: bool
 
 
 class Configure(Message, frozen=True):
-    """Obeyed from the room's owner only."""
+    """The room's options. Only its owner may change them."""
 
     bot_level: BotLevel
     spectators: bool
@@ -48,10 +53,14 @@ class Configure(Message, frozen=True):
 
 
 class Kick(Message, frozen=True):
+    """The owner removes a member."""
+
     member: Count
 
 
 class Say(Message, frozen=True):
+    """A line of chat."""
+
     text: Annotated[str, Meta(min_length=1, max_length=MAX_CHAT)]
     team_only: bool
 
@@ -65,6 +74,8 @@ class MapPing(Message, frozen=True, tag="Mark"):
 
 
 class Pause(Message, frozen=True):
+    """Asks to pause the match, or to resume it."""
+
     paused: bool
 
 
@@ -73,12 +84,14 @@ class Rematch(Message, frozen=True):
 
 
 class StateHash(Message, frozen=True):
+    """The client's vote on the state after that tick, for desync detection."""
+
     tick: Count
     hash: Hash
 
 
 class Finished(Message, frozen=True):
-    """The relay cannot see a match end, so each client tells it."""
+    """The client's vote on the result. The relay runs no logic, so it cannot see a match end."""
 
     tick: Count
     hash: Hash
@@ -93,14 +106,14 @@ class Keyframe(Message, frozen=True):
 
 
 class Snapshot(Message, frozen=True):
-    """A compressed snapshot, to heal another client with."""
+    """A compressed snapshot, to resync another client with."""
 
     tick: Count
     packed: PackedSnapshot
 
 
 class SnapshotHistory(Message, frozen=True, tag="Trail"):
-    """Evidence for the referee: a snapshot of each tick, compressed together."""
+    """A snapshot of each recent tick, compressed together, for a desync report."""
 
     tick: Count  # the last
     packed: Annotated[bytes, Meta(max_length=MAX_HISTORY)]
@@ -116,12 +129,16 @@ class ResyncDone(Message, frozen=True, tag="Healed"):
 
 
 class RoomPhase(StrEnum):
+    """Where a room is between one match and the next."""
+
     LOBBY = "lobby"
     PLAYING = "playing"
     ENDED = "ended"
 
 
 class MemberInfo(Struct, frozen=True, array_like=True):
+    """A player or spectator, as everyone in the room sees them."""
+
     id: Count
     name: Name
     seat: Seat | None  # None for a spectator
@@ -133,6 +150,8 @@ class MemberInfo(Struct, frozen=True, array_like=True):
 
 
 class RoomState(Message, frozen=True):
+    """The whole room, sent whenever it changes."""
+
     name: Name
     phase: RoomPhase
     members: tuple[MemberInfo, ...]
@@ -145,6 +164,8 @@ class RoomState(Message, frozen=True):
 
 
 class Said(Message, frozen=True):
+    """A line of chat, passed on to its audience."""
+
     name: Name
     seat: Seat | None
     text: str
@@ -152,11 +173,15 @@ class Said(Message, frozen=True):
 
 
 class MapPinged(Message, frozen=True, tag="Marked"):
+    """A ping on the map, passed on to the team."""
+
     seat: Seat
     mark: MapPing
 
 
 class NoticeKind(StrEnum):
+    """What a notice reports. The values are part of the protocol."""
+
     JOINED = "joined"
     LEFT = "left"
     ABSENT = "absent"  # a bot took the hero
@@ -176,11 +201,15 @@ class NoticeKind(StrEnum):
 
 
 class Notice(Message, frozen=True):
+    """Something that happened in the room, for the chat feed."""
+
     topic: NoticeKind
     name: str = ""  # whom it concerns
 
 
 class KeyframeOffer(Struct, frozen=True, array_like=True):
+    """A snapshot that a joiner may download and start from, instead of from tick 0."""
+
     tick: Annotated[int, Meta(ge=1, lt=2**32)]
     offset: LogOffset  # of the frame after it
     size: Annotated[int, Meta(ge=1, le=MAX_KEYFRAME)]
@@ -188,7 +217,7 @@ class KeyframeOffer(Struct, frozen=True, array_like=True):
 
 
 class MatchStart(Message, frozen=True, tag="Begin"):
-    """Opens a match to one connection, at its start or at any time after."""
+    """Subscribes one connection to a match, at its start or at any time after."""
 
     header: Header
     number: Annotated[int, Meta(ge=0, le=255)]  # tells this match's datagrams from the last one's
@@ -201,14 +230,20 @@ class MatchStart(Message, frozen=True, tag="Begin"):
 
 
 class KeyframeWanted(Message, frozen=True):
+    """Asks a player to upload a `Keyframe`."""
+
     tick: Count  # still to come, and a multiple of HASH_TICKS
 
 
 class SnapshotWanted(Message, frozen=True):
+    """Asks a player for a `Snapshot`."""
+
     tick: Count  # a recent one
 
 
 class HistoryWanted(Message, frozen=True, tag="TrailWanted"):
+    """Asks a player for a `SnapshotHistory` of the ticks from `since` to `tick`."""
+
     tick: Count
     since: Count
 

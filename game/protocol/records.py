@@ -16,15 +16,19 @@ _HEAD_CHECK = Struct("<H")  # the low bits of the head's CRC-32
 
 
 class Format(NamedTuple):
+    """A kind of file, and the newest version of it that this program reads."""
+
     name: str
     signature: bytes
     version: int
 
-    def opening(self) -> bytes:
+    def file_header(self) -> bytes:
         return self.signature + _VERSION.pack(self.version)
 
 
 class Contents(NamedTuple):
+    """What could be read of a file."""
+
     version: int
     records: list[tuple[int, bytes]]  # kind and payload
     whole_size: int  # where the last whole record ends: short of the file's size after a cut
@@ -36,7 +40,7 @@ def pack_record(kind: int, payload: bytes) -> bytes:
 
 
 def read_records(data: bytes, expected: Format) -> Contents:
-    at = len(expected.opening())
+    at = len(expected.file_header())
     if len(data) < at or not data.startswith(expected.signature):
         raise LanestepError(f"it is not a Lanestep {expected.name}")
     (version,) = _VERSION.unpack_from(data, len(expected.signature))

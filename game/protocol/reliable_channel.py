@@ -1,7 +1,7 @@
 """The reliable, ordered channel for everything outside the log: lobby, chat, hashes, keyframes.
 
-Messages are length-prefixed into a byte stream, which is cut into numbered segments. Every
-segment datagram says which segments its sender has, and one without payload is only that.
+Messages are length-prefixed into a byte stream, which is cut into numbered segments. Each segment
+carries a selective acknowledgement, and a segment without payload is only that.
 """
 
 from struct import Struct
@@ -24,26 +24,16 @@ def resend_after_s(rtt_ms: float) -> float:
 
 
 class ReliableChannel:
-    __slots__ = (
-        "_early",
-        "_in_flight",
-        "_next_number",
-        "_owes_ack",
-        "_rest_until",
-        "_stream",
-        "_unsent",
-        "_wanted",
-        "broken",
-    )
+    """One end of the channel: a sliding window with selective repeat."""
 
     def __init__(self) -> None:
         self.broken = False  # the peer stopped reading or sent too much: close the connection
         self._unsent = bytearray()
         self._in_flight: dict[int, tuple[bytes, float]] = {}  # payload, and when it last left
         self._next_number = 0
-        self._rest_until = 0.0
+        self._paced_until = 0.0
         self._wanted = 0
-        self._early: dict[int, bytes] = {}
+        self._out_of_order: dict[int, bytes] = {}
         self._stream = bytearray()
         self._owes_ack = False
 
@@ -69,9 +59,9 @@ class ReliableChannel:
             return []
         self._owes_ack = True
         if 0 <= number - self._wanted < WINDOW:
-            self._early[number] = body[_HEAD.size :]
-        while self._wanted in self._early:
-            self._stream += self._early.pop(self._wanted)
+            self._out_of_order[number] = body[_HEAD.size :]
+        while self._wanted in self._out_of_order:
+            self._stream += self._out_of_order.pop(self._wanted)
             self._wanted += 1
         return self._whole_messages()
 
@@ -81,16 +71,20 @@ class ReliableChannel:
         if number is None and not self._owes_ack:
             return None
         self._owes_ack = False
-        held = sum(1 << early - self._wanted for early in self._early) if self._early else 0
+        held = (
+            sum(1 << out_of_order - self._wanted for out_of_order in self._out_of_order)
+            if self._out_of_order
+            else 0
+        )
         if number is None:
             return _HEAD.pack(self._wanted, held, 0)
         payload = self._in_flight[number][0]
         self._in_flight[number] = payload, now
-        self._rest_until = now + PACE_S * len(payload) / MAX_PAYLOAD
+        self._paced_until = now + PACE_S * len(payload) / MAX_PAYLOAD
         return _HEAD.pack(self._wanted, held, number) + payload
 
     def _due(self, now: float, resend_s: float) -> int | None:
-        if now < self._rest_until:
+        if now < self._paced_until:
             return None
         for number, (_, sent_at) in self._in_flight.items():
             if now - sent_at >= resend_s:

@@ -1,4 +1,4 @@
-"""Snapshots in transit: compressed, bounded when opened, and opaque to all but the logic."""
+"""Snapshots in transit. They are compressed, and bounded in size when they are opened."""
 
 import zlib
 from collections.abc import Mapping

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from game.logic.state.diff import Difference, differences
 from game.logic.state.snapshot import take_snapshot
-from game.replay.format import TICK_HASH_BYTES, Replay
-from game.replay.resimulate import Resimulation, recorded_hash, tick_hash
+from game.replay.format import TICK_HASH_BYTES, Replay, tick_hash
+from game.replay.resimulate import Resimulation, recorded_hash
 
 
 class Comparison(NamedTuple):

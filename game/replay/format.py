@@ -18,12 +18,14 @@ from game.protocol.compression import inflate
 from game.protocol.limits import Count, Digest, Key, Seat, Team
 from game.protocol.log import MAX_LOG_BYTES, Frame, Header, LogReader
 from game.protocol.records import Format, pack_record, read_records
+from game.state_hash import state_hash
 from game.version import SEATS, TICK_RATE
 
 REPLAY = Format("replay", b"Lanestep replay\n", 1)
 MAX_FILE_BYTES = 64 << 20
 MAX_RULES_BYTES = 4 << 20
 MAX_STATE_BYTES = 1 << 20
+STATE_TICKS = 60 * TICK_RATE  # between two stored states, which show a desync that nobody noticed
 MAX_TICKS = 3 * 3600 * TICK_RATE
 TICK_HASH_BYTES = 4  # of each tick's state hash: enough to notice a fault, if not to resist forgery
 
@@ -61,7 +63,7 @@ class Frames(Struct, frozen=True, array_like=True):
 
 class TickHashes(Struct, frozen=True, array_like=True):
     first_tick: Tick
-    marks: bytes  # MARK_BYTES for each tick from there on
+    marks: bytes  # TICK_HASH_BYTES for each tick from there on
 
 
 class StoredState(Struct, frozen=True, array_like=True):
@@ -128,6 +130,10 @@ class Replay:
 
 def pack(record: ReplayRecord) -> bytes:
     return pack_record(_KINDS[type(record)], encode(record))
+
+
+def tick_hash(snapshot: bytes) -> bytes:
+    return state_hash(snapshot)[:TICK_HASH_BYTES]
 
 
 def seek(log: bytes, tick: int) -> LogReader:
@@ -235,7 +241,7 @@ def pack_tick_hashes(marks: dict[int, bytes]) -> bytes:
 def pack_replay(replay: Replay) -> bytes:
     """In the order of the match, so that a copy which is cut anywhere plays up to there."""
     head: Sequence[ReplayRecord | None] = replay.about, replay.summary
-    parts = [REPLAY.opening(), *(pack(record) for record in head if record)]
+    parts = [REPLAY.file_header(), *(pack(record) for record in head if record)]
     parts.append(pack(PackedRules(zlib.compress(replay.rules))))
     reader, first_tick = LogReader(), 0
     stretches = [(chunk.last_tick, pack(chunk)) for chunk in replay.track]

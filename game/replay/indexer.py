@@ -5,12 +5,11 @@ import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 
-from game.client.io.replay_writer import STATE_TICKS
 from game.errors import LanestepError
 from game.io.files import write_atomically
 from game.logic.model.scene import Scene
 from game.logic.scene_builder import build_scene
-from game.replay.format import Chunk, Replay, Summary, load_replay, pack_replay
+from game.replay.format import STATE_TICKS, Chunk, Replay, Summary, load_replay, pack_replay
 from game.replay.resimulate import Resimulation
 from game.replay.store import ReplayStore
 from game.replay.track import CHUNK_TICKS, pack_chunk

@@ -12,6 +12,7 @@ from typing import IO
 
 from game.errors import LanestepError
 from game.io.child_process import launch
+from game.logic.model.commands import Command
 from game.logic.model.scene import Event, Scene
 from game.replay.format import REPLAY, Chunk, Replay, Summary, pack, parse_records
 from game.replay.resimulate import rules_to_run
@@ -20,24 +21,28 @@ from game.replay.track import OpenChunk
 _SIZE_BYTES = 4
 
 
-def pack_delivery(record: Chunk | Summary) -> bytes:
-    content = REPLAY.opening() + pack(record)
+def pack_for_pipe(record: Chunk | Summary) -> bytes:
+    content = REPLAY.file_header() + pack(record)
     return len(content).to_bytes(_SIZE_BYTES) + content
 
 
 class ReplaySource:
+    """The `MatchSource` of a replay. It takes no commands."""
+
+    seat: int | None = None
+
     def __init__(self, replay: Replay, path: Path) -> None:
         self.chunks = list(replay.track)  # grows while `indexing`
         self.summary = replay.summary
         self._expected_tick = replay.last_tick
         self._open = lru_cache(maxsize=3)(OpenChunk)
-        self._maker: subprocess.Popen[bytes] | None = None
+        self._indexer: subprocess.Popen[bytes] | None = None
         self.indexing = not self.chunks
         if self.indexing:
             rules_to_run(replay, "a replay that has no track yet")
             self.summary = None
-            self._maker = launch("game.replay", str(path.absolute()), low_priority=True)
-            output = self._maker.stdout
+            self._indexer = launch("game.replay", str(path.absolute()), low_priority=True)
+            output = self._indexer.stdout
             threading.Thread(target=self._receive, args=(output,), daemon=True).start()
 
     @property
@@ -49,8 +54,12 @@ class ReplaySource:
     def last_tick(self) -> int:
         return self._expected_tick if self.indexing else self.ready_tick
 
+    @property
+    def ticks(self) -> range:
+        return range(self.ready_tick + 1)
+
     def check(self) -> None:
-        if self._maker and not (self.indexing or self.summary):
+        if self._indexer and not (self.indexing or self.summary):
             raise LanestepError(f"its track could not be made past tick {max(self.ready_tick, 0)}")
 
     def scene(self, tick: int) -> Scene:
@@ -59,9 +68,15 @@ class ReplaySource:
     def events(self, tick: int) -> tuple[Event, ...]:
         return self._chunk_of(tick).members("events", tick)
 
+    def issue(self, command: Command) -> bool:
+        return False
+
+    def unconfirmed(self) -> tuple[()]:
+        return ()
+
     def close(self) -> None:
-        if self._maker:
-            self._maker.kill()
+        if self._indexer:
+            self._indexer.kill()
 
     def _chunk_of(self, tick: int) -> OpenChunk:
         index = bisect.bisect_left(self.chunks, tick, key=lambda chunk: chunk.last_tick)
@@ -76,7 +91,7 @@ class ReplaySource:
                     elif isinstance(record, Summary):
                         self.summary = record
         except LanestepError:
-            pass  # it was killed in the middle of a delivery
+            pass  # it was killed in the middle of a record
         finally:
             output.close()
             self.indexing = False

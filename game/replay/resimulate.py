@@ -9,8 +9,7 @@ from game.logic.rules import Rules, unpack_rules
 from game.logic.state.snapshot import world_hash
 from game.logic.tick import step
 from game.match_setup import first_world
-from game.replay.format import TICK_HASH_BYTES, Replay
-from game.state_hash import state_hash
+from game.replay.format import Replay
 from game.version import LOGIC_VERSION
 
 
@@ -84,7 +83,3 @@ def verify(replay: Replay) -> Verification:
     for _ in rerun.ticks():
         pass
     return rerun.verdict()
-
-
-def tick_hash(snapshot: bytes) -> bytes:
-    return state_hash(snapshot)[:TICK_HASH_BYTES]

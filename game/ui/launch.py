@@ -13,7 +13,8 @@ from game.client.io.udp_client import UdpClient
 from game.client.join_request import JoinRequest
 from game.errors import LanestepError
 from game.logic.rules import Rules
-from game.presentation.presenter import PredictMode, Presenter
+from game.presentation.prediction.modes import PredictMode
+from game.presentation.presenter import Presenter
 from game.protocol.limits import SyncScheme
 from game.replay.format import Replay
 from game.replay.store import ReplayStore

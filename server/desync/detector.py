@@ -1,259 +1,234 @@
-"""Finds the clients whose state has gone wrong, and puts them right.
+"""Desync detection: decides from the hash votes which clients are wrong, and resyncs them.
 
-    hashes differ --a majority, or a live referee--> odd seats --the agreed state--> healed
-         `--no majority--> dispute --the referee's ruling--^  `--once too often--> benched
+    hashes differ --a majority, or a live referee--> desynced seats --the agreed state--> resynced
+         `--no majority--> dispute --the referee's ruling--^     `--too many resyncs--> ejected
 
-A seat is in one incident at a time, and each cure counts against it. That bounds what a liar costs.
+A seat is in one mismatch at a time, and its resyncs are counted. That bounds the work that a client
+can cause by reporting false hashes.
 """
 
 import logging
 from collections import defaultdict, deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 
-from game.protocol.log import Header
-from game.protocol.messages import (
-    Notice,
-    NoticeKind,
-    ResyncDone,
-    Snapshot,
-    SnapshotHistory,
-    StateHash,
-)
+from game.protocol import messages as m
+from game.protocol.messages import Notice, NoticeKind
 from game.version import SEATS, TICK_RATE
-from server.desync.hash_votes import HashRound, HashVotes, majority
+from server.desync.hash_votes import HashRound, HashVotes, majority, voters
 from server.desync.report_collector import ReportCollector
 from server.desync.result_vote import ResultVote
 from server.desync.resync import Mismatch
 from server.log.frame_log import FrameLog
-from server.referee.client import RefereeClient, RefereeSession
-from server.referee.messages import DisputeRequest, RefereeAnswer, Ruling, TickHash
-from server.rejoin.keyframes import Keyframes
+from server.referee.client import RefereeSession
+from server.referee.messages import RefereeAnswer, Ruling, TickHash
 from server.session.roster import Member, Roster
 
-MAX_RESYNCS = 3  # a seat that needs one more than this within CURES_TICKS is benched
+MAX_RESYNCS = 3  # a seat that needs one more than this within the window is ejected
 MAX_RESYNCS_WINDOW_TICKS = 300 * TICK_RATE
-CURE_PATIENCE_TICKS = 10 * TICK_RATE
-MAJORITY_PATIENCE_TICKS = 2 * TICK_RATE  # for the reports that could still make one
-RULING_PATIENCE_TICKS = 30 * TICK_RATE  # enough to replay an hour from its first frame
-UNSETTLED_REST_TICKS = 10 * TICK_RATE  # before the next dispute
-MAX_REPORTS = 6  # in one match
+RESYNC_TIMEOUT_TICKS = 10 * TICK_RATE
+MAJORITY_TIMEOUT_TICKS = 2 * TICK_RATE  # for the votes that could still make one
+RULING_TIMEOUT_TICKS = 30 * TICK_RATE  # enough to replay an hour from its first frame
+DISPUTE_BACKOFF_TICKS = 10 * TICK_RATE  # after one that could not be settled
+
+# A keyframe from before a tick, on which all the given seats agreed, and its bytes
+FindKeyframe = Callable[[Iterable[int], int], tuple[m.KeyframeOffer | None, bytes]]
 
 log = logging.getLogger(__name__)
 
 
 class DesyncDetector:
+    """One match's hash votes, and the mismatches that are being repaired."""
+
     def __init__(
         self,
-        room: str,
-        header: Header,
         roster: Roster,
         frames: FrameLog,
-        referee_client: RefereeClient,
+        referee: RefereeSession,
+        result_vote: ResultVote,
+        find_keyframe: FindKeyframe,
     ) -> None:
-        self.line = RefereeSession(referee_client, room, header, self._hear_referee)
-        self.tally = HashVotes()
-        self.keyframes = Keyframes()
-        self.ending = ResultVote()
+        self.votes = HashVotes()
         self.ejected: set[int] = set()
-        self.incidents: list[Mismatch] = []
-        self._room, self._roster, self._frames = room, roster, frames
-        self._inquiries: list[ReportCollector] = []
-        self._inquiries_left = MAX_REPORTS
-        self._judged_tick = [0] * SEATS  # the latest round that each seat had an incident in
-        self._cure_ticks: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=MAX_RESYNCS))
-        self._rest_until_tick = 0
-        self._told_unsettled = False
+        self.mismatches: list[Mismatch] = []
+        self._roster, self._frames, self._referee = roster, frames, referee
+        self._result_vote, self._find_keyframe = result_vote, find_keyframe
+        self._reports = ReportCollector(roster, referee)
+        self._mismatch_tick = [0] * SEATS  # the latest round in which each seat had one
+        self._resync_ticks: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=MAX_RESYNCS))
+        self._next_dispute_tick = 0
+        referee.on_answer = self._on_referee_answer
 
-    def hear(self, seat: int, message: StateHash | Snapshot | SnapshotHistory | ResyncDone) -> None:
+    def on_message(
+        self, seat: int, message: m.StateHash | m.Snapshot | m.SnapshotHistory | m.ResyncDone
+    ) -> None:
         match message:
-            case StateHash() if current := self.tally.rounds.get(message.tick):
-                self._report(current, seat, message.hash)
-                if current.doubted:
-                    self._review(current)
-            case Snapshot():
-                for incident in self.incidents:
-                    if incident.upload(seat, message):
-                        self._cure(incident)
-            case SnapshotHistory():
-                for inquiry in self._inquiries:
-                    inquiry.upload(seat, message)
-                self._conclude_inquiries()
-            case ResyncDone():
-                self._discharge(seat, message.tick)
+            case m.StateHash() if current := self.votes.rounds.get(message.tick):
+                self._vote(current, seat, message.hash)
+                if current.contested:
+                    self._count_votes(current)
+            case m.Snapshot():
+                for mismatch in self.mismatches:
+                    if mismatch.on_snapshot(seat, message):
+                        self._send_resync(mismatch)
+            case m.SnapshotHistory():
+                self._reports.on_history(seat, message)
+                self._reports.send_finished(self._frames.tick)
+            case m.ResyncDone():
+                self._finish_resync(seat, message.tick)
 
     def each_second(self) -> None:
-        frames = self._frames
-        newest = self.tally.open(frames.tick, len(frames.data))
-        self.line.each_second(frames)
-        if self.ending.ruled:
-            newest.rule(self.ending.ruled.hash)
-        for seat, claim in self.ending.claims.items():  # a final state stands for all later ticks
-            self._report(newest, seat, claim.hash)
-            newest.doubted = True
-        for incident in list(self.incidents):
-            if frames.tick >= incident.until_tick:
-                self._give_up(incident)
-            elif incident.agreed and not incident.cure:
-                self._seek_cure(incident)
-        for current in self.tally.rounds.values():
-            if current.doubted:
-                self._review(current)
-        self._conclude_inquiries()
+        frames, results = self._frames, self._result_vote
+        newest = self.votes.open(frames.tick, len(frames.data))
+        if results.ruled:
+            newest.rule(results.ruled.hash)
+        for seat, result in results.votes.items():  # a final state stands for all later ticks
+            self._vote(newest, seat, result.hash)
+            newest.contested = True
+        for mismatch in list(self.mismatches):
+            if frames.tick >= mismatch.until_tick:
+                self._give_up(mismatch)
+            elif mismatch.agreed and not mismatch.resync:
+                self._request_snapshot(mismatch)
+        for current in self.votes.rounds.values():
+            if current.contested:
+                self._count_votes(current)
+        self._reports.send_finished(frames.tick)
 
-    # Who is wrong
+    # Deciding who is wrong
 
-    def _report(self, current: HashRound, seat: int, state_hash: bytes) -> None:
-        if not (self.incidents or self.ejected) or seat not in self._excused():
-            current.report(seat, state_hash)
+    def _vote(self, current: HashRound, seat: int, state_hash: bytes) -> None:
+        if not (self.mismatches or self.ejected) or seat not in self._ignored_seats():
+            current.vote(seat, state_hash)
 
-    def _excused(self) -> set[int]:
-        return self.ejected.union(*(incident.seats for incident in self.incidents))
+    def _ignored_seats(self) -> set[int]:
+        return self.ejected.union(*(mismatch.seats for mismatch in self.mismatches))
 
-    def _review(self, current: HashRound) -> None:
-        tick, excused = self._frames.tick, self._excused()
-        if not current.ruled and self.line.keeps_up(tick):
+    def _count_votes(self, current: HashRound) -> None:
+        tick, ignored = self._frames.tick, self._ignored_seats()
+        if not current.ruled and self._referee.keeps_up(tick):
             return
-        voters = current.voters(self._frames.present)
-        seats = [s for s in current.claims if self._judged_tick[s] < current.tick]
-        seats = [seat for seat in seats if seat not in excused]
-        if (agreed := current.ruled or majority(current.claims, len(voters))) is not None:
-            if odd := [seat for seat in seats if current.claims[seat] != agreed]:
-                self._convict(self._open(current, odd), agreed)
-        elif seats and tick >= self._rest_until_tick and self.line.asked_tick is None:
-            all_in = voters <= excused.union(current.claims)
-            if all_in or tick - current.tick >= MAJORITY_PATIENCE_TICKS:
+        voting = voters(current.votes, self._frames.present)
+        seats = [s for s in current.votes if self._mismatch_tick[s] < current.tick]
+        seats = [seat for seat in seats if seat not in ignored]
+        if (agreed := current.ruled or majority(current.votes, len(voting))) is not None:
+            if desynced := [seat for seat in seats if current.votes[seat] != agreed]:
+                self._start_resync(self._open_mismatch(current, desynced), agreed)
+        elif seats and tick >= self._next_dispute_tick and self._referee.disputed_tick is None:
+            all_in = voting <= ignored.union(current.votes)
+            if all_in or tick - current.tick >= MAJORITY_TIMEOUT_TICKS:
                 self._dispute(current, seats)
 
-    def _open(self, current: HashRound, seats: list[int]) -> Mismatch:
-        since = self.tally.last_accord(current.claims, current.tick)
-        incident = Mismatch(current, since, set(seats), self._frames.tick + RULING_PATIENCE_TICKS)
-        self.incidents.append(incident)
-        self.tally.strike_out(seats, current.tick)
+    def _open_mismatch(self, current: HashRound, seats: list[int]) -> Mismatch:
+        since = self.votes.last_agreed_tick(current.votes, current.tick)
+        mismatch = Mismatch(current, since, set(seats), self._frames.tick + RULING_TIMEOUT_TICKS)
+        self.mismatches.append(mismatch)
+        self.votes.discard_votes(seats, current.tick)
         for seat in seats:
-            self._judged_tick[seat] = current.tick
-        return incident
+            self._mismatch_tick[seat] = current.tick
+        return mismatch
 
     def _dispute(self, current: HashRound, seats: list[int]) -> None:
-        if self.line.judges:
-            log.warning("room %r: no majority at tick %d", self._room, current.tick)
-            incident = self._open(current, seats)
-            self._ask_referee(incident)
-            self._inquire(incident, seats)
-        elif len(set(current.claims.values())) > 1:
+        if self._referee.can_simulate:
+            log.warning("room %r: no majority at tick %d", self._referee.room, current.tick)
+            mismatch = self._open_mismatch(current, seats)
+            self._ask_referee(mismatch)
+            self._reports.request(mismatch, seats, self._frames.tick)
+        elif len(set(current.votes.values())) > 1:
             self._leave_unsettled(current.tick)
 
-    def _ask_referee(self, incident: Mismatch) -> None:
-        tick = self.line.asked_tick = incident.round.tick
-        start = self.keyframes.uncontested(incident.round.claims, tick)
-        past = bytes(self._frames.data[: incident.round.offset])
-        self.line.send(DisputeRequest(*self.line.case, tick, incident.since, past, *start))
+    def _ask_referee(self, mismatch: Mismatch) -> None:
+        current, past = mismatch.round, bytes(self._frames.data[: mismatch.round.offset])
+        keyframe = self._find_keyframe(current.votes, current.tick)
+        self._referee.dispute(current.tick, mismatch.since, past, *keyframe)
 
-    def _hear_referee(self, answer: RefereeAnswer) -> None:
-        concerned = [it for it in self.incidents if it.round.tick == answer.tick]
+    def _on_referee_answer(self, answer: RefereeAnswer) -> None:
+        concerned = [it for it in self.mismatches if it.round.tick == answer.tick]
         if not isinstance(answer, TickHash):
-            for incident in concerned:
-                if not incident.agreed:
-                    self._give_up(incident)
+            for mismatch in concerned:
+                if not mismatch.agreed:
+                    self._give_up(mismatch)
             return
-        self.ending.ruled = self.ending.ruled or answer.result
+        self._result_vote.ruled = self._result_vote.ruled or answer.result
         if isinstance(answer, Ruling):
-            for incident in concerned:
-                self._apply(incident, answer)
-        elif current := self.tally.rounds.get(answer.tick):
+            for mismatch in concerned:
+                self._apply_ruling(mismatch, answer)
+        elif current := self.votes.rounds.get(answer.tick):
             current.rule(answer.hash)
-            if current.doubted:
-                self._review(current)
+            if current.contested:
+                self._count_votes(current)
 
-    def _apply(self, incident: Mismatch, ruling: Ruling) -> None:
-        if incident.inquiry:
-            incident.inquiry.add_referees(ruling.hash, ruling.trail)
-        if not incident.agreed:
-            incident.round.rule(ruling.hash)
-            incident.seats -= set(incident.round.seats_with(ruling.hash))
-            self._convict(incident, ruling.hash, ruling.packed_state)
-        elif incident.find_cure(ruling.packed_state):
-            self._cure(incident)
-        self._conclude_inquiries()
+    def _apply_ruling(self, mismatch: Mismatch, ruling: Ruling) -> None:
+        self._reports.add_history(mismatch, ruling.hash, ruling.history)
+        if not mismatch.agreed:
+            mismatch.round.rule(ruling.hash)
+            mismatch.seats -= set(mismatch.round.seats_with(ruling.hash))
+            self._start_resync(mismatch, ruling.hash, ruling.snapshot)
+        elif mismatch.accept(ruling.snapshot):
+            self._send_resync(mismatch)
+        self._reports.send_finished(self._frames.tick)
 
-    def _give_up(self, incident: Mismatch) -> None:
-        """Its seats' reports count again, so whoever is still wrong is soon back."""
-        self.incidents.remove(incident)
-        if not incident.agreed:
-            if incident.inquiry:
-                self._inquiries.remove(incident.inquiry)
-            self._leave_unsettled(incident.round.tick)
+    def _give_up(self, mismatch: Mismatch) -> None:
+        """Its seats' votes count again, so whoever is still wrong is soon found again."""
+        self.mismatches.remove(mismatch)
+        if not mismatch.agreed:
+            self._reports.cancel(mismatch)
+            self._leave_unsettled(mismatch.round.tick)
 
     def _leave_unsettled(self, tick: int) -> None:
-        """Picking a side blindly would let one player overwrite another's game."""
-        self._rest_until_tick = self._frames.tick + UNSETTLED_REST_TICKS
-        if not self._told_unsettled:
-            self._told_unsettled = True
-            log.error("room %r: desync at tick %d, and no referee to settle it", self._room, tick)
-            self._roster.tell_all(Notice(NoticeKind.UNSETTLED))
+        """Picking a side at random would let one player overwrite another's game."""
+        if not self._next_dispute_tick:  # the room is told once
+            room = self._referee.room
+            log.error("room %r: desync at tick %d, and no referee to settle it", room, tick)
+            self._roster.broadcast(Notice(NoticeKind.UNSETTLED))
+        self._next_dispute_tick = self._frames.tick + DISPUTE_BACKOFF_TICKS
 
-    # Putting them right
+    # Resyncing them
 
-    def _convict(self, incident: Mismatch, agreed: bytes, packed_state: bytes = b"") -> None:
-        current, tick, odd = incident.round, self._frames.tick, sorted(incident.seats)
-        incident.agreed, incident.until_tick = agreed, tick + CURE_PATIENCE_TICKS
-        witnesses = [p for p in self._players(current.seats_with(agreed)) if p.peer]
-        incident.witnesses = sorted(witnesses, key=lambda p: (p.lagging, p.shown_rtt_ms))
-        speakers = [p.seat for p in incident.witnesses[:1] if p.seat is not None]
-        for player in self._players(odd):
-            log.error("room %r: desync at tick %d: %r", self._room, current.tick, player.name)
-            self._roster.tell_all(Notice(NoticeKind.DESYNC, player.name))
-        for seat in odd:
-            self.ending.claims.pop(seat, None)
-            cures = self._cure_ticks[seat]
-            if len(cures) == MAX_RESYNCS and tick - cures[0] < MAX_RESYNCS_WINDOW_TICKS:
+    def _start_resync(self, mismatch: Mismatch, agreed: bytes, snapshot: bytes = b"") -> None:
+        current, tick, desynced = mismatch.round, self._frames.tick, sorted(mismatch.seats)
+        mismatch.agreed, mismatch.until_tick = agreed, tick + RESYNC_TIMEOUT_TICKS
+        donors = [p for p in self._players(current.seats_with(agreed)) if p.peer]
+        mismatch.donors = sorted(donors, key=lambda p: (p.lagging, p.shown_rtt_ms))
+        best_donor = [p.seat for p in mismatch.donors[:1] if p.seat is not None]
+        for name in (player.name for player in self._players(desynced)):
+            log.error("room %r: desync at tick %d: %r", self._referee.room, current.tick, name)
+            self._roster.broadcast(Notice(NoticeKind.DESYNC, name))
+        for seat in desynced:
+            self._result_vote.votes.pop(seat, None)
+            earlier = self._resync_ticks[seat]
+            if len(earlier) == MAX_RESYNCS and tick - earlier[0] < MAX_RESYNCS_WINDOW_TICKS:
                 self.ejected.add(seat)
-                incident.seats.remove(seat)
-        if not incident.seats:
-            self.incidents.remove(incident)
-        elif packed_state and incident.find_cure(packed_state):
-            self._cure(incident)
+                mismatch.seats.remove(seat)
+        if not mismatch.seats:
+            self.mismatches.remove(mismatch)
+        elif snapshot and mismatch.accept(snapshot):
+            self._send_resync(mismatch)
         else:
-            self._seek_cure(incident)  # first, or the state would queue behind a witness's trail
-            self._inquire(incident, speakers + sorted(incident.seats))
-        if incident.inquiry:
-            incident.inquiry.decide(agreed, "the referee" if current.ruled else "the majority", odd)
+            self._request_snapshot(mismatch)  # first, or it would queue behind the donor's history
+            self._reports.request(mismatch, best_donor + sorted(mismatch.seats), tick)
+        self._reports.decide(mismatch, desynced)
 
-    def _seek_cure(self, incident: Mismatch) -> None:
-        if not incident.ask_witnesses() and self.line.judges and self.line.asked_tick is None:
-            self._ask_referee(incident)
+    def _request_snapshot(self, mismatch: Mismatch) -> None:
+        referee = self._referee
+        if not mismatch.ask_donors() and referee.can_simulate and referee.disputed_tick is None:
+            self._ask_referee(mismatch)
 
-    def _cure(self, incident: Mismatch) -> None:
-        assert incident.cure
-        for seat in incident.seats:
-            self._cure_ticks[seat].append(self._frames.tick)
-        for player in self._players(incident.seats):
-            player.tell(incident.cure)
+    def _send_resync(self, mismatch: Mismatch) -> None:
+        assert mismatch.resync
+        for seat in mismatch.seats:
+            self._resync_ticks[seat].append(self._frames.tick)
+        for player in self._players(mismatch.seats):
+            player.send(mismatch.resync)
 
-    def _discharge(self, seat: int, tick: int) -> None:
-        for incident in list(self.incidents):
-            if incident.cure and incident.round.tick == tick and seat in incident.seats:
-                incident.seats.remove(seat)
-                if not incident.seats:
-                    self.incidents.remove(incident)
-                self.ending.claims.pop(seat, None)
+    def _finish_resync(self, seat: int, tick: int) -> None:
+        for mismatch in list(self.mismatches):
+            if mismatch.resync and mismatch.round.tick == tick and seat in mismatch.seats:
+                mismatch.seats.remove(seat)
+                if not mismatch.seats:
+                    self.mismatches.remove(mismatch)
+                self._result_vote.votes.pop(seat, None)
                 for player in self._players([seat]):
-                    self._roster.tell_all(Notice(NoticeKind.RESYNCED, player.name))
-
-    # Why
-
-    def _inquire(self, incident: Mismatch, seats: list[int]) -> None:
-        if self.line.open and self._inquiries_left and not incident.inquiry:
-            self._inquiries_left -= 1
-            incident.inquiry = ReportCollector(
-                incident.round, self._roster, self.line, self._frames.tick
-            )
-            incident.inquiry.summon(seats, incident.since)
-            self._inquiries.append(incident.inquiry)
-
-    def _conclude_inquiries(self) -> None:
-        for inquiry in list(self._inquiries):
-            if inquiry.tick != self.line.asked_tick and inquiry.conclude(self._frames.tick):
-                self._inquiries.remove(inquiry)
+                    self._roster.broadcast(Notice(NoticeKind.RESYNCED, player.name))
 
     def _players(self, seats: Collection[int]) -> list[Member]:
-        return [person for person in self._roster if person.seat in seats]
+        return [member for member in self._roster if member.seat in seats]

@@ -20,10 +20,10 @@ from server.io.status import MemberStatus, RelayStatus, counted_percentile
 
 WAITING_LINES = 20_000
 REDRAW_S = 0.5
-LAST_WORDS_S = 2.0
+FLUSH_AT_EXIT_S = 2.0
 
 
-class _Handoff(logging.Handler):
+class _QueueHandler(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
@@ -49,32 +49,32 @@ def table(status: RelayStatus, height: int) -> Text:
         minutes, seconds = divmod(room.tick // TICK_RATE, 60)
         lines.append(Text.assemble((room.name, "bold"), f"  {room.phase} {minutes}:{seconds:02}"))
         for team, label in ((0, "azure"), (1, "ember"), (None, "watch")):
-            if people := [_person(p) for p in room.people if _team(p) == team]:
-                lines.append(Text(f"  {label}  {', '.join(people)}"))
+            if members := [_member(p) for p in room.members if _team(p) == team]:
+                lines.append(Text(f"  {label}  {', '.join(members)}"))
     return Text("\n", no_wrap=True, overflow="ellipsis").join(lines)
 
 
-def _team(person: MemberStatus) -> int | None:
-    return None if person.seat is None else person.seat // TEAM_SIZE
+def _team(member: MemberStatus) -> int | None:
+    return None if member.seat is None else member.seat // TEAM_SIZE
 
 
-def _person(person: MemberStatus) -> str:
-    return f"{person.name} ({'away' if person.rtt_ms is None else f'{person.rtt_ms} ms'})"
+def _member(member: MemberStatus) -> str:
+    return f"{member.name} ({'away' if member.rtt_ms is None else f'{member.rtt_ms} ms'})"
 
 
 @contextlib.contextmanager
 def operator_console() -> Iterator[Callable[[Callable[[], RelayStatus]], None]]:
     """Collects log lines at once, and yields the function that starts showing them."""
-    handoff = _Handoff()
-    logging.basicConfig(level=logging.INFO, handlers=[handoff], force=True)
+    handler = _QueueHandler()
+    logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
     write = _write_with_table if sys.stderr.isatty() else _write_plain
     with contextlib.ExitStack() as cleanup:
 
         def show(latest: Callable[[], RelayStatus]) -> None:
-            writer = threading.Thread(target=write, args=(handoff.lines, latest), daemon=True)
+            writer = threading.Thread(target=write, args=(handler.lines, latest), daemon=True)
             writer.start()
-            cleanup.callback(writer.join, LAST_WORDS_S)
-            cleanup.callback(handoff.put, None)
+            cleanup.callback(writer.join, FLUSH_AT_EXIT_S)
+            cleanup.callback(handler.put, None)
 
         yield show
 

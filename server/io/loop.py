@@ -1,40 +1,75 @@
-"""What a running server does between the relay's turns: its referee, its status, and stopping."""
+"""The server's event loop, which gives a relay its sockets, its disk and the time."""
 
+import socket
+from time import perf_counter
+
+from game.io import udp
+from server.io.journal_store import JournalStore
 from server.io.referee_supervisor import RefereeSupervisor
-from server.io.status import DatagramCounts, take_status
-from server.relay import Relay
+from server.io.status import take_status
+from server.relay import Output, Relay
 
-FIRST_GUEST_S = 30.0  # a relay that the game started waits this long for it to connect
+BATCH = 1024  # datagrams read before the timers run again: a few milliseconds of work
+FIRST_JOIN_S = 30.0  # a relay that the game started waits this long for it to connect
 STATUS_S = 1.0
 
 
 class ServerLoop:
+    """Reads datagrams in batches between short sleeps, which lets one core serve 500 rooms."""
+
     def __init__(
-        self, relay: Relay, referee: RefereeSupervisor | None, exit_when_empty: bool, now: float
+        self,
+        relay: Relay,
+        sockets: list[socket.socket],
+        store: JournalStore | None = None,
+        referee: RefereeSupervisor | None = None,
     ) -> None:
-        self.traffic = DatagramCounts()
-        self.status = take_status(relay, self.traffic)
-        self._relay, self._referee, self._exit_when_empty = relay, referee, exit_when_empty
+        self.status = take_status(relay, 0, 0)  # replaced once a second, for other threads to read
+        self._relay, self._store, self._referee = relay, store, referee
+        self._sockets = {len(opened.getsockname()): opened for opened in sockets}  # by family
+        self._received = self._sent = 0
         self._stopping = False
-        self._wait_until = now + FIRST_GUEST_S
+        self._wait_until = perf_counter() + FIRST_JOIN_S
 
     def stop(self, *_: object) -> None:
-        """For a signal, which may come at any moment: the turn in hand is finished first."""
+        """Safe in a signal handler: the loop finishes its current pass first."""
         self._stopping = True
 
-    def carry_on(self, now: float) -> bool:
-        if self._referee and self._referee.news:
-            self._referee.attend()
-        if now - self.status.at_s >= STATUS_S:
-            self.status = take_status(self._relay, self.traffic)
-        return not (self._stopping or (self._exit_when_empty and self._close_if_empty(now)))
+    def run(self, exit_when_empty: bool = False) -> None:
+        relay, receive, sockets = self._relay, self._relay.receive, list(self._sockets.values())
+        while not (self._stopping or (exit_when_empty and self._close_if_empty())):
+            now = perf_counter()
+            if self._referee and self._referee.answers:
+                self._referee.deliver_answers()
+            if now - self.status.at_s >= STATUS_S:
+                self.status = take_status(relay, self._received, self._sent)
+            relay.advance(now)
+            batch = [datagram for opened in sockets for datagram in udp.drain(opened, BATCH)]
+            self._received += len(batch)
+            for data, address in batch:
+                receive(data, address)
+            relay.advance(perf_counter())
+            self._write_and_send(relay.poll())
+            if len(batch) < BATCH:
+                udp.wait(sockets, relay.due - perf_counter())
+        self._write_and_send(relay.stop())
 
-    def _close_if_empty(self, now: float) -> bool:
-        if self._relay.guests:
+    def _write_and_send(self, output: Output) -> None:
+        writes, datagrams = output
+        if self._store and writes:
+            self._store.write(writes, self._relay)
+        self._sent += len(datagrams)
+        several = len(self._sockets) > 1
+        for size, opened in self._sockets.items():
+            ours = [it for it in datagrams if len(it[1]) == size] if several else datagrams
+            udp.send_all(opened, ours)
+
+    def _close_if_empty(self) -> bool:
+        now, rooms = perf_counter(), self._relay.rooms.values()
+        if self._relay.sessions:
             self._wait_until = now
             return False
-        rooms = self._relay.admission.rooms.values()
-        if now < self._wait_until or not all(room.given_up for room in rooms):
+        if now < self._wait_until or not all(room.abandoned for room in rooms):
             return False
         for room in rooms:
             room.close()

@@ -1,4 +1,4 @@
-"""Keeps a referee's process running. Only threads touch its pipes, so the relay never blocks."""
+"""Starts the referee's process, and restarts it whenever it ends."""
 
 import contextlib
 import logging
@@ -13,10 +13,13 @@ from game.errors import LanestepError
 from game.io.child_process import last_error_line, launch
 from game.protocol.codec import Decoder
 from server.referee.client import RefereeClient
-from server.referee.messages import FromReferee, ToReferee, next_packed, pack_message
+from server.referee.messages import FromReferee, ToReferee, pack_message, read_message
 
 MAX_UNSENT_BYTES = 64 << 20  # a referee that leaves this much unread is stuck, and is replaced
-FIRST_REST_S, LONGEST_REST_S = 1.0, 60.0  # before a restart, doubled each time that it dies young
+FIRST_BACKOFF_S, LONGEST_BACKOFF_S = (
+    1.0,
+    60.0,
+)  # before a restart; doubled after each short run
 
 log = logging.getLogger(__name__)
 _decode: Decoder[FromReferee] = Decoder(FromReferee)
@@ -24,7 +27,7 @@ _decode: Decoder[FromReferee] = Decoder(FromReferee)
 
 def _launch(rules: Path | None) -> "subprocess.Popen[bytes]":
     folder, pipe = [str(rules.absolute())] if rules else [], subprocess.PIPE
-    return launch("server.referee", *folder, stdin=pipe, stderr=pipe, low_priority=True)
+    return launch("server.io.referee_process", *folder, stdin=pipe, stderr=pipe, low_priority=True)
 
 
 def check_rules(rules: Path) -> None:
@@ -47,41 +50,43 @@ def _pass_on_log(process: "subprocess.Popen[bytes]") -> None:
 
 
 class RefereeSupervisor:
+    """Connects a `RefereeClient` to the process. Only threads use the pipes, so nothing blocks."""
+
     def __init__(self, referee_client: RefereeClient, rules: Path | None) -> None:
-        self.news: deque[FromReferee | None] = deque()  # None for a death; `attend` takes them
+        self.answers: deque[FromReferee | None] = deque()  # None when the process has ended
         self.process: subprocess.Popen[bytes] | None = None
         self._referee_client, self._rules = referee_client, rules
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
         self._queued_bytes = self._written_bytes = 0  # each is changed by one thread only
-        self._stopping, self._buried = threading.Event(), threading.Event()
+        self._stopping, self._exit_handled = threading.Event(), threading.Event()
         referee_client.send = self._send
         threading.Thread(target=self._keep_running, name="referee", daemon=True).start()
 
-    def attend(self) -> None:
-        """For the relay's own thread, whenever there is news."""
-        while self.news:
-            if (answer := self.news.popleft()) is None:
-                self._referee_client.lost()
+    def deliver_answers(self) -> None:
+        """For the relay's own thread, whenever `answers` has any."""
+        while self.answers:
+            if (answer := self.answers.popleft()) is None:
+                self._referee_client.on_exit()
                 self._unsent, self._queued_bytes = SimpleQueue(), self._written_bytes
-                self._buried.set()
+                self._exit_handled.set()
             else:
-                self._referee_client.hear(answer)
+                self._referee_client.on_message(answer)
 
     def stop(self) -> None:
         self._stopping.set()
         if self.process:
             self.process.kill()
 
-    def _send(self, paper: ToReferee) -> None:
+    def _send(self, request: ToReferee) -> None:
         if self._queued_bytes - self._written_bytes <= MAX_UNSENT_BYTES:
-            data = pack_message(paper)
+            data = pack_message(request)
             self._queued_bytes += len(data)
             self._unsent.put(data)
         elif self.process:
             self.process.kill()
 
     def _keep_running(self) -> None:
-        rest_s = FIRST_REST_S / 2
+        backoff_s = FIRST_BACKOFF_S / 2
         while True:
             began = perf_counter()
             try:
@@ -90,13 +95,13 @@ class RefereeSupervisor:
                 cause = str(error)
             if self._stopping.is_set():
                 return
-            died_young = perf_counter() - began < LONGEST_REST_S
-            rest_s = min(2 * rest_s, LONGEST_REST_S) if died_young else FIRST_REST_S
-            log.error("the referee stopped (%s), and starts again in %.0f s", cause, rest_s)
-            self._buried.clear()
-            self.news.append(None)
-            self._buried.wait()  # so that the next one gets nothing meant for the last
-            if self._stopping.wait(rest_s):
+            short_lived = perf_counter() - began < LONGEST_BACKOFF_S
+            backoff_s = min(2 * backoff_s, LONGEST_BACKOFF_S) if short_lived else FIRST_BACKOFF_S
+            log.error("the referee stopped (%s), and starts again in %.0f s", cause, backoff_s)
+            self._exit_handled.clear()
+            self.answers.append(None)
+            self._exit_handled.wait()  # so that the next one gets nothing meant for the last
+            if self._stopping.wait(backoff_s):
                 return
 
     def _run_one(self) -> int:
@@ -106,8 +111,8 @@ class RefereeSupervisor:
         writer = threading.Thread(target=self._write, args=(process,), daemon=True)
         writer.start()
         with process.stdout:
-            while (answer := _decode(next_packed(process.stdout))) is not None:
-                self.news.append(answer)
+            while (answer := _decode(read_message(process.stdout))) is not None:
+                self.answers.append(answer)
         process.kill()
         self._unsent.put(b"")
         writer.join()

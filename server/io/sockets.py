@@ -1,21 +1,16 @@
-"""The thin shell around a relay: its sockets and its clock."""
+"""Opens the relay's sockets, and finds the addresses at which players can reach them."""
 
 import contextlib
 import socket
 import sys
-from collections.abc import Callable
-from time import perf_counter
 
 import ifaddr
 
 from game.errors import LanestepError
 from game.io import udp
-from game.protocol.address import Address, HostPort
-from server.io.status import DatagramCounts
-from server.relay import Relay
+from game.protocol.address import HostPort
 
 BUFFER_BYTES = 4 << 20  # what arrives while the relay is busy waits here; the system may grant less
-BATCH = 1024  # datagrams read before timers get their turn again: a few milliseconds of work
 MANY_FILES = 10_240  # the most that every macOS grants
 
 
@@ -59,32 +54,3 @@ def joinable_addresses(sockets: list[socket.socket]) -> list[str]:
             hosts = [ip for ip in own if isinstance(ip, str)]
         hosts.sort(key=lambda ip: (ip.startswith(("127.", "169.254.", "::1")), ip[:4] != "192."))
     return [str(HostPort(host, port)) for host in hosts]
-
-
-def serve(
-    relay: Relay,
-    sockets: list[socket.socket],
-    carry_on: Callable[[float], bool],
-    traffic: DatagramCounts,
-) -> None:
-    """Run until `carry_on`, which is asked with the time on every turn, says no."""
-    by_family = {len(opened.getsockname()): opened for opened in sockets}
-    receive = relay.receive
-
-    def send_all(datagrams: list[tuple[bytes, Address]]) -> None:
-        traffic.datagrams_out += len(datagrams)
-        for size, opened in by_family.items():
-            ours = [it for it in datagrams if len(it[1]) == size] if sockets[1:] else datagrams
-            udp.send_all(opened, ours)
-
-    while carry_on(now := perf_counter()):
-        relay.advance(now)
-        batch = [datagram for opened in sockets for datagram in udp.drain(opened, BATCH)]
-        traffic.datagrams_in += len(batch)
-        for data, address in batch:
-            receive(data, address)
-        relay.advance(perf_counter())
-        send_all(relay.poll())
-        if len(batch) < BATCH:
-            udp.wait(sockets, relay.due - perf_counter())
-    send_all(relay.stop())

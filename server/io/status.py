@@ -1,10 +1,9 @@
-"""A picture of a relay at one moment, which other threads can read without touching the relay."""
+"""A copy of a relay's state at one moment, which the console and metrics threads can read."""
 
 import itertools
 import time
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from game.protocol.messages import RoomPhase
@@ -14,26 +13,26 @@ from server.room.room import Room
 LISTED_ROOMS = 40  # more than a terminal shows
 
 
-@dataclass(slots=True)
-class DatagramCounts:
-    datagrams_in: int = 0
-    datagrams_out: int = 0
-
-
 class MemberStatus(NamedTuple):
+    """One player or spectator."""
+
     name: str
     seat: int | None
     rtt_ms: int | None  # None while not connected
 
 
 class RoomStatus(NamedTuple):
+    """One room."""
+
     name: str
     phase: RoomPhase
     tick: int
-    people: tuple[MemberStatus, ...]
+    members: tuple[MemberStatus, ...]
 
 
 class RelayStatus(NamedTuple):
+    """The whole relay, with totals since it started."""
+
     at_s: float
     cpu_s: float
     room_count: int
@@ -44,15 +43,15 @@ class RelayStatus(NamedTuple):
     rooms: tuple[RoomStatus, ...]  # the oldest few
 
 
-def take_status(relay: Relay, traffic: DatagramCounts) -> RelayStatus:
-    rooms = relay.admission.rooms.values()
+def take_status(relay: Relay, datagrams_in: int, datagrams_out: int) -> RelayStatus:
+    rooms = relay.rooms.values()
     return RelayStatus(
         time.perf_counter(),
         time.process_time(),
         len(rooms),
-        len(relay.guests),
-        traffic.datagrams_in,
-        traffic.datagrams_out,
+        len(relay.sessions),
+        datagrams_in,
+        datagrams_out,
         relay.scheduler.late_ms.copy(),
         tuple(map(_room_status, itertools.islice(rooms, LISTED_ROOMS))),
     )
@@ -67,7 +66,7 @@ def counted_percentile(counts: Mapping[int, float], percent: float) -> int:
 
 
 def _room_status(room: Room) -> RoomStatus:
-    people = tuple(
+    members = tuple(
         MemberStatus(p.name, p.seat, p.peer.rtt_ms if p.peer else None) for p in room.roster
     )
-    return RoomStatus(room.name, room.phase, room.match.frames.tick if room.match else 0, people)
+    return RoomStatus(room.name, room.phase, room.match.frames.tick if room.match else 0, members)

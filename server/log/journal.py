@@ -1,144 +1,89 @@
-"""Matches on disk, so that a relay that dies can carry on where it was.
+"""The journal: a write-ahead log of a match, from which a restarted relay resumes it.
 
-A journal is a match's header and frames. What admits a person to it rests in a private file
-beside it, and only as fingerprints.
+A journal holds the match's header and frames. Who may take each seat is in a private file beside
+it, and only as hashes. This module makes and reads the bytes; `server.io.journal_store` has the
+files.
 """
 
-import contextlib
-import itertools
-import logging
-import secrets
-import time
-from collections.abc import Iterator
-from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-import filelock
-from msgspec import Struct
+from msgspec import Struct, field
 
 from game.errors import LanestepError
-from game.io.files import write_atomically
-from game.io.home import require_space
 from game.protocol.codec import Decoder, encode
 from game.protocol.limits import Name, Seat
 from game.protocol.log import Header
 from game.protocol.records import Format, pack_record, read_records
-from game.protocol.wire import RELAY_ID_SIZE
 from game.version import LOGIC_VERSION
 
 JOURNAL = Format("journal", b"Lanestep journal\n", 1)
 SEATING = Format("seating file", b"Lanestep seating\n", 1)
 _HEADER, _FRAME, _SEATING = 1, 2, 3
 
-log = logging.getLogger(__name__)
+# A match's id, what to do with its files, and the bytes to write
+JournalWrite = tuple[bytes, Literal["create", "append", "seating", "discard"], bytes]
 
 
-class SeatedPlayer(Struct, frozen=True):
+class SavedPlayer(Struct, frozen=True):
+    """One seat in the seating file."""
+
     name: Name
-    secret_print: bytes
+    secret_hash: bytes = field(name="secret_print")
     seat: Seat
     hero: str
 
 
-class Seating(Struct, frozen=True):
+class SavedSeating(Struct, frozen=True):
+    """The seating file: what a match's room needs beyond the log."""
+
     room: Name
-    key_print: bytes
+    key_hash: bytes = field(name="key_print")
     spectators: bool
-    players: tuple[SeatedPlayer, ...]
+    players: tuple[SavedPlayer, ...]
     resumed_sizes: tuple[int, ...]
     forfeited: frozenset[Seat] = frozenset()
 
 
-_decode_header: Decoder[Header] = Decoder(Header)
-_decode_seating: Decoder[Seating] = Decoder(Seating)
-
-
-class Journal:
-    """Every method that writes may raise OSError."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        # Unbuffered: once `append` returns, the frame outlives this process.
-        self._file = path.open("ab", buffering=0)
-
-    def begin(self, header: Header) -> None:
-        self._write(JOURNAL.opening() + pack_record(_HEADER, encode(header)))
-
-    def append(self, frame: bytes) -> None:
-        self._write(pack_record(_FRAME, frame))
-
-    def save_seating(self, seating: Seating) -> None:
-        content = SEATING.opening() + pack_record(_SEATING, encode(seating))
-        write_atomically(self.path.with_suffix(".seating"), content)
-
-    @property
-    def closed(self) -> bool:
-        return self._file.closed
-
-    def close(self) -> None:
-        self._file.close()
-
-    def discard(self) -> None:
-        """For a match that is over. Its replays are with the players."""
-        self.close()
-        with contextlib.suppress(OSError):
-            self.path.unlink()
-            self.path.with_suffix(".seating").unlink()
-
-    def _write(self, data: bytes) -> None:
-        while data:  # a disk that is filling up takes part, and then raises
-            data = data[self._file.write(data) :]
-
-
 class SavedMatch(NamedTuple):
+    """A match to resume."""
+
     header: Header
     log: bytes
-    seating: Seating
-    journal: Journal | None  # None for one that is taken over from a replay
+    seating: SavedSeating
     idle_s: float  # since its last frame
 
 
-class JournalStore:
-    """The journals of the relay on one port, locked for as long as it runs.
-
-    Clients come back to the port that they knew, so no relay on another may take their match.
-    """
-
-    def __init__(self, journals: Path, port: int) -> None:
-        self._journals = journals
-        self._has_space = False
-        for attempt in itertools.count(1):  # relays on different addresses can share a port
-            self.folder = journals / (f"port-{port}" if attempt == 1 else f"port-{port}-{attempt}")
-            self.folder.mkdir(parents=True, exist_ok=True)
-            self._lock = filelock.FileLock(self.folder / "lock")
-            with contextlib.suppress(filelock.Timeout):
-                self._lock.acquire(blocking=False)
-                break
-        known = self.folder / "id"  # seat secrets are made for it, so it must outlive a restart
-        if not known.exists():
-            write_atomically(known, secrets.token_bytes(RELAY_ID_SIZE))
-        self.relay_id = known.read_bytes()[:RELAY_ID_SIZE]
-
-    def open(self, header: Header) -> Journal:
-        if not self._has_space:  # only relays that died leave journals behind, so once is enough
-            require_space(self._journals)
-            self._has_space = True
-        return Journal(self.folder / f"{header.match_id.hex()}.journal")
-
-    def recover(self) -> Iterator[SavedMatch]:
-        """The matches that can go on, newest first. The others are reported and left alone."""
-        for path in sorted(self.folder.glob("*.journal"), key=lambda p: -p.stat().st_mtime):
-            try:
-                yield _load(path)
-            except (LanestepError, OSError) as error:
-                log.warning("%s is kept, but its match cannot be resumed: %s", path, error)
-
-    def close(self) -> None:
-        self._lock.release()
+_decode_header: Decoder[Header] = Decoder(Header)
+_decode_seating: Decoder[SavedSeating] = Decoder(SavedSeating)
 
 
-def _load(path: Path) -> SavedMatch:
-    contents = read_records(path.read_bytes(), JOURNAL)
+class Journal:
+    """Queues one match's writes. The relay hands them out ahead of the datagrams."""
+
+    def __init__(self, header: Header, writes: list[JournalWrite]) -> None:
+        self._header, self._id, self._queue = header, header.match_id, writes.append
+        self._seating: SavedSeating | None = None
+
+    def create(self) -> None:
+        start = JOURNAL.file_header() + pack_record(_HEADER, encode(self._header))
+        self._queue((self._id, "create", start))
+
+    def append(self, frame: bytes) -> None:
+        self._queue((self._id, "append", pack_record(_FRAME, frame)))
+
+    def save_seating(self, seating: SavedSeating) -> None:
+        if seating != self._seating:
+            self._seating, record = seating, pack_record(_SEATING, encode(seating))
+            self._queue((self._id, "seating", SEATING.file_header() + record))
+
+    def discard(self) -> None:
+        """For a match that is over, whose replays are with the players. Later writes are void."""
+        self._queue((self._id, "discard", b""))
+
+
+def parse_journal(data: bytes) -> tuple[Header, bytes, int]:
+    """The header, the log, and where the file's last whole record ends."""
+    contents = read_records(data, JOURNAL)
     header = _decode_header(contents.records[0][1]) if contents.records else None
     if header is None:
         raise LanestepError("it has no header")
@@ -146,12 +91,12 @@ def _load(path: Path) -> SavedMatch:
         raise LanestepError(
             f"it was played with logic version {header.logic_version}, and this is {LOGIC_VERSION}"
         )
-    private = read_records(path.with_suffix(".seating").read_bytes(), SEATING).records
-    seating = _decode_seating(private[0][1]) if private else None
-    if seating is None:
-        raise LanestepError("its seating file is damaged")
-    idle_s = time.time() - path.stat().st_mtime
-    with path.open("r+b") as file:
-        file.truncate(contents.whole_size)  # a frame that was half written was never sent
     frames = b"".join(payload for kind, payload in contents.records if kind == _FRAME)
-    return SavedMatch(header, frames, seating, Journal(path), idle_s)
+    return header, frames, contents.whole_size
+
+
+def parse_seating(data: bytes) -> SavedSeating:
+    records = read_records(data, SEATING).records
+    if records and (seating := _decode_seating(records[0][1])):
+        return seating
+    raise LanestepError("its seating file is damaged")

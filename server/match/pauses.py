@@ -1,32 +1,40 @@
-"""Who may stop the match, and for how long."""
+"""Who may pause the match, and for how long."""
 
 from collections import Counter
 
-from server.session.roster import Member
+from game.protocol.messages import Notice, NoticeKind
+from server.session.roster import Member, Roster
 
 PAUSES_EACH = 3
 LONGEST_S = 120.0
-PROTECTED_S = 5.0  # after this anyone may resume, so nobody can hold a room hostage
+PROTECTED_S = 5.0  # after this anyone may resume, so no one player can block the room
 
 
 class Pauses:
-    """The limits protect other players, so someone who is alone with bots has none."""
+    """A match's pauses. The limits protect other players, so someone alone with bots has none."""
 
-    def __init__(self) -> None:
+    def __init__(self, roster: Roster) -> None:
         self.by: Member | None = None
+        self._roster = roster
         self._since = 0.0
-        self._used: Counter[int | None] = Counter()
+        self._used: Counter[int | None] = Counter()  # by seat
 
-    def begin(self, player: Member, now: float, alone: bool) -> bool:
-        if not alone:
-            if self._used[player.seat] >= PAUSES_EACH:
-                return False
-            self._used[player.seat] += 1
-        self.by, self._since = player, now
-        return True
+    def on_request(self, player: Member, paused: bool, now: float) -> None:
+        alone = len(self._roster.players) == 1
+        if self.by:
+            if not paused and (player is self.by or now - self._since >= PROTECTED_S):
+                self._set(None, Notice(NoticeKind.RESUMED, player.name))
+        elif paused and (alone or self._used[player.seat] < PAUSES_EACH):
+            self._used[player.seat] += not alone
+            self._since = now
+            self._set(player, Notice(NoticeKind.PAUSED, player.name))
+        elif paused:
+            player.send(Notice(NoticeKind.NO_PAUSES_LEFT, player.name))
 
-    def may_end(self, player: Member, now: float) -> bool:
-        return player is self.by or now - self._since >= PROTECTED_S
+    def end_if_overdue(self, now: float) -> None:
+        if now - self._since >= LONGEST_S and len(self._roster.players) != 1:
+            self._set(None, Notice(NoticeKind.RESUMED))
 
-    def overdue(self, now: float, alone: bool) -> bool:
-        return not alone and now - self._since >= LONGEST_S
+    def _set(self, by: Member | None, notice: Notice) -> None:
+        self.by, self._roster.changed = by, True
+        self._roster.broadcast(notice)

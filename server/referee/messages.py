@@ -1,4 +1,4 @@
-"""What passes between the relay and its referee."""
+"""The messages between the relay and the referee process, length-prefixed on a pipe."""
 
 from struct import Struct as Layout
 from typing import IO
@@ -13,10 +13,12 @@ _LENGTH = Layout("<I")
 
 
 class RefereeMessage(Struct, frozen=True, tag=True, array_like=True):
-    pass
+    """A MessagePack array of the class's name and then its fields."""
 
 
 class MatchRequest(RefereeMessage, frozen=True):
+    """A request about one match."""
+
     room: str
     header: Header
 
@@ -25,79 +27,93 @@ class MatchRequest(RefereeMessage, frozen=True):
 
 
 class DisputeRequest(MatchRequest, frozen=True):
-    """What is the true state at `tick`? Answered by a Ruling, or Declined."""
+    """Asks for the true state at `tick`. The answer is a `Ruling`, or `Declined`."""
 
     tick: int
-    since: int  # where the trail is to start
+    since: int  # where the history is to start
     log: bytes
-    keyframe: KeyframeOffer | None  # one that no party contests, to start from
+    keyframe: KeyframeOffer | None  # one that no side contests, to start from
     packed_keyframe: bytes
 
 
 class FollowRequest(MatchRequest, frozen=True):
-    """The next frames of a match. Answered by a Seen for each hashed tick."""
+    """The next frames for a live referee. It answers with a `TickHash` for each second."""
 
     frames: bytes
 
 
 class ForgetRequest(MatchRequest, frozen=True):
-    pass
+    """The match that a live referee was following has closed."""
 
 
 class AuditRequest(MatchRequest, frozen=True):
+    """Asks to run a finished match again and check its result."""
+
     log: bytes
     result: Finished | None  # what the room ended on
 
 
 class Side(Struct, frozen=True, array_like=True):
+    """The players who voted for one hash in a desync."""
+
     names: str  # of all who have this hash
     hash: bytes
-    trail: bytes  # from one of them; empty if it never came
+    history: bytes  # from one of them; empty if it never came
 
 
 class ReportRequest(MatchRequest, frozen=True):
+    """Asks for a desync report, from each side's snapshots."""
+
     tick: int
-    judge: str  # who decided which side is right
+    decided_by: str  # who decided which side is right
     right: Side
-    odd: tuple[Side, ...]
+    desynced: tuple[Side, ...]
 
 
 # From the referee
 
 
 class Ready(RefereeMessage, frozen=True):
+    """The referee has loaded its rules."""
+
     rules_digest: bytes
 
 
 class RefereeAnswer(RefereeMessage, frozen=True):
+    """An answer about one tick of one match."""
+
     match_id: bytes
     tick: int
 
 
 class TickHash(RefereeAnswer, frozen=True):
+    """The true state hash at that tick, and the result if the match is over."""
+
     hash: bytes  # of the final state, if the match ended before this tick
     result: Finished | None
 
 
 class Ruling(TickHash, frozen=True):
-    packed_state: bytes
-    trail: bytes
+    """The answer to a dispute, with the state to resync from and snapshots for the report."""
+
+    snapshot: bytes
+    history: bytes
 
 
 class Declined(RefereeAnswer, frozen=True):
-    pass
+    """The referee cannot answer a dispute."""
 
 
 ToReferee = DisputeRequest | FollowRequest | ForgetRequest | AuditRequest | ReportRequest
 FromReferee = Ready | TickHash | Ruling | Declined
 
 
-def pack_message(paper: RefereeMessage) -> bytes:
-    packed = encode(paper)
+def pack_message(message: RefereeMessage) -> bytes:
+    packed = encode(message)
     return _LENGTH.pack(len(packed)) + packed
 
 
-def next_packed(pipe: IO[bytes]) -> bytes:
-    """Blocks for the next envelope's content. Empty, or cut short, once the other end is gone."""
+def read_message(pipe: IO[bytes]) -> bytes:
+    """Blocks for the next message's bytes. Empty, or cut short, once the other end is gone."""
     head = pipe.read(_LENGTH.size)
     return pipe.read(_LENGTH.unpack(head)[0]) if len(head) == _LENGTH.size else b""

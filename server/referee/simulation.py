@@ -1,4 +1,4 @@
-"""A match as the referee runs it."""
+"""The referee's headless run of a match."""
 
 from collections import Counter
 
@@ -11,6 +11,8 @@ from game.protocol.messages import Finished, KeyframeOffer
 
 
 class RefereeSimulation:
+    """Steps a world through a log, and counts each seat's illegal commands."""
+
     def __init__(self, header: Header, rules: Rules, log: bytes) -> None:
         self.log = bytearray(log)
         self.world = first_world(header, rules)
@@ -24,7 +26,7 @@ class RefereeSimulation:
         return self._reader.tick
 
     def skip_to(self, offer: KeyframeOffer, packed: bytes) -> None:
-        """A keyframe that is not what it should be only costs time."""
+        """A keyframe that does not match its hash is ignored, which only costs time."""
         world = unpack_keyframe(packed, offer.agreed_hash, self.world.rules)
         if world is not None and world.tick == offer.tick:
             self.world, self._reader = world, LogReader(offer.offset, offer.tick)
@@ -38,7 +40,7 @@ class RefereeSimulation:
             self.illegal.update(self.world.refused)
         return frame is not None
 
-    def findings(self) -> tuple[bytes, Finished | None]:
+    def hash_and_result(self) -> tuple[bytes, Finished | None]:
         """The state's hash, and the result if there is one."""
         world, own_hash = self.world, world_hash(self.world)
         over = world.winner is not None

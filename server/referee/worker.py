@@ -1,4 +1,4 @@
-"""The referee as a state machine: papers go in, and each call of `work` does a little of a job."""
+"""The referee's job queue. Requests go in, and each call of `work` does one step of a job."""
 
 import bisect
 import logging
@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 
 class Priority(IntEnum):
+    """The kinds of job, the most urgent first."""
+
     DISPUTE = 0
     REPORT = 1
     FOLLOW = 2
@@ -38,17 +40,19 @@ class Priority(IntEnum):
 
 
 class _Job(NamedTuple):
-    urgency: tuple[Priority, int]  # the least goes first, and among equals the oldest
-    paper: messages.MatchRequest
+    priority: tuple[Priority, int]  # the least goes first, and among equals the oldest
+    request: messages.MatchRequest
     size: int
-    slices: Iterator[None]  # each is at most HASH_TICKS of logic
+    steps: Iterator[None]  # each is at most HASH_TICKS of logic
 
 
 class Referee:
-    def __init__(self, rules: Rules, file_report: Callable[[Report], None]) -> None:
+    """Runs the logic for the relay: settles disputes, checks results and writes reports."""
+
+    def __init__(self, rules: Rules, save_report: Callable[[Report], None]) -> None:
         self.outbox: list[messages.FromReferee] = [messages.Ready(rules.digest)]
         self._rules = rules
-        self._file_report = file_report
+        self._save_report = save_report
         self._jobs: list[_Job] = []  # by urgency
         self._followed: dict[bytes, RefereeSimulation] = {}  # by match id
         self._behind: set[bytes] = set()  # those of them that have a job
@@ -57,91 +61,97 @@ class Referee:
     def busy(self) -> bool:
         return bool(self._jobs)
 
-    def hear(self, paper: messages.ToReferee) -> None:
-        match_id = paper.header.match_id
-        match paper:
+    def on_message(self, request: messages.ToReferee) -> None:
+        match_id = request.header.match_id
+        match request:
             case DisputeRequest():
-                ticks = paper.tick - (paper.keyframe.tick if paper.keyframe else 0)
+                ticks = request.tick - (request.keyframe.tick if request.keyframe else 0)
                 self._queue(
-                    _Job((Priority.DISPUTE, ticks), paper, len(paper.log), self._rule(paper))
+                    _Job((Priority.DISPUTE, ticks), request, len(request.log), self._rule(request))
                 )
             case ReportRequest():
-                size = sum(len(side.trail) for side in (paper.right, *paper.odd))
-                self._queue(_Job((Priority.REPORT, 0), paper, size, self._explain(paper)))
+                size = sum(len(side.history) for side in (request.right, *request.desynced))
+                self._queue(_Job((Priority.REPORT, 0), request, size, self._write_report(request)))
             case AuditRequest():
-                slices = self._audit(paper, self._followed.pop(match_id, None))
-                self._queue(_Job((Priority.AUDIT, 0), paper, len(paper.log), slices))
+                steps = self._audit(request, self._followed.pop(match_id, None))
+                self._queue(_Job((Priority.AUDIT, 0), request, len(request.log), steps))
             case FollowRequest():
                 if match_id not in self._followed:
-                    self._followed[match_id] = RefereeSimulation(paper.header, self._rules, b"")
-                self._followed[match_id].log += paper.frames
+                    self._followed[match_id] = RefereeSimulation(request.header, self._rules, b"")
+                self._followed[match_id].log += request.frames
                 if match_id not in self._behind:
                     self._behind.add(match_id)
-                    self._queue(_Job((Priority.FOLLOW, 0), paper, 0, self._follow(match_id)))
+                    self._queue(_Job((Priority.FOLLOW, 0), request, 0, self._follow(match_id)))
             case ForgetRequest():
                 self._followed.pop(match_id, None)
 
     def work(self) -> None:
-        """One slice of the most urgent job, so a dispute never waits for a long audit."""
+        """One step of the most urgent job, so a dispute never waits for a long audit."""
         if self._jobs:
             try:
-                next(self._jobs[0].slices)
+                next(self._jobs[0].steps)
             except StopIteration:
                 del self._jobs[0]
 
     def _queue(self, job: _Job) -> None:
-        bisect.insort(self._jobs, job, key=lambda queued: queued.urgency)
-        if job.urgency[0] is Priority.FOLLOW:
+        bisect.insort(self._jobs, job, key=lambda queued: queued.priority)
+        if job.priority[0] is Priority.FOLLOW:
             return
-        counted = [queued for queued in self._jobs if queued.urgency[0] is not Priority.FOLLOW]
+        counted = [queued for queued in self._jobs if queued.priority[0] is not Priority.FOLLOW]
         while len(counted) > MAX_JOBS or sum(it.size for it in counted) > MAX_QUEUED_BYTES:
             dropped = counted.pop()
             self._jobs = [queued for queued in self._jobs if queued is not dropped]
-            paper, what = dropped.paper, dropped.urgency[0].name.lower()
-            log.warning("room %r: the referee's queue is full, and drops its %s", paper.room, what)
-            if isinstance(paper, DisputeRequest):
-                self.outbox.append(Declined(paper.header.match_id, paper.tick))
+            request, what = dropped.request, dropped.priority[0].name.lower()
+            log.warning(
+                "room %r: the referee's queue is full, and drops its %s", request.room, what
+            )
+            if isinstance(request, DisputeRequest):
+                self.outbox.append(Declined(request.header.match_id, request.tick))
 
     def _rule(self, dispute: DisputeRequest) -> Iterator[None]:
-        playback = RefereeSimulation(dispute.header, self._rules, dispute.log)
+        simulation = RefereeSimulation(dispute.header, self._rules, dispute.log)
         if dispute.keyframe:
-            playback.skip_to(dispute.keyframe, dispute.packed_keyframe)
-        trail = {}
+            simulation.skip_to(dispute.keyframe, dispute.packed_keyframe)
+        history = {}
         while True:
-            if playback.tick >= dispute.since:
-                trail[playback.world.tick] = take_snapshot(playback.world)
-            if not playback.run_frame():
+            if simulation.tick >= dispute.since:
+                history[simulation.world.tick] = take_snapshot(simulation.world)
+            if not simulation.run_frame():
                 break
-            if playback.tick % HASH_TICKS == 0:
+            if simulation.tick % HASH_TICKS == 0:
                 yield
-        state = pack_snapshot(take_snapshot(playback.world))
+        state = pack_snapshot(take_snapshot(simulation.world))
         where = dispute.header.match_id, dispute.tick
-        self.outbox.append(Ruling(*where, *playback.findings(), state, pack_history(trail)))
+        self.outbox.append(
+            Ruling(*where, *simulation.hash_and_result(), state, pack_history(history))
+        )
 
-    def _explain(self, evidence: ReportRequest) -> Iterator[None]:
-        yield self._file_report(desync_report(evidence))
+    def _write_report(self, request: ReportRequest) -> Iterator[None]:
+        yield self._save_report(desync_report(request))
 
     def _follow(self, match_id: bytes) -> Iterator[None]:
-        while (playback := self._followed.get(match_id)) and playback.run_frame():
-            if playback.tick % HASH_TICKS == 0:
-                self.outbox.append(TickHash(match_id, playback.tick, *playback.findings()))
+        while (simulation := self._followed.get(match_id)) and simulation.run_frame():
+            if simulation.tick % HASH_TICKS == 0:
+                self.outbox.append(
+                    TickHash(match_id, simulation.tick, *simulation.hash_and_result())
+                )
                 yield
         self._behind.remove(match_id)
 
     def _audit(self, audit: AuditRequest, followed: RefereeSimulation | None) -> Iterator[None]:
-        playback = followed or RefereeSimulation(audit.header, self._rules, b"")
-        playback.log[:] = audit.log
-        while playback.run_frame():
-            if playback.tick % HASH_TICKS == 0:
+        simulation = followed or RefereeSimulation(audit.header, self._rules, b"")
+        simulation.log[:] = audit.log
+        while simulation.run_frame():
+            if simulation.tick % HASH_TICKS == 0:
                 yield
-        _, result = playback.findings()
+        _, result = simulation.hash_and_result()
         if result and result == audit.result:
             log.info("room %r: the referee confirms that %s", audit.room, describe_result(result))
         else:
             log.error("room %r: the referee finds that %s", audit.room, describe_result(result))
-            self._file_report(result_report(audit, result))
+            self._save_report(result_report(audit, result))
         counts = (
-            f"seat {seat}: {playback.illegal[seat]} of {sent}"
-            for seat, sent in sorted(playback.commands.items())
+            f"seat {seat}: {simulation.illegal[seat]} of {sent}"
+            for seat, sent in sorted(simulation.commands.items())
         )
         log.info("room %r: illegal commands: %s", audit.room, ", ".join(counts) or "none")

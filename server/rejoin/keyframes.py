@@ -1,10 +1,15 @@
-"""Keeps one recent snapshot for joiners, as opaque bytes, with the hash that the room agreed on."""
+"""Keyframes: a recent snapshot for a joiner to start from, so that it need not run from tick 0.
 
-from collections.abc import Iterable, Mapping
+The relay runs no logic, so it asks a player for the snapshot. It keeps the bytes unopened, with the
+hash that the room agreed on for that tick, and the joiner checks one against the other.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from game.protocol.messages import HASH_TICKS, Keyframe, KeyframeOffer, KeyframeWanted
-from server.desync.hash_votes import PATIENCE_TICKS, HashRound, majority
+from server.desync.hash_votes import ROUND_OPEN_TICKS, HashRound, HashVotes, majority, voters
+from server.log.frame_log import FrameLog
 from server.session.roster import Member
 
 EVERY_TICKS = 30 * HASH_TICKS  # a joiner fast-forwards at most this much: about a fifth of a second
@@ -18,53 +23,54 @@ class _Request:
     offset: int = 0
     packed: bytes = b""
     agreed_hash: bytes = b""
-    backers: frozenset[int] = frozenset()  # the seats that reported that hash
+    agreeing: frozenset[int] = frozenset()  # the seats that reported that hash
 
 
 class Keyframes:
+    """One match's keyframe on offer, and the request for the next."""
+
     def __init__(self) -> None:
         self.offer: KeyframeOffer | None = None
-        self._kept: dict[int, bytes] = {}  # the offer's, and the one before for those still at it
+        self._kept: dict[int, bytes] = {}  # the offer's, and the one before for downloads under way
         self._request: _Request | None = None
-        self._backers: frozenset[int] = frozenset()  # of the offer
-        self._turn = 0
+        self._agreeing: frozenset[int] = frozenset()  # of the offer
+        self._requests_made = 0
 
     def packed(self, tick: int) -> bytes:
         return self._kept.get(tick, b"")
 
     def uncontested(self, seats: Iterable[int], tick: int) -> tuple[KeyframeOffer | None, bytes]:
         """The offer and its bytes, if it is from before `tick` and all these seats had its hash."""
-        if self.offer and self.offer.tick < tick and self._backers.issuperset(seats):
+        if self.offer and self.offer.tick < tick and self._agreeing.issuperset(seats):
             return self.offer, self._kept[self.offer.tick]
         return None, b""
 
-    def after_frame(self, tick: int, log_size: int, playing: list[Member]) -> None:
-        """Called on each multiple of HASH_TICKS. The players take turns, healthy links first."""
-        if self._request and self._request.tick == tick:
-            self._request.offset = log_size
-        if (tick + NOTICE_TICKS) % EVERY_TICKS == 0 and playing:
-            self._turn += 1
+    def each_second(self, frames: FrameLog, votes: HashVotes, playing: list[Member]) -> None:
+        """The players take turns to upload, those with healthy links first."""
+        if self._request and (hash_round := votes.rounds.get(self._request.tick)):
+            self._learn_hash(self._request, hash_round, frames)
+        if (frames.tick + NOTICE_TICKS) % EVERY_TICKS == 0 and playing:
+            self._requests_made += 1
             candidates = [player for player in playing if not player.lagging] or playing
-            asked = candidates[self._turn % len(candidates)]
+            asked = candidates[self._requests_made % len(candidates)]
             assert asked.seat is not None
-            self._request = _Request(asked.seat, tick + NOTICE_TICKS)
-            asked.tell(KeyframeWanted(self._request.tick))
+            self._request = _Request(asked.seat, frames.tick + NOTICE_TICKS)
+            asked.send(KeyframeWanted(self._request.tick))
 
-    def upload(self, seat: int, keyframe: Keyframe) -> None:
+    def on_upload(self, seat: int, keyframe: Keyframe) -> None:
         request = self._request
         if request and (request.seat, request.tick) == (seat, keyframe.tick):
             request.packed = keyframe.packed
             self._keep_if_whole(request)
 
-    def review(self, rounds: Mapping[int, HashRound], tick: int, present: list[bool]) -> None:
-        """Learn the requested tick's hash, once all have reported it or the rest are too late."""
-        request = self._request
-        if request is None or (wanted := rounds.get(request.tick)) is None:
-            return
-        if wanted.voters(present) == set(wanted.claims) or tick - wanted.tick >= PATIENCE_TICKS:
-            agreed = wanted.ruled or majority(wanted.claims, len(wanted.claims))
-            if agreed and wanted.claims.get(request.seat, agreed) == agreed:
-                request.agreed_hash, request.backers = agreed, frozenset(wanted.seats_with(agreed))
+    def _learn_hash(self, request: _Request, hash_round: HashRound, frames: FrameLog) -> None:
+        """Once all have voted on the requested tick, or the rest are too late."""
+        votes, late = hash_round.votes, frames.tick - hash_round.tick >= ROUND_OPEN_TICKS
+        if late or voters(votes, frames.present) == set(votes):
+            agreed = hash_round.ruled or majority(votes, len(votes))
+            if agreed and votes.get(request.seat, agreed) == agreed:
+                request.offset, request.agreed_hash = hash_round.offset, agreed
+                request.agreeing = frozenset(hash_round.seats_with(agreed))
                 self._keep_if_whole(request)
 
     def _keep_if_whole(self, request: _Request) -> None:
@@ -73,4 +79,4 @@ class Keyframes:
             self._kept[request.tick] = request.packed
             size = len(request.packed)
             self.offer = KeyframeOffer(request.tick, request.offset, size, request.agreed_hash)
-            self._backers, self._request = request.backers, None
+            self._agreeing, self._request = request.agreeing, None

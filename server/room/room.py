@@ -1,34 +1,36 @@
-"""A room's life: people come and go, talk, and play one match after another.
+"""A room: members join and leave, and play one match after another.
 
 lobby --all ready, or enough seated--> playing --a majority reports the end--> ended
   ^------------------------------- rematch, or a newcomer ----------------------'
 """
 
-import hmac
 import logging
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from game.protocol import messages as m
 from game.protocol.discovery import RoomListing
 from game.protocol.handshake import Join, Refusal, Refused
-from game.protocol.limits import BotLevel, SyncScheme, plain_text
-from game.protocol.log import Header, SeatHeader
+from game.protocol.limits import SyncScheme
+from game.protocol.log import Header
 from game.protocol.messages import Notice, NoticeKind, RoomPhase
-from game.version import LOGIC_VERSION, SEATS
-from server.log.journal import JournalStore, SavedMatch, SeatedPlayer, Seating
+from game.version import TICK_RATE
+from server.log.journal import Journal, JournalWrite, SavedMatch
 from server.match.match import Match
-from server.referee.client import RefereeClient
+from server.referee.client import RefereeClient, RefereeSession
+from server.room import chat, persistence
+from server.room.lobby import Lobby
+from server.room.seating import Seating, is_ejected
 from server.session.peer import NO_MATCH, Peer
-from server.session.roster import Member, Roster, fingerprint
+from server.session.roster import Member, Roster
+from server.sync.match_host import MatchHost
+from server.sync.optimistic import OptimisticHost
 from server.sync.turn_based import TurnBasedHost
 
-FORGET_PEER_S = 30.0  # a client that comes back later shakes hands again, by itself
-ABANDON_S = 600.0  # a match with everyone gone waits this long
-ANNOUNCE_S = 0.15  # between two room states, however fast somebody clicks
-STRAGGLER_S = 10.0  # a rematch waits this long for a player who has yet to see the match end
-BENCHED_TEXT = "your game kept going out of step with the others, so a bot has your hero"
+PEER_TIMEOUT_S = 30.0  # a client that comes back later repeats the handshake by itself
+BROADCAST_S = 0.15  # between two room states, however fast somebody clicks
+REMATCH_WAIT_S = 10.0  # for a player who has yet to see the match end
+EJECTED_TEXT = "your game kept going out of step with the others, so a bot has your hero"
 _FOR_THE_MATCH = m.StateReport | m.Pause
 
 log = logging.getLogger(__name__)
@@ -36,51 +38,39 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class RelayDeps:
-    """What a room needs from outside."""
+    """What every room of a relay shares."""
 
     random_bytes: Callable[[int], bytes]
-    store: JournalStore | None
-    referee_client: RefereeClient = field(default_factory=RefereeClient)
+    referee: RefereeClient = field(default_factory=RefereeClient)
     sync: SyncScheme = "optimistic"  # unless whoever opens the room chooses
+    journal_writes: list[JournalWrite] = field(default_factory=list)  # until the next `poll`
 
 
 class Room:
-    def __init__(self, name: str, key_print: bytes, rules: bytes, deps: RelayDeps) -> None:
-        self.name = name
-        self.key_print = key_print
-        self.rules_digest = rules
+    """Moves between lobby and match, and routes each member's messages to the part they are for."""
+
+    host: MatchHost  # while there is a match
+
+    def __init__(self, name: str, key_hash: bytes, rules_digest: bytes, deps: RelayDeps) -> None:
+        self.name, self.rules_digest = name, rules_digest
+        self.key_hash = key_hash  # empty without a password
         self.roster = Roster()
         self.match: Match | None = None
         self.closed = False
         self.opened_by = ""  # an IP address
         self._deps = deps
-        self._bot_level: BotLevel = "normal"
-        self._sync = deps.sync
-        self._spectators = True
+        self._lobby = Lobby(self.roster, deps.sync)
+        self._seating = Seating(name, self.roster)
         self._rematch_by: float | None = None  # wanted, and put off for those yet to see the end
-        self._seed: int | None = None
-        self._matches = 0
-        self._kicked: deque[bytes] = deque(maxlen=64)
-        self._saved_seating: Seating | None = None
-        self._changed = False
-        self._announced_at = -ANNOUNCE_S
-        self._attended_at: float | None = None
+        self._matches = self._ticks = 0
+        self._broadcast_at = -BROADCAST_S
+        self._occupied_at: float | None = None
 
-    @classmethod
-    def resume(cls, saved: SavedMatch, deps: RelayDeps) -> "Room":
-        seating = saved.seating
-        room = cls(seating.room, seating.key_print, saved.header.rules_digest, deps)
-        room._bot_level, room._spectators = saved.header.bot_level, seating.spectators
-        for player in seating.players:
-            person = room.roster.add(player.name, player.secret_print, player.seat, player.hero)
-            person.said_goodbye = saved.idle_s > ABANDON_S  # so an old match makes way for a new
-        room._sync = saved.header.sync
-        room.match = room._new_match(saved.header)
-        room.match.forfeited = seating.forfeited
-        room.match.resume(saved.log, seating.resumed_sizes)
-        room.match.journal = saved.journal
-        room._save_seating()
-        return room
+    def resume(self, saved: SavedMatch) -> None:
+        self._lobby.configure(saved.header.bot_level, saved.header.sync)
+        self._seating.spectators = saved.seating.spectators
+        persistence.restore(self._open_match(saved.header), saved)
+        self._save()
 
     @property
     def phase(self) -> RoomPhase:
@@ -89,265 +79,206 @@ class Room:
         return RoomPhase.ENDED if self.match.over else RoomPhase.PLAYING
 
     @property
-    def given_up(self) -> bool:
-        """Every player has left on purpose."""
-        return self.match is not None and all(p.said_goodbye for p in self.roster.players)
+    def abandoned(self) -> bool:
+        """Every player has left the match on purpose."""
+        return self.match is not None and all(p.left_on_purpose for p in self.roster.players)
 
     def listing(self) -> RoomListing:
         owner = self.roster.owner
-        players, locked = len(self.roster.players), bool(self.key_print)
+        players, locked = len(self.roster.players), bool(self.key_hash)
         name = owner.name if owner else ""
-        return RoomListing(self.name, name, players, self.phase, locked, self._spectators)
+        return RoomListing(self.name, name, players, self.phase, locked, self._seating.spectators)
 
-    def opens_to(self, join: Join) -> bool:
-        return not self.key_print or hmac.compare_digest(self.key_print, fingerprint(join.room_key))
-
-    # Coming and going
+    # Joining and leaving
 
     def admit(self, join: Join, peer: Peer, now: float) -> Member | Refused:
-        person = self.roster.with_secret(join.secret) or self._newcomer(join, now)
-        if isinstance(person, Refused):
-            return person
-        if self._ejected(person):
-            return Refused(Refusal.DIVERGED, BENCHED_TEXT)
-        # A late JOIN from a process that has since crashed opens a connection that never speaks.
-        in_use = person.peer is not None and person.peer.arrivals.count > 0
-        if join.reconnecting and in_use and person.process != join.process:
+        member = self.roster.with_secret(join.secret) or self._add_newcomer(join, now)
+        if isinstance(member, Refused):
+            return member
+        if is_ejected(member, self.match):
+            return Refused(Refusal.DIVERGED, EJECTED_TEXT)
+        # A late JOIN from a process that has since crashed opens a connection that stays silent.
+        in_use = member.peer is not None and member.peer.codec.received > 0
+        if join.reconnecting and in_use and member.process != join.process:
             return Refused(Refusal.REPLACED, "your seat is now played from another window")
-        self._disconnect(person)
-        person.peer, person.process, person.said_goodbye = peer, join.process, False
-        self._announce(now, [person])
+        self._disconnect(member)
+        member.peer, member.process, member.left_on_purpose = peer, join.process, False
+        member.send(self._state())
         if self.match and (join.reconnecting or self._rematch_by is None):
-            self.match.follow(peer, person.seat, now)
+            self.host.subscribe(peer, member.seat, now)
         self._start_if_ready(now)
-        return person
+        return member
 
-    def _newcomer(self, join: Join, now: float) -> Member | Refused:
-        if fingerprint(join.secret) in self._kicked:
-            return Refused(Refusal.KICKED, "the room's owner removed you")
-        if join.returning and not join.spectate:
-            return Refused(Refusal.NO_ROOM, "that match is over")
-        if join.spectate and not self._spectators:
-            return Refused(Refusal.NO_SPECTATORS, f"room {self.name!r} allows no spectators")
-        if join.spectate and not self.roster.has_room_to_watch():
-            return Refused(Refusal.FULL, f"room {self.name!r} has no place for another spectator")
-        seat = None if join.spectate else self._seat_for_newcomer()
-        if seat is None and not join.spectate:
-            return Refused(Refusal.FULL, f"room {self.name!r} is full: all {SEATS} seats are taken")
-        if seat is not None and self.phase is RoomPhase.ENDED:
+    def _add_newcomer(self, join: Join, now: float) -> Member | Refused:
+        member = self._seating.add_newcomer(join, self.match)
+        if isinstance(member, Refused):
+            return member
+        if member.seat is not None:
             self._want_rematch(now)
-        if seat is not None and not self.roster.players:
-            self._seed, self._bot_level = join.seed, join.bot_level
-            self._sync = join.sync or self._sync
-        hero = join.hero
-        if self.match and not self.match.over and seat is not None:
-            hero = self.match.header.seats[seat].hero
-        person = self.roster.add(plain_text(join.name), fingerprint(join.secret), seat, hero)
-        person.ready_with = join.players
-        log.info("room %r: %r joined", self.name, person.name)
-        self.roster.tell_all(Notice(NoticeKind.JOINED, person.name))
-        if seat is not None:
-            self._save_seating()
-        return person
+            if self.roster.players == [member]:
+                self._lobby.seed = join.seed
+                self._lobby.configure(join.bot_level, join.sync)
+            self._save()
+        member.ready_with = join.players
+        log.info("room %r: %r joined", self.name, member.name)
+        self.roster.broadcast(Notice(NoticeKind.JOINED, member.name))
+        return member
 
-    def _seat_for_newcomer(self) -> int | None:
-        """A free one, or else one that a bot began with and a visitor has left again."""
-        if self.phase is RoomPhase.ENDED:
-            self.roster.forget_the_gone()
-        if self.match and self.roster.free_seat() is None:
-            bots = [seat for seat, began in enumerate(self.match.header.seats) if not began.name]
-            left = (p for p in self.roster if p.seat in bots and p.said_goodbye)
-            if visitor := next((p for p in left if not self._ejected(p)), None):
-                self.roster.people.remove(visitor)
-        return self.roster.free_seat()
-
-    def part(self, person: Member, now: float, on_purpose: bool) -> None:
+    def remove(self, member: Member, now: float, on_purpose: bool) -> None:
         """A seat in a match is kept for its player. Anyone else is forgotten."""
-        self._disconnect(person)
-        person.said_goodbye = on_purpose
-        if self.match and person.seat is not None:
-            self.match.present_until[person.seat] = 0.0
-        if not self.match or person.seat is None or (self.match.over and on_purpose):
-            self.roster.people.remove(person)
-        log.info("room %r: %r %s", self.name, person.name, "left" if on_purpose else "timed out")
+        self._disconnect(member)
+        member.left_on_purpose = on_purpose
+        if self.match and member.seat is not None:
+            self.match.present_until[member.seat] = 0.0
+        if not self.match or member.seat is None or (self.match.over and on_purpose):
+            self.roster.members.remove(member)
+        log.info("room %r: %r %s", self.name, member.name, "left" if on_purpose else "timed out")
         if on_purpose or not self.match:
-            self.roster.tell_all(Notice(NoticeKind.LEFT, person.name))
+            self.roster.broadcast(Notice(NoticeKind.LEFT, member.name))
         self._start_if_ready(now)
 
-    def _ejected(self, person: Member) -> bool:
-        match = self.match
-        return match is not None and person.seat in match.desyncs.ejected and not match.over
-
-    def _disconnect(self, person: Member) -> None:
-        self._changed = True
-        if person.peer:
-            if self.match and person.peer in self.match.followers:
-                self.match.followers.remove(person.peer)
-            person.peer.close()
-            person.peer = None
+    def _disconnect(self, member: Member) -> None:
+        self.roster.changed = True
+        if member.peer:
+            if self.match and member.peer in self.match.subscribers:
+                self.match.subscribers.remove(member.peer)
+            member.peer.close()
+            member.peer = None
 
     def close(self) -> None:
-        for person in self.roster:
-            self._disconnect(person)
+        for member in self.roster:
+            self._disconnect(member)
         if self.match:
             self.match.close()
         self.closed = True
         log.info("room %r closed", self.name)
 
-    # Time
+    # Timers
 
-    def beat(self, now: float) -> None:
+    def tick(self, now: float) -> bool:
+        """Called every 1/15 s. True to have `repeat` called before the next tick."""
         if match := self.match:
-            match.beat(now)
-            if match.changed:
-                self._changed, match.changed = True, False
+            self.host.tick(now)
             if self._rematch_by is not None and (now >= self._rematch_by or match.seen_by_all()):
-                self._back_to_lobby(now)
-        if self._changed and now - self._announced_at >= ANNOUNCE_S:
-            self._save_seating()
-            self._announce(now, self.roster.people)
+                self._back_to_lobby(match, now)
+        if self.roster.changed and now - self._broadcast_at >= BROADCAST_S:
+            self._save()
+            self._broadcast_state(now)
+        self._ticks += 1
+        if self._ticks % TICK_RATE == 0:
+            self._each_second(now)
+        return self.match is not None and self.host.send(now, 0)
 
-    def tidy(self, now: float) -> None:
-        """Called about once a second."""
-        for person in list(self.roster):
-            peer = person.peer
-            if peer and (now - peer.heard_at > FORGET_PEER_S or peer.channel.broken):
-                self.part(person, now, on_purpose=False)
-            elif peer and self._ejected(person):
-                log.warning("room %r: %r keeps diverging, and is benched", self.name, person.name)
-                self.roster.tell_all(Notice(NoticeKind.EJECTED, person.name))
-                self.part(person, now, on_purpose=True)  # it asks to return, and is told why not
-            elif person.review_link(now):
-                self._changed = True
-        if self.roster.owner or self._attended_at is None:
-            self._attended_at = now
+    def repeat(self, now: float, number: int) -> bool:
+        return self.match is not None and self.host.send(now, number)
+
+    def _each_second(self, now: float) -> None:
+        for member in list(self.roster):
+            peer = member.peer
+            if peer and (now - peer.heard_at > PEER_TIMEOUT_S or peer.channel.broken):
+                self.remove(member, now, on_purpose=False)
+            elif peer and is_ejected(member, self.match):
+                log.warning("room %r: %r keeps desyncing, and is ejected", self.name, member.name)
+                self.roster.broadcast(Notice(NoticeKind.EJECTED, member.name))
+                self.remove(member, now, on_purpose=True)  # it asks to return, and is told why not
+            elif member.update_link_status(now):
+                self.roster.changed = True
+        if self.roster.owner or self._occupied_at is None:
+            self._occupied_at = now
         if self.phase is RoomPhase.PLAYING:
-            if now - self._attended_at > ABANDON_S:
+            if now - self._occupied_at > persistence.ABANDON_S:
                 self.close()
-        elif not any(person.peer for person in self.roster):
+        elif not any(member.peer for member in self.roster):
             self.close()
 
     # Messages
 
-    def hear(self, person: Member, message: m.ToRelay, now: float) -> None:
+    def on_message(self, member: Member, message: m.ToRelay, now: float) -> None:
         match message:
             case _ if isinstance(message, _FOR_THE_MATCH):
-                if self.match and person.seat is not None:
-                    self.match.hear(person, message, now)
-            case m.Pick() if not self.match and person.seat is not None:
-                self._pick(person, message, now)
-            case m.Say() if person.talk.take(now):
-                self._say(person, message)
-            case m.MapPing() if person.seat is not None and person.talk.take(now):
-                self.roster.tell_team(person.team, m.MapPinged(person.seat, message))
-            case m.Configure() if person is self.roster.owner:
+                if self.match and member.seat is not None:
+                    self.match.on_message(member, message, now)
+            case m.Pick() if not self.match and member.seat is not None:
+                self._lobby.pick(member, message)
+                self._start_if_ready(now)
+            case m.Say() | m.MapPing() if member.chat_budget.take(now):
+                chat.forward(self.roster, member, message, self.phase is RoomPhase.PLAYING)
+            case m.Configure() if member is self.roster.owner:
                 self._configure(message, now)
-            case m.Kick() if person is self.roster.owner:
-                self._kick([p for p in self.roster if p.id == message.member != person.id], now)
-            case m.Rematch() if self.phase is RoomPhase.ENDED and person.seat is not None:
+            case m.Kick() if member is self.roster.owner and message.member != member.id:
+                self._kick(message.member, now)
+            case m.Rematch() if member.seat is not None:
                 self._want_rematch(now)
-
-    def _pick(self, person: Member, pick: m.Pick, now: float) -> None:
-        if pick.team != person.team and (seat := self.roster.free_seat(pick.team)) is not None:
-            person.seat = seat
-        person.hero, person.ready, self._changed = pick.hero, pick.ready, True
-        self._start_if_ready(now)
-
-    def _say(self, person: Member, say: m.Say) -> None:
-        if text := plain_text(say.text):
-            # A spectator sees through the fog, so players do not hear one during a match.
-            private = say.team_only or (person.seat is None and self.phase is RoomPhase.PLAYING)
-            said = m.Said(person.name, person.seat, text, private)
-            if private:
-                self.roster.tell_team(person.team, said)
-            else:
-                self.roster.tell_all(said)
 
     def _configure(self, wanted: m.Configure, now: float) -> None:
         if not self.match:
-            self._bot_level, self._sync = wanted.bot_level, wanted.sync or self._sync
-        self._spectators, self._changed = wanted.spectators, True
+            self._lobby.configure(wanted.bot_level, wanted.sync)
+        self._seating.spectators, self.roster.changed = wanted.spectators, True
         if not wanted.spectators:
-            for spectator in [person for person in self.roster if person.seat is None]:
-                self.part(spectator, now, on_purpose=True)
+            for spectator in [member for member in self.roster if member.seat is None]:
+                self.remove(spectator, now, on_purpose=True)
 
-    def _kick(self, people: list[Member], now: float) -> None:
+    def _kick(self, member_id: int, now: float) -> None:
         """Nobody loses a seat in the middle of a match."""
-        for person in people:
-            if not self.match or person.seat is None:
-                self._kicked.append(person.secret_print)
-                self.part(person, now, on_purpose=True)
+        for member in list(self.roster):
+            if member.id == member_id and (not self.match or member.seat is None):
+                self._seating.kicked.append(member.secret_hash)
+                self.remove(member, now, on_purpose=True)
 
-    def _announce(self, now: float, audience: list[Member]) -> None:
-        match, owner = self.match, self.roster.owner
+    def _state(self) -> m.RoomState:
+        match, owner, lobby = self.match, self.roster.owner, self._lobby
         members = tuple(
-            p.shown(match.frames.present[p.seat] if match and p.seat is not None else True)
+            p.info(match.frames.present[p.seat] if match and p.seat is not None else True)
             for p in self.roster
         )
         paused_by = match.pauses.by.name if match and match.pauses.by else ""
-        settings = self._bot_level, self._spectators, bool(self.key_print), paused_by, self._sync
-        state = m.RoomState(self.name, self.phase, members, owner.id if owner else 0, *settings)
-        for person in audience:
-            person.tell(state)
-        if audience is self.roster.people:
-            self._changed, self._announced_at = False, now
+        options = lobby.bot_level, self._seating.spectators, bool(self.key_hash)
+        head = self.name, self.phase, members, owner.id if owner else 0
+        return m.RoomState(*head, *options, paused_by, lobby.sync)
+
+    def _broadcast_state(self, now: float) -> None:
+        self.roster.broadcast(self._state())
+        self.roster.changed, self._broadcast_at = False, now
 
     # Matches
 
     def _start_if_ready(self, now: float) -> None:
-        players = self.roster.players
-        if self.match or not self.roster.ready():
+        if self.match or not self._lobby.ready():
             return
-        random_bytes = self._deps.random_bytes
-        seed = int.from_bytes(random_bytes(4)) if self._seed is None else self._seed
-        seated = (self.roster.in_seat(seat) for seat in range(SEATS))
-        seats = tuple(SeatHeader(p.name, p.hero) if p else SeatHeader("", "") for p in seated)
-        versions = LOGIC_VERSION, self.rules_digest
-        header = Header(random_bytes(8), seed, seats, self._bot_level, *versions, self._sync)
-        self._matches, self._saved_seating = self._matches + 1, None
-        self.match = self._new_match(header)
-        log.info("room %r: a match of %d players begins, %s", self.name, len(players), self._sync)
-        self._announce(now, self.roster.people)
-        for person in self.roster:
-            if person.peer:
-                self.match.follow(person.peer, person.seat, now)
-        if store := self._deps.store:
-            try:
-                self.match.journal = store.open(header)
-            except OSError as error:
-                self.match.report_no_journal(error)
-            self.match.write(lambda journal: journal.begin(header))
-            self._save_seating()
+        header = self._lobby.make_header(self.rules_digest, self._deps.random_bytes)
+        self._matches += 1
+        self._open_match(header).journal.create()
+        self._save()
+        players = len(self.roster.players)
+        log.info("room %r: a match of %d players begins, %s", self.name, players, header.sync)
+        self._broadcast_state(now)
+        for member in self.roster:
+            if member.peer:
+                self.host.subscribe(member.peer, member.seat, now)
 
-    def _new_match(self, header: Header) -> Match:
-        kind = Match if header.sync == "optimistic" else TurnBasedHost
-        return kind(self.name, self.roster, header, self._matches % 256, self._deps.referee_client)
+    def _open_match(self, header: Header) -> Match:
+        referee = RefereeSession(self._deps.referee, self.name, header)
+        journal = Journal(header, self._deps.journal_writes)
+        match = self.match = Match(header, self._matches % 256, self.roster, referee, journal)
+        self.host = OptimisticHost(match) if header.sync == "optimistic" else TurnBasedHost(match)
+        return match
 
-    def _save_seating(self) -> None:
-        if match := self.match:
-            players = tuple(
-                SeatedPlayer(p.name, p.secret_print, p.seat, p.hero)
-                for p in self.roster
-                if p.seat is not None
-            )
-            history = match.resumed_sizes, match.forfeited
-            seating = Seating(self.name, self.key_print, self._spectators, players, *history)
-            if seating != self._saved_seating:
-                self._saved_seating = seating
-                match.write(lambda journal: journal.save_seating(seating))
+    def _save(self) -> None:
+        if self.match:
+            persistence.save(self.match, self.key_hash, self._seating.spectators)
 
     def _want_rematch(self, now: float) -> None:
-        if self._rematch_by is None:
-            self._rematch_by = now + STRAGGLER_S
-            for person in self.roster:
-                person.ready, person.ready_with = False, 0
+        if self.phase is RoomPhase.ENDED and self._rematch_by is None:
+            self._rematch_by = now + REMATCH_WAIT_S
+            for member in self.roster:
+                member.ready, member.ready_with = False, 0
 
-    def _back_to_lobby(self, now: float) -> None:
-        assert self.match
-        self.match.close()
-        self.match, self._rematch_by, self._seed, self._changed = None, None, None, True
-        self.roster.forget_the_gone()
-        for person in self.roster:
-            assert person.peer
-            person.peer.match_number = NO_MATCH
+    def _back_to_lobby(self, match: Match, now: float) -> None:
+        match.close()
+        del self.host
+        self.match, self._rematch_by, self._lobby.seed, self.roster.changed = None, None, None, True
+        self.roster.remove_disconnected()
+        for member in self.roster:
+            assert member.peer
+            member.peer.match_number = NO_MATCH
         self._start_if_ready(now)

@@ -1,4 +1,4 @@
-"""Proves that a sender can receive at its address, while remembering nothing about it."""
+"""Stateless handshake cookies, as in DTLS, against forged source addresses."""
 
 import hashlib
 import hmac
@@ -11,6 +11,8 @@ LIFETIME_S = 2 * EPOCH_S  # at most: a cookie is good in its own epoch and the n
 
 
 class Cookies:
+    """Proves that a sender can receive at its address, while storing nothing about it."""
+
     def __init__(self, key: bytes) -> None:
         self._key = key
 

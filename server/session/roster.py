@@ -11,30 +11,31 @@ from game.version import SEATS, TEAM_SIZE
 from server.session.peer import Peer
 from server.session.token_bucket import TokenBucket
 
-MAX_SPECTATORS = 10
 LAGGING_RTT_MS = 180
 LAGGING_LOSS_PERCENT = 12
 LAGGING_SILENCE_S = 1.5  # a healthy client says something at least once a second
 
 
 def fingerprint(secret: bytes) -> bytes:
-    """What the relay keeps of a seat secret or a room key: enough to know it, not to use it."""
+    """The hash that the relay stores of a seat secret or a room key, instead of the secret."""
     return hashlib.blake2b(secret, digest_size=16).digest() if secret else b""
 
 
 @dataclass(slots=True, eq=False)
 class Member:
+    """A player or spectator in a room. A player stays a member while disconnected from a match."""
+
     id: int
     name: str
-    secret_print: bytes
+    secret_hash: bytes
     seat: int | None
     hero: str
     ready: bool = False
     ready_with: int = 0  # ready anyway once so many are seated
     peer: Peer | None = None
     process: bytes = b""
-    said_goodbye: bool = False
-    talk: TokenBucket = field(default_factory=lambda: TokenBucket(per_s=1, burst=8))
+    left_on_purpose: bool = False
+    chat_budget: TokenBucket = field(default_factory=lambda: TokenBucket(per_s=1, burst=8))
     shown_rtt_ms: int = 0
     lagging: bool = False
 
@@ -42,11 +43,11 @@ class Member:
     def team(self) -> int | None:
         return None if self.seat is None else self.seat // TEAM_SIZE
 
-    def tell(self, message: ToClient) -> None:
+    def send(self, message: ToClient) -> None:
         if self.peer:
-            self.peer.tell(message)
+            self.peer.send(message)
 
-    def review_link(self, now: float) -> bool:
+    def update_link_status(self, now: float) -> bool:
         """Update what the others see of this link. True if it changed enough to tell them."""
         peer = self.peer
         rtt_ms = peer.rtt_ms if peer else 0
@@ -61,22 +62,25 @@ class Member:
         self.shown_rtt_ms, self.lagging = rtt_ms, lagging
         return True
 
-    def shown(self, present: bool) -> MemberInfo:
+    def info(self, present: bool) -> MemberInfo:
         link = self.shown_rtt_ms, self.lagging
         return MemberInfo(self.id, self.name, self.seat, self.hero, self.ready, present, *link)
 
 
 class Roster:
+    """A room's members, and the way to send a message to all of them."""
+
     def __init__(self) -> None:
-        self.people: list[Member] = []  # in the order that they came
+        self.members: list[Member] = []  # in the order that they came
+        self.changed = False  # something in the room's state has yet to be broadcast
         self._last_id = 0
 
     def __iter__(self) -> Iterator[Member]:
-        return iter(self.people)
+        return iter(self.members)
 
     @property
     def players(self) -> list[Member]:
-        return [person for person in self.people if person.seat is not None]
+        return [member for member in self.members if member.seat is not None]
 
     @property
     def owner(self) -> Member | None:
@@ -85,50 +89,39 @@ class Roster:
 
     def with_secret(self, secret: bytes) -> Member | None:
         wanted = fingerprint(secret)
-        return next((person for person in self.people if person.secret_print == wanted), None)
+        return next((member for member in self.members if member.secret_hash == wanted), None)
 
     def in_seat(self, seat: int) -> Member | None:
-        return next((person for person in self.people if person.seat == seat), None)
+        return next((member for member in self.members if member.seat == seat), None)
 
     def free_seat(self, team: int | None = None) -> int | None:
-        """The first free seat of `team`, or else of the team with fewer people."""
+        """The first free seat of `team`, or else of the team with fewer players."""
         taken = {player.seat for player in self.players}
         free = [seat for seat in range(SEATS) if seat not in taken]
         by_team = [[seat for seat in free if seat // TEAM_SIZE == side] for side in (0, 1)]
         seats = max(by_team, key=len) if team is None else by_team[team]
         return seats[0] if seats else None
 
-    def ready(self) -> bool:
-        """All are, or as many are seated as the first of them was waiting for."""
-        players = self.players
-        enough = [0 < player.ready_with <= len(players) for player in players]
-        return bool(players) and (
-            enough[0] or all(p.ready or e for p, e in zip(players, enough, strict=True))
-        )
+    def remove_disconnected(self) -> None:
+        self.members[:] = [member for member in self.members if member.peer]
 
-    def forget_the_gone(self) -> None:
-        self.people[:] = [person for person in self.people if person.peer]
-
-    def has_room_to_watch(self) -> bool:
-        return len(self.people) - len(self.players) < MAX_SPECTATORS
-
-    def add(self, name: str, secret_print: bytes, seat: int | None, hero: str) -> Member:
+    def add(self, name: str, secret_hash: bytes, seat: int | None, hero: str) -> Member:
         self._last_id += 1
-        person = Member(self._last_id, self._unique(name), secret_print, seat, hero)
-        self.people.append(person)
-        return person
+        member = Member(self._last_id, self._unique(name), secret_hash, seat, hero)
+        self.members.append(member)
+        return member
 
-    def tell_all(self, message: ToClient) -> None:
-        for person in self.people:
-            person.tell(message)
+    def broadcast(self, message: ToClient) -> None:
+        for member in self.members:
+            member.send(message)
 
-    def tell_team(self, team: int | None, message: ToClient) -> None:
+    def send_to_team(self, team: int | None, message: ToClient) -> None:
         """Spectators are a team of their own, so nothing said in private reaches them."""
-        for person in self.people:
-            if person.team == team:
-                person.tell(message)
+        for member in self.members:
+            if member.team == team:
+                member.send(message)
 
     def _unique(self, name: str) -> str:
-        taken = {name_key(person.name) for person in self.people}
+        taken = {name_key(member.name) for member in self.members}
         numbered = (f"{name[: MAX_NAME - 3]} {number}" for number in itertools.count(2))
         return next(n for n in itertools.chain([name], numbered) if name_key(n) not in taken)

@@ -1,8 +1,8 @@
-"""How often something may be done."""
+"""Rate limiting."""
 
 
 class TokenBucket:
-    """A token bucket, kept as the moment at which it will be full again."""
+    """A token bucket, stored as the time at which it will be full again."""
 
     __slots__ = ("_burst_s", "_each_s", "_full_at")
 

@@ -1,11 +1,11 @@
-"""Who is holding a turn-based match up, and for how long."""
+"""Finds the seats that stall a turn-based match, and times them out."""
 
 from game.version import SEATS, TICK_S
 from server.match.match import ABSENT_AFTER_S
 
-# A seat is named once it is late on this share of recent beats, and until that falls to the second.
-NAMED_FROM, NAMED_UNTIL = 0.4, 0.1
-MEMORY_BEATS = 6
+# The room is told of a seat that is late on this share of recent ticks, until it falls to the next.
+SHOWN_FROM, SHOWN_UNTIL = 0.4, 0.1
+MEMORY_TICKS = 6
 # No playable link takes this long over one step. Waiting beyond it comes out of the seat's budget,
 # or a player who answers just inside the time-out could hold the room for ever.
 FREE_WAIT_S = 1.0
@@ -13,22 +13,24 @@ BUDGET_S, REFILL_S = 10.0, 120.0
 
 
 class StallTracker:
+    """How long each seat has kept the room waiting."""
+
     def __init__(self) -> None:
-        self.named: set[int] = set()
+        self.waited_for: set[int] = set()
         self._lateness = [0.0] * SEATS
         self._spent_s = [0.0] * SEATS
         self._step: object = None
         self._since = 0.0
 
-    def note(self, late: set[int], step: object, now: float) -> list[int]:
-        """Called on each beat. Returns the late seats that have had all the time they get."""
+    def update(self, late: set[int], step: object, now: float) -> list[int]:
+        """Called on each tick. Returns the late seats whose time is up."""
         for seat in range(SEATS):
             self._spent_s[seat] = max(self._spent_s[seat] - TICK_S * BUDGET_S / REFILL_S, 0)
-            self._lateness[seat] += ((seat in late) - self._lateness[seat]) / MEMORY_BEATS
-            if self._lateness[seat] > NAMED_FROM:
-                self.named.add(seat)
-            elif self._lateness[seat] < NAMED_UNTIL:
-                self.named.discard(seat)
+            self._lateness[seat] += ((seat in late) - self._lateness[seat]) / MEMORY_TICKS
+            if self._lateness[seat] > SHOWN_FROM:
+                self.waited_for.add(seat)
+            elif self._lateness[seat] < SHOWN_UNTIL:
+                self.waited_for.discard(seat)
         if step != self._step or not late:
             self._step, self._since = step, now
         stuck_s = now - self._since
@@ -40,4 +42,4 @@ class StallTracker:
 
     def forget(self, seat: int) -> None:
         self._lateness[seat] = 0.0
-        self.named.discard(seat)
+        self.waited_for.discard(seat)

@@ -12,24 +12,24 @@ from tools.simnet.traffic import busy_room
     ("profile", "rtt_ms", "loss", "sends"),
     [("lan", 1, 0, 1), ("wifi", 20, 0.02, 3), ("awful", 200, 0.2, 3)],
 )
-def test_the_meter_sees_the_link_and_repeats_only_where_it_loses(profile, rtt_ms, loss, sends):
+def test_the_client_measures_the_link_and_repeats_only_where_it_loses(profile, rtt_ms, loss, sends):
     network = VirtualNetwork()
     (node,) = start_match(network, 1, profile, autoplay=True)
     network.run(25)
-    meter = node.client.stats
-    assert meter.rtt_ms == pytest.approx(rtt_ms, rel=0.3, abs=1)
-    assert meter.loss == pytest.approx(loss, rel=0.4)
-    assert meter.sends == sends
+    stats = node.client.stats
+    assert stats.rtt_ms == pytest.approx(rtt_ms, rel=0.3, abs=1)
+    assert stats.loss == pytest.approx(loss, rel=0.4)
+    assert node.client.connection.redundancy.sends == sends
 
 
 def test_repeats_stop_when_the_loss_does():
     network = VirtualNetwork()
     (node,) = start_match(network, 1, "wifi")
     network.run(15)
-    assert node.client.stats.sends > 1
+    assert node.client.connection.redundancy.sends > 1
     node.up.conditions = node.down.conditions = PROFILES["lan"]
     network.run(25)
-    assert node.client.stats.sends == 1
+    assert node.client.connection.redundancy.sends == 1
 
 
 def test_on_a_link_too_narrow_for_repeats_they_stop_and_the_queue_drains():
@@ -37,9 +37,9 @@ def test_on_a_link_too_narrow_for_repeats_they_stop_and_the_queue_drains():
     network = VirtualNetwork()
     node, *_ = busy_room(network, [narrow] + [PROFILES["lan"]] * 9)
     network.run(90)
-    latencies_s = sorted(node.client.match.feed.pending.latencies_s[-200:])
+    latencies_s = sorted(node.report.latencies_s[-200:])
     assert latencies_s[100] < 0.25
-    assert node.client.stats.sends < 3
+    assert node.client.connection.redundancy.sends < 3
 
 
 def test_a_longer_route_is_not_mistaken_for_a_queue_for_long():
@@ -48,4 +48,7 @@ def test_a_longer_route_is_not_mistaken_for_a_queue_for_long():
     network.run(5)
     node.up.conditions = node.down.conditions = Conditions(100, loss_percent=10)
     network.run(35)
-    assert (node.client.stats.congested, node.client.stats.sends) == (False, 3)
+    assert (
+        node.client.connection.redundancy.congested,
+        node.client.connection.redundancy.sends,
+    ) == (False, 3)

@@ -7,6 +7,7 @@ import pytest
 from game.client.client import Phase
 from game.client.link_model import PROFILES, Conditions
 from game.client.lockstep import simulation as match_module
+from game.client.sync.command_queue import IssuedCommand
 from game.logic.model.commands import Command, CommandKind
 from game.protocol import wire
 from tests.network import enter, join, presence_in, relay_match, settle, start_match
@@ -57,15 +58,15 @@ def test_a_crashed_client_regains_its_seat_from_the_first_frame_and_is_deaf_unti
     ticks, progress = ticks_run_by(back), []
     while back.client.phase is not Phase.LIVE:
         assert not back.client.issue(Command(CommandKind.STOP))
-        progress.append(back.client.progress)
+        progress.append(back.client.match.catch_up.progress if back.client.match else 0)
         network.run(0.05)
     assert (back.client.match.seat, ticks[0]) == (0, 1)
     assert any(0.3 < share < 0.7 for share in progress)
     back.client.autoplay = True
     network.run(3)
     assert len(settle(network, [back, other])) == 1
-    pending = back.client.match.feed.pending
-    assert len(pending.latencies_s) == pending.sent > 0
+    report = back.report.summary()
+    assert report["commands_applied"] == report["commands_sent"] > 0
 
 
 @pytest.mark.parametrize("spectate", [False, True])
@@ -79,7 +80,7 @@ def test_a_joiner_starts_from_the_keyframe_and_still_ends_with_the_whole_log(net
     assert ticks[0] == 901
     network.run(5)
     assert len(settle(network, [joiner, other])) == 1
-    log = joiner.client.match.feed.log.data
+    log = joiner.client.match.stream.log.data
     assert relay_match(network).frames.data.startswith(log)
 
 
@@ -89,9 +90,8 @@ def test_a_joiner_starts_from_the_keyframe_and_still_ends_with_the_whole_log(net
     ids=["junk", "other", "bomb"],
 )
 def test_a_keyframe_that_is_not_the_agreed_one_is_never_decoded(network, monkeypatch, forged):
-    real = match_module.Keyframe
-    monkeypatch.setattr(match_module, "Keyframe", lambda tick, _: real(tick, forged))
-    monkeypatch.setattr(match_module, "restore", lambda *_: pytest.fail("decoded"))
+    monkeypatch.setattr(match_module, "pack_snapshot", lambda _: forged)
+    monkeypatch.setattr("game.match_setup.restore", lambda *_: pytest.fail("decoded"))
     nodes = start_match(network, 2)
     network.run(36)
     viewer = join(network, "Eye", spectate=True)
@@ -121,23 +121,23 @@ def test_catching_up_at_minute_forty_keeps_the_link_and_the_progress_bar_alive(
     )
     while back.client.phase is not Phase.LIVE:
         network.run(0.25)
-        progress.append(back.client.progress)
+        progress.append(back.client.match.catch_up.progress if back.client.match else 0)
     assert len(progress) > 60
     assert progress == sorted(set(progress))
     assert max(b - a for a, b in itertools.pairwise(heard)) < 0.4
-    assert not back.client.too_slow
+    assert not back.client.match.catch_up.too_slow
 
 
 def test_a_client_slower_than_real_time_is_told_so_and_slows_nobody(network):
     slow, healthy = start_match(network, 2)
     slow.tick_cost_s = 0.1
     network.run(20)
-    assert slow.client.too_slow
-    assert healthy.client.match.feed.longest_wait_s < 0.07
+    assert slow.client.match.catch_up.too_slow
+    assert healthy.report.longest_wait_s < 0.07
     assert [here for _, here in presence_in(relay_match(network).frames.data, 0)] == [False]
     slow.tick_cost_s = 0.001
     until_live(network, slow)
-    assert not slow.client.too_slow
+    assert not slow.client.match.catch_up.too_slow
 
 
 def test_a_client_frozen_by_a_window_drag_recovers_unaided(network):
@@ -145,7 +145,7 @@ def test_a_client_frozen_by_a_window_drag_recovers_unaided(network):
     nodes[0].suspend(15)
     network.run(16)
     assert nodes[0].client.phase is Phase.LIVE
-    assert nodes[1].client.match.feed.longest_wait_s < 0.07
+    assert nodes[1].report.longest_wait_s < 0.07
     assert len(settle(network, nodes)) == 1
 
 
@@ -154,7 +154,7 @@ def test_the_seat_follows_a_client_to_a_new_address(network):
     for _ in range(3):
         nodes[0].move()
         network.run(2)
-    assert nodes[0].client.match.feed.longest_wait_s < 0.4
+    assert nodes[0].report.longest_wait_s < 0.4
     assert presence_in(relay_match(network).frames.data, 0) == []
     assert len(settle(network, nodes)) == 1
 
@@ -170,9 +170,9 @@ def test_a_spectator_who_never_runs_a_frame_slows_nobody_and_cannot_act(network)
     (player,) = start_match(network, 1)
     viewer = enter(network, "Eye", spectate=True)
     viewer.runs_logic = False
-    viewer.client.match.feed.issue(b"forged", False, network.now)
+    viewer.client.match.stream.commands.add(IssuedCommand(b"forged", network.now, False))
     network.run(10)
-    assert player.client.match.feed.longest_wait_s < 0.07
+    assert player.report.longest_wait_s < 0.07
     assert b"forged" not in relay_match(network).frames.data
 
 

@@ -41,10 +41,10 @@ def small_match(scheme):
 def datagrams(data):
     """A scheme, then datagrams: each a direction byte and its bytes, under a true token."""
     network, (victim, _) = small_match(SCHEMES[data[0] % len(SCHEMES) if data else 0])
-    token = victim.client.connection._token
+    token = victim.client.connection.codec.token
     for number, item in enumerate(data[1:].split(SEPARATOR)[:8], 1000):
         up, datagram = item[:1] < b"\x80", item[1:2] + token + item[10:]
-        if datagram[0] >= wire.FIRST_NUMBERED:
+        if datagram[0] >= wire.FIRST_SEALED:
             datagram = datagram[:9] + number.to_bytes(4, "little") + datagram[13:]
         network.to_relay(datagram, victim.address) if up else victim.deliver(datagram)
     network.run(0.2)
@@ -107,10 +107,10 @@ def replay(data):
     at = data[0] % len(records) if data else 0
     records[at] = records[at][0], data[1:]
     with contextlib.suppress(LanestepError):
-        parsed = parse_replay(REPLAY.opening() + b"".join(pack_record(*r) for r in records))
+        parsed = parse_replay(REPLAY.file_header() + b"".join(pack_record(*r) for r in records))
         list(parsed.frames())
     with contextlib.suppress(LanestepError):
-        parse_replay(REPLAY.opening() + data)
+        parse_replay(REPLAY.file_header() + data)
 
 
 def replay_seeds():

@@ -12,13 +12,13 @@ def play(arrival_of, seconds=20, buffer_ticks=None, kind=JitterBuffer):
     """(now, the clock's tick, the newest tick) for each drawn frame."""
     arrivals = list(itertools.accumulate(map(arrival_of, range(seconds * 15)), max))
     clock, newest, drawn = kind(buffer_ticks), 0, []
-    clock.arrive(0, arrivals[0])
+    clock.on_arrival(0, arrivals[0])
     clock.restart(arrivals[0])
     for frame in range(1, (seconds - 1) * 60):
         now = arrivals[0] + frame / 60
         while arrivals[newest + 1] <= now:
             newest += 1
-            clock.arrive(newest, arrivals[newest])
+            clock.on_arrival(newest, arrivals[newest])
         clock.advance(now)
         drawn.append((now, clock.tick, newest))
     return drawn
@@ -32,22 +32,22 @@ def lag_ticks(moment):
     return moment[0] / TICK_S - moment[1]
 
 
-def test_on_a_perfect_link_it_trails_by_one_tick_at_a_constant_speed():
+def test_on_a_perfect_link_it_historys_by_one_tick_at_a_constant_speed():
     drawn = play(lambda tick: tick * TICK_S)
     assert lag_ticks(drawn[-1]) == pytest.approx(1)
     assert speeds(drawn) == pytest.approx([1] * (len(drawn) - 1))
 
 
-def test_under_jitter_it_trails_by_the_jitter_and_changes_speed_gently():
-    chance = random.Random(1)
-    drawn = play(lambda tick: tick * TICK_S + chance.uniform(0, 0.1))[300:]
+def test_under_jitter_it_historys_by_the_jitter_and_changes_speed_gently():
+    rng = random.Random(1)
+    drawn = play(lambda tick: tick * TICK_S + rng.uniform(0, 0.1))[300:]
     assert lag_ticks(drawn[-1]) == pytest.approx(1 + 0.095 / TICK_S, abs=0.2)
     assert 0.9 <= min(speeds(drawn)) < max(speeds(drawn)) <= 1.1
 
 
 def test_the_delay_shrinks_again_when_the_jitter_ends():
-    chance = random.Random(1)
-    drawn = play(lambda tick: tick * TICK_S + (tick < 60) * chance.uniform(0, 0.2))
+    rng = random.Random(1)
+    drawn = play(lambda tick: tick * TICK_S + (tick < 60) * rng.uniform(0, 0.2))
     assert lag_ticks(drawn[-1]) == pytest.approx(1, abs=0.05)
 
 
@@ -72,15 +72,15 @@ def test_after_a_pause_it_carries_on_without_hurrying():
 
 
 def test_a_fixed_buffer_holds_whatever_the_jitter():
-    chance = random.Random(1)
-    drawn = play(lambda tick: tick * TICK_S + chance.uniform(0, 0.05), buffer_ticks=4)
+    rng = random.Random(1)
+    drawn = play(lambda tick: tick * TICK_S + rng.uniform(0, 0.05), buffer_ticks=4)
     assert lag_ticks(drawn[-1]) == pytest.approx(4, abs=0.1)
 
 
 @pytest.mark.parametrize("tick_s", [TICK_S, 0.1, 0.3, 0.7])
 def test_a_room_that_waits_is_drawn_evenly_at_whatever_rate_it_keeps(tick_s):
-    chance = random.Random(1)
-    arrival_of = lambda tick: (tick + chance.uniform(0, 0.3)) * tick_s  # noqa: E731
+    rng = random.Random(1)
+    arrival_of = lambda tick: (tick + rng.uniform(0, 0.3)) * tick_s  # noqa: E731
     drawn = play(arrival_of, seconds=60, kind=VariableRateBuffer)[1500:]
     paces = [speed * tick_s / TICK_S for speed in speeds(drawn)]
     assert sum(0.88 < pace < 1.12 for pace in paces) > 0.98 * len(paces)

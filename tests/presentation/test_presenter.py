@@ -4,10 +4,11 @@ import pytest
 
 from game.client.link_model import PROFILES
 from game.logic.model.scene import Action
+from game.logic.model.team_view import team_view
 from game.logic.rules import load_rules
 from game.logic.scene_builder import build_scene
 from game.presentation.interpolation import interpolate
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from tests.network import enter, settle, start_match
 from tools.simnet.headless_viewer import HeadlessViewer
 from tools.simnet.network import VirtualNetwork
@@ -56,8 +57,8 @@ def test_a_blink_is_not_drawn_as_a_slide(scene):
 
 
 def test_a_unit_that_slips_into_the_fog_does_not_show_where_it_went(scene):
-    view = interpolate(scene, moved(scene, 200, seen_by=0b10), scene.tick + 0.9, team=0)
-    assert view.units == tuple(unit for unit in scene.units if unit.seen_by & 1)
+    earlier, later = team_view(scene, 0), team_view(moved(scene, 200, seen_by=0b10), 0)
+    assert interpolate(earlier, later, scene.tick + 0.9).units == earlier.units
 
 
 def test_a_player_is_shown_every_seen_event_once_in_order_and_nothing_hidden():
@@ -68,7 +69,7 @@ def test_a_player_is_shown_every_seen_event_once_in_order_and_nothing_hidden():
     viewer.wait(50)
     views = [view for _, view in viewer.views[70:]]
     shown = [event for view in views for event in view.events]
-    seen = [event for event in happened if event.seen_by & 1]
+    seen = [event._replace(seen_by=1) for event in happened if event.seen_by & 1]
     assert len(happened) > len(seen) >= len(shown) > len(seen) - 20 > 20
     start = seen.index(shown[0])
     assert shown == seen[start : start + len(shown)]

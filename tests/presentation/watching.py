@@ -7,8 +7,8 @@ import random
 from game.client.link_model import Conditions
 from game.logic.model.commands import Command, CommandKind
 from game.logic.systems.apply_commands import apply_command
-from game.presentation.presenter import PredictMode
-from tools.bench.feel import open_goal
+from game.presentation.prediction.modes import PredictMode
+from tools.scenarios.feel import open_goal
 from tools.simnet.headless_viewer import HeadlessViewer
 from tools.simnet.network import VirtualNetwork
 from tools.simnet.traffic import seat_all

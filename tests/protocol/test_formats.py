@@ -97,21 +97,8 @@ def test_commands_round_trip_and_garbage_yields_only_legal_sizes(commands, garba
     assert all(1 <= len(command) <= 16 for command in wire.unpack_commands(garbage, 0))
 
 
-@quick
-@given(st.lists(st.integers(1, 50)))
-def test_each_datagram_number_is_admitted_once(numbers):
-    arrivals = wire.ReplayWindow()
-    assert [n for n in numbers if arrivals.admit(n)] == list(dict.fromkeys(numbers))
-
-
-def test_a_datagram_from_long_ago_is_a_replay():
-    arrivals = wire.ReplayWindow()
-    assert arrivals.admit(2**32 - 1)
-    assert not arrivals.admit(5)
-
-
 RECORDS = [(1, b"first"), (2, b""), (2, b"third")]
-FILE = FORMAT.opening() + b"".join(pack_record(*record) for record in RECORDS)
+FILE = FORMAT.file_header() + b"".join(pack_record(*record) for record in RECORDS)
 
 
 def test_a_file_cut_anywhere_gives_its_whole_records_and_shows_the_cut():

@@ -4,18 +4,19 @@ import pytest
 
 from game.client.link_model import Conditions, SimulatedLink
 from game.protocol import wire
+from game.protocol.datagram import HEADER_SIZE
 from game.protocol.reliable_channel import MAX_MESSAGE, ReliableChannel
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_messages_arrive_once_and_in_order_over_a_link_that_does_everything_wrong(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     hostile = Conditions(80, 70, loss_percent=30, duplicate_percent=20, reorder_percent=20)
     ends, pipes = (
         (ReliableChannel(), ReliableChannel()),
         (SimulatedLink(hostile, seed), SimulatedLink(hostile, -seed)),
     )
-    sent = [[chance.randbytes(chance.choice([0, 9, 1100, 9000])) for _ in range(12)] for _ in ends]
+    sent = [[rng.randbytes(rng.choice([0, 9, 1100, 9000])) for _ in range(12)] for _ in ends]
     received, flying = [[], []], []
     for step in range(4000):
         now = step / 100
@@ -23,7 +24,7 @@ def test_messages_arrive_once_and_in_order_over_a_link_that_does_everything_wron
             if step % 20 == 0 and step // 20 < 12:
                 end.send(sent[side][step // 20])
             while (body := end.poll(now, resend_s=0.3)) is not None:
-                assert len(body) + wire.NUMBERED.size <= wire.MAX_DATAGRAM
+                assert len(body) + HEADER_SIZE <= wire.MAX_DATAGRAM
                 flying += [(at, 1 - side, body) for at in pipes[side].arrivals(len(body), now)]
         for _, side, body in sorted(item for item in flying if item[0] <= now):
             received[side] += ends[side].receive(body)

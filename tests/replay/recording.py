@@ -26,18 +26,17 @@ def finished_bytes():
 
 
 def record(node, home):
-    """Follows the station as a connection would, until its process dies."""
+    """Updates the writer as `UdpClient` would, until its process dies."""
     network, replay_writer = node.network, ReplayWriter(node.client, ReplayStore(home))
 
-    def follow():
+    def update():
         if node.dead:
-            if replay_writer._recording:
-                replay_writer._recording.release()  # as the system closes a dead process's files
+            replay_writer.release()  # as the system closes a dead process's files
         else:
-            replay_writer.follow(network.now)
-            network.at(network.now + 0.05, follow)
+            replay_writer.update(network.now)
+            network.at(network.now + 0.05, update)
 
-    follow()
+    update()
     return replay_writer
 
 

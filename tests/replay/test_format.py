@@ -77,14 +77,14 @@ def test_verify_runs_a_cut_replay_up_to_the_cut(finished):
 
 
 def test_any_flipped_byte_is_an_error():
-    data, chance = finished_bytes(), random.Random(1)
+    data, rng = finished_bytes(), random.Random(1)
     for at in [
         *range(60),
         *range(len(data) - 40, len(data)),
-        *chance.sample(range(len(data)), 200),
+        *rng.sample(range(len(data)), 200),
     ]:
         flipped = bytearray(data)
-        flipped[at] ^= 1 << chance.randrange(8)
+        flipped[at] ^= 1 << rng.randrange(8)
         with pytest.raises(LanestepError, match=r"damaged|not a Lanestep replay|format \d+"):
             parse_replay(bytes(flipped))
 
@@ -113,14 +113,14 @@ def claim_wide_bitmaps(tables):
 
 
 def opening_with(record):
-    return REPLAY.opening() + pack(parse_replay(finished_bytes()).about) + pack(record)
+    return REPLAY.file_header() + pack(parse_replay(finished_bytes()).about) + pack(record)
 
 
 BAD_FILES = {
     "empty": (lambda: b"", "not a Lanestep replay"),
     "foreign": (lambda: b"\x89PNG\r\n" + bytes(500), "not a Lanestep replay"),
     "newer": (
-        lambda: REPLAY._replace(version=2).opening() + finished_bytes()[18:],
+        lambda: REPLAY._replace(version=2).file_header() + finished_bytes()[18:],
         "replay format 2, and this Lanestep reads up to format 1",
     ),
     "flipped": (lambda: finished_bytes()[:9000] + b"?" + finished_bytes()[9001:], "damaged"),

@@ -34,15 +34,15 @@ def tamper(node, rewrite):
     link.send = lambda message: (other := rewrite(message)) and send(other)
 
 
-def rewrite_notes(node, kind, rewrite):
-    """Each of its notes of that kind goes through `rewrite`, which may return None to drop it."""
-    feed = node.client.match.feed
-    honest = feed._note_for
-    feed._note_for = lambda turn: (n := honest(turn)) and (rewrite(n) if n.kind == kind else n)
+def rewrite_turn_messages(node, kind, rewrite):
+    """As `tamper`, for its turn messages of that kind."""
+    sync = node.client.match.sync
+    honest = sync._message_for
+    sync._message_for = lambda turn: (n := honest(turn)) and (rewrite(n) if n.kind == kind else n)
 
 
-def second_thoughts(note):
-    return note._replace(payload=note.payload[:8] + b"\x03new")
+def second_thoughts(message):
+    return message._replace(payload=message.payload[:8] + b"\x03new")
 
 
 def false_hashes(message):
@@ -54,7 +54,7 @@ def notices(node):
     return [(notice.topic, notice.name) for notice in news if isinstance(notice, Notice)]
 
 
-def until_healed(network, node, seconds=10):
+def until_resynced(network, node, seconds=10):
     """How long it took."""
     match, began = node.client.match, network.now
     world = match.world

@@ -14,11 +14,21 @@ from game.client.join_request import JoinRequest
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.protocol import discovery, wire
+from game.protocol.datagram import HEADER_SIZE, pack_plain
 from game.protocol.handshake import Refusal
 from game.protocol.messages import Finished, Keyframe, Pick, RoomPhase, Said, Say
 from game.version import PROTOCOL_VERSION
 from server.admission import Limits
-from tests.network import commands_in, enter, from_host, join, relay_match, settle, start_match
+from tests.network import (
+    commands_in,
+    enter,
+    from_host,
+    join,
+    relay_match,
+    sealed,
+    settle,
+    start_match,
+)
 from tests.processes import Processes, report_of, wait_for_log
 from tools.simnet.network import VirtualNetwork
 
@@ -47,32 +57,30 @@ def answers_to(network, address):
     return sent
 
 
-def mutated(chance, data):
+def mutated(rng, data):
     data = bytearray(data)
-    for _ in range(chance.randint(1, 3)):
-        at = chance.randrange(len(data) + 1)
-        data[at : at + chance.choice([0, 1, 1, 4, 2000])] = chance.randbytes(
-            chance.choice([0, 1, 4])
-        )
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(data) + 1)
+        data[at : at + rng.choice([0, 1, 1, 4, 2000])] = rng.randbytes(rng.choice([0, 1, 4]))
     return bytes(data)
 
 
 def hello(token):
-    return wire.HELLO_LAYOUT.pack(wire.HELLO, token, wire.MAGIC, PROTOCOL_VERSION)
+    return pack_plain(wire.HELLO, token, wire.HELLO_BODY.pack(wire.MAGIC, PROTOCOL_VERSION))
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(st.integers())
 def test_an_unproven_address_is_never_sent_more_than_it_sent_even_with_a_stolen_token(seed):
-    network, chance = VirtualNetwork(), random.Random(seed)
+    network, rng = VirtualNetwork(), random.Random(seed)
     samples = overheard(network)
     start_match(network, 1, autoplay=True)
     network.run(2)
     samples = [*samples, discovery.pack_query(bytes(8))]
     answers = answers_to(network, STRANGER)
     for _ in range(200):
-        data = chance.choice(samples)
-        data = mutated(chance, data) if chance.random() < 0.8 else data
+        data = rng.choice(samples)
+        data = mutated(rng, data) if rng.random() < 0.8 else data
         answers.clear()
         network.to_relay(data, STRANGER)
         network.run(0.01)
@@ -98,7 +106,7 @@ def test_a_cookie_is_good_only_at_its_address_and_only_for_a_while(network):
     for _ in range(8):
         network.run(10)
         network.to_relay(join_datagram, node.address)
-        assert not network.relay.guests
+        assert not network.relay.sessions
 
 
 def test_replayed_datagrams_change_nothing(network):
@@ -107,14 +115,14 @@ def test_replayed_datagrams_change_nothing(network):
     ann.client.send(Say("once", False))
     network.run(3)
     settle(network, [ann, bob])
-    log, guests = relay_match(network).frames.data, dict(network.relay.guests)
+    log, sessions = relay_match(network).frames.data, dict(network.relay.sessions)
     commands = commands_in(log, 0)
     for data in list(sent):
         for sender in (ann.address, STRANGER):
             network.to_relay(data, sender)
     network.run(2)
-    assert (commands_in(log, 0), network.relay.guests) == (commands, guests)
-    assert {guest.peer.address for guest in guests.values()} == {ann.address, bob.address}
+    assert (commands_in(log, 0), network.relay.sessions) == (commands, sessions)
+    assert {session.peer.address for session in sessions.values()} == {ann.address, bob.address}
     assert [news.text for news in bob.client.take_notifications() if isinstance(news, Said)] == [
         "once"
     ]
@@ -122,7 +130,9 @@ def test_replayed_datagrams_change_nothing(network):
 
 def test_without_the_token_nobody_acts_for_a_seat_and_without_the_secret_nobody_takes_it(network):
     (ann,) = start_match(network, 1)
-    forged = wire.INPUT_HEAD.pack(wire.INPUT, bytes(8), 10**6, 1, 0, 1, True, 0) + b"\x03bad"
+    forged = sealed(
+        wire.INPUT, bytes(8), 10**6, wire.INPUT_BODY.pack(1, 0, 1, True, 0) + b"\x03bad"
+    )
     network.to_relay(forged, ann.address)
     namesake = network.join(JoinRequest("p0"), load_rules(), secret=bytes(16))
     network.run(2)
@@ -134,7 +144,7 @@ def test_a_seat_taken_over_with_its_secret_is_not_fought_over(network):
     (old,) = start_match(network, 1)
     new = enter(network, "p0")
     network.run(3)
-    assert (old.client.refusal, new.client.phase) == (Refusal.REPLACED, Phase.LIVE)
+    assert (old.client.connection.refusal, new.client.phase) == (Refusal.REPLACED, Phase.LIVE)
 
 
 def test_password_guesses_are_rate_limited_for_the_guesser_alone(network):
@@ -157,7 +167,7 @@ def test_one_address_flooding_joins_cannot_fill_the_server():
     for number in range(100):
         from_host(network, join(network, "x", room=f"r{number}"), "flooder")
     network.run(3)
-    assert len(network.relay.admission.rooms) == 8
+    assert len(network.relay.rooms) == 8
     assert enter(network, "Ann").client.phase is Phase.LOBBY
 
 
@@ -177,8 +187,8 @@ def test_one_player_flooding_everything_costs_the_others_no_time_and_little_traf
     assert others[0].client.room.phase is RoomPhase.PLAYING
     assert relay_match(network).keyframes.offer is None
     assert others[0].client.stats.bytes_down - received < 20 * 2500
-    assert others[0].client.match.feed.longest_wait_s < 0.07
-    assert max(others[1].client.match.feed.pending.latencies_s) < 0.35
+    assert others[0].report.longest_wait_s < 0.07
+    assert max(others[1].report.latencies_s) < 0.35
     assert len(settle(network, others)) == 1
 
 
@@ -189,7 +199,7 @@ def test_a_name_that_could_forge_a_log_line_is_refused(network, name, caplog):
         setattr(request, field, name)
         node = network.join(request, load_rules())
         network.run(1)
-        assert node.client.refusal is Refusal.BAD_NAME
+        assert node.client.connection.refusal is Refusal.BAD_NAME
     assert caplog.text == ""
 
 
@@ -209,7 +219,7 @@ def test_no_file_is_named_after_a_room_or_a_player(tmp_path):
 def test_mutated_datagrams_with_a_true_token_crash_neither_end_and_leave_other_rooms_alone(
     seed, sync
 ):
-    network, chance = VirtualNetwork(seed), random.Random(seed)
+    network, rng = VirtualNetwork(seed), random.Random(seed)
     (bystander,) = start_match(network, 1, room="other")
     samples = []
     network.taps.append(
@@ -221,27 +231,27 @@ def test_mutated_datagrams_with_a_true_token_crash_neither_end_and_leave_other_r
     network.run(1)
     network.taps.clear()
     for number in range(10_000, 11_500):
-        data, up = chance.choice(samples)
-        if data[0] >= wire.FIRST_NUMBERED:
-            data = wire.NUMBERED.pack(data[0], data[1:9], number) + data[wire.NUMBERED.size :]
+        data, up = rng.choice(samples)
+        if data[0] >= wire.FIRST_SEALED:
+            data = sealed(data[0], data[1:9], number, data[HEADER_SIZE:])
         if up:
-            network.to_relay(mutated(chance, data), victim.address)
+            network.to_relay(mutated(rng, data), victim.address)
         else:
-            victim.deliver(mutated(chance, data))
+            victim.deliver(mutated(rng, data))
         network.run(0.003)
     assert bystander.client.phase is Phase.LIVE
-    assert bystander.client.match.feed.longest_wait_s < 0.07
+    assert bystander.report.longest_wait_s < 0.07
 
 
 @pytest.mark.parametrize("sync", ["strict", "committed", "pipelined"])
 @pytest.mark.parametrize("kind", [wire.TURN_MESSAGES, wire.TURN_STREAM])
 def test_turn_datagrams_mutated_in_flight_harm_only_the_player_on_that_link(kind, sync):
-    network, chance = VirtualNetwork(), random.Random(sync)
+    network, rng = VirtualNetwork(), random.Random(sync)
     victim, *others = start_match(network, 3, "wifi", autoplay=True, sync=sync)
 
     def garbled(data):
-        head, body = data[: wire.NUMBERED.size], data[wire.NUMBERED.size :]
-        return head + mutated(chance, body) if data[0] == kind and chance.random() < 0.3 else data
+        head, body = data[:HEADER_SIZE], data[HEADER_SIZE:]
+        return head + mutated(rng, body) if data[0] == kind and rng.random() < 0.3 else data
 
     deliver, to_relay = victim.deliver, network.to_relay
     victim.deliver = lambda data: deliver(garbled(data))
@@ -250,19 +260,19 @@ def test_turn_datagrams_mutated_in_flight_harm_only_the_player_on_that_link(kind
     )
     network.run(12)
     assert len(settle(network, others)) == 1
-    assert set(others[0].client.forfeited) <= {victim.client.match.seat}
+    assert set(others[0].client.match.sync.forfeited) <= {victim.client.match.seat}
     assert [node.client.failure for node in others] == ["", ""]
 
 
 def test_a_real_relay_plays_on_through_garbage_and_logs_no_secret(tmp_path):
-    chance = random.Random(1)
+    rng = random.Random(1)
     with Processes(tmp_path) as processes, socket.socket(type=socket.SOCK_DGRAM) as stranger:
         server, port = processes.server()
         joined = processes.join(port, "Ann", "--ticks", 30, "--password", "sesame")
         wait_for_log(server, "begins")
         for _ in range(3000):
-            size = chance.choice([0, 1, 12, 13, 32, 100, 1200, 9000])
-            garbage = bytes([chance.randrange(30)]) + chance.randbytes(size)
+            size = rng.choice([0, 1, 12, 13, 32, 100, 1200, 9000])
+            garbage = bytes([rng.randrange(30)]) + rng.randbytes(size)
             stranger.sendto(garbage[:size], ("127.0.0.1", port))
         assert report_of(joined)["tick"] == 30
         assert server.poll() is None

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from game.client.client import Phase
+from game.io.files import AppendOnlyFile
 from game.protocol.messages import NoticeKind
 from server.log import journal
 from tests.network import (
@@ -89,7 +90,7 @@ def test_clients_start_over_when_a_power_cut_took_frames_that_they_had_run(netwo
     network.start_relay()
     network.run(10)
     assert len(settle(network, nodes)) == 1
-    assert nodes[0].client.match.feed.log.data == relay_match(network).frames.data
+    assert nodes[0].client.match.stream.log.data == relay_match(network).frames.data
 
 
 def test_a_full_disk_is_reported_and_the_match_goes_on(network, monkeypatch, caplog):
@@ -98,7 +99,7 @@ def test_a_full_disk_is_reported_and_the_match_goes_on(network, monkeypatch, cap
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(journal.Journal, "_write", full)
+    monkeypatch.setattr(AppendOnlyFile, "append", full)
     network.run(4)
     assert topics(node).count(NoticeKind.JOURNAL_FAILED) == 1
     assert "No space left on device" in caplog.text
@@ -129,7 +130,7 @@ def test_a_journal_that_cannot_be_resumed_is_kept_and_reported(
 def test_a_second_relay_with_the_same_home_leaves_the_firsts_matches_alone(network, tmp_path):
     start_match(network, 1)
     second = VirtualNetwork(home=tmp_path)
-    assert not second.relay.admission.rooms
+    assert not second.relay.rooms
     second.kill_relay()
 
 
@@ -144,8 +145,8 @@ def test_a_journal_of_the_first_released_format_opens_whole(tmp_path, monkeypatc
     monkeypatch.setattr(journal, "LOGIC_VERSION", 1)
     shutil.copytree(Path(__file__).with_name("fixtures"), tmp_path / "port-15151")
     network = VirtualNetwork(home=tmp_path)
-    room = network.relay.admission.rooms["friday"]
-    assert [(person.name, person.seat) for person in room.roster] == [("p0", 0), ("p1", 5)]
+    room = network.relay.rooms["friday"]
+    assert [(member.name, member.seat) for member in room.roster] == [("p0", 0), ("p1", 5)]
     assert (room.match.header.seed, room.match.frames.tick) == (7, 44)
     assert len(commands_in(room.match.frames.data, 0)) == 15
     network.kill_relay()

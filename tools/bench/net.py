@@ -8,18 +8,10 @@ from typing import Annotated, NamedTuple
 import typer
 
 from game.client.link_model import PROFILES, Conditions
+from game.client.report import spread
 from game.version import SEATS
 from tools.bench.support.kcp_room import KcpRoom
-from tools.bench.support.output import (
-    OTHER,
-    OURS,
-    AsJson,
-    PlotFile,
-    panels,
-    show,
-    spread,
-    with_progress,
-)
+from tools.bench.support.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
 from tools.simnet.network import VirtualNetwork
 from tools.simnet.traffic import busy_room
 
@@ -33,14 +25,13 @@ class Run(NamedTuple):
 def measure(link: Conditions, seconds: float, seed: int) -> Run:
     """The ten clients run the logic too, so that hashes and keyframes are in the traffic."""
     network = VirtualNetwork(seed)
-    clients = [node.client for node in busy_room(network, [link] * SEATS, logic=True)]
+    nodes = busy_room(network, [link] * SEATS, logic=True)
     network.run(seconds)
-    pendings = [client.match.feed.pending for client in clients if client.match]
     per_client = 1000 * SEATS * seconds
     return Run(
-        [latency for pending in pendings for latency in pending.latencies_s],
-        sum(client.stats.bytes_up for client in clients) / per_client,
-        sum(client.stats.bytes_down for client in clients) / per_client,
+        [latency for node in nodes for latency in node.report.latencies_s],
+        sum(node.client.stats.bytes_up for node in nodes) / per_client,
+        sum(node.client.stats.bytes_down for node in nodes) / per_client,
     )
 
 

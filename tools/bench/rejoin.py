@@ -67,7 +67,7 @@ def rejoin(
         node = tries[profile][-1].node
         network.run(max(next_at - network.now, 0))
 
-    match = network.relay.admission.rooms["main"].match if network.relay else None
+    match = network.relay.rooms["main"].match if network.relay else None
     assert match
     match.keyframes.offer = None
     tries["lan, no keyframe"] = [crash_and_return(network, node, "lan")]

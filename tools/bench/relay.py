@@ -19,7 +19,8 @@ from game.io import udp
 from game.io.child_process import launch
 from game.protocol.wire import MAX_DATAGRAM
 from game.version import SEATS
-from server.io.sockets import BATCH, allow_many_files, open_sockets
+from server.io.loop import BATCH
+from server.io.sockets import allow_many_files, open_sockets
 from server.io.status import counted_percentile
 from tools.bench.support.bare_loop import bare_loop_cores
 from tools.bench.support.load_generator import LoadGenerator
@@ -40,7 +41,7 @@ class Load:
         self._sockets: list[socket.socket] = []
 
     def add_room(self) -> None:
-        if len(self.players.tables) % ROOMS_PER_SOCKET == 0:
+        if len(self.players.rooms) % ROOMS_PER_SOCKET == 0:
             self._sockets += open_sockets("127.0.0.1", 0)
             self._sockets[-1].connect(("127.0.0.1", self._port))
         self.players.add_room(self._sockets[-1].send, perf_counter())
@@ -125,7 +126,7 @@ def measure(rooms: int, seconds: float) -> dict[str, Any]:
         load.run(seconds)
         steady, arrival_late_ms = metrics(), counted_percentile(players.late_ms, 99)
         for number in range(min(REJOINERS, rooms * SEATS // 2)):
-            players.tables[number % rooms].players[number // rooms].connect()
+            players.rooms[number % rooms].players[number // rooms].connect()
         rejoined = any(load.run(0.2) or players.seated for _ in range(100))
         last = metrics()
         players.commanding = False

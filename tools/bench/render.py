@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from game.client.link_model import PROFILES
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from tools.bench.support.memory import peak_memory_mb
 
 _FRAMES_PER_S = 60

@@ -5,9 +5,10 @@ from functools import partial
 
 from game.client.link_model import PROFILES
 from game.client.lockstep.simulation import LockstepSimulation
+from game.client.sync.command_queue import IssuedCommand
 from game.logic.model.commands import encode
 from game.logic.rules import Rules
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from game.presentation.view import View
 from game.protocol.limits import SyncScheme
 from game.version import SEATS, TICK_S
@@ -45,8 +46,7 @@ class OnlineFight(Fight):
         match.world, node.client.last_tick = self._world, None
         self.viewer = HeadlessViewer(node, predict)
         self.viewer.wait(1)
-        if rollback := self.viewer.presenter.rollback:
-            rollback.guess.right = rollback.guess.wrong = 0
+        self.viewer.predictions.clear()
         node.client.after_tick.append(self._think)
 
     def views(self, seconds: float, frames_per_s: int) -> Iterator[View]:
@@ -69,8 +69,6 @@ class OnlineFight(Fight):
         if command and seat == self._seat:
             self.viewer.presenter.issue(command, now)
         elif command and client.match:
-            client.advance(now)
-            client.match.feed.issue(
-                encode(command, self._world.tick), False, client.connection.clock.now
-            )
+            data, at = encode(command, self._world.tick), client.connection.clock.advance(now)
+            client.match.stream.commands.add(IssuedCommand(data, at, False))
             node.pump()

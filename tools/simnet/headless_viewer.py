@@ -1,12 +1,16 @@
 """A window without the pixels: it pumps a client and takes its views at the display's rate."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.scene import Point, UnitScene
-from game.presentation.presenter import PredictMode, Presenter
+from game.presentation.prediction.modes import PredictMode
+from game.presentation.prediction.predictor import Predictor
+from game.presentation.prediction.rollback import RollbackPredictor
+from game.presentation.presenter import Presenter
 from game.presentation.view import View
 from game.version import TICK_RATE
 from tools.simnet.network import ClientNode
@@ -27,6 +31,8 @@ class HeadlessViewer:
         self.node = node
         self.presenter = Presenter(node.client, predict, buffer_ticks)
         self.views: list[tuple[float, View]] = []
+        self.predictions: Counter[bool | None] = Counter()  # of rollback, by whether right
+        self._counted: Predictor | None = None
         node.paced = True
 
     @property
@@ -50,6 +56,10 @@ class HeadlessViewer:
         self.node.pump()
         if view := self.presenter.view(network.now):
             self.views.append((network.now, view))
+        predictor = self.presenter.predictor
+        if isinstance(predictor, RollbackPredictor) and predictor is not self._counted:
+            self._counted, confirm = predictor, predictor.world.confirm
+            vars(predictor)["on_scene"] = lambda scene: self.predictions.update([confirm(scene)])
 
     def wait(self, seconds: float) -> None:
         for _ in range(round(seconds / FRAME_S)):

@@ -7,16 +7,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from game.client.client import Client, join_message
+from game.client.client import LOGIC_BUDGET_S, Client
 from game.client.connection import Connection
-from game.client.io.udp_client import LOGIC_BUDGET_S
-from game.client.join_request import JoinRequest
+from game.client.join_request import JoinRequest, join_message
 from game.client.link_model import PROFILES, Conditions, SimulatedLink
+from game.client.report import ClientReport
 from game.logic.rules import Rules, load_rules
 from game.protocol.address import Address
 from game.protocol.wire import DEFAULT_PORT
 from server.admission import Limits
-from server.log.journal import JournalStore
+from server.io.journal_store import JournalStore
 from server.referee.client import RefereeClient, RefereeMode
 from server.relay import Relay
 from server.room.room import RelayDeps
@@ -77,7 +77,7 @@ class ClientNode:
     ) -> None:
         self.request = request
         self.network = network
-        self.client = client
+        self.client, self.report = client, ClientReport(client)
         self.address = network.new_address(self)
         self.up = SimulatedLink(conditions, network.random.getrandbits(32))
         self.down = SimulatedLink(conditions, network.random.getrandbits(32))
@@ -111,20 +111,15 @@ class ClientNode:
         self.dead = True
 
     def pump(self) -> None:
-        """What `Connection.pump` does."""
-        client, now = self.client, self.network.now
-        cpu = self.charge_cpu
-        began_s = cpu() if cpu else 0.0
-        client.advance(now)
+        now, cpu = self.network.now, self.charge_cpu
+        began_s, budget_s = cpu() if cpu else 0.0, LOGIC_BUDGET_S * self.runs_logic
+
+        def spent_s(frames: int) -> float:
+            return cpu() - began_s if cpu else frames * self.tick_cost_s
+
         inbox, self._inbox = self._inbox, []
-        for data in inbox:
-            client.receive(data)
-        spent_s = 0.0
-        while self.runs_logic and spent_s < LOGIC_BUDGET_S and client.run_frame():
-            spent_s = cpu() - began_s if cpu else spent_s + self.tick_cost_s
-        self._send(client.poll())
-        self.busy_until = now + spent_s
-        self._alarm.set(self.busy_until if spent_s else client.due)
+        self.busy_until = now + self.client.pump(now, inbox, self._send, spent_s, budget_s)
+        self._alarm.set(self.busy_until if self.busy_until > now else self.client.due)
 
     def _wake(self) -> None:
         if self.dead or self.paced:
@@ -169,15 +164,15 @@ class VirtualNetwork(VirtualClock):
         referee_client = RefereeClient(self._referee_mode)
         if referee_client.mode is not RefereeMode.OFF:
             self.referee = VirtualReferee(referee_client, load_rules(), self._for_referee)
-        deps = RelayDeps(self.random.randbytes, self._store, referee_client)
-        self.relay = Relay(self.now + self.relay_clock_jump_s, deps, self._limits)
+        deps, store = RelayDeps(self.random.randbytes, referee_client), self._store
+        now = self.now + self.relay_clock_jump_s
+        self.relay = Relay(now, deps, self._limits, store.relay_id if store else b"")
+        if store:
+            store.recover(self.relay)
         self._alarm.set(self.now)
 
     def kill_relay(self) -> None:
-        """Nothing is said or saved. Its files are closed, as the system would close them."""
-        for room in self.relay.admission.rooms.values() if self.relay else ():
-            if room.match and room.match.journal:
-                room.match.journal.close()
+        """Nothing is sent or saved. Its files are closed, as the system would close them."""
         if self._store:
             self._store.close()
         self.relay = None
@@ -220,7 +215,10 @@ class VirtualNetwork(VirtualClock):
         if self.relay is None:
             return
         self.relay.advance(self.now + self.relay_clock_jump_s)
-        for data, address in self.relay.poll():
+        writes, datagrams = self.relay.poll()
+        if self._store:
+            self._store.write(writes, self.relay)
+        for data, address in datagrams:
             for tap in self.taps:
                 tap(data, address, False)
             if node := self.nodes.get(address):

@@ -18,36 +18,36 @@ class VirtualReferee:
         later: Callable[[float, Callable[[], None]], None],
     ) -> None:
         self.reports: list[Report] = []
-        self.slice_s = 0.005  # the virtual time that a second of a match takes it
+        self.step_s = 0.005  # the virtual time that a second of a match takes it
         self._referee_client, self._rules, self._later = referee_client, rules, later
-        self._core: Referee | None = None
+        self._referee: Referee | None = None
         self._working = False
-        referee_client.send = self._hear
+        referee_client.send = self._on_message
         self.start()
 
     def start(self) -> None:
-        self._core, self._working = Referee(self._rules, self.reports.append), False
-        self._work(self._core)
+        self._referee, self._working = Referee(self._rules, self.reports.append), False
+        self._work(self._referee)
 
     def kill(self) -> None:
-        self._core = None
-        self._referee_client.lost()
+        self._referee = None
+        self._referee_client.on_exit()
 
-    def _hear(self, paper: ToReferee) -> None:
-        if self._core:
-            self._core.hear(paper)
-            self._work_later(self._core)
+    def _on_message(self, request: ToReferee) -> None:
+        if self._referee:
+            self._referee.on_message(request)
+            self._work_later(self._referee)
 
-    def _work_later(self, core: Referee) -> None:
+    def _work_later(self, referee: Referee) -> None:
         if not self._working:
             self._working = True
-            self._later(self.slice_s, partial(self._work, core))
+            self._later(self.step_s, partial(self._work, referee))
 
-    def _work(self, core: Referee) -> None:
-        if core is self._core:
+    def _work(self, referee: Referee) -> None:
+        if referee is self._referee:
             self._working = False
-            core.work()
-            while core.outbox:
-                self._referee_client.hear(core.outbox.pop(0))
-            if core.busy:
-                self._work_later(core)
+            referee.work()
+            while referee.outbox:
+                self._referee_client.on_message(referee.outbox.pop(0))
+            if referee.busy:
+                self._work_later(referee)

@@ -1,4 +1,4 @@
-"""One match of the soak: real clients and a relay on the virtual network, ill-treated by a seed."""
+"""One match of the soak: real clients and a relay on the virtual network, with seeded faults."""
 
 import random
 import shutil
@@ -15,6 +15,7 @@ from game.client.client import Phase
 from game.client.io.replay_writer import ReplayWriter
 from game.client.join_request import JoinRequest
 from game.client.lockstep.simulation import LockstepSimulation
+from game.client.sync.command_queue import IssuedCommand
 from game.errors import LanestepError
 from game.io.child_process import SOURCE_ROOT, last_error_line
 from game.logic.model.commands import Command, CommandKind
@@ -59,14 +60,14 @@ class SoakResult(NamedTuple):
 
 class SoakMatch:
     def __init__(self, seed: int, home: Path) -> None:
-        self.chance = random.Random(seed)
+        self.rng = random.Random(seed)
         self.network = VirtualNetwork(seed, home / "journals")
         self.store = ReplayStore(home)
-        self.recorders: dict[ClientNode, ReplayWriter] = {}
-        self.faults = Faults(self.network, self.chance, self._seat)
+        self.writers: dict[ClientNode, ReplayWriter] = {}
+        self.faults = Faults(self.network, self.rng, self._unseat, self._seat)
         self.client_ticks = self.restores = 0
         self.reached: dict[str, int] = {}  # the furthest tick, by player
-        ((self.players, _, self.longest),) = self.chance.choices(ROOMS, [it[1] for it in ROOMS])
+        ((self.players, _, self.longest),) = self.rng.choices(ROOMS, [it[1] for it in ROOMS])
         for number in range(self.players):
             request = JoinRequest(f"player {number}", players=self.players, seed=seed)
             self._seat(self.network.join(request, load_rules(), "wifi"))
@@ -77,23 +78,22 @@ class SoakMatch:
 
     @property
     def won(self) -> bool:
-        return any(it.client.match and it.client.match.final_hash for it in self.recorders)
+        return any(it.client.match and it.client.match.final_hash for it in self.writers)
 
     def run(self, most_ticks: int, out_of_time: Callable[[], bool]) -> str:
         """What went wrong, or nothing."""
         network, progress = self.network, (0, 0.0)
         while self.ticks < min(most_ticks, self.longest) and not self.won:
             network.run(1)
-            for node in list(self.recorders):
-                self.recorders[node].follow(network.now)
+            self.faults.retry_failed_joins(self.writers)
+            for node in list(self.writers):
+                self.writers[node].update(network.now)
                 if node.client.desyncs:
                     return f"the relay reported a desync before tick {self.ticks}"
-                if node.client.failure.startswith("no answer"):
-                    self._crash(node)  # a person would try again
-                elif node.client.phase is Phase.FAILED:
+                if node.client.phase is Phase.FAILED:
                     return f"{node.request.name} gave up: {node.client.failure}"
-            if self.ticks and self.recorders and self.chance.random() < 1 / FAULT_EVERY_S:
-                self.faults.strike(self.chance.choice(list(self.recorders)), self._crash)
+            if self.ticks and self.writers and self.rng.random() < 1 / FAULT_EVERY_S:
+                self.faults.inject(self.rng.choice(list(self.writers)))
             if self.ticks > progress[0]:
                 progress = self.ticks, network.now
                 if out_of_time():
@@ -104,42 +104,39 @@ class SoakMatch:
         return ""
 
     def close(self) -> list[Path]:
-        for replay_writer in self.recorders.values():
+        for replay_writer in self.writers.values():
             replay_writer.close()
         self.network.kill_relay()
         return sorted(self.store.folder.glob("*.replay"))
 
     def _seat(self, node: ClientNode) -> None:
-        self.recorders[node] = ReplayWriter(node.client, self.store)
-        node.client.autoplay = self.chance.random() < 0.5
-        node.client.after_tick.append(partial(self._meddle, node))
+        self.writers[node] = ReplayWriter(node.client, self.store)
+        node.client.autoplay = self.rng.random() < 0.5
+        node.client.after_tick.append(partial(self._after_tick, node))
 
-    def _crash(self, node: ClientNode) -> None:
-        self.recorders.pop(node).close()
-        self.faults.crash(node)
+    def _unseat(self, node: ClientNode) -> None:
+        self.writers.pop(node).close()
 
-    def _meddle(self, node: ClientNode, match: LockstepSimulation) -> None:
+    def _after_tick(self, node: ClientNode, match: LockstepSimulation) -> None:
         """Only one player restores, so that whatever a snapshot omits sets it apart."""
-        chance, world, name = self.chance, match.world, node.request.name
+        rng, world, name = self.rng, match.world, node.request.name
         self.client_ticks += 1
         self.reached[name] = max(self.reached.get(name, 0), world.tick)
-        if name == "player 0" and chance.randrange(RESTORE_EVERY_TICKS) == 0:
+        if name == "player 0" and rng.randrange(RESTORE_EVERY_TICKS) == 0:
             match.world = restore(world.rules, take_snapshot(world))
             self.restores += 1
-        if node.client.phase is not Phase.LIVE or chance.random() > 0.2:
+        if node.client.phase is not Phase.LIVE or rng.random() > 0.2:
             return
-        if chance.random() < 0.03:
-            nonsense = chance.randbytes(chance.randint(1, 16))
-            match.feed.issue(nonsense, False, node.client.connection.clock.now)
+        if rng.random() < 0.03:
+            nonsense = rng.randbytes(rng.randint(1, 16))
+            match.stream.commands.add(IssuedCommand(nonsense, node.network.now, False))
             return
-        unit = chance.choice(world.heroes if chance.random() < 0.5 else [*world.units.values()])
-        kind = chance.choice(_VERBS)
-        x, y = (mm + chance.randint(-2000, 2000) for mm in (unit.x, unit.y))
-        target = (
-            chance.randrange(len(world.rules.items) + 2) if kind is CommandKind.BUY else unit.id
-        )
+        unit = rng.choice(world.heroes if rng.random() < 0.5 else [*world.units.values()])
+        kind = rng.choice(_VERBS)
+        x, y = (mm + rng.randint(-2000, 2000) for mm in (unit.x, unit.y))
+        target = rng.randrange(len(world.rules.items) + 2) if kind is CommandKind.BUY else unit.id
         # Nearly always against surrendering, or no match would reach its late game.
-        slot = chance.random() < 0.002 if kind is CommandKind.SURRENDER else chance.randrange(8)
+        slot = rng.random() < 0.002 if kind is CommandKind.SURRENDER else rng.randrange(8)
         node.client.issue(Command(kind, x, y, target, slot))
 
 
@@ -148,12 +145,12 @@ def soak_match(
 ) -> SoakResult:
     """`until` is Unix time, which processes share. The seed decides all but where it stops."""
     with tempfile.TemporaryDirectory() as home:
-        trial = SoakMatch(seed, Path(home))
+        soak = SoakMatch(seed, Path(home))
         try:
-            failure = trial.run(most_ticks, lambda: time.time() >= until)
+            failure = soak.run(most_ticks, lambda: time.time() >= until)
         except Exception:  # a fault of the game's, and what a soak is for
             failure = traceback.format_exc().strip()
-        paths = trial.close()
+        paths = soak.close()
         failure = failure or _disagreement(paths, pythons)
         kept = []
         if failure:
@@ -161,8 +158,8 @@ def soak_match(
             for path in paths:
                 name = f"seed-{seed}-{path.name.rpartition('_')[2]}"
                 kept.append(str(shutil.copyfile(path, keep_in / name)))
-    counts = trial.ticks, trial.client_ticks, trial.restores, trial.faults.count
-    return SoakResult(seed, *counts, trial.won, failure, kept)
+    counts = soak.ticks, soak.client_ticks, soak.restores, soak.faults.count
+    return SoakResult(seed, *counts, soak.won, failure, kept)
 
 
 def verify_with(python: str, *paths: Path) -> list[str]:

@@ -14,26 +14,22 @@ from tools.simnet.network import ClientNode, VirtualClock, VirtualNetwork
 COMMANDS_PER_S = 5
 
 
-def typical_command(chance: random.Random) -> Command:
-    x, y = chance.randrange(128_000), chance.randrange(128_000)
-    if chance.random() < 0.7:
+def typical_command(rng: random.Random) -> Command:
+    x, y = rng.randrange(128_000), rng.randrange(128_000)
+    if rng.random() < 0.7:
         return Command(CommandKind.MOVE, x, y)
-    return Command(
-        chance.choice([CommandKind.ATTACK, CommandKind.CAST]), x, y, chance.randrange(1, 3000)
-    )
+    return Command(rng.choice([CommandKind.ATTACK, CommandKind.CAST]), x, y, rng.randrange(1, 3000))
 
 
-def keep_busy(
-    timeline: VirtualClock, chance: random.Random, act: Callable[[Command], None]
-) -> None:
+def keep_busy(timeline: VirtualClock, rng: random.Random, act: Callable[[Command], None]) -> None:
     """At random moments, unrelated to the ticks, as hands do."""
 
     def click() -> None:
-        act(typical_command(chance))
+        act(typical_command(rng))
         wait()
 
     def wait() -> None:
-        timeline.at(timeline.now + chance.expovariate(COMMANDS_PER_S), click)
+        timeline.at(timeline.now + rng.expovariate(COMMANDS_PER_S), click)
 
     wait()
 
@@ -59,8 +55,7 @@ def keep_clicking(node: ClientNode) -> None:
     network = node.network
 
     def act(command: Command) -> None:
-        node.client.advance(network.now)
-        node.client.issue(command)
+        node.client.issue(command, network.now)
         node.pump()
 
     keep_busy(network, random.Random(network.random.random()), act)

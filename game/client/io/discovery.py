@@ -1,4 +1,4 @@
-"""Finds the LAN's games by asking on every IPv4 network that this machine is on."""
+"""LAN discovery: finds games by a broadcast on every IPv4 network that this machine is on."""
 
 import contextlib
 import ipaddress
@@ -26,18 +26,22 @@ _WAKE_S = 0.05  # how soon the search notices that it was closed
 
 
 class Route(NamedTuple):
+    """Where a query is sent from, and to."""
+
     source: str  # an adapter's own address
     destination: HostPort
 
 
 class LanGame(NamedTuple):
+    """One row of the list of LAN games."""
+
     address: HostPort
     room: RoomListing
     ping_ms: int
     compatible: bool
 
 
-class _Sighting(NamedTuple):
+class _Reply(NamedTuple):
     address: HostPort
     listing: RelayListing
     asked_s: float
@@ -56,18 +60,18 @@ def adapter_routes() -> list[Route]:
     return routes
 
 
-class Sightings:
+class DiscoveredRelays:
     """The relays heard from lately, each once, however many adapters it answered through."""
 
     def __init__(self) -> None:
-        self._relays: dict[bytes, _Sighting] = {}
+        self._relays: dict[bytes, _Reply] = {}
 
     def add(self, address: HostPort, listing: RelayListing, asked_s: float, now_s: float) -> None:
         self._relays = self._recent(now_s)
         known = self._relays.get(listing.relay_id)
         # A relay stays under the address that answered first for as long as that one answers.
         if known.address == address if known else len(self._relays) < MAX_RELAYS:
-            self._relays[listing.relay_id] = _Sighting(address, listing, asked_s, now_s - asked_s)
+            self._relays[listing.relay_id] = _Reply(address, listing, asked_s, now_s - asked_s)
 
     def games(self, now_s: float) -> list[LanGame]:
         """In the order found, so that a row does not move away under the mouse."""
@@ -83,7 +87,7 @@ class Sightings:
             for room in seen.listing.rooms
         ]
 
-    def _recent(self, now_s: float) -> dict[bytes, _Sighting]:
+    def _recent(self, now_s: float) -> dict[bytes, _Reply]:
         return {key: it for key, it in self._relays.items() if now_s - it.asked_s < FORGET_S}
 
 
@@ -92,7 +96,7 @@ class LanSearch:
 
     def __init__(self, routes: Callable[[], Iterable[Route]] = adapter_routes) -> None:
         self._routes = routes
-        self._sightings = Sightings()
+        self._relays = DiscoveredRelays()
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._search, name="LAN search", daemon=True)
@@ -100,7 +104,7 @@ class LanSearch:
 
     def games(self) -> list[LanGame]:
         with self._lock:
-            return self._sightings.games(time.perf_counter())
+            return self._relays.games(time.perf_counter())
 
     def close(self) -> None:
         """Nothing is sent once this has returned."""
@@ -114,11 +118,13 @@ class LanSearch:
                 token = secrets.token_bytes(8)
                 for route in self._routes():
                     with contextlib.suppress(OSError):  # an adapter that is down or going down
-                        asker = opened.enter_context(udp_socket(route.destination))
-                        asker.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, True)
-                        asker.bind((route.source, 0))
-                        selector.register(asker, selectors.EVENT_READ, (asker, time.perf_counter()))
-                        send(asker, pack_query(token), route.destination)
+                        searcher = opened.enter_context(udp_socket(route.destination))
+                        searcher.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, True)
+                        searcher.bind((route.source, 0))
+                        selector.register(
+                            searcher, selectors.EVENT_READ, (searcher, time.perf_counter())
+                        )
+                        send(searcher, pack_query(token), route.destination)
                 if selector.get_map():
                     self._collect(selector, token)
                 else:
@@ -128,10 +134,10 @@ class LanSearch:
         until_s = time.perf_counter() + ROUND_S
         while time.perf_counter() < until_s and not self._closed.is_set():
             for key, _ in selector.select(_WAKE_S):
-                asker, asked_s = key.data
-                for data, sender in drain(asker):
+                searcher, asked_s = key.data
+                for data, sender in drain(searcher):
                     reply = unpack_reply(data)
                     if reply and reply[0] == token:
                         with self._lock:
                             now_s = time.perf_counter()
-                            self._sightings.add(HostPort(*sender), reply[1], asked_s, now_s)
+                            self._relays.add(HostPort(*sender), reply[1], asked_s, now_s)

@@ -16,6 +16,8 @@ START_S = 30.0  # generous: a virus scanner may read every file on a first start
 
 
 class StartedRelay(msgspec.Struct, frozen=True):
+    """The addresses that a relay printed when it started."""
+
     port: int
     addresses: tuple[str, ...]
 

@@ -1,8 +1,8 @@
-"""Seat secrets on disk, so that a client that crashed gets its own hero back.
+"""Rejoin tokens: seat secrets on disk, so that a client that crashed gets its own hero back.
 
-Each running client holds the lock of one ticket. A ticket whose lock is free belongs to a client
-that is gone, and the next one to join with that name and room takes it over. Only age removes a
-ticket: the same name and room on another relay must not cost a player the seat on this one.
+Each running client holds the lock of one token's file. A token whose lock is free belongs to a
+client that is gone, and the next one to join with that name and room takes it over. Only age
+removes a token: the same name and room on another relay must not cost a player the seat on this.
 """
 
 import contextlib
@@ -21,7 +21,7 @@ from game.io.home import home_folder
 from game.protocol.handshake import Secret
 from game.protocol.limits import Name, name_key
 
-TICKET_VERSION = 1
+TOKEN_VERSION = 1
 OFFERED_S = 3600.0  # after a match began: longer than it lasts and its room then waits
 KEPT_S = 6 * 3600.0  # after its last use
 
@@ -38,11 +38,15 @@ class _Stored(msgspec.Struct):
 
 
 class UnfinishedMatch(NamedTuple):
+    """What the menu's "Return to match" joins."""
+
     address: str
     request: JoinRequest
 
 
 class RejoinToken:
+    """One client's seat secret, locked for as long as it runs."""
+
     def __init__(self, path: Path, lock: filelock.BaseFileLock, stored: _Stored, address: str):
         self._path, self._lock, self._stored, self._address = path, lock, stored, address
         self._in_match: bool | None = None
@@ -78,7 +82,7 @@ def claim_token(address: str, request: JoinRequest) -> RejoinToken:
         return not at, at != address, hero != request.hero, -found[1].used_at
 
     wanted = name_key(request.room), name_key(request.name)
-    for path, stored in sorted(_tickets(), key=mismatch):
+    for path, stored in sorted(_tokens(), key=mismatch):
         stale = time.time() - stored.used_at > KEPT_S
         ours = (name_key(stored.room), name_key(stored.name)) == wanted
         if (stale or ours) and (lock := _try_lock(path)):
@@ -95,13 +99,13 @@ def claim_token(address: str, request: JoinRequest) -> RejoinToken:
     assert lock  # nobody else knows that name
     names = request.room, request.name, request.hero
     return RejoinToken(
-        path, lock, _Stored(TICKET_VERSION, secrets.token_bytes(16), *names, 0), address
+        path, lock, _Stored(TOKEN_VERSION, secrets.token_bytes(16), *names, 0), address
     )
 
 
 def unfinished_match() -> UnfinishedMatch | None:
     """The latest match that a client on this machine left or crashed out of."""
-    for path, stored in sorted(_tickets(), key=lambda found: -found[1].used_at):
+    for path, stored in sorted(_tokens(), key=lambda found: -found[1].used_at):
         recent = time.time() - stored.used_at < OFFERED_S
         if recent and stored.offered and (lock := _try_lock(path)):
             lock.release()
@@ -114,11 +118,11 @@ def _folder() -> Path:
     return home_folder() / "seats"
 
 
-def _tickets() -> Iterator[tuple[Path, _Stored]]:
+def _tokens() -> Iterator[tuple[Path, _Stored]]:
     for path in _folder().glob("*.json"):
         with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
             stored = msgspec.json.decode(path.read_bytes(), type=_Stored)
-            if stored.version == TICKET_VERSION:
+            if stored.version == TOKEN_VERSION:
                 yield path, stored
 
 

@@ -35,14 +35,14 @@ def fork_replay(replay: Replay, tick: int, seat: int, name: str) -> ReplayFork:
 def take_over(replay: Replay, tick: int, seat: int, name: str) -> UdpClient:
     """Blocks until the relay listens. The match starts paused."""
     rules, request = rules_to_run(replay, "taking over"), JoinRequest(name, ROOM, returning=True)
-    branch = fork_replay(replay, tick, seat, request.name)
+    fork = fork_replay(replay, tick, seat, request.name)
     try:
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "branch"
-            path.write_bytes(encode(branch))
-            relay = start_private_relay("--branch", str(path))
+            path = Path(folder) / "fork"
+            path.write_bytes(encode(fork))
+            relay = start_private_relay("--fork", str(path))
     except OSError as error:
         raise LanestepError(f"cannot hand the match to a relay: {error}") from error
-    udp_client = connect(relay.own_address, request, rules, branch.secret)
+    udp_client = connect(relay.own_address, request, rules, fork.secret)
     udp_client.client.send(Pause(True))  # it may be the middle of a fight
     return udp_client

@@ -1,1 +1,1 @@
-"""Deterministic lockstep on the client: frames come in, and the logic runs them."""
+"""Deterministic lockstep on the client: the logic runs each frame that arrives."""

@@ -1,1 +1,1 @@
-"""The client's side of each sync scheme, behind the `SyncClient` interface."""
+"""The client's side of each sync scheme: commands go up, and frames come down."""

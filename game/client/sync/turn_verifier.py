@@ -1,57 +1,52 @@
-"""Reads the bulletin, and checks every note in it without taking the relay's word for any."""
+"""Checks the turn stream on the client, so that not even the relay has to be trusted with it."""
 
 from game.protocol.log import CorruptLog, Frame, Header
+from game.protocol.turns import turn_messages as tm
 from game.protocol.turns.policies import TURN_POLICIES
 from game.protocol.turns.turn import Turn
-from game.protocol.turns.turn_messages import (
-    CLOSE_BODY,
-    OPEN_BODY,
-    TURN_STREAM_WINDOW,
-    TurnMessage,
-    TurnMessageKind,
-    unpack_seats,
-    unpack_turn_messages,
-)
+from game.protocol.turns.turn_messages import TurnMessage, TurnMessageKind
 
 MOST_EARLY = 64  # pieces kept while one before them is missing
 MOST_UNRUN = 1024  # closed turns kept for frames that have yet to run: over a minute's
 
 
 class Reassembly:
-    """Puts the bulletin's pieces in order, from wherever the relay starts this reader."""
+    """Puts the turn stream in order, from the offset at which the relay starts this reader."""
 
     def __init__(self, start: int = 0) -> None:
         self.end = start
-        self._partial = b""  # of a note
+        self._partial = b""  # of a message
         self._early: dict[int, bytes] = {}
 
     def put(self, offset: int, piece: bytes) -> list[TurnMessage]:
-        """The notes that this piece completes."""
+        """The messages that this piece completes."""
         fits = offset <= self.end or len(self._early) < MOST_EARLY
-        if not (fits and self.end < offset + len(piece) <= self.end + TURN_STREAM_WINDOW):
+        if not (fits and self.end < offset + len(piece) <= self.end + tm.TURN_STREAM_WINDOW):
             return []
         self._early[offset] = max(piece, self._early.get(offset, b""), key=len)
         while self._early and (first := min(self._early)) <= self.end:
             new = self._early.pop(first)[self.end - first :]
             self._partial += new
             self.end += len(new)
-        notes, used = unpack_turn_messages(self._partial)
+        messages, used = tm.unpack_turn_messages(self._partial)
         self._partial = self._partial[used:]
-        return notes
+        return messages
 
 
 class TurnVerifier:
+    """Checks each reveal against its commitment, and each frame against its turn's inputs."""
+
     def __init__(self, header: Header, closed_tick: int) -> None:
-        self.scheme = TURN_POLICIES[header.sync]
+        self.policy = TURN_POLICIES[header.sync]
         self.turns: dict[int, Turn] = {}  # the open ones by slot, oldest first
         self.closed_tick = closed_tick  # no later frame may run yet
-        self.liars: set[int] = set()  # whose reveal this client has found false
+        self.cheaters: set[int] = set()  # whose reveal this client has found false
         self._match_id = header.match_id
         self._closed: dict[int, list[tuple[int, bytes]]] = {}
         self._skipped = False
 
     def skip(self) -> None:
-        """Turns before the next one that opens are history, as they are to any joiner."""
+        """Turns before the next one that opens run unchecked, as they do for any joiner."""
         self.turns.clear()
         self._skipped = True
 
@@ -61,21 +56,27 @@ class TurnVerifier:
         self.closed_tick = closed_tick
         self._closed = {tick: kept for tick, kept in self._closed.items() if tick <= closed_tick}
 
-    def read(self, note: TurnMessage) -> None:
-        if note.kind == TurnMessageKind.OPEN:
-            number, seats = OPEN_BODY.unpack(note.payload)
-            self.turns[note.slot] = Turn(self._match_id, number, set(unpack_seats(seats)))
+    def read(self, message: TurnMessage) -> None:
+        if message.kind == TurnMessageKind.OPEN:
+            number, seats = tm.OPEN_BODY.unpack(message.payload)
+            self.turns[message.slot] = Turn(self._match_id, number, set(tm.unpack_seats(seats)))
             if self._skipped:
                 self.closed_tick, self._skipped = number - 1, False
-        elif note.kind == TurnMessageKind.CLOSE:
-            self._close(CLOSE_BODY.unpack(note.payload)[0], self.turns.pop(note.slot, None))
-        elif note.kind == TurnMessageKind.DROP:
+        elif message.kind == TurnMessageKind.CLOSE:
+            self._close(
+                tm.CLOSE_BODY.unpack(message.payload)[0], self.turns.pop(message.slot, None)
+            )
+        elif message.kind == TurnMessageKind.DROP:
             for open_turn in self.turns.values():
-                open_turn.seats.discard(note.seat)
-        elif turn := self.turns.get(note.slot):
-            kind, awaited = self.scheme.awaited(turn)
-            if note.kind == kind and note.seat in awaited and not self.scheme.read(turn, note):
-                self.liars.add(note.seat)
+                open_turn.seats.discard(message.seat)
+        elif turn := self.turns.get(message.slot):
+            kind, awaited = self.policy.awaited(turn)
+            if (
+                message.kind == kind
+                and message.seat in awaited
+                and not self.policy.read(turn, message)
+            ):
+                self.cheaters.add(message.seat)
 
     def check(self, tick: int, frame: Frame) -> None:
         """The frame that is about to run must hold the turn's inputs, and no other command."""
@@ -88,7 +89,7 @@ class TurnVerifier:
             return  # it opened before this client began to read
         if turn is None or not number == turn.number == self.closed_tick + 1:
             raise CorruptLog(f"turn {number} was closed out of order")
-        if missing := self.scheme.awaited(turn)[1]:
+        if missing := self.policy.awaited(turn)[1]:
             raise CorruptLog(f"turn {number} was closed with no true input of seat {min(missing)}")
         self.closed_tick, self._closed[number] = number, turn.commands()
         if len(self._closed) > MOST_UNRUN:

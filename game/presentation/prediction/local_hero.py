@@ -1,23 +1,29 @@
-"""Draws the own hero ahead of the playout clock, at the moment that its commands will act on."""
+"""The `presentation` mode: client-side prediction of the own hero's run, idle and wind-ups.
 
+The hero is drawn ahead of everyone else, at the tick that a command given now would act on. Only
+its picture moves: no hit, heal or cast is predicted.
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
 
-from game.logic.model.commands import CommandKind
+from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import distance
 from game.logic.model.scene import Action, EventKind, Point, Scene, Status, UnitScene
-from game.logic.rules import Rules
 from game.presentation.prediction.extrapolation import Extrapolation, TimedCommand, own_unit
 from game.presentation.prediction.input_delay import PredictionInput
+from game.presentation.prediction.predictor import PredictionContext, Predictor
 from game.presentation.prediction.smoothing import FASTEST, LOOK_AHEAD_TICKS, PositionSmoother
 from game.presentation.prediction.windup import Windup, windup_for
+from game.presentation.view import View
 from game.version import TICK_RATE
 
-_HELPLESS = Status.STUNNED | Status.AIRBORNE
-_BLOWS = Action.ATTACK, Action.CAST
-_FALL_MM_S = 3000  # and no flight is slower
+_DISABLED = Status.STUNNED | Status.AIRBORNE
+_STRIKES = Action.ATTACK, Action.CAST
+_FALL_MM_S = 3000  # and no forced move is slower
 
 
-class _Flight(NamedTuple):
+class _ForcedMove(NamedTuple):
     """A dash or a hook, as far as the logic has come with it."""
 
     to: Point
@@ -25,107 +31,128 @@ class _Flight(NamedTuple):
     ended: bool
 
 
+# How fast the hero may be drawn going from one point to the other, as a share of its speed
+TopPace = Callable[[PredictionContext, PredictionInput, Point, Point], float]
+
+
 class LocalHeroPredictor:
-    def __init__(self, rules: Rules, seat: int, before: "LocalHeroPredictor | None" = None) -> None:
-        """It carries on from where `before` drew the hero."""
-        self._rules, self._seat = rules, seat
-        self._follower: PositionSmoother | None = before._follower if before else None
+    """The `Predictor` of the `presentation` and `warp` modes, which differ only in `pace`."""
+
+    def __init__(
+        self, context: PredictionContext, previous: Predictor | None, pace: TopPace | None = None
+    ) -> None:
+        self._context, self._top_pace = context, pace
+        self._rules, self._seat = context.source.world.rules, context.seat
+        self._smoother: PositionSmoother | None = None
+        if isinstance(previous, LocalHeroPredictor):  # the hero goes on from where it was drawn
+            self._smoother = previous._smoother
         self._windup: Windup | None = None
-        self._place: Point | None = None  # in the newest scene
-        self._flight: _Flight | None = None
+        self._position: Point | None = None  # in the newest scene
+        self._forced: _ForcedMove | None = None
         self._swing_tick = 0.0  # when its next attack can begin
         self._ran_tick = 0.0  # when it was last drawn running
 
-    def arrive(self, scene: Scene) -> None:
+    def on_scene(self, scene: Scene) -> None:
         unit = own_unit(scene, self._seat)
-        before, self._place = self._place, (unit.x, unit.y)
+        before, self._position = self._position, (unit.x, unit.y)
         happened = [event.what for event in scene.events if event.source == unit.id]
         if EventKind.ATTACK in happened:
             period_ticks = 100 * TICK_RATE / scene.heroes[self._seat].stats.attacks_per_100s
             self._swing_tick = unit.action_tick + period_ticks
-        if self._follower and EventKind.TELEPORT in happened:  # not an error to blend away
-            self._follower.position, self._flight = self._place, None
-        elif before and (unit.action is Action.DASH or (self._flight and not self._flight.ended)):
-            speed_mm_s = distance(before, self._place) * TICK_RATE
-            speed_mm_s = max(speed_mm_s, self._flight.speed_mm_s if self._flight else 0)
+        if self._smoother and EventKind.TELEPORT in happened:  # not an error to blend away
+            self._smoother.position, self._forced = self._position, None
+        elif before and (unit.action is Action.DASH or (self._forced and not self._forced.ended)):
+            speed_mm_s = distance(before, self._position) * TICK_RATE
+            speed_mm_s = max(speed_mm_s, self._forced.speed_mm_s if self._forced else 0)
             ended = unit.action is not Action.DASH or scene.winner is not None
-            self._flight = _Flight(self._place, max(speed_mm_s, _FALL_MM_S), ended)
+            self._forced = _ForcedMove(self._position, max(speed_mm_s, _FALL_MM_S), ended)
 
-    def press(self, newest: Scene, intent: TimedCommand, playout_tick: float) -> None:
-        kind, shown = intent.command.kind, self._windup
+    def on_command(self, command: Command, now_s: float) -> None:
+        timed = TimedCommand(command, self._context.delay.acting_tick(now_s))
+        newest, playout_tick = self._context.playout.newest, self._context.buffer.tick
+        kind, shown = command.kind, self._windup
         swinging = shown and shown.action is Action.ATTACK and playout_tick < shown.strike_tick
-        too_soon = kind is CommandKind.ATTACK and (swinging or intent.tick + 1 < self._swing_tick)
-        if self._follower is None or too_soon:
+        too_soon = kind is CommandKind.ATTACK and (swinging or timed.tick + 1 < self._swing_tick)
+        if self._smoother is None or too_soon:
             return
-        place = self._follower.position
-        windup = windup_for(self._rules, newest, self._seat, intent, place, playout_tick)
+        position = self._smoother.position
+        windup = windup_for(self._rules, newest, self._seat, timed, position, playout_tick)
         walks_off = kind in (CommandKind.MOVE, CommandKind.ATTACK_MOVE, CommandKind.STOP)
         if windup or (walks_off and shown and shown.action is not Action.CAST):
             self._windup = windup
 
-    def draw(
-        self, played: UnitScene, playout_tick: float, moment: PredictionInput, elapsed_s: float
+    def view(self, tick: float, elapsed_s: float, leaving: bool) -> View:
+        view = self._context.playout.view(tick)
+        inputs = self._context.delay.prediction_input(self._context.playout.newest)
+        units = [
+            self._predict(unit, tick, inputs, elapsed_s) if unit.seat == self._seat else unit
+            for unit in view.units
+        ]
+        return view._replace(units=tuple(units))
+
+    def can_hand_over(self) -> bool:
+        return True
+
+    def _predict(
+        self, played: UnitScene, playout_tick: float, inputs: PredictionInput, elapsed_s: float
     ) -> UnitScene:
         """`played` is the hero on the playout clock."""
         if played.action is Action.DEAD:
             return self._fallen(played, elapsed_s)
-        follower = self._follower or PositionSmoother(self._rules.terrain, (played.x, played.y))
-        self._follower, latest = follower, own_unit(moment.newest, self._seat)
-        if flight := self._flight:
-            follower.carry(flight.to, flight.speed_mm_s, elapsed_s)
-            self._windup, self._ran_tick = None, moment.newest.tick - 1
-            if flight.ended and follower.position == flight.to:
-                self._flight = None
-            x, y = follower.position
+        smoother = self._smoother or PositionSmoother(self._rules.terrain, (played.x, played.y))
+        self._smoother, latest = smoother, own_unit(inputs.newest, self._seat)
+        if forced := self._forced:
+            smoother.carry(forced.to, forced.speed_mm_s, elapsed_s)
+            self._windup, self._ran_tick = None, inputs.newest.tick - 1
+            if forced.ended and smoother.position == forced.to:
+                self._forced = None
+            x, y = smoother.position
             return played._replace(
                 x=x, y=y, action=Action.DASH, facing=latest.facing, slot=latest.slot
             )
-        self._walk(follower, latest, moment, elapsed_s)
-        x, y = follower.position
-        return self._posed(played._replace(x=x, y=y), follower, playout_tick)
+        self._walk(smoother, latest, inputs, elapsed_s)
+        x, y = smoother.position
+        return self._posed(played._replace(x=x, y=y), smoother, playout_tick)
 
     def _fallen(self, played: UnitScene, elapsed_s: float) -> UnitScene:
         """It falls where it was drawn, and comes to rest where it died."""
-        follower, self._windup, self._flight = self._follower, None, None
-        if follower is None or follower.position == (played.x, played.y):
-            self._follower = None
+        smoother, self._windup, self._forced = self._smoother, None, None
+        if smoother is None or smoother.position == (played.x, played.y):
+            self._smoother = None
             return played
-        follower.carry((played.x, played.y), _FALL_MM_S, elapsed_s)
-        return played._replace(x=follower.position[0], y=follower.position[1])
+        smoother.carry((played.x, played.y), _FALL_MM_S, elapsed_s)
+        return played._replace(x=smoother.position[0], y=smoother.position[1])
 
     def _walk(
         self,
-        follower: PositionSmoother,
+        smoother: PositionSmoother,
         latest: UnitScene,
-        moment: PredictionInput,
+        inputs: PredictionInput,
         elapsed_s: float,
     ) -> None:
-        newest, intents, tick, limit = moment
+        newest, commands, tick, limit = inputs
         here = ahead = latest.x, latest.y
-        if latest.action is Action.DEAD or latest.status & _HELPLESS or newest.winner is not None:
+        if latest.action is Action.DEAD or latest.status & _DISABLED or newest.winner is not None:
             self._windup = None
         else:
-            forecast = Extrapolation(self._rules, newest, self._seat, intents)
-            here = ahead = forecast.at(min(tick, limit))
-            if forecast.at(min(tick + 0.5, limit)) != here:  # not about to wait out a wind-up
-                ahead = forecast.at(min(tick + LOOK_AHEAD_TICKS, limit))
+            extrapolation = Extrapolation(self._rules, newest, self._seat, commands)
+            here = ahead = extrapolation.at(min(tick, limit))
+            if extrapolation.at(min(tick + 0.5, limit)) != here:  # not about to wait out a wind-up
+                ahead = extrapolation.at(min(tick + LOOK_AHEAD_TICKS, limit))
         speed_mm_s = newest.heroes[self._seat].step_mm * TICK_RATE
-        follower.run(here, ahead, speed_mm_s, elapsed_s, self._top_pace(moment, here, ahead))
+        pace = self._top_pace(self._context, inputs, here, ahead) if self._top_pace else FASTEST
+        smoother.run(here, ahead, speed_mm_s, elapsed_s, pace)
 
-    def _top_pace(self, moment: PredictionInput, here: Point, ahead: Point) -> float:
-        """How fast the hero may be drawn going from `here` to `ahead`, as a share of its speed."""
-        return FASTEST
-
-    def _posed(self, unit: UnitScene, follower: PositionSmoother, playout_tick: float) -> UnitScene:
+    def _posed(self, unit: UnitScene, smoother: PositionSmoother, playout_tick: float) -> UnitScene:
         windup = self._windup
         winding = windup.pose(unit, playout_tick) if windup else None
-        if windup and winding and (follower.heading is None or playout_tick < windup.free_tick):
+        if windup and winding and (smoother.heading is None or playout_tick < windup.free_tick):
             return winding
         self._windup = None
-        if follower.heading:
+        if smoother.heading:
             self._ran_tick = playout_tick
-            return unit._replace(action=Action.RUN, facing=follower.heading)
+            return unit._replace(action=Action.RUN, facing=smoother.heading)
         # The playout clock has yet to pass what this hero is already done with.
-        backswing = unit.action in _BLOWS and unit.strike_tick <= self._ran_tick
+        backswing = unit.action in _STRIKES and unit.strike_tick <= self._ran_tick
         done = backswing or unit.action in (Action.RUN, Action.DASH)
         return unit._replace(action=Action.IDLE) if done else unit

@@ -1,4 +1,4 @@
-"""Hides the seams where one guess gives way to the next.
+"""Error smoothing for rollback: hides the jump when one prediction replaces another.
 
 What a correction moves stays where it was drawn, and then closes the gap. An effect keeps the id
 under which it was first drawn, although each run of the logic may number and time it differently.
@@ -14,7 +14,9 @@ from game.logic.model.scene import Action, EffectScene, EventKind, Point, Shape,
 from game.presentation.prediction.smoothing import FASTEST, SNAP_MM, glide
 from game.presentation.view import View
 
-MEND = FASTEST - 1  # of a thing's own motion goes to closing its gap, so it never moves backward
+CORRECTION_SHARE = (
+    FASTEST - 1
+)  # of a thing's own motion goes to closing its gap, so it never moves backward
 RUNNING_SLACK_MM = 1200  # the part of a gap beyond this glides away whatever the thing does,
 STANDING_SLACK_MM = 250  # or beyond this, if it does not move
 CREEP_MM_S = 300  # too slow to look like sliding
@@ -35,6 +37,8 @@ class _Track:
 
 
 class CorrectionSmoother:
+    """The offset of each unit and effect from its predicted position, which decays to zero."""
+
     def __init__(self, terrain: Terrain) -> None:
         self._terrain = terrain
         self._places: dict[int, Point] = {}  # of units and effects in the last view, without gaps
@@ -44,7 +48,7 @@ class CorrectionSmoother:
         self._last_id = 0
 
     def correct(self, revised: View) -> None:
-        """`revised` is the last view's moment as the new guess has it."""
+        """`revised` is the last view's moment as the new prediction has it."""
         effects = [
             one._replace(id=track.id) for track, one in self._match(revised.effects) if track
         ]
@@ -54,8 +58,8 @@ class CorrectionSmoother:
                 self._gaps[key] = x + old[0] - place[0], y + old[1] - place[1]
                 self._places[key] = place
 
-    def hide(self, view: View, elapsed_s: float) -> View:
-        effects = self._named(view)
+    def smooth(self, view: View, elapsed_s: float) -> View:
+        effects = self._identified(view)
         for event in view.events:
             if event.what in (EventKind.TELEPORT, EventKind.RESPAWN):
                 self._gaps.pop(event.target, None)
@@ -64,7 +68,7 @@ class CorrectionSmoother:
         gaps = {}
         for key in self._gaps.keys() & places.keys():
             moved_mm = math.dist(places[key], self._places[key])
-            if gap := _narrow(self._gaps[key], moved_mm, elapsed_s, key in missiles):
+            if gap := _shrink(self._gaps[key], moved_mm, elapsed_s, key in missiles):
                 gaps[key] = gap
         self._places, self._gaps, self._tick = places, gaps, view.tick
         units = [
@@ -97,9 +101,9 @@ class CorrectionSmoother:
             matches.append((track, effect))
         return matches
 
-    def _named(self, view: View) -> list[EffectScene]:
+    def _identified(self, view: View) -> list[EffectScene]:
         """Their ids are negative, as no unit's is."""
-        named = []
+        identified = []
         for track, effect in self._match(view.effects):
             if track is None:
                 self._last_id -= 1
@@ -116,7 +120,7 @@ class CorrectionSmoother:
                     )
             track.start_tick, track.end_tick = effect.start_tick, effect.end_tick
             track.drawn_tick = view.tick
-            named.append(effect._replace(id=track.id))
+            identified.append(effect._replace(id=track.id))
         if int(view.tick) != int(self._tick):
             since = view.tick - 2 * SHIFT_TICKS
             self._tracks = {
@@ -124,7 +128,7 @@ class CorrectionSmoother:
                 for kind, tracks in self._tracks.items()
                 if (kept := [track for track in tracks if track.drawn_tick > since])
             }
-        return named
+        return identified
 
 
 def _places(*groups: Iterable[UnitScene | EffectScene]) -> dict[int, Point]:
@@ -136,9 +140,9 @@ def _kind(effect: EffectScene) -> tuple[int, str, Shape, bool]:
     return effect.source, effect.art, effect.shape, effect.id < 0
 
 
-def _narrow(gap: Gap, moved_mm: float, elapsed_s: float, flies: bool) -> Gap | None:
+def _shrink(gap: Gap, moved_mm: float, elapsed_s: float, flies: bool) -> Gap | None:
     size_mm, creep_mm = math.hypot(*gap), CREEP_MM_S * elapsed_s
-    left_mm = size_mm - MEND * moved_mm
+    left_mm = size_mm - CORRECTION_SHARE * moved_mm
     if not flies:
         slack_mm = RUNNING_SLACK_MM if moved_mm > creep_mm else STANDING_SLACK_MM
         glide_mm = min(glide(max(size_mm - slack_mm, 0), elapsed_s), GLIDE_MM_S * elapsed_s)

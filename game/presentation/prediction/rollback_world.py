@@ -1,14 +1,14 @@
-"""A second world that runs ahead of the confirmed one, on the own commands and nobody else's.
+"""Rollback's predicted world, which runs ahead of the confirmed one on the own commands alone.
 
 It gives out scenes and nothing more: it is never hashed, recorded or copied back. Nobody dies in
-it and no match ends. It starts without all that fog hides, so it cannot give any of that away.
+it and no match ends. It starts from what the team sees, so it cannot reveal anything under fog.
 """
 
 from collections import deque
 from collections.abc import Mapping
-from typing import NamedTuple
 
-from game.logic.model.scene import Action, EffectScene, Event, Scene, UnitScene
+from game.logic.model.scene import Action, Scene
+from game.logic.model.team_view import team_view
 from game.logic.scene_builder import build_scene
 from game.logic.state.snapshot import copy_world
 from game.logic.state.spatial_hash import SpatialHash
@@ -22,94 +22,86 @@ from game.version import TEAM_SIZE
 Plan = Mapping[int, list[bytes]]  # the own commands, by the tick whose frame should hold them
 
 
-class _Guessed(NamedTuple):
-    commands: list[bytes]
-    scene: Scene
-
-
 class PredictedWorld:
+    """A copy of the confirmed world, and its scenes for the ticks after the confirmed one."""
+
     def __init__(self, seat: int) -> None:
-        self.right = self.wrong = 0  # frames that turned out as guessed, and that did not
+        self.scenes: deque[Scene] = deque()  # the team's views
         self._seat, self._team = seat, seat // TEAM_SIZE
         self._world: World | None = None
-        self._origin: World | None = None  # the confirmed world, which a cure may replace
-        self._known: set[int] = set()  # the units in sight when it was copied
-        self._ahead: deque[_Guessed] = deque()
+        self._origin: World | None = None  # the confirmed world, which a resync may replace
+        self._in_sight: set[int] = set()  # the units, when it was copied
+        self._commands: dict[int, list[bytes]] = {}  # that each tick was run with
 
-    @property
-    def scenes(self) -> list[Scene]:
-        """Of the ticks after the confirmed one."""
-        return [guessed.scene for guessed in self._ahead]
+    def scene(self, tick: int) -> Scene | None:
+        """That tick's or else the last, and None for a tick that is confirmed."""
+        if not self.scenes or tick < self.scenes[0].tick:
+            return None
+        return self.scenes[min(tick - self.scenes[0].tick, len(self.scenes) - 1)]
 
-    def discard(self) -> None:
-        self._world = None
-        self._ahead.clear()
-
-    def check(self, confirmed: Scene) -> None:
-        """Call it with each new scene. The guess stands if it looked the same to this player."""
-        guessed = self._ahead.popleft().scene if self._ahead else None
-        right = guessed is not None and self._look(guessed) == self._look(confirmed)
-        self.right += right
-        self.wrong += guessed is not None and not right
-        if not right or self._in_sight(confirmed) != self._known:
-            self.discard()
+    def confirm(self, confirmed: Scene) -> bool | None:
+        """Whether the prediction looked the same to this player; None if there was none."""
+        right = None
+        if self.scenes:
+            right = self._shown(self.scenes.popleft()) == self._shown(confirmed)
+            self._commands.pop(confirmed.tick, None)
+        if not right or {unit.id for unit in confirmed.units} != self._in_sight:
+            self._discard()
+        return right
 
     def run(self, confirmed: World, newest: Scene, plan: Plan, last_tick: int) -> bool:
-        """Reach `last_tick`. True if it had to start again from the confirmed world."""
-        as_planned = all(plan.get(scene.tick, []) == commands for commands, scene in self._ahead)
+        """Reach `last_tick`. True if it had to roll back to the confirmed world."""
+        as_planned = all(plan.get(tick, []) == ran for tick, ran in self._commands.items())
         if not as_planned or confirmed is not self._origin:
-            self.discard()
-        restored = self._world is None
+            self._discard()
+        rolled_back = self._world is None
         if confirmed.tick != newest.tick or newest.winner is not None or last_tick <= newest.tick:
-            return restored
+            return rolled_back
         if self._world is None:
-            self._origin, self._known = confirmed, self._in_sight(newest)
-            self._world = _as_seen(confirmed, newest, self._team)
+            self._origin, self._in_sight = confirmed, {unit.id for unit in newest.units}
+            self._world = _without_hidden(confirmed, newest, self._team)
         world = self._world
         while world.tick < last_tick:
-            commands = plan.get(world.tick + 1, [])
-            events = step(world, [(self._seat, data) for data in commands], _MERCIFUL_SYSTEMS)
+            commands = self._commands[world.tick + 1] = plan.get(world.tick + 1, [])
+            events = step(world, [(self._seat, data) for data in commands], PREDICTION_SYSTEMS)
             scene = build_scene(world, events)
-            units = tuple([unit for unit in scene.units if unit.id in self._known])
-            self._ahead.append(_Guessed(commands, scene._replace(units=units)))
-        return restored
+            units = tuple([unit for unit in scene.units if unit.id in self._in_sight])
+            self.scenes.append(team_view(scene._replace(units=units), self._team))
+        return rolled_back
 
-    def _in_sight(self, scene: Scene) -> set[int]:
-        return {unit.id for unit in scene.units if unit.seen_by >> self._team & 1}
+    def _discard(self) -> None:
+        self._world, self._commands = None, {}
+        self.scenes.clear()
 
-    def _look(self, scene: Scene) -> list[object]:
-        """Without each `seen_by`, the last field: it depends on hidden enemies' eyes."""
-        things: list[UnitScene | EffectScene | Event] = [
-            *scene.units,
-            *scene.effects,
-            *scene.events,
-        ]
-        seen = [thing[:-1] for thing in things if thing.seen_by >> self._team & 1]
-        return [scene.tick, scene.heroes[self._seat], *seen]
+    def _shown(self, scene: Scene) -> tuple[object, ...]:
+        return scene.tick, scene.heroes[self._seat], scene.units, scene.effects, scene.events
 
 
-def _spare(world: World) -> None:
+def _prevent_deaths(world: World) -> None:
     for unit, _ in world.dying:
         unit.health = 1
     world.dying = []
 
 
-_MERCIFUL_SYSTEMS = [
-    _spare if each is resolve_deaths else each for each in SYSTEMS if each is not check_victory
+PREDICTION_SYSTEMS = [
+    _prevent_deaths if each is resolve_deaths else each
+    for each in SYSTEMS
+    if each is not check_victory
 ]
 
 
-def _as_seen(confirmed: World, scene: Scene, team: int) -> World:
-    world, bit = copy_world(confirmed), 1 << team
-    effects = {effect.id for effect in scene.effects if effect.seen_by & bit}
-    world.missiles = [one for one in world.missiles if one.id in effects]
-    world.zones = [one for one in world.zones if one.id in effects or one.team == team]
-    world.minions = [minion for minion in world.minions if minion.seen_by & bit]
+def _without_hidden(confirmed: World, seen: Scene, team: int) -> World:
+    """A copy of the world with only what is in the team's view of it."""
+    world = copy_world(confirmed)
+    ids = {unit.id for unit in seen.units} | {effect.id for effect in seen.effects}
+    world.missiles = [missile for missile in world.missiles if missile.id in ids]
+    world.zones = [zone for zone in world.zones if zone.id in ids or zone.team == team]
+    world.minions = [minion for minion in world.minions if minion.id in ids]
     for monster in world.monsters:
-        if not monster.seen_by & bit:
+        if monster.id not in ids:
             monster.alive, monster.respawn_tick = False, -NEVER
     for hero in world.heroes:
-        if not hero.seen_by & bit:
+        if hero.id not in ids:
             _send_home(world, hero)
     world.units = index_units(world)
     world.grid = SpatialHash(world.units.values())

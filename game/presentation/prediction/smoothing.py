@@ -1,8 +1,8 @@
-"""Where the own hero is drawn. The forecast jumps a little with every frame; this does not.
+"""Error smoothing for the own hero, whose extrapolated position jumps a little with each frame.
 
-It walks toward a point some way ahead on the forecast's path, a little faster when it is behind
-and slower when it is ahead. So an error never shows as a step backward, and since it plans a real
-route to that point, it never crosses a wall.
+The drawn hero walks toward a point some way ahead on the extrapolated path, a little faster when it
+is behind and slower when it is ahead. So an error never shows as a step backward, and since it
+plans a real route to that point, it never crosses a wall.
 """
 
 import math
@@ -14,7 +14,7 @@ from game.logic.model.scene import Point
 from game.version import TICK_S
 
 LOOK_AHEAD_TICKS = 3.0
-MEND_S = 0.3  # the time in which a running hero would make up its present error
+CORRECTION_S = 0.3  # the time in which a running hero would make up its present error
 SLOWEST, FASTEST = 0.5, 1.4  # times its true speed
 GLIDE_S = 0.07  # the time constant with which a standing or carried hero closes an error
 FAR_MM = 2000  # with a greater error, as after an outage, it hurries visibly,
@@ -23,6 +23,8 @@ SNAP_MM = 9000
 
 
 class PositionSmoother:
+    """Where the own hero is drawn."""
+
     def __init__(self, terrain: Terrain, position: Point) -> None:
         self._terrain = terrain
         self.position = position
@@ -31,7 +33,7 @@ class PositionSmoother:
     def run(
         self, here: Point, ahead: Point, speed_mm_s: float, elapsed_s: float, top_pace: float
     ) -> None:
-        """Follow a forecast that is at `here` now and at `ahead` a moment later."""
+        """Follow an extrapolation that is at `here` now and at `ahead` a moment later."""
         (x, y), lead_mm = self.position, distance(here, ahead)
         error_mm = distance(self.position, ahead) - lead_mm
         if error_mm > SNAP_MM:
@@ -41,9 +43,9 @@ class PositionSmoother:
         if not lead_mm:
             step_mm = min(glide(error_mm, elapsed_s), top_pace * stride_mm)
         elif (ahead[0] - x) * (ahead[0] - here[0]) + (ahead[1] - y) * (ahead[1] - here[1]) < 0:
-            step_mm = 0  # we are beyond even that point: let the forecast come up
+            step_mm = 0  # we are beyond even that point: wait for the extrapolation
         else:
-            pace = 1 + error_mm / (MEND_S * speed_mm_s + 1)
+            pace = 1 + error_mm / (CORRECTION_S * speed_mm_s + 1)
             step_mm = min(max(pace, SLOWEST), top_pace) * stride_mm
         step_mm += min(glide(max(error_mm - FAR_MM, 0), elapsed_s), HURRY * stride_mm)
         route = plan_route(self._terrain, self.position, ahead)
@@ -55,7 +57,7 @@ class PositionSmoother:
             self.heading = None
 
     def carry(self, to: Point, speed_mm_s: float, elapsed_s: float) -> None:
-        """Follow a dash or a hook, which only the logic can foresee and which may clear walls."""
+        """Follow a dash or a hook, which only the logic can predict and which may clear walls."""
         late_mm = max(distance(self.position, to) - 2 * speed_mm_s * TICK_S, 0)
         step_mm = speed_mm_s * elapsed_s + glide(late_mm, elapsed_s)
         self.position, self.heading = approach(self.position, to, math.ceil(step_mm)), None

@@ -1,6 +1,6 @@
-"""The `warp` mode: the hero sets off at once but slowly, and hurries once the command is confirmed.
+"""The `warp` mode: the hero sets off at once but slowly, and speeds up once that is confirmed.
 
-A command that comes late or is refused then leaves half as much to take back.
+A command that comes late or is refused then leaves half as much to correct.
 """
 
 import math
@@ -8,19 +8,20 @@ import math
 from game.logic.model.scene import Point
 from game.presentation.prediction.extrapolation import Extrapolation
 from game.presentation.prediction.input_delay import PredictionInput
-from game.presentation.prediction.local_hero import LocalHeroPredictor
+from game.presentation.prediction.predictor import PredictionContext
 from game.presentation.prediction.smoothing import FASTEST, SLOWEST
 
 
-class Warp(LocalHeroPredictor):
-    def _top_pace(self, moment: PredictionInput, here: Point, ahead: Point) -> float:
-        """Only a change of course is slow, for steering always has a command in flight."""
-        if not moment.intents or here == ahead:
-            return FASTEST
-        confirmed = Extrapolation(self._rules, moment.newest, self._seat, ())
-        start, end = confirmed.at(moment.tick), confirmed.at(moment.tick + 1)
-        if start == end:
-            return SLOWEST
-        along = sum((end[axis] - start[axis]) * (ahead[axis] - here[axis]) for axis in (0, 1))
-        agreement = max(along / math.dist(start, end) / math.dist(here, ahead), 0)
-        return SLOWEST + (FASTEST - SLOWEST) * agreement
+def warp_pace(
+    context: PredictionContext, inputs: PredictionInput, here: Point, ahead: Point
+) -> float:
+    """Only a change of course is slow, because steering always has a command in flight."""
+    if not inputs.commands or here == ahead:
+        return FASTEST
+    confirmed = Extrapolation(context.source.world.rules, inputs.newest, context.seat, ())
+    start, end = confirmed.at(inputs.tick), confirmed.at(inputs.tick + 1)
+    if start == end:
+        return SLOWEST
+    along = sum((end[axis] - start[axis]) * (ahead[axis] - here[axis]) for axis in (0, 1))
+    agreement = max(along / math.dist(start, end) / math.dist(here, ahead), 0)
+    return SLOWEST + (FASTEST - SLOWEST) * agreement

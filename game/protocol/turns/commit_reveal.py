@@ -1,6 +1,7 @@
-"""Commit, then reveal: nobody sees an input for a turn until everybody is bound to their own.
+"""Commit-reveal lockstep: no input is shown until every player has committed to their own.
 
-One turn is in flight, and it takes two round trips of the slowest player.
+That prevents the lookahead cheat. One turn is open at a time, and it takes two round trips of the
+slowest player.
 """
 
 import hashlib
@@ -22,12 +23,14 @@ def commitment(turn: Turn, seat: int, reveal: bytes) -> bytes:
 
 
 class CommitReveal:
+    """The `committed` scheme: each player sends a hash of the input first, and then the input."""
+
     def depth(self, rtt_ms: float) -> int:
         return 1
 
     def awaited(self, turn: Turn) -> tuple[TurnMessageKind, set[int]]:
-        if unbound := turn.seats - turn.hashes.keys():
-            return TurnMessageKind.HASH, unbound
+        if uncommitted := turn.seats - turn.hashes.keys():
+            return TurnMessageKind.HASH, uncommitted
         return TurnMessageKind.REVEAL, turn.seats - turn.inputs.keys()
 
     def write(
@@ -37,11 +40,11 @@ class CommitReveal:
             commitment(turn, seat, salt + given) if kind is TurnMessageKind.HASH else salt + given
         )
 
-    def read(self, turn: Turn, note: TurnMessage) -> bool:
-        if note.kind == TurnMessageKind.HASH:
-            turn.hashes[note.seat] = note.payload
-        elif commitment(turn, note.seat, note.payload) == turn.hashes[note.seat]:
-            turn.inputs[note.seat] = note.payload[SALT_SIZE:]
+    def read(self, turn: Turn, message: TurnMessage) -> bool:
+        if message.kind == TurnMessageKind.HASH:
+            turn.hashes[message.seat] = message.payload
+        elif commitment(turn, message.seat, message.payload) == turn.hashes[message.seat]:
+            turn.inputs[message.seat] = message.payload[SALT_SIZE:]
         else:
             return False
         return True

@@ -1,4 +1,4 @@
-"""The schemes that wait for every player. The optimistic one has no turns, and so no policy."""
+"""The policy of each turn-based scheme. The optimistic scheme has no turns."""
 
 from game.protocol.limits import SyncScheme
 from game.protocol.turns.commit_reveal import CommitReveal

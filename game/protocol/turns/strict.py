@@ -10,6 +10,8 @@ INPUT_DELAY_TURNS = 3  # 200 ms: a round trip within that stalls nobody, and eve
 
 
 class Strict:
+    """The `strict` scheme: plain inputs, with a fixed input delay."""
+
     def depth(self, rtt_ms: float) -> int:
         return INPUT_DELAY_TURNS
 
@@ -21,6 +23,6 @@ class Strict:
     ) -> bytes:
         return given
 
-    def read(self, turn: Turn, note: TurnMessage) -> bool:
-        turn.inputs[note.seat] = note.payload
+    def read(self, turn: Turn, message: TurnMessage) -> bool:
+        turn.inputs[message.seat] = message.payload
         return True

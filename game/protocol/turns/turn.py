@@ -1,4 +1,4 @@
-"""One turn, as the relay and every client each keep it, and what a scheme decides about it."""
+"""A turn of stop-and-wait lockstep, and the policy that says when it is complete."""
 
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -9,6 +9,8 @@ from game.protocol.wire import COMMANDS_PER_FRAME, unpack_commands
 
 @dataclass(slots=True)
 class Turn:
+    """The inputs gathered for one tick. The relay and every client each keep a copy."""
+
     match_id: bytes
     number: int  # the tick of the frame that it becomes
     seats: set[int]  # that take part
@@ -29,16 +31,18 @@ class Turn:
 
 
 class TurnPolicy(Protocol):
+    """What sets one turn-based scheme apart from the others. It keeps no state."""
+
     def depth(self, rtt_ms: float) -> int:
         """How many turns are open at once, given the worst round trip in the room."""
 
     def awaited(self, turn: Turn) -> tuple[TurnMessageKind, set[int]]:
-        """Which note the turn needs next, and from whom. From nobody once it can run."""
+        """Which message the turn needs next, and from which seats: none once it is complete."""
 
     def write(
         self, kind: TurnMessageKind, turn: Turn, seat: int, salt: bytes, given: bytes
     ) -> bytes:
-        """The payload of an awaited note, from a player whose input is `given`."""
+        """The payload of an awaited message, from a player whose input is `given`."""
 
-    def read(self, turn: Turn, note: TurnMessage) -> bool:
-        """Enter an awaited note in the turn. False if it is a lie."""
+    def read(self, turn: Turn, message: TurnMessage) -> bool:
+        """Enter an awaited message in the turn. False if it breaks an earlier commitment."""

@@ -1,7 +1,7 @@
-"""What is said about turns, under every scheme but the optimistic one.
+"""Turn messages, which the turn-based schemes send instead of plain commands.
 
-Players send notes to the relay. It adds its own, and repeats them all to everyone in one ordered
-stream, the bulletin. A note is `kind:½ seat:½ slot:1 length:1 payload`.
+Players send theirs to the relay. It adds its own, and forwards them all to everyone in one ordered
+stream, the turn stream. A message is `kind:½ seat:½ slot:1 length:1 payload`.
 """
 
 from collections.abc import Iterable
@@ -12,8 +12,8 @@ from typing import NamedTuple
 from game.protocol.wire import COMMANDS_PER_FRAME, MAX_COMMAND, MAX_PAYLOAD
 from game.version import SEATS
 
-SLOTS = 256  # a note names its turn by the number's low byte, since only a few are open at once
-MAX_DEPTH = 12  # open turns; a player's longest note for each still fits in one datagram
+SLOTS = 256  # a message names its turn by the number's low byte, since only a few are open at once
+MAX_DEPTH = 12  # open turns; a player's longest message for each fits in one datagram
 SALT_SIZE = 8  # has to withstand guessing only until the reveal, a few seconds at most
 MAX_TURN_PAYLOAD = SALT_SIZE + COMMANDS_PER_FRAME * (1 + MAX_COMMAND)
 TURN_STREAM_WINDOW = 4 * MAX_PAYLOAD  # the most that is sent beyond what a reader has acknowledged
@@ -24,6 +24,8 @@ _HEAD_SIZE = 3
 
 
 class TurnMessageKind(IntEnum):
+    """The steps of a turn."""
+
     # From the relay
     OPEN = 0
     CLOSE = 1  # the turn's inputs are now the frame of that tick
@@ -35,6 +37,8 @@ class TurnMessageKind(IntEnum):
 
 
 class TurnMessage(NamedTuple):
+    """One step of the turn in `slot`."""
+
     kind: int
     seat: int
     slot: int
@@ -45,14 +49,14 @@ class TurnMessage(NamedTuple):
 
 
 def unpack_turn_messages(data: bytes, at: int = 0) -> tuple[list[TurnMessage], int]:
-    """The whole notes from `at` on, and where they end."""
-    notes = []
+    """The whole messages from `at` on, and where they end."""
+    messages = []
     while at + _HEAD_SIZE <= len(data) and (end := at + _HEAD_SIZE + data[at + 2]) <= len(data):
-        notes.append(
+        messages.append(
             TurnMessage(data[at] >> 4, data[at] & 15, data[at + 1], data[at + _HEAD_SIZE : end])
         )
         at = end
-    return notes, at
+    return messages, at
 
 
 def pack_seats(seats: Iterable[int]) -> int:

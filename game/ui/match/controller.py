@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from game.client.io.udp_client import UdpClient
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import NEUTRAL, HeroScene
-from game.presentation.presenter import PredictMode, Presenter
+from game.presentation.prediction.modes import PredictMode
+from game.presentation.presenter import Presenter
 from game.presentation.view import View
 from game.protocol.messages import Pause
 from game.render import palette

@@ -8,7 +8,7 @@ import ifaddr
 import pytest
 
 from game.client.io import discovery
-from game.client.io.discovery import FORGET_S, LanSearch, Route, Sightings, adapter_routes
+from game.client.io.discovery import FORGET_S, DiscoveredRelays, LanSearch, Route, adapter_routes
 from game.io.udp import drain, listen
 from game.protocol.address import HostPort
 from game.protocol.discovery import RelayListing, RoomListing, is_query, pack_query, pack_reply
@@ -34,18 +34,18 @@ def route_to(relay, source="127.0.0.1"):
 
 def next_query(relay):
     assert select.select([relay], [], [], 10)[0]
-    query, asker = relay.recvfrom(2000)
+    query, searcher = relay.recvfrom(2000)
     assert is_query(query)
-    return query[1:9], asker
+    return query[1:9], searcher
 
 
 def answer_until_listed(search, relays, count):
     for _ in range(200):
         for number, relay in enumerate(relays):
-            token, asker = next_query(relay)
-            relay.sendto(b"noise", asker)
-            relay.sendto(pack_reply(b"unasked!", b"stranger", [ROOM]), asker)
-            relay.sendto(pack_reply(token, bytes([number]), [ROOM]), asker)
+            token, searcher = next_query(relay)
+            relay.sendto(b"noise", searcher)
+            relay.sendto(pack_reply(b"unasked!", b"stranger", [ROOM]), searcher)
+            relay.sendto(pack_reply(token, bytes([number]), [ROOM]), searcher)
         if len(search.games()) >= count:
             break
     return search.games()
@@ -87,7 +87,7 @@ def test_nothing_is_sent_after_closing(relays):
 
 
 def test_a_relay_on_two_networks_is_listed_once_until_it_falls_silent():
-    seen = Sightings()
+    seen = DiscoveredRelays()
     seen.add(WIRED, LISTING, 0, 0.002)
     seen.add(WIRELESS, LISTING, 0, 0.020)
     assert [(game.address, game.ping_ms) for game in seen.games(1)] == [(WIRED, 2)]
@@ -97,7 +97,7 @@ def test_a_relay_on_two_networks_is_listed_once_until_it_falls_silent():
 
 
 def test_another_version_is_listed_as_such():
-    seen = Sightings()
+    seen = DiscoveredRelays()
     seen.add(WIRED, RelayListing(b"old", PROTOCOL_VERSION, LOGIC_VERSION + 1, (ROOM,)), 0, 0)
     assert [game.compatible for game in seen.games(0)] == [False]
 

@@ -7,10 +7,11 @@ import pytest
 from game.client.client import Phase
 from game.client.io.headless import play_headless
 from game.client.io.hosting import start_private_relay
-from game.client.io.replay_writer import Recording
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
+from game.io.files import AppendOnlyFile
 from game.logic.rules import load_rules
+from game.logic.state.snapshot import world_hash
 from game.protocol.messages import Pick, Rematch, Say
 from game.replay.format import load_replay
 from game.replay.indexer import finish_all
@@ -30,7 +31,7 @@ def check_whole(replay_writer, node):
     assert not replay.cut
     assert (verdict.tick, verdict.hash, verdict.first_bad_tick) == (
         match.world.tick,
-        match.hash(),
+        world_hash(match.world),
         None,
     )
     return replay
@@ -55,7 +56,7 @@ def test_a_crash_loses_at_most_the_last_second_and_the_return_leaves_one_whole_r
     returned = join(network, "p0", "wifi")
     replay_writer = record(returned, home)
     go_live(network, returned)
-    assert returned.client.match.feed.begin.keyframe
+    assert returned.client.match.stream.start.keyframe
     network.run(3)
     replay = check_whole(replay_writer, returned)
     assert list((home / "replays").iterdir()) == [replay_writer.path]
@@ -73,7 +74,7 @@ def test_one_who_joins_from_a_keyframe_and_leaves_at_once_has_the_whole_match(ho
     assert network.run(5, until=lambda: viewer.client.finished)
     network.run(1)
     assert replay_writer.lacks_history
-    viewer.client.match.feed.hurry = True
+    viewer.client.match.stream.wants_whole_log = True
     assert network.run(2, until=lambda: not replay_writer.lacks_history)
     assert check_whole(replay_writer, viewer).last_tick == viewer.client.last_tick
 
@@ -111,7 +112,7 @@ def test_frames_that_a_restarted_relay_lost_leave_the_replay_too(home):
     nodes = start_match(network, 2, autoplay=True)
     replay_writer = record(nodes[0], home)
     network.run(6)
-    first_match, journal = nodes[0].client.match, relay_match(network).journal.path
+    first_match, journal = nodes[0].client.match, next(home.rglob("*.journal"))
     network.kill_relay()
     journal.write_bytes(journal.read_bytes()[:-600])
     network.start_relay()
@@ -143,21 +144,27 @@ def test_no_secret_and_no_chat_is_in_a_replay(home):
     network.run(2)
     replay, link = check_whole(replay_writer, node), node.client.connection
     everything = replay_writer.path.read_bytes() + replay.rules + replay.log
-    private = link._join.secret, link._join.room_key, link._token, b"open sesame", b"between us"
+    private = (
+        link._join.secret,
+        link._join.room_key,
+        link.codec.token,
+        b"open sesame",
+        b"between us",
+    )
     assert all(private)
     assert [secret for secret in private if secret in everything] == []
 
 
 def test_a_full_disk_is_reported_once_and_the_match_goes_on(home, monkeypatch, caplog):
-    def write_half(recording, data):
-        recording._file.write(data[: len(data) // 2])
+    def write_half(file, data):
+        file._file.write(data[: len(data) // 2])
         raise OSError(errno.ENOSPC, "No space left on device")
 
     network = VirtualNetwork()
     nodes = start_match(network, 2, autoplay=True)
     replay_writer = record(nodes[0], home)
     network.run(3)
-    monkeypatch.setattr(Recording, "_write", write_half)
+    monkeypatch.setattr(AppendOnlyFile, "append", write_half)
     network.run(3)
     assert len(settle(network, nodes)) == 1
     assert "No space left" in replay_writer.take_problem()

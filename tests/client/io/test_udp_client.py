@@ -1,4 +1,4 @@
-"""The shell, against a relay in a thread of this process, on loopback."""
+"""`UdpClient`, against a relay in a thread of this process, on loopback."""
 
 import secrets
 import socket
@@ -13,22 +13,22 @@ from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
 from server.admission import Limits
-from server.io.sockets import open_sockets, serve
-from server.io.status import DatagramCounts
+from server.io.loop import ServerLoop
+from server.io.sockets import open_sockets
 from server.relay import Relay
 from server.room.room import RelayDeps
 
 
 @pytest.fixture
 def port():
-    (listening,), stop = open_sockets("127.0.0.1", 0), threading.Event()
-    relay = Relay(time.perf_counter(), RelayDeps(secrets.token_bytes, None), Limits())
-    thread = threading.Thread(
-        target=serve, args=(relay, [listening], lambda _: not stop.is_set(), DatagramCounts())
+    (listening,) = open_sockets("127.0.0.1", 0)
+    loop = ServerLoop(
+        Relay(time.perf_counter(), RelayDeps(secrets.token_bytes), Limits()), [listening]
     )
+    thread = threading.Thread(target=loop.run)
     thread.start()
     yield listening.getsockname()[1]
-    stop.set()
+    loop.stop()
     thread.join()
     listening.close()
 
@@ -80,7 +80,7 @@ def test_a_match_is_offered_after_a_crash_but_not_while_its_client_runs():
     assert unfinished_match() is None
 
 
-def test_a_ticket_is_for_one_name_and_room_and_its_file_is_named_after_neither(tmp_path):
+def test_a_token_is_for_one_name_and_room_and_its_file_is_named_after_neither(tmp_path):
     first = claim_token("relay:1", JoinRequest("../../Ann", "../room"))
     first.mark(in_match=True)
     first.release()

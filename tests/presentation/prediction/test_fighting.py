@@ -11,7 +11,7 @@ from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import Action, EventKind
 from game.logic.state.units import ForcedMove
 from game.logic.systems.apply_commands import apply_command
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from game.protocol.messages import Pause
 from tests.presentation.watching import (
     duel,

@@ -12,9 +12,9 @@ from game.logic.model.scene import Action, EventKind
 from game.logic.rules.values import Stats
 from game.logic.state.stats import refresh
 from game.logic.state.units import Buff, BuffKind
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from tests.presentation.watching import learned, longest_step, places, up_the_lane, watch, world_of
-from tools.bench.feel import measure
+from tools.scenarios.feel import measure
 
 
 @pytest.mark.parametrize("profile", PROFILES)
@@ -44,12 +44,12 @@ def test_without_prediction_the_hero_waits_for_the_round_trip():
 
 
 def test_it_is_never_drawn_in_a_wall_however_the_player_clicks():
-    viewer, chance = watch(PROFILES["awful"]), random.Random(5)
+    viewer, rng = watch(PROFILES["awful"]), random.Random(5)
     terrain = viewer.node.client.rules.terrain
     drawn = places(viewer, 12, Command(CommandKind.MOVE, 30_000, 70_000))
     for _ in range(70):
-        x, y = (axis + chance.randint(-7000, 7000) for axis in viewer.place)
-        drawn += places(viewer, chance.uniform(0.1, 0.9), Command(CommandKind.MOVE, x, y))
+        x, y = (axis + rng.randint(-7000, 7000) for axis in viewer.place)
+        drawn += places(viewer, rng.uniform(0.1, 0.9), Command(CommandKind.MOVE, x, y))
     assert all(terrain.is_open(*place) for place in drawn)
     assert sum(not terrain.is_open(x + 150, y) or not terrain.is_open(x - 150, y) for x, y in drawn)
 

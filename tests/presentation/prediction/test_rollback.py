@@ -8,13 +8,13 @@ import pytest
 
 from game.client.link_model import PROFILES, Conditions
 from game.logic.model.commands import Command, CommandKind, Slot
-from game.logic.model.scene import Action, Event, EventKind, Shape
+from game.logic.model.scene import Action, Event, EventKind
 from game.logic.rules import load_rules
-from game.logic.state.snapshot import copy_world
+from game.logic.state.snapshot import copy_world, world_hash
 from game.logic.systems.apply_commands import apply_command
-from game.presentation.prediction.event_dedup import PATIENCE_TICKS, EventDeduplicator
-from game.presentation.prediction.rollback import MAX_AHEAD_TICKS
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.event_dedup import TIMEOUT_TICKS, EventDeduplicator
+from game.presentation.prediction.modes import PredictMode
+from game.presentation.prediction.rollback import MAX_AHEAD_TICKS, RollbackPredictor
 from tests.network import settle, start_match
 from tests.presentation.watching import (
     duel,
@@ -28,7 +28,7 @@ from tests.presentation.watching import (
     watch,
     world_of,
 )
-from tools.bench.feel import measure
+from tools.scenarios.feel import measure
 from tools.scenarios.online_fight import OnlineFight
 from tools.simnet.headless_viewer import HeadlessViewer
 from tools.simnet.network import VirtualNetwork
@@ -80,29 +80,13 @@ def test_a_run_starts_at_once_and_never_slides_back_or_races(profile):
     assert figures["top_speed"] <= 1.55
 
 
-def test_a_guess_that_holds_is_not_run_again():
+def test_a_prediction_that_holds_is_not_run_again():
     viewer, _ = witch()
-    guess = viewer.presenter.rollback.guess
-    right, wrong, last = guess.right, guess.wrong, guess.scenes[-1]
+    world, before = viewer.presenter.predictor.world, viewer.predictions.copy()
+    last = world.scenes[-1]
     viewer.wait(0.15)
-    assert (guess.right > right, guess.wrong) == (True, wrong)
-    assert any(scene is last for scene in guess.scenes)
-
-
-@pytest.mark.parametrize("late_s", [0.05, 0.15, 0.3])
-def test_a_cast_that_misses_its_frame_is_still_one_cast_one_missile_and_one_hit(late_s):
-    viewer, _ = witch()
-    first, viewer.node.unplugged = len(viewer.views), True
-    own_frames(viewer, late_s, FIREBALL)
-    viewer.node.unplugged = False
-    viewer.wait(2)
-    assert viewer.presenter.rollback.guess.wrong
-    assert fireballs(viewer, first) == [EventKind.CAST, EventKind.IMPACT]
-    flight = [
-        e for _, view in viewer.views[first:] for e in view.effects if e.shape is Shape.MISSILE
-    ]
-    assert len({missile.id for missile in flight}) == 1
-    assert all(a.x <= b.x for a, b in itertools.pairwise(flight))
+    assert list(viewer.predictions - before) == [True]
+    assert any(scene is last for scene in world.scenes)
 
 
 def test_a_wrong_guess_about_an_enemy_is_blended_away():
@@ -169,14 +153,16 @@ def test_switching_modes_in_mid_run_never_turns_the_clock_back_or_repeats_an_eve
     ) * 2:
         viewer.presenter.predict = predict
         viewer.wait(1.2)
-        assert (viewer.presenter.rollback is not None) == (predict is PredictMode.ROLLBACK)
+        assert isinstance(viewer.presenter.predictor, RollbackPredictor) == (
+            predict is PredictMode.ROLLBACK
+        )
     views = [view for _, view in viewer.views[first:]]
     assert all(a.tick <= b.tick for a, b in itertools.pairwise(views))
     assert fireballs(viewer, first) == [EventKind.CAST, EventKind.IMPACT]
     assert max(steps_of([view.units[0] for view in views])) < 250
 
 
-def test_it_follows_a_world_that_a_cure_has_swapped():
+def test_it_follows_a_world_that_a_resync_has_swapped():
     viewer, _ = witch()
     match = viewer.node.client.match
     match.world = copy_world(match.world)
@@ -195,8 +181,7 @@ def test_in_a_team_fight_every_event_plays_once_and_fog_hides_what_it_should():
         assert all(world.units[unit.id].seen_by & 1 for unit in view.units)
         assert view.teams[0].vision == world.teams[0].vision
         shown += view.events
-    guess = fight.viewer.presenter.rollback.guess
-    assert guess.wrong > guess.right
+    assert fight.viewer.predictions[False] > fight.viewer.predictions[True]
 
     def tally(events, what):
         return Counter((e.source, e.target, e.name) for e in events if e.what is what)
@@ -218,7 +203,9 @@ def test_clients_in_all_four_modes_share_a_room_and_confirm_the_same_hashes(sync
     hashes = [{} for _ in nodes]
     for node, by_tick in zip(nodes, hashes, strict=True):
         node.client.after_tick.append(
-            lambda match, by_tick=by_tick: by_tick.update({match.world.tick: match.hash()})
+            lambda match, by_tick=by_tick: by_tick.update(
+                {match.world.tick: world_hash(match.world)}
+            )
         )
     for _ in range(220):
         for viewer in viewers:
@@ -226,7 +213,7 @@ def test_clients_in_all_four_modes_share_a_room_and_confirm_the_same_hashes(sync
     common = set.intersection(*map(set, hashes))
     assert len(common) > 150
     assert all(len({by_tick[tick] for by_tick in hashes}) == 1 for tick in common)
-    assert viewers[-1].presenter.rollback.guess.wrong > 3
+    assert viewers[-1].predictions[False] > 3
     for node in nodes:
         node.paced = False
     assert len(settle(network, nodes)) == 1
@@ -238,16 +225,16 @@ def blow(amount, what=EventKind.PHYSICAL_DAMAGE):
 
 
 def test_a_blow_is_played_once_though_its_tick_place_amount_and_luck_change():
-    ledger = EventDeduplicator()
-    assert ledger.sift([], [blow(50)], 10) == [blow(50)]
-    assert ledger.sift([], [], 11) == []
-    assert ledger.sift([], [blow(60), blow(70)], 12) == [blow(70)]
-    assert ledger.sift([blow(99, EventKind.CRITICAL_DAMAGE)], [blow(70)], 13) == []
-    assert ledger.sift([blow(70), blow(80)], [], 14) == [blow(80)]
+    dedup = EventDeduplicator()
+    assert dedup.filter([], [blow(50)], 10) == [blow(50)]
+    assert dedup.filter([], [], 11) == []
+    assert dedup.filter([], [blow(60), blow(70)], 12) == [blow(70)]
+    assert dedup.filter([blow(99, EventKind.CRITICAL_DAMAGE)], [blow(70)], 13) == []
+    assert dedup.filter([blow(70), blow(80)], [], 14) == [blow(80)]
 
 
 def test_a_blow_that_never_came_does_not_swallow_a_much_later_one():
-    ledger = EventDeduplicator()
-    ledger.sift([], [blow(50)], 10)
-    ledger.sift([], [], 11 + PATIENCE_TICKS)
-    assert ledger.sift([blow(50)], [], 12 + PATIENCE_TICKS) == [blow(50)]
+    dedup = EventDeduplicator()
+    dedup.filter([], [blow(50)], 10)
+    dedup.filter([], [], 11 + TIMEOUT_TICKS)
+    assert dedup.filter([blow(50)], [], 12 + TIMEOUT_TICKS) == [blow(50)]

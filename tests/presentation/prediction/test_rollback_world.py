@@ -1,26 +1,24 @@
-"""The second world, without a network."""
+"""The predicted world, without a network."""
 
 import pytest
 
 from game.logic.model.commands import Command, CommandKind, Slot, encode
 from game.logic.model.scene import EventKind
+from game.logic.model.team_view import team_view
 from game.logic.rules import load_rules
 from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import copy_world, take_snapshot
 from game.logic.tick import step
-from game.presentation.interpolation import interpolate
 from game.presentation.prediction.rollback_world import PredictedWorld
 from tools.simulate import play_match
 
 
-def guessed(world, seat, ticks, *commands):
-    guess, plan = (
-        PredictedWorld(seat),
-        {world.tick + 1: [encode(one, world.tick) for one in commands]},
-    )
-    guess.run(world, build_scene(world, []), plan, world.tick + ticks)
-    return guess.scenes
+def predicted(world, seat, ticks, *commands):
+    prediction, newest = PredictedWorld(seat), team_view(build_scene(world, []), seat // 5)
+    plan = {world.tick + 1: [encode(command, world.tick) for command in commands]}
+    prediction.run(world, newest, plan, world.tick + ticks)
+    return prediction.scenes
 
 
 def test_a_copy_runs_like_its_original_and_shares_nothing_with_it():
@@ -32,13 +30,13 @@ def test_a_copy_runs_like_its_original_and_shares_nothing_with_it():
     assert take_snapshot(world) == take_snapshot(copy)
 
 
-def test_guessing_never_changes_the_confirmed_world_or_fails_at_any_stage_of_a_match():
+def test_predicting_never_changes_the_confirmed_world_or_fails_at_any_stage_of_a_match():
     world = play_match(load_rules(), 2, 1)
     for tick in range(4000):
         step(world, [])
         if tick % 97 == 0:
             before = take_snapshot(world)
-            scenes = guessed(world, tick % 10, 10, Command(CommandKind.MOVE, 64_000, 64_000))
+            scenes = predicted(world, tick % 10, 10, Command(CommandKind.MOVE, 64_000, 64_000))
             assert [scene.tick - world.tick for scene in scenes] == list(range(1, 11))
             assert take_snapshot(world) == before
 
@@ -61,9 +59,7 @@ def test_walking_or_shooting_into_a_bush_looks_the_same_whether_or_not_someone_i
             step(world, [])
         assert not enemy.seen_by & 1
         command = Command(probe, *bush)
-        views = [interpolate(s, s, s.tick, 0, 0, s.events) for s in guessed(world, 0, 15, command)]
-        things = [(*view.units, *view.effects, *view.events) for view in views]
-        pictures.append([[thing._replace(seen_by=1) for thing in each] for each in things])
+        pictures.append([(s.units, s.effects, s.events) for s in predicted(world, 0, 15, command)])
         frames = [[(0, encode(command, world.tick))]] + [[]] * 14
         events = [event for frame in frames for event in step(world, frame)]
         met.append(enemy.seen_by & 1 or any(e.what is EventKind.MAGIC_DAMAGE for e in events))

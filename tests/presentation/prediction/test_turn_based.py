@@ -6,8 +6,8 @@ import random
 import pytest
 
 from game.client.link_model import PROFILES
-from game.presentation.presenter import PredictMode
-from tools.bench.feel import open_goal
+from game.presentation.prediction.modes import PredictMode
+from tools.scenarios.feel import open_goal
 from tools.simnet.headless_viewer import HeadlessViewer
 from tools.simnet.network import VirtualNetwork
 from tools.simnet.traffic import seat_all
@@ -25,8 +25,8 @@ def in_room(sync, predict):
 @pytest.mark.parametrize("sync", ["strict", "committed", "pipelined"])
 def test_the_picture_flows_and_the_hero_runs_at_the_rooms_pace_without_sliding_back(sync, predict):
     viewer, _ = in_room(sync, predict)
-    first, chance = len(viewer.views), random.Random(1)
-    goals = (open_goal(viewer, chance) for _ in range(2))
+    first, rng = len(viewer.views), random.Random(1)
+    goals = (open_goal(viewer, rng) for _ in range(2))
     runs = [list(viewer.run_to(goal, 9 if sync == "committed" else 3.03)) for goal in goals]
     clock = [view.tick for _, view in viewer.views[first:]]
     pace = 4 * (clock[-1] - clock[0]) / len(clock)

@@ -3,9 +3,9 @@ import math
 import pytest
 
 from game.logic.model.commands import Command, CommandKind
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from tests.presentation.watching import duel, on_mid_lane, own_frames, steps_of, up_the_lane, watch
-from tools.bench.feel import measure
+from tools.scenarios.feel import measure
 
 
 def test_it_sets_off_at_once_at_half_speed_and_makes_up_the_distance_once_confirmed():

@@ -16,7 +16,8 @@ from game.protocol.messages import (
     SnapshotHistory,
     StateHash,
 )
-from server.desync.detector import MAX_REPORTS, MAX_RESYNCS
+from server.desync.detector import MAX_RESYNCS
+from server.desync.report_collector import MAX_REPORTS
 from server.referee.client import RefereeMode
 from tests.network import enter, presence_in, relay_match, settle
 from tests.server.faults import (
@@ -27,7 +28,7 @@ from tests.server.faults import (
     playing,
     surrender,
     tamper,
-    until_healed,
+    until_resynced,
 )
 
 
@@ -48,13 +49,13 @@ def roll(world):
     ("change", "field"),
     [(add_gold, r"hero 4 \(\w+\), gold"), (move_hero, r"hero 4 \(\w+\), x"), (roll, "world, dice")],
 )
-def test_the_odd_client_is_named_with_tick_and_field_and_the_match_ends_on_equal_hashes(
+def test_the_desynced_client_is_named_with_tick_and_field_and_the_match_ends_on_equal_hashes(
     hasty, players, change, field
 ):
     network, nodes = playing(players)
     odd = nodes[players // 2]
     name, bad_tick = odd.request.name, alter(odd, change)
-    assert until_healed(network, odd) < 2
+    assert until_resynced(network, odd) < 2
     network.run(3)
 
     for node in nodes:
@@ -81,20 +82,19 @@ def test_on_a_mobile_link_healing_takes_under_two_seconds_and_loses_no_command(p
     odd.client.after_tick.append(lambda match: ticks.append(match.world.tick))
     network.run(1, until=lambda: odd.client.match.world.tick % 15 == 14)
     alter(odd)
-    assert until_healed(network, odd) < 2
+    assert until_resynced(network, odd) < 2
     assert len(settle(network, nodes)) == 1
     assert ticks == list(range(ticks[0], ticks[-1] + 1))
-    pending = odd.client.match.feed.pending
-    assert len(pending.latencies_s) == pending.sent
+    assert not odd.client.match.stream.commands.in_flight
     assert presence_in(relay_match(network).frames.data, 0) == []
 
 
-def test_the_majority_heals_without_a_referee_and_gathers_no_evidence():
+def test_the_majority_resyncs_without_a_referee_and_gathers_no_evidence():
     network, nodes = playing(3, RefereeMode.OFF)
     sent = []
     tamper(nodes[0], lambda message: sent.append(type(message)) or message)
     alter(nodes[0])
-    assert until_healed(network, nodes[0]) < 2
+    assert until_resynced(network, nodes[0]) < 2
     assert len(settle(network, nodes)) == 1
     assert ResyncDone in sent
     assert SnapshotHistory not in sent
@@ -106,9 +106,9 @@ def test_a_majority_does_not_wait_for_a_silent_player_and_still_checks_a_late_on
     late.runs_logic = False
     alter(late, move)
     alter(nodes[0])
-    assert until_healed(network, nodes[0]) < 2
+    assert until_resynced(network, nodes[0]) < 2
     late.runs_logic = True
-    until_healed(network, late)
+    until_resynced(network, late)
     assert len(settle(network, nodes)) == 1
     assert len(network.referee.reports) == 2
 
@@ -136,17 +136,17 @@ def test_when_both_of_two_are_wrong_both_get_the_referees_state():
 
 def test_a_late_dispute_starts_from_the_keyframe_so_that_it_is_settled_in_time():
     network, nodes = playing(2, seconds=65)
-    network.referee.slice_s = 0.1  # from the first frame it would take over six seconds
+    network.referee.step_s = 0.1  # from the first frame it would take over six seconds
     alter(nodes[1])
-    assert until_healed(network, nodes[1]) < 2
+    assert until_resynced(network, nodes[1]) < 2
 
 
-def test_a_pause_does_not_hold_up_a_cure():
+def test_a_pause_does_not_hold_up_a_resync():
     network, nodes = playing(3)
     alter(nodes[0])
-    network.run(2, until=lambda: relay_match(network).desyncs.incidents)
+    network.run(2, until=lambda: relay_match(network).desyncs.mismatches)
     nodes[1].client.send(Pause(True))
-    assert until_healed(network, nodes[0]) < 1
+    assert until_resynced(network, nodes[0]) < 1
 
 
 def test_one_against_one_without_a_referee_is_announced_once_and_nobody_is_overwritten():
@@ -165,13 +165,13 @@ def test_a_client_that_keeps_diverging_is_replaced_by_a_bot_and_told_why(players
     network, (odd, *others) = playing(players)
     odd.client.after_tick.append(lambda match: move(match.world))
     network.run(15)
-    assert (odd.client.phase, odd.client.refusal) == (Phase.FAILED, Refusal.DIVERGED)
+    assert (odd.client.phase, odd.client.connection.refusal) == (Phase.FAILED, Refusal.DIVERGED)
     assert "out of step" in odd.client.failure
     heard = notices(others[0])
     assert heard.count((NoticeKind.RESYNCED, "p0")) == MAX_RESYNCS
     assert (NoticeKind.EJECTED, "p0") in heard
     assert others[0].client.match.world.heroes[0].bot
-    assert enter(network, "p0").client.refusal is Refusal.DIVERGED
+    assert enter(network, "p0").client.connection.refusal is Refusal.DIVERGED
     assert len(settle(network, others)) == 1
 
 
@@ -195,7 +195,7 @@ class TestLiars:
             liar, lambda m: false_hashes(m) if admits_cure or type(m) is not ResyncDone else None
         )
         network.run(45)
-        assert liar.client.refusal is Refusal.DIVERGED
+        assert liar.client.connection.refusal is Refusal.DIVERGED
         for node, world in zip(others, worlds, strict=True):
             assert node.client.match.world is world
             assert {name for _, name in notices(node)} == {"p0"}
@@ -204,7 +204,7 @@ class TestLiars:
     @pytest.mark.parametrize(
         "forged", [None, b"junk", zlib.compress(bytes(20 << 20))], ids=["none", "junk", "bomb"]
     )
-    def test_witnesses_who_withhold_or_forge_the_state_are_passed_over(self, forged):
+    def test_donors_who_withhold_or_forge_the_state_are_passed_over(self, forged):
         def forge(message):
             if isinstance(message, Snapshot):
                 return forged and Snapshot(message.tick, forged)
@@ -214,10 +214,10 @@ class TestLiars:
         for node in nodes[:2]:
             tamper(node, forge)
         alter(nodes[3])
-        until_healed(network, nodes[3])
+        until_resynced(network, nodes[3])
         assert len(settle(network, nodes)) == 1
 
-    def test_nobody_is_benched_for_cures_that_never_came(self):
+    def test_nobody_is_ejected_for_resyncs_that_never_came(self):
         network, nodes = playing(3, RefereeMode.OFF)
         for node in nodes[:2]:
             tamper(node, lambda message: None if isinstance(message, Snapshot) else message)
@@ -230,7 +230,7 @@ class TestLiars:
         for node in nodes[:2]:
             tamper(node, lambda message: None if isinstance(message, SnapshotHistory) else message)
         alter(nodes[2])
-        assert until_healed(network, nodes[2]) < 2
+        assert until_resynced(network, nodes[2]) < 2
         network.run(12)
         assert "in step sent no snapshots" in network.referee.reports[0].text
 
@@ -243,7 +243,7 @@ class TestLiars:
         nodes[0].client.send(SnapshotHistory(45, bytes(MAX_HISTORY)))
         network.run(10)
         desyncs = relay_match(network).desyncs
-        assert len(desyncs.tally.rounds) == 5
-        assert not desyncs.incidents
+        assert len(desyncs.votes.rounds) == 5
+        assert not desyncs.mismatches
         assert not network.referee.reports
         assert notices(nodes[1]) == []

@@ -9,7 +9,7 @@ from game.logic.model.commands import Command, CommandKind
 from game.protocol.messages import Finished, NoticeKind, Rematch, RoomPhase
 from server.referee.client import RefereeMode
 from tests.network import relay_match, settle
-from tests.server.faults import alter, notices, playing, surrender, tamper, until_healed, win
+from tests.server.faults import alter, notices, playing, surrender, tamper, until_resynced, win
 
 
 def false_winner(message):
@@ -19,11 +19,11 @@ def false_winner(message):
 
 
 @pytest.mark.parametrize("players", [2, 3])
-def test_a_client_that_alone_sees_a_victory_is_healed_and_plays_on(players):
+def test_a_client_that_alone_sees_a_victory_is_resynced_and_plays_on(players):
     network, nodes = playing(players)
     alter(nodes[0], win(0))
     assert network.run(1, until=lambda: nodes[0].client.phase is Phase.ENDED)
-    assert until_healed(network, nodes[0]) < 2
+    assert until_resynced(network, nodes[0]) < 2
     network.run(3)
     assert {node.client.phase for node in nodes} == {Phase.LIVE}
     assert len(settle(network, nodes)) == 1
@@ -53,7 +53,7 @@ def test_the_referee_settles_one_against_one_on_the_result(hasty):
 def test_without_a_ruling_one_against_one_ends_with_no_result_and_a_rematch_works(hasty, referee):
     network, nodes = playing(2, referee)
     if network.referee:
-        network.referee.slice_s = 10**6
+        network.referee.step_s = 10**6
     tamper(nodes[0], false_winner)
     surrender(network, nodes)
     assert network.run(40, until=lambda: nodes[1].client.room.phase is RoomPhase.ENDED)
@@ -114,7 +114,7 @@ class TestLive:
         honest = nodes[2].client.match.world
         for node in nodes[:colluders]:
             alter(node)
-        assert until_healed(network, nodes[0]) < 2
+        assert until_resynced(network, nodes[0]) < 2
         network.run(3)
         named = {name for topic, name in notices(nodes[2]) if topic is NoticeKind.DESYNC}
         assert named == {f"p{n}" for n in range(colluders)}
@@ -142,13 +142,13 @@ class TestLive:
         assert (NoticeKind.DESYNC, "p2") not in notices(nodes[2])
 
     @pytest.mark.parametrize("dead", [True, False], ids=["dead", "frozen"])
-    def test_without_it_the_majority_heals_and_ends_the_match(self, hasty, dead):
+    def test_without_it_the_majority_resyncs_and_ends_the_match(self, hasty, dead):
         network, nodes = playing(3, RefereeMode.LIVE)
-        network.referee.slice_s = 10**6
+        network.referee.step_s = 10**6
         if dead:
             network.referee.kill()
         alter(nodes[0])
-        assert until_healed(network, nodes[0]) < 3
+        assert until_resynced(network, nodes[0]) < 3
         surrender(network, nodes)
         network.run(1)
         assert relay_match(network).result.winner == 1
@@ -160,16 +160,16 @@ class TestLive:
         network.referee.start()
         network.run(2)
         alter(nodes[0])
-        assert until_healed(network, nodes[0]) < 2
+        assert until_resynced(network, nodes[0]) < 2
 
 
 def test_a_dispute_that_a_referee_died_with_goes_to_the_next():
     network, nodes = playing(2)
-    network.referee.slice_s = 10**6
+    network.referee.step_s = 10**6
     alter(nodes[0])
     network.run(3)
     network.referee.kill()
-    network.referee.slice_s = 0.005
+    network.referee.step_s = 0.005
     network.referee.start()
-    until_healed(network, nodes[0], seconds=15)
+    until_resynced(network, nodes[0], seconds=15)
     assert len(settle(network, nodes)) == 1

@@ -1,18 +1,27 @@
+import contextlib
 import gc
+import http.client
 import json
 import os
 import socket
 import weakref
 
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
 from game.protocol.messages import NoticeKind
 from server.io.console import table
-from server.io.status import DatagramCounts, counted_percentile, take_status
+from server.io.status import counted_percentile, take_status
 from tests.network import enter, relay_match, start_match, topics
 from tests.processes import Processes, report_of, wait_for_log, wait_until
-from tools.bench.relay import read_metrics
 from tools.simnet.network import VirtualNetwork
+
+
+def read_metrics(port):
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=10)) as web:
+        web.request("GET", "/metrics")
+        families = text_string_to_metric_families(web.getresponse().read().decode())
+    return {sample.name: sample.value for family in families for sample in family.samples}
 
 
 def test_the_table_lists_rooms_and_players_with_their_names_as_plain_text():
@@ -22,7 +31,7 @@ def test_the_table_lists_rooms_and_players_with_their_names_as_plain_text():
     gone.leave()
     network.run(65)
     enter(network, "Ann", room="next")
-    status = take_status(network.relay, DatagramCounts())
+    status = take_status(network.relay, 0, 0)
     assert table(status, height=20).plain.splitlines() == [
         "2 rooms, 3 connected, p99 1 ms late",
         "[red]房间  playing 1:04",
@@ -44,7 +53,7 @@ def test_stopping_tells_the_clients():
     network = VirtualNetwork()
     (node,) = start_match(network, 1)
     network.run(1)
-    for data, _ in network.relay.stop():
+    for data, _ in network.relay.stop()[1]:
         node.deliver(data)
     assert topics(node)[-1] is NoticeKind.RELAY_STOPPING
 
@@ -56,7 +65,7 @@ def test_a_room_that_is_over_leaves_nothing_in_memory_or_on_disk(tmp_path):
     match = weakref.ref(relay_match(network))
     network.run(610)
     gc.collect()
-    assert (match(), network.relay.guests, list(tmp_path.rglob("*.*"))) == (None, {}, [])
+    assert (match(), network.relay.sessions, list(tmp_path.rglob("*.*"))) == (None, {}, [])
     network.kill_relay()
 
 
@@ -81,8 +90,8 @@ def test_metrics_are_served_on_loopback_and_the_log_is_plain_lines(tmp_path):
         assert f"http://127.0.0.1:{metrics_port}/metrics" in server.stderr.readline()
         joined = processes.join(port, "Ann", "--ticks", 45)
         wait_for_log(server, "INFO room 'main': 'Ann' joined\n")
-        wait_until(lambda: read_metrics(metrics_port)["frame_late_seconds_count"] > 0)
-        assert read_metrics(metrics_port)["rooms"] == 1
+        wait_until(lambda: read_metrics(metrics_port)["lanestep_frame_late_seconds_count"] > 0)
+        assert read_metrics(metrics_port)["lanestep_rooms"] == 1
         assert report_of(joined)["tick"] == 45
 
 

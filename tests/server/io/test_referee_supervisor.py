@@ -9,6 +9,7 @@ import pytest
 from game.client.client import Phase
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
+from game.logic.state.snapshot import world_hash
 from game.protocol.log import Header, SeatHeader
 from server.io import referee_supervisor
 from server.io.referee_supervisor import RefereeSupervisor
@@ -44,7 +45,7 @@ def test_it_settles_one_against_one_by_the_servers_rules_and_dies_with_a_killed_
     play_until(lambda: ming.phase is Phase.LIVE and ming.match.world.tick > 2)
     bad_tick = alter(connections[1])
     play_until(lambda: list(tmp_path.glob("desyncs/*.txt")))
-    play_until(lambda: ann.match.hash() == ming.match.hash())
+    play_until(lambda: world_hash(ann.match.world) == world_hash(ming.match.world))
     (report,) = tmp_path.glob("desyncs/*.txt")
     assert "Out of step: 小明" in report.read_text("utf-8")
     assert f"First bad tick: {bad_tick}\n" in report.read_text("utf-8")
@@ -62,12 +63,12 @@ def test_rules_that_cannot_be_read_stop_the_server_with_one_line(processes, tmp_
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs SIGSTOP and getpriority")
 def test_it_has_a_low_priority_and_is_replaced_when_it_stops_reading(processes, monkeypatch):
-    monkeypatch.setattr(referee_supervisor, "FIRST_REST_S", 0.05)
+    monkeypatch.setattr(referee_supervisor, "FIRST_BACKOFF_S", 0.05)
     monkeypatch.setattr(referee_supervisor, "MAX_UNSENT_BYTES", 1 << 20)
     referee_client = RefereeClient(RefereeMode.ON)
     keeper = RefereeSupervisor(referee_client, None)
     processes.callback(keeper.stop)
-    wait_until(lambda: keeper.attend() or referee_client.rules_digest)
+    wait_until(lambda: keeper.deliver_answers() or referee_client.rules_digest)
     first = keeper.process
     own_priority = os.getpriority(os.PRIO_PROCESS, 0)
     assert os.getpriority(os.PRIO_PROCESS, first.pid) == min(own_priority + 10, 19)
@@ -78,7 +79,7 @@ def test_it_has_a_low_priority_and_is_replaced_when_it_stops_reading(processes, 
         referee_client.send(
             AuditRequest("room", header, bytes(400_000), None)
         )  # far more than a pipe holds
-    wait_until(lambda: keeper.attend() or referee_client.rules_digest is None)
-    wait_until(lambda: keeper.attend() or referee_client.rules_digest)
+    wait_until(lambda: keeper.deliver_answers() or referee_client.rules_digest is None)
+    wait_until(lambda: keeper.deliver_answers() or referee_client.rules_digest)
     assert first.poll() is not None
     assert keeper.process.poll() is None

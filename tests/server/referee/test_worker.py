@@ -7,7 +7,8 @@ from game.protocol.log import Header, SeatHeader
 from game.protocol.messages import KeyframeOffer
 from game.protocol.snapshots import open_history, open_snapshot
 from game.state_hash import state_hash
-from server.referee import reports, worker
+from server.io.report_store import save_report
+from server.referee import worker
 from server.referee.messages import (
     AuditRequest,
     Declined,
@@ -19,7 +20,7 @@ from server.referee.messages import (
     Side,
     TickHash,
 )
-from server.referee.reports import Report, desync_report, save_report
+from server.referee.reports import Report, desync_report
 from server.referee.worker import Referee
 
 HEADER = Header(b"id", 3, (SeatHeader("", ""),) * 10, "easy", 1, load_rules().digest)
@@ -44,10 +45,10 @@ def finish(referee):
 
 def test_a_dispute_overtakes_an_audit_that_has_begun_and_a_longer_dispute():
     referee, filed = new_referee()
-    referee.hear(AuditRequest("room", HEADER, bytes(150), None))
+    referee.on_message(AuditRequest("room", HEADER, bytes(150), None))
     referee.work()
-    referee.hear(dispute(60))
-    referee.hear(dispute(30))
+    referee.on_message(dispute(60))
+    referee.on_message(dispute(30))
     while len(referee.outbox) < 2:
         referee.work()
     assert [ruling.tick for ruling in referee.outbox] == [30, 60]
@@ -59,9 +60,9 @@ def test_a_dispute_overtakes_an_audit_that_has_begun_and_a_longer_dispute():
 def test_a_full_queue_drops_audits_first_and_then_declines(monkeypatch):
     monkeypatch.setattr(worker, "MAX_JOBS", 2)
     referee, filed = new_referee()
-    referee.hear(AuditRequest("room", HEADER, bytes(15), None))
+    referee.on_message(AuditRequest("room", HEADER, bytes(15), None))
     for tick in (15, 30, 45):
-        referee.hear(dispute(tick))
+        referee.on_message(dispute(tick))
     answers = [(type(answer), answer.tick) for answer in finish(referee)]
     assert answers == [(Declined, 45), (Ruling, 15), (Ruling, 30)]
     assert not filed
@@ -70,45 +71,47 @@ def test_a_full_queue_drops_audits_first_and_then_declines(monkeypatch):
 def test_the_queue_is_bounded_in_bytes_too(monkeypatch):
     monkeypatch.setattr(worker, "MAX_QUEUED_BYTES", 40)
     referee, _ = new_referee()
-    referee.hear(dispute(45))
+    referee.on_message(dispute(45))
     assert finish(referee) == [Declined(b"id", 45)]
 
 
 def test_a_ruling_is_the_same_from_the_start_a_keyframe_a_forged_one_or_by_following():
     referee, _ = new_referee()
-    referee.hear(dispute(15))
+    referee.on_message(dispute(15))
     (early,) = finish(referee)
     offer = KeyframeOffer(15, 15, 1, early.hash)
-    for paper in (dispute(45), dispute(45, offer, early.packed_state), dispute(45, offer, b"junk")):
-        referee.hear(paper)
+    for request in (dispute(45), dispute(45, offer, early.snapshot), dispute(45, offer, b"junk")):
+        referee.on_message(request)
     _, first, *others = finish(referee)
     assert others == [first, first]
-    assert state_hash(open_snapshot(first.packed_state, first.hash)) == first.hash
-    assert list(open_history(first.trail)) == list(range(30, 46))
+    assert state_hash(open_snapshot(first.snapshot, first.hash)) == first.hash
+    assert list(open_history(first.history)) == list(range(30, 46))
     for _ in range(3):
-        referee.hear(FollowRequest("room", HEADER, bytes(15)))
+        referee.on_message(FollowRequest("room", HEADER, bytes(15)))
     assert finish(referee)[-1] == TickHash(b"id", 45, first.hash, None)
 
 
 def test_a_forgotten_match_is_followed_no_further():
     referee, _ = new_referee()
-    referee.hear(FollowRequest("room", HEADER, bytes(150)))
+    referee.on_message(FollowRequest("room", HEADER, bytes(150)))
     referee.work()
-    referee.hear(ForgetRequest("room", HEADER))
+    referee.on_message(ForgetRequest("room", HEADER))
     assert [seen.tick for seen in finish(referee)] == [15]
 
 
 def test_hostile_evidence_makes_a_report_whose_name_no_player_chose():
     junk = zlib.compress(msgspec.msgpack.encode({30: b"junk"}))
     right = Side("a", state_hash(b"junk"), junk)
-    odd = Side("../b", b"/../", zlib.compress(bytes(50 << 20)))
-    report = desync_report(ReportRequest("../../room", HEADER, 30, "the majority", right, (odd,)))
+    desynced = Side("../b", b"/../", zlib.compress(bytes(50 << 20)))
+    report = desync_report(
+        ReportRequest("../../room", HEADER, 30, "the majority", right, (desynced,))
+    )
     assert report.name == "match-6964-tick-30-2f2e2e2f"
     assert "sent no snapshots" in report.text
 
 
 def test_only_the_newest_reports_are_kept_and_other_files_are_left_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr(reports, "KEPT_REPORTS", 3)
+    monkeypatch.setattr("server.io.report_store.KEPT_REPORTS", 3)
     (tmp_path / "notes.txt").write_text("mine")
     for number in range(6):
         save_report(tmp_path, Report(f"match-{number}", "名"))

@@ -118,7 +118,7 @@ def test_only_the_owner_kicks_and_configures_and_the_role_passes_on(network):
     bob.client.send(Configure("hard", False))
     network.run(3)
     assert (len(bob.client.room.members), bob.client.room.bot_level) == (1, "hard")
-    assert cat.client.refusal is Refusal.KICKED
+    assert cat.client.connection.refusal is Refusal.KICKED
 
 
 def test_team_chat_and_pings_never_reach_the_other_team_or_a_spectator(network):
@@ -159,8 +159,8 @@ def test_the_owner_can_forbid_spectators_and_those_present_must_go(network):
     viewer = enter(network, "Eye", spectate=True)
     owner.client.send(Configure("normal", spectators=False))
     network.run(3)
-    assert viewer.client.refusal is Refusal.NO_SPECTATORS
-    assert enter(network, "Eye2", spectate=True).client.refusal is Refusal.NO_SPECTATORS
+    assert viewer.client.connection.refusal is Refusal.NO_SPECTATORS
+    assert enter(network, "Eye2", spectate=True).client.connection.refusal is Refusal.NO_SPECTATORS
 
 
 def test_a_latecomer_takes_over_a_bot(network):
@@ -178,5 +178,5 @@ def test_an_empty_lobby_is_freed_and_a_match_left_on_purpose_makes_way(network):
     (player,) = start_match(network, 1)
     player.leave()
     network.run(2)
-    assert list(network.relay.admission.rooms) == ["main"]
+    assert list(network.relay.rooms) == ["main"]
     assert enter(network, "Bob").client.phase is Phase.LOBBY

@@ -6,12 +6,12 @@ import pytest
 
 from game.client.client import Phase
 from game.client.link_model import Conditions
+from game.io.files import AppendOnlyFile
 from game.logic.model.commands import Command, CommandKind
 from game.protocol import wire
 from game.protocol.messages import Configure, Pick, Rematch
 from server.admission import Limits
-from server.log import journal
-from tests.network import enter, from_host, join, relay_match, start_match
+from tests.network import enter, from_host, join, relay_match, sealed, start_match
 from tools.simnet.network import VirtualNetwork
 
 
@@ -61,10 +61,10 @@ def test_whoever_waits_for_a_number_of_players_is_ready_once_they_are_there():
 def test_leaving_before_the_welcome_has_come_frees_the_seat_at_once():
     network = VirtualNetwork()
     node = join(network, "Ann", Conditions(delay_ms=30))
-    assert network.run(1, until=lambda: network.relay.guests)
+    assert network.run(1, until=lambda: network.relay.sessions)
     node.leave()
     network.run(0.2)
-    assert not network.relay.guests
+    assert not network.relay.sessions
 
 
 def test_a_late_join_from_a_crashed_process_does_not_cost_its_successor_the_seat():
@@ -98,7 +98,7 @@ def test_one_address_that_opens_and_leaves_rooms_keeps_nobody_out():
         assert node.client.phase is Phase.LIVE
         node.leave()
     network.run(1)
-    assert len(network.relay.admission.rooms) == 4
+    assert len(network.relay.rooms) == 4
     assert {enter(network, "Ann", room=f"a{n}").client.phase for n in range(6)} == {Phase.LOBBY}
 
 
@@ -139,7 +139,7 @@ def test_a_match_whose_journal_failed_once_is_not_brought_back_after_its_end(
 
     network = VirtualNetwork(home=tmp_path)
     (ann,) = start_match(network, 1)
-    monkeypatch.setattr(journal.Journal, "append", full)
+    monkeypatch.setattr(AppendOnlyFile, "append", full)
     surrender(network, ann)
     assert not list(tmp_path.rglob("*.journal"))
     network.kill_relay()
@@ -150,7 +150,7 @@ def test_each_relay_is_shown_another_seat_secret():
     for seed in (1, 2):
         network = VirtualNetwork(seed)
         enter(network, "Ann")
-        prints.add(network.relay.admission.rooms["main"].roster.owner.secret_print)
+        prints.add(network.relay.rooms["main"].roster.owner.secret_hash)
     assert len(prints) == 2
 
 
@@ -158,10 +158,10 @@ def test_a_flood_of_costly_datagrams_is_dropped_unread(monkeypatch):
     network = VirtualNetwork()
     (node,) = start_match(network, 1)
     read = []
-    monkeypatch.setattr(network.relay._history, "ask", lambda *request: read.append(request))
+    monkeypatch.setattr(network.relay._catch_up, "on_fetch", lambda *request: read.append(request))
     for number in range(1000, 7000):
-        head = wire.NUMBERED.pack(wire.FETCH, node.client.connection._token, number)
-        network.to_relay(head + bytes(1100), node.address)
+        token = node.client.connection.codec.token
+        network.to_relay(sealed(wire.FETCH, token, number, bytes(1100)), node.address)
         network.run(1 / 6000)
     assert len(read) < 80
 

@@ -1,8 +1,8 @@
 """`--sync` on real processes, and the benchmark."""
 
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from tests.processes import Processes, report_of, wait_for_log
-from tools.bench import modes
+from tools.scenarios import busy_match
 
 
 def test_a_relays_scheme_is_the_default_and_whoever_opens_a_room_may_choose_another(tmp_path):
@@ -18,7 +18,7 @@ def test_a_relays_scheme_is_the_default_and_whoever_opens_a_room_may_choose_anot
 
 
 def test_the_benchmark_shows_the_input_delay_and_that_prediction_hides_it():
-    row = modes.measure("strict", ["lan"] * 3, seconds=3, clicks=1, seed=1)
+    row = busy_match.measure("strict", ["lan"] * 3, seconds=3, clicks=1, seed=1)
     assert (row["tick_hz"], row["stalls_per_min"]) == (15, 0)
     assert 200 < row["latency_ms"]["p50"] < 267
     assert row["response_ms"].keys() == set(PredictMode)

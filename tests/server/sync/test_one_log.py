@@ -23,7 +23,7 @@ from tests.network import (
     topics,
 )
 from tests.replay.recording import command, record
-from tests.server.faults import alter, surrender, until_healed
+from tests.server.faults import alter, surrender, until_resynced
 from tools.simnet.network import VirtualNetwork
 
 each_scheme = pytest.mark.parametrize("sync", ["strict", "committed", "pipelined"])
@@ -53,7 +53,7 @@ def test_each_command_runs_once_and_in_order_through_loss_outages_and_restarts(s
     for node in nodes:
         assert len(sent[node]) > 20
         assert commands_in(match.frames.data, node.client.match.seat) == sent[node]
-        assert (node.client.desyncs, node.client.forfeited) == (0, ())
+        assert (node.client.desyncs, node.client.match.sync.forfeited) == (0, ())
     assert [here for _, here in presence_in(match.frames.data, 5)] == [False, True]
     world = first_world(match.header, load_rules())
     for frame in frames_of(match.frames.data)[: nodes[0].client.last_tick]:
@@ -73,14 +73,14 @@ def test_a_crashed_player_a_latecomer_and_a_spectator_join_from_a_keyframe(sync,
     joiners = [enter(network, "p1", "wifi"), enter(network, "Cy", "wifi")]
     eye = enter(network, "Eye", "mobile", spectate=True)
     network.run(3)
-    assert all(node.client.match.feed.begin.keyframe for node in (*joiners, eye))
+    assert all(node.client.match.stream.start.keyframe for node in (*joiners, eye))
     for node in joiners:
         node.client.autoplay = True
     network.run(3)
     assert [node.client.match.seat for node in joiners] == [5, 1]
-    assert all(len(node.client.match.feed.pending.latencies_s) > 3 for node in joiners)
+    assert all(len(node.report.latencies_s) > 3 for node in joiners)
     assert len(settle(network, [ann, *joiners, eye])) == 1
-    assert ann.client.forfeited == ()
+    assert ann.client.match.sync.forfeited == ()
 
 
 @each_scheme
@@ -94,7 +94,7 @@ def test_a_spectator_is_never_waited_for_and_catches_up_after_an_outage(sync):
     eye.unplugged = False
     network.run(3)
     assert eye.client.phase is Phase.LIVE
-    assert ann.client.match.feed.longest_wait_s < 0.07
+    assert ann.report.longest_wait_s < 0.07
     assert len(settle(network, [ann, bob, eye])) == 1
 
 
@@ -111,12 +111,12 @@ def test_a_recording_verifies(sync, tmp_path):
 
 
 @each_scheme
-def test_a_desync_is_healed(sync):
+def test_a_desync_is_resynced(sync):
     network = VirtualNetwork(referee=RefereeMode.ON)
     nodes = start_match(network, 3, "wifi", autoplay=True, sync=sync)
     network.run(2)
     alter(nodes[1])
-    until_healed(network, nodes[1])
+    until_resynced(network, nodes[1])
     assert len(settle(network, nodes)) == 1
 
 
@@ -144,7 +144,7 @@ def test_leaving_stalls_nobody_and_a_room_that_all_have_left_waits(sync):
     network.run(1)
     bob.leave()
     network.run(1)
-    assert ann.client.match.feed.longest_wait_s < 0.15
+    assert ann.report.longest_wait_s < 0.15
     ann.leave()
     network.run(1)
     tick = relay_match(network).frames.tick

@@ -32,7 +32,7 @@ def test_frames_close_fifteen_times_a_second_without_drift_and_wait_for_nobody(n
     before = frames.tick
     network.run(600)
     assert frames.tick - before == 9000
-    assert healthy.client.match.feed.longest_wait_s == pytest.approx(1 / 15, abs=0.001)
+    assert healthy.report.longest_wait_s == pytest.approx(1 / 15, abs=0.001)
     assert frames_of(frames.data)[-1] == ()
 
 
@@ -105,7 +105,7 @@ def test_with_everyone_gone_a_match_stands_still_for_ten_minutes_and_is_then_clo
     assert back.client.match.world.tick > 90
     back.dead = True
     network.run(640)
-    assert not network.relay.admission.rooms
+    assert not network.relay.rooms
     assert enter(network, "p0", returning=True).client.failure == "that match is over"
 
 
@@ -120,7 +120,7 @@ def test_a_relay_that_wakes_two_hours_later_sends_no_burst_and_drops_nobody(netw
     assert {node.client.phase for node in nodes} == {Phase.LIVE}
 
 
-def test_a_desync_is_told_to_the_room_with_the_odd_players_name(network):
+def test_a_desync_is_told_to_the_room_with_the_desynced_players_name(network):
     nodes = start_match(network, 3)
     network.run(2)
     assert [node.client.desyncs for node in nodes] == [0, 0, 0]

@@ -25,17 +25,17 @@ def room(sync, links):
 
 
 def tick_hz(network, node, seconds=6):
-    feed = node.client.match.feed
-    before = feed.newest_tick
+    stream = node.client.match.stream
+    before = stream.newest_tick
     network.run(seconds)
-    return (feed.newest_tick - before) / seconds
+    return (stream.newest_tick - before) / seconds
 
 
 def test_one_slow_player_stalls_everyone_under_strict_and_is_named():
     network, (*healthy, slow) = room("strict", ["lan", "lan", SLOW])
     assert tick_hz(network, healthy[0]) < 7
     for node in healthy:
-        assert node.client.match.feed.longest_wait_s > 0.3
+        assert node.report.longest_wait_s > 0.3
         assert node.client.waiting_for == (slow.client.match.seat,)
         assert not node.client.reconnecting
 
@@ -44,7 +44,7 @@ def test_one_slow_player_stalls_nobody_under_optimistic():
     network, (*healthy, _) = room("optimistic", ["lan", "lan", SLOW])
     assert tick_hz(network, healthy[0]) == pytest.approx(15, abs=0.2)
     for node in healthy:
-        assert node.client.match.feed.longest_wait_s < 0.07
+        assert node.report.longest_wait_s < 0.07
         assert node.client.waiting_for == ()
 
 
@@ -52,11 +52,11 @@ def test_strict_delays_every_command_by_its_set_turns_even_on_a_cable():
     network = VirtualNetwork()
     ann, _ = start_match(network, 2, sync="strict")
     network.run(1)
-    feed = ann.client.match.feed
-    issued_on = feed.newest_tick
+    stream = ann.client.match.stream
+    issued_on = stream.newest_tick
     ann.client.issue(Command(CommandKind.STOP))
-    assert network.run(1, until=lambda: feed.pending.latencies_s)
-    assert feed.newest_tick == issued_on + 1 + INPUT_DELAY_TURNS
+    assert network.run(1, until=lambda: ann.report.latencies_s)
+    assert stream.newest_tick == issued_on + 1 + INPUT_DELAY_TURNS
     assert ann.client.waiting_for == ()
 
 
@@ -69,7 +69,7 @@ def test_a_silent_player_stops_the_match_until_a_bot_takes_the_seat(sync):
     assert ann.client.waiting_for == (5,)
     network.run(1.5)
     assert tick_hz(network, ann, 2) == pytest.approx(15, abs=0.5)
-    assert (ann.client.waiting_for, ann.client.forfeited) == ((), ())
+    assert (ann.client.waiting_for, ann.client.match.sync.forfeited) == ((), ())
     assert NoticeKind.ABSENT in topics(ann)
     assert [here for _, here in presence_in(relay_match(network).frames.data, 5)] == [False]
 
@@ -101,7 +101,7 @@ def test_pipelined_holds_15_hz_on_mobile_where_committed_cannot():
 
 def test_repeats_stop_choking_a_narrow_link_once_its_queue_is_noticed():
     network, nodes = room("pipelined", ["lan"] * 9 + [Conditions(20, 5, rate_kbps=128)])
-    assert network.run(15, until=lambda: nodes[-1].client.stats.congested)
+    assert network.run(15, until=lambda: nodes[-1].client.connection.redundancy.congested)
     assert tick_hz(network, nodes[0], 12) > 10
 
 
@@ -111,6 +111,6 @@ def test_the_pipelines_depth_follows_the_round_trip_up_and_down():
     for delay_ms in (0.5, 50, 100, 0.5):
         bob.up.conditions = bob.down.conditions = Conditions(delay_ms)
         network.run(25)
-        depths.append(len(ann.client.match.feed.witness.turns))
+        depths.append(len(ann.client.match.sync.verifier.turns))
         assert tick_hz(network, ann, 2) == pytest.approx(15, abs=0.5)
     assert depths == [1, 5, 9, 1]

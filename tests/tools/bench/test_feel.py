@@ -8,7 +8,7 @@ def bench(arguments):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-def test_the_render_benchmark_plays_a_fight_of_wrong_guesses_through_the_real_client():
+def test_the_render_benchmark_plays_a_fight_of_wrong_predictions_through_the_real_client():
     result = bench("render --predict rollback --profile mobile --fights 1 --seconds 2 --height 360")
     assert result["frames"] == 120
     assert result["wrong_guess_percent"] > 0

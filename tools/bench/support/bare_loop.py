@@ -7,7 +7,8 @@ from time import perf_counter, process_time, sleep
 
 from game.io import udp
 from game.protocol.address import Address
-from server.io.sockets import BATCH, open_sockets
+from server.io.loop import BATCH
+from server.io.sockets import open_sockets
 
 UP, DOWN = bytes(30), bytes(70)  # about the sizes of a calm match's datagrams
 

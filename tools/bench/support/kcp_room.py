@@ -63,7 +63,7 @@ class KcpRoom(VirtualClock):
         self._close_frame()
         self._tick_ends()
 
-    def _connect(self, seat: int, link: Conditions, chance: random.Random) -> None:
+    def _connect(self, seat: int, link: Conditions, rng: random.Random) -> None:
         issued_at: deque[float] = deque()
 
         def issue(command: Command) -> None:
@@ -75,13 +75,13 @@ class KcpRoom(VirtualClock):
                 if who == seat:
                     self.latencies_s.append(self.now - issued_at.popleft())
 
-        up, down = (SimulatedLink(link, chance.getrandbits(32)) for _ in range(2))
+        up, down = (SimulatedLink(link, rng.getrandbits(32)) for _ in range(2))
         client = _End(self, up, hear_frame)
         relay = _End(self, down, lambda command: self._open.append((seat, command)))
         client.other, relay.other = relay, client
         self.client_ends.append(client)
         self.relay_ends.append(relay)
-        keep_busy(self, chance, issue)
+        keep_busy(self, rng, issue)
 
     def _close_frame(self) -> None:
         frame, self._open = pack_frame(self._open), []

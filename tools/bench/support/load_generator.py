@@ -9,12 +9,11 @@ import random
 from collections import Counter, deque
 from collections.abc import Callable
 
-from game.client.client import join_message
-from game.client.join_request import JoinRequest
-from game.client.lockstep.frame_stream import CALM_ACK_TICKS
+from game.client.join_request import JoinRequest, join_message
+from game.client.sync.frame_stream import CLEAN_ACK_TICKS
 from game.logic.model.commands import encode as encode_command
 from game.logic.rules import load_rules
-from game.protocol import wire
+from game.protocol import datagram, wire
 from game.protocol.codec import Decoder, encode
 from game.protocol.log import LogReader
 from game.protocol.messages import (
@@ -59,61 +58,61 @@ class SyntheticRoom:
 
 
 class SyntheticPlayer:
-    def __init__(self, table: SyntheticRoom, name: str) -> None:
-        self.table, self.send = table, table.send
-        self.request = JoinRequest(name, table.name, players=SEATS)
-        self.secret = table.load.chance.randbytes(16)
-        self.token = b""
+    def __init__(self, room: SyntheticRoom, name: str) -> None:
+        self.room, self.send = room, room.send
+        self.request = JoinRequest(name, room.name, players=SEATS)
+        self.secret = room.load.rng.randbytes(16)
+        self.codec = datagram.DatagramCodec(b"")
         self.in_flight: deque[bytes] = deque()
         self.connect()
 
     def connect(self) -> None:
         """From nothing, as a client that has just been started."""
-        load = self.table.load
-        load.players.pop(self.token, None)
+        load = self.room.load
+        load.players.pop(self.codec.token, None)
         load.commands_sent -= len(self.in_flight)  # they die with the process
-        self.token = load.chance.randbytes(wire.TOKEN_SIZE)
-        load.players[self.token] = self
+        self.codec = datagram.DatagramCodec(load.rng.randbytes(datagram.TOKEN_SIZE))
+        load.players[self.codec.token] = self
         self.in_flight.clear()
         self.channel = ReliableChannel()
         self.open, self.seat = False, -1
-        self.sent = self.match = self.seen = self.first = self.joined_at = 0
+        self.match = self.seen = self.first = self.joined_at = 0
         self.acked_tick = self.hashed_tick = self.keyframe_tick = 0
         self.history: set[int] = set()  # offsets of the pieces that it has yet to get
 
-    def receive(self, data: bytes, now: float) -> None:
-        kind = data[0]
-        if kind == wire.FRAMES:
-            if self.seat >= 0:
-                self._frames(data, now)
+    def receive(self, kind: int, data: bytes, now: float) -> None:
+        if kind == wire.COOKIE:
+            join = join_message(self.request, load_rules(), self.secret, self.codec.token * 2)
+            cookie = datagram.plain_body(data)[: wire.COOKIE_SIZE]
+            self.send(datagram.pack_plain(wire.JOIN, self.codec.token, cookie + encode(join)))
+        elif kind < wire.FIRST_SEALED or (body := self.codec.open(data)) is None:
+            self.open |= kind == wire.ANSWER
+        elif kind == wire.FRAMES and self.seat >= 0:
+            self._frames(body, now)
         elif kind == wire.SEGMENT:
-            for packed in self.channel.receive(data[wire.NUMBERED.size :]):
-                self._hear(_decode(packed))
+            for packed in self.channel.receive(body):
+                self._on_message(_decode(packed))
             self._serve_channel(now)
         elif kind == wire.FETCHED:
-            self.history.discard(wire.FETCHED_BODY.unpack_from(data, wire.NUMBERED.size)[2])
-        elif kind == wire.COOKIE:
-            join = join_message(self.request, load_rules(), self.secret, self.token * 2)
-            self.send(bytes([wire.JOIN]) + data[1 : wire.COOKIE_LAYOUT.size] + encode(join))
-        elif kind == wire.ANSWER:
-            self.open = True
+            self.history.discard(wire.FETCHED_BODY.unpack_from(body)[2])
 
     def act(self, command: bytes | None, now: float) -> None:
         if not self.open:
-            self.send(wire.HELLO_LAYOUT.pack(wire.HELLO, self.token, wire.MAGIC, PROTOCOL_VERSION))
+            hello = wire.HELLO_BODY.pack(wire.MAGIC, PROTOCOL_VERSION)
+            self.send(datagram.pack_plain(wire.HELLO, self.codec.token, hello))
         elif self.seat >= 0:
             if self.history:
                 spans = (wire.RANGE.pack(at, wire.MAX_PAYLOAD) for at in sorted(self.history)[:48])
                 head = wire.FETCH_BODY.pack(self.match, wire.LOG_SOURCE)
-                self._post(wire.FETCH, head + b"".join(spans))
+                self._send_sealed(wire.FETCH, head + b"".join(spans))
             if command and len(self.in_flight) < wire.COMMAND_WINDOW:
                 self.in_flight.append(command)
-                self.table.load.commands_sent += 1
+                self.room.load.commands_sent += 1
             self._input()
             if not self.channel.idle:
                 self._serve_channel(now)
 
-    def _hear(self, message: ToClient | None) -> None:
+    def _on_message(self, message: ToClient | None) -> None:
         if isinstance(message, MatchStart) and message.seat is not None:
             self.seat, self.match, self.first = message.seat, message.number, message.commands
             self.seen, self.hashed_tick = message.log_size, message.tick - message.tick % HASH_TICKS
@@ -124,22 +123,22 @@ class SyntheticPlayer:
             self.keyframe_tick = message.tick
 
     def _frames(self, data: bytes, now: float) -> None:
-        _, _, _, _, tick, offset = wire.FRAMES_HEAD.unpack_from(data)
-        end, table = offset + len(data) - wire.FRAMES_HEAD.size, self.table
-        if offset <= table.parsed < end:
-            table.parse(data[table.parsed - end :], tick, now)
+        _, tick, offset = wire.FRAMES_BODY.unpack_from(data)
+        end, room = offset + len(data) - wire.FRAMES_BODY.size, self.room
+        if offset <= room.parsed < end:
+            room.parse(data[room.parsed - end :], tick, now)
         self.seen = end
-        ends = table.ends[self.seat]
+        ends = room.ends[self.seat]
         while ends and ends[0][0] <= end:
             at, command = ends.popleft()
             if at > self.joined_at:
                 self.first += 1
-                table.load.commands_applied += command == self.in_flight.popleft()
-        if tick - self.acked_tick >= CALM_ACK_TICKS:
+                room.load.commands_applied += command == self.in_flight.popleft()
+        if tick - self.acked_tick >= CLEAN_ACK_TICKS:
             self._input()
         if tick - self.hashed_tick >= HASH_TICKS:
             self._each_second(now)
-        table.load.newest_ticks[table.name] = tick
+        room.load.newest_ticks[room.name] = tick
 
     def _each_second(self, now: float) -> None:
         self.hashed_tick = tick = self.hashed_tick + HASH_TICKS
@@ -147,35 +146,31 @@ class SyntheticPlayer:
         if tick == self.keyframe_tick:
             self.channel.send(encode(Keyframe(tick, bytes(KEYFRAME_BYTES))))
         self._serve_channel(now)
-        self._post(wire.PING, wire.PING_BODY.pack(int(now * 1000) & 0xFFFFFFFF, 1, 0))
+        self._send_sealed(wire.PING, wire.PING_BODY.pack(int(now * 1000) & 0xFFFFFFFF, 1, 0))
 
     def _input(self) -> None:
-        self.sent += 1
-        self.acked_tick = self.table.load.newest_ticks[self.table.name]
-        head = wire.INPUT_HEAD.pack(
-            wire.INPUT, self.token, self.sent, self.match, self.seen, 1, True, self.first
-        )
-        self.send(head + wire.pack_commands(list(self.in_flight)) if self.in_flight else head)
+        self.acked_tick = self.room.load.newest_ticks[self.room.name]
+        head = wire.INPUT_BODY.pack(self.match, self.seen, 1, True, self.first)
+        self._send_sealed(wire.INPUT, head + wire.pack_commands(list(self.in_flight)))
 
     def _serve_channel(self, now: float) -> None:
         while (body := self.channel.poll(now, RETRY_S)) is not None:
-            self._post(wire.SEGMENT, body)
+            self._send_sealed(wire.SEGMENT, body)
 
-    def _post(self, kind: int, body: bytes) -> None:
-        self.sent += 1
-        self.send(wire.NUMBERED.pack(kind, self.token, self.sent) + body)
+    def _send_sealed(self, kind: int, body: bytes) -> None:
+        self.send(self.codec.seal(kind, body))
 
 
 class LoadGenerator:
     def __init__(self, seed: int = 1) -> None:
-        self.chance = random.Random(seed)
+        self.rng = random.Random(seed)
         self.players: dict[bytes, SyntheticPlayer] = {}  # by token
-        self.tables: list[SyntheticRoom] = []
+        self.rooms: list[SyntheticRoom] = []
         self.commanding = True
         self.commands_sent = self.commands_applied = 0
         self.newest_ticks: Counter[str] = Counter()  # by room
         self.late_ms: Counter[int] = Counter()  # how many frames arrived that late, rounded up
-        self._commands = [encode_command(typical_command(self.chance), n) for n in range(997)]
+        self._commands = [encode_command(typical_command(self.rng), n) for n in range(997)]
         self._turns: list[tuple[float, int, SyntheticPlayer]] = []
 
     @property
@@ -183,17 +178,18 @@ class LoadGenerator:
         return all(player.seat >= 0 and not player.history for player in self.players.values())
 
     def add_room(self, send: Send, now: float) -> None:
-        self.tables.append(SyntheticRoom(self, f"room {len(self.tables)}", send))
-        for player in self.tables[-1].players:
-            heapq.heappush(self._turns, (now + self.chance.random() / 4, len(self._turns), player))
+        self.rooms.append(SyntheticRoom(self, f"room {len(self.rooms)}", send))
+        for player in self.rooms[-1].players:
+            heapq.heappush(self._turns, (now + self.rng.random() / 4, len(self._turns), player))
 
     def receive(self, data: bytes, now: float) -> None:
-        if player := self.players.get(data[1 : wire.OPENING.size]):
-            player.receive(data, now)
+        kind, token = datagram.kind_and_token(data)
+        if player := self.players.get(token):
+            player.receive(kind, data, now)
 
     def act(self, now: float) -> None:
         """Every player whose moment has come gives a command."""
-        turns, wait = self._turns, self.chance.expovariate
+        turns, wait = self._turns, self.rng.expovariate
         while turns and turns[0][0] <= now:
             at, order, player = turns[0]
             heapq.heapreplace(turns, (at + wait(COMMANDS_PER_S), order, player))

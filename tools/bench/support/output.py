@@ -9,7 +9,6 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from game.client.io.headless import percentile
 from game.errors import LanestepError
 
 T = TypeVar("T")
@@ -43,10 +42,6 @@ def with_progress(items: Sequence[T], what: str) -> Iterable[T]:
 
     console = Console(stderr=True)
     return track(items, what, console=console, transient=True, disable=not console.is_terminal)
-
-
-def spread(values: Sequence[float], scale: float = 1.0) -> dict[str, float]:
-    return {f"p{p}": round(scale * percentile(values, p), 1) for p in (50, 99)}
 
 
 def show(rows: Mapping[str, Mapping[str, Any]], heading: str, as_json: bool) -> None:

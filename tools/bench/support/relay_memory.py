@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 from server.admission import Limits
+from server.io.journal_store import JournalStore
 from server.io.sockets import allow_many_files
-from server.log.journal import JournalStore
 from server.relay import Relay
 from server.room.room import RelayDeps
 from tools.bench.support.load_generator import LoadGenerator
@@ -23,7 +23,7 @@ def memory_mb(rooms: int, minutes: int) -> int | None:
     load = LoadGenerator()
     with tempfile.TemporaryDirectory() as folder:
         store = JournalStore(Path(folder), 0)
-        relay = Relay(0, RelayDeps(random.Random(1).randbytes, store), Limits(rooms, 20 * rooms))
+        relay = Relay(0, RelayDeps(random.Random(1).randbytes), Limits(rooms, 20 * rooms))
         for _ in range(rooms):
             load.add_room(lambda data: relay.receive(data, PLAYERS_ADDRESS), 0)
         for second in with_progress(range(60 * minutes + 3), f"{rooms} rooms, {minutes} minutes"):
@@ -31,8 +31,9 @@ def memory_mb(rooms: int, minutes: int) -> int | None:
                 now = second + step / STEPS_PER_S
                 relay.advance(now)
                 load.act(now)
-                for data, _ in relay.poll():
+                writes, datagrams = relay.poll()
+                store.write(writes, relay)
+                for data, _ in datagrams:
                     load.receive(data, now)
-        relay.stop()
         store.close()
     return peak_memory_mb()

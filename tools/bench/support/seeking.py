@@ -36,10 +36,10 @@ def replay_figures(replay_writer: ReplayWriter, seed: int) -> dict[str, Any]:
     finish(replay_writer.store, replay_writer.path)
     indexed = process_time()
     playback = ReplayPlayer(ReplaySource(load_replay(replay_writer.path), replay_writer.path))
-    opened, chance, seeks_ms = process_time(), random.Random(seed), []
+    opened, rng, seeks_ms = process_time(), random.Random(seed), []
     for _ in range(SEEKS):
         clicked = process_time()
-        playback.seek(chance.randint(0, playback.source.last_tick))
+        playback.seek(rng.randint(0, playback.source.last_tick))
         playback.view(0)
         seeks_ms.append(1000 * (process_time() - clicked))
     seeks_ms.sort()

@@ -7,7 +7,7 @@ import pygame
 
 from game.client.link_model import PROFILES
 from game.client.link_stats import LinkStats
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from game.render import palette
 from game.render.palette import Colour
 from game.ui.match.toolkit import skin

@@ -279,9 +279,9 @@ def test_kills_are_announced_by_what_they_mean(sit):
     assert kill(1100 + CHAIN_TICKS, 1, 7, 3, 3) == "B is on a roll!"
     assert kill(2000, 0, 7, 1, 4) == "You defeated H!"
     assert kill(3000, 9, 0, 1, 5) == "J defeated you"
-    assert len(kill_feed.feed) == 1
+    assert len(kill_feed.stream) == 1
     kill_feed.hear(me.screen.view._replace(tick=3001, events=(), jumped=True), names)
-    assert not kill_feed.feed
+    assert not kill_feed.stream
     assert not kill_feed.waiting
 
 

@@ -10,7 +10,7 @@ from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.logic.rules.values import ticks
 from game.logic.systems import shop
-from game.presentation.presenter import PredictMode
+from game.presentation.prediction.modes import PredictMode
 from game.protocol.limits import MAX_CHAT
 from game.protocol.messages import MapPinged, Said, Say
 from game.ui.match.hud.hints import HINTS

@@ -1,6 +1,6 @@
-"""The thin shell around the referee: papers on its standard input and output, and a low priority.
+"""The referee's process: requests come on standard input, and answers leave on standard output.
 
-python -m server.referee [RULES_FOLDER]
+python -m server.io.referee_process [RULES_FOLDER]
 """
 
 import logging
@@ -15,19 +15,19 @@ from game.errors import LanestepError
 from game.io.home import home_folder
 from game.logic.rules import load_rules
 from game.protocol.codec import Decoder
-from server.referee.messages import ToReferee, next_packed, pack_message
-from server.referee.reports import save_report
+from server.io.report_store import save_report
+from server.referee.messages import ToReferee, pack_message, read_message
 from server.referee.worker import Referee
 
-UNREAD_PAPERS = 16  # any more wait in the relay, which bounds them by size
+MAX_UNREAD = 16  # any more wait in the relay, which bounds them by size
 
 _decode: Decoder[ToReferee] = Decoder(ToReferee)
 
 
 def listen(inbox: "queue.Queue[ToReferee]") -> None:
     """The system closes the pipe however the relay ends, and the referee ends with it."""
-    while (paper := _decode(next_packed(sys.stdin.buffer))) is not None:
-        inbox.put(paper)
+    while (request := _decode(read_message(sys.stdin.buffer))) is not None:
+        inbox.put(request)
     os._exit(0)
 
 
@@ -38,7 +38,7 @@ def main() -> None:
     except (LanestepError, OSError) as error:
         sys.exit(str(error))
     referee = Referee(rules, partial(save_report, home_folder() / "desyncs"))
-    inbox: queue.Queue[ToReferee] = queue.Queue(UNREAD_PAPERS)
+    inbox: queue.Queue[ToReferee] = queue.Queue(MAX_UNREAD)
     threading.Thread(target=listen, args=(inbox,), daemon=True).start()
     try:
         while True:
@@ -46,7 +46,7 @@ def main() -> None:
             sys.stdout.buffer.flush()
             referee.outbox.clear()
             while not (referee.busy and inbox.empty()):
-                referee.hear(inbox.get())
+                referee.on_message(inbox.get())
             referee.work()
     except BrokenPipeError:
         os._exit(0)

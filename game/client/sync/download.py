@@ -1,4 +1,4 @@
-"""A run of bytes that arrives in pieces, in any order, and the pieces still to ask for."""
+"""Reassembly of a log or a keyframe, whose ranges arrive in any order."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,12 @@ from game.protocol.wire import MAX_PAYLOAD
 
 
 class Download:
+    """The bytes that have come, and the holes that are still to be fetched."""
+
     def __init__(self, size: int) -> None:
         self.data = bytearray(size)
         self._have = bytearray(size)  # 1 for each byte that has come
-        self._asked_at: dict[int, float] = {}  # by the number of the piece-sized block
+        self._asked_at: dict[int, float] = {}  # by the number of the datagram-sized block
 
     def grow(self, size: int) -> None:
         if (more := size - len(self.data)) > 0:
@@ -27,12 +29,12 @@ class Download:
         hole = self._have.find(0, start)
         return len(self.data) if hole < 0 else hole
 
-    def ask(self, start: int, now: float, patience_s: float, window: int) -> list[tuple[int, int]]:
+    def ask(self, start: int, now: float, timeout_s: float, window: int) -> list[tuple[int, int]]:
         """The (offset, size) ranges to request, keeping at most `window` of them outstanding."""
         ranges = []
         for _, (offset, size) in zip(range(window), self._holes(start), strict=False):
             asked_at = self._asked_at.get(offset // MAX_PAYLOAD)
-            if asked_at is None or now - asked_at >= patience_s:
+            if asked_at is None or now - asked_at >= timeout_s:
                 self._asked_at[offset // MAX_PAYLOAD] = now
                 ranges.append((offset, size))
         return ranges

@@ -1,4 +1,4 @@
-"""The own commands, from being issued until a frame holds them."""
+"""The local player's commands, from being issued until a frame holds them."""
 
 from collections import deque
 from typing import NamedTuple
@@ -9,13 +9,15 @@ MOST_HELD = 16  # waiting for a place in the window; older ones would be too sta
 
 
 class IssuedCommand(NamedTuple):
+    """An encoded command, and when it was given."""
+
     data: bytes
     at: float
     replaceable: bool  # like a move, it means nothing once the next such command is given
 
 
 class CommandQueue:
-    """A command counts as delivered only when it comes back in a frame.
+    """The send window for commands. One counts as delivered only when it comes back in a frame.
 
     There is no other acknowledgement, so a relay that dies with it in memory loses nothing.
     """
@@ -24,8 +26,6 @@ class CommandQueue:
         self.first = first  # the seat's number for the oldest one in flight
         self.in_flight: deque[IssuedCommand] = deque()
         self.held: deque[IssuedCommand] = deque(maxlen=MOST_HELD)
-        self.sent = 0
-        self.latencies_s: list[float] = []  # of every one that came back
 
     def add(self, command: IssuedCommand) -> None:
         if command.replaceable and self.held and self.held[-1].replaceable:
@@ -34,13 +34,12 @@ class CommandQueue:
 
     def release(self) -> bool:
         """Give held commands their numbers, as far as the window allows. True if any got one."""
-        before = self.sent
+        before = len(self.in_flight)
         while self.held and len(self.in_flight) < COMMAND_WINDOW:
             self.in_flight.append(self.held.popleft())
-            self.sent += 1
-        return self.sent > before
+        return len(self.in_flight) > before
 
-    def confirm(self, now: float) -> None:
+    def confirm(self) -> None:
         self.first += 1
         if self.in_flight:
-            self.latencies_s.append(now - self.in_flight.popleft().at)
+            self.in_flight.popleft()

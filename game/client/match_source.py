@@ -1,0 +1,50 @@
+"""Where the presentation layer gets a match from: a live simulation, or a replay."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from game.logic.model.commands import Command
+from game.logic.model.scene import Event, Scene
+from game.logic.state.world import World
+
+
+class UnconfirmedCommand(NamedTuple):
+    """A command of the local player's that no scene shows yet."""
+
+    data: bytes
+    tick: int | None  # that it will run on, if that is known
+    issued_at: float = 0.0  # on the connection's clock; it matters only while the tick is unknown
+
+
+class MatchSource(Protocol):
+    """Takes commands, and gives confirmed scenes and the commands that are still unconfirmed."""
+
+    seat: int | None  # the local player's; None for a spectator and in a replay
+
+    @property
+    def ticks(self) -> range:
+        """The ticks whose scenes can be asked for now."""
+
+    def scene(self, tick: int) -> Scene: ...
+
+    def events(self, tick: int) -> Sequence[Event]:
+        """The same as the scene's, but in a replay far cheaper to get."""
+
+    def issue(self, command: Command) -> bool:
+        """False if the command is discarded."""
+
+    def unconfirmed(self) -> Sequence[UnconfirmedCommand]:
+        """Oldest first."""
+
+
+class LiveSource(MatchSource, Protocol):
+    """A source whose scenes arrive over the network, and so need a jitter buffer."""
+
+    world: World  # the confirmed state, which rollback copies
+
+    @property
+    def next_command_tick(self) -> int | None:
+        """The tick that a command given now will run on. None if frames close at a fixed rate."""
+
+    def take_arrivals(self, restart: bool) -> list[tuple[int, float]]:
+        """Each new scene's tick and time of arrival. `restart` begins again at the newest."""

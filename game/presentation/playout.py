@@ -1,0 +1,54 @@
+"""Playout: reads a `MatchSource` at any moment between two ticks, as one team sees it."""
+
+from functools import lru_cache
+
+from game.client.match_source import MatchSource
+from game.logic.model.scene import Event, Scene
+from game.logic.model.team_view import team_view, visible
+from game.presentation.interpolation import interpolate
+from game.presentation.view import View
+
+
+class Playout:
+    """Gives fog-filtered, interpolated views, and each event once. The caller has the clock."""
+
+    def __init__(self, source: MatchSource, team: int | None = None) -> None:
+        self.source, self.team = source, team
+        self.played_tick = 0  # the last whose events were handed out
+        self._filtered = lru_cache(maxsize=16)(self._filter)
+
+    @property
+    def newest(self) -> Scene:
+        return self._filtered(self.source.ticks[-1], self.team)
+
+    def scene(self, tick: int) -> Scene:
+        """That tick's, or the nearest that the source has."""
+        ticks = self.source.ticks
+        return self._filtered(min(max(tick, ticks[0]), ticks[-1]), self.team)
+
+    def take_events(self, tick: float) -> tuple[Event, ...]:
+        """Those of the ticks that have been passed since the last call."""
+        ticks = self.source.ticks
+        passed = range(max(self.played_tick + 1, ticks.start), min(int(tick) + 1, ticks.stop))
+        if not passed:
+            return ()
+        self.played_tick = passed[-1]
+        return visible([event for at in passed for event in self.source.events(at)], self.team)
+
+    def view(self, tick: float) -> View:
+        """The player's own gold, cooldowns and skill points are the newest, so they answer soon."""
+        earlier = self.scene(min(int(tick), self.source.ticks[-1] - 1))
+        later, seat = self.scene(earlier.tick + 1), self.source.seat
+        if later.winner is not None and tick >= later.tick:
+            earlier = later
+        view = interpolate(earlier, later, tick, self.team, seat, self.take_events(tick))
+        if seat is None:
+            return view
+        own = self.newest.heroes[seat]
+        return view._replace(heroes=(*view.heroes[:seat], own, *view.heroes[seat + 1 :]))
+
+    def _filter(self, tick: int, team: int | None) -> Scene:
+        """Someone without a seat may choose a team's fog, and still follow any hero's bar."""
+        scene = self.source.scene(tick)
+        seen = team_view(scene, team)
+        return seen._replace(heroes=scene.heroes) if self.source.seat is None else seen

@@ -1,0 +1,36 @@
+"""The default scheme: fixed-rate lockstep, also called optimistic lockstep or frame sync.
+
+A frame closes on every tick with whatever commands have arrived, and a late command goes into the
+next. The relay waits for nobody, so a bad link delays only its own player.
+"""
+
+from game.protocol import wire
+from server.match.match import Match
+from server.session.peer import Peer
+from server.sync.redundancy import RedundantSender
+
+TAIL_BYTES = 400  # about a second of a busy match
+
+
+class OptimisticHost:
+    """The `MatchHost` of the `optimistic` scheme."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._sender = RedundantSender(match, TAIL_BYTES)
+
+    def subscribe(self, peer: Peer, seat: int | None, now: float) -> None:
+        self._match.subscribe(peer, seat)
+
+    def on_input(self, peer: Peer, seat: int | None, kind: int, body: bytes, now: float) -> None:
+        if kind == wire.INPUT and seat is not None:
+            first = wire.INPUT_BODY.unpack_from(body)[-1]
+            self._match.frames.take(seat, first, wire.unpack_commands(body, wire.INPUT_BODY.size))
+
+    def tick(self, now: float) -> None:
+        match = self._match
+        if match.begin_tick(now):
+            match.close_frame([now < until for until in match.present_until])
+
+    def send(self, now: float, repeat: int) -> bool:
+        return self._sender.send(now, repeat)
