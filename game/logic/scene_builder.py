@@ -20,13 +20,13 @@ from game.logic.model.scene import (
     TeamScene,
     UnitScene,
 )
-from game.logic.state.stats import cooldown_percent
-from game.logic.state.units import SUBTICKS, BuffKind, Hero, Monster, Unit
+from game.logic.state.stats import control_status, cooldown_percent
+from game.logic.state.units import SUBTICKS_PER_100S, BuffKind, Hero, Monster, Unit
 from game.logic.state.world import Missile, Team, World, Zone
 from game.logic.systems.progression import can_learn
 from game.logic.systems.vision import teams_seeing, teams_seeing_circle
 from game.logic.systems.zones import area_of
-from game.version import SEATS, TICK_RATE
+from game.version import SEATS
 
 _BACKSWING_TICKS = 5  # only shown: any order cuts it short
 
@@ -86,13 +86,9 @@ def _pose(world: World, unit: Unit) -> Action:
 
 
 def _status(world: World, unit: Unit) -> int:
-    tick, status = world.tick + 1, 0  # what it is still under when it next could act
-    if unit.rooted_until > tick:
-        status |= Status.STUNNED if unit.stunned_until > tick else Status.ROOTED
-        if unit.airborne_until > tick:
-            status |= Status.AIRBORNE
-    if unit.silenced_until > tick:
-        status |= Status.SILENCED
+    tick = world.tick + 1  # the first on which it could act again
+    controlled = unit.rooted_until > tick or unit.silenced_until > tick  # a stun roots too
+    status = control_status(unit, tick) if controlled else 0
     for buff in unit.buffs:
         if buff.kind is BuffKind.SLOW:
             status |= Status.SLOWED
@@ -108,17 +104,12 @@ def _status(world: World, unit: Unit) -> int:
 
 
 def _hero(world: World, hero: Hero) -> HeroScene:
-    rules, stats = world.rules, hero.stats
+    rules, stats, kit = world.rules, hero.stats, world.rules.kits[hero.key]
     may_learn = hero.skill_points > 0
+    slots = zip(kit, hero.ranks, hero.ready_ticks, hero.cooldown_ticks, strict=True)
     abilities = [
-        AbilityScene(
-            rank, ready, whole, ability.cost(rank), may_learn and can_learn(rules, hero, n)
-        )
-        for n, (ability, rank, ready, whole) in enumerate(
-            zip(
-                rules.kits[hero.key], hero.ranks, hero.ready_ticks, hero.cooldown_ticks, strict=True
-            )
-        )
+        AbilityScene(rank, ready, whole, spec.cost(rank), may_learn and can_learn(rules, hero, n))
+        for n, (spec, rank, ready, whole) in enumerate(slots)
     ]
     return HeroScene(
         seat=hero.seat,
@@ -140,7 +131,7 @@ def _hero(world: World, hero: Hero) -> HeroScene:
             stats.power,
             stats.armour,
             stats.resistance,
-            100 * TICK_RATE * SUBTICKS // hero.attack_period,
+            SUBTICKS_PER_100S // hero.attack_period,
             min(stats.crit_percent, 100),
             stats.life_steal_percent,
             cooldown_percent(rules, hero),
@@ -190,9 +181,8 @@ def _missile(world: World, missile: Missile) -> EffectScene:
 
 
 def _zone(world: World, zone: Zone) -> EffectScene:
-    seen_by = teams_seeing_circle(world, zone.x, zone.y, zone.radius) | teams_seeing(
-        world, *zone.to
-    )
+    seen_by = teams_seeing_circle(world, zone.x, zone.y, zone.radius)
+    seen_by |= teams_seeing(world, *zone.to)
     return EffectScene(
         zone.id,
         zone.cast.key,

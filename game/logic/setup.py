@@ -114,19 +114,15 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
 
 def _add_structures(world: World) -> None:
     terrain = world.rules.terrain
-    for kind, key, places in (
-        (UnitKind.CORE, "core", terrain.cores),
-        (UnitKind.FOUNTAIN, "fountain", terrain.fountains),
-    ):
+    for kind, places in ((UnitKind.CORE, terrain.cores), (UnitKind.FOUNTAIN, terrain.fountains)):
         for team, place in enumerate(places):
+            key = kind.name.lower()
             world.structures.append(spawn_unit(world, Structure, kind, key, team, place))
     for team, lanes in enumerate(terrain.towers):
         for lane, places_in_lane in enumerate(lanes):
             for tier, place in enumerate(places_in_lane):
-                key = _TOWER_KEYS[tier]
-                tower = spawn_unit(
-                    world, Structure, UnitKind.TOWER, key, team, place, lane=lane, tier=tier
-                )
+                tower = spawn_unit(world, Structure, UnitKind.TOWER, _TOWER_KEYS[tier], team, place)
+                tower.lane, tower.tier = lane, tier
                 world.structures.append(tower)
     for structure in world.structures:
         structure.seen_by = EVERYONE

@@ -124,7 +124,7 @@ class Fight:
         ability = self._rules.kits[hero.key][slot]
         reach_mm = ability.range_mm or ability.footprint[1] or hero.attack_range + 2_000
         near = distance((hero.x, hero.y), (foe.x, foe.y)) <= reach_mm
-        if not (near and can_cast(self._world, hero, slot)):
+        if not (near and can_cast(self._rules, hero, slot, self._world.tick)):
             return None
         friends = [other for other in self._world.heroes if other.team == hero.team and other.alive]
         neediest = min(friends, key=lambda friend: friend.health / friend.max_health)

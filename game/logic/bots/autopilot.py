@@ -44,12 +44,9 @@ class Autopilot:
     def _idle_click(self, hero: Hero, tick: int) -> Command:
         """People click again on what they have already ordered. This changes nothing either."""
         in_flight = tick - self._order_tick < _ECHO_TICKS
-        if (
-            in_flight
-            and self._last_order
-            and self._last_order.kind in (CommandKind.MOVE, CommandKind.ATTACK)
-        ):
-            return self._last_order
+        last = self._last_order
+        if in_flight and last and last.kind in (CommandKind.MOVE, CommandKind.ATTACK):
+            return last
         if not in_flight and hero.action is not Action.RECALL:
             if hero.order is Order.MOVE:
                 return Command(CommandKind.MOVE, *hero.goal)

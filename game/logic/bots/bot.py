@@ -33,9 +33,7 @@ class Bot:
         self.team = team = hero.team
         self.atlas = lane_map_of(outlook.rules.terrain)
         x, y = self.here = hero.x, hero.y
-        self.foes = [
-            foe for foe in outlook.enemies if (foe.x - x) ** 2 + (foe.y - y) ** 2 < NEAR_MM**2
-        ]
+        self.foes = [e for e in outlook.enemies if (e.x - x) ** 2 + (e.y - y) ** 2 < NEAR_MM**2]
         self.our_minions, self.their_minions = outlook.minions_near(x, y, NEAR_MM)
         structures = outlook.structures_near(x, y, _STRUCTURE_MM)
         self.our_towers = [one for one in structures if one.team == team]

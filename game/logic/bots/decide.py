@@ -10,14 +10,14 @@ from game.logic.bots.roles import make_room
 from game.logic.bots.spells import cast_to_protect
 from game.logic.bots.strategy import choose_task
 from game.logic.bots.travel import break_away, haven, is_dithering, travel
-from game.logic.model.commands import Command, CommandKind, Slot
+from game.logic.model.commands import Command, CommandKind
 from game.logic.model.scene import Action
 from game.logic.rules import Rules
 from game.logic.rules.bots import BotLevelSpec
 from game.logic.rules.values import ticks
 from game.logic.state.bot_memory import BotMemory, Task
 from game.logic.state.units import Hero
-from game.logic.systems.progression import can_learn
+from game.logic.systems.progression import can_learn, learning_order
 from game.logic.systems.shop import next_purchase
 from game.version import TICK_RATE
 
@@ -83,11 +83,9 @@ def _grow(rules: Rules, hero: Hero) -> Orders:
     """The ultimate first, one rank in everything, then the hero's own order; and its build."""
     orders = []
     if hero.skill_points:
-        basics = [Slot[letter.upper()] for letter in rules.heroes[hero.key].skill_order]
-        wishes = (Slot.R, *(slot for slot in basics if not hero.ranks[slot]), *basics)
-        orders += [Command(CommandKind.LEARN, slot=s) for s in wishes if can_learn(rules, hero, s)][
-            :1
-        ]
+        slots = learning_order(rules, hero.key, hero.ranks)
+        orders = [Command(CommandKind.LEARN, slot=s) for s in slots if can_learn(rules, hero, s)]
+        del orders[1:]
     if key := next_purchase(rules, hero.key, hero.items, hero.gold):
         orders.append(Command(CommandKind.BUY, target=rules.item_keys.index(key)))
     return orders

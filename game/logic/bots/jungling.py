@@ -4,7 +4,8 @@ from game.logic.bots.bot import Bot, Orders, health_percent
 from game.logic.bots.lanes import depth_mm
 from game.logic.bots.spells import cast_to_farm
 from game.logic.bots.travel import travel
-from game.logic.model.geometry import approach, distance, within
+from game.logic.combat.targeting import in_circle
+from game.logic.model.geometry import approach, distance
 from game.logic.rules.values import ticks
 from game.logic.state.bot_memory import Task
 
@@ -17,7 +18,7 @@ _CLAIM_MM = 7000
 def next_camp(bot: Bot, patience_ticks: int) -> int | None:
     """The camp of its own half or the river that it can start on soonest, if that is soon."""
     outlook, expected = bot.outlook, bot.memory.camp_ticks
-    people = [(ally.x, ally.y) for ally in bot.friends(60_000) if bot.hero.bot and not ally.bot]
+    people = [ally for ally in bot.friends(60_000) if bot.hero.bot and not ally.bot]
     options = []
     for monster_id, key, home in outlook.camps():
         spec = bot.rules.monsters[key]
@@ -28,7 +29,7 @@ def next_camp(bot: Bot, patience_ticks: int) -> int | None:
             due = expected[monster_id] = bot.tick
         elif due < bot.tick and outlook.sees(*home):
             due = expected[monster_id] = bot.tick + ticks(spec.respawn_ms)
-        if not any(within(person, home, _CLAIM_MM) for person in people):
+        if not in_circle(people, home, _CLAIM_MM):
             walk_ticks = distance(bot.here, home) // max(bot.hero.step_mm, 1)
             options.append((max(walk_ticks, due - bot.tick), monster_id))
     delay_ticks, monster_id = min(options, default=(patience_ticks, 0))
@@ -49,9 +50,7 @@ def work_camp(bot: Bot) -> Orders | None:
     if not monster.vulnerable:
         return bot.move(approach(home, bot.here, _WAIT_MM))
     if memory.task is Task.BOSS and health_percent(monster) == 100:
-        party = [
-            one for one in outlook.allies if one.alive and within(home, (one.x, one.y), 12_000)
-        ]
+        party = [ally for ally in in_circle(outlook.allies, home, 12_000) if ally.alive]
         if len(party) < _BOSS_PARTY:
             return travel(bot, approach(home, bot.here, _MUSTER_MM))
     if bot.away_mm(monster) > _CLAIM_MM:

@@ -3,7 +3,7 @@
 from math import isqrt
 
 from game.logic.bots.bot import NEAR_MM, Bot, health_percent, mana_percent
-from game.logic.combat.targeting import in_reach
+from game.logic.combat.targeting import in_circle, in_reach
 from game.logic.model.geometry import within
 from game.logic.state.units import SUBTICKS, Hero, Unit
 from game.version import TICK_RATE
@@ -18,14 +18,9 @@ def odds_against(bot: Bot, target: Hero) -> int:
     A side's strength is its health times its damage (Lanchester's square law).
     """
     hero, place = bot.hero, (target.x, target.y)
-    ours = [hero] + [
-        ally
-        for ally in bot.outlook.allies
-        if ally.alive
-        and ally is not hero
-        and within(place, (ally.x, ally.y), _JOINS_MM)
-        and health_percent(ally) > bot.level.retreat_percent
-    ]
+    allies = [ally for ally in bot.outlook.allies if ally.alive and ally is not hero]
+    near = in_circle(allies, place, _JOINS_MM)
+    ours = [hero, *(ally for ally in near if health_percent(ally) > bot.level.retreat_percent)]
     theirs = [
         foe
         for foe in bot.outlook.enemies

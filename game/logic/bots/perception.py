@@ -6,13 +6,12 @@ what a player's screen shows: place, facing, motion, health, level, stats and wh
 
 from typing import NamedTuple
 
-from game.logic.combat.casting import can_cast, expected_damage
 from game.logic.model.geometry import Point
 from game.logic.model.scene import Shape
-from game.logic.rules.abilities import Area
-from game.logic.state.units import Hero, Minion, Monster, Structure, Unit
+from game.logic.state.units import Minion, Monster, Structure, Unit
 from game.logic.state.world import World
 from game.logic.systems.vision import teams_seeing
+from game.logic.systems.zones import area_of
 from game.version import TEAM_SIZE
 
 
@@ -106,16 +105,9 @@ class Perception:
         ]
         for zone in world.zones:
             if zone.team == enemy and zone.shape is not Shape.CONE and self.sees(zone.x, zone.y):
-                area = self.rules.steps[zone.cast.key][zone.step]
-                assert isinstance(area, Area)
+                area = area_of(world, zone)
                 lasts = area.pulses > 1 or zone.strike_tick > self.tick
                 if lasts and area.affects == "enemies" and area.at != "following":
                     start = zone.x, zone.y
                     found.append(Hazard(zone.id, start, zone.to, zone.radius, zone.start_tick))
         return found
-
-    def can_cast(self, hero: Hero, slot: int) -> bool:
-        return can_cast(self._world, hero, slot)
-
-    def expected_damage(self, hero: Hero, slot: int, target: Unit) -> int:
-        return expected_damage(self._world, hero, slot, target)

@@ -38,9 +38,8 @@ def follow_person(outlook: Perception, hero: Hero) -> None:
 
 def make_room(outlook: Perception, hero: Hero, memory: BotMemory) -> None:
     """Give way to a person who has taken this bot's post, if that left another one empty."""
-    if hero.bot and any(
-        not ally.bot and ally.memory.post is memory.post for ally in outlook.allies
-    ):
-        taken = [ally.memory.post for ally in outlook.allies]
+    allies = outlook.allies
+    if hero.bot and any(not ally.bot and ally.memory.post is memory.post for ally in allies):
+        taken = [ally.memory.post for ally in allies]
         if None not in taken:
             memory.post = next((post for post in LaneRole if post not in taken), memory.post)

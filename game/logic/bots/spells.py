@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from game.logic.bots.bot import Bot, Orders, health_percent, mana_percent
-from game.logic.combat.targeting import in_reach
+from game.logic.combat.casting import can_cast
+from game.logic.combat.damage import ability_damage
+from game.logic.combat.targeting import in_circle, in_reach
 from game.logic.model.commands import Command, CommandKind, Slot
-from game.logic.model.geometry import Point, distance, segment_distance_sq, toward, within
+from game.logic.model.geometry import Point, distance, segment_distance_sq, toward
 from game.logic.model.scene import Action
-from game.logic.rules.abilities import Ability, Dash, Skillshot
+from game.logic.rules.abilities import Ability, Area, Dash, Skillshot
+from game.logic.rules.effects import Damage
 from game.logic.state.units import Hero, Monster, Unit
 
 _KIT = (Slot.R, Slot.Q, Slot.W, Slot.E)  # in the order of preference
@@ -22,9 +25,8 @@ _CLOSE_MM = 3000
 
 def cast_in_fight(bot: Bot, target: Hero) -> Orders | None:
     for slot, ability in _ready(bot):
-        if _is_worth_it(bot, slot, ability, target) and (
-            orders := _aim(bot, slot, ability, target)
-        ):
+        useful = _is_worth_it(bot, slot, ability, target)
+        if useful and (orders := _aim(bot, slot, ability, target)):
             return orders
     return None
 
@@ -34,9 +36,8 @@ def cast_to_harass(bot: Bot, target: Hero) -> Orders | None:
     for slot, ability in _ready(bot):
         if ability.role in _HARMFUL and not ability.moves_caster:
             cheap = slot != Slot.R and mana_percent(bot.hero) >= _POKE_MANA_PERCENT
-            if (cheap or _kills(bot, slot, target)) and (
-                orders := _aim(bot, slot, ability, target)
-            ):
+            useful = cheap or _kills(bot, slot, target)
+            if useful and (orders := _aim(bot, slot, ability, target)):
                 return orders
     return None
 
@@ -46,8 +47,7 @@ def cast_to_farm(bot: Bot, target: Unit, crowd: Sequence[Unit]) -> Orders | None
     is_monster = isinstance(target, Monster)
     if mana_percent(bot.hero) < (_POKE_MANA_PERCENT if is_monster else _FARM_MANA_PERCENT):
         return None
-    place = target.x, target.y
-    if not is_monster and sum(within(place, (u.x, u.y), _CLOSE_MM) for u in crowd) < 3:
+    if not is_monster and len(in_circle(crowd, (target.x, target.y), _CLOSE_MM)) < 3:
         return None
     for slot, ability in _ready(bot):
         useful = ability.role == "damage" or (is_monster and ability.role in ("buff", "control"))
@@ -68,7 +68,8 @@ def cast_to_escape(bot: Bot, chaser: Hero, haven: Point) -> Orders | None:
         if ability.role == "control" and (orders := _aim(bot, slot, ability, chaser)):
             return orders
     desperate = health_percent(hero) < 20 and bot.tick - hero.combat_tick < _HURT_TICKS
-    if desperate and bot.outlook.can_cast(hero, Slot.BLINK) and bot.chance(bot.level.cast_percent):
+    can_blink = desperate and can_cast(bot.rules, hero, Slot.BLINK, bot.tick)
+    if can_blink and bot.chance(bot.level.cast_percent):
         return _leap(bot, Slot.BLINK, bot.rules.kits[hero.key][Slot.BLINK], haven)
     return None
 
@@ -78,11 +79,10 @@ def cast_to_protect(bot: Bot) -> Orders | None:
     hero, kit = bot.hero, bot.rules.kits[bot.hero.key]
     for slot in (*_KIT, Slot.HEAL):
         ability = kit[slot]
-        if ability.role in ("heal", "shield") and bot.outlook.can_cast(hero, slot):
+        if ability.role in ("heal", "shield") and can_cast(bot.rules, hero, slot, bot.tick):
             reach_mm = ability.range_mm or ability.footprint[1]
-            needy = [
-                one for one in (hero, *bot.friends(reach_mm)) if _needs(bot, slot, ability, one)
-            ]
+            near = hero, *bot.friends(reach_mm)
+            needy = [one for one in near if _needs(bot, slot, ability, one)]
             if needy and bot.chance(bot.level.cast_percent):
                 ally = min(needy, key=health_percent)
                 return [Command(CommandKind.CAST, ally.x, ally.y, ally.id, slot)]
@@ -106,12 +106,19 @@ def _ready(bot: Bot) -> Iterator[tuple[Slot, Ability]]:
     if hero.action is not Action.ATTACK and bot.chance(bot.level.cast_percent):
         kit = bot.rules.kits[hero.key]
         for slot in _KIT:
-            if hero.ready_ticks[slot] <= bot.tick and bot.outlook.can_cast(hero, slot):
+            if hero.ready_ticks[slot] <= bot.tick and can_cast(bot.rules, hero, slot, bot.tick):
                 yield slot, kit[slot]
 
 
 def _kills(bot: Bot, slot: Slot, target: Unit) -> bool:
-    return bot.outlook.expected_damage(bot.hero, slot, target) >= target.health
+    """Whether the ability would kill the target if every step and pulse hit."""
+    hero, rank = bot.hero, bot.hero.ranks[slot]
+    return target.health <= sum(
+        ability_damage(effect, hero, rank, target) * (step.pulses if isinstance(step, Area) else 1)
+        for step in bot.rules.kits[hero.key][slot].steps
+        for effect in step.effects
+        if isinstance(effect, Damage)
+    )
 
 
 def _is_worth_it(bot: Bot, slot: Slot, ability: Ability, target: Hero) -> bool:
@@ -121,8 +128,7 @@ def _is_worth_it(bot: Bot, slot: Slot, ability: Ability, target: Hero) -> bool:
         forward = not _goes_backward(ability) and not in_reach(bot.hero, target)
         return forward and (health_percent(target) < 35 or not ability.moves_caster)
     if slot == Slot.R and ability.role in _HARMFUL:
-        place = target.x, target.y
-        crowded = sum(within(place, (foe.x, foe.y), 4500) for foe in bot.foes) > 1
+        crowded = len(in_circle(bot.foes, (target.x, target.y), 4500)) > 1
         return crowded or health_percent(target) < 75
     return ability.role in _HARMFUL or ability.role == "buff"
 
@@ -156,9 +162,8 @@ def _lead(bot: Bot, target: Unit, flight_ticks: int) -> Point:
     """Where the target will be if it keeps walking, as well as this bot can tell."""
     x, y = target.x, target.y
     if target.route and not target.action and target.rooted_until <= bot.tick:
-        lead_mm = (
-            target.step_mm * min(flight_ticks, _MAX_LEAD_TICKS) * bot.level.lead_percent // 100
-        )
+        walk_mm = target.step_mm * min(flight_ticks, _MAX_LEAD_TICKS)
+        lead_mm = walk_mm * bot.level.lead_percent // 100
         x, y = toward((x, y), (x + target.facing[0], y + target.facing[1]), lead_mm)
     error_mm = bot.level.aim_error_mm
     return x + bot.memory.spread(error_mm), y + bot.memory.spread(error_mm)

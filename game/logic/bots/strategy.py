@@ -8,6 +8,7 @@ from game.logic.bots.bot import Bot, health_percent, mana_percent
 from game.logic.bots.jungling import next_camp
 from game.logic.bots.lanes import depth_mm
 from game.logic.bots.laning import front_structure
+from game.logic.combat.targeting import in_circle
 from game.logic.model.geometry import Point, distance, within
 from game.logic.model.scene import UnitKind
 from game.logic.rules.values import ticks
@@ -68,7 +69,7 @@ def _defend(bot: Bot) -> Plan | None:
         wave = [m for m in minions if abs(m.x - x) < _SIEGE_MM and abs(m.y - y) < _SIEGE_MM]
         if not wave:
             continue
-        raiders = sum(within(place, (foe.x, foe.y), _SIEGE_MM) for foe in outlook.enemies)
+        raiders = len(in_circle(outlook.enemies, place, _SIEGE_MM))
         if _should_answer(bot, structure, raiders, len(wave)):
             return Task.DEFEND, wave[0].lane, structure.id
     return None
@@ -86,9 +87,8 @@ def _should_answer(bot: Bot, structure: Structure, raiders: int, minions: int) -
         return False
     away_mm = distance(bot.here, place)
     if not _is_grouping(bot) and gravity < 2:
-        return (
-            bot.memory.post is LaneRole.JUNGLE and away_mm < _GANK_MM and not _is_held(bot, place)
-        )
+        can_come = bot.memory.post is LaneRole.JUNGLE and away_mm < _GANK_MM
+        return can_come and not in_circle(bot.friends(2 * _GANK_MM), place, _HELP_MM)
     if gravity < 2 and away_mm > 35_000 + 20_000 * min(raiders, 2):
         return False
     wanted = raiders + 1 if raiders > 1 or gravity > 1 else 1
@@ -97,10 +97,6 @@ def _should_answer(bot: Bot, structure: Structure, raiders: int, minions: int) -
         for ally in bot.friends(away_mm * 2)
     )
     return closer < wanted
-
-
-def _is_held(bot: Bot, place: Point) -> bool:
-    return any(within(place, (ally.x, ally.y), _HELP_MM) for ally in bot.friends(2 * _GANK_MM))
 
 
 def _is_available(ally: Hero, place: Point) -> bool:
@@ -116,11 +112,7 @@ def _take_boss(bot: Bot) -> Plan | None:
     if boss is None or _is_finishing(bot) or not within(bot.here, boss[1], _BOSS_MM):
         return None
     boss_id, home = boss
-    party = [
-        ally
-        for ally in outlook.allies
-        if _is_available(ally, home) and within(home, (ally.x, ally.y), _BOSS_MM)
-    ]
+    party = [a for a in in_circle(outlook.allies, home, _BOSS_MM) if _is_available(a, home)]
     monster = outlook.unit(boss_id)
     if monster is not None and health_percent(monster) < 100:
         wanted = len(party) >= 2  # finish it, help a person with it, or contest it
@@ -128,7 +120,7 @@ def _take_boss(bot: Bot) -> Plan | None:
         wanted = False
     else:
         fit = sum(health_percent(ally) >= _FIT_PERCENT for ally in party)
-        rivals = sum(within(home, (foe.x, foe.y), _BOSS_MM) for foe in outlook.enemies)
+        rivals = len(in_circle(outlook.enemies, home, _BOSS_MM))
         unseen = TEAM_SIZE - len(outlook.enemies) - outlook.enemies_dead()
         called = any(ally.bot and ally.memory.task is Task.BOSS for ally in party)
         wanted = fit >= 3 and (called or 2 * fit > 2 * rivals + unseen + 3)
@@ -150,9 +142,7 @@ def _help(bot: Bot) -> Plan | None:
         if bot.away_mm(foe) > reach_mm:
             break
         place = foe.x, foe.y
-        mates = [
-            ally for ally in bot.friends(2 * reach_mm) if within(place, (ally.x, ally.y), 9000)
-        ]
+        mates = in_circle(bot.friends(2 * reach_mm), place, 9000)
         fighting = any(bot.tick - ally.offence_tick < 2 * TICK_RATE for ally in mates)
         if mates and (is_jungler or fighting):
             guards = bot.outlook.structures_near(*place, 9000)
@@ -166,10 +156,8 @@ def _jungle(bot: Bot) -> Plan | None:
         return None
     patience_s = 32
     if _is_grouping(bot):  # only a camp on the way, and not while the team is across the river
-        pushing = [
-            ally for ally in bot.friends(100_000) if depth_mm(bot.team, (ally.x, ally.y)) > 0
-        ]
-        patience_s = 1 if len(pushing) >= 2 else 5
+        across = sum(depth_mm(bot.team, (ally.x, ally.y)) > 0 for ally in bot.friends(100_000))
+        patience_s = 1 if across >= 2 else 5
     camp = next_camp(bot, patience_s * TICK_RATE)
     return None if camp is None else (Task.CAMP, bot.memory.lane, camp)
 
@@ -185,14 +173,10 @@ def _take_lane(bot: Bot) -> Plan:
 
 def _lane_to_push(bot: Bot) -> int:
     """That of the weakest structure near the team's centre of mass."""
-    weights = [
-        (ally, 1 if ally.bot else _PERSON_WEIGHT) for ally in bot.outlook.allies if ally.alive
-    ]
-    total = sum(weight for _, weight in weights)
-    centre = (
-        sum(ally.x * weight for ally, weight in weights) // total,
-        sum(ally.y * weight for ally, weight in weights) // total,
-    )
+    living = [ally for ally in bot.outlook.allies if ally.alive]
+    weighted = [ally for ally in living for _ in range(1 if ally.bot else _PERSON_WEIGHT)]
+    count = len(weighted)
+    centre = sum(ally.x for ally in weighted) // count, sum(ally.y for ally in weighted) // count
 
     def cost_mm(lane: int) -> int:
         structure = front_structure(bot, 1 - bot.team, lane)

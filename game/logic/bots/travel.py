@@ -2,7 +2,7 @@
 
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.lanes import depth_mm
-from game.logic.combat.targeting import nearest
+from game.logic.combat.targeting import in_circle, nearest
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import Point, distance, toward, within
 from game.logic.model.scene import Action
@@ -25,11 +25,8 @@ def travel(bot: Bot, goal: Point) -> Orders:
     fountain = bot.rules.terrain.fountains[bot.team]
     saving_mm = distance(bot.here, goal) - distance(fountain, goal)
     if saving_mm > _RECALL_SAVES_MM and _is_undisturbed(bot):
-        return (
-            []
-            if bot.hero.action is Action.RECALL
-            else [Command(CommandKind.CAST, slot=Slot.RECALL)]
-        )
+        recalling = bot.hero.action is Action.RECALL
+        return [] if recalling else [Command(CommandKind.CAST, slot=Slot.RECALL)]
     stop, hero = _next_stop(bot, goal), bot.hero
     turns_round = (stop[0] - hero.x) * hero.facing[0] + (stop[1] - hero.y) * hero.facing[1] < 0
     dithers = turns_round and hero.route and bot.tick < bot.memory.steady_until
@@ -43,10 +40,7 @@ def haven(bot: Bot) -> Point:
     if in_lane:
         behind_mm = along_mm - _FALL_BACK_MM
         return bot.atlas.point(team, lane, behind_mm) if behind_mm > 0 else fountain
-    home_mm = distance(bot.here, fountain)
-    towers = [
-        one for one in bot.outlook.structures(team) if within((one.x, one.y), fountain, home_mm)
-    ]
+    towers = in_circle(bot.outlook.structures(team), fountain, distance(bot.here, fountain))
     tower = nearest(towers, *bot.here)
     goal = toward((tower.x, tower.y), fountain, _BEHIND_TOWER_MM) if tower else fountain
     return _next_stop(bot, goal)

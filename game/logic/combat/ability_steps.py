@@ -1,13 +1,13 @@
 """Carries out the steps of an ability or a trigger."""
 
-from game.logic.combat.actions import take_off
+from game.logic.combat.actions import launch_missile, take_off
 from game.logic.combat.damage import send_effects
 from game.logic.model.geometry import distance, toward
 from game.logic.model.scene import EventKind, Point
-from game.logic.rules.abilities import SHAPES, Area, Blink, Caster, Dash, Homing, Skillshot, Target
+from game.logic.rules.abilities import SHAPES, Area, Blink, Caster, Dash, Skillshot, Target
 from game.logic.rules.values import ticks
 from game.logic.state.units import Cast, ForcedMove, Hero, Unit
-from game.logic.state.world import Missile, World, Zone
+from game.logic.state.world import World, Zone
 from game.version import TICK_RATE
 
 _AFTERGLOW_TICKS = 4  # an area that strikes once stays this long, to be drawn
@@ -24,20 +24,24 @@ def run_steps(world: World, cast: Cast, first: int = 0) -> None:
             take_off(world, hero, _flight(world, hero, target, cast, index, step))
             return  # the rest run when it lands
         if isinstance(step, Area):
-            world.zones.append(zone_of(world, world.new_id(), cast, index, step))
+            world.zones.append(_zone(world, cast, index, step))
         elif isinstance(step, Caster):
             if cast.key in world.rules.abilities:
                 world.report(EventKind.IMPACT, hero.id, hero, 0, cast.key)
             send_effects(world, cast, step.effects, hero)
         elif isinstance(step, Skillshot):
-            _launch(world, hero, cast, index, step, range_end(world, hero, cast))
+            end = range_end(world, hero, cast)
+            shot = launch_missile(world, hero, cast.key, end, step.speed_mm_s // TICK_RATE)
+            shot.cast, shot.step, shot.radius = cast, index, step.radius_mm
         elif target is None or not target.alive:
             continue
         elif isinstance(step, Target):
             world.report(EventKind.IMPACT, hero.id, target, 0, cast.key)
             send_effects(world, cast, step.effects, target)
         else:
-            _launch(world, hero, cast, index, step, (target.x, target.y))
+            end = target.x, target.y
+            shot = launch_missile(world, hero, cast.key, end, step.speed_mm_s // TICK_RATE)
+            shot.cast, shot.step, shot.target = cast, index, target.id
 
 
 def range_end(world: World, hero: Hero, cast: Cast) -> Point:
@@ -48,7 +52,7 @@ def range_end(world: World, hero: Hero, cast: Cast) -> Point:
     return toward(here, aim, world.rules.abilities[cast.key].range_mm)
 
 
-def zone_of(world: World, zone_id: int, cast: Cast, index: int, area: Area) -> Zone:
+def _zone(world: World, cast: Cast, index: int, area: Area) -> Zone:
     hero = world.heroes[cast.source - 1]
     if area.shape == "circle":
         origin = end = (cast.x, cast.y) if area.at == "aim" else (hero.x, hero.y)
@@ -58,7 +62,7 @@ def zone_of(world: World, zone_id: int, cast: Cast, index: int, area: Area) -> Z
     strike_tick = world.tick + max(ticks(area.delay_ms), cast.key in world.rules.triggers)
     length_ticks = area.pulses * ticks(area.period_ms) if area.pulses > 1 else _AFTERGLOW_TICKS
     return Zone(
-        id=zone_id,
+        id=world.new_id(),
         team=hero.team,
         shape=SHAPES[area.shape],
         x=origin[0],
@@ -71,27 +75,6 @@ def zone_of(world: World, zone_id: int, cast: Cast, index: int, area: Area) -> Z
         cast=cast,
         step=index,
     )
-
-
-def _launch(
-    world: World, hero: Hero, cast: Cast, index: int, step: Skillshot | Homing, to: Point
-) -> None:
-    missile = Missile(
-        id=world.new_id(),
-        art=cast.key,
-        team=hero.team,
-        source=hero.id,
-        x=hero.x,
-        y=hero.y,
-        to=to,
-        step_mm=step.speed_mm_s // TICK_RATE,
-        start_tick=world.tick,
-        target=cast.target if isinstance(step, Homing) else 0,
-        radius=step.radius_mm if isinstance(step, Skillshot) else 0,
-        cast=cast,
-        step=index,
-    )
-    world.missiles.append(missile)
 
 
 def _flight(

@@ -4,7 +4,7 @@ from game.logic.map.pathfinding import plan_route
 from game.logic.model.geometry import distance, toward, within
 from game.logic.model.scene import Action, Point
 from game.logic.state.units import SUBTICKS, ForcedMove, Hero, Structure, Unit
-from game.logic.state.world import World
+from game.logic.state.world import Missile, World
 
 _REPLAN_MM = 500  # a goal that has moved less than this keeps its route
 _DOORSTEP_MM = 300  # beyond the ground that a structure makes solid
@@ -62,3 +62,11 @@ def chase(world: World, unit: Unit, target: Unit) -> None:
         edge_mm = target.radius + world.rules.terrain.clearance_mm + _DOORSTEP_MM
         goal = toward(goal, (unit.x, unit.y), edge_mm)
     head_for(world, unit, goal)
+
+
+def launch_missile(world: World, unit: Unit, art: str, to: Point, step_mm: int) -> Missile:
+    """Add a missile at the unit's position. The caller fills in what it carries."""
+    x, y = unit.x, unit.y
+    missile = Missile(world.new_id(), art, unit.team, unit.id, x, y, to, step_mm, world.tick)
+    world.missiles.append(missile)
+    return missile

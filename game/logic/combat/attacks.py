@@ -1,24 +1,17 @@
 """Basic attacks, the same for every unit: a wind-up, then a blow or a missile."""
 
-from game.logic.combat.actions import begin, finish
+from game.logic.combat.actions import begin, chase, finish, launch_missile
 from game.logic.combat.buffs import end_stealth
 from game.logic.combat.damage import send_attack
 from game.logic.combat.targeting import in_reach
 from game.logic.model.scene import NEUTRAL, Action, Event, EventKind
-from game.logic.rules import Rules
 from game.logic.rules.schema import Weapon
 from game.logic.rules.values import ticks
 from game.logic.state.units import SUBTICKS, Hero, Structure, Unit
-from game.logic.state.world import Missile, World
+from game.logic.state.world import World
 from game.version import TICK_RATE
 
 _ESCAPE_MM = 2000  # a target that gets this far out of reach during the wind-up is missed
-
-
-def weapon_of(rules: Rules, unit: Unit) -> Weapon:
-    return (
-        rules.heroes[unit.key].weapon if isinstance(unit, Hero) else rules.bodies[unit.key].weapon
-    )
 
 
 def windup_ticks(weapon: Weapon, period_subticks: int) -> int:
@@ -27,6 +20,13 @@ def windup_ticks(weapon: Weapon, period_subticks: int) -> int:
 
 def art_of(unit: Unit) -> str:
     return "tower" if unit.key.startswith("tower_") else unit.key
+
+
+def attack_or_chase(world: World, unit: Unit, target: Unit) -> None:
+    if in_reach(unit, target):
+        swing(world, unit, target)
+    else:
+        chase(world, unit, target)
 
 
 def swing(world: World, unit: Unit, target: Unit) -> None:
@@ -38,7 +38,7 @@ def swing(world: World, unit: Unit, target: Unit) -> None:
     # An unbroken run of attacks carries the fraction of a tick over, so all attack speed counts.
     unbroken = now - unit.attack_ready < SUBTICKS
     unit.attack_ready = (unit.attack_ready if unbroken else now) + unit.attack_period
-    windup = windup_ticks(weapon_of(world.rules, unit), unit.attack_period)
+    windup = windup_ticks(world.rules.weapons[unit.key], unit.attack_period)
     begin(world, unit, Action.ATTACK, windup, (target.x, target.y))
 
 
@@ -58,22 +58,10 @@ def strike(world: World, unit: Unit) -> None:
     world.events.append(
         Event(EventKind.ATTACK, unit.id, target.id, unit.x, unit.y, 0, art, unit.seen_by)
     )
-    if speed_mm_s := weapon_of(world.rules, unit).missile_mm_s:
-        missile = Missile(
-            id=world.new_id(),
-            art=art,
-            team=unit.team,
-            source=unit.id,
-            x=unit.x,
-            y=unit.y,
-            to=(target.x, target.y),
-            step_mm=speed_mm_s // TICK_RATE + 1,
-            start_tick=world.tick,
-            target=target.id,
-            damage=amount,
-            critical=critical,
-        )
-        world.missiles.append(missile)
+    if speed_mm_s := world.rules.weapons[unit.key].missile_mm_s:
+        to, step_mm = (target.x, target.y), speed_mm_s // TICK_RATE + 1
+        missile = launch_missile(world, unit, art, to, step_mm)
+        missile.target, missile.damage, missile.critical = target.id, amount, critical
     else:
         world.report(EventKind.IMPACT, unit.id, target, 0, art)
         send_attack(world, unit.id, target, amount, critical)

@@ -2,8 +2,9 @@
 
 from game.logic.combat.damage import mitigated
 from game.logic.model.scene import EventKind
+from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh
-from game.logic.state.units import Buff, BuffKind, Unit
+from game.logic.state.units import Buff, BuffKind, Hero, Unit
 from game.logic.state.world import PendingDamage, World
 from game.version import TICK_RATE
 
@@ -29,17 +30,26 @@ def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
         refresh(world.rules, unit)
 
 
+def grant_blessing(world: World, killer: Hero, key: str, whole_team: bool) -> None:
+    blessing = world.rules.blessings[key]
+    until = world.tick + ticks(blessing.duration_ms)
+    for hero in world.heroes:
+        if hero.alive and (hero is killer or (whole_team and hero.team == killer.team)):
+            buff = Buff(key, BuffKind.BOOST, killer.id, world.tick, until, 1, blessing.stats)
+            add_buff(world, hero, buff)
+    if blessing.minion_percent:
+        team = world.teams[killer.team]
+        team.minion_percent, team.blessed_until = blessing.minion_percent, until
+
+
 def age_buffs(world: World) -> None:
     tick = world.tick
     for unit in [unit for unit in world.units.values() if unit.buffs]:
         ended = False
         for buff in unit.buffs:
             if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:
-                amount = mitigated(buff.amount, unit.resistance)
-                burn = PendingDamage(
-                    buff.source, unit, amount, EventKind.MAGIC_DAMAGE, buff.key, ""
-                )
-                world.blows.append(burn)
+                amount, what = mitigated(buff.amount, unit.resistance), EventKind.MAGIC_DAMAGE
+                world.blows.append(PendingDamage(buff.source, unit, amount, what, buff.key, ""))
             if buff.end_tick <= tick:
                 ended = True
         if ended:
@@ -56,10 +66,6 @@ def absorb(unit: Unit, amount: int) -> int:
         amount -= buff.amount
         unit.buffs.remove(buff)
     return amount
-
-
-def is_stealthed(unit: Unit) -> bool:
-    return any(buff.kind is BuffKind.STEALTH for buff in unit.buffs)
 
 
 def end_stealth(unit: Unit) -> None:

@@ -3,15 +3,15 @@
 from game.logic.combat.ability_steps import range_end, run_steps
 from game.logic.combat.actions import begin, chase, finish, interrupt
 from game.logic.combat.buffs import end_stealth
-from game.logic.combat.damage import ability_damage
+from game.logic.combat.cast_rules import blocking_status, cast_refusal, in_cast_range
 from game.logic.combat.targeting import can_target
 from game.logic.model.commands import Command, Slot
-from game.logic.model.geometry import approach, within
+from game.logic.model.geometry import approach
 from game.logic.model.scene import Action, EventKind
-from game.logic.rules.abilities import Ability, Area
-from game.logic.rules.effects import Damage
+from game.logic.rules import Rules
+from game.logic.rules.abilities import Ability
 from game.logic.rules.values import ticks
-from game.logic.state.stats import cooldown_percent
+from game.logic.state.stats import control_status, cooldown_percent
 from game.logic.state.units import SLOTS, Cast, Hero, Order, Structure, Unit
 from game.logic.state.world import World
 
@@ -20,28 +20,18 @@ _PATIENCE_TICKS = 8
 _ESCAPE_MM = 3000  # a chosen unit that gets this far out of range during the wind-up is missed
 
 
-def can_cast(world: World, hero: Hero, slot: int) -> bool:
-    """Whether it could start at once, given a target."""
-    return _is_available(world, hero, slot) and not _is_hindered(world, hero, slot)
-
-
-def expected_damage(world: World, hero: Hero, slot: int, target: Unit) -> int:
-    """If every step and pulse hits."""
-    rank = max(hero.ranks[slot], 1)
-    return sum(
-        ability_damage(effect, hero, rank, target) * (step.pulses if isinstance(step, Area) else 1)
-        for step in world.rules.kits[hero.key][slot].steps
-        for effect in step.effects
-        if isinstance(effect, Damage)
-    )
+def can_cast(rules: Rules, hero: Hero, slot: int, tick: int) -> bool:
+    """Whether the cast could start on this tick, given a target."""
+    ability = rules.kits[hero.key][slot]
+    return not _refusal(hero, ability, slot, tick) and not _must_wait(hero, ability, slot, tick)
 
 
 def queue_cast(world: World, hero: Hero, command: Command) -> bool:
     slot = command.slot
-    if not 0 <= slot < SLOTS or not _is_available(world, hero, slot):
+    if not 0 <= slot < SLOTS or (hero.cast is not None and hero.slot == slot):
         return False
     ability = world.rules.kits[hero.key][slot]
-    if hero.cast is not None and hero.slot == slot:
+    if _refusal(hero, ability, slot, world.tick):
         return False
     target = 0
     if ability.aim in ("unit", "ally"):
@@ -56,25 +46,25 @@ def queue_cast(world: World, hero: Hero, command: Command) -> bool:
     return True
 
 
-def run_queued_cast(world: World, hero: Hero, wish: Cast) -> bool:
+def run_queued_cast(world: World, hero: Hero, cast: Cast) -> bool:
     """Start the cast or walk toward its target. False if that leaves the hero to its order."""
     slot = hero.wish_slot
     ability = world.rules.kits[hero.key][slot]
-    target = _chosen(world, hero, ability, wish.target)
-    lost = wish.target and target is None
-    if lost or world.tick > hero.wish_until or not _is_available(world, hero, slot):
+    target = _chosen(world, hero, ability, cast.target)
+    lost = cast.target and target is None
+    if lost or world.tick > hero.wish_until or _refusal(hero, ability, slot, world.tick):
         hero.wish = None
         return False
-    if _is_hindered(world, hero, slot):
+    if _must_wait(hero, ability, slot, world.tick):
         return False
-    if target is not None and not _in_range(hero, ability, target):
+    if target is not None and not in_cast_range(ability, (hero.x, hero.y), target):
         hero.wish_until, hero.wish_walks = world.tick + _PATIENCE_TICKS, True
         if hero.order is Order.MOVE:
             hero.order = Order.IDLE
         chase(world, hero, target)
         return True
     hero.wish = None
-    _begin_cast(world, hero, slot, wish, target)
+    _begin_cast(world, hero, slot, cast, target)
     return hero.action is not Action.IDLE
 
 
@@ -83,7 +73,7 @@ def release(world: World, hero: Hero, cast: Cast) -> None:
     ability = world.rules.abilities[cast.key]
     if cast.target:
         target = _chosen(world, hero, ability, cast.target)
-        if target is None or not _in_range(hero, ability, target, _ESCAPE_MM):
+        if target is None or not in_cast_range(ability, (hero.x, hero.y), target, _ESCAPE_MM):
             interrupt(world, hero)
             return
         cast.x, cast.y = target.x, target.y
@@ -120,25 +110,14 @@ def _begin_cast(world: World, hero: Hero, slot: int, cast: Cast, target: Unit | 
         release(world, hero, cast)
 
 
-def _is_available(world: World, hero: Hero, slot: int) -> bool:
-    rank = hero.ranks[slot]
-    return (
-        hero.alive
-        and rank > 0
-        and hero.ready_ticks[slot] <= world.tick
-        and hero.mana >= world.rules.kits[hero.key][slot].cost(rank)
-    )
+def _refusal(hero: Hero, ability: Ability, slot: int, tick: int) -> str | None:
+    rank, wait_ticks = hero.ranks[slot], hero.ready_ticks[slot] - tick
+    return cast_refusal(hero.alive, rank, wait_ticks, hero.mana, ability.cost(rank))
 
 
-def _is_hindered(world: World, hero: Hero, slot: int) -> bool:
-    tick = world.tick
-    return (
-        (hero.cast is not None and hero.action is not Action.RECALL)
-        or hero.flight is not None
-        or hero.stunned_until > tick
-        or (hero.silenced_until > tick and slot != Slot.HEAL)
-        or (hero.rooted_until > tick and world.rules.kits[hero.key][slot].moves_caster)
-    )
+def _must_wait(hero: Hero, ability: Ability, slot: int, tick: int) -> bool:
+    busy = hero.action is Action.CAST or hero.flight is not None
+    return busy or blocking_status(ability, slot, control_status(hero, tick)) is not None
 
 
 def _chosen(world: World, hero: Hero, ability: Ability, unit_id: int) -> Unit | None:
@@ -148,9 +127,3 @@ def _chosen(world: World, hero: Hero, ability: Ability, unit_id: int) -> Unit | 
     if ability.aim == "ally":
         return unit if isinstance(unit, Hero) and unit.alive and unit.team == hero.team else None
     return unit if can_target(hero.team, unit) and not isinstance(unit, Structure) else None
-
-
-def _in_range(hero: Hero, ability: Ability, target: Unit, slack_mm: int = 0) -> bool:
-    return within(
-        (hero.x, hero.y), (target.x, target.y), ability.range_mm + target.radius + slack_mm
-    )

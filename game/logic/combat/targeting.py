@@ -3,18 +3,41 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from game.logic.model.scene import NEUTRAL
-from game.logic.state.units import Structure, Unit
+from game.logic.model.geometry import Point, segment_distance_sq, within
+from game.logic.model.scene import NEUTRAL, Action, Status, UnitScene
+from game.logic.state.stats import is_stealthed
+from game.logic.state.units import Hero, Structure, Unit
 from game.logic.state.world import World
 
-U = TypeVar("U", bound=Unit)
+AnyUnit = Unit | UnitScene  # both have an id, a team, a position, a radius, a range and a target
+U = TypeVar("U", bound=AnyUnit)
+
+ACQUIRE_MM = 1500  # how far beyond its reach an attack-move looks for a target
+_CAMP_MM = 3000  # an attack-move wakes only monsters that are this near to its goal
 
 
 def can_target(team: int, unit: Unit) -> bool:
     return unit.alive and unit.vulnerable and unit.team != team and unit.seen_by >> team & 1 == 1
 
 
-def in_reach(unit: Unit, target: Unit, slack_mm: int = 0) -> bool:
+def can_attack(me: UnitScene, unit: UnitScene) -> bool:
+    """`can_target` for a team's view of a scene, in which every unit is visible."""
+    protected = unit.action == Action.DEAD or unit.status & Status.INVULNERABLE.value
+    return unit.team != me.team and not protected
+
+
+def attack_move_target(hero: AnyUnit, goal: Point, targetable: Iterable[U]) -> U | None:
+    """The nearest unit close to its reach. A monster counts only if awake or near the goal."""
+    options = [
+        unit
+        for unit in targetable
+        if in_reach(hero, unit, ACQUIRE_MM)
+        and (unit.team != NEUTRAL or unit.target or within((unit.x, unit.y), goal, _CAMP_MM))
+    ]
+    return nearest(options, hero.x, hero.y)
+
+
+def in_reach(unit: AnyUnit, target: AnyUnit, slack_mm: int = 0) -> bool:
     """Of its basic attack, which is measured from edge to edge."""
     dx, dy = target.x - unit.x, target.y - unit.y
     reach = unit.attack_range + unit.radius + target.radius + slack_mm
@@ -28,10 +51,36 @@ def enemies_near(world: World, team: int, x: int, y: int, reach_mm: int) -> list
     return [unit for unit in near if unit.seen_by & bit and unit.vulnerable] if near else near
 
 
+def find_target(world: World, hero: Hero) -> Unit | None:
+    """The unit that the hero's attack-move stops for."""
+    around = hero.x, hero.y, hero.attack_range + hero.radius + ACQUIRE_MM
+    near = world.grid.near(1 - hero.team, *around) + world.grid.near(NEUTRAL, *around)
+    return attack_move_target(hero, hero.goal, [u for u in near if can_target(hero.team, u)])
+
+
+def idle_target(world: World, hero: Hero) -> Unit | None:
+    """An idle hero attacks what is in reach, unless that would give it away."""
+    if hero.route or is_stealthed(hero) or world.rules.terrain.bush_at(hero.x, hero.y):
+        return None
+    near = enemies_near(world, hero.team, hero.x, hero.y, hero.attack_range + hero.radius)
+    return nearest(near, hero.x, hero.y)
+
+
 def victims_near(world: World, team: int, x: int, y: int, reach_mm: int) -> list[Unit]:
     """Whom the team's abilities hit there: monsters and hidden enemies too, but no structure."""
     near = world.grid.near(1 - team, x, y, reach_mm) + world.grid.near(NEUTRAL, x, y, reach_mm)
     return [unit for unit in near if unit.vulnerable and not isinstance(unit, Structure)]
+
+
+def in_circle(units: Iterable[U], centre: Point, radius_mm: int) -> list[U]:
+    """The units whose centres lie within the circle."""
+    (x, y), limit = centre, radius_mm * radius_mm
+    return [u for u in units if (u.x - x) * (u.x - x) + (u.y - y) * (u.y - y) <= limit]
+
+
+def on_line(units: Iterable[U], a: Point, b: Point, side_mm: int) -> list[U]:
+    """The units that touch a line from `a` to `b` which is `side_mm` wide to each side."""
+    return [u for u in units if segment_distance_sq((u.x, u.y), a, b) <= (side_mm + u.radius) ** 2]
 
 
 def nearest(units: Iterable[U], x: int, y: int) -> U | None:

@@ -28,9 +28,6 @@ class LineOfSight:
         self._eye_bit = _REACH * side + _REACH  # where a window has its eye
         self._views: dict[int, int] = {}
 
-    def field(self, x: int, y: int, range_mm: int) -> int:
-        return int.from_bytes(self.team_vision([(x, y, range_mm)]), "little")
-
     def team_vision(self, eyes: Iterable[tuple[int, int, int]]) -> bytes:
         """All that is seen from any of these (x, y, range_mm)."""
         side, views, lit = self._side, self._views, 0
@@ -41,10 +38,6 @@ class LineOfSight:
                 view = views[cell] = self._view_from(cell)
             lit |= (view & _disc(range_mm, side)) << cell
         return (lit >> self._eye_bit).to_bytes(side * side // 8, "little")
-
-    def sees(self, vision: bytes, x: int, y: int) -> bool:
-        cell = y // VISION_CELL_MM * self._side + x // VISION_CELL_MM
-        return bool(vision[cell >> 3] >> (cell & 7) & 1)
 
     def _view_from(self, cell: int) -> int:
         side = self._side

@@ -45,10 +45,7 @@ def walk(position: Point, route: Route, distance_mm: int) -> tuple[Point, Route]
             # Rounded to the nearest on the magnitude, so that no direction is faster.
             step_x = (abs(dx) * distance_mm + length // 2) // length
             step_y = (abs(dy) * distance_mm + length // 2) // length
-            return (
-                x + step_x if dx > 0 else x - step_x,
-                y + step_y if dy > 0 else y - step_y,
-            ), route
+            return (x + (step_x if dx > 0 else -step_x), y + (step_y if dy > 0 else -step_y)), route
         distance_mm -= length
         x, y = route[0]
         route = route[1:]

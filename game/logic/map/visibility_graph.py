@@ -16,7 +16,7 @@ _COMPASS = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 _MARGIN_MM = 380  # over half a cell's diagonal, by which the grid can bulge from the true outline
 _LEG_MM = 18_000  # longer legs are found afterwards, by straightening
 _BLOCK_MM = 4_000
-_START, _GOAL = -1, -2
+_START = -1
 
 
 class VisibilityGraph:

@@ -2,21 +2,7 @@
 
 from math import isqrt
 
-from game.logic.model.scene import Point
-
-__all__ = [
-    "Point",
-    "approach",
-    "distance",
-    "distance_sq",
-    "div",
-    "in_cone",
-    "mirror",
-    "nearest_on_segment",
-    "segment_distance_sq",
-    "toward",
-    "within",
-]
+Point = tuple[int, int]
 
 
 def mirror(point: Point) -> Point:

@@ -8,7 +8,8 @@ field changes only when something happens. A scene holds both teams' knowledge: 
 from enum import IntEnum, IntFlag
 from typing import NamedTuple
 
-Point = tuple[int, int]
+from game.logic.model.geometry import Point as Point
+
 NEUTRAL = 2  # the team of jungle monsters
 NO_SEAT = -1
 

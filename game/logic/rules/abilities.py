@@ -26,6 +26,13 @@ Radius = Annotated[int, Meta(ge=0, le=20_000)]
 class AbilityStep(Tagged, frozen=True, kw_only=True):
     effects: tuple[Effect, ...] = ()
 
+    @property
+    def needs_direction(self) -> bool:
+        """Whether the step makes sense only with an aim away from the caster."""
+        if isinstance(self, Area):
+            return self.shape != "circle"
+        return isinstance(self, Skillshot | Dash) or (isinstance(self, Blink) and not self.home)
+
 
 class Caster(AbilityStep, frozen=True, kw_only=True):
     """Affects the caster."""

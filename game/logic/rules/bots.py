@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-Percent = Annotated[int, Meta(ge=0, le=100)]
+from game.logic.rules.values import Data, Duration, Percent
+
 Odds = Annotated[int, Meta(ge=0, le=1000)]  # 100 is an even fight, 200 is two against one
-Delay = Annotated[int, Meta(ge=0, le=3_600_000)]
 
 
-class BotLevelSpec(Struct, frozen=True, forbid_unknown_fields=True):
+class BotLevelSpec(Data, frozen=True):
     think_ms: Annotated[int, Meta(ge=60, le=3000)]
-    reaction_ms: Delay
+    reaction_ms: Duration
     dodge_percent: Percent
     lead_percent: Percent
     aim_error_mm: Annotated[int, Meta(ge=0, le=10_000)]
@@ -24,15 +24,15 @@ class BotLevelSpec(Struct, frozen=True, forbid_unknown_fields=True):
     roams: bool
 
 
-class Teamplay(Struct, frozen=True, forbid_unknown_fields=True):
+class Teamplay(Data, frozen=True):
     engage_odds: Odds
     stay_odds: Odds
     flee_odds: Odds
-    group_ms: Delay
-    all_in_ms: Delay
+    group_ms: Duration
+    all_in_ms: Duration
 
 
-class BotsSpec(Struct, frozen=True, forbid_unknown_fields=True):
+class BotsSpec(Data, frozen=True):
     teamplay: Teamplay
     easy: BotLevelSpec
     normal: BotLevelSpec

@@ -1,32 +1,16 @@
 """The mistakes that types cannot catch: references between files, and steps that fit no aim."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import NoReturn
 
 from msgspec.structs import asdict
 
 from game.errors import LanestepError
-from game.logic.rules.abilities import (
-    Ability,
-    Area,
-    Blink,
-    Caster,
-    Dash,
-    Homing,
-    Skillshot,
-    Step,
-    Target,
-    Trigger,
-)
-from game.logic.rules.placeholders import (
-    BLANK,
-    blessing_placeholders,
-    step_placeholders,
-    trigger_placeholders,
-)
+from game.logic.rules.abilities import Ability, Area, Caster, Homing, Target, Trigger
+from game.logic.rules.placeholders import BLANK, Described, placeholders
 from game.logic.rules.schema import Files, HeroSpec
-from game.logic.rules.values import Text, ticks
+from game.logic.rules.values import ticks
 
 _KEY = re.compile(r"[a-z][a-z0-9_]{0,29}")
 _MAX_TREE = 40  # the shop walks a tree for every price
@@ -45,7 +29,7 @@ def check(files: Files) -> None:
     _check_items(files)
     for key, blessing in files.blessings.items():
         _check_trigger(f"blessings.toml: {key}.trigger", blessing.trigger)
-        _check_text(f"blessings.toml: {key}", blessing.text, blessing_placeholders(blessing, str))
+        _check_text(f"blessings.toml: {key}", blessing)
     for key, monster in files.units.monsters.items():
         if monster.blessing:
             _one_of(f"units.toml: monsters.{key}.blessing", [monster.blessing], files.blessings)
@@ -79,7 +63,7 @@ def _check_hero(file: str, hero: HeroSpec, files: Files) -> None:
     _one_of(f"{file}build", hero.build, files.items)
     _one_of(f"{file}passive.key", [hero.passive.key], [f"{hero.key}_p"])
     _check_trigger(f"{file}passive", hero.passive)
-    _check_text(f"{file}passive", hero.passive.text, trigger_placeholders(hero.passive, str))
+    _check_text(f"{file}passive", hero.passive)
     for letter, ability in zip("qwer", (hero.q, hero.w, hero.e, hero.r), strict=True):
         _check_ability(file + letter, ability, f"{hero.key}_{letter}")
 
@@ -94,7 +78,7 @@ def _check_items(files: Files) -> None:
         if item.price < parts_price:
             _fail(f"{where}.price", f"at least {parts_price}, the price of its parts")
         _check_trigger(f"{where}.trigger", item.trigger)
-        _check_text(where, item.text, trigger_placeholders(item.trigger, str))
+        _check_text(where, item)
         earlier[key] = 1 + sum(earlier[part] for part in item.parts)
         if earlier[key] > _MAX_TREE:
             _fail(f"{where}.parts", f"at most {_MAX_TREE} items in its whole tree")
@@ -107,26 +91,20 @@ def _check_ability(where: str, ability: Ability, key: str) -> None:
     for index, step in enumerate(ability.steps):
         if isinstance(step, Target | Homing) and ability.aim not in ("unit", "ally"):
             _fail(f"{where}.steps[{index}]", 'aim = "unit" or "ally" for this step')
-        if ability.aim == "self" and _needs_direction(step):
+        if ability.aim == "self" and step.needs_direction:
             _fail(f"{where}.steps[{index}]", 'an aim other than "self" for this step')
-    _check_text(where, ability.text, step_placeholders(ability.steps, 1, str))
-
-
-def _needs_direction(step: Step) -> bool:
-    if isinstance(step, Area):
-        return step.shape != "circle"
-    return isinstance(step, Skillshot | Dash) or (isinstance(step, Blink) and not step.home)
+    _check_text(where, ability)
 
 
 def _check_trigger(where: str, trigger: Trigger | None) -> None:
-    steps: Sequence[Step] = trigger.steps if trigger else ()
-    for index, step in enumerate(steps):
-        if not isinstance(step, Caster | Target | Homing | Area) or _needs_direction(step):
+    for index, step in enumerate(trigger.steps if trigger else ()):
+        if not isinstance(step, Caster | Target | Homing | Area) or step.needs_direction:
             _fail(f"{where}.steps[{index}]", "caster, target, homing or a circular area")
 
 
-def _check_text(where: str, text: Text, blanks: dict[str, str]) -> None:
-    _one_of(f"{where}.text", BLANK.findall(text.en + text.zh), blanks)
+def _check_text(where: str, owner: Described) -> None:
+    used = BLANK.findall(owner.text.en + owner.text.zh)
+    _one_of(f"{where}.text", used, placeholders(owner, 1, str))
 
 
 def _one_of(where: str, words: Iterable[str], known: Collection[str]) -> None:

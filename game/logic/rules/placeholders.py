@@ -9,10 +9,13 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import asdict
 
-from game.logic.rules.abilities import Area, Step, Trigger
+from game.logic.rules.abilities import Ability, Area, Passive, Step, Trigger
 from game.logic.rules.effects import Boost, Damage, Heal, Scaled, Slow
-from game.logic.rules.schema import Blessing
+from game.logic.rules.schema import Blessing, Item
 from game.logic.rules.values import Stats
+
+Described = Ability | Passive | Item | Blessing  # whatever has a text with placeholders
+Show = Callable[[Scaled], str]  # formats an amount that scales
 
 BLANK = re.compile(r"\{(\w*)\}")
 
@@ -22,13 +25,27 @@ def thousandths(count: int) -> str:
     return f"{count // 1000}.{count % 1000:03}".rstrip("0").rstrip(".")
 
 
-def stat_placeholders(stats: Stats) -> dict[str, str]:
+def placeholders(owner: Described, rank: int, show: Show) -> dict[str, str]:
+    """The value of each placeholder that the owner's text may use."""
+    if isinstance(owner, Ability):
+        return _of_steps(owner.steps, rank, show)
+    values = _of_trigger(owner if isinstance(owner, Passive) else owner.trigger, show)
+    if not isinstance(owner, Blessing):
+        return values
+    seconds = thousandths(owner.duration_ms)
+    own = {"duration_s": seconds, "minion_percent": str(owner.minion_percent)}
+    return _of_stats(owner.stats) | own | values
+
+
+def fill(text: str, values: dict[str, str]) -> str:
+    return BLANK.sub(lambda found: values[found[1]], text)
+
+
+def _of_stats(stats: Stats) -> dict[str, str]:
     return {name: str(value) for name, value in asdict(stats).items() if value}
 
 
-def step_placeholders(
-    steps: Sequence[Step], rank: int, show: Callable[[Scaled], str]
-) -> dict[str, str]:
+def _of_steps(steps: Sequence[Step], rank: int, show: Show) -> dict[str, str]:
     blanks: dict[str, str] = {}
     seen: list[str] = []
     for step in steps:
@@ -50,27 +67,15 @@ def step_placeholders(
             elif isinstance(effect, Slow):
                 blanks[name] = str(effect.percent)
             elif isinstance(effect, Boost):
-                blanks |= stat_placeholders(effect.at(rank)) | {"stacks": str(effect.stacks)}
+                blanks |= _of_stats(effect.at(rank)) | {"stacks": str(effect.stacks)}
     return blanks
 
 
-def trigger_placeholders(trigger: Trigger | None, show: Callable[[Scaled], str]) -> dict[str, str]:
+def _of_trigger(trigger: Trigger | None, show: Show) -> dict[str, str]:
     if trigger is None:
         return {}
-    return step_placeholders(trigger.steps, 1, show) | {
+    return _of_steps(trigger.steps, 1, show) | {
         "every": str(trigger.every),
         "below_percent": str(trigger.below_percent),
         "cooldown_s": thousandths(trigger.cooldown_ms),
     }
-
-
-def blessing_placeholders(blessing: Blessing, show: Callable[[Scaled], str]) -> dict[str, str]:
-    own = {
-        "duration_s": thousandths(blessing.duration_ms),
-        "minion_percent": str(blessing.minion_percent),
-    }
-    return stat_placeholders(blessing.stats) | own | trigger_placeholders(blessing.trigger, show)
-
-
-def fill(text: str, blanks: dict[str, str]) -> str:
-    return BLANK.sub(lambda found: blanks[found[1]], text)

@@ -6,7 +6,7 @@ import msgspec
 
 from game.logic.map.terrain import Terrain
 from game.logic.rules.abilities import Ability, Step, Trigger
-from game.logic.rules.schema import Blessing, Files, Item, UnitSpec
+from game.logic.rules.schema import Blessing, Files, HeroSpec, Item, UnitSpec
 
 _TEXT_KEYS = ("name", "title", "text")
 
@@ -46,6 +46,8 @@ class Rules:
             "core": structures.core,
             "fountain": structures.fountain,
         }
+        specs: dict[str, HeroSpec | UnitSpec] = {**self.heroes, **self.bodies}
+        self.weapons = {key: spec.weapon for key, spec in specs.items()}
         # A hero's abilities by Slot.
         self.kits: dict[str, tuple[Ability, ...]] = {
             key: (hero.q, hero.w, hero.e, hero.r, spells.blink, spells.heal, spells.recall)

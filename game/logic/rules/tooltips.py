@@ -5,13 +5,7 @@ from msgspec.structs import asdict
 from game.logic.model.scene import HeroScene
 from game.logic.rules import Rules
 from game.logic.rules.effects import Scaled
-from game.logic.rules.placeholders import (
-    blessing_placeholders,
-    fill,
-    step_placeholders,
-    thousandths,
-    trigger_placeholders,
-)
+from game.logic.rules.placeholders import fill, placeholders, thousandths
 from game.logic.rules.values import Stats, Text
 from game.version import TICK_RATE
 
@@ -75,14 +69,10 @@ def tooltip(
         stats = Stats(health=hero.stats.health, attack=hero.stats.attack, power=hero.stats.power)
         return str(effect.amount(rank, hero.level, stats))
 
-    if ability := rules.abilities.get(key):
-        return fill(ability.text.say(language), step_placeholders(ability.steps, rank, show))
-    if passive := rules.passives.get(key):
-        return fill(passive.text.say(language), trigger_placeholders(passive, show))
-    if blessing := rules.blessings.get(key):
-        return fill(blessing.text.say(language), blessing_placeholders(blessing, show))
+    if owner := rules.abilities.get(key) or rules.passives.get(key) or rules.blessings.get(key):
+        return fill(owner.text.say(language), placeholders(owner, rank, show))
     if item := rules.items.get(key):
-        effect = fill(item.text.say(language), trigger_placeholders(item.trigger, show))
+        effect = fill(item.text.say(language), placeholders(item, rank, show))
         return "\n".join(filter(None, [*stat_lines(item.stats, language), effect]))
     return rules.heroes[key].title.say(language) if key in rules.heroes else ""
 
@@ -94,10 +84,8 @@ def cost_line(
     ability = rules.abilities.get(key)
     if ability is None:
         return ""
-    reducible = hero is not None and ability in rules.kits[hero.hero][:4]
-    cooldown_ticks = ability.cooldown_ticks(
-        rank, hero.stats.cooldown_percent if hero and reducible else 0
-    )
+    reduction = hero.stats.cooldown_percent if hero and ability in rules.kits[hero.hero][:4] else 0
+    cooldown_ticks = ability.cooldown_ticks(rank, reduction)
     parts = (
         (_MANA, str(ability.cost(rank))),
         (_COOLDOWN, thousandths((cooldown_ticks * 10 + TICK_RATE // 2) // TICK_RATE * 100)),

@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import inspect
 
-from game.errors import LanestepError
-from game.logic.state.snapshot import MAX_SNAPSHOT_BYTES
+from game.logic.state.snapshot import MAX_SNAPSHOT_BYTES, SNAPSHOT_HEADER
 from game.logic.state.world import State
 from game.version import LOGIC_VERSION
 
@@ -21,7 +20,6 @@ MAX_DIFFERENCES = 40
 WORLD = "world"  # as the unit of a field that belongs to none
 ABSENT = "(absent)"
 
-_HEADER = msgspec.msgpack.encode(LOGIC_VERSION)
 _STATE = inspect.type_info(State)
 _MEMBER_OF = {
     "teams": "team",
@@ -75,14 +73,12 @@ def format_report(tick: int, first_name: str, second_name: str, found: list[Diff
 
 def _read(snapshot: bytes) -> _Fields | str:
     """The state, or what is wrong with it."""
+    if len(snapshot) > MAX_SNAPSHOT_BYTES:
+        return f"more than {MAX_SNAPSHOT_BYTES} bytes"
+    if not snapshot.startswith(SNAPSHOT_HEADER):
+        return f"no snapshot of logic version {LOGIC_VERSION}"
     try:
-        if len(snapshot) > MAX_SNAPSHOT_BYTES:
-            raise LanestepError(f"more than {MAX_SNAPSHOT_BYTES} bytes")
-        if not snapshot.startswith(_HEADER):
-            raise LanestepError(f"no snapshot of logic version {LOGIC_VERSION}")
-        state = _named(msgspec.msgpack.decode(snapshot[len(_HEADER) :]), _STATE)
-    except LanestepError as error:
-        return str(error)
+        state = _named(msgspec.msgpack.decode(snapshot[len(SNAPSHOT_HEADER) :]), _STATE)
     except (ValueError, TypeError, OverflowError, RecursionError, msgspec.MsgspecError):
         return "bytes that cannot be decoded"
     return state if isinstance(state, _Fields) else "something other than a state"

@@ -1,7 +1,7 @@
 """A world as canonical bytes: MessagePack of every field of `State`, in the order declared."""
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from game.errors import LanestepError
 from game.logic.rules import Rules
@@ -12,15 +12,15 @@ from game.state_hash import state_hash
 from game.version import LOGIC_VERSION
 
 MAX_SNAPSHOT_BYTES = 1 << 20  # a full fight takes about a fiftieth of this
+SNAPSHOT_HEADER = msgspec.msgpack.encode(LOGIC_VERSION)
 
 _STATE_FIELDS = len(State.__struct_fields__)
 _ENCODER = msgspec.msgpack.Encoder()
 _DECODER = msgspec.msgpack.Decoder(State)
-_HEADER = _ENCODER.encode(LOGIC_VERSION)
 
 
 def take_snapshot(world: State) -> bytes:
-    return _HEADER + _ENCODER.encode(astuple(world)[:_STATE_FIELDS])
+    return SNAPSHOT_HEADER + _ENCODER.encode(astuple(world)[:_STATE_FIELDS])
 
 
 def world_hash(world: State) -> bytes:
@@ -31,10 +31,10 @@ def read_state(snapshot: bytes) -> State:
     """The named fields of a snapshot. Their types are checked, but their values may be anything."""
     if len(snapshot) > MAX_SNAPSHOT_BYTES:
         raise LanestepError(f"the snapshot is larger than {MAX_SNAPSHOT_BYTES} bytes")
-    if not snapshot.startswith(_HEADER):
+    if not snapshot.startswith(SNAPSHOT_HEADER):
         raise LanestepError(f"the snapshot is not from logic version {LOGIC_VERSION}")
     try:
-        return _DECODER.decode(snapshot[len(_HEADER) :])
+        return _DECODER.decode(snapshot[len(SNAPSHOT_HEADER) :])
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise LanestepError(f"the snapshot cannot be read: {error}") from None
 
@@ -55,6 +55,4 @@ def copy_world(world: World) -> World:
 
 def _world_of(rules: Rules, state: State) -> World:
     units = index_units(state)
-    return World(
-        **msgspec.structs.asdict(state), rules=rules, units=units, grid=SpatialHash(units.values())
-    )
+    return World(**asdict(state), rules=rules, units=units, grid=SpatialHash(units.values()))

@@ -15,10 +15,8 @@ class SpatialHash:
         teams = self._teams
         for unit in units:
             if unit.alive:
-                cells, cell = (
-                    teams[unit.team],
-                    (unit.y >> _CELL_BITS) * _ROW + (unit.x >> _CELL_BITS),
-                )
+                cells = teams[unit.team]
+                cell = (unit.y >> _CELL_BITS) * _ROW + (unit.x >> _CELL_BITS)
                 if cell in cells:
                     cells[cell].append(unit)
                 else:
@@ -29,9 +27,8 @@ class SpatialHash:
         cells, found = self._teams[team], []
         span = reach_mm + MAX_BODY_MM
         columns = range(x - span >> _CELL_BITS, (x + span >> _CELL_BITS) + 1)
-        for row in range(
-            (y - span >> _CELL_BITS) * _ROW, (y + span >> _CELL_BITS) * _ROW + 1, _ROW
-        ):
+        top, bottom = y - span >> _CELL_BITS, y + span >> _CELL_BITS
+        for row in range(top * _ROW, bottom * _ROW + 1, _ROW):
             for column in columns:
                 if row + column in cells:
                     for unit in cells[row + column]:

@@ -1,5 +1,6 @@
 """The fields of a unit that follow from its level, items and buffs. Redone when those change."""
 
+from game.logic.model.scene import Status
 from game.logic.rules import Rules
 from game.logic.rules.values import total
 from game.logic.state.units import SUBTICKS, BuffKind, Hero, Unit
@@ -24,6 +25,20 @@ def cooldown_percent(rules: Rules, hero: Hero) -> int:
     return min(hero.stats.cooldown_percent, rules.combat.max_cooldown_percent)
 
 
+def control_status(unit: Unit, tick: int) -> int:
+    """The crowd control that the unit is under on that tick, as Status bits."""
+    status = Status.SILENCED.value if unit.silenced_until > tick else 0
+    if unit.stunned_until > tick:
+        status |= Status.STUNNED.value
+    elif unit.rooted_until > tick:
+        status |= Status.ROOTED.value
+    return status | Status.AIRBORNE.value if unit.airborne_until > tick else status
+
+
+def is_stealthed(unit: Unit) -> bool:
+    return any(buff.kind is BuffKind.STEALTH for buff in unit.buffs)
+
+
 def _refresh_hero(rules: Rules, hero: Hero) -> None:
     spec, before = rules.heroes[hero.key], hero.stats
     hero.stats = stats = total(
@@ -45,10 +60,7 @@ def _refresh_hero(rules: Rules, hero: Hero) -> None:
     faster = min(stats.attack_speed_percent, rules.combat.max_attack_speed_percent)
     hero.attack_period = attack_period(spec.weapon.period_ms, faster)
     # Two of one item trigger once.
-    blessings = [
-        buff.key
-        for buff in hero.buffs
-        if buff.key in rules.blessings and buff.kind is BuffKind.BOOST
-    ]
+    boosts = [buff.key for buff in hero.buffs if buff.kind is BuffKind.BOOST]
+    blessings = [key for key in boosts if key in rules.blessings]
     keys = dict.fromkeys([spec.passive.key, *hero.items, *blessings])
     hero.triggers = [key for key in keys if key in rules.triggers]

@@ -13,10 +13,11 @@ from game.logic.model.scene import Action, Point, UnitKind
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import NO_STATS, Stats
 from game.logic.state.bot_memory import BotMemory
-from game.version import SEATS
+from game.version import SEATS, TICK_RATE
 
 SLOTS = 7
 SUBTICKS = 1000  # attack timers count in these parts of a tick
+SUBTICKS_PER_100S = 100 * TICK_RATE * SUBTICKS  # converts attack period and attacks_per_100s
 BySlot = Annotated[list[int], Meta(min_length=SLOTS, max_length=SLOTS)]
 BySeat = Annotated[list[int], Meta(min_length=SEATS, max_length=SEATS)]
 NEVER = -(10**6)  # a tick so long ago that nothing remembers it

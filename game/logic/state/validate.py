@@ -43,17 +43,12 @@ def _claims(rules: Rules, state: State) -> Claims:
     )
     ids = [0, *(unit.id for units, _ in groups for unit in units), state.next_id]
     yield all(a < b for a, b in pairwise(ids)), "units in id order"
-    yield (
-        [(s.kind, s.team) for s in state.structures[:2]]
-        == [(UnitKind.CORE, 0), (UnitKind.CORE, 1)],
-        "cores",
-    )
+    first_two = [(structure.kind, structure.team) for structure in state.structures[:2]]
+    yield first_two == [(UnitKind.CORE, 0), (UnitKind.CORE, 1)], "cores"
     yield all(unit.key in rules.monsters for unit in state.monsters), "known monsters"
     for seat, hero in enumerate(state.heroes):
-        yield (
-            (hero.seat, hero.id, hero.team) == (seat, seat + 1, seat // TEAM_SIZE),
-            "seats in order",
-        )
+        expected = seat, seat + 1, seat // TEAM_SIZE
+        yield (hero.seat, hero.id, hero.team) == expected, "seats in order"
         yield from _about(f"hero {hero.id}", _hero_claims(rules, hero))
     for units, kinds in groups:
         for unit in units:

@@ -15,7 +15,7 @@ EVERYONE = 0b11  # as seen_by
 _MASK_64 = 2**64 - 1
 
 
-class Missile(Record, kw_only=True):
+class Missile(Record):
     """A basic attack in flight, a homing shot or a skillshot."""
 
     id: int

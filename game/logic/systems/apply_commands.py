@@ -2,12 +2,11 @@
 
 from game.logic.combat.actions import head_for, interrupt
 from game.logic.combat.casting import queue_cast
-from game.logic.combat.targeting import can_target
+from game.logic.combat.targeting import can_target, find_target
 from game.logic.model.commands import Command, CommandKind, Frame, decode
 from game.logic.model.scene import Action
 from game.logic.state.units import Hero, Order
 from game.logic.state.world import World
-from game.logic.systems.heroes import find_target
 from game.logic.systems.progression import learn
 from game.logic.systems.shop import buy, sell
 from game.logic.systems.victory import vote

@@ -2,23 +2,14 @@
 
 from game.logic.combat.actions import interrupt, touch_down
 from game.logic.combat.attacks import art_of
-from game.logic.combat.buffs import add_buff
-from game.logic.model.geometry import toward, within
+from game.logic.combat.buffs import grant_blessing
+from game.logic.combat.targeting import in_circle
+from game.logic.model.geometry import toward
 from game.logic.model.scene import Action, Event, EventKind, Point, UnitKind
 from game.logic.rules import Rules
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh
-from game.logic.state.units import (
-    NEVER,
-    Buff,
-    BuffKind,
-    Hero,
-    Minion,
-    Monster,
-    Order,
-    Structure,
-    Unit,
-)
+from game.logic.state.units import NEVER, Hero, Minion, Monster, Order, Structure, Unit
 from game.logic.state.world import EVERYONE, World
 from game.logic.systems.progression import earn, gain_experience
 from game.logic.systems.towers import expose_next
@@ -144,20 +135,16 @@ def _pay_for_creature(world: World, unit: Unit, killer: Hero | None) -> None:
             return
         spec, team = rules.monsters[unit.key], killer.team
         if spec.blessing:
-            _bless(world, killer, spec.blessing, spec.boss)
+            grant_blessing(world, killer, spec.blessing, spec.boss)
         if spec.boss:
             world.announce(EventKind.BOSS_KILL, killer.id, unit.id, team, unit.key)
             _pay_team(world, team, unit)
             return
     else:
         team = 1 - unit.team
-    place, reach_mm = (unit.x, unit.y), rules.economy.share_mm
-    sharers = [
-        hero
-        for hero in world.heroes
-        if hero is killer
-        or (hero.team == team and hero.alive and within(place, (hero.x, hero.y), reach_mm))
-    ]
+    near = in_circle(world.heroes, (unit.x, unit.y), rules.economy.share_mm)
+    earners = {hero.id for hero in near if hero.team == team and hero.alive}
+    sharers = [hero for hero in world.heroes if hero is killer or hero.id in earners]
     for hero in sharers:
         bonus = body.gold * rules.economy.last_hit_percent // 100 if hero is killer else 0
         earn(world, hero, _share(rules, body.gold, len(sharers)) + bonus, unit)
@@ -174,15 +161,3 @@ def _pay_team(world: World, team: int, fallen: Unit) -> None:
 
 def _share(rules: Rules, amount: int, sharers: int) -> int:
     return amount * (100 + rules.economy.share_bonus_percent * (sharers - 1)) // (100 * sharers)
-
-
-def _bless(world: World, killer: Hero, key: str, whole_team: bool) -> None:
-    blessing = world.rules.blessings[key]
-    until = world.tick + ticks(blessing.duration_ms)
-    for hero in world.heroes:
-        if hero.alive and (hero is killer or (whole_team and hero.team == killer.team)):
-            buff = Buff(key, BuffKind.BOOST, killer.id, world.tick, until, 1, blessing.stats)
-            add_buff(world, hero, buff)
-    if blessing.minion_percent:
-        team = world.teams[killer.team]
-        team.minion_percent, team.blessed_until = blessing.minion_percent, until

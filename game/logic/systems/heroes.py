@@ -1,18 +1,13 @@
 """What a hero does about its standing order."""
 
-from game.logic.combat.actions import chase, head_for
-from game.logic.combat.attacks import strike, swing
-from game.logic.combat.buffs import is_stealthed
+from game.logic.combat.actions import head_for
+from game.logic.combat.attacks import attack_or_chase, strike
 from game.logic.combat.casting import release, run_queued_cast
-from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
-from game.logic.model.geometry import within
-from game.logic.model.scene import NEUTRAL
+from game.logic.combat.targeting import ACQUIRE_MM, can_target, find_target, idle_target, in_reach
 from game.logic.state.units import Hero, Order, Unit
 from game.logic.state.world import World
 
 _SCAN_TICKS = 3
-LUNGE_MM = 1500  # how far beyond its reach an attack-move looks for a target
-_CAMP_MM = 3000  # an attack-move wakes only monsters that are this near to its goal
 
 
 def drive_heroes(world: World) -> None:
@@ -31,19 +26,6 @@ def drive_heroes(world: World) -> None:
             _follow_order(world, hero)
 
 
-def find_target(world: World, hero: Hero) -> Unit | None:
-    """For an attack-move."""
-    reach_mm = hero.attack_range + hero.radius + LUNGE_MM
-    near = enemies_near(world, hero.team, hero.x, hero.y, reach_mm)
-    near += [
-        monster
-        for monster in world.grid.near(NEUTRAL, hero.x, hero.y, reach_mm)
-        if can_target(hero.team, monster)
-        and (monster.target or within((monster.x, monster.y), hero.goal, _CAMP_MM))
-    ]
-    return nearest(near, hero.x, hero.y)
-
-
 def _follow_order(world: World, hero: Hero) -> None:
     order = hero.order
     if order is Order.MOVE:
@@ -51,17 +33,13 @@ def _follow_order(world: World, hero: Hero) -> None:
     elif order is not Order.HOLD:
         target = _keep_target(world, hero)
         if target is None and world.tick % _SCAN_TICKS == 0:
-            target = (
-                find_target(world, hero) if order is Order.ATTACK_MOVE else _bystander(world, hero)
-            )
+            search = find_target if order is Order.ATTACK_MOVE else idle_target
+            target = search(world, hero)
         hero.target = target.id if target else 0
-        if target is None:
-            if order is Order.ATTACK_MOVE:
-                _walk_on(world, hero)
-        elif in_reach(hero, target):
-            swing(world, hero, target)
-        else:
-            chase(world, hero, target)
+        if target is not None:
+            attack_or_chase(world, hero, target)
+        elif order is Order.ATTACK_MOVE:
+            _walk_on(world, hero)
 
 
 def _walk_on(world: World, hero: Hero) -> None:
@@ -78,18 +56,10 @@ def _keep_target(world: World, hero: Hero) -> Unit | None:
     if target is not None and can_target(hero.team, target):
         if hero.order is Order.ATTACK:
             return target
-        if in_reach(hero, target, LUNGE_MM if hero.order is Order.ATTACK_MOVE else 0):
+        if in_reach(hero, target, ACQUIRE_MM if hero.order is Order.ATTACK_MOVE else 0):
             return target
     if hero.order is Order.ATTACK:
         hero.order = Order.IDLE
         if target is None or not target.alive:  # else it walks on to where it last saw it
             hero.route = ()
     return None
-
-
-def _bystander(world: World, hero: Hero) -> Unit | None:
-    """An idle hero attacks what is in reach, unless that would give it away."""
-    if hero.route or is_stealthed(hero) or world.rules.terrain.bush_at(hero.x, hero.y):
-        return None
-    near = enemies_near(world, hero.team, hero.x, hero.y, hero.attack_range + hero.radius)
-    return nearest(near, hero.x, hero.y)

@@ -3,8 +3,8 @@
 from game.logic.combat.ability_steps import run_steps
 from game.logic.combat.actions import touch_down
 from game.logic.combat.damage import send_attack, send_effects
-from game.logic.combat.targeting import victims_near
-from game.logic.model.geometry import approach, distance, distance_sq, segment_distance_sq, within
+from game.logic.combat.targeting import on_line, victims_near
+from game.logic.model.geometry import approach, distance, distance_sq, within
 from game.logic.model.scene import EventKind, Point
 from game.logic.rules.abilities import Dash, Homing, Skillshot
 from game.logic.state.units import Cast, ForcedMove, Hero, Unit
@@ -94,9 +94,5 @@ def _dash_ends(world: World, hero: Hero, flight: ForcedMove, cast: Cast) -> bool
 def _swept(world: World, team: int, start: Point, end: Point, radius_mm: int) -> list[Unit]:
     """Whom a disc touches on its way, the first first."""
     near = victims_near(world, team, *end, distance(start, end) + radius_mm + 1)
-    touched = [
-        unit
-        for unit in near
-        if segment_distance_sq((unit.x, unit.y), start, end) <= (radius_mm + unit.radius) ** 2
-    ]
+    touched = on_line(near, start, end, radius_mm)
     return sorted(touched, key=lambda unit: (distance_sq(start, (unit.x, unit.y)), unit.id))

@@ -1,9 +1,8 @@
 """A monster sleeps until it is hurt, fights near its camp, and goes home healed when left."""
 
-from game.logic.combat.actions import chase, head_for, interrupt
-from game.logic.combat.attacks import strike, swing
-from game.logic.combat.targeting import in_reach, nearest
-from game.logic.model.geometry import within
+from game.logic.combat.actions import head_for, interrupt
+from game.logic.combat.attacks import attack_or_chase, strike
+from game.logic.combat.targeting import in_circle, nearest
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh
@@ -40,22 +39,13 @@ def _fight(world: World, monster: Monster) -> None:
     """It turns on the nearest hero who is fighting within its leash."""
     leash_mm = world.rules.monsters[monster.key].leash_mm
     since = world.tick - ticks(world.rules.combat.calm_ms)
-    fighters = [
-        hero
-        for hero in world.heroes
-        if hero.combat_tick > since
-        and hero.alive
-        and within(monster.home, (hero.x, hero.y), leash_mm)
-    ]
-    hero = nearest(fighters, monster.x, monster.y)
+    fighters = [hero for hero in world.heroes if hero.combat_tick > since and hero.alive]
+    hero = nearest(in_circle(fighters, monster.home, leash_mm), monster.x, monster.y)
     if hero is None:
         _reset(world, monster)
-        return
-    monster.target = hero.id
-    if in_reach(monster, hero):
-        swing(world, monster, hero)
     else:
-        chase(world, monster, hero)
+        monster.target = hero.id
+        attack_or_chase(world, monster, hero)
 
 
 def _reset(world: World, monster: Monster) -> None:

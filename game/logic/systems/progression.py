@@ -1,5 +1,7 @@
 """Gold, experience, levels and skill points, and what each second brings a hero."""
 
+from collections.abc import Sequence
+
 from game.logic.combat.triggers import set_off
 from game.logic.model.commands import Slot
 from game.logic.model.geometry import within
@@ -18,6 +20,12 @@ def can_learn(rules: Rules, hero: Hero, slot: int) -> bool:
         return False
     levels = rules.levels.ultimate_ranks if slot == Slot.R else rules.levels.basic_ranks
     return hero.ranks[slot] < len(levels) and levels[hero.ranks[slot]] <= hero.level
+
+
+def learning_order(rules: Rules, hero_key: str, ranks: Sequence[int]) -> list[Slot]:
+    """Where a skill point goes: the ultimate, then what is unlearned, then the hero's own order."""
+    basics = [Slot[letter.upper()] for letter in rules.heroes[hero_key].skill_order]
+    return [Slot.R, *sorted(basics, key=lambda slot: ranks[slot] > 0)]
 
 
 def learn(rules: Rules, hero: Hero, slot: int) -> bool:

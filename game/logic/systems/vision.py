@@ -1,8 +1,8 @@
 """What each team knows: its vision of the map, and from that each unit's `seen_by`."""
 
-from game.logic.combat.buffs import is_stealthed
-from game.logic.model.geometry import within
+from game.logic.combat.targeting import in_circle
 from game.logic.model.scene import NEUTRAL, Event, EventKind
+from game.logic.state.stats import is_stealthed
 from game.logic.state.units import Cast, Hero, Unit
 from game.logic.state.world import EVERYONE, World
 
@@ -71,8 +71,5 @@ def _seen_by(world: World, unit: Unit) -> int:
 
 
 def _is_watched(world: World, hero: Hero) -> bool:
-    here, reach_mm = (hero.x, hero.y), world.rules.vision.stealth_mm
-    return any(
-        other.team != hero.team and other.alive and within(here, (other.x, other.y), reach_mm)
-        for other in world.heroes
-    )
+    near = in_circle(world.heroes, (hero.x, hero.y), world.rules.vision.stealth_mm)
+    return any(other.team != hero.team and other.alive for other in near)

@@ -1,8 +1,8 @@
 """Areas on the ground: a warning, then one or more pulses."""
 
 from game.logic.combat.damage import send_effects
-from game.logic.combat.targeting import victims_near
-from game.logic.model.geometry import distance, in_cone, segment_distance_sq
+from game.logic.combat.targeting import on_line, victims_near
+from game.logic.model.geometry import distance, in_cone
 from game.logic.model.scene import Shape
 from game.logic.rules.abilities import Area
 from game.logic.rules.values import ticks
@@ -45,12 +45,7 @@ def _inside(world: World, zone: Zone, area: Area) -> list[Unit]:
     else:
         near = [u for u in world.grid.near(zone.team, *origin, reach_mm) if isinstance(u, Hero)]
     if zone.shape is Shape.LINE:
-        return [
-            unit
-            for unit in near
-            if segment_distance_sq((unit.x, unit.y), origin, zone.to)
-            <= (zone.radius + unit.radius) ** 2
-        ]
+        return on_line(near, origin, zone.to, zone.radius)
     if zone.shape is Shape.CONE:
         return [u for u in near if in_cone((u.x, u.y), origin, zone.to, zone.radius, u.radius)]
     return near

@@ -1,27 +1,29 @@
-"""Where the own hero will be: the newest logic state, walked on through the commands in flight.
+"""Extrapolation of the local hero: the newest scene, advanced through the unconfirmed commands.
 
-It uses the logic's own movement functions and keeps no state, so every frame that arrives
-corrects it. It moves the hero and nothing else: no hit, heal or pickup is ever predicted.
+It uses the logic's own movement, targeting and cast rules, and is rebuilt from each new scene, so
+errors do not accumulate. Only the hero's position is predicted, never a hit or a heal.
 """
 
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from game.logic.combat.cast_rules import blocking_status, cast_refusal, in_cast_range
+from game.logic.combat.targeting import attack_move_target, can_attack
 from game.logic.map.pathfinding import Route, plan_route, walk
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import approach, distance
-from game.logic.model.scene import NO_SEAT, Action, HeroScene, Point, Scene, Status, UnitScene
+from game.logic.model.scene import NO_SEAT, Action, HeroScene, Point, Scene, UnitScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability, Dash
-from game.logic.systems.heroes import LUNGE_MM
 
 _route = lru_cache(maxsize=32)(plan_route)  # the same question is asked on every drawn frame
-_NO_CASTING = Status.STUNNED | Status.AIRBORNE | Status.SILENCED
-_UNTIL_TOLD_TICKS = 1000
+_DASH_HOLD_TICKS = 1000  # longer than any prediction runs
 
 
 class TimedCommand(NamedTuple):
+    """An unconfirmed command of the local player."""
+
     command: Command
     tick: float  # when it is expected to take effect
 
@@ -31,24 +33,27 @@ def own_unit(scene: Scene, seat: int) -> UnitScene:
 
 
 def visible_target(scene: Scene, unit: UnitScene, target: int) -> UnitScene | None:
+    """The living unit with that id. The scene is a team's view, so all its units are visible."""
     found = next((other for other in scene.units if other.id == target), None) if target else None
-    seen = found and found.seen_by >> unit.team & 1 and found.action is not Action.DEAD
-    return found if seen else None
+    return found if found and found.action is not Action.DEAD else None
 
 
 def castable(
     rules: Rules, hero: HeroScene, unit: UnitScene, intent: TimedCommand
 ) -> Ability | None:
-    """The ability that a cast will start, as far as the scene can tell."""
+    """The ability that a cast command will start, as far as the scene can tell."""
     slot = intent.command.slot
-    if slot >= len(hero.abilities) or unit.action is Action.DEAD or unit.status & _NO_CASTING:
+    if slot >= len(hero.abilities):
         return None
-    state = hero.abilities[slot]
-    ready = state.rank and state.ready_tick <= intent.tick + 1 and hero.mana >= state.mana_cost
-    return rules.kits[hero.hero][slot] if ready else None
+    ability, state = rules.kits[hero.hero][slot], hero.abilities[slot]
+    alive, wait_ticks = unit.action is not Action.DEAD, state.ready_tick - (intent.tick + 1)
+    refusal = cast_refusal(alive, state.rank, wait_ticks, hero.mana, state.mana_cost)
+    return None if refusal or blocking_status(ability, slot, unit.status) else ability
 
 
 class Extrapolation:
+    """The local hero's predicted position at ticks after a confirmed, fog-filtered scene."""
+
     def __init__(
         self, rules: Rules, scene: Scene, seat: int, intents: Iterable[TimedCommand]
     ) -> None:
@@ -70,7 +75,7 @@ class Extrapolation:
         while self._intents and self._intents[0].tick <= tick:
             intent = self._intents.pop(0)
             self._walk_until(intent.tick)
-            self._obey(intent)
+            self._apply(intent)
         self._walk_until(tick)
         return self._position
 
@@ -84,17 +89,17 @@ class Extrapolation:
         if distance_mm > 0:
             self._position, self._route = walk(self._position, self._route, distance_mm)
 
-    def _obey(self, intent: TimedCommand) -> None:
+    def _apply(self, intent: TimedCommand) -> None:
         command = intent.command
         target = visible_target(self._scene, self._unit, command.target)
         match command.kind:
-            case CommandKind.ATTACK_MOVE if foe := self._foe_in_the_way():
+            case CommandKind.ATTACK_MOVE if foe := self._attack_move_target(command):
                 self._head_for((foe.x, foe.y), foe, self._unit.attack_range)
             case CommandKind.MOVE | CommandKind.ATTACK_MOVE:
                 self._head_for((command.x, command.y))
             case CommandKind.STOP:
                 self._head_for(self._position)
-            case CommandKind.ATTACK if target and target.team != self._unit.team:
+            case CommandKind.ATTACK if target and can_attack(self._unit, target):
                 self._head_for((target.x, target.y), target, self._unit.attack_range)
             case CommandKind.CAST if ability := castable(
                 self._rules, self._hero, self._unit, intent
@@ -103,7 +108,7 @@ class Extrapolation:
 
     def _cast(self, ability: Ability, target: UnitScene | None) -> None:
         if ability.aim in ("unit", "ally") and target:
-            if distance(self._position, (target.x, target.y)) > ability.range_mm + target.radius:
+            if not in_cast_range(ability, self._position, target):
                 self._head_for((target.x, target.y), target, ability.range_mm - self._unit.radius)
                 return
         elif ability.aim == "unit":
@@ -115,32 +120,22 @@ class Extrapolation:
             self._hold_for(ability, ability.windup_ticks)
 
     def _hold_for(self, ability: Ability, ticks: int) -> None:
-        """Where a dash ends only the logic can tell, so the hero waits for it."""
+        """Stand for the wind-up. A dash is not predicted, so the hero waits for the logic."""
         dashes = any(isinstance(step, Dash) for step in ability.steps)
-        self._held_until += _UNTIL_TOLD_TICKS if dashes else ticks
+        self._held_until += _DASH_HOLD_TICKS if dashes else ticks
 
     def _place_of(self, other: UnitScene) -> Point:
-        """A hero who is chased runs on meanwhile."""
+        """Where a chased unit is by now: a running hero is extrapolated in a straight line."""
         if other.seat == NO_SEAT or other.action is not Action.RUN:
             return other.x, other.y
         run_mm = self._scene.heroes[other.seat].step_mm * (self._tick - self._scene.tick)
         onward = other.x + other.facing[0], other.y + other.facing[1]
         return approach((other.x, other.y), onward, round(run_mm))
 
-    def _foe_in_the_way(self) -> UnitScene | None:
-        """Whom an attack-move will stop for."""
-        own = self._unit
-        foes = [
-            (apart_mm, unit)
-            for unit in self._scene.units
-            if unit.team == 1 - own.team
-            and unit.seen_by >> own.team & 1
-            and unit.action is not Action.DEAD
-            and not unit.status & Status.INVULNERABLE.value
-            and (apart_mm := distance(self._position, (unit.x, unit.y)))
-            <= own.attack_range + own.radius + unit.radius + LUNGE_MM
-        ]
-        return min(foes)[1] if foes else None
+    def _attack_move_target(self, command: Command) -> UnitScene | None:
+        hero = self._unit._replace(x=self._position[0], y=self._position[1])
+        goal = self._rules.terrain.nearest_open((command.x, command.y))
+        return attack_move_target(hero, goal, [u for u in self._scene.units if can_attack(hero, u)])
 
     def _head_for(self, goal: Point, chased: UnitScene | None = None, reach_mm: int = 0) -> None:
         if self._channelling:

@@ -1,32 +1,36 @@
-"""A swing or a cast that starts on the key press, and is stretched to cover the round trip."""
+"""Predicted wind-up animations. They start on the key press and stretch to hide the round trip."""
 
 import math
 from dataclasses import dataclass
 
+from game.logic.combat.attacks import windup_ticks
+from game.logic.combat.cast_rules import in_cast_range
+from game.logic.combat.targeting import can_attack, in_reach
 from game.logic.model.commands import CommandKind
-from game.logic.model.geometry import distance
 from game.logic.model.scene import Action, Point, Scene, UnitScene
 from game.logic.rules import Rules
+from game.logic.state.units import SUBTICKS_PER_100S
 from game.presentation.prediction.extrapolation import (
     TimedCommand,
     castable,
     own_unit,
     visible_target,
 )
-from game.version import TICK_RATE
 
 _SHORTEST_TICKS = 1.5  # a pose that is shown for less is not noticed
 
 
 @dataclass(slots=True)
 class Windup:
+    """The wind-up of an attack or a cast, shown before the logic confirms it."""
+
     action: Action
     slot: int
     facing: Point
     pressed_tick: int  # on the playout clock
-    strike_tick: int  # a guess, until the real one plays out
-    free_tick: float  # from then on it gives way to a run, though it has not struck
-    newest_tick: int  # the real one begins after this
+    strike_tick: int  # an estimate, until the confirmed wind-up plays
+    free_tick: float  # from then on a run may replace it, even before the strike
+    newest_tick: int  # the confirmed wind-up begins after this
     real_tick: int | None = None
 
     def pose(self, unit: UnitScene, tick: float) -> UnitScene | None:
@@ -58,23 +62,18 @@ def windup_for(
     hero, unit, command = scene.heroes[seat], own_unit(scene, seat), intent.command
     target = visible_target(scene, unit, command.target)
     aim = (target.x, target.y) if target else (command.x, command.y)
-    apart_mm = distance(position, aim) - (target.radius if target else 0)
     if command.kind is CommandKind.CAST and (ability := castable(rules, hero, unit, intent)):
-        if apart_mm > ability.range_mm if target else ability.aim == "unit":
+        if not in_cast_range(ability, position, target) if target else ability.aim == "unit":
             return None
         action, ticks = Action.RECALL if ability.channel else Action.CAST, ability.windup_ticks
         aimed = ability.aim != "self" and aim != position
-    elif command.kind is CommandKind.ATTACK and target and target.team != unit.team:
+    elif command.kind is CommandKind.ATTACK and target and can_attack(unit, target):
         if unit.action not in (Action.IDLE, Action.RUN) or hero.held_until_tick > intent.tick + 1:
             return None
-        if apart_mm > unit.attack_range + unit.radius:
+        if not in_reach(unit._replace(x=position[0], y=position[1]), target):
             return None
-        percent = rules.heroes[hero.hero].weapon.windup_percent
-        action, ticks, aimed = (
-            Action.ATTACK,
-            TICK_RATE * percent // hero.stats.attacks_per_100s,
-            True,
-        )
+        period = SUBTICKS_PER_100S // max(hero.stats.attacks_per_100s, 1)
+        action, ticks, aimed = Action.ATTACK, windup_ticks(rules.weapons[hero.hero], period), True
     else:
         return None
     facing = (aim[0] - position[0], aim[1] - position[1]) if aimed else unit.facing

@@ -159,8 +159,12 @@ def test_a_unit_pushed_behind_a_wall_finds_its_way_again(arena):
     assert position == (34_000, 62_000)
 
 
+def field_of_view(terrain, eye, range_mm):
+    return int.from_bytes(terrain.sight.team_vision([(*eye, range_mm)]), "little")
+
+
 def sees(terrain, eye, spot, range_mm=10_000):
-    return terrain.sight.sees(terrain.sight.team_vision([(*eye, range_mm)]), *spot)
+    return bool(field_of_view(terrain, eye, range_mm) >> terrain.vision_cell(*spot) & 1)
 
 
 def test_sight_ends_at_its_range_and_at_walls(arena):
@@ -178,7 +182,7 @@ def test_a_bush_is_seen_into_only_from_inside(arena):
 
 def test_sight_does_not_wrap_round_the_map(arena):
     for eye in (1_000, 1_000), (1_000, 60_000), (127_000, 60_000), (127_000, 127_000):
-        field = arena.sight.field(*eye, 12_000)
+        field = field_of_view(arena, eye, 12_000)
         lit = [
             (cell % 128 * 1000, cell // 128 * 1000) for cell in range(128**2) if field >> cell & 1
         ]
@@ -192,7 +196,7 @@ def test_both_teams_see_alike_and_eyes_add_up(terrain):
         assert sees(terrain, eye, eye)
         assert sees(terrain, eye, spot) == sees(terrain, mirror(eye), mirror(spot))
         both = terrain.sight.team_vision([(*eye, 9_000), (*spot, 7_000)])
-        fields = terrain.sight.field(*eye, 9_000) | terrain.sight.field(*spot, 7_000)
+        fields = field_of_view(terrain, eye, 9_000) | field_of_view(terrain, spot, 7_000)
         assert int.from_bytes(both, "little") == fields
 
 

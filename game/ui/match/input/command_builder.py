@@ -1,19 +1,22 @@
-"""From where a player points to the command that they mean. Pure functions of a view.
+"""Turns the pointer and the current view into a Command. Pure functions.
 
-The logic has the last word on every command. A refusal here only tells the player at once what
-the logic would do in silence a round trip later.
+The logic decides whether a command is legal. Its rules are also checked here, so that the player
+learns of a refusal at once instead of seeing nothing happen a round trip later.
 """
 
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from game.logic.combat import cast_rules
+from game.logic.combat.targeting import can_attack as can_attack
 from game.logic.map.terrain import Terrain
-from game.logic.model.commands import Command, CommandKind, Slot
+from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import distance, toward
-from game.logic.model.scene import Action, HeroScene, Point, Status, UnitKind, UnitScene
+from game.logic.model.scene import Action, HeroScene, Point, UnitKind, UnitScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability
+from game.logic.systems.progression import learning_order
 from game.presentation.view import View
 
 Direction = tuple[float, float]  # a stick's or the keys'; (0, 0) at rest, else up to 1 long
@@ -27,16 +30,14 @@ _CREATURES = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER)
 
 
 class Pointer(NamedTuple):
+    """The point on the map that the mouse or gamepad aims at, and the unit there."""
+
     at: Point
     unit: UnitScene | None = None
 
 
 def is_foe(me: UnitScene, unit: UnitScene) -> bool:
     return unit.team != me.team and unit.action != Action.DEAD and unit.kind != UnitKind.FOUNTAIN
-
-
-def can_attack(me: UnitScene, unit: UnitScene) -> bool:
-    return is_foe(me, unit) and not unit.status & Status.INVULNERABLE
 
 
 def click_order(
@@ -48,23 +49,16 @@ def click_order(
 
 
 def cast_refusal(view: View, hero: HeroScene, slot: int) -> str | None:
+    """Why the logic would drop this cast, or None."""
     state = hero.abilities[slot]
-    if hero.respawn_tick:
-        return "dead"
-    if not state.rank:
-        return "not_learned"
-    if state.ready_tick > view.tick + EARLY_TICKS:
-        return "cooldown"
-    return "mana" if state.mana_cost > hero.mana else None
+    wait_ticks = state.ready_tick - (view.tick + EARLY_TICKS)
+    alive = not hero.respawn_tick
+    return cast_rules.cast_refusal(alive, state.rank, wait_ticks, hero.mana, state.mana_cost)
 
 
 def hindrance(me: UnitScene, ability: Ability, slot: int) -> str | None:
-    """What stops a cast just now. It may have passed when the command runs."""
-    if me.status & (Status.STUNNED | Status.AIRBORNE):
-        return "stunned"
-    if me.status & Status.SILENCED and slot != Slot.HEAL:
-        return "silenced"
-    return "rooted" if me.status & Status.ROOTED and ability.moves_caster else None
+    """The crowd control that blocks a cast now. It may have ended when the command runs."""
+    return cast_rules.blocking_status(ability, slot, me.status)
 
 
 def cast_order(
@@ -131,9 +125,8 @@ def steering_goal(terrain: Terrain, me: UnitScene, direction: Direction) -> Poin
 
 
 def next_to_learn(rules: Rules, hero: HeroScene) -> int | None:
-    """The ultimate, then whatever is still unlearned, then the hero's usual order."""
-    order = [Slot[letter.upper()] for letter in rules.heroes[hero.hero].skill_order]
-    slots = [Slot.R, *sorted(order, key=lambda slot: hero.abilities[slot].rank > 0)]
+    """The ability that the hero's next skill point should go to."""
+    slots = learning_order(rules, hero.hero, [ability.rank for ability in hero.abilities])
     return next((slot for slot in slots if hero.abilities[slot].can_learn), None)
 
 

@@ -1,0 +1,38 @@
+"""Whether a hero may cast. The logic, the bots, prediction and the HUD all call these functions.
+
+They take plain values that both a `Hero` and a scene can supply. A reason is returned as the key
+of its text in the HUD's `hud_refusal` table.
+"""
+
+from game.logic.combat.targeting import AnyUnit
+from game.logic.model.commands import Slot
+from game.logic.model.geometry import Point, within
+from game.logic.model.scene import Status
+from game.logic.rules.abilities import Ability
+
+
+def cast_refusal(alive: bool, rank: int, wait_ticks: float, mana: int, cost: int) -> str | None:
+    """Why a cast command is dropped, or None. `wait_ticks` is what is left of the cooldown."""
+    if not alive:
+        return "dead"
+    if not rank:
+        return "not_learned"
+    if wait_ticks > 0:
+        return "cooldown"
+    return "mana" if mana < cost else None
+
+
+def blocking_status(ability: Ability, slot: int, status: int) -> str | None:
+    """The crowd control that keeps an accepted cast waiting, or None. `status` is Status bits."""
+    if not status:
+        return None
+    if status & (Status.STUNNED | Status.AIRBORNE):
+        return "stunned"
+    if status & Status.SILENCED and slot != Slot.HEAL:
+        return "silenced"
+    return "rooted" if status & Status.ROOTED and ability.moves_caster else None
+
+
+def in_cast_range(ability: Ability, caster: Point, target: AnyUnit, slack_mm: int = 0) -> bool:
+    """Range is measured from the caster's centre to the target's edge."""
+    return within(caster, (target.x, target.y), ability.range_mm + target.radius + slack_mm)
