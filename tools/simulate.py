@@ -64,11 +64,11 @@ def simulate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Let ten bots play a match, with no window and no network."""
-    book = load_rules(rules and rules.expanduser())
+    ruleset = load_rules(rules and rules.expanduser())
     if record:
-        world = _play_into(record.expanduser(), book, seed, ticks)
+        world = _play_into(record.expanduser(), ruleset, seed, ticks)
     else:
-        world = play_match(book, seed, ticks)
+        world = play_match(ruleset, seed, ticks)
     final_hash = world_hash(world).hex()
     if as_json:
         result = {"tick": world.tick, "hash": final_hash, "winner": world.winner, "seed": seed}

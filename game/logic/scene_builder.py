@@ -1,4 +1,4 @@
-"""Draws a scene from the world, which it never changes."""
+"""Builds the immutable Scene of a tick from the World, without changing the world."""
 
 from collections.abc import Iterator, Sequence
 
@@ -38,7 +38,7 @@ def build_scene(world: World, events: Sequence[Event]) -> Scene:
         tuple([_unit(world, unit) for unit in units]),
         (
             *[_zone(world, zone) for zone in world.zones if not area_of(world, zone).unseen],
-            *_warnings(world),
+            *_telegraphs(world),
             *[_missile(world, missile) for missile in world.missiles],
         ),
         tuple([_hero(world, hero) for hero in world.heroes]),
@@ -79,7 +79,7 @@ def _unit(world: World, unit: Unit) -> UnitScene:
 
 
 def _pose(world: World, unit: Unit) -> Action:
-    """Of a unit that is free to act."""
+    """The action to show for a unit that is free to act."""
     if unit.route and unit.rooted_until <= world.tick and world.winner is None:
         return Action.RUN
     return unit.last_action if world.tick < unit.strike_tick + _BACKSWING_TICKS else Action.IDLE
@@ -151,7 +151,7 @@ def _hero(world: World, hero: Hero) -> HeroScene:
 
 def _held_until(world: World, hero: Hero) -> int:
     """An attack or a recall does not hold a hero, because walking cancels it."""
-    if hero.flight is not None:
+    if hero.forced_move is not None:
         return max(hero.rooted_until, hero.strike_tick + 1, world.tick + 2)
     return max(hero.rooted_until, hero.strike_tick if hero.action is Action.CAST else 0)
 
@@ -200,19 +200,19 @@ def _zone(world: World, zone: Zone) -> EffectScene:
     )
 
 
-def _warnings(world: World) -> Iterator[EffectScene]:
-    """Where a wind-up or a leap is going to strike. Their ids are negative."""
+def _telegraphs(world: World) -> Iterator[EffectScene]:
+    """Warnings of where a wind-up or a leap will strike. Their ids are negative."""
     for hero in world.heroes:
-        cast = hero.cast or (hero.flight.cast if hero.flight else None)
+        cast = hero.cast or (hero.forced_move.cast if hero.forced_move else None)
         if cast is None:
             continue
         ability = world.rules.abilities[cast.key]
         shape, radius_mm = ability.footprint
-        if not radius_mm or (hero.flight and shape is not Shape.CIRCLE):
+        if not radius_mm or (hero.forced_move and shape is not Shape.CIRCLE):
             continue
         origin, end = (hero.x, hero.y), range_end(world, hero, cast)
         if shape is Shape.CIRCLE:
-            origin = end = hero.flight.to if hero.flight else (cast.x, cast.y)
+            origin = end = hero.forced_move.to if hero.forced_move else (cast.x, cast.y)
         yield EffectScene(
             -(hero.action_tick * SEATS + hero.id),
             cast.key,

@@ -25,6 +25,8 @@ _ROLE_GROUPS = {"assassin": "mage"}  # a team wants one or the other
 
 
 class SeatSetup(NamedTuple):
+    """Who plays a seat when the match starts."""
+
     hero: str = ""  # one that the rules lack is chosen from the seed
     human: bool = False
     bot_level: str = "normal"
@@ -35,7 +37,7 @@ def create_world(rules: Rules, seed: int, seats: Sequence[SeatSetup]) -> World:
         raise LanestepError(f"a match has {SEATS} seats, not {len(seats)}")
     world = World(
         tick=0,
-        dice=_scrambled(seed),
+        rng=_initial_rng(seed),
         next_id=1,
         winner=None,
         teams=(Team(), Team()),
@@ -60,16 +62,16 @@ def create_world(rules: Rules, seed: int, seats: Sequence[SeatSetup]) -> World:
     return world
 
 
-def _scrambled(seed: int) -> int:
-    """Neighbouring seeds must not start the generator on related courses."""
+def _initial_rng(seed: int) -> int:
+    """Hash the seed, so that neighbouring seeds give unrelated random sequences."""
     return int.from_bytes(hashlib.blake2b(str(seed).encode(), digest_size=8).digest(), "little")
 
 
-def _line_up(world: World, wishes: list[str]) -> list[str]:
+def _line_up(world: World, picks: list[str]) -> list[str]:
     """An open seat gets a role that its team lacks, and a hero that nobody has, if it can."""
     heroes = world.rules.heroes
     roles = {key: _ROLE_GROUPS.get(hero.role, hero.role) for key, hero in heroes.items()}
-    keys = [key if key in heroes else "" for key in wishes]
+    keys = [key if key in heroes else "" for key in picks]
     for seat in range(SEATS):
         if not keys[seat]:
             first = seat - seat % TEAM_SIZE
@@ -105,7 +107,7 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
         gold=rules.economy.starting_gold,
         gold_earned=rules.economy.starting_gold,
         items=[""] * INVENTORY_SLOTS,
-        touched_ticks=[NEVER] * SEATS,
+        assist_ticks=[NEVER] * SEATS,
     )
     refresh(rules, hero)
     world.heroes.append(hero)

@@ -1,4 +1,4 @@
-"""One tick of the game."""
+"""One tick of the simulation: apply the frame's commands, then run each system in order."""
 
 from collections.abc import Callable, Sequence
 
@@ -28,23 +28,23 @@ def play_bots(world: World) -> None:
 
 
 SYSTEMS = (
-    # Everyone decides, from the same picture of the world,
+    # Every unit decides, from the same state,
     play_bots,
     drive_heroes,
     drive_minions,
     drive_towers,
     drive_monsters,
-    # then everyone arrives and moves,
+    # then units spawn and move,
     revive,
     send_waves,
     move_units,
-    # whatever reaches someone is collected,
+    # hits are collected,
     land_dashes,
     fly_missiles,
     pulse_zones,
     age_buffs,
     tick_income,
-    # and lands together.
+    # and all of them are applied together.
     resolve_hits,
     resolve_deaths,
     update_vision,
@@ -55,7 +55,7 @@ SYSTEMS = (
 def step(
     world: World, frame: Frame, systems: Sequence[Callable[[World], None]] = ()
 ) -> list[Event]:
-    """Only a guess at the future runs `systems` of its own choosing."""
+    """Advance one tick and return its events. Only rollback prediction passes `systems`."""
     world.tick += 1
     world.events, world.refused = [], []
     if world.winner is None:

@@ -1,4 +1,4 @@
-"""A fight of all ten shipped heroes that starts at once, and a log that stirs it."""
+"""A fight of all ten shipped heroes that starts at once, and random frames for it."""
 
 import random
 
@@ -26,14 +26,14 @@ def create_brawl(seed, bots=(), rules=None, keys=None):
     return world
 
 
-def wild_frame(world, dice):
+def random_frame(world, rng):
     """Mostly commands that could be legal, aimed at whoever is there, seen or not."""
     frame = []
-    for seat in dice.sample(range(10), 3):
-        unit = dice.choice(world.heroes if dice.random() < 0.7 else [*world.units.values()])
-        kind = dice.choice([*CommandKind, CommandKind.ATTACK, *[CommandKind.CAST] * 8])
-        x, y = (mm + dice.randint(-1500, 1500) for mm in (unit.x, unit.y))
-        target = dice.randrange(26) if kind is CommandKind.BUY else unit.id
-        slot = dice.randrange(6) if kind is not CommandKind.SURRENDER else 0
+    for seat in rng.sample(range(10), 3):
+        unit = rng.choice(world.heroes if rng.random() < 0.7 else [*world.units.values()])
+        kind = rng.choice([*CommandKind, CommandKind.ATTACK, *[CommandKind.CAST] * 8])
+        x, y = (mm + rng.randint(-1500, 1500) for mm in (unit.x, unit.y))
+        target = rng.randrange(26) if kind is CommandKind.BUY else unit.id
+        slot = rng.randrange(6) if kind is not CommandKind.SURRENDER else 0
         frame.append((seat, encode(Command(kind, x, y, target, slot), world.tick)))
     return frame

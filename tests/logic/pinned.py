@@ -14,7 +14,7 @@ from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import world_hash
 from game.logic.tick import step
 from game.version import LOGIC_VERSION
-from tests.logic.brawl import create_brawl, wild_frame
+from tests.logic.brawl import create_brawl, random_frame
 from tests.logic.guide import GUIDE, with_current_tables
 
 PIN = Path(__file__).with_name("pinned.json")
@@ -31,10 +31,10 @@ def play(world, ticks):
 
 
 def short_results():
-    """Every ability and item in a wild fight, then bots finding their way out of it."""
-    world, dice = create_brawl(2), random.Random(2)
+    """Every ability and item under random commands, then bots taking over from there."""
+    world, rng = create_brawl(2), random.Random(2)
     for _ in range(300):
-        step(world, wild_frame(world, dice))
+        step(world, random_frame(world, rng))
     step(world, [(seat, False) for seat in range(10)])
     return play(world, 700)
 

@@ -23,7 +23,7 @@ from game.logic.tick import step
 from game.version import LOGIC_VERSION
 from tests.logic import pinned
 from tests.logic.arena import Arena, X, Y, at
-from tests.logic.brawl import create_brawl, wild_frame
+from tests.logic.brawl import create_brawl, random_frame
 from tools.simulate import simulate
 
 ROOT = Path(__file__).parents[2]
@@ -84,9 +84,9 @@ def test_results_change_only_with_the_logic_version():
 
 def test_scenes_tooltips_and_autopilots_change_nothing():
     watched, alone = create_brawl(4, bots=(1, 6)), create_brawl(4, bots=(1, 6))
-    pilots, dice = [Autopilot(seat, seat) for seat in (0, 5)], random.Random(4)
+    pilots, rng = [Autopilot(seat, seat) for seat in (0, 5)], random.Random(4)
     for _ in range(300):
-        frame = wild_frame(alone, dice)
+        frame = random_frame(alone, rng)
         step(alone, frame)
         scene = build_scene(watched, step(watched, frame))
         tooltip(watched.rules, "wren_q", "zh", 2, scene.heroes[0])
@@ -96,8 +96,8 @@ def test_scenes_tooltips_and_autopilots_change_nothing():
 
 
 def test_a_scene_does_not_change_when_the_world_goes_on():
-    world, dice = create_brawl(0), random.Random(0)
-    scenes = [build_scene(world, step(world, wild_frame(world, dice))) for _ in range(60)]
+    world, rng = create_brawl(0), random.Random(0)
+    scenes = [build_scene(world, step(world, random_frame(world, rng))) for _ in range(60)]
     # Only a value with no list or dict anywhere inside it can be hashed.
     assert len({hash(scene) for scene in scenes}) == 60
 
@@ -119,11 +119,11 @@ def test_names_language_and_packing_change_no_hash():
 @pytest.mark.parametrize("hero", ["ursk", "bolt", "kaida", "wren"])
 def test_mirrored_orders_give_mirrored_positions(hero):
     world = create_world(load_rules(), 1, [SeatSetup(hero, human=True)] * 10)
-    arena, dice = Arena(), random.Random(hero)
+    arena, rng = Arena(), random.Random(hero)
     arena.world, (one, other) = world, world.heroes[::5]
     for _ in range(30):
-        x = dice.randrange(45_000)
-        y, slot = x + dice.randrange(40_000, 80_000), dice.randrange(5)
+        x = rng.randrange(45_000)
+        y, slot = x + rng.randrange(40_000, 80_000), rng.randrange(5)
         for unit, point in ((one, {"x": x, "y": y}), (other, {"x": y, "y": x})):
             arena.send(unit, CommandKind.MOVE, **point).cast(slot, unit, **point)
         arena.run(12)
@@ -146,7 +146,7 @@ def test_waves_left_to_themselves_fight_as_exact_mirror_images():
 
 @pytest.mark.parametrize("first", [0, 5])
 def test_a_team_fight_with_mirrored_orders_has_mirrored_results(first):
-    rules, dice = load_rules(), random.Random(first)
+    rules, rng = load_rules(), random.Random(first)
     arena = Arena()
     arena.world = world = create_brawl(0, keys=sorted(rules.heroes)[first : first + 5] * 2)
     pairs = [*zip(world.heroes[:5], world.heroes[5:], strict=True)]
@@ -154,10 +154,10 @@ def test_a_team_fight_with_mirrored_orders_has_mirrored_results(first):
         arena.put(one, 59_000 + 1300 * place, 64_000 + 1400 * place)
         arena.put(other, one.y, one.x)
     for _ in range(400):
-        (one, other), (friend, foe) = dice.choice(pairs), dice.choice(pairs)
+        (one, other), (friend, foe) = rng.choice(pairs), rng.choice(pairs)
         kind, slot = (
-            dice.choice([CommandKind.ATTACK, CommandKind.CAST, CommandKind.CAST]),
-            dice.randrange(4),
+            rng.choice([CommandKind.ATTACK, CommandKind.CAST, CommandKind.CAST]),
+            rng.randrange(4),
         )
         x, y = foe.x // 10 * 10 + 300, foe.y // 10 * 10
         arena.send(one, kind, slot=slot, x=x, y=y, target=foe.id)

@@ -15,7 +15,7 @@ from game.logic.state.snapshot import MAX_SNAPSHOT_BYTES, read_state, restore, t
 from game.logic.state.validate import first_violation
 from game.logic.systems.apply_commands import apply_command
 from game.logic.tick import step
-from tests.logic.brawl import create_brawl, wild_frame
+from tests.logic.brawl import create_brawl, random_frame
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 millimetres = st.integers(0, 65_535).map(lambda cm: cm * 10)
@@ -30,10 +30,10 @@ commands = st.builds(
 entries = commands.map(lambda one: encode(one, 5610)) | st.binary(max_size=16) | st.booleans()
 
 
-def stirred(seed, ticks, bots=()):
-    world, dice = create_brawl(seed, bots), random.Random(seed)
+def after_random_frames(seed, ticks, bots=()):
+    world, rng = create_brawl(seed, bots), random.Random(seed)
     for _ in range(ticks):
-        step(world, wild_frame(world, dice))
+        step(world, random_frame(world, rng))
     return world
 
 
@@ -54,10 +54,10 @@ def test_no_command_however_wrong_breaks_an_invariant(seed, frames):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_wild_fight_stays_sound_and_continues_alike_from_a_snapshot_of_any_tick(seed):
-    world, dice = create_brawl(seed, bots=(0, 5)), random.Random(seed)
+    world, rng = create_brawl(seed, bots=(0, 5)), random.Random(seed)
     twin, deaths = restore(world.rules, take_snapshot(world)), 0
     for _ in range(250):
-        frame = wild_frame(world, dice)
+        frame = random_frame(world, rng)
         events = step(world, frame)
         assert step(twin, frame) == events
         assert take_snapshot(twin) == take_snapshot(world)
@@ -68,9 +68,9 @@ def test_a_wild_fight_stays_sound_and_continues_alike_from_a_snapshot_of_any_tic
 
 @pytest.mark.parametrize("seed", range(4))
 def test_an_illegal_command_changes_nothing_and_a_hidden_target_is_illegal(seed):
-    world, dice, hidden = create_brawl(seed), random.Random(seed), 0
+    world, rng, hidden = create_brawl(seed), random.Random(seed), 0
     for _ in range(300):
-        for seat, data in wild_frame(world, dice):
+        for seat, data in random_frame(world, rng):
             hero, (command, _) = world.heroes[seat], decode(data, world.tick)
             aims = command.kind is CommandKind.ATTACK or (
                 command.kind is CommandKind.CAST
@@ -96,15 +96,15 @@ def places(value, path=()):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_tampered_snapshot_is_refused_or_plays_on(seed):
-    world, dice = stirred(seed, 40, bots=(0, 1, 5, 6)), random.Random(seed)
+    world, rng = after_random_frames(seed, 40, bots=(0, 1, 5, 6)), random.Random(seed)
     snapshot, accepted = take_snapshot(world), 0
     paths = [*places(msgspec.msgpack.decode(snapshot[1:]))][1:]
-    for *path, last in dice.sample(paths, 150):
+    for *path, last in rng.sample(paths, 150):
         inner = state = msgspec.msgpack.decode(snapshot[1:])
         for key in path:
             inner = inner[key]
         choices = [-1, 0, 1, 2, 7, 40, 10**6, -(10**9), 2**63] * 2 + ["x", "blink", None, []]
-        inner[last] = dice.choice(choices)
+        inner[last] = rng.choice(choices)
         try:
             copy = restore(world.rules, snapshot[:1] + msgspec.msgpack.encode(state))
         except LanestepError:
@@ -135,7 +135,7 @@ def test_bytes_that_are_no_snapshot_are_refused_with_the_cause():
 
 
 def test_a_snapshot_reads_back_as_named_fields():
-    world = stirred(1, 30)
+    world = after_random_frames(1, 30)
     state = read_state(take_snapshot(world))
-    assert (state.dice, state.heroes[7].gold) == (world.dice, world.heroes[7].gold)
+    assert (state.rng, state.heroes[7].gold) == (world.rng, world.heroes[7].gold)
     assert (state.minions, state.zones) == (world.minions, world.zones)

@@ -18,6 +18,7 @@ from game.logic.state.snapshot import restore, take_snapshot
 from game.logic.tick import SYSTEMS, step
 from game.state_hash import state_hash
 from game.version import SEATS, TICK_RATE, TICK_S
+from tools.bench.support.output import AsJson
 from tools.simulate import BOT_SEATS, play_match
 
 _MINUTE_TICKS = 60 * TICK_RATE
@@ -29,24 +30,25 @@ Figures = dict[str, Any]
 
 def logic(
     seed: Annotated[int, typer.Option(min=0, help="Of the bot match.")] = 1,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    ticks: Annotated[int | None, typer.Option(min=TICK_RATE, help="Stop at this tick.")] = None,
+    as_json: AsJson = False,
 ) -> None:
     """Time a whole bot match, each of its systems, and ten times the minions."""
     rules = load_rules()
     print("Playing a whole match...", file=sys.stderr)
-    figures = time_match(rules, seed)
+    figures = time_match(rules, seed, ticks)
     print("Playing it again, system by system...", file=sys.stderr)
     figures |= time_systems(rules, seed, figures["ticks"])
     print(f"Playing with {_CROWDING} times the minions...", file=sys.stderr)
-    figures["crowding"] = time_crowding(rules, seed, _CROWD_TICKS)
+    figures["crowding"] = time_crowding(rules, seed, min(ticks or _CROWD_TICKS, _CROWD_TICKS))
     if as_json:
         print(json.dumps(figures))
     else:
         _print(figures)
 
 
-def time_match(rules: Rules, seed: int, ticks: int | None = None) -> Figures:
-    """The first match of a process also fills the map's memos, and that is counted."""
+def time_match(rules: Rules, seed: int, ticks: int | None) -> Figures:
+    """The first match of a process also fills the map's caches, and that is counted."""
     start_s = process_time()
     world = play_match(rules, seed, ticks)
     tick_s = (process_time() - start_s) / world.tick
@@ -78,7 +80,7 @@ def time_systems(rules: Rules, seed: int, ticks: int) -> Figures:
         for name, system in systems.items():
             timed(name, system)
         timed("clock", lambda: None)
-        if world.tick % 7 == 0:  # out of step with every system's rhythm
+        if world.tick % 7 == 0:  # out of step with every system's period
             timed("scene", partial(build_scene, world, world.events))
             snapshot = timed("snapshot", partial(take_snapshot, world))
             timed("hash", partial(state_hash, snapshot))
@@ -98,14 +100,9 @@ def time_systems(rules: Rules, seed: int, ticks: int) -> Figures:
 
 def time_crowding(rules: Rules, seed: int, ticks: int) -> Figures:
     """Heroes stand idle, so that the bots' steady cost does not flatter the ratio."""
-    waves = rules.waves
-    crowded = replace(
-        waves,
-        melee=waves.melee * _CROWDING,
-        ranged=waves.ranged * _CROWDING,
-        spacing_ms=waves.spacing_ms // 4,
-    )
-    crowded_rules = Rules(replace(rules.files, match=replace(rules.files.match, waves=crowded)))
+    melee, ranged = rules.waves.melee * _CROWDING, rules.waves.ranged * _CROWDING
+    waves = replace(rules.waves, melee=melee, ranged=ranged, spacing_ms=rules.waves.spacing_ms // 4)
+    crowded_rules = Rules(replace(rules.files, match=replace(rules.files.match, waves=waves)))
     minions, tick_us = [], []
     for variant in (rules, crowded_rules):
         world = create_world(variant, seed, (SeatSetup(human=True),) * SEATS)

@@ -1,24 +1,37 @@
-"""One seeded bot match with a random line-up, watched for what the balance benchmark reports."""
+"""Seeded bot matches with random line-ups, and the balance figures that sum them up."""
 
+import multiprocessing
 import random
+import signal
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
+from statistics import fmean, median
+from typing import Any, NamedTuple
 
 from game.logic.model.geometry import Point, within
 from game.logic.model.scene import EventKind
-from game.logic.rules import load_rules
+from game.logic.rules import Rules, load_rules
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.world import World
 from game.logic.tick import step
 from game.version import SEATS, TEAM_SIZE, TICK_RATE
 
-LIMIT_TICKS = 30 * 60 * TICK_RATE
+_MINUTE_TICKS = 60 * TICK_RATE
+LIMIT_TICKS = 30 * _MINUTE_TICKS
 STUCK_TICKS = 5 * TICK_RATE
 _STUCK_MM = 1000
+MEDIAN_MINUTES = 12, 18
+SIDE_PERCENT = 40, 60
+HERO_PERCENT = 35, 65
+_HARD_PERCENT = 90
+_EXAMPLES = 5
+
+Figures = dict[str, Any]
 
 
-class Fixture(NamedTuple):
+class BalanceMatch(NamedTuple):
+    """The settings of one match."""
+
     seed: int
     levels: tuple[str, str] = ("normal", "normal")  # by team
     rules: Path | None = None
@@ -34,8 +47,10 @@ class HeroResult(NamedTuple):
     gold: int
 
 
-class Result(NamedTuple):
-    fixture: Fixture
+class BalanceResult(NamedTuple):
+    """What one match contributes to the figures."""
+
+    match: BalanceMatch
     ticks: int
     winner: int | None
     heroes: list[HeroResult]
@@ -44,7 +59,7 @@ class Result(NamedTuple):
     stuck: list[str]
 
 
-class WalkWatch:
+class StuckDetector:
     """Notes each unit that stands in a wall, or has a route for 5 s and gains less than a metre."""
 
     def __init__(self) -> None:
@@ -52,12 +67,12 @@ class WalkWatch:
         self.stuck: list[str] = []
         self._anchors: dict[int, tuple[Point, int]] = {}
 
-    def look(self, world: World) -> None:
+    def update(self, world: World) -> None:
         """Call after every tick."""
         is_open, tick, anchors = world.rules.terrain.is_open, world.tick, {}
         for unit in (*world.heroes, *world.minions, *world.monsters):
             place = unit.x, unit.y
-            if unit.flight is None and not is_open(*place):  # a leap may pass over a wall
+            if unit.forced_move is None and not is_open(*place):  # a leap may pass over a wall
                 self.in_walls.append(f"{unit.key} at {place} on tick {tick}")
             if unit.route:
                 anchor = self._anchors.get(unit.id)
@@ -75,21 +90,94 @@ def line_up(keys: list[str], seed: int) -> list[str]:
     return random.Random(seed).sample(keys * copies, SEATS)
 
 
-def play(fixture: Fixture) -> Result:
-    rules = load_rules(fixture.rules)
+def play(match: BalanceMatch) -> BalanceResult:
+    rules = load_rules(match.rules)
     seats = [
-        SeatSetup(key, bot_level=fixture.levels[seat // TEAM_SIZE])
-        for seat, key in enumerate(line_up(list(rules.heroes), fixture.seed))
+        SeatSetup(key, bot_level=match.levels[seat // TEAM_SIZE])
+        for seat, key in enumerate(line_up(list(rules.heroes), match.seed))
     ]
-    world = create_world(rules, fixture.seed, seats)
-    watch, uses = WalkWatch(), Counter[str]()
-    while world.winner is None and world.tick < fixture.limit_ticks:
+    world = create_world(rules, match.seed, seats)
+    detector, uses = StuckDetector(), Counter[str]()
+    while world.winner is None and world.tick < match.limit_ticks:
         for event in step(world, ()):
             if event.what is EventKind.CAST or event.what is EventKind.PURCHASE:
                 uses[event.name] += 1
-        watch.look(world)
+        detector.update(world)
     heroes = [
         HeroResult(hero.key, hero.team, hero.kills, hero.deaths, hero.assists, hero.gold_earned)
         for hero in world.heroes
     ]
-    return Result(fixture, world.tick, world.winner, heroes, uses, watch.in_walls, watch.stuck)
+    return BalanceResult(
+        match, world.tick, world.winner, heroes, uses, detector.in_walls, detector.stuck
+    )
+
+
+def play_all(schedule: list[BalanceMatch], jobs: int | None) -> list[BalanceResult]:
+    from rich.console import Console
+    from rich.progress import track
+
+    # Spawned on every system, as on Windows. Ctrl-C is the parent's to handle: it ends the pool.
+    context = multiprocessing.get_context("spawn")
+    with context.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        results = pool.imap(play, schedule)
+        return list(track(results, "Playing", len(schedule), console=Console(stderr=True)))
+
+
+def summarise(rules: Rules, matches: list[BalanceResult], duels: list[BalanceResult]) -> Figures:
+    minutes = sorted(round(result.ticks / _MINUTE_TICKS, 2) for result in matches)
+    uses = sum((result.uses for result in matches), Counter[str]())
+    everything = matches + duels
+    in_walls = [f"seed {one.match.seed}: {note}" for one in everything for note in one.in_walls]
+    stuck = [f"seed {one.match.seed}: {note}" for one in everything for note in one.stuck]
+    figures: Figures = {
+        "matches": len(matches),
+        "unfinished": sum(result.winner is None for result in matches),
+        "minutes": {"min": minutes[0], "median": round(median(minutes), 2), "max": minutes[-1]},
+        "lengths_minutes": minutes,
+        "kills_per_match": round(fmean(sum(h.kills for h in one.heroes) for one in matches), 1),
+        "side_win_percent": [
+            round(100 * fmean(result.winner == team for result in matches), 1) for team in (0, 1)
+        ],
+        "heroes": _by_hero(rules, matches),
+        "casts": {key: uses[key] for key in rules.abilities},
+        "purchases": {key: uses[key] for key in rules.items},
+        "unused": [key for key in (*rules.abilities, *rules.items) if not uses[key]],
+        "in_walls": len(in_walls),
+        "stuck": len(stuck),
+        "examples": in_walls[:_EXAMPLES] + stuck[:_EXAMPLES],
+        "duels": len(duels),
+        "hard_wins": sum(one.winner == one.match.levels.index("hard") for one in duels),
+    }
+    return figures | {"goals": _goals(figures)}
+
+
+def _by_hero(rules: Rules, matches: list[BalanceResult]) -> Figures:
+    table = {}
+    for key in rules.heroes:
+        games = [(hero, one.winner) for one in matches for hero in one.heroes if hero.hero == key]
+        if games:
+            table[key] = {
+                "games": len(games),
+                "win_percent": round(100 * fmean(hero.team == won for hero, won in games), 1),
+            }
+            for name in ("kills", "deaths", "assists", "gold"):
+                table[key][name] = round(fmean(getattr(hero, name) for hero, _ in games), 1)
+    return table
+
+
+def _goals(figures: Figures) -> dict[str, bool]:
+    def inside(values: list[float], bounds: tuple[int, int]) -> bool:
+        return bounds[0] <= min(values) and max(values) <= bounds[1]
+
+    hero_percents = [hero["win_percent"] for hero in figures["heroes"].values()]
+    goals = {
+        "all_end_by_30_minutes": not figures["unfinished"],
+        "median_12_to_18_minutes": inside([figures["minutes"]["median"]], MEDIAN_MINUTES),
+        "each_side_40_to_60_percent": inside(figures["side_win_percent"], SIDE_PERCENT),
+        "each_hero_35_to_65_percent": inside(hero_percents, HERO_PERCENT),
+        "every_ability_and_item_used": not figures["unused"],
+        "nobody_in_a_wall_or_stuck": not figures["in_walls"] + figures["stuck"],
+    }
+    if duels := figures["duels"]:
+        goals["hard_beats_easy_9_in_10"] = 100 * figures["hard_wins"] >= _HARD_PERCENT * duels
+    return goals

@@ -32,7 +32,7 @@ LINE_UP = (
 OWN_SEAT = 0  # a tank: in the thick of it, and alive for longest
 _LEVEL = 9
 _GOLD = 3_500
-_MUSTER_MM = 6_000  # how far short of the middle the teams line up
+_START_GAP_MM = 6_000  # how far short of the middle the teams line up
 _ABREAST_MM = (0, -2_400, 2_400, -2_000, 600)  # by place in the team
 _MINIONS_NEAR_MM = 4_000  # the fight starts as the first waves meet
 _LATEST_START_TICK = 90 * TICK_RATE
@@ -46,7 +46,7 @@ class Fight:
     def __init__(self, rules: Rules, seed: int) -> None:
         """Runs the match up to the moment when the teams face each other."""
         self._rules = rules
-        self._dice = random.Random(seed)
+        self._rng = random.Random(seed)
         self._world = world = create_world(
             rules, seed, [SeatSetup(hero, True, "normal") for hero in LINE_UP]
         )
@@ -58,7 +58,7 @@ class Fight:
             distance((minion.x, minion.y), self.middle) < _MINIONS_NEAR_MM
             for minion in world.minions
         ):
-            step(world, self._frame([(hero, self._prepare(hero)) for hero in world.heroes]))
+            step(world, self._frame([(hero, self._setup_command(hero)) for hero in world.heroes]))
 
     def views(self, seconds: float, frames_per_s: int) -> Iterator[View]:
         """As OWN_SEAT sees it. The logic runs inside the iteration, as a client's does."""
@@ -83,7 +83,7 @@ class Fight:
     def _frame(self, orders: list[tuple[Hero, Command | None]]) -> list[tuple[int, bytes]]:
         return [(hero.seat, encode(order, self._world.tick)) for hero, order in orders if order]
 
-    def _prepare(self, hero: Hero) -> Command | None:
+    def _setup_command(self, hero: Hero) -> Command | None:
         rules = self._rules
         for slot in (Slot.R, *sorted((Slot.Q, Slot.W, Slot.E), key=hero.ranks.__getitem__)):
             if can_learn(rules, hero, slot):
@@ -93,10 +93,10 @@ class Fight:
         item = shop.next_purchase(rules, hero.key, hero.items, hero.gold)
         if item and hero.route:
             return Command(CommandKind.BUY, target=rules.item_keys.index(item))
-        return Command(CommandKind.MOVE, *self._muster(hero))
+        return Command(CommandKind.MOVE, *self._start_position(hero))
 
-    def _muster(self, hero: Hero) -> Point:
-        back_mm = _MUSTER_MM if hero.attack_range > 3_000 else _MUSTER_MM * 2 // 3
+    def _start_position(self, hero: Hero) -> Point:
+        back_mm = _START_GAP_MM if hero.attack_range > 3_000 else _START_GAP_MM * 2 // 3
         aside_mm = _ABREAST_MM[hero.seat % TEAM_SIZE]
         place = self.middle[0] - back_mm + aside_mm, self.middle[1] + back_mm + aside_mm
         return mirror(place) if hero.team else place
@@ -111,7 +111,7 @@ class Fight:
         if foe is None:
             return Command(CommandKind.ATTACK_MOVE, *self.middle)
         if (world.tick + 4 * hero.seat) % _CAST_EVERY_TICKS < _THINK_TICKS:
-            for slot in self._dice.sample(range(Slot.R + 1), Slot.R + 1):
+            for slot in self._rng.sample(range(Slot.R + 1), Slot.R + 1):
                 if cast := self._cast(hero, slot, foe):
                     return cast
         turn, within = divmod(world.tick + 7 * hero.seat, _SIDESTEP_EVERY_TICKS)

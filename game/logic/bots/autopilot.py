@@ -1,4 +1,4 @@
-"""A bot outside the logic, whose commands travel over the network like a person's."""
+"""A bot outside the logic, whose commands travel over the network like a human's."""
 
 from game.logic.bots.decide import think
 from game.logic.bots.perception import Perception
@@ -11,13 +11,13 @@ from game.logic.state.world import World
 
 _CLICK_TICKS = 3  # five commands a second, as a busy player gives
 _SAVED_CLICKS = 3
-_ECHO_TICKS = 9  # the longest that it expects an order to take to show in the world
+_ROUND_TRIP_TICKS = 9  # the longest that it expects an order to take to show in the world
 
 
 class Autopilot:
     def __init__(self, seat: int, seed: int) -> None:
         self._seat = seat
-        self._memory = BotMemory(dice=seed * 2654435761 + seat & 0xFFFF_FFFF)
+        self._memory = BotMemory(rng=seed * 2654435761 + seat & 0xFFFF_FFFF)
         self._click_tick = 0
         self._last_order: Command | None = None
         self._order_tick = 0
@@ -29,10 +29,10 @@ class Autopilot:
             return []
         orders = []
         if memory.think_tick <= tick:
-            outlook = Perception(world, hero.team)
-            if memory.post is None:
-                memory.post = first_role(outlook, hero)
-            orders = think(outlook, hero, memory, world.rules.bots.normal)
+            perception = Perception(world, hero.team)
+            if memory.lane_role is None:
+                memory.lane_role = first_role(perception, hero)
+            orders = think(perception, hero, memory, world.rules.bots.normal)
         if orders:
             self._last_order, self._order_tick = orders[-1], tick
         elif self._click_tick <= tick:
@@ -42,8 +42,8 @@ class Autopilot:
         return orders
 
     def _idle_click(self, hero: Hero, tick: int) -> Command:
-        """People click again on what they have already ordered. This changes nothing either."""
-        in_flight = tick - self._order_tick < _ECHO_TICKS
+        """A command that changes nothing, like a human's repeated click on the same order."""
+        in_flight = tick - self._order_tick < _ROUND_TRIP_TICKS
         last = self._last_order
         if in_flight and last and last.kind in (CommandKind.MOVE, CommandKind.ATTACK):
             return last

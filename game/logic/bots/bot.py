@@ -1,4 +1,4 @@
-"""One bot during one thought: itself, what is around it, and the orders that it can give."""
+"""A bot's context for one decision: its hero, its surroundings, and the orders it can give."""
 
 from math import isqrt
 
@@ -22,23 +22,23 @@ _RANGED_MM = 3000
 
 class Bot:
     def __init__(
-        self, outlook: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec
+        self, perception: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec
     ) -> None:
-        self.outlook = outlook
+        self.perception = perception
         self.hero = hero
         self.memory = memory
         self.level = level
-        self.rules = outlook.rules
-        self.tick = outlook.tick
+        self.rules = perception.rules
+        self.tick = perception.tick
         self.team = team = hero.team
-        self.atlas = lane_map_of(outlook.rules.terrain)
+        self.lanes = lane_map_of(perception.rules.terrain)
         x, y = self.here = hero.x, hero.y
-        self.foes = [e for e in outlook.enemies if (e.x - x) ** 2 + (e.y - y) ** 2 < NEAR_MM**2]
-        self.our_minions, self.their_minions = outlook.minions_near(x, y, NEAR_MM)
-        structures = outlook.structures_near(x, y, _STRUCTURE_MM)
+        self.foes = [e for e in perception.enemies if (e.x - x) ** 2 + (e.y - y) ** 2 < NEAR_MM**2]
+        self.our_minions, self.their_minions = perception.minions_near(x, y, NEAR_MM)
+        structures = perception.structures_near(x, y, _STRUCTURE_MM)
         self.our_towers = [one for one in structures if one.team == team]
         self.their_towers = [one for one in structures if one.team != team]  # core and fountain too
-        self.wary = False  # set once it has judged that a fight would go badly
+        self.wary = False  # set once it has estimated that a fight would go badly
 
     @property
     def is_ranged(self) -> bool:
@@ -55,7 +55,7 @@ class Bot:
         """The living team-mates this near, without the bot itself."""
         return [
             ally
-            for ally in self.outlook.allies
+            for ally in self.perception.allies
             if ally.alive and ally is not self.hero and self.away_mm(ally) <= reach_mm
         ]
 

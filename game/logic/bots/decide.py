@@ -1,4 +1,4 @@
-"""One thought of one bot: look after skills and items, then do the most urgent thing."""
+"""One decision of one bot: learn skills and buy items, then run the most urgent behaviour."""
 
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.dodging import dodge
@@ -9,7 +9,7 @@ from game.logic.bots.perception import Perception
 from game.logic.bots.roles import make_room
 from game.logic.bots.spells import cast_to_protect
 from game.logic.bots.strategy import choose_task
-from game.logic.bots.travel import break_away, haven, is_dithering, travel
+from game.logic.bots.travel import break_away, is_dithering, retreat_point, travel
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.scene import Action
 from game.logic.rules import Rules
@@ -26,19 +26,19 @@ _CALM_THINK_TICKS = 10  # with no enemy in sight there is nothing to react to
 _DRIFT_MM = 1500
 
 
-def think(outlook: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec) -> Orders:
+def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec) -> Orders:
     """Changes nothing but `memory`."""
-    tick, planning = outlook.tick, memory.plan_tick <= outlook.tick
-    orders = _grow(outlook.rules, hero) if planning else []
+    tick, planning = perception.tick, memory.plan_tick <= perception.tick
+    orders = _learn_and_buy(perception.rules, hero) if planning else []
     if planning:
         memory.plan_tick = tick + PLAN_TICKS
         memory.optimism_percent = memory.spread(level.misjudge_percent)
         memory.drift_mm = memory.spread(_DRIFT_MM)
-        make_room(outlook, hero, memory)
+        make_room(perception, hero, memory)
     if not hero.alive:
         memory.think_tick = min(tick + PLAN_TICKS, hero.respawn_tick + 1)
         return orders
-    bot = Bot(outlook, hero, memory, level)
+    bot = Bot(perception, hero, memory, level)
     alert = bot.foes or bot.their_minions or bot.their_towers
     memory.think_tick = tick + max(ticks(level.think_ms), 0 if alert else _CALM_THINK_TICKS)
     if planning:
@@ -58,7 +58,7 @@ def _act(bot: Bot) -> Orders:
             if (orders := behaviour(bot)) is not None:
                 return orders
     if bot.memory.flee_until > bot.tick:
-        return bot.move(haven(bot))
+        return bot.move(retreat_point(bot))
     if (orders := leave_tower(bot)) is not None:
         return orders
     if (orders := _work(bot)) is not None:
@@ -79,8 +79,8 @@ def _work(bot: Bot) -> Orders | None:
             return work_lane(bot)
 
 
-def _grow(rules: Rules, hero: Hero) -> Orders:
-    """The ultimate first, one rank in everything, then the hero's own order; and its build."""
+def _learn_and_buy(rules: Rules, hero: Hero) -> Orders:
+    """Spend at most one skill point, and buy the next item of the hero's build."""
     orders = []
     if hero.skill_points:
         slots = learning_order(rules, hero.key, hero.ranks)

@@ -5,16 +5,16 @@ from game.logic.bots.perception import Hazard
 from game.logic.model.geometry import Point, nearest_on_segment, toward, within
 from game.logic.rules.values import ticks
 
-_BERTH_MM = 1000
+_MARGIN_MM = 1000
 
 
 def dodge(bot: Bot) -> Orders | None:
-    for hazard in bot.outlook.hazards():
+    for hazard in bot.perception.hazards():
         closest = nearest_on_segment(bot.here, hazard.start, hazard.end)
         reach_mm = hazard.radius_mm + bot.hero.radius
-        entering_mm = _BERTH_MM if bot.hero.route else 0  # so that it does not walk back in
+        entering_mm = _MARGIN_MM if bot.hero.route else 0  # so that it does not walk back in
         if within(bot.here, closest, reach_mm + entering_mm) and _notices(bot, hazard):
-            for side_mm in (reach_mm + _BERTH_MM, -reach_mm - _BERTH_MM):
+            for side_mm in (reach_mm + _MARGIN_MM, -reach_mm - _MARGIN_MM):
                 spot = toward(closest, _way_out(bot, hazard, closest), side_mm)
                 if bot.rules.terrain.is_open(*spot) and bot.tower_over(spot) is None:
                     return bot.move(spot)
@@ -22,7 +22,7 @@ def dodge(bot: Bot) -> Orders | None:
 
 
 def _notices(bot: Bot, hazard: Hazard) -> bool:
-    """The same answer in every thought, or a bot would get several tries at one shot."""
+    """The same answer in every decision, or a bot would get several tries at one shot."""
     luck = (hazard.id * 61 + bot.hero.seat % 5 * 37) % 100
     age_ticks = bot.tick - hazard.start_tick
     return age_ticks >= ticks(bot.level.reaction_ms) and luck < bot.level.dodge_percent

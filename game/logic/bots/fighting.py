@@ -1,9 +1,9 @@
-"""With enemy heroes near: fight, run, or trade blows without committing."""
+"""With enemy heroes near: fight, flee, or harass without committing."""
 
 from game.logic.bots.bot import Bot, Orders, health_percent
 from game.logic.bots.odds import odds_against, seconds_to_kill, toughness
 from game.logic.bots.spells import cast_in_fight, cast_to_escape, cast_to_harass
-from game.logic.bots.travel import haven
+from game.logic.bots.travel import retreat_point
 from game.logic.combat.damage import mitigated
 from game.logic.combat.targeting import in_reach
 from game.logic.model.geometry import toward, within
@@ -33,14 +33,14 @@ def face_enemies(bot: Bot) -> Orders | None:
     if hurt and not (odds > teamplay.engage_odds and in_reach(hero, target, 1000)):
         return _flee(bot, closest)
 
-    needed = teamplay.stay_odds if _is_drawn_in(bot) else teamplay.engage_odds
+    needed = teamplay.stay_odds if _is_engaged(bot) else teamplay.engage_odds
     if bot.tower_over(bot.firing_spot(target)):
         needed = teamplay.engage_odds + _DIVE_ODDS
     elif memory.task is Task.FARM and hero.level < bot.rules.levels.ultimate_ranks[0]:
         needed += _EARLY_ODDS
     if odds >= needed and memory.flee_until <= bot.tick and _can_catch(bot, target):
         return _fight(bot, target, closest)
-    bot.wary = odds < teamplay.stay_odds and not _is_at_bay(bot, closest)
+    bot.wary = odds < teamplay.stay_odds and not _hides_under_tower(bot, closest)
     outmatched = odds < teamplay.flee_odds and bot.away_mm(closest) < _THREAT_MM
     if bot.wary and (outmatched or _is_attacked(bot)):
         return _flee(bot, closest)
@@ -49,7 +49,7 @@ def face_enemies(bot: Bot) -> Orders | None:
 
 def hunt(bot: Bot) -> Orders | None:
     """Close in on the prey. None once it is lost, safe or too strong."""
-    prey = bot.outlook.unit(bot.memory.subject)
+    prey = bot.perception.unit(bot.memory.subject)
     if prey is None or bot.wary or bot.tower_over((prey.x, prey.y)):
         return None
     return bot.attack(prey) if bot.away_mm(prey) < _THREAT_MM else bot.move((prey.x, prey.y))
@@ -73,13 +73,13 @@ def _is_attacked(bot: Bot) -> bool:
     return any(foe.target == bot.hero.id for foe in bot.foes)
 
 
-def _is_at_bay(bot: Bot, foe: Hero) -> bool:
+def _hides_under_tower(bot: Bot, foe: Hero) -> bool:
     """Whether the odds are bad only because the enemy stands under a tower."""
     friends = len(bot.friends()) + 1
     return friends >= len(bot.foes) and bot.tower_over((foe.x, foe.y), 0) is not None
 
 
-def _is_drawn_in(bot: Bot) -> bool:
+def _is_engaged(bot: Bot) -> bool:
     """It is fighting already, or a team-mate is, or an enemy is upon it."""
     if bot.memory.fight_until > bot.tick:
         return True
@@ -114,14 +114,14 @@ def _fight(bot: Bot, target: Hero, closest: Hero) -> Orders:
     reloading = hero.attack_ready > (bot.tick + 4) * SUBTICKS and hero.action is not Action.ATTACK
     crowded = bot.away_mm(closest) < _KITE_MM and closest.attack_range < hero.attack_range
     if bot.level.kites and bot.is_ranged and reloading and crowded:
-        return bot.move(toward(bot.here, haven(bot), 2000))
+        return bot.move(toward(bot.here, retreat_point(bot), 2000))
     return bot.attack(target)
 
 
 def _flee(bot: Bot, chaser: Hero) -> Orders:
     bot.memory.fight_until = 0
     bot.memory.flee_until = bot.tick + _COMMIT_TICKS // 2
-    goal = haven(bot)
+    goal = retreat_point(bot)
     return bot.move(goal) + (cast_to_escape(bot, chaser, goal) or [])
 
 

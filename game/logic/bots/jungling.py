@@ -10,26 +10,26 @@ from game.logic.rules.values import ticks
 from game.logic.state.bot_memory import Task
 
 _WAIT_MM = 3000  # from a camp that is about to return
-_MUSTER_MM = 7000  # from the boss, until enough have come
+_GATHER_MM = 7000  # from the boss, until enough have come
 _BOSS_PARTY = 3
 _CLAIM_MM = 7000
 
 
 def next_camp(bot: Bot, patience_ticks: int) -> int | None:
     """The camp of its own half or the river that it can start on soonest, if that is soon."""
-    outlook, expected = bot.outlook, bot.memory.camp_ticks
-    people = [ally for ally in bot.friends(60_000) if bot.hero.bot and not ally.bot]
+    perception, expected = bot.perception, bot.memory.camp_ticks
+    humans = [ally for ally in bot.friends(60_000) if bot.hero.bot and not ally.bot]
     options = []
-    for monster_id, key, home in outlook.camps():
+    for monster_id, key, home in perception.camps():
         spec = bot.rules.monsters[key]
         if spec.boss or depth_mm(bot.team, home) > 0:
             continue
         due = expected.get(monster_id, ticks(spec.first_ms))
-        if outlook.unit(monster_id):
+        if perception.unit(monster_id):
             due = expected[monster_id] = bot.tick
-        elif due < bot.tick and outlook.sees(*home):
+        elif due < bot.tick and perception.sees(*home):
             due = expected[monster_id] = bot.tick + ticks(spec.respawn_ms)
-        if not in_circle(people, home, _CLAIM_MM):
+        if not in_circle(humans, home, _CLAIM_MM):
             walk_ticks = distance(bot.here, home) // max(bot.hero.step_mm, 1)
             options.append((max(walk_ticks, due - bot.tick), monster_id))
     delay_ticks, monster_id = min(options, default=(patience_ticks, 0))
@@ -38,21 +38,21 @@ def next_camp(bot: Bot, patience_ticks: int) -> int | None:
 
 def work_camp(bot: Bot) -> Orders | None:
     """None once the camp turns out to be empty."""
-    memory, outlook = bot.memory, bot.outlook
-    home, monster = outlook.home_of(memory.subject), outlook.unit(memory.subject)
+    memory, perception = bot.memory, bot.perception
+    home, monster = perception.home_of(memory.subject), perception.unit(memory.subject)
     if home is None:
         return None
     if monster is None:
         overdue = memory.camp_ticks.get(memory.subject, bot.tick) < bot.tick
-        if outlook.sees(*home) and (overdue or memory.task is Task.BOSS):
+        if perception.sees(*home) and (overdue or memory.task is Task.BOSS):
             return None
-        return travel(bot, approach(home, bot.here, _WAIT_MM) if outlook.sees(*home) else home)
+        return travel(bot, approach(home, bot.here, _WAIT_MM) if perception.sees(*home) else home)
     if not monster.vulnerable:
         return bot.move(approach(home, bot.here, _WAIT_MM))
     if memory.task is Task.BOSS and health_percent(monster) == 100:
-        party = [ally for ally in in_circle(outlook.allies, home, 12_000) if ally.alive]
+        party = [ally for ally in in_circle(perception.allies, home, 12_000) if ally.alive]
         if len(party) < _BOSS_PARTY:
-            return travel(bot, approach(home, bot.here, _MUSTER_MM))
+            return travel(bot, approach(home, bot.here, _GATHER_MM))
     if bot.away_mm(monster) > _CLAIM_MM:
         return travel(bot, (monster.x, monster.y))
     return bot.attack(monster) + (cast_to_farm(bot, monster, ()) or [])

@@ -1,4 +1,4 @@
-"""Places in a player's terms: which lane, how far along it, and on whose half."""
+"""Lane geometry for bots: which lane a point is in, how far along it, and on whose half."""
 
 from bisect import bisect_right
 from functools import lru_cache
@@ -20,11 +20,11 @@ class LanePosition(NamedTuple):
 
 
 class LaneMap:
-    """Worked out for team 0 and mirrored for team 1. The memo depends on the map alone."""
+    """Worked out for team 0 and mirrored for team 1. The cache depends on the map alone."""
 
     def __init__(self, terrain: Terrain) -> None:
         self._lanes = terrain.lanes[0]
-        self._marks = [
+        self._distances = [
             [0, *accumulate(distance(a, b) for a, b in pairwise(lane))] for lane in self._lanes
         ]
         self._spots: dict[Point, LanePosition] = {}
@@ -42,26 +42,26 @@ class LaneMap:
         spot = self.locate(team, unit.x, unit.y)
         if spot.lane == lane or depth_mm(team, (unit.x, unit.y)) < 0:
             return spot.along_mm
-        return spot.along_mm + self._marks[lane][-1] - self._marks[spot.lane][-1]
+        return spot.along_mm + self._distances[lane][-1] - self._distances[spot.lane][-1]
 
     def point(self, team: int, lane: int, along_mm: int) -> Point:
-        points, marks = self._lanes[lane], self._marks[lane]
-        along_mm = min(max(along_mm, 0), marks[-1] - 1)
-        leg = bisect_right(marks, along_mm) - 1
-        point = approach(points[leg], points[leg + 1], along_mm - marks[leg])
+        points, distances = self._lanes[lane], self._distances[lane]
+        along_mm = min(max(along_mm, 0), distances[-1] - 1)
+        leg = bisect_right(distances, along_mm) - 1
+        point = approach(points[leg], points[leg + 1], along_mm - distances[leg])
         return mirror(point) if team else point
 
     def river_mm(self, lane: int) -> int:
         """How far along the lane it crosses the river."""
-        marks = self._marks[lane]
-        return marks[len(marks) // 2 - 1]
+        distances = self._distances[lane]
+        return distances[len(distances) // 2 - 1]
 
     def _project(self, point: Point) -> LanePosition:
         options = []
         for lane, points in enumerate(self._lanes):
-            for (a, b), mark in zip(pairwise(points), self._marks[lane], strict=False):
+            for (a, b), start_mm in zip(pairwise(points), self._distances[lane], strict=False):
                 foot = nearest_on_segment(point, a, b)
-                options.append((distance(point, foot), lane, mark + distance(a, foot)))
+                options.append((distance(point, foot), lane, start_mm + distance(a, foot)))
         aside_mm, lane, along_mm = min(options)
         return LanePosition(lane, along_mm, aside_mm <= _LANE_HALF_WIDTH_MM)
 

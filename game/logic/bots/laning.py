@@ -2,7 +2,7 @@
 
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.spells import cast_to_farm
-from game.logic.bots.travel import break_away, haven, travel
+from game.logic.bots.travel import break_away, retreat_point, travel
 from game.logic.combat.damage import mitigated
 from game.logic.combat.targeting import in_reach
 from game.logic.model.commands import Command, CommandKind
@@ -13,10 +13,10 @@ from game.logic.state.units import Hero, Minion, Order, Structure
 
 _FARM_MM = 9000
 _BEHIND_WAVE_MM = 3000
-_TOWER_BERTH_MM = 11_500
+_TOWER_GAP_MM = 11_500
 _STAGING_MM = 16_000  # where a group waits for its wave, short of the enemy's tower
 _SLACK_MM = 1500  # places along a lane are only known this well
-_OWN_BANK_MM = 12_000  # short of the river, where a laner awaits the next wave
+_BEFORE_RIVER_MM = 12_000  # short of the river, where a laner awaits the next wave
 _SPARE_MM = 900
 _SHARE_MM = 9000
 _ARRIVED_MM = 14_000
@@ -26,13 +26,13 @@ def work_lane(bot: Bot) -> Orders:
     for behaviour in (_siege, _farm):
         if (orders := behaviour(bot)) is not None:
             return orders
-    return travel(bot, _node(bot))
+    return travel(bot, _lane_position(bot))
 
 
 def leave_tower(bot: Bot) -> Orders | None:
     """Out of an enemy tower's range, unless minions are taking its shots."""
     tower = bot.tower_over(bot.here)
-    if tower is None or _is_busy(bot, tower):
+    if tower is None or _is_distracted(bot, tower):
         return None
     place = tower.x, tower.y
     out = toward(place, bot.here, tower.attack_range + tower.radius + 3000)
@@ -41,7 +41,7 @@ def leave_tower(bot: Bot) -> Orders | None:
     return break_away(bot)
 
 
-def _is_busy(bot: Bot, tower: Structure) -> bool:
+def _is_distracted(bot: Bot, tower: Structure) -> bool:
     """Whether the bot can stand in its range for a while."""
     if tower.kind is UnitKind.FOUNTAIN:
         return False
@@ -58,12 +58,12 @@ def _is_safe(bot: Bot, spot: Point) -> bool:
     """The whole way there, with a step to spare, or the bot would turn back at the range's edge."""
     for tower in bot.their_towers:
         closest = nearest_on_segment((tower.x, tower.y), bot.here, spot)
-        if bot.tower_over(closest, _SPARE_MM) is tower and not _is_busy(bot, tower):
+        if bot.tower_over(closest, _SPARE_MM) is tower and not _is_distracted(bot, tower):
             return False
     return not (bot.wary and _is_exposed(bot, spot))
 
 
-def _berth_mm(bot: Bot, foe: Hero) -> int:
+def _spacing_mm(bot: Bot, foe: Hero) -> int:
     """How far to keep from one who would win a fight, or who could shoot without an answer."""
     if bot.wary:
         return max(foe.attack_range + 2000, 5000)
@@ -72,23 +72,27 @@ def _berth_mm(bot: Bot, foe: Hero) -> int:
 
 
 def _is_exposed(bot: Bot, spot: Point) -> bool:
-    return any(within(spot, (foe.x, foe.y), _berth_mm(bot, foe)) for foe in bot.foes)
+    return any(within(spot, (foe.x, foe.y), _spacing_mm(bot, foe)) for foe in bot.foes)
 
 
 def _siege(bot: Bot) -> Orders | None:
     if bot.memory.task is Task.DEFEND:
         return None
     for tower in bot.their_towers:
-        if tower.vulnerable and _is_busy(bot, tower) and _is_safe(bot, bot.firing_spot(tower)):
+        if (
+            tower.vulnerable
+            and _is_distracted(bot, tower)
+            and _is_safe(bot, bot.firing_spot(tower))
+        ):
             # The wave that covers the siege must outlive the defenders' wave.
             outnumbered = len(bot.their_minions) >= len(bot.our_minions)
-            if (outnumbered and tower.health > 8 * bot.hero.attack) or _is_watched(bot, tower):
+            if (outnumbered and tower.health > 8 * bot.hero.attack) or _is_defended(bot, tower):
                 return None
             return bot.attack(tower)
     return None
 
 
-def _is_watched(bot: Bot, tower: Structure) -> bool:
+def _is_defended(bot: Bot, tower: Structure) -> bool:
     """By as many defenders as there are attackers."""
     return sum(in_reach(tower, foe) for foe in bot.foes) > len(bot.friends())
 
@@ -107,15 +111,15 @@ def _farm(bot: Bot) -> Orders | None:
         return []
     patient = task is Task.FARM
     if patient and hero.level <= 6 and sum(minion.target == hero.id for minion in minions) > 2:
-        return bot.move(haven(bot))  # until the wave finds something else to hit
+        return bot.move(retreat_point(bot))  # until the wave finds something else to hit
     if patient and _yields_last_hits(bot):
         minions = [minion for minion in minions if minion.health > 3 * hero.attack]
     elif bot.chance(bot.level.last_hit_percent):
         weakest = min(minions, key=lambda minion: minion.health)
-        blow = mitigated(hero.attack, weakest.armour)
-        if weakest.health <= blow + _incoming(bot, weakest):
+        damage = mitigated(hero.attack, weakest.armour)
+        if weakest.health <= damage + _incoming(bot, weakest):
             return bot.attack(weakest)
-        if patient and weakest.health <= 2 * blow + _incoming(bot, weakest):
+        if patient and weakest.health <= 2 * damage + _incoming(bot, weakest):
             return _stand_by(bot, weakest)
     if not minions:
         return None
@@ -135,12 +139,12 @@ def _stand_by(bot: Bot, minion: Minion) -> Orders | None:
 
 
 def _incoming(bot: Bot, minion: Minion) -> int:
-    """About what our minions will take off it before the bot's blow lands."""
+    """About what our minions will take off it before the bot's attack hits."""
     return sum(ours.attack for ours in bot.our_minions if ours.target == minion.id) // 2
 
 
 def _yields_last_hits(bot: Bot) -> bool:
-    """A bot leaves the gold to a person, and a support leaves it to anyone."""
+    """A bot leaves the gold to a human, and a support leaves it to anyone."""
     is_support = bot.rules.heroes[bot.hero.key].role == "support"
     return any(
         (bot.hero.bot and not ally.bot) or (is_support and ally.key != bot.hero.key)
@@ -148,33 +152,35 @@ def _yields_last_hits(bot: Bot) -> bool:
     )
 
 
-def _node(bot: Bot) -> Point:
+def _lane_position(bot: Bot) -> Point:
     """Behind the front of the wave, between the lane's two foremost structures."""
     team, lane = bot.team, bot.memory.lane
     ours, theirs = (front_structure(bot, side, lane) for side in (team, 1 - team))
-    guard_mm = bot.atlas.along_mm(team, lane, ours)
-    limit_mm = bot.atlas.along_mm(team, lane, theirs) - _TOWER_BERTH_MM
-    wave_mm, intruder_mm = 0, limit_mm + _TOWER_BERTH_MM
-    for minion in bot.outlook.minions():
+    guard_mm = bot.lanes.along_mm(team, lane, ours)
+    limit_mm = bot.lanes.along_mm(team, lane, theirs) - _TOWER_GAP_MM
+    wave_mm, intruder_mm = 0, limit_mm + _TOWER_GAP_MM
+    for minion in bot.perception.minions():
         if minion.lane == lane:
-            along_mm = bot.atlas.along_mm(team, lane, minion)
+            along_mm = bot.lanes.along_mm(team, lane, minion)
             if minion.team == team:
                 wave_mm = max(wave_mm, along_mm)
             else:
                 intruder_mm = min(intruder_mm, along_mm)
     if ours.kind is UnitKind.TOWER and ours.tier == 0 and wave_mm:
-        guard_mm = bot.atlas.river_mm(lane) - _OWN_BANK_MM
+        guard_mm = bot.lanes.river_mm(lane) - _BEFORE_RIVER_MM
     along_mm = max(wave_mm - _BEHIND_WAVE_MM, guard_mm)
     if bot.memory.task is Task.PUSH and len(bot.friends(_ARRIVED_MM)) >= 2:
-        along_mm = max(along_mm, limit_mm + _TOWER_BERTH_MM - _STAGING_MM)
+        along_mm = max(along_mm, limit_mm + _TOWER_GAP_MM - _STAGING_MM)
     for foe in bot.foes:
-        if (berth_mm := _berth_mm(bot, foe)) and bot.atlas.locate(team, foe.x, foe.y).lane == lane:
-            limit_mm = min(limit_mm, bot.atlas.along_mm(team, lane, foe) - berth_mm - _SLACK_MM)
-    x, y = bot.atlas.point(team, lane, min(along_mm, intruder_mm - _BEHIND_WAVE_MM, limit_mm))
+        if (spacing_mm := _spacing_mm(bot, foe)) and bot.lanes.locate(
+            team, foe.x, foe.y
+        ).lane == lane:
+            limit_mm = min(limit_mm, bot.lanes.along_mm(team, lane, foe) - spacing_mm - _SLACK_MM)
+    x, y = bot.lanes.point(team, lane, min(along_mm, intruder_mm - _BEHIND_WAVE_MM, limit_mm))
     return x + bot.memory.drift_mm, y + bot.memory.drift_mm
 
 
 def front_structure(bot: Bot, team: int, lane: int) -> Structure:
     """The team's outermost tower in the lane, or its core."""
-    structures = bot.outlook.structures(team)
+    structures = bot.perception.structures(team)
     return next((one for one in structures if one.lane == lane), structures[0])

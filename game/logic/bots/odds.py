@@ -1,4 +1,4 @@
-"""Who would win the fight that is at hand, judged from health bars and the scoreboard."""
+"""Estimates who would win a fight, from health bars and the scoreboard."""
 
 from math import isqrt
 
@@ -18,12 +18,12 @@ def odds_against(bot: Bot, target: Hero) -> int:
     A side's strength is its health times its damage (Lanchester's square law).
     """
     hero, place = bot.hero, (target.x, target.y)
-    allies = [ally for ally in bot.outlook.allies if ally.alive and ally is not hero]
+    allies = [ally for ally in bot.perception.allies if ally.alive and ally is not hero]
     near = in_circle(allies, place, _JOINS_MM)
     ours = [hero, *(ally for ally in near if health_percent(ally) > bot.level.retreat_percent)]
     theirs = [
         foe
-        for foe in bot.outlook.enemies
+        for foe in bot.perception.enemies
         if bot.away_mm(foe) < NEAR_MM or within(place, (foe.x, foe.y), _JOINS_MM)
     ]
     our_damage = sum(map(_hero_damage, ours)) + sum(map(_damage, bot.our_minions)) // 3

@@ -1,4 +1,4 @@
-"""What one team knows of the world: the only window that a bot has on it.
+"""The world as one team sees it through fog. Bots read the world only through this.
 
 No module that decides anything imports `World`. Of the enemies handed out here, bots read only
 what a player's screen shows: place, facing, motion, health, level, stats and whom they attack.

@@ -56,7 +56,7 @@ def cast_to_farm(bot: Bot, target: Unit, crowd: Sequence[Unit]) -> Orders | None
     return None
 
 
-def cast_to_escape(bot: Bot, chaser: Hero, haven: Point) -> Orders | None:
+def cast_to_escape(bot: Bot, chaser: Hero, retreat_point: Point) -> Orders | None:
     hero, away_mm = bot.hero, bot.away_mm(chaser)
     if away_mm > chaser.attack_range + _CLOSE_MM:
         return None
@@ -64,13 +64,13 @@ def cast_to_escape(bot: Bot, chaser: Hero, haven: Point) -> Orders | None:
         if slot == Slot.R:
             continue
         if ability.role == "escape" or (ability.moves_caster and ability.aim != "unit"):
-            return _leap(bot, slot, ability, haven)
+            return _leap(bot, slot, ability, retreat_point)
         if ability.role == "control" and (orders := _aim(bot, slot, ability, chaser)):
             return orders
     desperate = health_percent(hero) < 20 and bot.tick - hero.combat_tick < _HURT_TICKS
     can_blink = desperate and can_cast(bot.rules, hero, Slot.BLINK, bot.tick)
     if can_blink and bot.chance(bot.level.cast_percent):
-        return _leap(bot, Slot.BLINK, bot.rules.kits[hero.key][Slot.BLINK], haven)
+        return _leap(bot, Slot.BLINK, bot.rules.kits[hero.key][Slot.BLINK], retreat_point)
     return None
 
 
@@ -153,7 +153,7 @@ def _aim(bot: Bot, slot: Slot, ability: Ability, target: Unit) -> Orders | None:
         return None
     if ability.moves_caster and not bot.rules.terrain.clear_line(bot.here, spot):
         return None
-    if isinstance(target, Hero) and _is_screened(bot, ability, spot):
+    if isinstance(target, Hero) and _is_blocked(bot, ability, spot):
         return None
     return [Command(CommandKind.CAST, *spot, slot=slot)]
 
@@ -169,7 +169,7 @@ def _lead(bot: Bot, target: Unit, flight_ticks: int) -> Point:
     return x + bot.memory.spread(error_mm), y + bot.memory.spread(error_mm)
 
 
-def _is_screened(bot: Bot, ability: Ability, spot: Point) -> bool:
+def _is_blocked(bot: Bot, ability: Ability, spot: Point) -> bool:
     """Whether a minion would take the shot."""
     shot = ability.steps[0]
     if not isinstance(shot, Skillshot) or shot.pierce or shot.heroes_only:

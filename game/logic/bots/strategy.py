@@ -1,7 +1,7 @@
-"""What to do next, decided every couple of seconds.
+"""Chooses a bot's task, every couple of seconds.
 
-There is no captain. Team-mates know the same things and reason alike, so they come to the same
-plan, and where a person goes weighs most in it.
+No bot leads the team. Team-mates have the same information and run the same code, so they reach
+the same plan, and a human's position counts most in it.
 """
 
 from game.logic.bots.bot import Bot, health_percent, mana_percent
@@ -23,7 +23,7 @@ _FIT_PERCENT = 50
 _HELP_MM = 24_000
 _GANK_MM = 36_000
 _BOSS_MM = 55_000
-_PERSON_WEIGHT = 3
+_HUMAN_WEIGHT = 3
 _TIER_MM = 14_000  # a group walks this much further for a tower that is one tier further out
 
 
@@ -35,7 +35,7 @@ def choose_task(bot: Bot) -> None:
 
 def _is_grouping(bot: Bot) -> bool:
     teamplay = bot.rules.bots.teamplay
-    alone = bot.memory.post is LaneRole.TOP
+    alone = bot.memory.lane_role is LaneRole.TOP
     return bot.tick >= ticks(teamplay.all_in_ms if alone else teamplay.group_ms)
 
 
@@ -53,45 +53,45 @@ def _recover(bot: Bot) -> Plan | None:
         spent = health < 65 or mana < 20
     else:
         # With nobody to fight, it is a good moment to go before it has to.
-        busy = bot.foes or bot.their_minions or bot.outlook.enemies_dead() > 2
+        busy = bot.foes or bot.their_minions or bot.perception.enemies_dead() > 2
         margin = 0 if busy else 12
         spent = health < bot.level.retreat_percent + margin or (mana < 10 and health < 60)
     return (Task.HOME, bot.memory.lane, 0) if spent else None
 
 
 def _defend(bot: Bot) -> Plan | None:
-    """The nearest heroes answer a threat, as many as it takes, the gravest threat first."""
-    outlook = bot.outlook
-    minions = [minion for minion in outlook.minions() if minion.team != bot.team]
-    exposed = [one for one in outlook.structures(bot.team) if one.vulnerable]
-    for structure in sorted(exposed, key=_gravity, reverse=True):
+    """The nearest heroes answer a threat, as many as it takes, the most serious threat first."""
+    perception = bot.perception
+    minions = [minion for minion in perception.minions() if minion.team != bot.team]
+    exposed = [one for one in perception.structures(bot.team) if one.vulnerable]
+    for structure in sorted(exposed, key=_priority, reverse=True):
         x, y = place = structure.x, structure.y
         wave = [m for m in minions if abs(m.x - x) < _SIEGE_MM and abs(m.y - y) < _SIEGE_MM]
         if not wave:
             continue
-        raiders = len(in_circle(outlook.enemies, place, _SIEGE_MM))
+        raiders = len(in_circle(perception.enemies, place, _SIEGE_MM))
         if _should_answer(bot, structure, raiders, len(wave)):
             return Task.DEFEND, wave[0].lane, structure.id
     return None
 
 
-def _gravity(structure: Structure) -> int:
+def _priority(structure: Structure) -> int:
     return 3 if structure.kind is UnitKind.CORE else structure.tier
 
 
 def _should_answer(bot: Bot, structure: Structure, raiders: int, minions: int) -> bool:
-    gravity, place = _gravity(structure), (structure.x, structure.y)
-    if not raiders and minions < 4 - gravity:
+    priority, place = _priority(structure), (structure.x, structure.y)
+    if not raiders and minions < 4 - priority:
         return False
-    if _is_finishing(bot) and (gravity < 3 or not raiders):
+    if _is_finishing(bot) and (priority < 3 or not raiders):
         return False
     away_mm = distance(bot.here, place)
-    if not _is_grouping(bot) and gravity < 2:
-        can_come = bot.memory.post is LaneRole.JUNGLE and away_mm < _GANK_MM
+    if not _is_grouping(bot) and priority < 2:
+        can_come = bot.memory.lane_role is LaneRole.JUNGLE and away_mm < _GANK_MM
         return can_come and not in_circle(bot.friends(2 * _GANK_MM), place, _HELP_MM)
-    if gravity < 2 and away_mm > 35_000 + 20_000 * min(raiders, 2):
+    if priority < 2 and away_mm > 35_000 + 20_000 * min(raiders, 2):
         return False
-    wanted = raiders + 1 if raiders > 1 or gravity > 1 else 1
+    wanted = raiders + 1 if raiders > 1 or priority > 1 else 1
     closer = sum(
         _is_available(ally, place) and distance((ally.x, ally.y), place) < away_mm
         for ally in bot.friends(away_mm * 2)
@@ -100,28 +100,28 @@ def _should_answer(bot: Bot, structure: Structure, raiders: int, minions: int) -
 
 
 def _is_available(ally: Hero, place: Point) -> bool:
-    """A bot can be counted on to come. A person counts once there."""
+    """A bot can be counted on to come. A human counts once there."""
     if ally.bot:
         return ally.alive and ally.memory.task is not Task.HOME
     return ally.alive and within(place, (ally.x, ally.y), _HELP_MM)
 
 
 def _take_boss(bot: Bot) -> Plan | None:
-    outlook = bot.outlook
-    boss = outlook.boss()
+    perception = bot.perception
+    boss = perception.boss()
     if boss is None or _is_finishing(bot) or not within(bot.here, boss[1], _BOSS_MM):
         return None
     boss_id, home = boss
-    party = [a for a in in_circle(outlook.allies, home, _BOSS_MM) if _is_available(a, home)]
-    monster = outlook.unit(boss_id)
+    party = [a for a in in_circle(perception.allies, home, _BOSS_MM) if _is_available(a, home)]
+    monster = perception.unit(boss_id)
     if monster is not None and health_percent(monster) < 100:
-        wanted = len(party) >= 2  # finish it, help a person with it, or contest it
+        wanted = len(party) >= 2  # finish it, help a human with it, or contest it
     elif not _is_grouping(bot) or (bot.their_towers and bot.our_minions):
         wanted = False
     else:
         fit = sum(health_percent(ally) >= _FIT_PERCENT for ally in party)
-        rivals = len(in_circle(outlook.enemies, home, _BOSS_MM))
-        unseen = TEAM_SIZE - len(outlook.enemies) - outlook.enemies_dead()
+        rivals = len(in_circle(perception.enemies, home, _BOSS_MM))
+        unseen = TEAM_SIZE - len(perception.enemies) - perception.enemies_dead()
         called = any(ally.bot and ally.memory.task is Task.BOSS for ally in party)
         wanted = fit >= 3 and (called or 2 * fit > 2 * rivals + unseen + 3)
     return (Task.BOSS, bot.memory.lane, boss_id) if wanted else None
@@ -133,26 +133,26 @@ def _help(bot: Bot) -> Plan | None:
         return None
     if bot.foes and (bot.memory.task is not Task.HUNT or bot.tick < bot.memory.flee_until):
         return None
-    is_jungler = bot.memory.post is LaneRole.JUNGLE and bot.hero.level >= 3
-    camp = bot.outlook.unit(bot.memory.subject) if bot.memory.task is Task.CAMP else None
+    is_jungler = bot.memory.lane_role is LaneRole.JUNGLE and bot.hero.level >= 3
+    camp = bot.perception.unit(bot.memory.subject) if bot.memory.task is Task.CAMP else None
     if camp is not None and health_percent(camp) < 70:
         return None
     reach_mm = _GANK_MM if is_jungler or _is_grouping(bot) else _HELP_MM
-    for foe in sorted(bot.outlook.enemies, key=bot.away_mm):
+    for foe in sorted(bot.perception.enemies, key=bot.away_mm):
         if bot.away_mm(foe) > reach_mm:
             break
         place = foe.x, foe.y
         mates = in_circle(bot.friends(2 * reach_mm), place, 9000)
         fighting = any(bot.tick - ally.offence_tick < 2 * TICK_RATE for ally in mates)
         if mates and (is_jungler or fighting):
-            guards = bot.outlook.structures_near(*place, 9000)
+            guards = bot.perception.structures_near(*place, 9000)
             if all(guard.team == bot.team for guard in guards):
                 return Task.HUNT, bot.memory.lane, foe.id
     return None
 
 
 def _jungle(bot: Bot) -> Plan | None:
-    if bot.memory.post is not LaneRole.JUNGLE or bot.their_towers:
+    if bot.memory.lane_role is not LaneRole.JUNGLE or bot.their_towers:
         return None
     patience_s = 32
     if _is_grouping(bot):  # only a camp on the way, and not while the team is across the river
@@ -163,18 +163,18 @@ def _jungle(bot: Bot) -> Plan | None:
 
 
 def _take_lane(bot: Bot) -> Plan:
-    post = bot.memory.post
+    lane_role = bot.memory.lane_role
     if _is_grouping(bot):
         return Task.PUSH, _lane_to_push(bot), 0
-    if post is None or post is LaneRole.JUNGLE:
-        return Task.FARM, bot.atlas.locate(bot.team, *bot.here).lane, 0
-    return Task.FARM, post.value, 0
+    if lane_role is None or lane_role is LaneRole.JUNGLE:
+        return Task.FARM, bot.lanes.locate(bot.team, *bot.here).lane, 0
+    return Task.FARM, lane_role.value, 0
 
 
 def _lane_to_push(bot: Bot) -> int:
     """That of the weakest structure near the team's centre of mass."""
-    living = [ally for ally in bot.outlook.allies if ally.alive]
-    weighted = [ally for ally in living for _ in range(1 if ally.bot else _PERSON_WEIGHT)]
+    living = [ally for ally in bot.perception.allies if ally.alive]
+    weighted = [ally for ally in living for _ in range(1 if ally.bot else _HUMAN_WEIGHT)]
     count = len(weighted)
     centre = sum(ally.x for ally in weighted) // count, sum(ally.y for ally in weighted) // count
 

@@ -1,4 +1,4 @@
-"""Getting about: across the map, out of danger and home."""
+"""Long-distance movement: across the map, out of danger and home."""
 
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.lanes import depth_mm
@@ -9,7 +9,7 @@ from game.logic.model.scene import Action
 
 _RECALL_SAVES_MM = 32_000  # a little more than a hero walks in the time of a recall
 _PAST_RIVER_MM = 9000  # as `depth_mm`: beyond this the enemy's outer towers begin
-_FAR_BANK_MM = 9000  # along a lane from the river: past that line, so the bot never stops there
+_CROSSING_MM = 9000  # along a lane from the river: past that line, so the bot never stops there
 _SHORT_TRIP_MM = 20_000
 _QUIET_TICKS = 20
 _MINION_NOTICE_MM = 11_000
@@ -33,14 +33,14 @@ def travel(bot: Bot, goal: Point) -> Orders:
     return [] if dithers else bot.move(stop)
 
 
-def haven(bot: Bot) -> Point:
+def retreat_point(bot: Bot) -> Point:
     """Where to run: back down the lane, behind the nearest tower, or home if that is no shelter."""
     team, fountain = bot.team, bot.rules.terrain.fountains[bot.team]
-    lane, along_mm, in_lane = bot.atlas.locate(team, *bot.here)
+    lane, along_mm, in_lane = bot.lanes.locate(team, *bot.here)
     if in_lane:
         behind_mm = along_mm - _FALL_BACK_MM
-        return bot.atlas.point(team, lane, behind_mm) if behind_mm > 0 else fountain
-    towers = in_circle(bot.outlook.structures(team), fountain, distance(bot.here, fountain))
+        return bot.lanes.point(team, lane, behind_mm) if behind_mm > 0 else fountain
+    towers = in_circle(bot.perception.structures(team), fountain, distance(bot.here, fountain))
     tower = nearest(towers, *bot.here)
     goal = toward((tower.x, tower.y), fountain, _BEHIND_TOWER_MM) if tower else fountain
     return _next_stop(bot, goal)
@@ -49,11 +49,11 @@ def haven(bot: Bot) -> Point:
 def break_away(bot: Bot) -> Orders:
     """Make for safety, and keep to that for long enough to get somewhere."""
     bot.memory.flee_until = bot.tick + _BREAK_AWAY_TICKS
-    return bot.move(haven(bot))
+    return bot.move(retreat_point(bot))
 
 
 def is_dithering(bot: Bot) -> bool:
-    """Whether two urges that undo each other have kept it walking on the spot."""
+    """Whether two behaviours that undo each other have kept it walking on the spot."""
     hero, memory = bot.hero, bot.memory
     walking = hero.route and not hero.action and hero.rooted_until <= bot.tick
     if not walking or not within(bot.here, memory.anchor, _SPOT_MM):
@@ -72,17 +72,17 @@ def _is_undisturbed(bot: Bot) -> bool:
 
 def _next_stop(bot: Bot, goal: Point) -> Point:
     """The enemy's half is entered and left along the lane that is being pushed."""
-    team, atlas = bot.team, bot.atlas
+    team, lanes = bot.team, bot.lanes
     inside = depth_mm(team, bot.here) > _PAST_RIVER_MM
     entering = depth_mm(team, goal) > _PAST_RIVER_MM
     if not (inside or entering) or within(bot.here, goal, _SHORT_TRIP_MM):
         return goal
-    spot, target = atlas.locate(team, *bot.here), atlas.locate(team, *goal)
+    spot, target = lanes.locate(team, *bot.here), lanes.locate(team, *goal)
     if not inside:
-        return atlas.point(team, target.lane, atlas.river_mm(target.lane) + _FAR_BANK_MM)
+        return lanes.point(team, target.lane, lanes.river_mm(target.lane) + _CROSSING_MM)
     if spot.lane == target.lane:
         return goal
     if spot.in_lane:
-        return atlas.point(team, spot.lane, atlas.river_mm(spot.lane))
+        return lanes.point(team, spot.lane, lanes.river_mm(spot.lane))
     on_river_mm = (bot.here[0] + bot.here[1]) // 2
     return on_river_mm, on_river_mm

@@ -1,6 +1,6 @@
-"""Carries out the steps of an ability or a trigger."""
+"""Runs the steps of an ability or a trigger."""
 
-from game.logic.combat.actions import launch_missile, take_off
+from game.logic.combat.actions import launch_missile, start_forced_move
 from game.logic.combat.damage import send_effects
 from game.logic.model.geometry import distance, toward
 from game.logic.model.scene import EventKind, Point
@@ -10,7 +10,7 @@ from game.logic.state.units import Cast, ForcedMove, Hero, Unit
 from game.logic.state.world import World, Zone
 from game.version import TICK_RATE
 
-_AFTERGLOW_TICKS = 4  # an area that strikes once stays this long, to be drawn
+_LINGER_TICKS = 4  # an area that strikes once stays this long, to be drawn
 _GAP_MM = 200  # between a hero and the unit that it dashed or blinked to
 
 
@@ -21,7 +21,7 @@ def run_steps(world: World, cast: Cast, first: int = 0) -> None:
     for index in range(first, len(steps)):
         step = steps[index]
         if isinstance(step, Dash | Blink):
-            take_off(world, hero, _flight(world, hero, target, cast, index, step))
+            start_forced_move(world, hero, _forced_move(world, hero, target, cast, index, step))
             return  # the rest run when it lands
         if isinstance(step, Area):
             world.zones.append(_zone(world, cast, index, step))
@@ -60,7 +60,7 @@ def _zone(world: World, cast: Cast, index: int, area: Area) -> Zone:
         origin, end = (hero.x, hero.y), range_end(world, hero, cast)
     # Triggers run after this tick's zones have pulsed.
     strike_tick = world.tick + max(ticks(area.delay_ms), cast.key in world.rules.triggers)
-    length_ticks = area.pulses * ticks(area.period_ms) if area.pulses > 1 else _AFTERGLOW_TICKS
+    length_ticks = area.pulses * ticks(area.period_ms) if area.pulses > 1 else _LINGER_TICKS
     return Zone(
         id=world.new_id(),
         team=hero.team,
@@ -77,7 +77,7 @@ def _zone(world: World, cast: Cast, index: int, area: Area) -> Zone:
     )
 
 
-def _flight(
+def _forced_move(
     world: World, hero: Hero, target: Unit | None, cast: Cast, index: int, step: Dash | Blink
 ) -> ForcedMove:
     terrain = world.rules.terrain

@@ -1,4 +1,4 @@
-"""A unit does one thing at a time: it winds up an attack or a cast, flies, or is free to walk."""
+"""A unit does one thing at a time: it winds up an attack or a cast, is force-moved, or walks."""
 
 from game.logic.map.pathfinding import plan_route
 from game.logic.model.geometry import distance, toward, within
@@ -7,7 +7,7 @@ from game.logic.state.units import SUBTICKS, ForcedMove, Hero, Structure, Unit
 from game.logic.state.world import Missile, World
 
 _REPLAN_MM = 500  # a goal that has moved less than this keeps its route
-_DOORSTEP_MM = 300  # beyond the ground that a structure makes solid
+_APPROACH_GAP_MM = 300  # beyond the ground that a structure makes solid
 
 
 def begin(world: World, unit: Unit, action: Action, length_ticks: int, facing: Point) -> None:
@@ -23,7 +23,7 @@ def finish(unit: Unit) -> None:
 
 
 def interrupt(world: World, unit: Unit) -> None:
-    """Break off a wind-up. Nothing is spent on what never happened."""
+    """Cancel a wind-up, and refund its mana and cooldown."""
     if unit.action is Action.ATTACK:
         unit.attack_ready = world.tick * SUBTICKS
     elif isinstance(unit, Hero) and unit.cast is not None:
@@ -36,17 +36,17 @@ def interrupt(world: World, unit: Unit) -> None:
     unit.action = unit.last_action = Action.IDLE
 
 
-def take_off(world: World, unit: Unit, flight: ForcedMove) -> None:
+def start_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
     interrupt(world, unit)
-    length_ticks = distance((unit.x, unit.y), flight.to) // flight.step_mm if flight.step_mm else 0
-    begin(world, unit, Action.DASH, length_ticks, flight.to)
-    unit.flight = flight
+    length_ticks = distance((unit.x, unit.y), move.to) // move.step_mm if move.step_mm else 0
+    begin(world, unit, Action.DASH, length_ticks, move.to)
+    unit.forced_move = move
     unit.route = ()
 
 
-def touch_down(world: World, unit: Unit) -> None:
+def end_forced_move(world: World, unit: Unit) -> None:
     unit.x, unit.y = world.rules.terrain.nearest_open((unit.x, unit.y))
-    unit.flight = None
+    unit.forced_move = None
     unit.action = unit.last_action = Action.IDLE
 
 
@@ -59,7 +59,7 @@ def head_for(world: World, unit: Unit, goal: Point) -> None:
 def chase(world: World, unit: Unit, target: Unit) -> None:
     goal = target.x, target.y
     if isinstance(target, Structure):
-        edge_mm = target.radius + world.rules.terrain.clearance_mm + _DOORSTEP_MM
+        edge_mm = target.radius + world.rules.terrain.clearance_mm + _APPROACH_GAP_MM
         goal = toward(goal, (unit.x, unit.y), edge_mm)
     head_for(world, unit, goal)
 

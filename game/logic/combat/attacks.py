@@ -1,4 +1,4 @@
-"""Basic attacks, the same for every unit: a wind-up, then a blow or a missile."""
+"""Basic attacks, the same for every unit: a wind-up, then a melee hit or a missile."""
 
 from game.logic.combat.actions import begin, chase, finish, launch_missile
 from game.logic.combat.buffs import end_stealth
@@ -24,12 +24,12 @@ def art_of(unit: Unit) -> str:
 
 def attack_or_chase(world: World, unit: Unit, target: Unit) -> None:
     if in_reach(unit, target):
-        swing(world, unit, target)
+        start_attack(world, unit, target)
     else:
         chase(world, unit, target)
 
 
-def swing(world: World, unit: Unit, target: Unit) -> None:
+def start_attack(world: World, unit: Unit, target: Unit) -> None:
     """Stand, and start an attack if the last one's time is up."""
     unit.route = ()
     now = world.tick * SUBTICKS
@@ -42,8 +42,8 @@ def swing(world: World, unit: Unit, target: Unit) -> None:
     begin(world, unit, Action.ATTACK, windup, (target.x, target.y))
 
 
-def strike(world: World, unit: Unit) -> None:
-    """The wind-up is over."""
+def finish_attack(world: World, unit: Unit) -> None:
+    """End the wind-up: deal the damage or launch the missile."""
     finish(unit)
     target = world.units.get(unit.target)
     if target is None or not target.alive or not in_reach(unit, target, _ESCAPE_MM):

@@ -12,7 +12,7 @@ _CHANGE_STATS = (BuffKind.BOOST, BuffKind.SLOW)
 
 
 def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
-    """One of the same key and kind is renewed instead, and keeps its rhythm if it burns."""
+    """Add a buff, or renew one of the same key and kind. A renewed burn keeps its timing."""
     for old in unit.buffs:
         if old.key == buff.key and old.kind is buff.kind:
             if buff.kind is BuffKind.BOOST:
@@ -49,7 +49,9 @@ def age_buffs(world: World) -> None:
         for buff in unit.buffs:
             if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:
                 amount, what = mitigated(buff.amount, unit.resistance), EventKind.MAGIC_DAMAGE
-                world.blows.append(PendingDamage(buff.source, unit, amount, what, buff.key, ""))
+                world.pending_damage.append(
+                    PendingDamage(buff.source, unit, amount, what, buff.key, "")
+                )
             if buff.end_tick <= tick:
                 ended = True
         if ended:

@@ -1,4 +1,4 @@
-"""From the wish to cast, through the wind-up, to the ability's first step."""
+"""A cast from its command, through the queue and the wind-up, to the ability's first step."""
 
 from game.logic.combat.ability_steps import range_end, run_steps
 from game.logic.combat.actions import begin, chase, finish, interrupt
@@ -16,7 +16,7 @@ from game.logic.state.units import SLOTS, Cast, Hero, Order, Structure, Unit
 from game.logic.state.world import World
 
 # A cast that is ordered during another, or just before a stun ends, waits this long for its turn.
-_PATIENCE_TICKS = 8
+_QUEUE_TICKS = 8
 _ESCAPE_MM = 3000  # a chosen unit that gets this far out of range during the wind-up is missed
 
 
@@ -36,11 +36,11 @@ def queue_cast(world: World, hero: Hero, command: Command) -> bool:
     target = 0
     if ability.aim in ("unit", "ally"):
         target = command.target or (hero.id if ability.aim == "ally" else 0)
-        if _chosen(world, hero, ability, target) is None:
+        if _valid_target(world, hero, ability, target) is None:
             return False
-    hero.wish = Cast(ability.key, hero.id, hero.ranks[slot], command.x, command.y, target)
-    hero.wish_slot, hero.wish_walks = slot, False
-    hero.wish_until = world.tick + _PATIENCE_TICKS
+    hero.queued_cast = Cast(ability.key, hero.id, hero.ranks[slot], command.x, command.y, target)
+    hero.queued_slot, hero.queued_chase = slot, False
+    hero.queued_until = world.tick + _QUEUE_TICKS
     if hero.action is Action.ATTACK or hero.action is Action.RECALL:
         interrupt(world, hero)
     return True
@@ -48,31 +48,31 @@ def queue_cast(world: World, hero: Hero, command: Command) -> bool:
 
 def run_queued_cast(world: World, hero: Hero, cast: Cast) -> bool:
     """Start the cast or walk toward its target. False if that leaves the hero to its order."""
-    slot = hero.wish_slot
+    slot = hero.queued_slot
     ability = world.rules.kits[hero.key][slot]
-    target = _chosen(world, hero, ability, cast.target)
+    target = _valid_target(world, hero, ability, cast.target)
     lost = cast.target and target is None
-    if lost or world.tick > hero.wish_until or _refusal(hero, ability, slot, world.tick):
-        hero.wish = None
+    if lost or world.tick > hero.queued_until or _refusal(hero, ability, slot, world.tick):
+        hero.queued_cast = None
         return False
     if _must_wait(hero, ability, slot, world.tick):
         return False
     if target is not None and not in_cast_range(ability, (hero.x, hero.y), target):
-        hero.wish_until, hero.wish_walks = world.tick + _PATIENCE_TICKS, True
+        hero.queued_until, hero.queued_chase = world.tick + _QUEUE_TICKS, True
         if hero.order is Order.MOVE:
             hero.order = Order.IDLE
         chase(world, hero, target)
         return True
-    hero.wish = None
+    hero.queued_cast = None
     _begin_cast(world, hero, slot, cast, target)
     return hero.action is not Action.IDLE
 
 
-def release(world: World, hero: Hero, cast: Cast) -> None:
-    """The wind-up is over."""
+def finish_cast(world: World, hero: Hero, cast: Cast) -> None:
+    """End the wind-up and run the ability's steps, unless its target got away."""
     ability = world.rules.abilities[cast.key]
     if cast.target:
-        target = _chosen(world, hero, ability, cast.target)
+        target = _valid_target(world, hero, ability, cast.target)
         if target is None or not in_cast_range(ability, (hero.x, hero.y), target, _ESCAPE_MM):
             interrupt(world, hero)
             return
@@ -107,7 +107,7 @@ def _begin_cast(world: World, hero: Hero, slot: int, cast: Cast, target: Unit | 
     begin(world, hero, action, ability.windup_ticks, (cast.x, cast.y))
     world.report(EventKind.CAST, hero.id, hero, slot, cast.key)
     if not ability.windup_ticks:
-        release(world, hero, cast)
+        finish_cast(world, hero, cast)
 
 
 def _refusal(hero: Hero, ability: Ability, slot: int, tick: int) -> str | None:
@@ -116,11 +116,11 @@ def _refusal(hero: Hero, ability: Ability, slot: int, tick: int) -> str | None:
 
 
 def _must_wait(hero: Hero, ability: Ability, slot: int, tick: int) -> bool:
-    busy = hero.action is Action.CAST or hero.flight is not None
+    busy = hero.action is Action.CAST or hero.forced_move is not None
     return busy or blocking_status(ability, slot, control_status(hero, tick)) is not None
 
 
-def _chosen(world: World, hero: Hero, ability: Ability, unit_id: int) -> Unit | None:
+def _valid_target(world: World, hero: Hero, ability: Ability, unit_id: int) -> Unit | None:
     unit = world.units.get(unit_id)
     if unit is None:
         return None

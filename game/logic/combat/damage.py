@@ -1,4 +1,4 @@
-"""Effects set out here and land in `landing`, so that all of one tick's land together."""
+"""Computes damage and effects, and queues them so that `resolve_hits` applies a tick's together."""
 
 from collections.abc import Sequence
 
@@ -24,19 +24,21 @@ def send_effects(world: World, cast: Cast, effects: Sequence[Effect], target: Un
     if not target.alive or not target.vulnerable or isinstance(target, Structure):
         return
     caster = world.heroes[cast.source - 1]
-    # What a trigger deals sets off no trigger, so every chain of reactions ends.
-    provokes = "spell" if cast.key in world.rules.abilities else ""
+    # What a trigger deals fires no trigger, so every chain of reactions ends.
+    trigger = "spell" if cast.key in world.rules.abilities else ""
     for effect in effects:
         if isinstance(effect, Damage):
             physical = effect.type == "physical"
             what = EventKind.PHYSICAL_DAMAGE if physical else EventKind.MAGIC_DAMAGE
             amount = ability_damage(effect, caster, cast.rank, target)
-            world.blows.append(PendingDamage(cast.source, target, amount, what, cast.key, provokes))
+            world.pending_damage.append(
+                PendingDamage(cast.source, target, amount, what, cast.key, trigger)
+            )
         elif isinstance(effect, Scaled):
             amount = effect.amount(cast.rank, caster.level, caster.stats)
-            world.touches.append(PendingEffect(cast, target, effect, amount))
+            world.pending_effects.append(PendingEffect(cast, target, effect, amount))
         else:
-            world.touches.append(PendingEffect(cast, target, effect, 0))
+            world.pending_effects.append(PendingEffect(cast, target, effect, 0))
 
 
 def send_attack(world: World, source: int, target: Unit, amount: int, critical: bool) -> None:
@@ -46,7 +48,7 @@ def send_attack(world: World, source: int, target: Unit, amount: int, critical: 
     if isinstance(target, Structure) and world.hero(source) and not _escorted(world, target):
         amount = amount * world.rules.towers.unescorted_percent // 100
     what = EventKind.CRITICAL_DAMAGE if critical else EventKind.PHYSICAL_DAMAGE
-    world.blows.append(PendingDamage(source, target, amount, what, "", "hit"))
+    world.pending_damage.append(PendingDamage(source, target, amount, what, "", "hit"))
 
 
 def _escorted(world: World, structure: Structure) -> bool:

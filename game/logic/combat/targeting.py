@@ -1,4 +1,4 @@
-"""Who may be chosen as a target, and who is in reach."""
+"""Target selection and range queries. Those that take AnyUnit also serve prediction and the HUD."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -38,7 +38,7 @@ def attack_move_target(hero: AnyUnit, goal: Point, targetable: Iterable[U]) -> U
 
 
 def in_reach(unit: AnyUnit, target: AnyUnit, slack_mm: int = 0) -> bool:
-    """Of its basic attack, which is measured from edge to edge."""
+    """Whether the target is in basic attack range, which is measured from edge to edge."""
     dx, dy = target.x - unit.x, target.y - unit.y
     reach = unit.attack_range + unit.radius + target.radius + slack_mm
     return dx * dx + dy * dy <= reach * reach

@@ -7,7 +7,7 @@ from game.logic.state.units import Cast, Hero, Unit
 from game.logic.state.world import World
 
 
-def set_off(world: World, hero: Hero, when: str, other: Unit) -> None:
+def fire_triggers(world: World, hero: Hero, when: str, other: Unit) -> None:
     for key in hero.triggers:
         trigger = world.rules.triggers[key]
         if trigger.when != when or hero.trigger_ready.get(key, 0) > world.tick:

@@ -1,8 +1,8 @@
-"""What can be seen from where, as a bit for each vision cell, row by row, low bit first.
+"""Line of sight, as a bit for each vision cell, row by row, low bit first.
 
 Walls cast shadows. A bush's cells are lit only from inside that bush. A view is kept as a window
 of rows around the eye, so a team's vision is one shift and one OR of big integers for each eye.
-The memos depend on the map alone and are bounded by its size; they are no part of a match's state.
+The caches depend on the map alone and are bounded by its size; they are no part of a match's state.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Where a unit's centre may be: a grid of open and solid cells, equal to its own mirror image.
+"""The navigation grid: open and solid cells for a unit's centre, equal to its own mirror image.
 
 Every open cell can be walked to from every other, and the border is solid.
 """
@@ -34,7 +34,7 @@ class NavGrid:
         column, row = home[0] // CELL_MM, home[1] // CELL_MM
         reached = raster.flood(1 << row * side + column, ~solid, side)
         self._solid = raster.from_bits(~reached, side * side)
-        self._cramped = raster.from_bits(raster.spread(~reached, side), side * side)
+        self._near_wall = raster.from_bits(raster.spread(~reached, side), side * side)
 
     def is_open(self, x: int, y: int) -> bool:
         size = self.size_mm
@@ -109,18 +109,18 @@ class NavGrid:
             reached = ahead
         return b if self.is_open(*b) else reached
 
-    def step_off(self, point: Point) -> Point:
+    def away_from_wall(self, point: Point) -> Point:
         """A spot next to open `point` from which a wall's jagged cells hide nothing along it."""
         side, column, row = self._side, point[0] // CELL_MM, point[1] // CELL_MM
-        if not self._cramped[row * side + column]:
+        if not self._near_wall[row * side + column]:
             return point
-        roomy = [
+        clear = [
             (x * CELL_MM + CELL_MM // 2, y * CELL_MM + CELL_MM // 2)
             for y in (row - 1, row, row + 1)
             for x in (column - 1, column, column + 1)
-            if not self._cramped[y * side + x]
+            if not self._near_wall[y * side + x]
         ]
-        return min(roomy, key=lambda spot: distance_sq(spot, point), default=point)
+        return min(clear, key=lambda spot: distance_sq(spot, point), default=point)
 
 
 def _into_cell(mm: int, cell: int) -> int:

@@ -19,9 +19,9 @@ def plan_route(terrain: Terrain, start: Point, goal: Point) -> Route:
     if terrain.clear_line(start, goal):
         return (goal,)
     start = terrain.nearest_open(start)
-    first, last = terrain.step_off(start), terrain.step_off(goal)
+    first, last = terrain.away_from_wall(start), terrain.away_from_wall(goal)
     hugs_wall = (first, last) != (start, goal) and terrain.clear_line(first, last)
-    corners = [] if hugs_wall else terrain.corners.between(first, last)
+    corners = [] if hugs_wall else terrain.visibility_graph.between(first, last)
     if corners is None:
         return (terrain.last_open(start, goal),)
     return _straightened(terrain, start, list(dict.fromkeys([first, *corners, last, goal])))

@@ -50,10 +50,10 @@ class Terrain(NavGrid):
         self.camps = tuple(_camps(spec))
         self._check_ways(spec)
 
-        self.corners = VisibilityGraph(self, (*spec.walls, *footings))
+        self.visibility_graph = VisibilityGraph(self, (*spec.walls, *footings))
         self.vision_cells = spec.size_mm // VISION_CELL_MM
         self._bush_numbers = _bush_numbers(spec)
-        self.sight = LineOfSight(_opaque_cells(rock, spec.size_mm), self._bush_numbers)
+        self.line_of_sight = LineOfSight(_opaque_cells(rock, spec.size_mm), self._bush_numbers)
 
     def vision_cell(self, x: int, y: int) -> int:
         return y // VISION_CELL_MM * self.vision_cells + x // VISION_CELL_MM
@@ -98,8 +98,8 @@ def _for_both_teams(lanes: list[tuple[Point, ...]]) -> tuple[tuple[tuple[Point, 
 
 
 def _whole_lane(spec: MapSpec, half: tuple[Point, ...]) -> tuple[Point, ...]:
-    doorstep = toward(spec.core, half[0], spec.core_radius_mm + CLEARANCE_MM + CELL_MM)
-    return half + tuple(map(mirror, (*half[-2::-1], doorstep)))
+    core_edge = toward(spec.core, half[0], spec.core_radius_mm + CLEARANCE_MM + CELL_MM)
+    return half + tuple(map(mirror, (*half[-2::-1], core_edge)))
 
 
 def _camps(spec: MapSpec) -> Iterator[Camp]:

@@ -1,6 +1,6 @@
-"""Shortest ways around walls: A* over points set just outside the corners of every obstacle.
+"""Shortest paths by A* on a visibility graph, whose nodes lie just outside obstacles' corners.
 
-Which corners see each other is worked out on first use. That memo depends on the map alone, so it
+Which corners see each other is worked out on first use. That cache depends on the map alone, so it
 is no part of a match's state.
 """
 
@@ -20,16 +20,16 @@ _START = -1
 
 
 class VisibilityGraph:
-    def __init__(self, ground: NavGrid, half: Iterable[Stroke]) -> None:
-        self._ground = ground
-        points = [p for stroke in half for p in _ring(stroke) if ground.is_open(*p)]
+    def __init__(self, grid: NavGrid, half: Iterable[Stroke]) -> None:
+        self._grid = grid
+        points = [p for stroke in half for p in _ring(stroke) if grid.is_open(*p)]
         self._points = sorted(dict.fromkeys(points + [mirror(point) for point in points]))
         self._legs: dict[int, list[tuple[int, int, int, int]]] = {}
         self._nearby: dict[Point, list[tuple[int, int, int]]] = {}
 
     def between(self, start: Point, goal: Point) -> list[Point] | None:
         """The corners to pass on the way, or None if they lead nowhere near the goal."""
-        clear_line, points = self._ground.clear_line, self._points
+        clear_line, points = self._grid.clear_line, self._points
         (sx, sy), (gx, gy) = start, goal
         # Entries are (estimate, walked, corner, corner before). Legs from the start and to the
         # goal are checked for walls only when they come up, and most never do.
@@ -77,7 +77,7 @@ class VisibilityGraph:
             self._legs[corner] = [
                 (other, x, y, distance(here, (x, y)))
                 for other, x, y in self._around(here)
-                if other != corner and self._ground.clear_line(here, (x, y))
+                if other != corner and self._grid.clear_line(here, (x, y))
             ]
         return self._legs[corner]
 

@@ -1,4 +1,4 @@
-"""What a player can ask of a hero, and its few bytes on the wire."""
+"""Player commands and their wire encoding."""
 
 import struct
 from collections.abc import Sequence
@@ -11,6 +11,8 @@ Frame = Sequence[tuple[int, bytes | bool]]
 
 
 class CommandKind(IntEnum):
+    """What a command does. The comments name the fields of Command that each kind uses."""
+
     MOVE = 0  # x, y
     ATTACK = 1  # target
     ATTACK_MOVE = 2  # x, y
@@ -23,6 +25,8 @@ class CommandKind(IntEnum):
 
 
 class Slot(IntEnum):
+    """The index of an ability in a hero's kit."""
+
     Q = 0
     W = 1
     E = 2
@@ -33,6 +37,8 @@ class Slot(IntEnum):
 
 
 class Command(NamedTuple):
+    """One input of one player."""
+
     kind: CommandKind
     x: int = 0  # millimetres
     y: int = 0
@@ -41,9 +47,9 @@ class Command(NamedTuple):
 
 
 POINT_STEP_MM = 10  # a point travels as centimetres, so that each coordinate takes two bytes
-_HEAD = struct.Struct("<BHHH")  # verb and slot, the low bits of the sender's tick, x, y
+_HEAD = struct.Struct("<BHHH")  # kind and slot, the low bits of the sender's tick, x, y
 _TARGET_BYTES = 3  # follow the head, without their high zeros
-_VERBS = tuple(CommandKind)
+_KINDS = tuple(CommandKind)
 
 
 def encode(command: Command, seen_tick: int) -> bytes:
@@ -53,10 +59,10 @@ def encode(command: Command, seen_tick: int) -> bytes:
 
 
 def decode(data: bytes, tick: int) -> tuple[Command, int] | None:
-    """The command and its age in ticks when it runs at `tick`, or None for nonsense."""
-    if not _HEAD.size <= len(data) <= _HEAD.size + _TARGET_BYTES or data[0] >> 4 >= len(_VERBS):
+    """The command and its age in ticks when it runs at `tick`, or None if it is malformed."""
+    if not _HEAD.size <= len(data) <= _HEAD.size + _TARGET_BYTES or data[0] >> 4 >= len(_KINDS):
         return None
     first, seen_tick, x, y = _HEAD.unpack_from(data)
     target = int.from_bytes(data[_HEAD.size :], "little")
-    command = Command(_VERBS[first >> 4], x * POINT_STEP_MM, y * POINT_STEP_MM, target, first & 15)
+    command = Command(_KINDS[first >> 4], x * POINT_STEP_MM, y * POINT_STEP_MM, target, first & 15)
     return command, (tick - seen_tick) & 0xFFFF

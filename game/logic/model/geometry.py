@@ -61,7 +61,7 @@ def segment_distance_sq(point: Point, a: Point, b: Point) -> int:
 
 
 def in_cone(point: Point, apex: Point, tip: Point, half_width_mm: int, slack_mm: int = 0) -> bool:
-    """Whether a body of radius `slack_mm` touches a cone `half_width_mm` wide at `tip`."""
+    """Whether a circle of radius `slack_mm` touches a cone `half_width_mm` wide at `tip`."""
     length = distance(apex, tip)
     if not length or within(point, apex, slack_mm):
         return within(point, apex, slack_mm)

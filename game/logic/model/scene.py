@@ -1,8 +1,8 @@
-"""An immutable picture of one tick: all that the screen ever learns of the world.
+"""Scene: an immutable description of one tick, and the only form in which presentation sees it.
 
-Lengths are millimetres, x grows to the right and y downward. Moments are absolute ticks, so a
-field changes only when something happens. A scene holds both teams' knowledge: `seen_by` has bit
-0 set if team 0 may know of the thing and bit 1 for team 1, and the presentation filters by it.
+Lengths are millimetres, x grows to the right and y downward. Times are absolute ticks, so a field
+changes only when something happens. A scene holds both teams' knowledge: `seen_by` has bit 0 set
+if team 0 may know of the thing and bit 1 for team 1, and `team_view` filters by it.
 """
 
 from enum import IntEnum, IntFlag
@@ -41,7 +41,7 @@ class Status(IntFlag):
     SILENCED = 16
     STEALTHED = 32
     IN_BUSH = 64
-    INVULNERABLE = 128  # a structure whose turn has not come
+    INVULNERABLE = 128  # a structure behind a standing tower, or a monster walking home
     ROOTED = 256
 
 
@@ -116,7 +116,7 @@ class HeroStats(NamedTuple):
 
 
 class HeroScene(NamedTuple):
-    """What a seat has beyond its unit."""
+    """A seat's state other than its unit: level, gold, items, abilities and score."""
 
     seat: int
     unit: int

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from game.errors import LanestepError
 from game.logic.rules.abilities import Ability, Area, Caster, Homing, Target, Trigger
-from game.logic.rules.placeholders import BLANK, Described, placeholders
+from game.logic.rules.placeholders import PLACEHOLDER, Described, placeholders
 from game.logic.rules.schema import Files, HeroSpec
 from game.logic.rules.values import ticks
 
@@ -103,7 +103,7 @@ def _check_trigger(where: str, trigger: Trigger | None) -> None:
 
 
 def _check_text(where: str, owner: Described) -> None:
-    used = BLANK.findall(owner.text.en + owner.text.zh)
+    used = PLACEHOLDER.findall(owner.text.en + owner.text.zh)
     _one_of(f"{where}.text", used, placeholders(owner, 1, str))
 
 

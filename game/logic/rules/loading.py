@@ -26,7 +26,7 @@ from game.logic.rules.schema import (
 )
 
 T = TypeVar("T")
-Table = dict[str, Any]
+TomlTable = dict[str, Any]
 
 _ABILITY_TABLES = {"passive": "p", "q": "q", "w": "w", "e": "e", "r": "r"}
 
@@ -97,7 +97,7 @@ def _read_hero(key: str, path: Path) -> HeroSpec:
     return _convert(_keyed(table, key), HeroSpec, f"heroes/{path.name}")
 
 
-def _read(path: Path) -> Table:
+def _read(path: Path) -> TomlTable:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:

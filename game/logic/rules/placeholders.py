@@ -1,7 +1,7 @@
-"""The numbers that fill the {blanks} of a tooltip, so that a text can never disagree with its data.
+"""The values of a tooltip's {placeholders}, so that a text can never disagree with its data.
 
-A blank is named after an effect: {damage}, {slow} for its amount and {slow_s} for its seconds.
-The second effect of a kind is {damage2}. A boost also offers each of its stats, as {armour}.
+A placeholder is named after an effect: {damage}, {slow} for its amount and {slow_s} for its
+seconds. The second effect of a kind is {damage2}. A boost also offers its stats, as {armour}.
 """
 
 import re
@@ -17,7 +17,7 @@ from game.logic.rules.values import Stats
 Described = Ability | Passive | Item | Blessing  # whatever has a text with placeholders
 Show = Callable[[Scaled], str]  # formats an amount that scales
 
-BLANK = re.compile(r"\{(\w*)\}")
+PLACEHOLDER = re.compile(r"\{(\w*)\}")
 
 
 def thousandths(count: int) -> str:
@@ -38,7 +38,7 @@ def placeholders(owner: Described, rank: int, show: Show) -> dict[str, str]:
 
 
 def fill(text: str, values: dict[str, str]) -> str:
-    return BLANK.sub(lambda found: values[found[1]], text)
+    return PLACEHOLDER.sub(lambda found: values[found[1]], text)
 
 
 def _of_stats(stats: Stats) -> dict[str, str]:
@@ -46,29 +46,29 @@ def _of_stats(stats: Stats) -> dict[str, str]:
 
 
 def _of_steps(steps: Sequence[Step], rank: int, show: Show) -> dict[str, str]:
-    blanks: dict[str, str] = {}
+    values: dict[str, str] = {}
     seen: list[str] = []
     for step in steps:
         if isinstance(step, Area):
-            blanks.setdefault("delay_s", thousandths(step.delay_ms))
-            blanks.setdefault("zone_s", thousandths(step.pulses * step.period_ms))
-            blanks.setdefault("period_s", thousandths(step.period_ms))
-            blanks.setdefault("pulses", str(step.pulses))
+            values.setdefault("delay_s", thousandths(step.delay_ms))
+            values.setdefault("zone_s", thousandths(step.pulses * step.period_ms))
+            values.setdefault("period_s", thousandths(step.period_ms))
+            values.setdefault("pulses", str(step.pulses))
         for effect in step.effects:
             kind = type(effect).__name__.lower()
             seen.append(kind)
             name = kind if seen.count(kind) == 1 else f"{kind}{seen.count(kind)}"
             if not isinstance(effect, Damage | Heal):
-                blanks[f"{name}_s"] = thousandths(effect.duration_ms)
+                values[f"{name}_s"] = thousandths(effect.duration_ms)
             if isinstance(effect, Scaled):
-                blanks[name] = show(effect)
+                values[name] = show(effect)
             if isinstance(effect, Damage) and effect.missing_percent:
-                blanks["missing_percent"] = str(effect.missing_percent)
+                values["missing_percent"] = str(effect.missing_percent)
             elif isinstance(effect, Slow):
-                blanks[name] = str(effect.percent)
+                values[name] = str(effect.percent)
             elif isinstance(effect, Boost):
-                blanks |= _of_stats(effect.at(rank)) | {"stacks": str(effect.stacks)}
-    return blanks
+                values |= _of_stats(effect.at(rank)) | {"stacks": str(effect.stacks)}
+    return values
 
 
 def _of_trigger(trigger: Trigger | None, show: Show) -> dict[str, str]:

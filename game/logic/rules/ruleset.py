@@ -34,7 +34,7 @@ class Rules:
         self.monsters = files.units.monsters
 
         minions, structures, spells = files.units.minions, files.units.structures, files.spells
-        self.bodies: dict[str, UnitSpec] = {
+        self.unit_specs: dict[str, UnitSpec] = {
             **self.monsters,
             "minion_melee": minions.melee,
             "minion_ranged": minions.ranged,
@@ -46,7 +46,7 @@ class Rules:
             "core": structures.core,
             "fountain": structures.fountain,
         }
-        specs: dict[str, HeroSpec | UnitSpec] = {**self.heroes, **self.bodies}
+        specs: dict[str, HeroSpec | UnitSpec] = {**self.heroes, **self.unit_specs}
         self.weapons = {key: spec.weapon for key, spec in specs.items()}
         # A hero's abilities by Slot.
         self.kits: dict[str, tuple[Ability, ...]] = {

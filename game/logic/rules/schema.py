@@ -21,8 +21,8 @@ from game.logic.rules.values import (
 )
 
 INVENTORY_SLOTS = 6
-MAX_BODY_MM = 2000
-BodyRadius = Annotated[int, Meta(ge=100, le=MAX_BODY_MM)]
+MAX_RADIUS_MM = 2000
+UnitRadius = Annotated[int, Meta(ge=100, le=MAX_RADIUS_MM)]
 
 
 class Weapon(Data, frozen=True):
@@ -38,7 +38,7 @@ class HeroSpec(Data, frozen=True, kw_only=True):
     title: Text
     role: Literal["tank", "fighter", "assassin", "mage", "marksman", "support"]
     art: str = ""  # another hero's key, to borrow its figure
-    radius_mm: BodyRadius = 500
+    radius_mm: UnitRadius = 500
     weapon: Weapon
     stats: Stats
     per_level: Stats
@@ -70,7 +70,7 @@ class UnitSpec(Data, frozen=True, kw_only=True):
     attack: Count
     armour: Count = 0
     resistance: Count = 0
-    radius_mm: BodyRadius
+    radius_mm: UnitRadius
     speed_mm_s: Count = 0
     weapon: Weapon
     gold: Count = 0
@@ -95,7 +95,7 @@ class Blessing(Data, frozen=True, kw_only=True):
     duration_ms: Period
     stats: Stats = NO_STATS
     trigger: Trigger | None = None
-    minion_percent: Count = 0  # strengthens the team's waves that set out while it lasts
+    minion_percent: Count = 0  # strengthens the team's waves that spawn while it lasts
 
 
 class Minions(Data, frozen=True):

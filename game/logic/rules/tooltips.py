@@ -47,10 +47,10 @@ _RANGE = Text("{} m range", "距离 {} 米")
 def name(rules: Rules, key: str, language: str) -> str:
     """Of a hero, an ability, a passive, an item, a blessing or any other unit's art."""
     tables = (rules.heroes, rules.abilities, rules.passives, rules.items, rules.blessings)
-    for table in (*tables, rules.bodies):
+    for table in (*tables, rules.unit_specs):
         if key in table:
             return table[key].name.say(language)
-    return rules.bodies["tower_outer"].name.say(language) if key == "tower" else key
+    return rules.unit_specs["tower_outer"].name.say(language) if key == "tower" else key
 
 
 def role_name(role: str, language: str) -> str:

@@ -1,6 +1,6 @@
-"""All that a bot remembers between two thoughts. It is part of the world's state.
+"""What a bot remembers between decisions. It is part of the world's state.
 
-Team-mates read each other's `post` and `task`, as people would say them in chat.
+Team-mates read each other's `lane_role` and `task`, which human players would share in chat.
 """
 
 from enum import IntEnum
@@ -19,6 +19,8 @@ class LaneRole(IntEnum):
 
 
 class Task(IntEnum):
+    """A bot's current goal."""
+
     FARM = 0  # in `lane`
     PUSH = 1  # down `lane`
     DEFEND = 2  # the structure `subject`, in `lane`
@@ -29,11 +31,11 @@ class Task(IntEnum):
 
 
 class BotMemory(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
-    post: LaneRole | None = None  # None before the first thought; kept for people too
+    lane_role: LaneRole | None = None  # None before the first decision; kept for humans too
     task: Task = Task.FARM
     lane: Annotated[int, Meta(ge=0, le=2)] = 1
     subject: int = 0
-    dice: int = 0  # its own, so that what a bot rolls never depends on what fog hides
+    rng: int = 0  # its own, so that what a bot rolls never depends on what fog hides
     think_tick: int = 0
     plan_tick: int = 0
     fight_until: int = 0
@@ -44,13 +46,13 @@ class BotMemory(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     harass_tick: int = 0  # when it may next take a shot at a hero without committing
     optimism_percent: int = 0  # its present error in reading the odds
     drift_mm: int = 0  # how far aside it likes to stand just now
-    strayed_plans: int = 0  # how long a person has been in a lane other than `post`
+    strayed_plans: int = 0  # how long a human has been in a lane other than `lane_role`
     camp_ticks: dict[int, int] = {}  # by monster: when it expects a camp that it saw empty
 
     def roll(self, sides: int) -> int:
         """From 0 to sides - 1, by the Numerical Recipes linear congruential generator."""
-        self.dice = (self.dice * 1664525 + 1013904223) & 0xFFFF_FFFF
-        return self.dice * sides >> 32
+        self.rng = (self.rng * 1664525 + 1013904223) & 0xFFFF_FFFF
+        return self.rng * sides >> 32
 
     def spread(self, limit: int) -> int:
         """From -limit to limit."""

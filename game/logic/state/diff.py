@@ -1,7 +1,7 @@
-"""Where two snapshots of one tick differ, down to the unit and the field, and how to say so.
+"""Field-by-field comparison of two snapshots of one tick, for desync reports.
 
 Either may come from anyone, and a faulty one may hold a float or worse where an integer belongs.
-So they are decoded without types, and the declared types only lend their names.
+So they are decoded without types, and the declared types supply only the field names.
 """
 
 import itertools
@@ -35,7 +35,7 @@ _shortened.maxlevel, _shortened.maxstring, _shortened.maxother = 3, 60, 60
 
 
 class Difference(NamedTuple):
-    """Every part is short, printable ASCII."""
+    """One field that differs. Every part is short, printable ASCII."""
 
     unit: str  # "hero 3 (kaida)", "minion 212 (minion_siege)", "team 0" or WORLD
     field: str  # "gold", "buffs[0].end_tick"
@@ -44,7 +44,7 @@ class Difference(NamedTuple):
 
 
 class _Fields(dict[str, Any]):
-    """A record's values by name."""
+    """A struct's values by field name."""
 
 
 def differences(first: bytes, second: bytes) -> list[Difference]:

@@ -40,7 +40,7 @@ def read_state(snapshot: bytes) -> State:
 
 
 def restore(rules: Rules, data: bytes) -> World:
-    """The bytes may come from anyone. Whatever is accepted here can be stepped and drawn."""
+    """Load an untrusted snapshot. Any world that this returns can be stepped and drawn."""
     state = read_state(data)
     fault = first_violation(rules, state) if take_snapshot(state) == data else "it is not canonical"
     if fault:
@@ -49,7 +49,7 @@ def restore(rules: Rules, data: bytes) -> World:
 
 
 def copy_world(world: World) -> World:
-    """One that shares nothing but the rules. The original is our own, so nothing is checked."""
+    """A deep copy that shares only the rules. The original is trusted, so it is not validated."""
     return _world_of(world.rules, read_state(take_snapshot(world)))
 
 

@@ -1,8 +1,8 @@
-"""Who is near a point. Built after each tick's movement, and again when a snapshot is restored."""
+"""A spatial hash for range queries. Rebuilt after each tick's movement, and on restore."""
 
 from collections.abc import Iterable
 
-from game.logic.rules.schema import MAX_BODY_MM
+from game.logic.rules.schema import MAX_RADIUS_MM
 from game.logic.state.units import Unit
 
 _CELL_BITS = 13  # cells of 8.2 m, a little more than most ranges
@@ -10,6 +10,8 @@ _ROW = 1 << 10
 
 
 class SpatialHash:
+    """The living units, by team and grid cell."""
+
     def __init__(self, units: Iterable[Unit]) -> None:
         self._teams: tuple[dict[int, list[Unit]], ...] = ({}, {}, {})
         teams = self._teams
@@ -23,9 +25,9 @@ class SpatialHash:
                     cells[cell] = [unit]
 
     def near(self, team: int, x: int, y: int, reach_mm: int) -> list[Unit]:
-        """The team's living units whose bodies come within reach, hidden ones too."""
+        """The team's living units whose edges come within reach, hidden ones too."""
         cells, found = self._teams[team], []
-        span = reach_mm + MAX_BODY_MM
+        span = reach_mm + MAX_RADIUS_MM
         columns = range(x - span >> _CELL_BITS, (x + span >> _CELL_BITS) + 1)
         top, bottom = y - span >> _CELL_BITS, y + span >> _CELL_BITS
         for row in range(top * _ROW, bottom * _ROW + 1, _ROW):

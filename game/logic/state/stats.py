@@ -1,4 +1,4 @@
-"""The fields of a unit that follow from its level, items and buffs. Redone when those change."""
+"""Values derived from a unit's level, items, buffs and crowd control."""
 
 from game.logic.model.scene import Status
 from game.logic.rules import Rules
@@ -12,11 +12,12 @@ def attack_period(period_ms: int, faster_percent: int = 0) -> int:
 
 
 def refresh(rules: Rules, unit: Unit) -> None:
+    """Recompute the derived fields. Call it whenever the level, items or buffs change."""
     if isinstance(unit, Hero):
         _refresh_hero(rules, unit)
         speed_mm_s = unit.stats.speed_mm_s * (100 + unit.stats.speed_percent) // 100
     else:
-        speed_mm_s = rules.bodies[unit.key].speed_mm_s
+        speed_mm_s = rules.unit_specs[unit.key].speed_mm_s
     slow = max((buff.amount for buff in unit.buffs if buff.kind is BuffKind.SLOW), default=0)
     unit.step_mm = speed_mm_s * (100 - slow) // (100 * TICK_RATE)
 

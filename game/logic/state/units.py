@@ -1,6 +1,6 @@
 """Units as plain data. They refer to each other by id, so they serialise as they are.
 
-Lengths are millimetres and moments are absolute ticks. A state that lasts "until" a tick is over
+Lengths are millimetres and times are absolute ticks. A state that lasts "until" a tick is over
 on that tick.
 """
 
@@ -20,11 +20,11 @@ SUBTICKS = 1000  # attack timers count in these parts of a tick
 SUBTICKS_PER_100S = 100 * TICK_RATE * SUBTICKS  # converts attack period and attacks_per_100s
 BySlot = Annotated[list[int], Meta(min_length=SLOTS, max_length=SLOTS)]
 BySeat = Annotated[list[int], Meta(min_length=SEATS, max_length=SEATS)]
-NEVER = -(10**6)  # a tick so long ago that nothing remembers it
+NEVER = -(10**6)  # a tick so long ago that every timer from it has run out
 
 
-class Record(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
-    """A part of the state. Records form no cycles, so the garbage collector can ignore them."""
+class StateStruct(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
+    """Base of all state: encoded as an array, and free of cycles, so the GC can ignore it."""
 
 
 class BuffKind(IntEnum):
@@ -35,7 +35,7 @@ class BuffKind(IntEnum):
     STEALTH = 4
 
 
-class Buff(Record):
+class Buff(StateStruct):
     key: str  # the ability, item or blessing that gave it
     kind: BuffKind
     source: int
@@ -45,7 +45,7 @@ class Buff(Record):
     stats: Stats | None = None
 
 
-class Cast(Record):
+class Cast(StateStruct):
     """One use of an ability or a trigger, by a hero."""
 
     key: str
@@ -56,7 +56,7 @@ class Cast(Record):
     target: int = 0
 
 
-class ForcedMove(Record):
+class ForcedMove(StateStruct):
     """Movement that ignores orders and walls: a dash, a blink or being hooked."""
 
     to: Point  # always open ground
@@ -64,13 +64,15 @@ class ForcedMove(Record):
     cast: Cast | None = None  # None for the victim of a hook
     step: int = 0  # which of the cast's steps this is
     passed: Point = (0, 0)  # where this tick's stretch began
-    touched: list[int] = field(default_factory=list)
+    hit_ids: list[int] = field(default_factory=list)
 
 
-class Unit(Record, kw_only=True):
+class Unit(StateStruct, kw_only=True):
+    """The fields that heroes, minions, monsters and structures share."""
+
     id: int
     kind: UnitKind
-    key: str  # in rules.heroes or rules.bodies
+    key: str  # in rules.heroes or rules.unit_specs
     team: Annotated[int, Meta(ge=0, le=2)]
     x: int
     y: int
@@ -88,7 +90,7 @@ class Unit(Record, kw_only=True):
     route: tuple[Point, ...] = ()
     heading: Point = (0, 0)  # what the route was planned for
     push: Point | None = None  # added each tick while it overlaps others
-    flight: ForcedMove | None = None
+    forced_move: ForcedMove | None = None
     target: int = 0
     action: Action = Action.IDLE  # never RUN, which is IDLE with a route
     last_action: Action = Action.IDLE  # the attack or cast whose backswing it may be in
@@ -101,14 +103,14 @@ class Unit(Record, kw_only=True):
     silenced_until: int = 0
     revealed_until: int = 0
     buffs: list[Buff] = field(default_factory=list)
-    vulnerable: bool = True  # not a structure before its turn, or a monster on its way home
+    vulnerable: bool = True  # not a structure behind a standing tower, or a monster walking home
     seen_by: int = 0  # bit 0 for team 0, bit 1 for team 1
 
 
 class Minion(Unit, kw_only=True):
     lane: Annotated[int, Meta(ge=0, le=2)]
     waypoint: int  # the index of the next one in terrain.lanes[team][lane]
-    phase: int  # staggers its thinking; the same for its opposite number
+    phase: int  # staggers its decisions; the same for its mirror image in the other team
 
 
 class Monster(Unit, kw_only=True):
@@ -123,6 +125,8 @@ class Structure(Unit, kw_only=True):
 
 
 class Order(IntEnum):
+    """A hero's standing order, which lasts until it is done or replaced."""
+
     IDLE = 0  # it attacks what comes in range, without chasing
     MOVE = 1
     ATTACK = 2
@@ -144,10 +148,10 @@ class Hero(Unit, kw_only=True):
     cooldown_ticks: BySlot  # the whole of each cooldown that ends at its ready tick
     order: Order = Order.IDLE
     goal: Point = (0, 0)  # of a move or an attack-move
-    wish: Cast | None = None  # waits for the hero to be free, or to come in range
-    wish_slot: int = 0
-    wish_until: int = 0
-    wish_walks: bool = False  # it has set out toward a target that was out of range
+    queued_cast: Cast | None = None  # waits for the hero to be free, or to come in range
+    queued_slot: int = 0
+    queued_until: int = 0
+    queued_chase: bool = False  # the hero is walking toward a target that was out of range
     cast: Cast | None = None  # is being wound up
     slot: int = 0  # of the latest cast
     triggers: list[str] = field(default_factory=list)  # of its passive, items and blessings
@@ -166,7 +170,7 @@ class Hero(Unit, kw_only=True):
     combat_tick: int = NEVER  # when it last gave or took damage
     offence_tick: int = NEVER  # when it last hurt an enemy hero
     offence_victim: int = 0
-    touched_ticks: BySeat  # when each seat last harmed or helped it, for assists
+    assist_ticks: BySeat  # when each seat last harmed or helped it, for assists
 
     @property
     def max_mana(self) -> int:

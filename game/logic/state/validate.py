@@ -1,4 +1,4 @@
-"""The invariants of a state: what the systems keep true, and so rely on without looking."""
+"""Checks an untrusted state against the invariants that the systems keep and rely on."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -21,16 +21,16 @@ _MAX_NUMBER = 2**40
 _MAX_AMOUNT = 10**9
 _MAX_LENGTH_MM = 250_000
 
-Claims = Iterator[tuple[bool, str]]
+Checks = Iterator[tuple[bool, str]]
 
 
 def first_violation(rules: Rules, state: State) -> str:
-    """Empty for a sound state. Each claim may rely on those before it."""
-    return next((f"expected {claim}" for holds, claim in _claims(rules, state) if not holds), "")
+    """The first broken invariant, or an empty string. Each check may rely on those before it."""
+    return next((f"expected {what}" for holds, what in _checks(rules, state) if not holds), "")
 
 
-def _claims(rules: Rules, state: State) -> Claims:
-    fields = [getattr(state, name) for name in State.__struct_fields__ if name != "dice"]
+def _checks(rules: Rules, state: State) -> Checks:
+    fields = [getattr(state, name) for name in State.__struct_fields__ if name != "rng"]
     yield _are_small(msgspec.to_builtins(fields, builtin_types=(bytes,))), "smaller numbers"
     vision_bytes = rules.terrain.vision_cells**2 // 8
     yield all(len(team.vision) == vision_bytes for team in state.teams), "vision of this map"
@@ -49,19 +49,19 @@ def _claims(rules: Rules, state: State) -> Claims:
     for seat, hero in enumerate(state.heroes):
         expected = seat, seat + 1, seat // TEAM_SIZE
         yield (hero.seat, hero.id, hero.team) == expected, "seats in order"
-        yield from _about(f"hero {hero.id}", _hero_claims(rules, hero))
+        yield from _about(f"hero {hero.id}", _hero_checks(rules, hero))
     for units, kinds in groups:
         for unit in units:
             yield unit.kind in kinds, f"unit {unit.id} among its kind"
-            yield from _about(f"unit {unit.id}", _unit_claims(rules, unit))
+            yield from _about(f"unit {unit.id}", _unit_checks(rules, unit))
     for missile in state.missiles:
-        yield from _about(f"missile {missile.id}", _missile_claims(rules, missile))
+        yield from _about(f"missile {missile.id}", _missile_checks(rules, missile))
     for zone in state.zones:
-        yield from _about(f"zone {zone.id}", _zone_claims(rules, zone))
+        yield from _about(f"zone {zone.id}", _zone_checks(rules, zone))
 
 
-def _about(subject: str, claims: Claims) -> Claims:
-    return ((False, f"{subject} to have {claim}") for holds, claim in claims if not holds)
+def _about(subject: str, checks: Checks) -> Checks:
+    return ((False, f"{subject} to have {what}") for holds, what in checks if not holds)
 
 
 def _are_small(values: object) -> bool:
@@ -72,14 +72,14 @@ def _are_small(values: object) -> bool:
     return not isinstance(values, list | tuple) or all(map(_are_small, values))
 
 
-def _hero_claims(rules: Rules, hero: Hero) -> Claims:
+def _hero_checks(rules: Rules, hero: Hero) -> Checks:
     yield hero.key in rules.heroes and hero.bot_level in rules.bots.levels, "known keys"
     yield all(key in rules.items for key in hero.items if key), "known items"
     yield 1 <= hero.level <= rules.levels.last and hero.experience >= 0, "a possible level"
     yield min(hero.ranks) >= 0 and max(hero.ranks) <= rules.levels.last, "possible ranks"
     yield 0 <= hero.mana <= hero.max_mana and hero.gold >= 0, "possible mana and gold"
     yield 0 <= hero.offence_victim <= SEATS, "a hero as its victim"
-    for slot, cast in ((hero.slot, hero.cast), (hero.wish_slot, hero.wish)):
+    for slot, cast in ((hero.slot, hero.cast), (hero.queued_slot, hero.queued_cast)):
         yield 0 <= slot < SLOTS, "a slot"
         if cast is not None:
             own = (cast.key, cast.source) == (rules.kits[hero.key][slot].key, hero.id)
@@ -88,22 +88,25 @@ def _hero_claims(rules: Rules, hero: Hero) -> Claims:
     yield casting == (hero.cast is not None), "a cast exactly while it winds one up"
 
 
-def _unit_claims(rules: Rules, unit: Unit) -> Claims:
-    terrain, flight = rules.terrain, unit.flight
-    yield isinstance(unit, Hero) or unit.key in rules.bodies, "a known key"
+def _unit_checks(rules: Rules, unit: Unit) -> Checks:
+    terrain, move = rules.terrain, unit.forced_move
+    yield isinstance(unit, Hero) or unit.key in rules.unit_specs, "a known key"
     yield (unit.team == NEUTRAL) == (unit.kind is UnitKind.MONSTER), "a team of its kind"
     yield 0 <= unit.x < terrain.size_mm and 0 <= unit.y < terrain.size_mm, "a place on the map"
     walker = unit.kind in (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER)
-    yield not walker or flight is not None or terrain.is_open(unit.x, unit.y), "open ground"
+    yield not walker or move is not None or terrain.is_open(unit.x, unit.y), "open ground"
     yield all(terrain.is_open(*point) for point in unit.route), "a route over open ground"
     yield unit.push is None or within(unit.push, (0, 0), 1000), "a gentle push"
     yield 0 <= unit.health <= unit.max_health <= _MAX_AMOUNT and unit.max_health > 0, "health"
     yield unit.alive == (unit.health > 0) == (unit.action is not Action.DEAD), "one state of life"
-    yield (flight is not None) == (unit.action is Action.DASH), "a flight exactly while it dashes"
-    if flight is not None:
-        yield walker and terrain.is_open(*flight.to) and flight.step_mm >= 0, "somewhere to land"
-        if cast := flight.cast:
-            dashes = isinstance(_step_of(rules, cast, flight.step), Dash | Blink)
+    yield (
+        (move is not None) == (unit.action is Action.DASH),
+        "a forced move exactly while it dashes",
+    )
+    if move is not None:
+        yield walker and terrain.is_open(*move.to) and move.step_mm >= 0, "somewhere to land"
+        if cast := move.cast:
+            dashes = isinstance(_step_of(rules, cast, move.step), Dash | Blink)
             yield dashes and cast.source == unit.id, "a dash of its own"
     for buff in unit.buffs:
         known = buff.key in rules.steps or buff.key in rules.blessings
@@ -112,12 +115,12 @@ def _unit_claims(rules: Rules, unit: Unit) -> Claims:
     if isinstance(unit, Minion):
         lane = terrain.lanes[unit.team][unit.lane]
         yield unit.alive and 0 <= unit.waypoint < len(lane), "a waypoint ahead"
-    yield unit == _as_the_rules_make_it(rules, unit), "the stats that the rules give it"
+    yield unit == _with_derived_stats(rules, unit), "the stats that the rules give it"
 
 
-def _as_the_rules_make_it(rules: Rules, unit: Unit) -> Unit:
+def _with_derived_stats(rules: Rules, unit: Unit) -> Unit:
     made = copy(unit)
-    spec = rules.heroes[unit.key] if isinstance(unit, Hero) else rules.bodies[unit.key]
+    spec = rules.heroes[unit.key] if isinstance(unit, Hero) else rules.unit_specs[unit.key]
     made.radius, made.attack_range = spec.radius_mm, spec.weapon.range_mm
     if isinstance(spec, UnitSpec):
         made.armour, made.resistance = spec.armour, spec.resistance
@@ -127,7 +130,7 @@ def _as_the_rules_make_it(rules: Rules, unit: Unit) -> Unit:
     return made
 
 
-def _missile_claims(rules: Rules, missile: Missile) -> Claims:
+def _missile_checks(rules: Rules, missile: Missile) -> Checks:
     lengths = missile.step_mm - 1, missile.radius
     yield all(0 <= mm <= _MAX_LENGTH_MM for mm in lengths), "a speed and a size"
     yield missile.source >= 1 and 0 <= missile.damage <= _MAX_AMOUNT, "a source and damage"
@@ -139,7 +142,7 @@ def _missile_claims(rules: Rules, missile: Missile) -> Claims:
         yield missile.team != NEUTRAL, "a team"
 
 
-def _zone_claims(rules: Rules, zone: Zone) -> Claims:
+def _zone_checks(rules: Rules, zone: Zone) -> Checks:
     area = _step_of(rules, zone.cast, zone.step)
     yield isinstance(area, Area) and area.radius_mm == zone.radius, "a step that is an area"
     yield within((zone.x, zone.y), zone.to, _MAX_LENGTH_MM), "a possible length"
@@ -147,5 +150,5 @@ def _zone_claims(rules: Rules, zone: Zone) -> Claims:
 
 def _step_of(rules: Rules, cast: Cast, index: int) -> Step | None:
     steps = rules.steps.get(cast.key, ())
-    sound = 1 <= cast.source <= SEATS and 1 <= cast.rank <= rules.levels.last
-    return steps[index] if sound and 0 <= index < len(steps) else None
+    valid = 1 <= cast.source <= SEATS and 1 <= cast.rank <= rules.levels.last
+    return steps[index] if valid and 0 <= index < len(steps) else None

@@ -1,4 +1,4 @@
-"""Everything that a match is at one tick."""
+"""The whole state of a match at one tick."""
 
 from typing import Annotated, NamedTuple
 
@@ -8,14 +8,14 @@ from game.logic.model.scene import Event, EventKind, Point, Shape
 from game.logic.rules import Rules
 from game.logic.rules.effects import Effect
 from game.logic.state.spatial_hash import SpatialHash
-from game.logic.state.units import Cast, Hero, Minion, Monster, Record, Structure, Unit
+from game.logic.state.units import Cast, Hero, Minion, Monster, StateStruct, Structure, Unit
 from game.version import SEATS
 
 EVERYONE = 0b11  # as seen_by
 _MASK_64 = 2**64 - 1
 
 
-class Missile(Record):
+class Missile(StateStruct):
     """A basic attack in flight, a homing shot or a skillshot."""
 
     id: int
@@ -33,10 +33,10 @@ class Missile(Record):
     critical: bool = False
     cast: Cast | None = None  # None for a basic attack
     step: int = 0
-    touched: list[int] = field(default_factory=list)
+    hit_ids: list[int] = field(default_factory=list)
 
 
-class Zone(Record, kw_only=True):
+class Zone(StateStruct, kw_only=True):
     """An area on the ground, from its warning to its last pulse."""
 
     id: int
@@ -53,22 +53,22 @@ class Zone(Record, kw_only=True):
     step: int
 
 
-class Team(Record):
+class Team(StateStruct):
     kills: int = 0
     towers: int = 0
     vision: bytes = b""
-    minion_percent: int = 0  # the boss's blessing on waves that set out before blessed_until
+    minion_percent: int = 0  # the boss's blessing on waves that spawn before blessed_until
     blessed_until: int = 0
     votes: list[tuple[int, bool]] = field(default_factory=list)
     vote_end_tick: int = 0  # 0 with no vote open
     next_vote_tick: int = 0
 
 
-class State(Record):
+class State(StateStruct):
     """Exactly what a snapshot holds. Every list is in id order."""
 
     tick: Annotated[int, Meta(ge=0)]
-    dice: int
+    rng: int
     next_id: int
     winner: Annotated[int, Meta(ge=0, le=1)] | None
     teams: tuple[Team, Team]
@@ -82,18 +82,18 @@ class State(Record):
 
 
 class PendingDamage(NamedTuple):
-    """Damage on its way, already reduced by armour or resistance."""
+    """Damage queued for `resolve_hits`, already reduced by armour or resistance."""
 
     source: int
     target: Unit
     amount: int
     what: EventKind
     key: str  # the ability or trigger; "" for a basic attack
-    provokes: str  # which triggers it sets off: "hit", "spell" or none
+    trigger: str  # which triggers it fires: "hit", "spell" or none
 
 
 class PendingEffect(NamedTuple):
-    """Any other effect on its way."""
+    """An effect other than damage, queued for `resolve_hits`."""
 
     cast: Cast
     target: Unit
@@ -102,15 +102,15 @@ class PendingEffect(NamedTuple):
 
 
 class World(State, array_like=True, gc=True):
-    """The state, with what follows from it and the lists that last for one tick."""
+    """The state, plus the rules, indexes derived from it, and lists that last for one tick."""
 
     rules: Rules
     units: dict[int, Unit]
     grid: SpatialHash
     events: list[Event] = field(default_factory=list)
     refused: list[int] = field(default_factory=list)  # the seats of this frame's illegal commands
-    blows: list[PendingDamage] = field(default_factory=list)
-    touches: list[PendingEffect] = field(default_factory=list)
+    pending_damage: list[PendingDamage] = field(default_factory=list)
+    pending_effects: list[PendingEffect] = field(default_factory=list)
     dying: list[tuple[Unit, int]] = field(default_factory=list)  # each with its killer
 
     def new_id(self) -> int:
@@ -119,8 +119,8 @@ class World(State, array_like=True, gc=True):
 
     def roll(self, sides: int) -> int:
         """From 0 to sides - 1, by a 64-bit linear congruential generator with Knuth's constants."""
-        self.dice = (self.dice * 6364136223846793005 + 1442695040888963407) & _MASK_64
-        return (self.dice >> 32) * sides >> 32
+        self.rng = (self.rng * 6364136223846793005 + 1442695040888963407) & _MASK_64
+        return (self.rng >> 32) * sides >> 32
 
     def hero(self, unit_id: int) -> Hero | None:
         return self.heroes[unit_id - 1] if 1 <= unit_id <= SEATS else None
@@ -128,13 +128,13 @@ class World(State, array_like=True, gc=True):
     def report(
         self, what: EventKind, source: int, unit: Unit, amount: int = 0, name: str = ""
     ) -> None:
-        """Tell the teams that see a unit what happened to it."""
+        """Add an event about a unit, visible to the teams that see the unit."""
         self.events.append(Event(what, source, unit.id, unit.x, unit.y, amount, name, unit.seen_by))
 
     def announce(
         self, what: EventKind, source: int = 0, target: int = 0, amount: int = 0, name: str = ""
     ) -> None:
-        """Tell both teams, without giving away a place."""
+        """Add an event that both teams see. It has no position, so it reveals none."""
         self.events.append(Event(what, source, target, 0, 0, amount, name, EVERYONE))
 
 

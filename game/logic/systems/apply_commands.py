@@ -12,7 +12,7 @@ from game.logic.systems.shop import buy, sell
 from game.logic.systems.victory import vote
 from game.version import SEATS, TICK_RATE
 
-# An outage must not fire a blink that its player has long forgotten.
+# A cast that an outage delayed for longer than this is dropped: its aim is out of date.
 MAX_CAST_AGE_TICKS = TICK_RATE
 
 
@@ -23,11 +23,11 @@ def apply_frame(world: World, frame: Frame) -> None:
         hero = world.heroes[seat]
         if isinstance(entry, bool):
             hero.bot = not entry
-        elif not _obey_bytes(world, hero, entry):
+        elif not _apply_encoded(world, hero, entry):
             world.refused.append(seat)
 
 
-def _obey_bytes(world: World, hero: Hero, data: bytes) -> bool:
+def _apply_encoded(world: World, hero: Hero, data: bytes) -> bool:
     decoded = decode(data, world.tick)
     if decoded is None:
         return False
@@ -40,11 +40,11 @@ def apply_command(world: World, hero: Hero, command: Command) -> bool:
     """Whether the command was legal."""
     match command.kind:
         case CommandKind.MOVE | CommandKind.ATTACK_MOVE:
-            return hero.alive and _go(world, hero, command)
+            return hero.alive and _move(world, hero, command)
         case CommandKind.ATTACK:
             return hero.alive and _attack(world, hero, command.target)
         case CommandKind.STOP:
-            return hero.alive and _take_order(world, hero, Order.HOLD, 0)
+            return hero.alive and _set_order(world, hero, Order.HOLD, 0)
         case CommandKind.CAST:
             return queue_cast(world, hero, command)
         case CommandKind.LEARN:
@@ -57,13 +57,13 @@ def apply_command(world: World, hero: Hero, command: Command) -> bool:
             return vote(world, hero, command.slot == 1)
 
 
-def _go(world: World, hero: Hero, command: Command) -> bool:
+def _move(world: World, hero: Hero, command: Command) -> bool:
     hero.goal = world.rules.terrain.nearest_open((command.x, command.y))
     if command.kind is CommandKind.ATTACK_MOVE:
         target = find_target(world, hero)
-        return _take_order(world, hero, Order.ATTACK_MOVE, target.id if target else 0)
-    _take_order(world, hero, Order.MOVE, 0)
-    if hero.flight is None:
+        return _set_order(world, hero, Order.ATTACK_MOVE, target.id if target else 0)
+    _set_order(world, hero, Order.MOVE, 0)
+    if hero.forced_move is None:
         head_for(world, hero, hero.goal)
     return True
 
@@ -72,17 +72,17 @@ def _attack(world: World, hero: Hero, unit_id: int) -> bool:
     target = world.units.get(unit_id)
     if target is None or not can_target(hero.team, target):
         return False
-    return _take_order(world, hero, Order.ATTACK, unit_id)
+    return _set_order(world, hero, Order.ATTACK, unit_id)
 
 
-def _take_order(world: World, hero: Hero, order: Order, target: int) -> bool:
+def _set_order(world: World, hero: Hero, order: Order, target: int) -> bool:
     """A new order breaks a recall, and an attack on anyone else, but no cast."""
     if hero.action is Action.RECALL or (hero.action is Action.ATTACK and target != hero.target):
         interrupt(world, hero)
     if not target or target != hero.target:
         hero.route = ()
     # Holding the button to steer must not swallow a cast, but it does call off a walk into range.
-    if hero.wish is not None and hero.wish_walks:
-        hero.wish = None
+    if hero.queued_cast is not None and hero.queued_chase:
+        hero.queued_cast = None
     hero.order, hero.target = order, target
     return True

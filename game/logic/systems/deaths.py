@@ -1,6 +1,6 @@
-"""Who fell this tick, who is paid for it, and who returns."""
+"""Deaths, their gold and experience rewards, and hero respawns."""
 
-from game.logic.combat.actions import interrupt, touch_down
+from game.logic.combat.actions import end_forced_move, interrupt
 from game.logic.combat.attacks import art_of
 from game.logic.combat.buffs import grant_blessing
 from game.logic.combat.targeting import in_circle
@@ -20,23 +20,23 @@ _SPAWN_APART_MM = 850
 
 
 def resolve_deaths(world: World) -> None:
-    """All fall before any is paid for, so that two who kill each other are treated alike."""
+    """All die before any reward is paid, so two heroes who kill each other are treated alike."""
     if not world.dying:
         return
     dying, world.dying = world.dying, []
     bounties = [_bounty(world.rules, unit) if isinstance(unit, Hero) else 0 for unit, _ in dying]
     for unit, killer in dying:
-        _fall(world, unit, killer)
+        _kill(world, unit, killer)
     for (unit, killer), bounty in zip(dying, bounties, strict=True):
         if isinstance(unit, Hero):
-            _pay_for_hero(world, unit, killer, bounty)
+            _reward_hero_kill(world, unit, killer, bounty)
         elif isinstance(unit, Structure):
-            _pay_for_structure(world, unit, killer)
+            _reward_structure_kill(world, unit, killer)
         else:
-            _pay_for_creature(world, unit, world.hero(killer))
+            _reward_creep_kill(world, unit, world.hero(killer))
     for unit, _ in dying:
         if isinstance(unit, Hero):
-            unit.streak, unit.touched_ticks = 0, [NEVER] * SEATS
+            unit.streak, unit.assist_ticks = 0, [NEVER] * SEATS
     world.minions = [minion for minion in world.minions if minion.alive]
 
 
@@ -57,11 +57,11 @@ def spawn_point(rules: Rules, seat: int) -> Point:
     return rules.terrain.nearest_open((x + aside_mm, y + aside_mm))
 
 
-def _fall(world: World, unit: Unit, killer: int) -> None:
+def _kill(world: World, unit: Unit, killer: int) -> None:
     rules = world.rules
     interrupt(world, unit)
-    if unit.flight is not None:
-        touch_down(world, unit)
+    if unit.forced_move is not None:
+        end_forced_move(world, unit)
     unit.alive, unit.health, unit.buffs = False, 0, []
     unit.action, unit.last_action, unit.action_tick = Action.DEAD, Action.IDLE, world.tick
     unit.route, unit.push, unit.target = (), None, 0
@@ -76,7 +76,7 @@ def _fall(world: World, unit: Unit, killer: int) -> None:
     elif isinstance(unit, Hero):
         wait_ms = rules.levels.respawn_ms + rules.levels.respawn_per_level_ms * (unit.level - 1)
         unit.respawn_tick = world.tick + ticks(wait_ms)
-        unit.order, unit.wish, unit.offence_tick = Order.IDLE, None, NEVER
+        unit.order, unit.queued_cast, unit.offence_tick = Order.IDLE, None, NEVER
         unit.deaths += 1
 
 
@@ -86,21 +86,23 @@ def _bounty(rules: Rules, hero: Hero) -> int:
     return economy.kill_gold + min(streak_gold, economy.max_streak_gold)
 
 
-def _pay_for_hero(world: World, victim: Hero, last_blow: int, bounty: int) -> None:
+def _reward_hero_kill(world: World, victim: Hero, last_hitter: int, bounty: int) -> None:
     economy = world.rules.economy
     since = world.tick - ticks(economy.assist_ms)
     enemies = [hero for hero in world.heroes if hero.team != victim.team]
-    involved = [hero for hero in enemies if victim.touched_ticks[hero.seat] >= since]
+    involved = [hero for hero in enemies if victim.assist_ticks[hero.seat] >= since]
     if not involved:
         world.announce(EventKind.HERO_KILL, 0, victim.id)
         return
-    # If a tower or a minion struck last, the kill goes to the hero who last touched the victim.
-    killer = max(involved, key=lambda hero: (hero.id == last_blow, victim.touched_ticks[hero.seat]))
+    # If a tower or a minion struck last, the kill goes to the hero who last affected the victim.
+    killer = max(
+        involved, key=lambda hero: (hero.id == last_hitter, victim.assist_ticks[hero.seat])
+    )
     helpers = [
         hero
         for hero in enemies
         if hero is not killer
-        and max(victim.touched_ticks[hero.seat], killer.touched_ticks[hero.seat]) >= since
+        and max(victim.assist_ticks[hero.seat], killer.assist_ticks[hero.seat]) >= since
     ]
     killer.kills += 1
     killer.streak += 1
@@ -115,7 +117,7 @@ def _pay_for_hero(world: World, victim: Hero, last_blow: int, bounty: int) -> No
         gain_experience(world, hero, _share(world.rules, experience, 1 + len(helpers)))
 
 
-def _pay_for_structure(world: World, structure: Structure, killer: int) -> None:
+def _reward_structure_kill(world: World, structure: Structure, killer: int) -> None:
     x, y, art = structure.x, structure.y, art_of(structure)
     world.events.append(
         Event(EventKind.STRUCTURE_FALL, killer, structure.id, x, y, structure.team, art, EVERYONE)
@@ -123,11 +125,11 @@ def _pay_for_structure(world: World, structure: Structure, killer: int) -> None:
     if structure.kind is UnitKind.TOWER:
         world.teams[1 - structure.team].towers += 1
         expose_next(world, structure)
-        _pay_team(world, 1 - structure.team, structure)
+        _reward_team(world, 1 - structure.team, structure)
 
 
-def _pay_for_creature(world: World, unit: Unit, killer: Hero | None) -> None:
-    rules, body = world.rules, world.rules.bodies[unit.key]
+def _reward_creep_kill(world: World, unit: Unit, killer: Hero | None) -> None:
+    rules, reward = world.rules, world.rules.unit_specs[unit.key]
     if killer is not None:
         killer.last_hits += 1
     if isinstance(unit, Monster):
@@ -138,7 +140,7 @@ def _pay_for_creature(world: World, unit: Unit, killer: Hero | None) -> None:
             grant_blessing(world, killer, spec.blessing, spec.boss)
         if spec.boss:
             world.announce(EventKind.BOSS_KILL, killer.id, unit.id, team, unit.key)
-            _pay_team(world, team, unit)
+            _reward_team(world, team, unit)
             return
     else:
         team = 1 - unit.team
@@ -146,17 +148,17 @@ def _pay_for_creature(world: World, unit: Unit, killer: Hero | None) -> None:
     earners = {hero.id for hero in near if hero.team == team and hero.alive}
     sharers = [hero for hero in world.heroes if hero is killer or hero.id in earners]
     for hero in sharers:
-        bonus = body.gold * rules.economy.last_hit_percent // 100 if hero is killer else 0
-        earn(world, hero, _share(rules, body.gold, len(sharers)) + bonus, unit)
-        gain_experience(world, hero, _share(rules, body.experience, len(sharers)))
+        bonus = reward.gold * rules.economy.last_hit_percent // 100 if hero is killer else 0
+        earn(world, hero, _share(rules, reward.gold, len(sharers)) + bonus, unit)
+        gain_experience(world, hero, _share(rules, reward.experience, len(sharers)))
 
 
-def _pay_team(world: World, team: int, fallen: Unit) -> None:
-    body = world.rules.bodies[fallen.key]
+def _reward_team(world: World, team: int, fallen: Unit) -> None:
+    reward = world.rules.unit_specs[fallen.key]
     for hero in world.heroes:
         if hero.team == team:
-            earn(world, hero, body.gold, fallen)
-            gain_experience(world, hero, body.experience)
+            earn(world, hero, reward.gold, fallen)
+            gain_experience(world, hero, reward.experience)
 
 
 def _share(rules: Rules, amount: int, sharers: int) -> int:

@@ -1,8 +1,8 @@
-"""What a hero does about its standing order."""
+"""Advances each hero's wind-up, queued cast and standing order."""
 
 from game.logic.combat.actions import head_for
-from game.logic.combat.attacks import attack_or_chase, strike
-from game.logic.combat.casting import release, run_queued_cast
+from game.logic.combat.attacks import attack_or_chase, finish_attack
+from game.logic.combat.casting import finish_cast, run_queued_cast
 from game.logic.combat.targeting import ACQUIRE_MM, can_target, find_target, idle_target, in_reach
 from game.logic.state.units import Hero, Order, Unit
 from game.logic.state.world import World
@@ -15,21 +15,23 @@ def drive_heroes(world: World) -> None:
     for hero in world.heroes:
         if not hero.alive:
             continue
-        if hero.action and hero.strike_tick <= tick and hero.flight is None:
+        if hero.action and hero.strike_tick <= tick and hero.forced_move is None:
             if hero.cast is None:
-                strike(world, hero)
+                finish_attack(world, hero)
             else:
-                release(world, hero, hero.cast)
-        if hero.action or (hero.wish is not None and run_queued_cast(world, hero, hero.wish)):
+                finish_cast(world, hero, hero.cast)
+        if hero.action or (
+            hero.queued_cast is not None and run_queued_cast(world, hero, hero.queued_cast)
+        ):
             continue
         if hero.stunned_until <= tick:
-            _follow_order(world, hero)
+            _run_order(world, hero)
 
 
-def _follow_order(world: World, hero: Hero) -> None:
+def _run_order(world: World, hero: Hero) -> None:
     order = hero.order
     if order is Order.MOVE:
-        _walk_on(world, hero)
+        _walk_to_goal(world, hero)
     elif order is not Order.HOLD:
         target = _keep_target(world, hero)
         if target is None and world.tick % _SCAN_TICKS == 0:
@@ -39,10 +41,10 @@ def _follow_order(world: World, hero: Hero) -> None:
         if target is not None:
             attack_or_chase(world, hero, target)
         elif order is Order.ATTACK_MOVE:
-            _walk_on(world, hero)
+            _walk_to_goal(world, hero)
 
 
-def _walk_on(world: World, hero: Hero) -> None:
+def _walk_to_goal(world: World, hero: Hero) -> None:
     """A dash, a hook or a fight may have taken the route away."""
     if not hero.route or hero.heading != hero.goal:
         hero.route = ()

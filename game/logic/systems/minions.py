@@ -1,18 +1,18 @@
-"""Waves set out, march down their lane and fight what they meet."""
+"""Minion waves: spawning, marching down the lane and choosing targets."""
 
 from game.logic.combat.actions import chase, head_for
-from game.logic.combat.attacks import strike, swing
+from game.logic.combat.attacks import finish_attack, start_attack
 from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
 from game.logic.model.geometry import distance_sq, within
 from game.logic.model.scene import EventKind, UnitKind
 from game.logic.rules.values import ticks
 from game.logic.state.units import SUBTICKS, Hero, Minion, Structure, Unit
 from game.logic.state.world import World
-from game.logic.systems.spawn import grow, spawn_unit
+from game.logic.systems.spawn import apply_growth, spawn_unit
 
 _THINK_TICKS = 6
-_GRUDGE_TICKS = 30  # minions turn on a hero for this long after it hurts one of their heroes
-_SLACK_MM = 250  # a minion that is jostled a little out of reach does not start walking for that
+_AGGRO_TICKS = 30  # minions turn on a hero for this long after it hurts one of their heroes
+_SLACK_MM = 250  # a minion that is pushed a little out of reach does not start walking for that
 _WAYPOINT_MM = 2500  # this near is near enough, so a wave never queues at a point
 _FILE_MM = 600  # a wave marches in three files
 INNER = 2  # the tier of a lane's last tower
@@ -24,8 +24,8 @@ def send_waves(world: World) -> None:
     if since < 0:
         return
     number, into_wave = divmod(since, ticks(waves.period_ms))
-    place, off_beat = divmod(into_wave, ticks(waves.spacing_ms))
-    if off_beat or place > waves.melee + waves.ranged + 1:
+    place, remainder = divmod(into_wave, ticks(waves.spacing_ms))
+    if remainder or place > waves.melee + waves.ranged + 1:
         return
     if place == 0:
         world.announce(EventKind.WAVE, amount=number + 1)
@@ -35,7 +35,7 @@ def send_waves(world: World) -> None:
     for team in (0, 1):
         for lane in range(3):
             # The super minion has the last place, so a tower that falls mid-wave shifts nobody.
-            whole = [*column, "minion_super"] if _is_broken(world, 1 - team, lane) else column
+            whole = [*column, "minion_super"] if _is_lane_open(world, 1 - team, lane) else column
             if place < len(whole):
                 spawn_minion(world, whole[place], team, lane, place)
 
@@ -46,7 +46,7 @@ def spawn_minion(world: World, key: str, team: int, lane: int, phase: int) -> Mi
         world, Minion, UnitKind.MINION, key, team, start, lane=lane, waypoint=1, phase=phase
     )
     side = world.teams[team]
-    grow(world, minion, side.minion_percent if world.tick < side.blessed_until else 0)
+    apply_growth(world, minion, side.minion_percent if world.tick < side.blessed_until else 0)
     minion.seen_by = 1 << team
     world.minions.append(minion)
     _march(world, minion)
@@ -55,13 +55,13 @@ def spawn_minion(world: World, key: str, team: int, lane: int, phase: int) -> Mi
 
 def drive_minions(world: World) -> None:
     tick = world.tick
-    now, beat = tick * SUBTICKS, tick % _THINK_TICKS
-    offenders = [hero for hero in world.heroes if tick - hero.offence_tick < _GRUDGE_TICKS]
+    now, phase = tick * SUBTICKS, tick % _THINK_TICKS
+    offenders = [hero for hero in world.heroes if tick - hero.offence_tick < _AGGRO_TICKS]
     for minion in world.minions:
         if minion.action:
-            if minion.strike_tick <= tick and minion.flight is None:
-                strike(world, minion)
-        elif minion.phase % _THINK_TICKS == beat:
+            if minion.strike_tick <= tick and minion.forced_move is None:
+                finish_attack(world, minion)
+        elif minion.phase % _THINK_TICKS == phase:
             if minion.stunned_until <= tick:
                 _think(world, minion, offenders)
         elif minion.target and (minion.route or minion.attack_ready <= now):
@@ -70,7 +70,7 @@ def drive_minions(world: World) -> None:
                 _engage(world, minion, target)
 
 
-def _is_broken(world: World, team: int, lane: int) -> bool:
+def _is_lane_open(world: World, team: int, lane: int) -> bool:
     return any(
         not tower.alive and (tower.team, tower.lane, tower.tier) == (team, lane, INNER)
         for tower in world.structures
@@ -78,7 +78,7 @@ def _is_broken(world: World, team: int, lane: int) -> bool:
 
 
 def _think(world: World, minion: Minion, offenders: list[Hero]) -> None:
-    target = _choose(world, minion, offenders)
+    target = _choose_target(world, minion, offenders)
     if target is None:
         if minion.target:
             minion.target, minion.route = 0, ()
@@ -92,12 +92,12 @@ def _think(world: World, minion: Minion, offenders: list[Hero]) -> None:
 def _engage(world: World, minion: Minion, target: Unit) -> bool:
     slack_mm = 0 if minion.route else _SLACK_MM
     if in_reach(minion, target, slack_mm) and can_target(minion.team, target):
-        swing(world, minion, target)
+        start_attack(world, minion, target)
         return True
     return False
 
 
-def _choose(world: World, minion: Minion, offenders: list[Hero]) -> Unit | None:
+def _choose_target(world: World, minion: Minion, offenders: list[Hero]) -> Unit | None:
     """A hero who hurts one of its heroes, else a minion, a structure or a hero, in that order."""
     x, y, team, notice_mm = minion.x, minion.y, minion.team, world.rules.waves.notice_mm
     for hero in offenders:

@@ -1,14 +1,14 @@
 """A monster sleeps until it is hurt, fights near its camp, and goes home healed when left."""
 
 from game.logic.combat.actions import head_for, interrupt
-from game.logic.combat.attacks import attack_or_chase, strike
+from game.logic.combat.attacks import attack_or_chase, finish_attack
 from game.logic.combat.targeting import in_circle, nearest
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh
 from game.logic.state.units import Monster
 from game.logic.state.world import World
-from game.logic.systems.spawn import grow
+from game.logic.systems.spawn import apply_growth
 
 
 def drive_monsters(world: World) -> None:
@@ -16,10 +16,10 @@ def drive_monsters(world: World) -> None:
     for monster in world.monsters:
         if not monster.alive:
             if monster.respawn_tick <= tick:
-                _appear(world, monster)
+                _respawn(world, monster)
         elif monster.action:
-            if monster.strike_tick <= tick and monster.flight is None:
-                strike(world, monster)
+            if monster.strike_tick <= tick and monster.forced_move is None:
+                finish_attack(world, monster)
         elif not monster.vulnerable:
             head_for(world, monster, monster.home)
             monster.vulnerable = not monster.route
@@ -27,10 +27,10 @@ def drive_monsters(world: World) -> None:
             _fight(world, monster)
 
 
-def _appear(world: World, monster: Monster) -> None:
+def _respawn(world: World, monster: Monster) -> None:
     monster.alive, monster.action = True, Action.IDLE
     monster.x, monster.y = monster.home
-    grow(world, monster)
+    apply_growth(world, monster)
     if world.rules.monsters[monster.key].boss:
         world.announce(EventKind.BOSS_SPAWN, target=monster.id, name=monster.key)
 

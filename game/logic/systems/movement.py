@@ -1,9 +1,9 @@
-"""Everyone moves at once, after everyone has decided."""
+"""Moves all units, after all have decided, and pushes overlapping units apart."""
 
 from bisect import bisect_right
 from math import isqrt
 
-from game.logic.combat.actions import touch_down
+from game.logic.combat.actions import end_forced_move
 from game.logic.map.pathfinding import nudge, walk_safely
 from game.logic.model.geometry import approach, toward
 from game.logic.model.scene import NEUTRAL, EventKind
@@ -11,7 +11,7 @@ from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.units import ForcedMove, Hero, Minion, Unit
 from game.logic.state.world import World
 
-_JOSTLE_TICKS = 3  # overlaps are found this often, and undone a little on each tick between
+_SEPARATION_TICKS = 3  # overlaps are found this often, and undone a little on each tick between
 _MAX_PUSH_MM = 70  # in a tick: well under a step, so that a crowd slows a unit but never jams it
 _MIN_PUSH_MM = 10  # so that a crowd comes to rest
 _SLANT_MM = 60
@@ -19,13 +19,13 @@ _SLANT_MM = 60
 
 def move_units(world: World) -> None:
     tick, terrain = world.tick, world.rules.terrain
-    if tick % _JOSTLE_TICKS == 0:
-        _jostle(world)
+    if tick % _SEPARATION_TICKS == 0:
+        _separate_crowd(world)
     for units in (world.heroes, world.monsters, world.minions):
         for unit in units:
             if unit.action:
-                if unit.flight is not None:
-                    _fly(world, unit, unit.flight)
+                if unit.forced_move is not None:
+                    _advance_forced_move(world, unit, unit.forced_move)
             elif unit.route and unit.rooted_until <= tick:
                 x, y = here = unit.x, unit.y
                 if unit.push is not None:
@@ -37,21 +37,23 @@ def move_units(world: World) -> None:
     world.grid = SpatialHash(world.units.values())
 
 
-def _fly(world: World, unit: Unit, flight: ForcedMove) -> None:
-    flight.passed = unit.x, unit.y
-    if flight.step_mm:
-        unit.x, unit.y = approach(flight.passed, flight.to, flight.step_mm)
+def _advance_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
+    move.passed = unit.x, unit.y
+    if move.step_mm:
+        unit.x, unit.y = approach(move.passed, move.to, move.step_mm)
     else:
-        if flight.cast is not None:
-            world.report(EventKind.TELEPORT, unit.id, unit, 0, flight.cast.key)
-        unit.x, unit.y = flight.to
-    if flight.cast is None and (unit.x, unit.y) == flight.to:
-        touch_down(world, unit)
+        if move.cast is not None:
+            world.report(EventKind.TELEPORT, unit.id, unit, 0, move.cast.key)
+        unit.x, unit.y = move.to
+    if move.cast is None and (unit.x, unit.y) == move.to:
+        end_forced_move(world, unit)
 
 
-def _jostle(world: World) -> None:
+def _separate_crowd(world: World) -> None:
     """Sweeps along x - y, which every lane runs across, so few units share a stretch of it."""
-    crowd = [unit for unit in (*world.heroes, *world.minions) if unit.alive and unit.flight is None]
+    crowd = [
+        unit for unit in (*world.heroes, *world.minions) if unit.alive and unit.forced_move is None
+    ]
     line = sorted([(unit.x - unit.y, unit.id, unit.x, unit.y, unit.radius, unit) for unit in crowd])
     places = [entry[0] for entry in line]
     widest = max([unit.radius for unit in crowd], default=0)
@@ -63,20 +65,20 @@ def _jostle(world: World) -> None:
         for _, _, other_x, other_y, other_radius, other in line[after:end]:
             apart_mm = radius + other_radius
             if -apart_mm < other_x - x < apart_mm and -apart_mm < other_y - y < apart_mm:
-                _part(unit, other)
+                _push_apart(unit, other)
     for hero in world.heroes:
-        if hero.alive and not hero.route and hero.flight is None:
+        if hero.alive and not hero.route and hero.forced_move is None:
             for monster in world.grid.near(NEUTRAL, hero.x, hero.y, hero.radius):
-                _part(hero, monster)
+                _push_apart(hero, monster)
     for unit in crowd:
         if unit.push is not None:
             unit.push = approach((0, 0), unit.push, _MAX_PUSH_MM)
 
 
-def _part(unit: Unit, other: Unit) -> None:
+def _push_apart(unit: Unit, other: Unit) -> None:
     dx, dy = other.x - unit.x, other.y - unit.y
     gap_mm = isqrt(dx * dx + dy * dy)
-    push_mm = (unit.radius + other.radius - gap_mm) // (2 * _JOSTLE_TICKS)
+    push_mm = (unit.radius + other.radius - gap_mm) // (2 * _SEPARATION_TICKS)
     if push_mm < _MIN_PUSH_MM:
         return
     if unit.team == other.team or not gap_mm:

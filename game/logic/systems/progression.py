@@ -1,8 +1,8 @@
-"""Gold, experience, levels and skill points, and what each second brings a hero."""
+"""Gold, experience, levels, skill points and regeneration."""
 
 from collections.abc import Sequence
 
-from game.logic.combat.triggers import set_off
+from game.logic.combat.triggers import fire_triggers
 from game.logic.model.commands import Slot
 from game.logic.model.geometry import within
 from game.logic.model.scene import Event, EventKind
@@ -56,8 +56,8 @@ def gain_experience(world: World, hero: Hero, amount: int) -> None:
 
 
 def tick_income(world: World) -> None:
-    second, off_beat = divmod(world.tick, TICK_RATE)
-    if off_beat:
+    second, remainder = divmod(world.tick, TICK_RATE)
+    if remainder:
         return
     rules = world.rules
     paid = second * 1000 > rules.waves.first_ms
@@ -68,7 +68,7 @@ def tick_income(world: World) -> None:
             gain_experience(world, hero, rules.economy.experience_per_second)
         if hero.alive:
             _regenerate(rules, hero, second)
-            set_off(world, hero, "second", hero)
+            fire_triggers(world, hero, "second", hero)
     if world.tick % GOLD_SAMPLE_TICKS == 0:
         sample_gold(world)
 

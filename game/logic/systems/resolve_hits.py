@@ -1,12 +1,12 @@
-"""Everything that set out this tick lands together: help and control, damage, then reactions.
+"""Applies the tick's queued hits together: effects first, then damage, then triggers.
 
-Amounts were fixed when they set out, and nobody dies before the last has landed. So two heroes can
-stun or kill each other, and it never matters whose id is lower.
+Amounts were fixed when they were queued, and nobody dies until the last is applied. So two heroes
+can stun or kill each other, and it never matters whose id is lower.
 """
 
-from game.logic.combat.actions import interrupt, take_off
+from game.logic.combat.actions import interrupt, start_forced_move
 from game.logic.combat.buffs import absorb, add_buff
-from game.logic.combat.triggers import set_off
+from game.logic.combat.triggers import fire_triggers
 from game.logic.model.geometry import distance, toward
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules import effects
@@ -19,31 +19,31 @@ _CONTROLS = (effects.Stun, effects.Knockup, effects.Root, effects.Silence, effec
 
 
 def resolve_hits(world: World) -> None:
-    landed: list[PendingDamage] = []
-    while world.touches or world.blows:
-        touches, world.touches = world.touches, []
-        for touch in touches:
-            _touch(world, touch)
-        blows, world.blows = world.blows, []
-        for blow in blows:
-            _hurt(world, blow)
-        for blow in blows:
-            _steal_life(world, blow)
-        for blow in blows:
-            _provoke(world, blow)
-        landed += blows
+    applied: list[PendingDamage] = []
+    while world.pending_effects or world.pending_damage:
+        pending, world.pending_effects = world.pending_effects, []
+        for effect in pending:
+            _apply_effect(world, effect)
+        hits, world.pending_damage = world.pending_damage, []
+        for hit in hits:
+            _apply_damage(world, hit)
+        for hit in hits:
+            _steal_life(world, hit)
+        for hit in hits:
+            _fire_hit_triggers(world, hit)
+        applied += hits
     fatal: dict[int, list[PendingDamage]] = {}
-    for blow in landed:
-        if blow.target.health <= 0:
-            fatal.setdefault(blow.target.id, []).append(blow)
-    world.dying = [(blows[0].target, _killer(world, blows)) for blows in fatal.values()]
+    for hit in applied:
+        if hit.target.health <= 0:
+            fatal.setdefault(hit.target.id, []).append(hit)
+    world.dying = [(hits[0].target, _killer(world, hits)) for hits in fatal.values()]
 
 
-def _touch(world: World, touch: PendingEffect) -> None:
-    cast, unit, effect, amount = touch
+def _apply_effect(world: World, pending: PendingEffect) -> None:
+    cast, unit, effect, amount = pending
     caster = world.heroes[cast.source - 1]
     if isinstance(unit, Hero) and (unit.team != caster.team or cast.key in world.rules.abilities):
-        unit.touched_ticks[caster.seat] = world.tick
+        unit.assist_ticks[caster.seat] = world.tick
     if isinstance(effect, effects.Heal):
         _heal(world, cast.source, unit, amount, cast.key)
         return
@@ -51,7 +51,7 @@ def _touch(world: World, touch: PendingEffect) -> None:
     length_ticks = ticks(effect.duration_ms)
     if isinstance(effect, _CONTROLS):
         if not (isinstance(unit, Monster) and world.rules.monsters[unit.key].boss):
-            _control(world, caster, unit, effect, length_ticks)
+            _apply_control(world, caster, unit, effect, length_ticks)
         return
     buff = Buff(cast.key, BuffKind.STEALTH, cast.source, world.tick, world.tick + length_ticks)
     max_stacks = 1
@@ -68,7 +68,7 @@ def _touch(world: World, touch: PendingEffect) -> None:
     add_buff(world, unit, buff, max_stacks)
 
 
-def _control(
+def _apply_control(
     world: World, caster: Hero, unit: Unit, effect: effects.Effect, length_ticks: int
 ) -> None:
     until = world.tick + 1 + length_ticks  # this tick's actions are already behind it
@@ -87,13 +87,13 @@ def _control(
     interrupt(world, unit)
     if isinstance(effect, effects.Knockup):
         unit.airborne_until = max(unit.airborne_until, until)
-        if unit.flight is not None and unit.flight.cast is not None:
-            unit.flight = ForcedMove(world.rules.terrain.nearest_open((unit.x, unit.y)), 0)
+        if unit.forced_move is not None and unit.forced_move.cast is not None:
+            unit.forced_move = ForcedMove(world.rules.terrain.nearest_open((unit.x, unit.y)), 0)
     elif isinstance(effect, effects.Hook):
         here = unit.x, unit.y
         beside = toward((caster.x, caster.y), here, caster.radius + unit.radius)
         to = world.rules.terrain.nearest_open(beside)
-        take_off(world, unit, ForcedMove(to, distance(here, to) // length_ticks + 1))
+        start_forced_move(world, unit, ForcedMove(to, distance(here, to) // length_ticks + 1))
 
 
 def _heal(world: World, source: int, unit: Unit, amount: int, key: str) -> None:
@@ -103,8 +103,8 @@ def _heal(world: World, source: int, unit: Unit, amount: int, key: str) -> None:
         world.report(EventKind.HEAL, source, unit, gained, key)
 
 
-def _hurt(world: World, blow: PendingDamage) -> None:
-    source, unit, amount, what, key, _ = blow
+def _apply_damage(world: World, hit: PendingDamage) -> None:
+    source, unit, amount, what, key, _ = hit
     if not unit.vulnerable:
         return
     unit.health -= absorb(unit, amount) if unit.buffs else amount
@@ -121,29 +121,29 @@ def _hurt(world: World, blow: PendingDamage) -> None:
         elif isinstance(unit, Hero) and unit.team != hero.team:
             hero.hero_damage += amount
             hero.offence_tick, hero.offence_victim = world.tick, unit.id
-            unit.touched_ticks[hero.seat] = world.tick
+            unit.assist_ticks[hero.seat] = world.tick
 
 
-def _steal_life(world: World, blow: PendingDamage) -> None:
-    if blow.source <= SEATS and blow.provokes == "hit" and not isinstance(blow.target, Structure):
-        hero = world.heroes[blow.source - 1]
+def _steal_life(world: World, hit: PendingDamage) -> None:
+    if hit.source <= SEATS and hit.trigger == "hit" and not isinstance(hit.target, Structure):
+        hero = world.heroes[hit.source - 1]
         if hero.alive:
-            _heal(world, hero.id, hero, blow.amount * hero.stats.life_steal_percent // 100, "")
+            _heal(world, hero.id, hero, hit.amount * hero.stats.life_steal_percent // 100, "")
 
 
-def _provoke(world: World, blow: PendingDamage) -> None:
-    if blow.source <= SEATS and blow.provokes:
-        hero = world.heroes[blow.source - 1]
+def _fire_hit_triggers(world: World, hit: PendingDamage) -> None:
+    if hit.source <= SEATS and hit.trigger:
+        hero = world.heroes[hit.source - 1]
         if hero.alive:
-            set_off(world, hero, blow.provokes, blow.target)
-    if isinstance(blow.target, Hero) and blow.provokes == "hit":
-        attacker = world.units.get(blow.source)
+            fire_triggers(world, hero, hit.trigger, hit.target)
+    if isinstance(hit.target, Hero) and hit.trigger == "hit":
+        attacker = world.units.get(hit.source)
         if attacker is not None:
-            set_off(world, blow.target, "struck", attacker)
+            fire_triggers(world, hit.target, "struck", attacker)
 
 
-def _killer(world: World, blows: list[PendingDamage]) -> int:
-    """Of one tick's blows a hero's counts first, then the hardest, and then the dice decide."""
-    best = max((blow.source <= SEATS, blow.amount) for blow in blows)
-    tied = [blow.source for blow in blows if (blow.source <= SEATS, blow.amount) == best]
+def _killer(world: World, hits: list[PendingDamage]) -> int:
+    """Of one tick's hits a hero's counts first, then the largest. Ties are broken at random."""
+    best = max((hit.source <= SEATS, hit.amount) for hit in hits)
+    tied = [hit.source for hit in hits if (hit.source <= SEATS, hit.amount) == best]
     return tied[world.roll(len(tied))] if len(tied) > 1 else tied[0]

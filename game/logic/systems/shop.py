@@ -1,4 +1,4 @@
-"""Buying and selling. The questions are pure, so the HUD and the bots ask the very same ones.
+"""Buying and selling. The queries are pure functions, which the HUD and the bots call too.
 
 `items` is an inventory: six keys, "" for an empty slot.
 """

@@ -1,4 +1,4 @@
-"""Minions, monsters and structures get their numbers from a Body in the rules."""
+"""Creates minions, monsters and structures from their UnitSpec in the rules."""
 
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ def spawn_unit(
     world: World, cls: type[U], kind: UnitKind, key: str, team: int, place: Point, **own: Any
 ) -> U:
     """A new unit, entered in `world.units`."""
-    body = world.rules.bodies[key]
+    spec = world.rules.unit_specs[key]
     unit = cls(
         id=world.new_id(),
         kind=kind,
@@ -23,25 +23,25 @@ def spawn_unit(
         team=team,
         x=place[0],
         y=place[1],
-        radius=body.radius_mm,
-        health=body.health,
-        max_health=body.health,
-        attack=body.attack,
-        armour=body.armour,
-        resistance=body.resistance,
-        attack_range=body.weapon.range_mm,
-        attack_period=attack_period(body.weapon.period_ms),
-        step_mm=body.speed_mm_s // TICK_RATE,
+        radius=spec.radius_mm,
+        health=spec.health,
+        max_health=spec.health,
+        attack=spec.attack,
+        armour=spec.armour,
+        resistance=spec.resistance,
+        attack_range=spec.weapon.range_mm,
+        attack_period=attack_period(spec.weapon.period_ms),
+        step_mm=spec.speed_mm_s // TICK_RATE,
         **own,
     )
     world.units[unit.id] = unit
     return unit
 
 
-def grow(world: World, unit: Unit, bonus_percent: int = 0) -> None:
+def apply_growth(world: World, unit: Unit, bonus_percent: int = 0) -> None:
     """Give it full health, and the strength that its kind has at this minute of the match."""
-    body = world.rules.bodies[unit.key]
-    percent = 100 + body.growth_percent * (world.tick // (60 * TICK_RATE))
+    spec = world.rules.unit_specs[unit.key]
+    percent = 100 + spec.growth_percent * (world.tick // (60 * TICK_RATE))
     percent = percent * (100 + bonus_percent) // 100
-    unit.health = unit.max_health = body.health * percent // 100
-    unit.attack = body.attack * percent // 100
+    unit.health = unit.max_health = spec.health * percent // 100
+    unit.attack = spec.attack * percent // 100

@@ -1,7 +1,7 @@
 """Towers, cores and fountains shoot, and become vulnerable in order."""
 
 from game.logic.combat.actions import interrupt
-from game.logic.combat.attacks import strike, swing
+from game.logic.combat.attacks import finish_attack, start_attack
 from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
 from game.logic.model.scene import UnitKind
 from game.logic.state.units import Hero, Minion, Structure, Unit
@@ -9,7 +9,7 @@ from game.logic.state.world import World
 from game.logic.systems.minions import INNER
 
 _SCAN_TICKS = 4
-_GUARD_MM = 2000  # a tower avenges an allied hero who is up to this far outside its range
+_GUARD_MM = 2000  # a tower defends an allied hero who is up to this far outside its range
 
 
 def drive_towers(world: World) -> None:
@@ -20,19 +20,19 @@ def drive_towers(world: World) -> None:
         if not (scanning or offenders or tower.target) or not tower.alive or not tower.attack:
             continue
         if offenders:
-            _avenge(world, tower, offenders)
+            _target_offender(world, tower, offenders)
         if tower.action:
             if tower.strike_tick <= tick:
-                strike(world, tower)
+                finish_attack(world, tower)
             continue
         if not (scanning or tower.target):
             continue
         target = world.units.get(tower.target)
         if target is None or not (in_reach(tower, target) and can_target(tower.team, target)):
-            target = _choose(world, tower)
+            target = _choose_target(world, tower)
             tower.target, tower.heat = target.id if target else 0, 0
         if target is not None:
-            swing(world, tower, target)
+            start_attack(world, tower, target)
 
 
 def expose_next(world: World, fallen: Structure) -> None:
@@ -43,7 +43,7 @@ def expose_next(world: World, fallen: Structure) -> None:
                 structure.vulnerable = True
 
 
-def _choose(world: World, tower: Structure) -> Unit | None:
+def _choose_target(world: World, tower: Structure) -> Unit | None:
     x, y = tower.x, tower.y
     near = enemies_near(world, tower.team, x, y, tower.attack_range + tower.radius)
     if not near:
@@ -51,15 +51,15 @@ def _choose(world: World, tower: Structure) -> Unit | None:
     return nearest([unit for unit in near if isinstance(unit, Minion)], x, y) or nearest(near, x, y)
 
 
-def _avenge(world: World, tower: Structure, offenders: list[Hero]) -> None:
-    guilty = [
+def _target_offender(world: World, tower: Structure, offenders: list[Hero]) -> None:
+    options = [
         hero
         for hero in offenders
         if in_reach(tower, hero)
         and can_target(tower.team, hero)
         and in_reach(tower, world.heroes[hero.offence_victim - 1], _GUARD_MM)
     ]
-    culprit = nearest(guilty, tower.x, tower.y)
-    if culprit is not None and world.hero(tower.target) is None:
+    offender = nearest(options, tower.x, tower.y)
+    if offender is not None and world.hero(tower.target) is None:
         interrupt(world, tower)
-        tower.target, tower.heat = culprit.id, 0
+        tower.target, tower.heat = offender.id, 0

@@ -1,4 +1,4 @@
-"""A match ends when a core falls, or when more than half of a team's people vote to give up."""
+"""A match ends when a core falls, or when more than half of a team's humans vote to surrender."""
 
 from game.logic.model.scene import EventKind
 from game.logic.rules.values import ticks
@@ -20,22 +20,24 @@ def vote(world: World, hero: Hero, yes: bool) -> bool:
 
 
 def check_victory(world: World) -> None:
-    losers = [side for side in (0, 1) if _gives_up(world, side) or not world.structures[side].alive]
+    losers = [
+        side for side in (0, 1) if _surrenders(world, side) or not world.structures[side].alive
+    ]
     if losers:
         world.winner = 1 - (losers[0] if len(losers) == 1 else world.roll(2))
         world.announce(EventKind.VICTORY, amount=world.winner)
         sample_gold(world)
 
 
-def _gives_up(world: World, side: int) -> bool:
+def _surrenders(world: World, side: int) -> bool:
     team = world.teams[side]
     if not team.vote_end_tick:
         return False
-    people = [hero.seat for hero in world.heroes if hero.team == side and not hero.bot]
-    votes = [yes for seat, yes in team.votes if seat in people]
-    if 2 * votes.count(True) > len(people):
+    humans = [hero.seat for hero in world.heroes if hero.team == side and not hero.bot]
+    votes = [yes for seat, yes in team.votes if seat in humans]
+    if 2 * votes.count(True) > len(humans):
         return True
-    if 2 * votes.count(False) >= len(people) or world.tick >= team.vote_end_tick:
+    if 2 * votes.count(False) >= len(humans) or world.tick >= team.vote_end_tick:
         team.votes, team.vote_end_tick = [], 0
         team.next_vote_tick = world.tick + ticks(world.rules.surrender.again_ms)
     return False

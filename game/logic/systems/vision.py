@@ -1,4 +1,4 @@
-"""What each team knows: its vision of the map, and from that each unit's `seen_by`."""
+"""Fog of war: each team's vision of the map, and from that each unit's `seen_by`."""
 
 from game.logic.combat.targeting import in_circle
 from game.logic.model.scene import NEUTRAL, Event, EventKind
@@ -12,14 +12,14 @@ _PERIOD_TICKS = 3
 
 def update_vision(world: World) -> None:
     if world.tick % _PERIOD_TICKS == 0:
-        _light(world)
+        _update_fog(world)
         for minion in world.minions:
             minion.seen_by = _seen_by(world, minion)
         for monster in world.monsters:
             monster.seen_by = _seen_by(world, monster) if monster.alive else 0
     for hero in world.heroes:
         hero.seen_by = _seen_by(world, hero)
-        if hero.buffs and is_stealthed(hero) and not _is_watched(world, hero):
+        if hero.buffs and is_stealthed(hero) and not _is_detected(world, hero):
             hero.seen_by = 1 << hero.team
 
 
@@ -46,7 +46,7 @@ def report_impact(world: World, cast: Cast, x: int, y: int, radius_mm: int) -> N
     world.events.append(Event(EventKind.IMPACT, cast.source, 0, x, y, radius_mm, cast.key, seen_by))
 
 
-def _light(world: World) -> None:
+def _update_fog(world: World) -> None:
     ranges = world.rules.vision
     eyes: tuple[list[tuple[int, int, int]], ...] = ([], [])
     for units, range_mm in (
@@ -58,7 +58,7 @@ def _light(world: World) -> None:
             if unit.alive:
                 eyes[unit.team].append((unit.x, unit.y, range_mm))
     for team, own_eyes in zip(world.teams, eyes, strict=True):
-        team.vision = world.rules.terrain.sight.team_vision(own_eyes)
+        team.vision = world.rules.terrain.line_of_sight.team_vision(own_eyes)
 
 
 def _seen_by(world: World, unit: Unit) -> int:
@@ -70,6 +70,6 @@ def _seen_by(world: World, unit: Unit) -> int:
     return teams_seeing(world, unit.x, unit.y) | 1 << unit.team
 
 
-def _is_watched(world: World, hero: Hero) -> bool:
+def _is_detected(world: World, hero: Hero) -> bool:
     near = in_circle(world.heroes, (hero.x, hero.y), world.rules.vision.stealth_mm)
     return any(other.team != hero.team and other.alive for other in near)

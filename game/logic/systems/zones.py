@@ -12,7 +12,7 @@ from game.logic.systems.vision import report_impact
 
 
 def pulse_zones(world: World) -> None:
-    world.zones = [zone for zone in world.zones if _lasts(world, zone)]
+    world.zones = [zone for zone in world.zones if _advance(world, zone)]
 
 
 def area_of(world: World, zone: Zone) -> Area:
@@ -21,15 +21,15 @@ def area_of(world: World, zone: Zone) -> Area:
     return area
 
 
-def _lasts(world: World, zone: Zone) -> bool:
+def _advance(world: World, zone: Zone) -> bool:
     area = area_of(world, zone)
     if area.at == "following" and zone.shape is Shape.CIRCLE:
         hero = world.heroes[zone.cast.source - 1]
         if not hero.alive:
             return False
         zone.x, zone.y = zone.to = hero.x, hero.y
-    pulse, off_beat = divmod(world.tick - zone.strike_tick, ticks(area.period_ms))
-    if not off_beat and 0 <= pulse < area.pulses:
+    pulse, remainder = divmod(world.tick - zone.strike_tick, ticks(area.period_ms))
+    if not remainder and 0 <= pulse < area.pulses:
         if not area.unseen:
             report_impact(world, zone.cast, zone.x, zone.y, zone.radius)
         for unit in _inside(world, zone, area):

@@ -14,15 +14,15 @@ from tests.logic.arena import Arena, at
 SECOND = 15
 
 
-def scene(hero="wren", level="hard", post=LaneRole.MIDDLE, **options):
+def scene(hero="wren", level="hard", lane_role=LaneRole.MIDDLE, **options):
     arena = Arena(hero, **options)
-    hand_over(arena.hero, level, post)
+    hand_over(arena.hero, level, lane_role)
     arena.hero.gold = 0
     return arena
 
 
-def hand_over(hero, level="hard", post=LaneRole.MIDDLE):
-    hero.bot, hero.bot_level, hero.memory.post = True, level, post
+def hand_over(hero, level="hard", lane_role=LaneRole.MIDDLE):
+    hero.bot, hero.bot_level, hero.memory.lane_role = True, level, lane_role
 
 
 def place(unit):
@@ -109,7 +109,7 @@ def test_hurt_it_recalls_heals_and_walks_back_to_its_lane():
 def hit_by_meteor(level):
     arena = scene("wren", level, foe="ignis", gap=11_000)
     arena.minion(1, 0, -4_000, "minion_super")  # keeps the bot standing where it is
-    arena.hero.memory.plan_tick = 10**6  # and judging the even fight as even
+    arena.hero.memory.plan_tick = 10**6  # and rating the even fight as even
     arena.cast(Slot.R, arena.foe, **at(2_800)).run(2 * SECOND)
     return bool(arena.hits(arena.hero, "ignis_r"))
 
@@ -151,7 +151,7 @@ def test_it_comes_to_a_person_who_is_fighting_nearby():
 
 
 def test_the_jungler_clears_its_own_camps_one_after_another():
-    arena = scene("ursk", post=LaneRole.JUNGLE)
+    arena = scene("ursk", lane_role=LaneRole.JUNGLE)
     arena.run(75 * SECOND)
     slain = [event for _, event in arena.events(EventKind.DEATH)]
     assert len(slain) >= 2 and all(event.x < event.y for event in slain)
@@ -159,11 +159,14 @@ def test_the_jungler_clears_its_own_camps_one_after_another():
 
 def test_it_takes_over_the_lane_that_a_person_left_for_its_own():
     arena = scene()
-    for hero, post in zip(arena.heroes[1:5], (0, 2, 2, 3), strict=True):
-        hero.memory.post = LaneRole(post)
+    for hero, lane_role in zip(arena.heroes[1:5], (0, 2, 2, 3), strict=True):
+        hero.memory.lane_role = LaneRole(lane_role)
     arena.place(arena.ally, -2_000, 2_000)
     arena.run(12 * SECOND)
-    assert (arena.ally.memory.post, arena.hero.memory.post) == (LaneRole.MIDDLE, LaneRole.TOP)
+    assert (arena.ally.memory.lane_role, arena.hero.memory.lane_role) == (
+        LaneRole.MIDDLE,
+        LaneRole.TOP,
+    )
 
 
 def test_it_leaves_its_lane_to_save_the_core():

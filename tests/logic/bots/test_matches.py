@@ -18,26 +18,26 @@ from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.units import Hero, Minion, Monster
 from game.logic.systems.vision import teams_seeing, teams_seeing_circle
 from game.logic.tick import step
-from tools.scenarios.balance_match import WalkWatch
+from tools.scenarios.balance_match import StuckDetector
 
 
 @pytest.fixture(scope="module")
 def match():
     """Hard against easy, with a snapshot about every 3 s."""
     seats = [SeatSetup(bot_level="easy")] * 5 + [SeatSetup(bot_level="hard")] * 5
-    world, snapshots, watch = create_world(load_rules(), 3, seats), [], WalkWatch()
+    world, snapshots, detector = create_world(load_rules(), 3, seats), [], StuckDetector()
     while world.winner is None and world.tick < 30 * 60 * 15:
         step(world, ())
-        watch.look(world)
+        detector.update(world)
         if world.tick % 47 == 0:
             snapshots.append(take_snapshot(world))
-    return world, snapshots, watch
+    return world, snapshots, detector
 
 
 def test_hard_bots_beat_easy_ones_and_nobody_is_ever_in_a_wall(match):
-    world, _, watch = match
+    world, _, detector = match
     assert world.winner == 1
-    assert watch.in_walls == []
+    assert detector.in_walls == []
 
 
 def scramble_secrets(world, team, rng):
@@ -63,7 +63,7 @@ def scramble_secrets(world, team, rng):
     world.missiles = [m for m in world.missiles if teams_seeing(world, m.x, m.y) & bit]
     world.zones = [z for z in world.zones if teams_seeing_circle(world, z.x, z.y, z.radius) & bit]
     world.teams[1 - team].vision = bytes(len(world.teams[team].vision))
-    world.grid, world.dice = SpatialHash(world.units.values()), rng.getrandbits(64)
+    world.grid, world.rng = SpatialHash(world.units.values()), rng.getrandbits(64)
     return moved
 
 

@@ -283,12 +283,12 @@ def test_a_cast_at_a_unit_walks_into_range_unless_called_off():
 
 
 @pytest.mark.parametrize(
-    "hindrance",
+    "state",
     [{"mana": 29}, {"ready_ticks": [99] * 7}, {"silenced_until": 99}, {"rooted_until": 99}],
 )
-def test_a_hindered_hero_does_not_dash(hindrance):
+def test_a_hero_that_cannot_cast_does_not_dash(state):
     arena = Arena("wren")
-    for name, value in hindrance.items():
+    for name, value in state.items():
         setattr(arena.hero, name, value)
     assert arena.cast(Slot.E, **at(9000)).run(14).hero.x == X
 

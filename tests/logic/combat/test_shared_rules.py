@@ -19,16 +19,16 @@ from game.presentation.prediction.extrapolation import (
     own_unit,
 )
 from game.presentation.prediction.windup import windup_for
-from game.ui.match.input.command_builder import EARLY_TICKS, cast_refusal, hindrance
+from game.ui.match.input.command_builder import EARLY_TICKS, cast_refusal, state
 from tests.logic.arena import Arena
-from tests.logic.brawl import create_brawl, wild_frame
+from tests.logic.brawl import create_brawl, random_frame
 
 
 def moments(seed):
     """(world, hero, the scene that the hero's team sees) through a fight with extra control."""
     world, rng = create_brawl(seed), random.Random(seed)
     for _ in range(150):
-        step(world, wild_frame(world, rng))
+        step(world, random_frame(world, rng))
         victim, until = rng.choice(world.heroes), world.tick + rng.randrange(8)
         setattr(victim, rng.choice(["rooted_until", "silenced_until"]), until)
         victim.rooted_until = max(victim.rooted_until, victim.stunned_until)
@@ -51,7 +51,7 @@ def test_prediction_and_the_hud_allow_exactly_the_casts_that_the_logic_does(seed
             allowed = can_cast(world.rules, hero, slot, world.tick + 1)
             cast = TimedCommand(Command(CommandKind.CAST, slot=slot), world.tick)
             assert (castable(world.rules, own, unit, cast) is ability) == allowed
-            reason = cast_refusal(view, own, slot) or hindrance(unit, ability, slot)
+            reason = cast_refusal(view, own, slot) or state(unit, ability, slot)
             assert (reason is None) == allowed
             reasons[reason] += 1
     assert reasons.keys() >= {None, "cooldown", "mana", "stunned", "silenced", "rooted"}

@@ -160,7 +160,7 @@ def test_a_unit_pushed_behind_a_wall_finds_its_way_again(arena):
 
 
 def field_of_view(terrain, eye, range_mm):
-    return int.from_bytes(terrain.sight.team_vision([(*eye, range_mm)]), "little")
+    return int.from_bytes(terrain.line_of_sight.team_vision([(*eye, range_mm)]), "little")
 
 
 def sees(terrain, eye, spot, range_mm=10_000):
@@ -195,7 +195,7 @@ def test_both_teams_see_alike_and_eyes_add_up(terrain):
         spot = terrain.nearest_open(spot)
         assert sees(terrain, eye, eye)
         assert sees(terrain, eye, spot) == sees(terrain, mirror(eye), mirror(spot))
-        both = terrain.sight.team_vision([(*eye, 9_000), (*spot, 7_000)])
+        both = terrain.line_of_sight.team_vision([(*eye, 9_000), (*spot, 7_000)])
         fields = field_of_view(terrain, eye, 9_000) | field_of_view(terrain, spot, 7_000)
         assert int.from_bytes(both, "little") == fields
 

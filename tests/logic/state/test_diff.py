@@ -39,7 +39,7 @@ def other_value(value):
             return value | {"x": 1}
         case list() | tuple():
             return [*value, 1]
-    return 1  # for None, or for a record
+    return 1  # for None, or for a struct
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_every_field_of_every_kind_of_unit_is_named(good, group):
         assert found.first != found.second
 
 
-@pytest.mark.parametrize("name", ["tick", "dice", "next_id", "winner", "gold_history"])
+@pytest.mark.parametrize("name", ["tick", "rng", "next_id", "winner", "gold_history"])
 def test_the_worlds_own_fields_are_named(good, name):
     (found,) = after(good, lambda state: setattr(state, name, other_value(getattr(state, name))))
     assert found[:2] == ("world", name)
@@ -70,11 +70,11 @@ def test_the_worlds_own_fields_are_named(good, name):
 def test_nested_fields_have_a_path_and_both_values(good):
     def change(state):
         state.heroes[2].ranks[1] += 9
-        state.heroes[2].memory.dice = -1
+        state.heroes[2].memory.rng = -1
 
     hero = read_state(good).heroes[2]
     assert after(good, change) == [
-        (f"hero 3 ({hero.key})", "memory.dice", str(hero.memory.dice), "-1"),
+        (f"hero 3 ({hero.key})", "memory.rng", str(hero.memory.rng), "-1"),
         (f"hero 3 ({hero.key})", "ranks[1]", str(hero.ranks[1]), str(hero.ranks[1] + 9)),
     ]
 

@@ -69,14 +69,14 @@ def test_a_streak_raises_the_bounty_and_death_ends_it(streak, bounty):
     assert (arena.hero.gold - 400, arena.hero.streak, arena.foe.streak) == (bounty, 1, 0)
 
 
-@pytest.mark.parametrize("touched", [True, False])
-def test_a_towers_kill_goes_to_the_hero_who_last_hurt_the_victim(touched):
+@pytest.mark.parametrize("hurt", [True, False])
+def test_a_towers_kill_goes_to_the_hero_who_last_hurt_the_victim(hurt):
     arena = Arena(gap=1800)
-    if touched:
+    if hurt:
         arena.attack(arena.foe)
     arena.run(4).put(arena.foe, arena.tower(0).x + 3000, arena.tower(0).y).health = 1
     [(_, kill)] = arena.run(15).events(EventKind.HERO_KILL)
-    assert (kill.source, arena.hero.gold) == ((1, 620) if touched else (0, 400))
+    assert (kill.source, arena.hero.gold) == ((1, 620) if hurt else (0, 400))
 
 
 @pytest.mark.parametrize(("level", "wait"), [(1, 105), (15, 630)])
