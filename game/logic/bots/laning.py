@@ -79,11 +79,8 @@ def _siege(bot: Bot) -> Orders | None:
     if bot.memory.task is Task.DEFEND:
         return None
     for tower in bot.their_towers:
-        if (
-            tower.vulnerable
-            and _is_distracted(bot, tower)
-            and _is_safe(bot, bot.firing_spot(tower))
-        ):
+        open_to_attack = tower.vulnerable and _is_distracted(bot, tower)
+        if open_to_attack and _is_safe(bot, bot.firing_spot(tower)):
             # The wave that covers the siege must outlive the defenders' wave.
             outnumbered = len(bot.their_minions) >= len(bot.our_minions)
             if (outnumbered and tower.health > 8 * bot.hero.attack) or _is_defended(bot, tower):
@@ -172,9 +169,8 @@ def _lane_position(bot: Bot) -> Point:
     if bot.memory.task is Task.PUSH and len(bot.friends(_ARRIVED_MM)) >= 2:
         along_mm = max(along_mm, limit_mm + _TOWER_GAP_MM - _STAGING_MM)
     for foe in bot.foes:
-        if (spacing_mm := _spacing_mm(bot, foe)) and bot.lanes.locate(
-            team, foe.x, foe.y
-        ).lane == lane:
+        spacing_mm = _spacing_mm(bot, foe)
+        if spacing_mm and bot.lanes.locate(team, foe.x, foe.y).lane == lane:
             limit_mm = min(limit_mm, bot.lanes.along_mm(team, lane, foe) - spacing_mm - _SLACK_MM)
     x, y = bot.lanes.point(team, lane, min(along_mm, intruder_mm - _BEHIND_WAVE_MM, limit_mm))
     return x + bot.memory.drift_mm, y + bot.memory.drift_mm

@@ -38,12 +38,8 @@ def track_human_lane(perception: Perception, hero: Hero) -> None:
 
 def make_room(perception: Perception, hero: Hero, memory: BotMemory) -> None:
     """Give way to a human who has taken this bot's lane role, if that left another one empty."""
-    allies = perception.allies
-    if hero.bot and any(
-        not ally.bot and ally.memory.lane_role is memory.lane_role for ally in allies
-    ):
+    allies, own = perception.allies, memory.lane_role
+    if hero.bot and any(not ally.bot and ally.memory.lane_role is own for ally in allies):
         taken = [ally.memory.lane_role for ally in allies]
         if None not in taken:
-            memory.lane_role = next(
-                (lane_role for lane_role in LaneRole if lane_role not in taken), memory.lane_role
-            )
+            memory.lane_role = next((role for role in LaneRole if role not in taken), own)

@@ -49,9 +49,8 @@ def age_buffs(world: World) -> None:
         for buff in unit.buffs:
             if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:
                 amount, what = mitigated(buff.amount, unit.resistance), EventKind.MAGIC_DAMAGE
-                world.pending_damage.append(
-                    PendingDamage(buff.source, unit, amount, what, buff.key, "")
-                )
+                burn = PendingDamage(buff.source, unit, amount, what, buff.key, "")
+                world.pending_damage.append(burn)
             if buff.end_tick <= tick:
                 ended = True
         if ended:

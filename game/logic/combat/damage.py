@@ -31,9 +31,8 @@ def send_effects(world: World, cast: Cast, effects: Sequence[Effect], target: Un
             physical = effect.type == "physical"
             what = EventKind.PHYSICAL_DAMAGE if physical else EventKind.MAGIC_DAMAGE
             amount = ability_damage(effect, caster, cast.rank, target)
-            world.pending_damage.append(
-                PendingDamage(cast.source, target, amount, what, cast.key, trigger)
-            )
+            hit = PendingDamage(cast.source, target, amount, what, cast.key, trigger)
+            world.pending_damage.append(hit)
         elif isinstance(effect, Scaled):
             amount = effect.amount(cast.rank, caster.level, caster.stats)
             world.pending_effects.append(PendingEffect(cast, target, effect, amount))

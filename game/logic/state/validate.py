@@ -99,10 +99,7 @@ def _unit_checks(rules: Rules, unit: Unit) -> Checks:
     yield unit.push is None or within(unit.push, (0, 0), 1000), "a gentle push"
     yield 0 <= unit.health <= unit.max_health <= _MAX_AMOUNT and unit.max_health > 0, "health"
     yield unit.alive == (unit.health > 0) == (unit.action is not Action.DEAD), "one state of life"
-    yield (
-        (move is not None) == (unit.action is Action.DASH),
-        "a forced move exactly while it dashes",
-    )
+    yield (move is not None) == (unit.action is Action.DASH), "a forced move exactly in a dash"
     if move is not None:
         yield walker and terrain.is_open(*move.to) and move.step_mm >= 0, "somewhere to land"
         if cast := move.cast:

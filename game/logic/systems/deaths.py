@@ -95,9 +95,7 @@ def _reward_hero_kill(world: World, victim: Hero, last_hitter: int, bounty: int)
         world.announce(EventKind.HERO_KILL, 0, victim.id)
         return
     # If a tower or a minion struck last, the kill goes to the hero who last affected the victim.
-    killer = max(
-        involved, key=lambda hero: (hero.id == last_hitter, victim.assist_ticks[hero.seat])
-    )
+    killer = max(involved, key=lambda h: (h.id == last_hitter, victim.assist_ticks[h.seat]))
     helpers = [
         hero
         for hero in enemies

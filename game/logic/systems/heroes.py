@@ -20,9 +20,8 @@ def drive_heroes(world: World) -> None:
                 finish_attack(world, hero)
             else:
                 finish_cast(world, hero, hero.cast)
-        if hero.action or (
-            hero.queued_cast is not None and run_queued_cast(world, hero, hero.queued_cast)
-        ):
+        queued = hero.queued_cast
+        if hero.action or (queued is not None and run_queued_cast(world, hero, queued)):
             continue
         if hero.stunned_until <= tick:
             _run_order(world, hero)

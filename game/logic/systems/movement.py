@@ -51,9 +51,7 @@ def _advance_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
 
 def _separate_crowd(world: World) -> None:
     """Sweeps along x - y, which every lane runs across, so few units share a stretch of it."""
-    crowd = [
-        unit for unit in (*world.heroes, *world.minions) if unit.alive and unit.forced_move is None
-    ]
+    crowd = [u for u in (*world.heroes, *world.minions) if u.alive and u.forced_move is None]
     line = sorted([(unit.x - unit.y, unit.id, unit.x, unit.y, unit.radius, unit) for unit in crowd])
     places = [entry[0] for entry in line]
     widest = max([unit.radius for unit in crowd], default=0)

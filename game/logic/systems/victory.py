@@ -20,9 +20,8 @@ def vote(world: World, hero: Hero, yes: bool) -> bool:
 
 
 def check_victory(world: World) -> None:
-    losers = [
-        side for side in (0, 1) if _surrenders(world, side) or not world.structures[side].alive
-    ]
+    cores = world.structures[:2]
+    losers = [side for side in (0, 1) if _surrenders(world, side) or not cores[side].alive]
     if losers:
         world.winner = 1 - (losers[0] if len(losers) == 1 else world.roll(2))
         world.announce(EventKind.VICTORY, amount=world.winner)

@@ -10,12 +10,7 @@ from game.logic.model.commands import CommandKind
 from game.logic.model.scene import Action, Point, Scene, UnitScene
 from game.logic.rules import Rules
 from game.logic.state.units import SUBTICKS_PER_100S
-from game.presentation.prediction.extrapolation import (
-    TimedCommand,
-    castable,
-    own_unit,
-    visible_target,
-)
+from game.presentation.prediction import extrapolation
 
 _SHORTEST_TICKS = 1.5  # a pose that is shown for less is not noticed
 
@@ -54,15 +49,16 @@ def windup_for(
     rules: Rules,
     scene: Scene,
     seat: int,
-    intent: TimedCommand,
+    intent: extrapolation.TimedCommand,
     position: Point,
     playout_tick: float,
 ) -> Windup | None:
     """None for a command that will not make the hero wind up where it stands."""
-    hero, unit, command = scene.heroes[seat], own_unit(scene, seat), intent.command
-    target = visible_target(scene, unit, command.target)
+    hero, unit, command = scene.heroes[seat], extrapolation.own_unit(scene, seat), intent.command
+    target = extrapolation.visible_target(scene, unit, command.target)
     aim = (target.x, target.y) if target else (command.x, command.y)
-    if command.kind is CommandKind.CAST and (ability := castable(rules, hero, unit, intent)):
+    casting = command.kind is CommandKind.CAST
+    if casting and (ability := extrapolation.castable(rules, hero, unit, intent)):
         if not in_cast_range(ability, position, target) if target else ability.aim == "unit":
             return None
         action, ticks = Action.RECALL if ability.channel else Action.CAST, ability.windup_ticks
