@@ -28,6 +28,7 @@ from game.logic.systems.vision import teams_seeing, teams_seeing_circle
 from game.logic.systems.zones import area_of
 from game.version import SEATS
 
+_INVULNERABLE = Status.INVULNERABLE.value  # an enum's value is slow to read for every structure
 _BACKSWING_TICKS = 5  # only shown: any order cuts it short
 
 
@@ -97,7 +98,7 @@ def _status(world: World, unit: Unit) -> int:
         elif buff.stats is not None and buff.stats.speed_percent:
             status |= Status.HASTED
     if not unit.vulnerable:
-        return int(status) | Status.INVULNERABLE.value
+        return int(status) | _INVULNERABLE
     if unit.step_mm and world.rules.terrain.bush_at(unit.x, unit.y):
         status |= Status.IN_BUSH
     return int(status)

@@ -4,7 +4,7 @@ from game.logic.combat.ability_steps import run_steps
 from game.logic.combat.actions import end_forced_move
 from game.logic.combat.damage import send_attack, send_effects
 from game.logic.combat.targeting import on_line, victims_near
-from game.logic.model.geometry import approach, distance, distance_sq, within
+from game.logic.model.geometry import approach, distance, distance_sq, toward, within
 from game.logic.model.scene import EventKind, Point
 from game.logic.rules.abilities import Dash, Homing, Skillshot
 from game.logic.state.units import Cast, ForcedMove, Hero, Unit
@@ -41,7 +41,7 @@ def _advance(world: World, missile: Missile) -> bool:
     missile.to = to
     gap_mm = distance(start, to)
     if gap_mm > missile.step_mm + target.radius:
-        missile.x, missile.y = approach(start, to, missile.step_mm)
+        missile.x, missile.y = toward(start, to, missile.step_mm)
         return True
     if missile.cast is None:
         world.report(EventKind.IMPACT, missile.source, target, 0, missile.art)
