@@ -118,7 +118,7 @@ class Ability(Data, frozen=True, kw_only=True):
         return ticks(self.windup_ms)
 
     def cost(self, rank: int) -> int:
-        return self.mana + self.mana_per_rank * max(rank - 1, 0)
+        return self.mana + self.mana_per_rank * (rank - 1) if rank > 1 else self.mana
 
     def cooldown_ticks(self, rank: int, reduction_percent: int = 0) -> int:
         whole_ms = max(self.cooldown_ms + self.cooldown_per_rank_ms * max(rank - 1, 0), 0)

@@ -30,7 +30,8 @@ def move_units(world: World) -> None:
                 x, y = here = unit.x, unit.y
                 if unit.push is not None:
                     here = nudge(terrain, here, *unit.push)
-                unit.facing = unit.route[0][0] - x, unit.route[0][1] - y
+                to_x, to_y = unit.route[0]
+                unit.facing = to_x - x, to_y - y
                 (unit.x, unit.y), unit.route = walk_safely(terrain, here, unit.route, unit.step_mm)
             elif unit.push is not None and unit.rooted_until <= tick:
                 unit.x, unit.y = nudge(terrain, (unit.x, unit.y), *unit.push)
