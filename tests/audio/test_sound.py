@@ -60,7 +60,7 @@ def names(*events, **changes):
 def test_every_ability_and_attack_has_a_sound_of_its_own(bank):
     for key in RULES.abilities:
         assert names(event(EventKind.CAST, name=key)) == [key]
-    for art in {"tower" if key.startswith("tower") else key for key in RULES.bodies | RULES.heroes}:
+    for art in {"tower" if key.startswith("tower") else key for key in RULES.unit_specs | RULES.heroes}:
         assert names(event(EventKind.ATTACK, name=art)) == [f"{art}_attack"]
     assert len({score.notes for score in bank.scores.values()}) == len(bank.takes)
 

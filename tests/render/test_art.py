@@ -16,7 +16,7 @@ from tests.render.staging import hero, tower
 from tools.contact_sheet import contact_sheet
 
 RULES = load_rules()
-CREEPS = [key for key in RULES.bodies if key.startswith("minion") or key in RULES.monsters]
+CREEPS = [key for key in RULES.unit_specs if key.startswith("minion") or key in RULES.monsters]
 PX_PER_M = 24
 
 # Linear RGB as seen without one kind of cone: Machado, Oliveira and Fernandes (2009).

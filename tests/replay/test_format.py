@@ -45,7 +45,7 @@ def test_a_changed_frame_is_named_by_its_tick(home):
 def test_matches_with_different_seeds_differ_from_tick_0(home, finished):
     simulate(seed=6, ticks=5, record=home / "other.replay")
     report = json.loads(command("diff", finished, home / "other.replay", "--json").stdout)
-    assert (report["first_bad_tick"], report["differences"][0]["field"]) == (0, "dice")
+    assert (report["first_bad_tick"], report["differences"][0]["field"]) == (0, "rng")
 
 
 def test_a_replay_cut_anywhere_plays_its_whole_records_and_says_so():

@@ -60,7 +60,7 @@ class OnlineFight(Fight):
         """Each player acts a moment after seeing the tick, as people do."""
         for hero in match.world.heroes:
             if (match.world.tick + hero.seat) % _THINK_TICKS == 0:
-                moment = self.network.now + self._dice.uniform(0, TICK_S)
+                moment = self.network.now + self._rng.uniform(0, TICK_S)
                 self.network.at(moment, partial(self._act, hero.seat))
 
     def _act(self, seat: int) -> None:

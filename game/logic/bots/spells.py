@@ -77,7 +77,7 @@ def cast_to_escape(bot: Bot, chaser: Hero, retreat_point: Point) -> Orders | Non
 def cast_to_protect(bot: Bot) -> Orders | None:
     """Heals and shields, for whoever in reach needs one most."""
     hero, kit = bot.hero, bot.rules.kits[bot.hero.key]
-    for slot in (*_KIT, Slot.HEAL):
+    for slot in (*_KIT, Slot.HEAL) if bot.foes else _KIT:  # Heal is saved for fights
         ability = kit[slot]
         if ability.role in ("heal", "shield") and can_cast(bot.rules, hero, slot, bot.tick):
             reach_mm = ability.range_mm or ability.footprint[1]

@@ -112,5 +112,5 @@ def _send_home(world: World, hero: Hero) -> None:
     """A hero cannot be left out, so it waits at its fountain, where nothing can touch it."""
     hero.x, hero.y = world.rules.terrain.fountains[hero.team]
     hero.bot = hero.vulnerable = False
-    hero.cast = hero.wish = hero.flight = None
+    hero.cast = hero.queued_cast = hero.forced_move = None
     hero.action, hero.order, hero.route, hero.buffs = Action.IDLE, Order.HOLD, (), []

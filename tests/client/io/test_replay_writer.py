@@ -216,7 +216,7 @@ def test_a_match_that_ends_is_closed_by_itself_and_a_rematch_gets_a_new_file(hom
 
 
 @pytest.mark.parametrize(
-    ("field", "unit"), [("gold", "hero 2"), ("x", "hero 2"), ("dice", "world")]
+    ("field", "unit"), [("gold", "hero 2"), ("x", "hero 2"), ("rng", "world")]
 )
 def test_a_desynced_clients_recording_names_tick_unit_and_field(home, field, unit):
     def corrupt(match):

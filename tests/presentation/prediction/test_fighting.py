@@ -6,7 +6,7 @@ import math
 import pytest
 
 from game.client.link_model import PROFILES
-from game.logic.combat.actions import take_off
+from game.logic.combat.actions import start_forced_move
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import Action, EventKind
 from game.logic.state.units import ForcedMove
@@ -110,7 +110,7 @@ def test_a_hook_in_mid_run_drags_the_hero_without_a_jump(play):
     world = world_of(viewer)
     hero, to = world.heroes[0], on_mid_lane(-6000)
     hero.stunned_until = hero.rooted_until = world.tick + 40
-    take_off(world, hero, ForcedMove(to, 900))
+    start_forced_move(world, hero, ForcedMove(to, 900))
     drawn = own_frames(viewer, 2)
     assert max(steps_of(drawn)) < 1100
     assert ((drawn[-1].x, drawn[-1].y), drawn[-1].action) == (to, Action.IDLE)

@@ -21,7 +21,7 @@ def studio():
 
 
 def test_every_ability_attack_and_buff_of_the_rules_has_a_look():
-    bodies = {"tower" if key.startswith("tower") else key for key in RULES.bodies}
+    bodies = {"tower" if key.startswith("tower") else key for key in RULES.unit_specs}
     assert {*RULES.steps, *RULES.heroes, *bodies} <= set(styles.all_styles())
 
 

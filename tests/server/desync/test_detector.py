@@ -41,13 +41,13 @@ def move_hero(world):
 
 
 def roll(world):
-    world.dice ^= 1
+    world.rng ^= 1
 
 
 @pytest.mark.parametrize("players", [2, 3, 10])
 @pytest.mark.parametrize(
     ("change", "field"),
-    [(add_gold, r"hero 4 \(\w+\), gold"), (move_hero, r"hero 4 \(\w+\), x"), (roll, "world, dice")],
+    [(add_gold, r"hero 4 \(\w+\), gold"), (move_hero, r"hero 4 \(\w+\), x"), (roll, "world, rng")],
 )
 def test_the_desynced_client_is_named_with_tick_and_field_and_the_match_ends_on_equal_hashes(
     hasty, players, change, field

@@ -96,7 +96,7 @@ def test_the_recap_says_who_dealt_the_damage_of_the_last_seconds(laner, read):
     foe = me.bring(6)
 
     def hurt(amount, means):
-        me.world.blows.append(
+        me.world.pending_damage.append(
             PendingDamage(foe.id, me.hero, amount, EventKind.MAGIC_DAMAGE, means, "")
         )
         me.wait(0.3)
