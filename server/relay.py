@@ -91,11 +91,11 @@ class Relay:
         if session is None:
             self._reply(wire.RESET, token, b"", address)
             return
-        peer, codec = session.peer, session.peer.codec
-        newest_before = codec.newest
-        if (body := codec.open(data)) is None:
+        peer = session.peer
+        newest_before = peer.codec.newest
+        if (body := peer.codec.open(data)) is None:
             return
-        if newest := codec.newest > newest_before:
+        if newest := peer.codec.newest > newest_before:
             peer.heard_at = self._clock.now
             if address != peer.address:
                 self._on_new_address(peer, kind, body, address)

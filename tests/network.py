@@ -84,7 +84,7 @@ def record_commands(node):
 
 
 def topics(node):
-    return [news.topic for news in node.client.take_notifications() if isinstance(news, Notice)]
+    return [news.kind for news in node.client.take_notifications() if isinstance(news, Notice)]
 
 
 def settle(network, nodes):

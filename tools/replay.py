@@ -13,13 +13,14 @@ import typer
 from game.command_line import new_app
 from game.errors import LanestepError
 from game.logic.state.diff import format_report
+from game.match_time import clock_text
 from game.protocol.limits import plain_text
 from game.replay import resimulate
 from game.replay.compare import compare
 from game.replay.format import Replay, load_replay
 from game.replay.store import ReplayStore
-from game.version import TEAM_SIZE, TICK_RATE
-from tools.bench.support.output import AsJson, with_progress
+from game.version import TEAM_SIZE
+from tools.output import AsJson, outcome_text, with_progress
 
 File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
 
@@ -49,7 +50,7 @@ def info(file: File, as_json: AsJson = False) -> None:
         print(json.dumps(facts))
         return
     print(f"Room {plain_text(about.room)!r}, {facts['began']}, seed {about.header.seed}")
-    print(_outcome(recorded.last_tick, _winner(recorded)))
+    print(outcome_text(recorded.last_tick, _winner(recorded)))
     for seat, (player, hero) in enumerate(zip(about.header.seats, about.heroes, strict=True)):
         name = plain_text(player.name) or "(bot)"
         print(f"  seat {seat}  team {seat // TEAM_SIZE}  {plain_text(hero):<12}{name}")
@@ -67,17 +68,19 @@ def verify(file: File, as_json: AsJson = False) -> None:
     recorded = _load(file)
     _open_everything(recorded, file)
     with _naming(file):
-        verdict = resimulate.verify(recorded)
-    bad_tick = verdict.first_bad_tick
+        verification = resimulate.verify(recorded)
+    bad_tick = verification.first_bad_tick
     if as_json:
-        result = verdict._asdict() | {"hash": verdict.hash.hex(), "cut": recorded.cut}
+        result = verification._asdict() | {"hash": verification.hash.hex(), "cut": recorded.cut}
         print(json.dumps(result | {"ok": bad_tick is None}))
     elif bad_tick is None:
-        outcome = _outcome(verdict.tick, verdict.winner)
-        print(f"Every recorded hash matches. {outcome}, state hash {verdict.hash.hex()}")
+        outcome = outcome_text(verification.tick, verification.winner)
+        print(f"Every recorded hash matches. {outcome}, state hash {verification.hash.hex()}")
     if bad_tick is not None:
-        unseen = bad_tick - verdict.last_good_tick > 1
-        since = f" (no hash was recorded since tick {verdict.last_good_tick})" if unseen else ""
+        unseen = bad_tick - verification.last_good_tick > 1
+        since = (
+            f" (no hash was recorded since tick {verification.last_good_tick})" if unseen else ""
+        )
         raise LanestepError(f"{file}: the first bad tick is {bad_tick}{since}")
 
 
@@ -127,7 +130,7 @@ def finish() -> None:
 def _load(file: Path) -> Replay:
     recorded = load_replay(file.expanduser())
     if recorded.cut:
-        until = f"{_clock(recorded.last_tick)} (tick {recorded.last_tick})"
+        until = f"{clock_text(recorded.last_tick)} (tick {recorded.last_tick})"
         print(f"{plain_text(str(file))} is cut short: it plays up to {until}", file=sys.stderr)
     return recorded
 
@@ -175,13 +178,3 @@ def _facts(recorded: Replay, file: Path) -> dict[str, object]:
 def _winner(recorded: Replay) -> int | None:
     ending = recorded.summary or recorded.end
     return ending.winner if ending else None
-
-
-def _outcome(tick: int, winner: int | None) -> str:
-    result = "No winner" if winner is None else f"Team {winner} wins"
-    return f"{result} at {_clock(tick)} (tick {tick})"
-
-
-def _clock(tick: int) -> str:
-    minutes, seconds = divmod(tick // TICK_RATE, 60)
-    return f"{minutes}:{seconds:02}"

@@ -17,6 +17,7 @@ from game.protocol.log import Header, SeatHeader, pack_frame
 from game.replay import format as stored
 from game.replay.format import tick_hash
 from game.version import LOGIC_VERSION, SEATS, TICK_RATE
+from tools.output import AsJson, outcome_text
 
 BOT_SEATS = (SeatSetup(),) * SEATS
 MAX_TICKS = 60 * 60 * TICK_RATE  # changed rules may make a match that nobody can win
@@ -32,16 +33,18 @@ def play_match(rules: Rules, seed: int, ticks: int | None = None) -> World:
 
 def record_match(rules: Rules, seed: int, ticks: int | None = None) -> tuple[World, stored.Replay]:
     """The same match, with its replay, which has no track yet."""
-    world, marks = create_world(rules, seed, BOT_SEATS), {}
+    world, tick_hashes = create_world(rules, seed, BOT_SEATS), {}
     while world.winner is None and world.tick < (MAX_TICKS if ticks is None else ticks):
         step(world, ())
-        marks[world.tick] = tick_hash(take_snapshot(world))
+        tick_hashes[world.tick] = tick_hash(take_snapshot(world))
     header = Header(b"", seed, (SeatHeader("", ""),) * SEATS, "normal", LOGIC_VERSION, rules.digest)
     heroes = tuple(hero.key for hero in world.heroes)
     about = stored.ReplayHeader(header, heroes, "simulated", None, int(time.time()))
     end = stored.End(world.tick, world_hash(world), world.winner)
     log = pack_frame(()) * world.tick
-    return world, stored.Replay(about, rules.packed, log, marks, end=end, last_tick=world.tick)
+    return world, stored.Replay(
+        about, rules.packed, log, tick_hashes, end=end, last_tick=world.tick
+    )
 
 
 def _play_into(path: Path, rules: Rules, seed: int, ticks: int | None) -> World:
@@ -61,7 +64,7 @@ def simulate(
     ticks: Annotated[int | None, typer.Option(min=0, help="Stop after this tick.")] = None,
     rules: Annotated[Path | None, typer.Option(help="A changed copy of assets/rules.")] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Let ten bots play a match, with no window and no network."""
     ruleset = load_rules(rules and rules.expanduser())
@@ -81,6 +84,4 @@ def simulate(
             f"{hero.team:<6}{hero.key:<12}{hero.level:>6}{score:>10}"
             f"{hero.last_hits:>11}{hero.gold_earned:>7}"
         )
-    minutes, seconds = divmod(world.tick // TICK_RATE, 60)
-    outcome = "No winner" if world.winner is None else f"Team {world.winner} wins"
-    print(f"{outcome} at {minutes}:{seconds:02} (tick {world.tick}), state hash {final_hash}")
+    print(f"{outcome_text(world.tick, world.winner)}, state hash {final_hash}")

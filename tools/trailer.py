@@ -55,6 +55,7 @@ def _film(seed: int, seconds: float, size: tuple[int, int]) -> list[Image.Image]
     renderer.camera.look_at(fight.middle[0], fight.middle[1] - _CAMERA_NORTH_MM)
     frames = []
     for view in fight.views(_LEAD_IN_S + seconds, _FRAMES_PER_S):
+        renderer.update(view)
         renderer.draw(surface, view)
         frame = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
         frames.append(frame.reduce(_OVERSAMPLING))

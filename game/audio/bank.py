@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assets import ASSETS
-from game.audio.instruments import INSTRUMENTS, RATE_HZ, Samples, Take, band_noise, normalised
+from game.audio.instruments import INSTRUMENTS, RATE_HZ, NoteSynth, Samples, band_noise, normalised
 from game.errors import LanestepError
 
 AMBIENCE_PEAK = 0.08
@@ -63,7 +63,7 @@ def synthesise(name: str, score: Score, pitch: float = 1.0) -> Clip:
     random = np.random.default_rng(zlib.crc32(f"{name}{pitch}".encode()))
     dry = np.zeros(int(max(note.at_s + note.seconds for note in score.notes) * RATE_HZ) + 1)
     for note in score.notes:
-        played = INSTRUMENTS[note.instrument](Take(note.hz * pitch, note.seconds, random))
+        played = INSTRUMENTS[note.instrument](NoteSynth(note.hz * pitch, note.seconds, random))
         _add(dry, normalised(played) * note.level, note.at_s)
     wave = _echoed(dry, score.echo, random) if score.echo else dry
     wave = np.pad(normalised(wave) * score.peak, (0, -len(wave) % BLOCK_SAMPLES))
@@ -81,19 +81,20 @@ def synthesise_ambience() -> NDArray[np.int16]:
     for at_s in (1.5, 6.0, 9.2, 15.0, 20.5):
         hz, side = random.uniform(2200, 3600), random.random()
         for number in range(random.integers(2, 5)):
-            call = INSTRUMENTS["chirp"](Take(hz * random.uniform(0.9, 1.1), 0.09, random)) * 0.3
+            note = NoteSynth(hz * random.uniform(0.9, 1.1), 0.09, random)
+            call = INSTRUMENTS["chirp"](note) * 0.3
             _add(left, call * (1 - side), at_s + number * 0.14)
             _add(right, call * side, at_s + number * 0.14)
     return (normalised(np.column_stack((left, right))) * AMBIENCE_PEAK * 32767).astype(np.int16)
 
 
 def _echoed(dry: Samples, share: float, random: np.random.Generator) -> Samples:
-    """Convolves with a dying noise, which is how a wood answers a clap."""
-    clap = Take(1200, _ECHO_S, random)
-    answer = clap.noise(1, octaves=3) * clap.fall(3)
-    length = len(dry) + len(answer)
+    """Reverb: convolution with an impulse response of decaying noise."""
+    impulse = NoteSynth(1200, _ECHO_S, random)
+    response = impulse.noise(1, octaves=3) * impulse.fall(3)
+    length = len(dry) + len(response)
     size = 1 << length.bit_length()
-    wet = np.fft.irfft(np.fft.rfft(dry, size) * np.fft.rfft(answer, size), size)[:length]
+    wet = np.fft.irfft(np.fft.rfft(dry, size) * np.fft.rfft(response, size), size)[:length]
     wave = normalised(wet) * share * 0.6
     _add(wave, normalised(dry), 0)
     return wave
@@ -105,11 +106,11 @@ def _add(track: Samples, wave: Samples, at_s: float) -> None:
 
 
 class Bank:
-    """Fills itself in the background. Until a sound is ready, it is simply not heard."""
+    """All sounds, synthesised in a thread. One that is not ready yet does not play."""
 
     def __init__(self) -> None:
         self.scores = read_scores()
-        self.takes: dict[str, list[Clip]] = {}
+        self.variants: dict[str, list[Clip]] = {}
         self.ambience: NDArray[np.int16] | None = None
         self.worker = threading.Thread(target=self._fill, name="synthesis", daemon=True)
         self.worker.start()
@@ -119,7 +120,7 @@ class Bank:
         for name, score in self.scores.items():
             # Blows come by the dozen, and would sound mechanical if all were alike.
             pitches = (1.0, 0.93, 1.07) if name.endswith(("attack", "hit")) else (1.0,)
-            self.takes[name] = [synthesise(name, score, pitch) for pitch in pitches]
+            self.variants[name] = [synthesise(name, score, pitch) for pitch in pitches]
 
 
 @cache

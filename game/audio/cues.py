@@ -24,10 +24,12 @@ _OWN = {EventKind.GOLD: "gold", EventKind.LEVEL_UP: "level_up", EventKind.PURCHA
 
 
 class Cue(NamedTuple):
+    """A sound to play, with its gain and pan."""
+
     name: str
     gain: float = 1.0
     pan: float = 0.0  # from -1, left, to 1
-    urgent: bool = True  # news, which a crowded fight must not push out
+    urgent: bool = True  # an alert, which a crowded fight must not push out
 
 
 def cues_for(view: View, listener: tuple[float, float], known: Container[str]) -> list[Cue]:
@@ -37,8 +39,8 @@ def cues_for(view: View, listener: tuple[float, float], known: Container[str]) -
     own_unit = None if view.seat is None else view.heroes[view.seat].unit
     cues = []
     for event in view.events:
-        if news := _news(event, view, own_unit):
-            cues.append(Cue(news))
+        if alert := _alert(event, view, own_unit):
+            cues.append(Cue(alert))
         name = next((name for name in _names(event, view) if name in known), None)
         away_mm = math.dist((event.x, event.y), listener)
         if name and away_mm < FAR_MM:
@@ -50,7 +52,7 @@ def cues_for(view: View, listener: tuple[float, float], known: Container[str]) -
 
 
 def _names(event: Event, view: View) -> tuple[str, ...]:
-    """What is heard at the event's place, from its own sound down to a generic one."""
+    """The positional sound's names, from the most specific to a generic one."""
     match event.what:
         case EventKind.ATTACK:
             return f"{event.name}_attack", "attack"
@@ -66,8 +68,8 @@ def _names(event: Event, view: View) -> tuple[str, ...]:
     return (_PLACED[event.what],) if event.what in _PLACED else ()
 
 
-def _news(event: Event, view: View, own_unit: int | None) -> str | None:
-    """What is heard wherever the camera is. To a spectator all news is good."""
+def _alert(event: Event, view: View, own_unit: int | None) -> str | None:
+    """The sound that plays wherever the camera is. A spectator gets the winning side's."""
     own_team = None if view.seat is None else view.seat // TEAM_SIZE
     other_team = None if own_team is None else 1 - own_team
     match event.what:

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 RATE_HZ = 44_100
 
 Samples = NDArray[np.float64]
-Instrument = Callable[["Take"], Samples]
+Instrument = Callable[["NoteSynth"], Samples]
 
 
-class Take:
-    """One note being played: its clock, and the oscillators and envelopes that follow it."""
+class NoteSynth:
+    """The time axis of one note, with oscillators and envelopes over it."""
 
     def __init__(self, hz: float, seconds: float, random: np.random.Generator) -> None:
         self.hz = hz

@@ -36,20 +36,17 @@ class Mix:
         self._levelled_s = 0.0
 
     def admit(self, cue: Cue, clip: Clip, now_s: float) -> bool:
-        """Whether the cue is to play. Call `settle` before it does."""
+        """Whether the cue is to play. Call `update_level` before it does."""
         self._voices = [voice for voice in self._voices if voice.ceiling(now_s)]
         room = MAX_VOICES if cue.urgent else MAX_VOICES - _RESERVED_VOICES
-        if len(self._voices) >= room or any(
-            voice.cue.name == cue.name
-            and voice.cue.gain >= cue.gain
-            and now_s - voice.start_s < _REPEAT_S
-            for voice in self._voices
-        ):
+        recent = (voice.cue for voice in self._voices if now_s - voice.start_s < _REPEAT_S)
+        masked = any(other.name == cue.name and other.gain >= cue.gain for other in recent)
+        if masked or len(self._voices) >= room:
             return False
         self._voices.append(Voice(cue, clip, now_s))
         return True
 
-    def settle(self, now_s: float) -> float:
+    def update_level(self, now_s: float) -> float:
         """The level for every voice from now on. It drops at once and recovers gently."""
         load = sum(voice.ceiling(now_s) for voice in self._voices)
         recovered = self.level + (now_s - self._levelled_s) * _RECOVERY_PER_S

@@ -1,4 +1,4 @@
-"""What the player hears. Without an audio device every method does nothing."""
+"""Plays sound effects and ambience. Without an audio device every method does nothing."""
 
 import random
 import time
@@ -70,11 +70,11 @@ class Soundscape:
         now_s = time.perf_counter()
         starting = []
         for cue in cues:
-            if takes := self._bank.takes.get(cue.name):
-                clip = random.choice(takes)
+            if variants := self._bank.variants.get(cue.name):
+                clip = random.choice(variants)
                 if self._mix.admit(cue, clip, now_s):
                     starting.append(_placed(clip, cue))
-        volume = self._mix.settle(now_s) * self._effects_volume
+        volume = self._mix.update_level(now_s) * self._effects_volume
         self._playing = [sound for sound in self._playing if sound.get_num_channels()] + starting
         for sound in self._playing:
             sound.set_volume(volume)

@@ -208,7 +208,7 @@ class Client:
             if message.phase is m.RoomPhase.LOBBY:
                 self._current, self._subscribed, self._saw_lobby = None, None, True
         elif isinstance(message, Notification):
-            self.desyncs += isinstance(message, m.Notice) and message.topic in _DESYNCS
+            self.desyncs += isinstance(message, m.Notice) and message.kind in _DESYNCS
             self._notifications.append(message)
         elif self.match:
             self.match.on_request(message)

@@ -19,7 +19,7 @@ from game.protocol.codec import Decoder, encode
 from game.protocol.handshake import Answer, Join, Refusal, Refused, secret_for
 from game.protocol.limits import plain_text
 from game.protocol.messages import RoomPhase, ToClient, ToRelay
-from game.protocol.reliable_channel import ReliableChannel, resend_after_s
+from game.protocol.reliable_channel import ReliableChannel
 from game.version import PROTOCOL_VERSION
 
 HANDSHAKE_RETRY_S = 0.08  # dozens of tries fit before giving up, on any link
@@ -135,7 +135,7 @@ class Connection:
         now = self.clock.now
         self.failure = self.failure or self._timeout(now - self.heard_at)
         if self.open and not self.failure:
-            while (body := self.channel.poll(now, resend_after_s(self.stats.rtt_ms))) is not None:
+            for body in self.channel.poll(now, self.stats.rtt_ms):
                 self.send_datagram(wire.SEGMENT, body)
             if now >= self._ping_at:
                 self._ping(now)

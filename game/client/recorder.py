@@ -104,7 +104,11 @@ def continued_replay(earlier: Replay, match: LockstepSimulation) -> Replay:
         replace(earlier.about, restarts=len(start.resumed_sizes)),
         earlier.rules,
         log[: reader.offset],
-        {tick: mark for tick, mark in earlier.marks.items() if tick <= reader.tick},
+        {
+            tick: short_hash
+            for tick, short_hash in earlier.tick_hashes.items()
+            if tick <= reader.tick
+        },
         {tick: state for tick, state in earlier.states.items() if tick <= reader.tick},
         last_tick=reader.tick,
     )

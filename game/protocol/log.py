@@ -5,7 +5,7 @@ and that many entries. An entry's first byte holds two nibbles: a seat and the l
 command that follows, less one; or RETURNS or LEAVES and a seat.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -44,15 +44,14 @@ class CorruptLog(LanestepError):
     """The log, or the turn stream beside it, breaks the protocol."""
 
 
-def pack_frame(entries: Iterable[Entry]) -> bytes:
-    frame = bytearray(1)
+def pack_frame(entries: Sequence[Entry]) -> bytes:
+    frame = bytearray((len(entries),))
     for seat, content in entries:
-        frame[0] += 1
-        if isinstance(content, bool):
-            frame.append((_RETURNS if content else _LEAVES) << 4 | seat)
-        else:
+        if isinstance(content, bytes):
             frame.append(seat << 4 | len(content) - 1)
             frame += content
+        else:
+            frame.append((_RETURNS if content else _LEAVES) << 4 | seat)
     return bytes(frame)
 
 

@@ -176,7 +176,7 @@ class MapPinged(Message, frozen=True, tag="Marked"):
     """A ping on the map, passed on to the team."""
 
     seat: Seat
-    mark: MapPing
+    ping: MapPing
 
 
 class NoticeKind(StrEnum):
@@ -203,7 +203,7 @@ class NoticeKind(StrEnum):
 class Notice(Message, frozen=True):
     """Something that happened in the room, for the chat feed."""
 
-    topic: NoticeKind
+    kind: NoticeKind
     name: str = ""  # whom it concerns
 
 

@@ -11,16 +11,12 @@ from game.protocol.wire import MAX_PAYLOAD
 
 MAX_MESSAGE = MAX_KEYFRAME + 1024
 MAX_UNSENT = 2 * MAX_MESSAGE
+RESEND_S, RESEND_RTTS = 0.1, 1.2  # their sum is the wait for a segment's acknowledgement
 WINDOW = 16  # segments in flight
 PACE_S = 0.03  # after a full segment, so that a keyframe never queues ahead of a command
 
 _HEAD = Struct("<IHI")  # next segment wanted, a bit for each later one held, this one's number
 _LENGTH = Struct("<I")
-
-
-def resend_after_s(rtt_ms: float) -> float:
-    """How long either end waits for a segment's acknowledgement."""
-    return 0.1 + 1.2 * rtt_ms / 1000
 
 
 class ReliableChannel:
@@ -65,29 +61,26 @@ class ReliableChannel:
             self._wanted += 1
         return self._whole_messages()
 
-    def poll(self, now: float, resend_s: float) -> bytes | None:
-        """The body of a segment datagram to send now, if there is need of one."""
-        number = self._due(now, resend_s) if self._unsent or self._in_flight else None
-        if number is None and not self._owes_ack:
-            return None
+    def poll(self, now: float, rtt_ms: float) -> list[bytes]:
+        """The bodies of the segment datagrams to send now."""
+        early = self._out_of_order
+        held = sum(1 << number - self._wanted for number in early) if early else 0
+        bodies = []
+        while (self._unsent or self._in_flight) and (number := self._due(now, rtt_ms)) is not None:
+            payload = self._in_flight[number][0]
+            self._in_flight[number] = payload, now
+            self._paced_until = now + PACE_S * len(payload) / MAX_PAYLOAD
+            bodies.append(_HEAD.pack(self._wanted, held, number) + payload)
+        if self._owes_ack and not bodies:
+            bodies.append(_HEAD.pack(self._wanted, held, 0))
         self._owes_ack = False
-        held = (
-            sum(1 << out_of_order - self._wanted for out_of_order in self._out_of_order)
-            if self._out_of_order
-            else 0
-        )
-        if number is None:
-            return _HEAD.pack(self._wanted, held, 0)
-        payload = self._in_flight[number][0]
-        self._in_flight[number] = payload, now
-        self._paced_until = now + PACE_S * len(payload) / MAX_PAYLOAD
-        return _HEAD.pack(self._wanted, held, number) + payload
+        return bodies
 
-    def _due(self, now: float, resend_s: float) -> int | None:
+    def _due(self, now: float, rtt_ms: float) -> int | None:
         if now < self._paced_until:
             return None
         for number, (_, sent_at) in self._in_flight.items():
-            if now - sent_at >= resend_s:
+            if now - sent_at >= RESEND_S + RESEND_RTTS * rtt_ms / 1000:
                 return number
         oldest = next(iter(self._in_flight), self._next_number)
         if not self._unsent or self._next_number - oldest >= WINDOW:

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from functools import cache
 
-import pygame
-from pygame import Rect, Vector2
+from pygame import Rect, Surface, Vector2, draw
 
 from game.logic.model.scene import Action, HeroScene, Status, UnitKind, UnitScene
 from game.presentation.view import View
 from game.render import icons, palette, text
 from game.render.effects.canvas import WorldCanvas
-from game.render.palette import Colour
-from game.render.unit_renderer import STRUCTURES, PosedUnit, side_colour
+from game.render.sprites import STRUCTURES
+from game.render.unit_renderer import PosedUnit
 
 _SIZES_M = {
     UnitKind.HERO: (1.6, 0.19),
@@ -28,12 +27,12 @@ _DRAIN_PER_S = 0.45  # of the whole bar: lost health lingers, which shows the si
 _EMPTY = (52, 48, 66)
 _LOST = (255, 236, 200)
 _mixed = cache(palette.mix)
-_MARKS = (
-    (Status.STUNNED | Status.AIRBORNE, "stunned"),
-    (Status.ROOTED, "rooted"),
-    (Status.SILENCED, "silenced"),
-    (Status.SLOWED, "slowed"),
-)
+CROWD_CONTROL = {  # by the key of its icon, the most severe first
+    "stunned": Status.STUNNED | Status.AIRBORNE,
+    "rooted": Status.ROOTED,
+    "silenced": Status.SILENCED,
+    "slowed": Status.SLOWED,
+}
 
 
 class Bars:
@@ -43,58 +42,42 @@ class Bars:
         self._seconds = 0.0
 
     def draw(
-        self,
-        canvas: WorldCanvas,
-        view: View,
-        bodies: Sequence[PosedUnit],
-        names: Sequence[pygame.Surface],
+        self, canvas: WorldCanvas, view: View, poses: Sequence[PosedUnit], names: Sequence[Surface]
     ) -> None:
         elapsed_s, self._seconds = canvas.seconds - self._seconds, canvas.seconds
         earlier, self._lingering = self._lingering, {}
-        self._make_way(canvas, bodies, elapsed_s)
+        poses = [pose for pose in poses if _has_bar(pose.unit)]
+        self._stack_plates(canvas.metre, poses, elapsed_s)
         # Heroes' bars go over the others, and the own hero's over all.
-        for body in sorted(
-            bodies, key=lambda b: (b.unit.kind == UnitKind.HERO, b.unit.seat == view.seat)
-        ):
-            unit = body.unit
-            if not _has_bar(unit):
-                continue
+        for pose in sorted(poses, key=lambda it: (it.unit.kind == UnitKind.HERO, it.own)):
+            unit, is_hero = pose.unit, pose.unit.kind == UnitKind.HERO
             drained = earlier.get(unit.id, 0) - unit.max_health * _DRAIN_PER_S * elapsed_s
             self._lingering[unit.id] = lingering = max(unit.health, drained)
             bar = Rect((0, 0), Vector2(_SIZES_M[unit.kind]) * canvas.metre)
             if unit.kind == UnitKind.MONSTER:
                 bar.width = max(bar.width, canvas.camera.to_px(2 * unit.radius))
-            clearance_m = (
-                0.3 + self._raised_m[unit.id] if unit.kind == UnitKind.HERO else body.height_m * 0.1
-            )
-            top = body.feet + canvas.up * (body.height_m + body.lift_m + clearance_m)
+            clearance_m = 0.3 + self._raised_m[unit.id] if is_hero else pose.height_m * 0.1
+            top = pose.feet + canvas.up * (pose.height_m + pose.lift_m + clearance_m)
             bar.midbottom = round(top.x), round(top.y)
-            colour = side_colour(unit, unit.seat == view.seat)
-            if unit.kind == UnitKind.HERO:
+
+            if is_hero:
                 bar.x += round(0.17 * canvas.metre)
                 name = names[unit.seat] if unit.seat < len(names) else None
-                _draw_plate(canvas, unit, view.heroes[unit.seat], bar, colour, name)
+                _draw_plate(canvas, pose, view.heroes[unit.seat], bar, name)
             else:
-                edge = max(
-                    1, round(canvas.metre * (0.02 if unit.kind == UnitKind.MINION else 0.035))
-                )
-                pygame.draw.rect(
-                    canvas.surface, palette.INK, bar.inflate(2 * edge, 2 * edge), 0, edge
-                )
-            _draw_health(canvas.surface, unit, bar, colour, lingering)
+                edge_m = 0.02 if unit.kind == UnitKind.MINION else 0.035
+                edge = max(1, round(canvas.metre * edge_m))
+                draw.rect(canvas.surface, palette.INK, bar.inflate(2 * edge, 2 * edge), 0, edge)
+            _draw_health(canvas.surface, pose, bar, lingering)
             if unit.kind in STRUCTURES and unit.status & Status.INVULNERABLE:
                 canvas.put(icons.icon("lock", round(0.42 * canvas.metre)), Vector2(bar.center))
 
-    def _make_way(self, canvas: WorldCanvas, bodies: Sequence[PosedUnit], elapsed_s: float) -> None:
+    def _stack_plates(self, metre: int, poses: Sequence[PosedUnit], elapsed_s: float) -> None:
         """Plates that would overlap glide upward into a stack, from the lowest on."""
         heads = [
-            (
-                body.feet.y / canvas.metre - body.height_m - body.lift_m,
-                body.feet.x / canvas.metre,
-                body.unit.id,
-            )
-            for body in bodies
-            if body.unit.kind == UnitKind.HERO and _has_bar(body.unit)
+            (it.feet.y / metre - it.height_m - it.lift_m, it.feet.x / metre, it.unit.id)
+            for it in poses
+            if it.unit.kind == UnitKind.HERO
         ]
         earlier, self._raised_m = self._raised_m, {}
         stacked: list[tuple[float, float]] = []
@@ -115,58 +98,51 @@ def _has_bar(unit: UnitScene) -> bool:
     return unit.kind != UnitKind.MINION or unit.health < unit.max_health
 
 
-def _draw_health(
-    surface: pygame.Surface, unit: UnitScene, bar: Rect, colour: Colour, lingering: float
-) -> None:
+def _draw_health(surface: Surface, pose: PosedUnit, bar: Rect, lingering: float) -> None:
+    unit, colour = pose.unit, pose.colour
     whole = max(unit.max_health, unit.health + unit.shield, 1)
 
     def part(health: float) -> Rect:
         return Rect(bar.topleft, (max(1, round(bar.width * min(1, health / whole))), bar.height))
 
-    pygame.draw.rect(surface, _EMPTY, bar)
-    pygame.draw.rect(surface, _LOST, part(lingering))
+    draw.rect(surface, _EMPTY, bar)
+    draw.rect(surface, _LOST, part(lingering))
     if unit.shield:
-        pygame.draw.rect(surface, palette.SHIELD, part(unit.health + unit.shield))
+        draw.rect(surface, palette.SHIELD, part(unit.health + unit.shield))
     filled = part(unit.health)
-    pygame.draw.rect(surface, colour, filled)
+    draw.rect(surface, colour, filled)
     if unit.kind == UnitKind.MINION:
         return
     filled.height = bar.height // 3
-    pygame.draw.rect(surface, _mixed(colour, palette.WHITE, 0.35), filled)
+    draw.rect(surface, _mixed(colour, palette.WHITE, 0.35), filled)
     notch = _mixed(colour, palette.INK, 0.6)
     step = whole // 5 + 1 if unit.kind in STRUCTURES else max(_NOTCH_HEALTH, whole // 20)
     for health in range(step, unit.health, step):
-        pygame.draw.rect(
-            surface, notch, (bar.x + bar.width * health // whole, bar.y, 1, bar.height * 2 // 3)
-        )
+        x = bar.x + bar.width * health // whole
+        draw.rect(surface, notch, (x, bar.y, 1, bar.height * 2 // 3))
 
 
 def _draw_plate(
-    canvas: WorldCanvas,
-    unit: UnitScene,
-    hero: HeroScene,
-    bar: Rect,
-    colour: Colour,
-    name: pygame.Surface | None,
+    canvas: WorldCanvas, pose: PosedUnit, hero: HeroScene, bar: Rect, name: Surface | None
 ) -> None:
     surface, edge = canvas.surface, max(1, round(0.03 * canvas.metre))
     mana = Rect(bar.x, bar.bottom + edge, bar.width, max(2, round(0.06 * canvas.metre)))
     plate = bar.union(mana).inflate(2 * edge, 2 * edge)
     badge = Rect(0, 0, plate.height + 2 * edge, plate.height + 2 * edge)
     badge.midright = bar.left, plate.centery
-    pygame.draw.rect(surface, palette.INK, plate, border_radius=2 * edge)
-    pygame.draw.rect(surface, palette.INK, badge, border_radius=3 * edge)
+    draw.rect(surface, palette.INK, plate, border_radius=2 * edge)
+    draw.rect(surface, palette.INK, badge, border_radius=3 * edge)
     inner = badge.inflate(-2 * edge, -2 * edge)
-    pygame.draw.rect(surface, _mixed(colour, palette.INK, 0.5), inner, border_radius=2 * edge)
+    draw.rect(surface, _mixed(pose.colour, palette.INK, 0.5), inner, border_radius=2 * edge)
     level = text.digits(str(hero.level), round(0.24 * canvas.metre), palette.WHITE)
     surface.blit(level, level.get_rect(center=badge.center))
-    pygame.draw.rect(surface, _EMPTY, mana)
+    draw.rect(surface, _EMPTY, mana)
     mana.width = mana.width * hero.mana // max(1, hero.max_mana)
-    pygame.draw.rect(surface, palette.MANA, mana)
+    draw.rect(surface, palette.MANA, mana)
     if name:
         tag = text.inked(name)
         surface.blit(tag, tag.get_rect(midbottom=(badge.union(plate).centerx, plate.top + edge)))
-    mark = next((key for status, key in _MARKS if unit.status and unit.status & status), None)
+    mark = next((key for key, bits in CROWD_CONTROL.items() if pose.unit.status & bits.value), None)
     if mark:
         icon = icons.icon(mark, round(0.42 * canvas.metre))
         surface.blit(icon, icon.get_rect(midleft=(plate.right + edge, plate.centery)))

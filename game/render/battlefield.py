@@ -1,4 +1,4 @@
-"""Draws a View of the match, layer by layer, and tells which unit a pixel belongs to."""
+"""Draws a view of the match, layer by layer, and finds the unit under a pixel."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -19,25 +19,28 @@ from game.render.effects.numbers import draw_number, warm_numbers
 from game.render.effects.styles import all_styles, style_of
 from game.render.effects.transient import TransientEffects
 from game.render.overlays import Overlays
+from game.render.sprites import STRUCTURES
 from game.render.terrain.fog import Fog
 from game.render.terrain.ground import ground_of
+from game.render.unit_renderer import PosedUnit, Poser, hover_colour
 from game.version import TEAM_SIZE, TICK_RATE
 
-NO_OVERLAYS = Overlays()
 _GROUND_SHARE = 0.25  # of the progress bar
 _GROUND_STEPS = 70  # roughly
 
 
 class Battlefield:
+    """`update` advances effects, fog and ground tiles, and `draw` only paints."""
+
     def __init__(self, rules: Rules, size: Pixel) -> None:
         self._rules = rules
-        self._ground = ground_of(rules.terrain)
-        self._fog = Fog(rules.terrain)
+        self.ground = ground_of(rules.terrain)
+        self.fog = Fog(rules.terrain)
         self._transient = TransientEffects()
-        self._poser = unit_renderer.Poser()
+        self._poser = Poser()
         self._bars = Bars()
-        self._bodies: list[unit_renderer.PosedUnit] = []
-        self._drawn_before = False
+        self._poses: list[PosedUnit] = []
+        self._first_view = True
         self._px_per_m = 0
         self.resize(size)
 
@@ -59,47 +62,40 @@ class Battlefield:
                 return min(progress, 0.99)
         return 1.0
 
-    def draw(
-        self, surface: pygame.Surface, view: View, camera: Camera, overlays: Overlays = NO_OVERLAYS
-    ) -> None:
-        """Call it once for every view: each event is shown by the frame that brings it."""
-        jumped = self._transient.follow(view) or not self._drawn_before
+    def update(self, view: View, camera: Camera) -> None:
+        """Call it exactly once for every view, before `draw`: a view's events come only once."""
+        jumped = self._transient.update(view) or self._first_view
         if jumped:
-            self._poser, self._bars = unit_renderer.Poser(), Bars()
+            self._poser, self._bars = Poser(), Bars()
         vision = None if view.team is None else view.teams[view.team].vision
-        self._fog.follow(vision, view.tick, jumped)
-        canvas = WorldCanvas(surface, camera, view.tick / TICK_RATE)
-        self._bodies = self._poser.pose(canvas, view.units, self._leaping(view))
-        own = None if view.seat is None else self._transient.units.get(view.heroes[view.seat].unit)
+        self.fog.update(vision, view.tick, jumped)
+        self.ground.update(camera, whole=self._first_view)
+        self._first_view = False
 
-        self._ground.draw(surface, camera, canvas.seconds, whole=not self._drawn_before)
-        self._fog.draw(surface, camera)
+    def draw(self, surface: pygame.Surface, view: View, camera: Camera, overlays: Overlays) -> None:
+        canvas = WorldCanvas(surface, camera, view.tick / TICK_RATE)
+        self._poses = self._poser.pose(canvas, view, self._leaping(view))
+
+        self.ground.draw(surface, camera, canvas.seconds)
+        self.fog.draw(surface, camera)
         self._draw_ground_effects(canvas, view)
-        self._draw_guides(canvas, view, overlays, own)
-        self._draw_units(canvas, view, overlays, own)
+        self._draw_indicators(canvas, view, overlays)
+        self._draw_units(canvas, view, overlays.hovered)
         self._draw_air(canvas, view)
-        self._bars.draw(canvas, view, self._bodies, overlays.names)
+        self._bars.draw(canvas, view, self._poses, overlays.names)
         for number in self._transient.numbers:
             draw_number(canvas, number)
         for ping in overlays.pings:
             indicators.draw_ping(canvas, ping)
-        self._drawn_before = True
 
     def pick(self, pixel: Pixel, avoid_team: int | None = None) -> UnitScene | None:
         """The living unit last drawn under a pixel. Those of `avoid_team` lose to any other."""
-        return unit_renderer.pick(self._bodies, pixel, self._px_per_m, avoid_team)
-
-    def minimap(self, side_px: int) -> pygame.Surface:
-        return self._ground.minimap(side_px)
-
-    def minimap_fog(self, side_px: int) -> pygame.Surface:
-        """A translucent layer for the minimap, as of the last frame drawn. It is shared."""
-        return self._fog.minimap(side_px)
+        return unit_renderer.pick(self._poses, pixel, self._px_per_m, avoid_team)
 
     def _load(self, heroes: Sequence[str]) -> Iterator[float]:
-        for step, _ in enumerate(self._ground.preparing):
+        for step, _ in enumerate(self.ground.preparing):
             yield _GROUND_SHARE * min(1, step / _GROUND_STEPS)
-        for _ in self._ground.warm(self._px_per_m):
+        for _ in self.ground.warm(self._px_per_m):
             yield _GROUND_SHARE
         warm_numbers(self._px_per_m)
         for key in all_styles():
@@ -121,15 +117,14 @@ class Battlefield:
             else:
                 telegraphs.draw_ground_effect(canvas, effect, view.team)
 
-    def _draw_guides(
-        self, canvas: WorldCanvas, view: View, overlays: Overlays, own: UnitScene | None
-    ) -> None:
+    def _draw_indicators(self, canvas: WorldCanvas, view: View, overlays: Overlays) -> None:
         for click in overlays.clicks:
             indicators.draw_click(canvas, click)
+        own = None if view.seat is None else self._transient.units.get(view.heroes[view.seat].unit)
         if own is None or own.action == Action.DEAD:
             return
         for unit in view.units:
-            if unit.kind in unit_renderer.STRUCTURES:
+            if unit.kind in STRUCTURES:
                 indicators.draw_tower_range(canvas, unit, own)
         if overlays.attack_range:
             indicators.draw_range(canvas, own, own.attack_range + own.radius, palette.WHITE)
@@ -138,27 +133,21 @@ class Battlefield:
         if overlays.ghost and view.ghost:
             unit_renderer.draw_ghost(canvas, own._replace(x=view.ghost[0], y=view.ghost[1]))
 
-    def _draw_units(
-        self, canvas: WorldCanvas, view: View, overlays: Overlays, own: UnitScene | None
-    ) -> None:
-        for body in self._bodies:
-            if body.unit.kind == UnitKind.HERO and body.unit.action != Action.DEAD:
-                auras.draw_underfoot(canvas, body.unit, body.feet, self._casting(view, body.unit))
-            unit_renderer.draw_footing(canvas, body, body.unit is own)
-        for body in self._bodies:
-            unit = body.unit
-            outline = (
-                unit_renderer.hover_colour(unit, view.team) if unit.id == overlays.hovered else None
-            )
-            struck_s = self._transient.struck_s.get(unit.id)
-            unit_renderer.draw_body(
-                canvas, body, unit is own, self._casting(view, unit), struck_s, outline
-            )
+    def _draw_units(self, canvas: WorldCanvas, view: View, hovered: int) -> None:
+        for pose in self._poses:
+            if pose.unit.kind == UnitKind.HERO and pose.unit.action != Action.DEAD:
+                auras.draw_underfoot(canvas, pose.unit, pose.feet, self._casting(view, pose.unit))
+            unit_renderer.draw_base(canvas, pose)
+        for pose in self._poses:
+            unit = pose.unit
+            outline = hover_colour(unit, view.team) if unit.id == hovered else None
+            casting, struck_s = self._casting(view, unit), self._transient.struck_s.get(unit.id)
+            unit_renderer.draw_unit(canvas, pose, casting, struck_s, outline)
 
     def _draw_air(self, canvas: WorldCanvas, view: View) -> None:
         units = self._transient.units
         for unit in view.units:
-            if unit.kind in unit_renderer.STRUCTURES and unit.target in units:
+            if unit.kind in STRUCTURES and unit.target in units:
                 indicators.draw_tower_beam(canvas, unit, units[unit.target])
         for burst in self._transient.bursts:
             draw_burst(canvas, burst, on_ground=False)

@@ -1,6 +1,5 @@
 """Icons and portraits as cached square surfaces. They are shared: copy one before changing it."""
 
-import io
 import zlib
 from functools import cache, lru_cache
 from pathlib import Path
@@ -29,8 +28,7 @@ def icon(key: str, size_px: int) -> pygame.Surface:
         own_hue = palette.to_hex((hue.r, hue.g, hue.b))
         drawing = drawing.replace(_GENERIC_HUE.encode(), own_hue.encode())
     try:
-        image = pygame.image.load_sized_svg(io.BytesIO(drawing), (size_px, size_px))
-        return raster.in_screen_format(image)
+        return raster.load_svg(drawing, (size_px, size_px))
     except pygame.error as error:
         raise LanestepError(f"{path}: {error}") from error
 
@@ -39,7 +37,7 @@ def icon(key: str, size_px: int) -> pygame.Surface:
 def portrait(art: str, size_px: int, team: int = 0, disc: bool = False) -> pygame.Surface:
     """A face, square or as a disc, before the hero's own colour or else its team's."""
     figure = rig.figure(art)
-    size = (size_px, size_px)
+    size, square = (size_px, size_px), (0, 0, 64, 64)
     colour = palette.SIGNATURES.get(art, palette.TEAM_DARK[team])
     glow, shade = (palette.to_hex(palette.mix(colour, palette.PANEL, by)) for by in (0.1, 0.8))
     backdrop = (
@@ -47,7 +45,7 @@ def portrait(art: str, size_px: int, team: int = 0, disc: bool = False) -> pygam
         f'<stop offset="0" stop-color="{glow}"/><stop offset="1" stop-color="{shade}"/>'
         '</radialGradient><rect x="-1" y="-1" width="66" height="66" fill="url(#sky)"/>'
     )
-    image = raster.in_screen_format(raster.rasterise(backdrop, (0, 0, 64, 64), size))
+    image = raster.in_screen_format(raster.rasterise(backdrop, square, size))
     # Discs are small, on the minimap and in the kill feed, so they come closer.
     box = pygame.FRect(figure.face).scale_by(0.86 if disc else 1)
     markup = rig.pose(figure, team, Action.IDLE, 0)
@@ -55,8 +53,6 @@ def portrait(art: str, size_px: int, team: int = 0, disc: bool = False) -> pygam
     contour_px = min(3, 1 + size_px // 96)
     image.blit(raster.contoured(face, contour_px), (-contour_px, -contour_px))
     if disc:
-        mask = raster.rasterise(
-            '<circle cx="32" cy="32" r="32" fill="#fff"/>', (0, 0, 64, 64), size
-        )
+        mask = raster.rasterise('<circle cx="32" cy="32" r="32" fill="#fff"/>', square, size)
         image.blit(mask, special_flags=pygame.BLEND_RGBA_MULT)
     return image

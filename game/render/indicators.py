@@ -1,4 +1,4 @@
-"""Marks that help the player decide: aim, ranges, clicks, pings and whom a tower is after."""
+"""Indicators on the battlefield: aim, ranges, click markers, pings and a tower's target."""
 
 import math
 
@@ -11,17 +11,17 @@ from game.render.effects.footprint import Footprint, Patch
 from game.render.effects.missiles import muzzle_m
 from game.render.effects.styles import tint_of
 from game.render.effects.telegraphs import DANGER
-from game.render.overlays import CLICK_S, PING_S, Aim, Click, Ping
+from game.render.overlays import CLICK_S, PING_ALERT_COLOURS, PING_S, Aim, Click, Ping
+from game.render.sprites import STRUCTURES
 
 _AIM = (120, 226, 255)
 _TOWER_WARNING_MM = 3_500  # a tower's range fades in as the hero comes this near to it
-_PINGS = {"danger": palette.DANGER, "going": palette.GOOD, "help": palette.WARNING}
 
 
 def draw_range(canvas: WorldCanvas, unit: UnitScene, range_mm: int, colour: palette.Colour) -> None:
     middle = canvas.at(unit.x, unit.y)
-    canvas.hoop(palette.mix(colour, palette.INK, 0.55), middle, range_mm / 1000 + 0.02, 0.07)
-    canvas.hoop(colour, middle, range_mm / 1000, 0.035)
+    canvas.aa_ring(palette.mix(colour, palette.INK, 0.55), middle, range_mm / 1000 + 0.02, 0.07)
+    canvas.aa_ring(colour, middle, range_mm / 1000, 0.035)
 
 
 def draw_aim(canvas: WorldCanvas, hero: UnitScene, aim: Aim) -> None:
@@ -34,7 +34,7 @@ def draw_aim(canvas: WorldCanvas, hero: UnitScene, aim: Aim) -> None:
     if aim.shape is None:
         return
     if aim.shape == Shape.MISSILE:
-        canvas.stamp("target", tint, canvas.at(*aim.cursor), 1.8, canvas.seconds * 90 % 360)
+        canvas.sprite("target", tint, canvas.at(*aim.cursor), 1.8, canvas.seconds * 90 % 360)
         return
     reach_mm = min(way.length(), aim.range_mm) if aim.shape == Shape.CIRCLE else aim.range_mm
     x, y = here + Vector2(reach_mm, 0).rotate(way.as_polar()[1])
@@ -44,11 +44,11 @@ def draw_aim(canvas: WorldCanvas, hero: UnitScene, aim: Aim) -> None:
     area.shade(colour, 0.26)
     area.outline(tint.light, 0.05)
     if area.round:
-        canvas.stamp("spark", tint, area.start, 0.5)
+        canvas.sprite("spark", tint, area.start, 0.5)
     else:
         size_m = min(1.0, area.radius_m * 1.8)
         head = area.start + area.ahead * (area.length_m - size_m * 0.6)
-        canvas.stamp("chevron", tint, head, size_m, area.angle_deg + 90)
+        canvas.sprite("chevron", tint, head, size_m, area.angle_deg + 90)
 
 
 def draw_click(canvas: WorldCanvas, click: Click) -> None:
@@ -58,12 +58,12 @@ def draw_click(canvas: WorldCanvas, click: Click) -> None:
         middle = canvas.at(*click.at)
         for angle in (45, 135, 225, 315):
             out = Vector2(canvas.metre * (0.62 - 0.42 * ease_out(age)), 0).rotate(angle)
-            canvas.stamp("chevron", tint, middle + out, 0.4 * (1 - age**3), angle - 90)
+            canvas.sprite("chevron", tint, middle + out, 0.4 * (1 - age**3), angle - 90)
 
 
 def draw_ping(canvas: WorldCanvas, ping: Ping) -> None:
     if 0 <= ping.age_s < PING_S and canvas.camera.shows(*ping.at, 3000):
-        colour, middle = _PINGS.get(ping.meaning, _AIM), canvas.at(*ping.at)
+        colour, middle = PING_ALERT_COLOURS.get(ping.meaning, _AIM), canvas.at(*ping.at)
         opacity = min(1, 3 * (PING_S - ping.age_s))
         for lag in (0, 0.5):
             wave = (ping.age_s + lag) % 1
@@ -84,26 +84,20 @@ def draw_tower_range(canvas: WorldCanvas, tower: UnitScene, hero: UnitScene) -> 
         colour = DANGER if tower.target in (0, hero.id) and outside_mm < 0 else palette.WARNING
         middle = canvas.at(tower.x, tower.y)
         canvas.ring(colour, middle, reach_mm / 1000, 0.45, 0.2 * nearness)
-        canvas.hoop(colour, middle, reach_mm / 1000, 0.06 * nearness)
+        canvas.aa_ring(colour, middle, reach_mm / 1000, 0.06 * nearness)
 
 
 def draw_tower_beam(canvas: WorldCanvas, tower: UnitScene, target: UnitScene) -> None:
     if _is_armed(tower) and canvas.camera.shows(target.x, target.y, tower.attack_range):
         urgent = target.kind == UnitKind.HERO
-        ends = (
-            canvas.at(tower.x, tower.y) + canvas.up * muzzle_m(tower),
-            canvas.at(target.x, target.y) + canvas.up * CHEST_M,
-        )
+        muzzle = canvas.at(tower.x, tower.y) + canvas.up * muzzle_m(tower)
+        ends = muzzle, canvas.at(target.x, target.y) + canvas.up * CHEST_M
         canvas.line(DANGER if urgent else palette.TEAM[tower.team], ends, 0.08 if urgent else 0.03)
         if urgent:
             canvas.line(palette.WHITE, ends, 0.02)
-            canvas.stamp("target", tint_of(DANGER), ends[1], 1.5, canvas.seconds * 120 % 360)
-        canvas.glow(palette.TEAM[tower.team], ends[0], 1.0, 0.7)
+            canvas.sprite("target", tint_of(DANGER), ends[1], 1.5, canvas.seconds * 120 % 360)
+        canvas.glow(palette.TEAM[tower.team], muzzle, 1.0, 0.7)
 
 
 def _is_armed(unit: UnitScene) -> bool:
-    standing = (
-        unit.kind in (UnitKind.TOWER, UnitKind.CORE, UnitKind.FOUNTAIN)
-        and unit.action != Action.DEAD
-    )
-    return standing and unit.attack_range > 0
+    return unit.kind in STRUCTURES and unit.action != Action.DEAD and unit.attack_range > 0

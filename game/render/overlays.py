@@ -1,4 +1,4 @@
-"""What the local player's hands add to the battlefield. None of it is part of the match."""
+"""Feedback for the local player's input: aim, hover, clicks and pings. It is not match state."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,9 +6,11 @@ from typing import NamedTuple
 import pygame
 
 from game.logic.model.scene import Point, Shape
+from game.render import palette
 
 CLICK_S = 0.45  # how long each is drawn; older ones may be dropped
 PING_S = 3.0
+PING_ALERT_COLOURS = {"danger": palette.DANGER, "going": palette.GOOD, "help": palette.WARNING}
 
 
 class Aim(NamedTuple):
@@ -46,3 +48,6 @@ class Overlays(NamedTuple):
     attack_range: bool = False  # ring the own hero's reach
     ghost: bool = False  # show View.ghost, where the logic has the own hero
     names: Sequence[pygame.Surface] = ()  # rendered, by seat, to stand above the heroes' bars
+
+
+NO_OVERLAYS = Overlays()

@@ -25,7 +25,6 @@ WATER_DEEP: Colour = (38, 98, 128)
 FOAM: Colour = (190, 228, 226)
 CANOPY: Colour = (40, 92, 70)
 CANOPY_DARK: Colour = (24, 58, 56)
-BUSH: Colour = (52, 140, 104)
 SHADOW: Colour = (16, 24, 40)
 FOG: Colour = (14, 18, 38)
 

@@ -2,17 +2,19 @@
 
 import io
 import math
+from collections.abc import Iterable
 
 import pygame
 
 from game.render import palette
+from game.render.camera import Pixel
 from game.render.rig import Box
 
 # Paint fainter than two thirds is light (a glow, a blade's trail) and gets no contour.
 _FAINT_ALPHA = 170
 
 
-def rasterise(markup: str, box: Box, size_px: tuple[int, int]) -> pygame.Surface:
+def rasterise(markup: str, box: Box, size_px: Pixel) -> pygame.Surface:
     """Draws the part of some SVG elements that lies in `box`."""
     left, top, width, _ = box
     document = (
@@ -20,6 +22,11 @@ def rasterise(markup: str, box: Box, size_px: tuple[int, int]) -> pygame.Surface
         f'<g transform="scale({size_px[0] / width}) translate({-left} {-top})">{markup}</g></svg>'
     )
     return pygame.image.load(io.BytesIO(document.encode()), "svg")
+
+
+def load_svg(document: bytes, size_px: Pixel) -> pygame.Surface:
+    """A whole SVG file, scaled to fit."""
+    return in_screen_format(pygame.image.load_sized_svg(io.BytesIO(document), size_px))
 
 
 def in_screen_format(image: pygame.Surface) -> pygame.Surface:
@@ -37,12 +44,16 @@ def contoured(image: pygame.Surface, width_px: int) -> pygame.Surface:
     ink.fill((*palette.INK, 0))
     ink.fblits([(solid, (0, 0))] * 3, pygame.BLEND_RGBA_ADD)
 
-    result = pygame.Surface(
-        (image.width + 2 * width_px, image.height + 2 * width_px), ink.get_flags()
-    )
-    for eighth in range(8):
-        angle = eighth * math.tau / 8
-        x, y = round(width_px * math.cos(angle)), round(width_px * math.sin(angle))
-        result.blit(ink, (width_px + x, width_px + y))
-    result.blit(image, (width_px, width_px))
+    angles = (eighth * math.tau / 8 for eighth in range(8))
+    offsets = [(round(width_px * math.cos(a)), round(width_px * math.sin(a))) for a in angles]
+    return over_copies(image, ink, width_px, offsets)
+
+
+def over_copies(
+    image: pygame.Surface, ink: pygame.Surface, by_px: int, offsets: Iterable[Pixel]
+) -> pygame.Surface:
+    """An outline: `image` on top of shifted copies of `ink`, larger by `by_px` on every side."""
+    result = pygame.Surface((image.width + 2 * by_px, image.height + 2 * by_px), pygame.SRCALPHA)
+    result.fblits([(ink, (by_px + x, by_px + y)) for x, y in offsets])
+    result.blit(image, (by_px, by_px))
     return result

@@ -4,11 +4,11 @@ A figure faces right, with its feet at (0, 0) and the top of its head at y = -10
 described in docs/art.md.
 """
 
-import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypeVar
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 import msgspec
 
@@ -21,8 +21,9 @@ ART = ASSETS / "art"
 UNITS_TALL = 100
 GENERIC = "generic"
 _TALLEST_M = 12
+_Table = TypeVar("_Table")
 
-Look = Literal["intact", "damaged", "ruined"]
+Wear = Literal["intact", "damaged", "ruined"]
 Box = tuple[float, float, float, float]  # left, top, width, height
 Track = Annotated[tuple[float, ...], msgspec.Meta(min_length=1)]
 
@@ -45,12 +46,12 @@ class Motion(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Figure(NamedTuple):
-    drawing: ElementTree.Element
+    drawing: Element
     height_m: float
     canvas: Box  # holds every pose
     face: Box  # what a portrait shows
     motions: dict[Action, Motion]
-    is_structure: bool  # it has looks, and never turns
+    is_structure: bool  # it shows wear, and never turns
 
 
 @cache
@@ -65,7 +66,7 @@ def figure(art: str) -> Figure:
 
 
 def read_figure(path: Path) -> Figure:
-    motions = _motions()
+    motions, keys = _motions(), {action: action.name.lower() for action in Action}
     try:
         root = ElementTree.parse(path).getroot()
         for element in root.iter():
@@ -80,10 +81,7 @@ def read_figure(path: Path) -> Figure:
             height_m=height_m,
             canvas=_box(root.attrib["viewBox"]),
             face=_box(root.get("data-portrait", "-40 -110 80 80")),
-            motions={
-                action: motions[root.get(f"data-{action.name.lower()}", action.name.lower())]
-                for action in Action
-            },
+            motions={action: motions[root.get(f"data-{key}", key)] for action, key in keys.items()},
             is_structure=root.find(".//*[@data-look]") is not None,
         )
     except KeyError as error:
@@ -92,9 +90,9 @@ def read_figure(path: Path) -> Figure:
         raise LanestepError(f"{path}: {error}") from error
 
 
-def pose(figure: Figure, team: int, action: Action, frame: int, look: Look = "intact") -> str:
+def pose(figure: Figure, team: int, action: Action, frame: int, wear: Wear = "intact") -> str:
     """The SVG elements that draw one frame in a team's colours."""
-    posed = _posed(figure.drawing, figure.motions[action], frame, look)
+    posed = _posed(figure.drawing, figure.motions[action], frame, wear)
     posed.tag = "g"
     markup = ElementTree.tostring(posed, encoding="unicode")
     for shades in (palette.TEAM, palette.TEAM_LIGHT, palette.TEAM_DARK):
@@ -102,20 +100,13 @@ def pose(figure: Figure, team: int, action: Action, frame: int, look: Look = "in
     return markup
 
 
-def _posed(
-    element: ElementTree.Element, motion: Motion, frame: int, look: Look
-) -> ElementTree.Element:
-    posed = ElementTree.Element(element.tag, element.attrib)
-    posed.extend(
-        _posed(child, motion, frame, look)
-        for child in element
-        if look in child.get("data-look", look)
-    )
+def _posed(element: Element, motion: Motion, frame: int, wear: Wear) -> Element:
+    posed = Element(element.tag, element.attrib)
+    children = (child for child in element if wear in child.get("data-look", wear))
+    posed.extend(_posed(child, motion, frame, wear) for child in children)
     if moves := motion.parts.get(element.get("data-part", "")):
-        x, y, turn, wide, tall = (
-            track[frame % len(track)]
-            for track in (moves.x, moves.y, moves.turn, moves.wide, moves.tall)
-        )
+        tracks = (moves.x, moves.y, moves.turn, moves.wide, moves.tall)
+        x, y, turn, wide, tall = (track[frame % len(track)] for track in tracks)
         pivot_x, pivot_y = _pivot(element)
         posed.set(
             "transform",
@@ -127,17 +118,20 @@ def _posed(
     return posed
 
 
-@cache
-def _motions() -> dict[str, Motion]:
-    path = ART / "motions.toml"
+def read_toml(path: Path, schema: type[_Table]) -> _Table:
+    """An art table. A mistake in it is reported with the file's path."""
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return msgspec.convert(tables, dict[str, Motion])
-    except (tomllib.TOMLDecodeError, UnicodeError, msgspec.ValidationError) as error:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=schema)
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise LanestepError(f"{path}: {error}") from error
 
 
-def _pivot(element: ElementTree.Element) -> tuple[float, ...]:
+@cache
+def _motions() -> dict[str, Motion]:
+    return read_toml(ART / "motions.toml", dict[str, Motion])
+
+
+def _pivot(element: Element) -> tuple[float, ...]:
     return _numbers(element.get("data-pivot", "0 0"), 2)
 
 

@@ -7,21 +7,22 @@ from typing import NamedTuple
 
 import pygame
 
-from game.logic.model.scene import NEUTRAL, Action, Point, UnitScene
+from game.logic.model.scene import NEUTRAL, Action, Point, UnitKind, UnitScene
 from game.render import raster, rig
 from game.render.sprite_store import Sprite as Sprite
 from game.render.sprite_store import SpriteStore
 from game.version import TICK_RATE
 
+STRUCTURES = (UnitKind.TOWER, UnitKind.CORE, UnitKind.FOUNTAIN)
 STRIKE_PHASE = 0.5  # where in an attack or a cast the wind-up ends
 _FOLLOW_THROUGH_TICKS = 4
 _CONTOUR_M = 0.028
 _UNPACKED_BYTES = 44_000_000  # at 1080p, all that a fight shows
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
-_STRUCTURES = ("tower", "core", "fountain")
+_STRUCTURE_ART = ("tower", "core", "fountain")
 _MONSTERS = ("wolf", "toad", "beetle", "ember_warden", "frost_warden", "leviathan")
 _CREEP_ACTIONS = (Action.IDLE, Action.RUN, Action.ATTACK, Action.DASH, Action.DEAD)
-_WEAR: tuple[tuple[Action, rig.Look], ...] = (
+_WEAR: tuple[tuple[Action, rig.Wear], ...] = (
     (Action.DEAD, "ruined"),
     (Action.IDLE, "damaged"),
     (Action.IDLE, "intact"),
@@ -33,7 +34,7 @@ class _Frame(NamedTuple):
     team: int
     action: Action
     number: int
-    look: rig.Look
+    wear: rig.Wear
     px_per_m: int
 
 
@@ -74,13 +75,13 @@ def sprite(
 ) -> Sprite:
     """One frame of a motion. A structure is cracked when `damaged` and a ruin when dead."""
     figure = rig.figure(art)
-    look: rig.Look = "intact"
+    wear: rig.Wear = "intact"
     if figure.is_structure:
-        look = "ruined" if action == Action.DEAD else "damaged" if damaged else "intact"
+        wear = "ruined" if action == Action.DEAD else "damaged" if damaged else "intact"
         action = action if action == Action.DEAD else Action.IDLE
     frames = figure.motions[action].frames
     number = min(frames - 1, max(0, int(phase * frames)))
-    found = _store.get(_Frame(art, team, action, number, look, round(px_per_m)))
+    found = _store.get(_Frame(art, team, action, number, wear, round(px_per_m)))
     # The margin keeps a unit that walks straight up or down from flipping at every wobble.
     if figure.is_structure or facing[0] * 8 >= -abs(facing[1]):
         return found
@@ -92,16 +93,16 @@ def warm(heroes: Sequence[tuple[str, int]], px_per_m: float) -> Iterator[float]:
     scale = round(px_per_m)
     _store.keep_only(lambda frame: frame.px_per_m == scale)
     # The most used come last, so that they are the ones left unpacked on a large display.
-    wanted: list[tuple[str, int, Action, rig.Look]] = [
+    wanted: list[tuple[str, int, Action, rig.Wear]] = [
         *((art, NEUTRAL, action, "intact") for art in _MONSTERS for action in _CREEP_ACTIONS),
-        *((art, team, *state) for art in _STRUCTURES for team in (0, 1) for state in _WEAR),
+        *((art, team, *state) for art in _STRUCTURE_ART for team in (0, 1) for state in _WEAR),
         *((art, team, a, "intact") for art in _MINIONS for team in (0, 1) for a in _CREEP_ACTIONS),
         *((art, team, action, "intact") for art, team in heroes for action in Action),
     ]
-    for done, (art, team, action, look) in enumerate(wanted):
+    for done, (art, team, action, wear) in enumerate(wanted):
         frames = rig.figure(art).motions[action].frames
         for number in range(frames):
-            _store.get(_Frame(art, team, action, number, look, scale))
+            _store.get(_Frame(art, team, action, number, wear, scale))
             yield (done + (number + 1) / frames) / len(wanted)
 
 
@@ -116,7 +117,7 @@ def _draw(frame: _Frame) -> Sprite:
     scale = frame.px_per_m * figure.height_m / rig.UNITS_TALL
     # Whole pixels around the feet, so that the anchor is exact.
     left, top, width, height = (math.floor(edge * scale) for edge in figure.canvas)
-    markup = rig.pose(figure, frame.team, frame.action, frame.number, frame.look)
+    markup = rig.pose(figure, frame.team, frame.action, frame.number, frame.wear)
     box = (left / scale, top / scale, width / scale, height / scale)
     image = raster.rasterise(markup, box, (width, height))
     used = image.get_bounding_rect()

@@ -1,4 +1,4 @@
-"""Inked figures and names that stay legible on any ground."""
+"""Outlined numbers and names that stay legible on any ground."""
 
 from functools import cache, lru_cache
 from importlib.util import find_spec

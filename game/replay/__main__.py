@@ -1,4 +1,4 @@
-"""The track maker, a process of its own so that no window waits for it.
+"""The replay indexer, a process of its own so that no window waits for it.
 
 python -m game.replay          finishes every replay in the home folder
 python -m game.replay FILE     writes that file's track to standard output, for a viewer

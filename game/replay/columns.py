@@ -13,6 +13,8 @@ Integers = NDArray[np.int64]
 
 
 class Column(Struct, frozen=True, array_like=True):
+    """One column, as it is stored."""
+
     deltas: bool  # each value is stored as its difference from the one before
     width: int  # bytes for each, zigzag-coded and little-endian; 0 if all are zero
     planar: bool  # all the lowest bytes come first, then all the next

@@ -10,6 +10,8 @@ from game.replay.resimulate import Resimulation, recorded_hash
 
 
 class Comparison(NamedTuple):
+    """The result of comparing two recordings."""
+
     last_tick: int  # that was compared
     first_bad_tick: int | None
     state_tick: int | None  # the first from there on of which both states are known
@@ -20,7 +22,7 @@ class _RecordedState(NamedTuple):
     """What one recording's client had at a tick, as far as can be told."""
 
     tick: int
-    mark: bytes | None
+    short_hash: bytes | None
     snapshot: bytes | None
 
 
@@ -28,7 +30,7 @@ def compare(first: Replay, second: Replay) -> Comparison:
     tick, first_bad_tick = 0, None
     for ours, theirs in zip(_testimony(first), _testimony(second), strict=False):
         tick = ours.tick
-        if ours.mark and theirs.mark and ours.mark != theirs.mark:
+        if ours.short_hash and theirs.short_hash and ours.short_hash != theirs.short_hash:
             first_bad_tick = tick if first_bad_tick is None else first_bad_tick
             if ours.snapshot and theirs.snapshot:
                 found = differences(ours.snapshot, theirs.snapshot)
@@ -39,13 +41,13 @@ def compare(first: Replay, second: Replay) -> Comparison:
 def _testimony(replay: Replay) -> Iterator[_RecordedState]:
     """A client had the logic's state wherever its hashes agree. Elsewhere it has to have stored
     its own."""
-    rerun, agrees = Resimulation(replay, "comparing"), True
-    for _ in rerun.ticks():
-        tick, snapshot = rerun.world.tick, take_snapshot(rerun.world)
-        mark, recorded = tick_hash(snapshot), recorded_hash(replay, tick)[:TICK_HASH_BYTES]
-        agrees = recorded == mark if recorded else agrees
+    resimulation, agrees = Resimulation(replay, "comparing"), True
+    for _ in resimulation.ticks():
+        tick, snapshot = resimulation.world.tick, take_snapshot(resimulation.world)
+        short_hash, recorded = tick_hash(snapshot), recorded_hash(replay, tick)[:TICK_HASH_BYTES]
+        agrees = recorded == short_hash if recorded else agrees
         if agrees:
-            yield _RecordedState(tick, mark, snapshot)
+            yield _RecordedState(tick, short_hash, snapshot)
         else:
             own = replay.state(tick) if tick in replay.states else None
             yield _RecordedState(tick, recorded or None, own)

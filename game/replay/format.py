@@ -33,6 +33,8 @@ Tick = Annotated[int, Meta(ge=0, le=MAX_TICKS)]
 
 
 class ReplayHeader(Struct, frozen=True):
+    """The first record: which match this is, and who recorded it."""
+
     header: Header
     heroes: Annotated[tuple[Key, ...], Meta(min_length=SEATS, max_length=SEATS)]  # as dealt
     room: Annotated[str, Meta(max_length=64)]
@@ -51,6 +53,8 @@ class Summary(Struct, frozen=True):
 
 
 class PackedRules(Struct, frozen=True, array_like=True):
+    """The match's rules, so that it can be run again without them installed."""
+
     packed: bytes
 
 
@@ -62,16 +66,22 @@ class Frames(Struct, frozen=True, array_like=True):
 
 
 class TickHashes(Struct, frozen=True, array_like=True):
+    """The start of the state hash of each of some consecutive ticks."""
+
     first_tick: Tick
-    marks: bytes  # TICK_HASH_BYTES for each tick from there on
+    tick_hashes: bytes  # TICK_HASH_BYTES for each tick from there on
 
 
 class StoredState(Struct, frozen=True, array_like=True):
+    """A snapshot, as evidence of a desync."""
+
     tick: Tick
     packed: bytes
 
 
 class Highlight(Struct, frozen=True, array_like=True):
+    """A moment that the timeline marks."""
+
     tick: Tick
     what: Literal["kill", "tower", "boss"]
     team: Team  # that gained by it
@@ -104,10 +114,12 @@ _DECODERS: dict[int, Decoder[Any]] = {number: Decoder(kind) for kind, number in 
 
 @dataclass(slots=True)
 class Replay:
+    """All that a replay file holds."""
+
     about: ReplayHeader
     rules: bytes = b""
     log: bytes = b""  # as far as it has no hole
-    marks: dict[int, bytes] = field(default_factory=dict)  # by tick, as first computed
+    tick_hashes: dict[int, bytes] = field(default_factory=dict)  # by tick, as first computed
     states: dict[int, bytes] = field(default_factory=dict)  # by tick, still compressed
     track: list[Chunk] = field(default_factory=list)
     summary: Summary | None = None
@@ -185,7 +197,7 @@ def parse_replay(data: bytes) -> Replay:
     frame_count = seek(replay.log, MAX_TICKS).tick
     end, summary = replay.end, replay.summary
     # A player who returns and leaves again while catching up has seen more than `end` says.
-    seen = max([end.tick, *replay.marks]) if end else frame_count
+    seen = max([end.tick, *replay.tick_hashes]) if end else frame_count
     replay.last_tick = min(frame_count, summary.last_tick if summary else seen)
     replay.cut = not (whole and end and frame_count >= seen)
     return replay
@@ -196,12 +208,12 @@ def _absorb(replay: Replay, record: ReplayRecord) -> None:
         case Summary():
             replay.summary = record
         case PackedRules() if not replay.rules:
-            replay.rules = inflate(record.packed, MAX_RULES_BYTES, "its book of rules")
-        case TickHashes(first_tick, marks):
-            if first_tick + len(marks) // TICK_HASH_BYTES > MAX_TICKS + 1:
+            replay.rules = inflate(record.packed, MAX_RULES_BYTES, "its rules")
+        case TickHashes(first_tick, tick_hashes):
+            if first_tick + len(tick_hashes) // TICK_HASH_BYTES > MAX_TICKS + 1:
                 raise LanestepError(f"it runs past a replay's limit of {MAX_TICKS:,} ticks")
-            for tick, at in enumerate(range(0, len(marks), TICK_HASH_BYTES), first_tick):
-                replay.marks.setdefault(tick, marks[at : at + TICK_HASH_BYTES])
+            for tick, at in enumerate(range(0, len(tick_hashes), TICK_HASH_BYTES), first_tick):
+                replay.tick_hashes.setdefault(tick, tick_hashes[at : at + TICK_HASH_BYTES])
         case StoredState():
             replay.states.setdefault(record.tick, record.packed)
         case Chunk():
@@ -228,13 +240,13 @@ def _join(runs: list[Frames]) -> bytes:
 # Writing
 
 
-def pack_tick_hashes(marks: dict[int, bytes]) -> bytes:
+def pack_tick_hashes(tick_hashes: dict[int, bytes]) -> bytes:
     """A record for each run of consecutive ticks."""
     runs: list[tuple[int, list[bytes]]] = []
-    for tick in sorted(marks):
+    for tick in sorted(tick_hashes):
         if not runs or tick != runs[-1][0] + len(runs[-1][1]):
             runs.append((tick, []))
-        runs[-1][1].append(marks[tick])
+        runs[-1][1].append(tick_hashes[tick])
     return b"".join(pack(TickHashes(first, b"".join(run))) for first, run in runs)
 
 
@@ -252,7 +264,9 @@ def pack_replay(replay: Replay) -> bytes:
         while reader.tick < last_tick and reader.read(replay.log, len(replay.log)) is not None:
             pass
         parts.append(pack(Frames(offset, zlib.compress(replay.log[offset : reader.offset]))))
-        parts.append(pack_tick_hashes({t: replay.marks[t] for t in ticks if t in replay.marks}))
+        parts.append(
+            pack_tick_hashes({t: replay.tick_hashes[t] for t in ticks if t in replay.tick_hashes})
+        )
         parts += [pack(StoredState(t, replay.states[t])) for t in ticks if t in replay.states]
         parts.append(scenes)
         first_tick = last_tick + 1

@@ -17,17 +17,22 @@ from game.replay.track import CHUNK_TICKS, pack_chunk
 
 def make_track(replay: Replay) -> Iterator[Chunk | Summary]:
     """The chunks in order, and then the summary."""
-    rerun = Resimulation(replay, "making its track")
+    resimulation = Resimulation(replay, "making its track")
     scenes: list[Scene] = []
-    for events in rerun.ticks():
-        scenes.append(build_scene(rerun.world, events))
+    for events in resimulation.ticks():
+        scenes.append(build_scene(resimulation.world, events))
         if len(scenes) == CHUNK_TICKS:
             yield pack_chunk(scenes)
             scenes = []
     if scenes:
         yield pack_chunk(scenes)
-    verdict, (azure, ember) = rerun.verdict(), rerun.world.teams
-    yield Summary(verdict.tick, verdict.winner, (azure.kills, ember.kills), verdict.first_bad_tick)
+    verification, (azure, ember) = resimulation.verification(), resimulation.world.teams
+    yield Summary(
+        verification.tick,
+        verification.winner,
+        (azure.kills, ember.kills),
+        verification.first_bad_tick,
+    )
 
 
 def with_track(replay: Replay) -> Replay:

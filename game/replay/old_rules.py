@@ -15,6 +15,8 @@ from game.logic.rules.schema import Files
 
 
 class ShownRules(NamedTuple):
+    """The rules that the viewer draws by."""
+
     rules: Rules
     exact: bool  # if not, the numbers in tooltips may not be the match's
 

@@ -11,6 +11,8 @@ from game.replay.replay_source import ReplaySource
 
 
 class OpenedReplay(NamedTuple):
+    """A replay with its scenes and rules."""
+
     replay: Replay
     source: ReplaySource  # to be closed
     rules: Rules

@@ -14,6 +14,8 @@ from game.version import LOGIC_VERSION
 
 
 class Verification(NamedTuple):
+    """Where a run of a replay ended, and where it first left the recorded hashes."""
+
     tick: int
     hash: bytes
     winner: int | None
@@ -38,10 +40,12 @@ def rules_to_run(replay: Replay, purpose: str) -> Rules:
 def recorded_hash(replay: Replay, tick: int) -> bytes:
     """As much of that tick's hash as was recorded, which may be nothing."""
     end = replay.end
-    return end.hash if end and end.tick == tick else replay.marks.get(tick, b"")
+    return end.hash if end and end.tick == tick else replay.tick_hashes.get(tick, b"")
 
 
 class Resimulation:
+    """One run of a replay's frames through the logic."""
+
     def __init__(self, replay: Replay, purpose: str) -> None:
         self.world = first_world(replay.about.header, rules_to_run(replay, purpose))
         self.first_bad_tick: int | None = None
@@ -59,7 +63,7 @@ class Resimulation:
             self._check()
             yield events
 
-    def verdict(self) -> Verification:
+    def verification(self) -> Verification:
         world = self.world
         final_hash = world_hash(world)
         first_bad_tick, end = self.first_bad_tick, self._replay.end
@@ -79,7 +83,7 @@ class Resimulation:
 
 
 def verify(replay: Replay) -> Verification:
-    rerun = Resimulation(replay, "verifying")
-    for _ in rerun.ticks():
+    resimulation = Resimulation(replay, "verifying")
+    for _ in resimulation.ticks():
         pass
-    return rerun.verdict()
+    return resimulation.verification()

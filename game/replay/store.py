@@ -22,10 +22,12 @@ from game.replay.format import ReplayHeader, Summary, parse_records
 from game.version import LOGIC_VERSION
 
 _HEAD_BYTES = 4096  # hold the first two records of a finished replay
-_SWAP_S = 0.05  # the finisher holds a lock only while it swaps the file
+_SWAP_S = 0.05  # the indexer holds a lock only while it swaps the file
 
 
 class ReplayListing(NamedTuple):
+    """What the list of replays shows of one file."""
+
     path: Path
     about: ReplayHeader | None  # None for a file that cannot be read
     summary: Summary | None  # None until it is finished
@@ -38,6 +40,8 @@ class ReplayListing(NamedTuple):
 
 
 class ReplayStore:
+    """The replays under one home folder."""
+
     def __init__(self, home: Path | None = None) -> None:
         self.home = (home or home_folder()).absolute()
         self.folder = self.home / "replays"

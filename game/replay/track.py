@@ -2,7 +2,7 @@
 
 Each of a scene's lists becomes a table with a row for every tick and member. The rows of one unit,
 its strand, are put next to each other, so that a column's differences are what changed in a tick.
-Tables and columns are stored under their names: see `naming` for what happens when those change.
+Tables and columns are stored under their names: `schema_evolution` handles changes to those.
 """
 
 import itertools
@@ -34,10 +34,14 @@ class Coding(Struct, frozen=True, array_like=True, tag=str.lower):
 
 
 class Numbers(Coding, frozen=True):
+    """A field of integers."""
+
     column: Column
 
 
 class Points(Coding, frozen=True):
+    """A field of points."""
+
     x: Column
     y: Column
 
@@ -62,6 +66,8 @@ Field = Numbers | Points | Choices | Bitmaps
 
 
 class Table(Struct, frozen=True):
+    """One of a scene's lists, over all the ticks of a chunk."""
+
     counts: Column  # of rows, for each tick
     strands: Column  # of each row; the fields' rows are sorted by it, stably
     fields: dict[str, Field]

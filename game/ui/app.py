@@ -1,4 +1,4 @@
-"""The loop: pump the connection, hand events to the top screen, draw the screens."""
+"""The main loop. Each frame updates the screens, builds their views, and then draws them."""
 
 import contextlib
 import gc
@@ -12,14 +12,17 @@ import pygame
 from game.audio.soundscape import Soundscape
 from game.errors import LanestepError
 from game.io.home import home_folder
-from game.ui.settings import Language, Settings, load_settings, save_change
+from game.ui.settings import VOLUMES, Language, Settings, load_settings, save_change
 from game.ui.texts import translate
 from game.ui.window import open_window
 
+MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 _NEVER = 2**30
 
 
 class Screen(Protocol):
+    """One layer of the window. A covered screen is still updated and drawn."""
+
     def layout(self, size: tuple[int, int]) -> None:
         """Called before the first frame, and again when the size or the language has changed
         or a screen above this one has closed."""
@@ -27,14 +30,20 @@ class Screen(Protocol):
     def handle(self, event: pygame.Event) -> None:
         """Only the top screen gets events. Being covered arrives as WINDOWFOCUSLOST."""
 
-    def draw(self, surface: pygame.Surface, now_s: float) -> None:
-        """Called every frame, also while covered."""
+    def update(self) -> None:
+        """Acts on held input and on timers. What it sends leaves in this frame."""
+
+    def build_view(self) -> None:
+        """Takes this frame's view and advances all that follows from it: camera, HUD, sound."""
+
+    def draw(self, surface: pygame.Surface) -> None:
+        """Only paints. It sends nothing and advances nothing, so it may be repeated or skipped."""
 
     def close(self) -> None: ...
 
 
 class NetworkTask(Protocol):
-    """A stay in a room. It outlasts screens, so no screen can starve the connection."""
+    """A connection, or an attempt at one. The app pumps it, so that no screen can starve it."""
 
     def pump(self) -> None: ...
 
@@ -42,7 +51,7 @@ class NetworkTask(Protocol):
 
 
 class MatchExits(NamedTuple):
-    """The ways out of the match screen."""
+    """Callbacks that leave or cover the match screen."""
 
     settings: Callable[[], None]  # opens them above the running match
     result: Callable[[], None]  # once the player has seen who won
@@ -50,6 +59,8 @@ class MatchExits(NamedTuple):
 
 
 class App:
+    """The window, the stack of screens, the settings and the network task that outlives screens."""
+
     def __init__(
         self, size: tuple[int, int] | None = None, clock: Callable[[], float] = time.perf_counter
     ) -> None:
@@ -60,7 +71,7 @@ class App:
         self.session: NetworkTask | None = None
         self.screens: list[Screen] = []
         self.running = True
-        self.chore: Iterator[None] = iter(())  # work in advance, of which a step follows each frame
+        self.background_task: Iterator[None] = iter(())  # one step of it runs after each frame
         self.settings_problem = ""  # why the settings file cannot be read or written
         self._settings_path = home_folder() / "settings.json"
         self._size = self.window.size
@@ -144,29 +155,41 @@ class App:
     def run(self) -> None:
         with short_collections(), contextlib.closing(self):
             self.frame()
-            self._set_volumes()  # opens the audio device, which the first picture need not wait for
+            self._set_volumes()  # opens the audio device, which the first frame need not wait for
             while self.running:
-                next(self.chore, None)
+                next(self.background_task, None)
                 self._pace()
                 self.frame()
 
     def frame(self) -> None:
         self.now_s = self.clock()
-        if self.session:
-            self.session.pump()
+        self.update()
+        self.build_view()
+        self.draw()
+
+    def update(self) -> None:
+        """Input comes before the network, so a click's command leaves in the same frame."""
         for event in pygame.event.get():
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.quit()
-            if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            if event.type in MOUSE_EVENTS:
                 self.mouse = event.pos
             self.screens[-1].handle(event)
-        surface = self.window.get_surface()
-        if surface.size != self._size:
-            self._size = surface.size
+        if (size := self.window.get_surface().size) != self._size:
+            self._size = size
             self._lay_out()
-        for screen in tuple(self.screens):
-            if screen in self.screens:  # drawing one may have replaced them all
-                screen.draw(surface, self.now_s)
+        for screen in self._open_screens():
+            screen.update()
+        if self.session:
+            self.session.pump()
+
+    def build_view(self) -> None:
+        for screen in self._open_screens():
+            screen.build_view()
+
+    def draw(self) -> None:
+        for screen in self.screens:
+            screen.draw(self.window.get_surface())
         self.window.flip()
 
     def close(self) -> None:
@@ -183,10 +206,12 @@ class App:
         self._frame_times.tick()
 
     def _set_volumes(self) -> None:
-        chosen = self.settings
-        self.sounds.set_volumes(
-            chosen.master_volume / 100, chosen.effects_volume / 100, chosen.ambience_volume / 100
-        )
+        volumes = (getattr(self.settings, key) for key in VOLUMES)
+        self.sounds.set_volumes(*(percent / 100 for percent in volumes))
+
+    def _open_screens(self) -> Iterator[Screen]:
+        """Skips any screen that an earlier one closes during the iteration."""
+        return (screen for screen in tuple(self.screens) if screen in self.screens)
 
     def _close_screens(self) -> None:
         while self.screens:

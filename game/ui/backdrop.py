@@ -10,12 +10,13 @@ import pygame
 
 from game.render import palette, raster
 from game.render.palette import Colour
-from game.ui.canvas import HEIGHT, WIDTH, MenuCanvas
+from game.render.rig import Box
+from game.ui.canvas import HEIGHT, WIDTH, MenuCanvas, clear_canvas_caches
 
 _HORIZON = 470
 _HAZE: Colour = (92, 88, 140)
 _NIGHT: Colour = (10, 22, 32)
-_DRAWN_PIXELS = 2560 * 1440  # a larger window gets this picture scaled up
+_DRAWN_PIXELS = 2560 * 1440  # a larger window gets this image scaled up
 _FIREFLIES = 36
 
 
@@ -26,23 +27,13 @@ def draw_backdrop(canvas: MenuCanvas, now_s: float) -> None:
         climb = (now_s * (0.02 + index % 5 * 0.006) + index * 0.618) % 1
         radius = (4 + index % 4 * 2) * math.sin(math.pi * climb)
         colour = palette.TEAM_LIGHT[index * 337 % WIDTH > WIDTH / 2]
-        canvas.image(glow(colour, canvas.px(radius), 230), (x, HEIGHT - climb * 420))
+        canvas.glow(colour, (x, HEIGHT - climb * 420), radius, 230)
 
 
-def forget_backdrop() -> None:
+def clear_menu_caches() -> None:
+    """Frees the menus' images, so that a match can use the memory."""
     _valley.cache_clear()
-    glow.cache_clear()
-
-
-@lru_cache(maxsize=96)
-def glow(colour: Colour, radius_px: int, alpha: int) -> pygame.Surface:
-    """A disc of light that fades to nothing at its rim."""
-    axis = np.linspace(-1, 1, 2 * radius_px + 1, dtype=np.float32)
-    light = np.clip(1 - np.hypot(axis[:, None], axis[None, :]), 0, 1) ** 2
-    image = pygame.Surface(light.shape, pygame.SRCALPHA)
-    image.fill(colour)
-    pygame.surfarray.pixels_alpha(image)[:] = light * alpha
-    return image
+    clear_canvas_caches()
 
 
 @lru_cache(maxsize=1)
@@ -51,19 +42,19 @@ def _valley(size: tuple[int, int], scale: float) -> pygame.Surface:
     box = ((WIDTH - width) / 2, (HEIGHT - height) / 2, width, height)
     shrink = min(1, math.sqrt(_DRAWN_PIXELS / (size[0] * size[1])))
     drawn = (round(size[0] * shrink), round(size[1] * shrink))
-    renderer = pygame.transform.smoothscale(_sky(box), drawn)
-    renderer.blit(raster.rasterise(_land(box), box, drawn))
-    renderer.blit(pygame.transform.smoothscale(_light(box), drawn), (0, 0), None, pygame.BLEND_MULT)
-    return renderer if drawn == size else pygame.transform.smoothscale(renderer, size)
+    image = pygame.transform.smoothscale(_sky(box), drawn)
+    image.blit(raster.rasterise(_land(box), box, drawn))
+    image.blit(pygame.transform.smoothscale(_light(box), drawn), (0, 0), None, pygame.BLEND_MULT)
+    return image if drawn == size else pygame.transform.smoothscale(image, size)
 
 
-def _grid(box: tuple[float, float, float, float]) -> tuple[np.ndarray, np.ndarray]:
+def _grid(box: Box) -> tuple[np.ndarray, np.ndarray]:
     left, top, width, height = box
     x = np.linspace(left, left + width, 320)[:, None, None]
     return x, np.linspace(top, top + height, 180)[None, :, None]
 
 
-def _sky(box: tuple[float, float, float, float]) -> pygame.Surface:
+def _sky(box: Box) -> pygame.Surface:
     x, y = _grid(box)
     low = np.clip(y / _HORIZON, 0, 1) ** 2
     sky = np.array((11, 13, 36)) * (1 - low) + np.array((104, 80, 140)) * low + 0 * x
@@ -72,8 +63,8 @@ def _sky(box: tuple[float, float, float, float]) -> pygame.Surface:
     return pygame.surfarray.make_surface(np.clip(sky, 0, 255)).convert()
 
 
-def _light(box: tuple[float, float, float, float]) -> pygame.Surface:
-    """Multiplies the picture: darker toward the corners, and each side in its team's tint."""
+def _light(box: Box) -> pygame.Surface:
+    """Multiplies the image: darker toward the corners, and each side in its team's tint."""
     x, y = _grid(box)
     east = np.clip(x / WIDTH, 0, 1)
     tint = np.array((205, 238, 255)) * (1 - east) + np.array((255, 228, 205)) * east
@@ -81,13 +72,13 @@ def _light(box: tuple[float, float, float, float]) -> pygame.Surface:
     return pygame.surfarray.make_surface(tint * np.clip(1.08 - reach, 0.3, 1)).convert()
 
 
-def _land(box: tuple[float, float, float, float]) -> str:
+def _land(box: Box) -> str:
     left, top, width, height = box
     right, bottom = left + width, top + height
-    dice = random.Random(7)
+    rng = random.Random(7)
     shapes = [
-        f'<circle cx="{dice.uniform(left, right):.0f}" cy="{dice.uniform(top, 300):.0f}" '
-        f'r="{dice.uniform(0.4, 1.3):.1f}" fill="#fff" opacity="{dice.uniform(0.2, 0.9):.1f}"/>'
+        f'<circle cx="{rng.uniform(left, right):.0f}" cy="{rng.uniform(top, 300):.0f}" '
+        f'r="{rng.uniform(0.4, 1.3):.1f}" fill="#fff" opacity="{rng.uniform(0.2, 0.9):.1f}"/>'
         for _ in range(170)
     ]
 
@@ -101,30 +92,30 @@ def _land(box: tuple[float, float, float, float]) -> str:
 
     for base, rise, depth in ((480, 190, 0.3), (500, 130, 0.52)):
         peaks = [
-            (x + dice.uniform(-14, 14), base - 50 - rise * _valley_side(x) * _crag(x, rise))
+            (x + rng.uniform(-14, 14), base - 50 - rise * _valley_side(x) * _crag(x, rise))
             for x in range(int(left) - 48, int(right) + 96, 32)
         ]
         ridge(peaks, base, depth)
     for base, tall, depth in ((520, 34, 0.68), (545, 62, 0.86)):
-        ridge(_pines(dice, left, right, base - 30, tall), base + 10, depth)
+        ridge(_pines(rng, left, right, base - 30, tall), base + 10, depth)
     meadow = [(x, 528 + 7 * math.sin(x / 130)) for x in range(int(left) - 40, int(right) + 80, 40)]
     shapes.append(_gradient("meadow", 520, 720, (44, 84, 78), (20, 48, 48)))
     shapes.append(_polygon([*meadow, (right + 50, bottom), (left - 50, bottom)], "meadow"))
     shapes.append(_gradient("lane", 570, 690, (104, 100, 96), (66, 62, 66)))
-    far = [(x, y + 52 + dice.uniform(-2, 2)) for x, y in meadow]
-    near = [(x, y + 150 + dice.uniform(-4, 4)) for x, y in reversed(meadow)]
+    far = [(x, y + 52 + rng.uniform(-2, 2)) for x, y in meadow]
+    near = [(x, y + 150 + rng.uniform(-4, 4)) for x, y in reversed(meadow)]
     shapes.append(_polygon(far + near, "lane"))
     for _ in range(int(width / 22)):
-        x, y, size = dice.uniform(left, right), dice.uniform(596, 668), dice.uniform(4, 15)
+        x, y, size = rng.uniform(left, right), rng.uniform(596, 668), rng.uniform(4, 15)
         shapes.append(
             f'<ellipse cx="{x:.0f}" cy="{y:.0f}" rx="{size:.0f}" ry="{size / 4:.1f}" '
-            f'fill="{dice.choice(("#fff", "#000"))}" opacity="0.09"/>'
+            f'fill="{rng.choice(("#fff", "#000"))}" opacity="0.09"/>'
         )
     for _ in range(int(width / 7)):
-        x, y = dice.uniform(left, right), dice.choice((545, 562, 580, 690, 706, 722))
-        blade = (y - 490) / 11 * dice.uniform(0.6, 1.3)
+        x, y = rng.uniform(left, right), rng.choice((545, 562, 580, 690, 706, 722))
+        blade = (y - 490) / 11 * rng.uniform(0.6, 1.3)
         shapes.append(
-            f'<path transform="translate({x:.0f} {y + dice.uniform(-6, 6):.0f}) '
+            f'<path transform="translate({x:.0f} {y + rng.uniform(-6, 6):.0f}) '
             f'scale({blade / 10:.2f})" d="M-4 0L-6-7L-2-3L0-10L2-3L6-8L4 0Z" '
             f'fill="{"#2c5c52" if y < 600 else "#10302f"}"/>'
         )
@@ -141,16 +132,16 @@ def _crag(x: float, phase: float) -> float:
 
 
 def _pines(
-    dice: random.Random, left: float, right: float, ground: float, tall: float
+    rng: random.Random, left: float, right: float, ground: float, tall: float
 ) -> list[tuple[float, float]]:
     tiers = ((0.3, 0), (0.13, 0.34), (0.23, 0.32), (0.07, 0.66), (0.14, 0.64), (0, 1))
     points = []
     x = left - 30
     while x < right + 30:
-        height = tall * dice.uniform(0.7, 1.3) * (0.45 + _valley_side(x))
+        height = tall * rng.uniform(0.7, 1.3) * (0.45 + _valley_side(x))
         points += [(x - out * height, ground - up * height) for out, up in tiers]
         points += [(x + out * height, ground - up * height) for out, up in reversed(tiers)]
-        x += height * dice.uniform(0.22, 0.5)
+        x += height * rng.uniform(0.22, 0.5)
     return points
 
 

@@ -4,21 +4,26 @@ import itertools
 from functools import lru_cache
 from typing import Literal
 
+import numpy as np
 import pygame
 
-from game.render import palette
+from game.render import icons, palette
+from game.render.camera import Pixel
 from game.render.palette import Colour
+from game.render.rig import Box as Box
 from game.ui.fonts import render_text, wrap
 
 WIDTH, HEIGHT = 1280, 720
 LINE_SPACING = 1.45
 
-Box = tuple[float, float, float, float]  # left, top, width, height
-Spot = tuple[float, float]
+
+Position = tuple[float, float]
 Anchor = Literal["midleft", "center", "midright"]
 
 
 class MenuCanvas:
+    """The drawing primitives of the menus."""
+
     def __init__(self, surface: pygame.Surface) -> None:
         self.surface = surface
         self.scale = min(surface.width / WIDTH, surface.height / HEIGHT)
@@ -28,8 +33,8 @@ class MenuCanvas:
     def px(self, length: float) -> int:
         return max(1, round(length * self.scale))
 
-    def pixel(self, spot: Spot) -> tuple[int, int]:
-        return round(self._left + spot[0] * self.scale), round(self._top + spot[1] * self.scale)
+    def pixel(self, at: Position) -> Pixel:
+        return round(self._left + at[0] * self.scale), round(self._top + at[1] * self.scale)
 
     def rect(self, box: Box) -> pygame.Rect:
         return pygame.Rect(self.pixel(box[:2]), (self.px(box[2]), self.px(box[3])))
@@ -37,7 +42,7 @@ class MenuCanvas:
     def text(
         self,
         text: str,
-        spot: Spot,
+        at: Position,
         size: float = 16,
         colour: Colour = palette.TEXT,
         *,
@@ -47,7 +52,7 @@ class MenuCanvas:
     ) -> float:
         """One line, cut short at `width` if that is given. Returns the width that it took."""
         image = render_text(text, self.px(size), colour, bold, round(width * self.scale))
-        self.image(image, spot, anchor)
+        self.image(image, at, anchor)
         return image.width / self.scale
 
     def lines(self, text: str, size: float, width: float) -> tuple[str, ...]:
@@ -56,21 +61,27 @@ class MenuCanvas:
     def paragraph(
         self,
         text: str,
-        spot: Spot,
+        at: Position,
         width: float,
         size: float = 15,
         colour: Colour = palette.TEXT_DIM,
         anchor: Anchor = "midleft",
     ) -> float:
-        """Wrapped text whose first line is at `spot`. Returns where the next line would be."""
-        x, y = spot
+        """Wrapped text whose first line is at `at`. Returns where the next line would be."""
+        x, y = at
         for line in self.lines(text, size, width):
             self.text(line, (x, y), size, colour, anchor=anchor)
             y += size * LINE_SPACING
         return y
 
-    def image(self, image: pygame.Surface, spot: Spot, anchor: Anchor = "center") -> None:
-        self.surface.blit(image, image.get_rect(**{anchor: self.pixel(spot)}))
+    def image(self, image: pygame.Surface, at: Position, anchor: Anchor = "center") -> None:
+        self.surface.blit(image, image.get_rect(**{anchor: self.pixel(at)}))
+
+    def icon(self, key: str, at: Position, side: float, anchor: Anchor = "center") -> None:
+        self.image(icons.icon(key, self.px(side)), at, anchor)
+
+    def glow(self, colour: Colour, at: Position, radius: float, alpha: int) -> None:
+        self.image(_glow(colour, self.px(radius), alpha), at)
 
     def panel(self, box: Box) -> None:
         self.plate(box, palette.PANEL, 232, palette.BORDER, radius=10)
@@ -97,12 +108,7 @@ class MenuCanvas:
 
 @lru_cache(maxsize=32)
 def _plate(
-    size: tuple[int, int],
-    colour: Colour,
-    alpha: int,
-    border: Colour | None,
-    radius_px: int,
-    border_px: int,
+    size: Pixel, colour: Colour, alpha: int, border: Colour | None, radius_px: int, border_px: int
 ) -> pygame.Surface:
     """A rounded rectangle. Its corners are drawn larger and scaled down, which smooths them."""
     plate = pygame.Surface(size, pygame.SRCALPHA)
@@ -123,13 +129,25 @@ def _plate(
     return plate
 
 
-def forget_plates() -> None:
+def clear_canvas_caches() -> None:
+    _glow.cache_clear()
     _plate.cache_clear()
 
 
 @lru_cache(maxsize=32)
-def _oval(size: tuple[int, int], colour: Colour, alpha: int) -> pygame.Surface:
+def _oval(size: Pixel, colour: Colour, alpha: int) -> pygame.Surface:
     large = pygame.Surface((2 * size[0], 2 * size[1]), pygame.SRCALPHA)
     large.fill((*colour, 0))
     pygame.draw.ellipse(large, (*colour, alpha), large.get_rect())
     return pygame.transform.smoothscale(large, size)
+
+
+@lru_cache(maxsize=96)
+def _glow(colour: Colour, radius_px: int, alpha: int) -> pygame.Surface:
+    """A disc of light that fades to nothing at its rim."""
+    axis = np.linspace(-1, 1, 2 * radius_px + 1, dtype=np.float32)
+    light = np.clip(1 - np.hypot(axis[:, None], axis[None, :]), 0, 1) ** 2
+    image = pygame.Surface(light.shape, pygame.SRCALPHA)
+    image.fill(colour)
+    pygame.surfarray.pixels_alpha(image)[:] = light * alpha
+    return image

@@ -1,46 +1,47 @@
-"""The way into a room. Starting a relay and looking up a name block, so a thread does them."""
+"""Connects to a room in a thread, because starting a relay and resolving a name both block."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 
 from game.errors import LanestepError
 from game.ui.room_session import JoinResult
 
+Connector = Callable[[], JoinResult]  # opens a connection, and may block
 
+
+@dataclass
 class ConnectTask:
-    """The app's session until the connection exists."""
+    """The app's session until the connection exists. The callbacks run in the main thread."""
 
-    def __init__(
-        self,
-        reach: Callable[[], JoinResult],
-        arrive: Callable[[JoinResult], None],
-        fail: Callable[[str], None],
-    ) -> None:
-        self._arrive = arrive
-        self._fail = fail
-        self._arrival: Future[JoinResult] = Future()
-        threading.Thread(target=self._run, args=(reach,), name="approach", daemon=True).start()
+    _connect: Connector
+    _on_joined: Callable[[JoinResult], None]
+    _on_failed: Callable[[str], None]
+
+    def __post_init__(self) -> None:
+        self._result: Future[JoinResult] = Future()
+        threading.Thread(target=self._run, name="connect", daemon=True).start()
 
     def pump(self) -> None:
-        if self._arrival.done():
+        if self._result.done():
             try:
-                arrival = self._arrival.result()
+                joined = self._result.result()
             except LanestepError as error:
-                self._fail(str(error))
+                self._on_failed(str(error))
             else:
-                self._arrive(arrival)
+                self._on_joined(joined)
 
     def close(self) -> None:
-        self._arrival.add_done_callback(_turn_back)
+        self._result.add_done_callback(_close_unused)
 
-    def _run(self, reach: Callable[[], JoinResult]) -> None:
+    def _run(self) -> None:
         try:
-            self._arrival.set_result(reach())
+            self._result.set_result(self._connect())
         except Exception as error:  # raised again by `pump`, in the main thread
-            self._arrival.set_exception(error)
+            self._result.set_exception(error)
 
 
-def _turn_back(arrival: Future[JoinResult]) -> None:
-    if arrival.exception() is None:
-        arrival.result().udp_client.close()
+def _close_unused(future: Future[JoinResult]) -> None:
+    if future.exception() is None:
+        future.result().udp_client.close()

@@ -41,6 +41,10 @@ class Control(StrEnum):
     NETWORK_PANEL = "network_panel"
 
 
+SLOT_CONTROLS = (
+    *(Control.ABILITY_1, Control.ABILITY_2, Control.ABILITY_3, Control.ULTIMATE),
+    *(Control.BLINK, Control.HEAL, Control.RECALL),
+)  # by ability slot
 SCANCODES: dict[str, int] = {
     name.removeprefix("KSCAN_"): code
     for name, code in vars(pygame.constants).items()

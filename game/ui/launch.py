@@ -1,4 +1,4 @@
-"""The ways to open the window.
+"""The entry points that open the window.
 
 Whatever needs pygame is imported only after `_require_pygame_ce`: under classic pygame those
 imports fail with errors that do not name the cause.
@@ -8,6 +8,7 @@ import os
 import sys
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from game.client.io.udp_client import UdpClient
 from game.client.join_request import JoinRequest
@@ -17,18 +18,18 @@ from game.presentation.prediction.modes import PredictMode
 from game.presentation.presenter import Presenter
 from game.protocol.limits import SyncScheme
 from game.replay.format import Replay
+from game.replay.opened import open_for_viewing
 from game.replay.store import ReplayStore
+
+if TYPE_CHECKING:
+    from game.ui.navigator import Navigator
 
 
 def open_menu() -> None:
-    _require_pygame_ce()
-    from game.ui.app import App
-    from game.ui.navigator import Navigator
-
-    app = App()
-    Navigator(app, Presenter).menu()
+    navigator = _open_app()
+    navigator.menu()
     ReplayStore().resume_finishing()
-    app.run()
+    navigator.app.run()
 
 
 def open_play(
@@ -40,17 +41,11 @@ def open_play(
     sync: SyncScheme | None = None,
 ) -> None:
     """At once into a match against bots. Leaving it leads to the main menu."""
-    _require_pygame_ce()
-    from game.ui.app import App
-    from game.ui.navigator import Navigator
-
-    app = App()
-    navigator = Navigator(
-        app, partial(Presenter, predict=predict, buffer_ticks=buffer_ticks), rules
-    )
-    navigator.play(JoinRequest(app.settings.name, hero=hero, players=1, seed=seed, sync=sync))
+    navigator = _open_app(rules, predict=predict, buffer_ticks=buffer_ticks)
+    name = navigator.app.settings.name
+    navigator.play(JoinRequest(name, hero=hero, players=1, seed=seed, sync=sync))
     ReplayStore().resume_finishing()
-    app.run()
+    navigator.app.run()
 
 
 def open_joined(
@@ -60,27 +55,26 @@ def open_joined(
     last_tick: int | None = None,
 ) -> None:
     """Returns when the player leaves or `last_tick` has run. The caller closes the connection."""
-    _require_pygame_ce()
-    from game.ui.app import App
-    from game.ui.navigator import Navigator
-
-    app = App()
-    navigator = Navigator(app, partial(Presenter, predict=predict, buffer_ticks=buffer_ticks))
-    navigator.attend(udp_client, last_tick)
-    app.run()
+    navigator = _open_app(predict=predict, buffer_ticks=buffer_ticks)
+    navigator.show_connection(udp_client, last_tick)
+    navigator.app.run()
 
 
 def open_replay(replay: Replay, path: Path) -> None:
     """Leaving the viewer closes the window."""
+    _require_pygame_ce()  # before an indexing process may start
+    opened = open_for_viewing(replay, path)
+    navigator = _open_app()
+    navigator.watch(opened, navigator.app.quit)
+    navigator.app.run()
+
+
+def _open_app(rules: Rules | None = None, **presenter_options: Any) -> "Navigator":
     _require_pygame_ce()
-    from game.replay.opened import open_for_viewing
     from game.ui.app import App
     from game.ui.navigator import Navigator
 
-    opened = open_for_viewing(replay, path)
-    app = App()
-    Navigator(app, Presenter).replays.watch(opened, app.quit)
-    app.run()
+    return Navigator(App(), partial(Presenter, **presenter_options), rules)
 
 
 def _require_pygame_ce() -> None:

@@ -1,21 +1,29 @@
-"""Which screen leads to which."""
+"""Navigation between screens, and the ways to start, host or join a match."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from game.client.client import Client
 from game.client.io.hosting import start_lan_relay, start_private_relay
 from game.client.io.rejoin_tokens import unfinished_match
+from game.client.io.take_over import take_over
 from game.client.io.udp_client import UdpClient, connect
 from game.client.join_request import JoinRequest
+from game.errors import LanestepError
 from game.logic.rules import Rules, load_rules
 from game.protocol.address import parse_address
 from game.protocol.handshake import Refusal
+from game.replay.format import Replay, load_replay
+from game.replay.opened import OpenedReplay, open_for_viewing
+from game.replay.store import ReplayStore
 from game.ui.app import App
-from game.ui.connecting import ConnectTask
+from game.ui.connecting import Connector, ConnectTask
 from game.ui.match.preload import load_ahead
-from game.ui.replay.navigator import ReplayNavigator
+from game.ui.replay.browser import ReplayBrowser
+from game.ui.replay.hero_choice import HeroChoice
+from game.ui.replay.viewer import ViewerExits, ViewerScreen
 from game.ui.room_session import JoinResult, MakePresenter, RoomSession
 from game.ui.screens.failure import FailureScreen
 from game.ui.screens.host import HostScreen
@@ -30,42 +38,42 @@ _BOT_ROOM = "against bots"
 
 
 class Navigator:
+    """Creates each screen and gives it the callbacks that lead to the next."""
+
     def __init__(self, app: App, make_presenter: MakePresenter, rules: Rules | None = None) -> None:
-        self._app = app
+        self.app = app
         self._make_presenter = make_presenter
         self._rules: Callable[[], Rules] = lambda: rules or load_rules()
-        self.replays = ReplayNavigator(app, self.menu, self._approach)
 
     def menu(self) -> None:
-        app = self._app
+        app = self.app
         app.end_session()
         entries: dict[str, Action] = {
             "play": lambda: self.play(JoinRequest(app.settings.name)),
             "host": lambda: app.show(HostScreen(app, self.menu, self._host)),
             "join": self._find_games,
-            "replays": self.replays.shelf,
+            "replays": self._replays,
             "settings": lambda: app.show(SettingsScreen(app, self.menu)),
             "quit": app.quit,
         }
         if left := unfinished_match():
-            entries = {
-                "return": partial(self._join, left.address, left.request, self.menu)
-            } | entries
-            app.chore = load_ahead(app, self._rules)
+            rejoin = partial(self._join, left.address, left.request, self.menu)
+            entries = {"return": rejoin} | entries
+            app.background_task = load_ahead(app, self._rules)
         app.show(MainMenu(app, entries))
 
     def play(self, request: JoinRequest) -> None:
-        def reach() -> JoinResult:
+        bot_match = replace(request, room=_BOT_ROOM)
+
+        def connector() -> JoinResult:
             rules, relay = self._rules(), start_private_relay()
-            return JoinResult(
-                connect(relay.own_address, replace(request, room=_BOT_ROOM), rules), None
-            )
+            return JoinResult(connect(relay.own_address, bot_match, rules), None)
 
-        self._approach(reach, self.menu)
+        self._connect(connector, self.menu)
 
-    def attend(self, udp_client: UdpClient, last_tick: int | None) -> None:
+    def show_connection(self, udp_client: UdpClient, last_tick: int | None) -> None:
         """Show a connection that the command line made. Leaving it closes the window."""
-        app, client = self._app, udp_client.client
+        app, client = self.app, udp_client.client
         client.last_tick = last_tick
 
         def fail() -> None:
@@ -75,21 +83,51 @@ class Navigator:
                 self._fail("lost", self._cause(client, ""), app.quit)
 
         app.show(WaitingScreen(app, app.quit, app.text("connecting.calling_relay")))
-        arrival = JoinResult(udp_client, (), borrowed=True)
-        app.session = RoomSession(app, arrival, self._make_presenter, app.quit, fail)
+        joined = JoinResult(udp_client, (), borrowed=True)
+        app.session = RoomSession(app, joined, self._make_presenter, app.quit, fail)
+
+    def watch(self, opened: OpenedReplay, back: Action) -> None:
+        app = self.app
+
+        def choose_hero(tick: int) -> None:
+            assert screen.view
+            chosen = partial(self._take_over, opened.replay, tick)
+            hud, seat = screen.renderer.hud(screen.view), screen.renderer.followed or 0
+            app.cover(HeroChoice(app, app.uncover, hud, seat, chosen))
+
+        exits = ViewerExits(back, choose_hero, partial(self._fail_replay, back))
+        screen = ViewerScreen(app, opened, exits)
+        app.show(screen)
+
+    def _replays(self) -> None:
+        self.app.end_session()
+        self.app.show(ReplayBrowser(self.app, self.menu, ReplayStore(), self._open_replay))
+
+    def _open_replay(self, path: Path) -> None:
+        try:
+            self.watch(open_for_viewing(load_replay(path), path), self._replays)
+        except LanestepError as error:
+            self._fail_replay(self._replays, str(error).removeprefix(f"{path}: "))
+
+    def _take_over(self, replay: Replay, tick: int, seat: int) -> None:
+        fork = partial(take_over, replay, tick, seat, self.app.settings.name)
+        self._connect(lambda: JoinResult(fork(), None), self._replays)
+
+    def _fail_replay(self, back: Action, cause: str) -> None:
+        self.app.show(FailureScreen(self.app, back, self.app.text("replay.failed"), cause, None))
 
     def _host(self, password: str) -> None:
-        request = JoinRequest(self._app.settings.name, password=password)
+        request = JoinRequest(self.app.settings.name, password=password)
 
-        def reach() -> JoinResult:
+        def connector() -> JoinResult:
             rules, relay = self._rules(), start_lan_relay()
             return JoinResult(connect(relay.own_address, request, rules), relay.invitations)
 
-        self._approach(reach, self.menu)
+        self._connect(connector, self.menu)
 
     def _find_games(self, refused: JoinRequest | None = None) -> None:
         """`refused` is a request that failed for its password."""
-        app = self._app
+        app = self.app
         app.end_session()
 
         def join(address: str, request: JoinRequest) -> None:
@@ -98,32 +136,32 @@ class Navigator:
         screen = JoinScreen(app, self.menu, join)
         if refused:
             screen.ask_for_password(refused)
-        app.chore = load_ahead(app, self._rules)  # the game may be under way, with no lobby
+        app.background_task = load_ahead(app, self._rules)  # a match in progress has no lobby
         app.show(screen)
 
     def _join(
         self, address: str, request: JoinRequest, back: Action, ask_password: Action | None = None
     ) -> None:
-        def reach() -> JoinResult:
+        def connector() -> JoinResult:
             udp_client = connect(address, request, self._rules())
             return JoinResult(udp_client, None if request.room == _BOT_ROOM else ())
 
-        self._approach(reach, back, address, ask_password)
+        self._connect(connector, back, address, ask_password)
 
-    def _approach(
+    def _connect(
         self,
-        reach: Callable[[], JoinResult],
+        connector: Connector,
         back: Action,
         address: str = "",
         ask_password: Action | None = None,
     ) -> None:
-        """`address` is empty when `reach` starts a relay of our own."""
-        app = self._app
-        retry = partial(self._approach, reach, back, address, ask_password)
+        """`address` is empty when `connector` starts a relay of our own."""
+        app = self.app
+        retry = partial(self._connect, connector, back, address, ask_password)
         title = "failed" if address else "not_started"
 
-        def arrive(arrival: JoinResult) -> None:
-            client = arrival.udp_client.client
+        def on_joined(joined: JoinResult) -> None:
+            client = joined.udp_client.client
 
             def fail() -> None:
                 cause = self._cause(client, address)
@@ -134,10 +172,10 @@ class Navigator:
                 else:
                     self._fail(title, cause, back, None if client.connection.refusal else retry)
 
-            app.session = RoomSession(app, arrival, self._make_presenter, self.menu, fail)
+            app.session = RoomSession(app, joined, self._make_presenter, self.menu, fail)
 
         app.session = ConnectTask(
-            reach, arrive, lambda cause: self._fail(title, cause, back, retry)
+            connector, on_joined, partial(self._fail, title, back=back, retry=retry)
         )
         waiting = "connecting.calling" if address else "connecting.starting"
         app.show(WaitingScreen(app, back, app.text(waiting, address=address)))
@@ -145,13 +183,13 @@ class Navigator:
     def _cause(self, client: Client, address: str) -> str:
         """In the player's language where the cause is a known one."""
         if client.connection.refusal:
-            return self._app.text(f"refusal.{client.connection.refusal}", cause=client.failure)
+            return self.app.text(f"refusal.{client.connection.refusal}", cause=client.failure)
         if address and client.room is None and not client.stats.bytes_down:
             host, port = parse_address(address)
-            return self._app.text("refusal.silence", host=host, port=port)
+            return self.app.text("refusal.silence", host=host, port=port)
         return client.failure
 
     def _fail(self, title: str, cause: str, back: Action, retry: Action | None = None) -> None:
-        app = self._app
+        app = self.app
         app.end_session()
         app.show(FailureScreen(app, back, app.text(f"connecting.{title}"), cause, retry))

@@ -1,4 +1,4 @@
-"""The player's choices, and the file that keeps them."""
+"""The player's settings, and how `settings.json` is read and written."""
 
 import json
 from pathlib import Path
@@ -14,6 +14,7 @@ from game.protocol.limits import MAX_NAME, plain_text
 from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, ControlScheme
 
 SETTINGS_VERSION = 1
+VOLUMES = ("master_volume", "effects_volume", "ambience_volume")
 
 Language = Literal["en", "zh"]
 Percent = Annotated[int, Meta(ge=0, le=100)]
@@ -61,7 +62,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return replace(self, rebound=self.rebound | {self.scheme: changed})
 
 
-class _Stamp(Struct):
+class _VersionOnly(Struct):
     """Read first, as another version's other fields may mean anything."""
 
     version: int = SETTINGS_VERSION
@@ -81,15 +82,15 @@ def load_settings(path: Path, defaults: Settings) -> Settings:
         text = path.read_text(encoding="utf-8-sig")
         json.loads(text)  # for its errors, which name the line
         written = msgspec.json.decode(text)
-        msgspec.convert(written, _Stamp, strict=False)
-        return msgspec.convert(asdict(defaults) | _tidied(written), Settings, strict=False)
+        msgspec.convert(written, _VersionOnly, strict=False)
+        return msgspec.convert(asdict(defaults) | _normalised(written), Settings, strict=False)
     except FileNotFoundError:
         return defaults
     except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise LanestepError(f"{path}: {error}") from error
 
 
-def _tidied(written: dict[str, object]) -> dict[str, object]:
+def _normalised(written: dict[str, object]) -> dict[str, object]:
     """A language, a scheme or a key means the same in any letter case."""
     words = {
         key: word.strip().lower()

@@ -1,4 +1,4 @@
-"""The interface's words, from assets/texts/<language>/*.toml."""
+"""Translations, from assets/texts/<language>/*.toml."""
 
 import tomllib
 from functools import cache

@@ -1,8 +1,8 @@
-"""pygame_gui's widgets, declared afresh each frame.
+"""An immediate-mode layer over pygame_gui's widgets.
 
-A page names the widgets that it wants while it draws. One that was there last frame is kept, with
-its focus, its caret and a press in progress; one that is no longer named is removed. So a page is
-a function of its state, and has no code that keeps widgets in step with it.
+A page declares its widgets each time it is drawn. One that was there last frame is kept, with its
+focus, its caret and a click in progress; one that is no longer declared is removed. So a page is a
+function of its state. Declaring a widget never runs its action: `handle` and `update` do.
 
 Nobody's name or chat goes into a widget's label: pygame_gui treats labels as translation keys.
 """
@@ -37,6 +37,8 @@ _HINT = palette.mix(palette.BORDER, palette.TEXT_DIM, 0.5)
 
 
 class Widgets:
+    """The widgets of one page, by key."""
+
     def __init__(self, app: App, canvas: MenuCanvas, typed: dict[str, str]) -> None:
         self.elements: dict[str, UIElement] = {}
         self._app = app
@@ -48,6 +50,7 @@ class Widgets:
         self._actions: dict[str, Action] = {}
         self._hints: list[tuple[str, Box]] = []
         self._pressed: list[str] = []
+        self._sliders: list[str] = []
         self._composing = ""  # what an input method has taken in but not yet turned into text
         self._last_draw_s = app.now_s
 
@@ -64,10 +67,10 @@ class Widgets:
     ) -> None:
         def create(rect: pygame.Rect) -> UIButton:
             theme = ObjectID(class_id=f"@{style}")
-            press = partial(self._pressed.append, key)
-            return UIButton(rect, label, self._gui, object_id=theme, command=lambda: press())
+            queue_action = partial(self._pressed.append, key)
+            return UIButton(rect, label, self._gui, object_id=theme, command=lambda: queue_action())
 
-        button = self._keep(key, box, (style, label), create)
+        button = self._get_or_create(key, box, (style, label), create)
         self._actions[key] = action
         if not enabled:
             button.disable()
@@ -116,7 +119,7 @@ class Widgets:
             entry.paste_text_enabled = False  # `handle` pastes
             return entry
 
-        entry = self._keep(key, box, None, create)
+        entry = self._get_or_create(key, box, None, create)
         self._actions[key] = submit
         text = self._typed[key] = _typable(self._typed.get(key, ""))[:limit]
         if entry.get_text() != text:
@@ -131,16 +134,15 @@ class Widgets:
         track = (left + knob / 2, top + knob / 2 - 3, width - knob, 6)
         filled = track[2] * percent / 100
 
-        def follow_mouse() -> None:
+        def move_to_mouse() -> None:
             rect = self._canvas.rect(track)
             share = min(max((self._app.mouse[0] - rect.left) / rect.width, 0), 1)
             if (wanted := 5 * round(share * 20)) != percent:
                 move(wanted)
 
-        self.button(key, box, "", follow_mouse, "bare")
+        self.button(key, box, "", move_to_mouse, "bare")
+        self._sliders.append(key)
         held = cast(UIButton, self.elements[key]).held
-        if held:
-            follow_mouse()
         self._canvas.plate(track, palette.BACKDROP, radius=3)
         self._canvas.plate((*track[:2], filled, 6), palette.TRIM, radius=3)
         colour = palette.GOLD if held or self.hovers(box) else palette.TRIM
@@ -174,8 +176,9 @@ class Widgets:
             place = (fields.index(focused) + step) % len(fields) if focused else 0
             self.focus(fields[place], select=fields[place] != focused)
         else:
-            if event.type == pygame.MOUSEBUTTONDOWN and focused:
-                self._blur_unless_at(focused, event.pos)
+            clicked = event.type == pygame.MOUSEBUTTONDOWN
+            if clicked and focused and not self.elements[focused].hover_point(*event.pos):
+                self.focus(None)
             if key == pygame.K_v and event.mod & _PASTE and not event.mod & pygame.KMOD_ALT:
                 event = pygame.Event(pygame.TEXTINPUT, text=pygame.scrap.get_text())
             if event.type == pygame.TEXTINPUT:
@@ -188,9 +191,15 @@ class Widgets:
             self._app.sounds.cue("click")
             self._actions[self._pressed.pop()]()
 
+    def update(self) -> None:
+        """Drags the slider that is held, and turns text input on while a field has the focus."""
+        for key in self._sliders:
+            if cast(UIButton, self.elements[key]).held:
+                self._actions[key]()
+        self._app.type_into(self._focused_rect())
+
     def begin(self) -> None:
-        self._named = set()
-        self._hints = []
+        self._named, self._hints, self._sliders = set(), [], []
 
     def finish(self, now_s: float) -> None:
         for key in self.elements.keys() - self._named:
@@ -199,13 +208,10 @@ class Widgets:
         self._last_draw_s = now_s
         self._gui.draw_ui(self._canvas.surface)
         for hint, (left, top, width, height) in self._hints:
-            spot = (left + 15, top + height / 2)
-            self._canvas.text(hint, spot, 14, _HINT, width=width - 24)
-        focused = self.focused_field
-        rect = pygame.Rect(self.elements[focused].rect) if focused else None
-        if rect:
+            at = (left + 15, top + height / 2)
+            self._canvas.text(hint, at, 14, _HINT, width=width - 24)
+        if rect := self._focused_rect():
             self._mark_focus(rect)
-        self._app.type_into(rect)
 
     def close(self) -> None:
         self.focus(None)  # a focused field has turned key repeat on
@@ -213,6 +219,9 @@ class Widgets:
         if self._gui.text_hovered:
             self._gui.clear_and_reset()
             self._gui.update(0)  # puts the arrow back in place of the text cursor
+
+    def _focused_rect(self) -> pygame.Rect | None:
+        return pygame.Rect(self.elements[key].rect) if (key := self.focused_field) else None
 
     def _mark_focus(self, field: pygame.Rect) -> None:
         surface, px = self._canvas.surface, self._canvas.px
@@ -223,7 +232,7 @@ class Widgets:
             surface.fill(palette.PANEL_LIGHT, place.inflate(px(12), px(4)))
             surface.blit(draft, place)
 
-    def _keep(
+    def _get_or_create(
         self, key: str, box: Box, shape: object, create: Callable[[pygame.Rect], _Element]
     ) -> _Element:
         self._named.add(key)
@@ -236,10 +245,6 @@ class Widgets:
 
     def _fields(self) -> dict[str, UITextEntryLine]:
         return {key: it for key, it in self.elements.items() if isinstance(it, UITextEntryLine)}
-
-    def _blur_unless_at(self, key: str, pixel: tuple[int, int]) -> None:
-        if not self.elements[key].hover_point(*pixel):
-            self.focus(None)
 
 
 def _typable(text: str) -> str:

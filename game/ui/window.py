@@ -13,7 +13,7 @@ _DESKTOP_SHARE = 0.85  # of the desktop that a new window takes, leaving room fo
 
 def open_window(size: tuple[int, int] | None = None) -> pygame.Window:
     """A window whose surface has one pixel per unit of mouse position, on every system."""
-    # Windows would otherwise stretch and crop the picture on a scaled display.
+    # Windows would otherwise stretch and crop the image on a scaled display.
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # the candidate list, for typing Chinese
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
@@ -25,7 +25,7 @@ def open_window(size: tuple[int, int] | None = None) -> pygame.Window:
     if pygame.display.get_driver() == "offscreen" and "SDL_VIDEODRIVER" not in os.environ:
         raise LanestepError("cannot open a window: no display was found")
     if pygame.display.get_driver() == "x11":
-        # Shared memory shows a finished picture as well as OpenGL does, with no driver to load.
+        # Shared memory shows a finished frame as well as OpenGL does, with no driver to load.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.font.init()
     window = pygame.Window("Lanestep", size or _comfortable_size(), resizable=True)

@@ -15,7 +15,8 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from game.version import TEAM_SIZE, TICK_RATE
+from game.match_time import clock_text
+from game.version import TEAM_SIZE
 from server.io.status import MemberStatus, RelayStatus, counted_percentile
 
 WAITING_LINES = 20_000
@@ -46,8 +47,7 @@ def table(status: RelayStatus, height: int) -> Text:
         if len(lines) + 5 > height:
             lines.append(Text(f"and {status.room_count - shown} more rooms"))
             break
-        minutes, seconds = divmod(room.tick // TICK_RATE, 60)
-        lines.append(Text.assemble((room.name, "bold"), f"  {room.phase} {minutes}:{seconds:02}"))
+        lines.append(Text.assemble((room.name, "bold"), f"  {room.phase} {clock_text(room.tick)}"))
         for team, label in ((0, "azure"), (1, "ember"), (None, "watch")):
             if members := [_member(p) for p in room.members if _team(p) == team]:
                 lines.append(Text(f"  {label}  {', '.join(members)}"))

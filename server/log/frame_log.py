@@ -35,12 +35,12 @@ class FrameLog:
         A repeat is skipped. What is over the cap or after a gap is left for the client to resend.
         """
         taken = self._taken[seat]
-        if first <= taken:
-            cap = self._taken_before[seat] + COMMANDS_PER_FRAME
-            for command in commands[taken - first : max(cap - first, 0)]:
+        cap = self._taken_before[seat] + COMMANDS_PER_FRAME
+        for command in commands:
+            if first == taken < cap:
                 self._open.append((seat, command))
-                taken += 1
-            self._taken[seat] = taken
+                self._taken[seat] = taken = taken + 1
+            first += 1
 
     def append(self, seat: int, command: bytes) -> None:
         """Accept a command that is known to be the seat's next."""

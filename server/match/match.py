@@ -86,17 +86,15 @@ class Match:
     def on_message(self, player: Member, message: m.StateReport | m.Pause, now: float) -> None:
         assert player.seat is not None
         match message:
+            case m.StateHash() | m.Snapshot() | m.SnapshotHistory() | m.ResyncDone():
+                self.desyncs.on_message(player.seat, message)
             case m.Keyframe():
                 self.keyframes.on_upload(player.seat, message)
-            case m.Finished():
-                if message.tick <= self.frames.tick:
-                    self.result_vote.votes[player.seat] = message
-                    self._end_if_agreed()
-            case m.Pause():
-                if not self.over and player.chat_budget.take(now):
-                    self.pauses.on_request(player, message.paused, now)
-            case _:
-                self.desyncs.on_message(player.seat, message)
+            case m.Finished() if message.tick <= self.frames.tick:
+                self.result_vote.votes[player.seat] = message
+                self._end_if_agreed()
+            case m.Pause() if not self.over and player.chat_budget.take(now):
+                self.pauses.on_request(player, message.paused, now)
 
     def seen_by_all(self) -> bool:
         """Every player who is subscribed has run the match to its end."""

@@ -81,7 +81,7 @@ class Referee:
                 self._followed[match_id].log += request.frames
                 if match_id not in self._behind:
                     self._behind.add(match_id)
-                    self._queue(_Job((Priority.FOLLOW, 0), request, 0, self._follow(match_id)))
+                    self._queue(_Job((Priority.FOLLOW, 0), request, 0, self._run_live(match_id)))
             case ForgetRequest():
                 self._followed.pop(match_id, None)
 
@@ -129,7 +129,7 @@ class Referee:
     def _write_report(self, request: ReportRequest) -> Iterator[None]:
         yield self._save_report(desync_report(request))
 
-    def _follow(self, match_id: bytes) -> Iterator[None]:
+    def _run_live(self, match_id: bytes) -> Iterator[None]:
         while (simulation := self._followed.get(match_id)) and simulation.run_frame():
             if simulation.tick % HASH_TICKS == 0:
                 self.outbox.append(

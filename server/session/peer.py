@@ -7,7 +7,7 @@ from game.protocol.address import Address
 from game.protocol.codec import encode
 from game.protocol.datagram import DatagramCodec
 from game.protocol.messages import ToClient
-from game.protocol.reliable_channel import ReliableChannel, resend_after_s
+from game.protocol.reliable_channel import ReliableChannel
 from server.session.token_bucket import TokenBucket
 
 NO_MATCH = -1
@@ -51,8 +51,7 @@ class Peer:
         self.outbox.busy[self] = None
 
     def flush_channel(self, now: float) -> None:
-        resend_s = resend_after_s(self.rtt_ms)
-        while (body := self.channel.poll(now, resend_s)) is not None:
+        for body in self.channel.poll(now, self.rtt_ms):
             self.send_datagram(wire.SEGMENT, body)
 
     def close(self) -> None:

@@ -85,7 +85,7 @@ class Roster:
     @property
     def owner(self) -> Member | None:
         """The earliest player who is still connected."""
-        return next((player for player in self.players if player.peer), None)
+        return next((it for it in self.members if it.peer and it.seat is not None), None)
 
     def with_secret(self, secret: bytes) -> Member | None:
         wanted = fingerprint(secret)

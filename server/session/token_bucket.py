@@ -17,7 +17,7 @@ class TokenBucket:
     def take(self, now: float, amount: int = 1) -> bool:
         if self._full_at - now >= self._burst_s:
             return False
-        self._full_at = max(self._full_at, now) + amount * self._each_s
+        self._full_at = (self._full_at if self._full_at > now else now) + amount * self._each_s
         return True
 
     def full(self, now: float) -> bool:

@@ -4,7 +4,7 @@ A frame closes on every tick with whatever commands have arrived, and a late com
 next. The relay waits for nobody, so a bad link delays only its own player.
 """
 
-from game.protocol import wire
+from game.protocol.wire import INPUT, INPUT_BODY, unpack_commands
 from server.match.match import Match
 from server.session.peer import Peer
 from server.sync.redundancy import RedundantSender
@@ -23,9 +23,9 @@ class OptimisticHost:
         self._match.subscribe(peer, seat)
 
     def on_input(self, peer: Peer, seat: int | None, kind: int, body: bytes, now: float) -> None:
-        if kind == wire.INPUT and seat is not None:
-            first = wire.INPUT_BODY.unpack_from(body)[-1]
-            self._match.frames.take(seat, first, wire.unpack_commands(body, wire.INPUT_BODY.size))
+        if kind == INPUT and seat is not None:
+            first = INPUT_BODY.unpack_from(body)[4]
+            self._match.frames.take(seat, first, unpack_commands(body, INPUT_BODY.size))
 
     def tick(self, now: float) -> None:
         match = self._match

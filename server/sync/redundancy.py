@@ -24,9 +24,8 @@ class RedundantSender:
         """True if any subscriber wants another repeat in this tick."""
         match, frames = self._match, self._match.frames
         size = len(frames.data)
-        floor = max(size - self._tail_bytes, 0)
-        tail = bytes(frames.data[floor:])
-        pack, number, tick = FRAMES_BODY.pack, match.number, frames.tick
+        floor = size - self._tail_bytes
+        bodies: dict[int, bytes] = {}  # by where they start, which many peers have in common
         again, heard_since = False, now - SILENT_S
         for peer in match.subscribers:
             start, sends = peer.acked, peer.sends_per_frame
@@ -37,6 +36,8 @@ class RedundantSender:
                 start = max(start, floor, frames.newest_offsets[0])
             elif sends > repeat + 1:
                 again = True
-            data = peer.codec.seal(FRAMES, pack(number, tick, start) + tail[start - floor :])
-            peer.outbox.datagrams.append((data, peer.address))
+            if start not in bodies:
+                head = FRAMES_BODY.pack(match.number, frames.tick, start)
+                bodies[start] = head + frames.data[start:]
+            peer.outbox.datagrams.append((peer.codec.seal(FRAMES, bodies[start]), peer.address))
         return again

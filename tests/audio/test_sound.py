@@ -14,7 +14,7 @@ from game.audio.soundscape import Soundscape
 from game.errors import LanestepError
 from game.logic.model.scene import EventKind
 from game.logic.rules import load_rules
-from tests.render.staging import X, Y, event, tower, view
+from tests.render.scenes import X, Y, event, tower, view
 from tools.scenarios.fight import Fight
 
 RULES = load_rules()
@@ -49,20 +49,22 @@ def listen(bank, monkeypatch, tmp_path):
     return listen
 
 
-def heard(*events, listener=(X, Y), **changes):
+def cues(*events, listener=(X, Y), **changes):
     return cues_for(view(events=events, **changes), listener, read_scores())
 
 
 def names(*events, **changes):
-    return [cue.name for cue in heard(*events, **changes)]
+    return [cue.name for cue in cues(*events, **changes)]
 
 
 def test_every_ability_and_attack_has_a_sound_of_its_own(bank):
     for key in RULES.abilities:
         assert names(event(EventKind.CAST, name=key)) == [key]
-    for art in {"tower" if key.startswith("tower") else key for key in RULES.unit_specs | RULES.heroes}:
+    for art in {
+        "tower" if key.startswith("tower") else key for key in RULES.unit_specs | RULES.heroes
+    }:
         assert names(event(EventKind.ATTACK, name=art)) == [f"{art}_attack"]
-    assert len({score.notes for score in bank.scores.values()}) == len(bank.takes)
+    assert len({score.notes for score in bank.scores.values()}) == len(bank.variants)
 
 
 def test_a_hero_without_sounds_gets_generic_ones():
@@ -71,8 +73,8 @@ def test_a_hero_without_sounds_gets_generic_ones():
 
 
 def test_sounds_reach_their_peak_and_start_and_end_without_a_click(bank):
-    for name, takes in bank.takes.items():
-        for samples in (take.samples / 32767 for take in takes):
+    for name, variants in bank.variants.items():
+        for samples in (take.samples / 32767 for take in variants):
             assert np.abs(samples).max() == pytest.approx(bank.scores[name].peak, abs=1 / 32767), (
                 name
             )
@@ -84,18 +86,18 @@ def test_sounds_reach_their_peak_and_start_and_end_without_a_click(bank):
 
 def test_a_sound_fades_with_distance_and_comes_from_its_side():
     cast = event(EventKind.CAST, name="ignis_q")
-    near, right, left = (heard(cast, listener=(X + dx, Y))[0] for dx in (0, -10_000, 15_000))
+    near, right, left = (cues(cast, listener=(X + dx, Y))[0] for dx in (0, -10_000, 15_000))
     assert near.gain > right.gain > left.gain > 0
     assert left.pan < near.pan == 0 < right.pan
-    assert heard(cast, listener=(X, Y + FAR_MM)) == []
+    assert cues(cast, listener=(X, Y + FAR_MM)) == []
 
 
 def test_skipped_time_is_silent():
-    assert heard(*ULTIMATES, jumped=True) == []
+    assert cues(*ULTIMATES, jumped=True) == []
 
 
 @pytest.mark.parametrize(
-    ("happening", "to_seat_0", "to_seat_9"),
+    ("occurrence", "to_seat_0", "to_seat_9"),
     [
         (event(EventKind.HERO_KILL, 6, 1, 1), "own_death", "enemy_slain"),
         (event(EventKind.HERO_KILL, 1, 6, 1), "own_kill", "ally_slain"),
@@ -112,9 +114,9 @@ def test_skipped_time_is_silent():
         (event(EventKind.ATTACK, 20, 1, name="tower"), "tower_warning", None),
     ],
 )
-def test_news_is_heard_anywhere_and_depends_on_who_listens(happening, to_seat_0, to_seat_9):
+def test_an_alert_is_heard_anywhere_and_depends_on_who_listens(occurrence, to_seat_0, to_seat_9):
     for seat, expected in ((0, to_seat_0), (9, to_seat_9)):
-        found = names(happening, seat=seat, listener=(0, 0), units=[tower()])
+        found = names(occurrence, seat=seat, listener=(0, 0), units=[tower()])
         assert found == ([expected] if expected else [])
         assert set(found) <= set(read_scores())
 
@@ -124,8 +126,8 @@ def test_a_spectator_never_loses():
         assert names(event(EventKind.VICTORY, amount=winner), seat=None, team=None) == ["victory"]
 
 
-def test_a_crowd_of_blows_is_thinned_but_leaves_room_for_news(bank):
-    mix, clip = Mix(), bank.takes["hit"][0]
+def test_a_crowd_of_hits_is_thinned_but_leaves_room_for_alerts(bank):
+    mix, clip = Mix(), bank.variants["hit"][0]
     assert [mix.admit(Cue("hit", urgent=False), clip, 0) for _ in range(3)] == [True, False, False]
     assert not all(mix.admit(Cue(f"hit {n}", urgent=False), clip, 0) for n in range(40))
     assert mix.admit(Cue("victory"), clip, 0)
@@ -139,16 +141,16 @@ def test_a_ten_hero_fight_would_clip_unmixed_and_does_not(bank):
         if frame == 120:
             shown = shown._replace(events=[e._replace(x=64_000, y=64_000) for e in ULTIMATES])
         for cue in cues_for(shown, fight.middle, bank.scores):
-            clip = bank.takes[cue.name][0]
+            clip = bank.variants[cue.name][0]
             if mix.admit(cue, clip, frame / 60):
                 summed[frame * frame_samples :][: len(clip.samples)] += (
                     clip.samples / 32767 * cue.gain
                 )
-        levels.append(mix.settle(frame / 60))
+        levels.append(mix.update_level(frame / 60))
     mixed = summed[: seconds * RATE_HZ] * np.repeat(levels, frame_samples)
     assert np.abs(summed).max() > 1
     assert 0.3 < np.abs(mixed).max() <= CEILING
-    assert mix.settle(seconds + 5) == 1
+    assert mix.update_level(seconds + 5) == 1
 
 
 def test_ten_ultimates_at_once_leave_the_real_mixer_unclipped(listen):

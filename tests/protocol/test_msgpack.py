@@ -140,7 +140,7 @@ def test_a_snapshot(played):
     world, snapshots = played
     state = unpack_snapshot(zlib.decompress(pack_snapshot(snapshots[300])))
     tick, dice, next_id, winner, teams, heroes, structures, monsters, minions, *_ = state
-    assert (tick, dice, next_id, winner) == (300, world.dice, world.next_id, None)
+    assert (tick, dice, next_id, winner) == (300, world.rng, world.next_id, None)
     assert [team[2] for team in teams] == [team.vision for team in world.teams]
     assert minions
     for arrays, units in (

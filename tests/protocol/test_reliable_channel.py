@@ -23,7 +23,7 @@ def test_messages_arrive_once_and_in_order_over_a_link_that_does_everything_wron
         for side, end in enumerate(ends):
             if step % 20 == 0 and step // 20 < 12:
                 end.send(sent[side][step // 20])
-            while (body := end.poll(now, resend_s=0.3)) is not None:
+            for body in end.poll(now, rtt_ms=167):
                 assert len(body) + HEADER_SIZE <= wire.MAX_DATAGRAM
                 flying += [(at, 1 - side, body) for at in pipes[side].arrivals(len(body), now)]
         for _, side, body in sorted(item for item in flying if item[0] <= now):
@@ -43,5 +43,5 @@ def test_a_peer_that_never_reads_breaks_the_channel_instead_of_filling_memory():
 def test_an_oversized_message_breaks_the_channel_at_its_first_segment():
     sender, receiver = ReliableChannel(), ReliableChannel()
     sender.send(bytes(MAX_MESSAGE + 1))
-    assert receiver.receive(sender.poll(0, 1)) == []
+    assert receiver.receive(sender.poll(0, 1)[0]) == []
     assert receiver.broken

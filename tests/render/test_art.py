@@ -12,7 +12,7 @@ from game.logic.model.scene import Action
 from game.logic.rules import load_rules
 from game.render import icons, palette, raster, rig, sprites
 from game.render.sprite_store import Sprite, SpriteStore
-from tests.render.staging import hero, tower
+from tests.render.scenes import hero, tower
 from tools.contact_sheet import contact_sheet
 
 RULES = load_rules()
@@ -36,7 +36,7 @@ def pixels(image):
 
 
 def staged(sprite):
-    """A sprite's pixels with its feet on the same spot as any other's."""
+    """A sprite's pixels with its feet at the same place as any other's."""
     presenter = pygame.Surface((200, 200), pygame.SRCALPHA)
     presenter.blit(sprite.image, (100 - sprite.anchor[0], 150 - sprite.anchor[1]))
     return pixels(presenter).astype(int)
@@ -87,11 +87,11 @@ def test_no_pose_leaves_the_canvas(art):
     figure = rig.figure(art)
     canvas = pygame.Rect(figure.canvas).move(200, 200)
     for action, motion in figure.motions.items():
-        looks = ("intact", "damaged", "ruined") if figure.is_structure else ("intact",)
-        for frame, look in itertools.product(range(motion.frames), looks):
-            markup = rig.pose(figure, 0, action, frame, look)
+        wears = ("intact", "damaged", "ruined") if figure.is_structure else ("intact",)
+        for frame, wear in itertools.product(range(motion.frames), wears):
+            markup = rig.pose(figure, 0, action, frame, wear)
             used = raster.rasterise(markup, (-200, -200, 400, 300), (200, 150)).get_bounding_rect()
-            assert canvas.contains([edge * 2 for edge in used]), (action, frame, look)
+            assert canvas.contains([edge * 2 for edge in used]), (action, frame, wear)
 
 
 @pytest.mark.parametrize("art", [art for art in rig.figure_files() if art not in RULES.monsters])

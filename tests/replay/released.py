@@ -53,8 +53,8 @@ def release(path):
         network.run(SECONDS)
         replay_writer.close()
         replay = load_replay(replay_writer.path)
-    rerun = Resimulation(replay, "releasing")
-    scenes = [build_scene(rerun.world, events) for events in rerun.ticks()][::13]
+    resimulation = Resimulation(replay, "releasing")
+    scenes = [build_scene(resimulation.world, events) for events in resimulation.ticks()][::13]
     paths = paths_in([named(scene) for scene in scenes])
     pin = {"last_tick": replay.last_tick, "every": 13, "digest": digest(scenes, paths)}
     with path.open("xb") as file:

@@ -34,8 +34,8 @@ def fight():
 
 @pytest.fixture(scope="module")
 def straight():
-    rerun = Resimulation(parse_replay(finished_bytes()), "a test")
-    return [build_scene(rerun.world, events) for events in rerun.ticks()]
+    resimulation = Resimulation(parse_replay(finished_bytes()), "a test")
+    return [build_scene(resimulation.world, events) for events in resimulation.ticks()]
 
 
 @pytest.fixture

@@ -51,7 +51,7 @@ def false_hashes(message):
 
 def notices(node):
     news = node.client.take_notifications()
-    return [(notice.topic, notice.name) for notice in news if isinstance(notice, Notice)]
+    return [(notice.kind, notice.name) for notice in news if isinstance(notice, Notice)]
 
 
 def until_resynced(network, node, seconds=10):

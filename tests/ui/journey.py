@@ -32,10 +32,10 @@ def wait_for_match(player):
     player.wait_until(lambda: player.client.phase == Phase.LIVE)
 
 
-def click_in_match(player, act):
+def click_in_match(player, kind):
     def offered():
-        spots = player.screen.renderer.canvas.spots
-        return [spot for spot in spots if spot.left and spot.left.act == act]
+        regions = player.screen.renderer.canvas.regions
+        return [region for region in regions if region.left and region.left.kind == kind]
 
     player.wait_until(offered)
     player.click_at(offered()[0].rect.center)
@@ -91,7 +91,7 @@ def start_player(kind=Player):
     app = App((960, 540))
     Navigator(app, Presenter, impatient_rules()).menu()
     player = kind(app)
-    player.look()
+    player.run_frames()
     return player
 
 

@@ -29,7 +29,7 @@ class Player:
     def widgets(self):
         return self.screen.widgets.elements
 
-    def look(self, frames=2):
+    def run_frames(self, frames=2):
         for _ in range(frames):
             for udp_client in self.others:
                 udp_client.pump()
@@ -39,35 +39,35 @@ class Player:
         deadline = time.perf_counter() + PATIENCE_S
         while not condition():
             assert time.perf_counter() < deadline, f"still on {self.screen}"
-            self.look(1)
+            self.run_frames(1)
             time.sleep(0.03)
-        self.look(1)
+        self.run_frames(1)
 
     def wait_for(self, screen_type):
         self.wait_until(lambda: isinstance(self.screen, screen_type))
 
     def click(self, key):
-        self.look(1)
+        self.run_frames(1)
         self.click_at(self.widgets[key].rect.center)
 
     def click_at(self, pixel):
         self.post(pygame.MOUSEMOTION, pos=pixel, rel=(0, 0), buttons=(0, 0, 0))
         self.post(pygame.MOUSEBUTTONDOWN, pos=pixel, button=1)
         self.post(pygame.MOUSEBUTTONUP, pos=pixel, button=1)
-        self.look()
+        self.run_frames()
 
     def press(self, key, printed=None):
         """`key` is the place on the keyboard, and `printed` what the layout has there."""
         code = pygame.key.key_code(printed or key.lower())
         for kind in (pygame.KEYDOWN, pygame.KEYUP):
             self.post(kind, key=code, scancode=SCANCODES[key], mod=0, unicode="")
-        self.look()
+        self.run_frames()
 
     def type(self, text):
         """As with a real keyboard, text arrives only while text input is on."""
         if self.app.text_field:
             self.post(pygame.TEXTINPUT, text=text)
-        self.look()
+        self.run_frames()
 
     def erase(self, field):
         self.click(field)
@@ -95,4 +95,4 @@ class XPlayer(Player):
     def _do(self, *arguments):
         subprocess.run(["xdotool", *arguments], check=True)
         time.sleep(0.1)
-        self.look(3)
+        self.run_frames(3)

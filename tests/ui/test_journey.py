@@ -73,7 +73,7 @@ def test_a_crashed_player_returns_and_a_friends_rematch_waits_for_them(start_gam
     friend.client.send(Rematch())
     player.wait_until(lambda: player.client.phase == Phase.LOBBY)
     journey.read_result(player)
-    player.look(5)
+    player.run_frames(5)
     assert isinstance(player.screen, ResultScreen)
     assert player.screen.outcome.names[5] == "Bo"
     player.click("rematch")

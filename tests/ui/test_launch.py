@@ -13,7 +13,6 @@ from game.ui.launch import open_joined, open_play
 from game.ui.match.screen import MatchScreen
 from game.ui.screens.main_menu import MainMenu
 from tests.ui.player import ROOT
-from tools.bench.start import start
 
 
 def test_classic_pygame_is_named_with_its_repair(home):
@@ -50,7 +49,7 @@ def test_a_joined_window_closes_after_its_last_tick(home):
 
 
 def test_no_full_collection_runs_within_a_screen(home):
-    class Littering(MainMenu):
+    class Allocating(MainMenu):
         def compose(self, canvas, widgets):
             kept.extend([] for _ in range(300_000))
             if len(kept) > 1_000_000:
@@ -61,7 +60,7 @@ def test_no_full_collection_runs_within_a_screen(home):
             generations.add(details["generation"])
 
     app, kept, generations = App((960, 540)), [], set()
-    app.show(Littering(app, {}))
+    app.show(Allocating(app, {}))
     gc.callbacks.append(note)
     try:
         app.run()
@@ -71,7 +70,8 @@ def test_no_full_collection_runs_within_a_screen(home):
     assert 2 not in generations
 
 
-def test_the_start_benchmark_reaches_the_menu(capsys, monkeypatch):
+def test_the_start_benchmark_reaches_the_menu(monkeypatch):
     monkeypatch.delenv("PYGAME_HIDE_SUPPORT_PROMPT", raising=False)
-    start(runs=1, as_json=True)
-    assert json.loads(capsys.readouterr().out)["start_s"]["p50"] > 0
+    command = [sys.executable, "-m", "tools", "bench", "start", "--runs", "1", "--json"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, check=True)
+    assert json.loads(done.stdout)["start_s"]["p50"] > 0

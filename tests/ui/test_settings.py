@@ -164,7 +164,7 @@ def test_whatever_is_pasted_into_a_field_stays_one_plain_line(start_game):
         player.erase("name")
         pygame.scrap.put_text(given)
         player.post(pygame.KEYDOWN, key=pygame.K_v, scancode=SCANCODES["V"], mod=pygame.KMOD_LCTRL)
-        player.look()
+        player.run_frames()
         assert player.app.settings.name == kept
 
 
@@ -178,7 +178,7 @@ def test_what_an_input_method_is_composing_shows_above_the_field(start_game):
     player.click("settings")
     player.erase("name")
     player.post(pygame.TEXTEDITING, text="xiao", start=4, length=0)
-    player.look()
+    player.run_frames()
     assert above_field() == palette.PANEL_LIGHT
     player.type("小")
     assert above_field() != palette.PANEL_LIGHT

@@ -8,7 +8,7 @@ import typer
 
 from game.errors import LanestepError
 from game.logic.rules import load_rules
-from tools.bench.support.output import OURS, AsJson, PlotFile, needs, panels
+from tools.output import OURS, AsJson, PlotFile, needs, panels
 from tools.scenarios import balance_match
 from tools.scenarios.balance_match import BalanceMatch, Figures, play_all, summarise
 

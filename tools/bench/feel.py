@@ -8,7 +8,7 @@ import typer
 
 from game.client.link_model import PROFILES
 from game.presentation.prediction.modes import PredictMode
-from tools.bench.support.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
+from tools.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
 from tools.scenarios.feel import measure
 from tools.simnet.headless_viewer import FRAME_S, Step
 

@@ -18,7 +18,7 @@ from game.logic.state.snapshot import restore, take_snapshot
 from game.logic.tick import SYSTEMS, step
 from game.state_hash import state_hash
 from game.version import SEATS, TICK_RATE, TICK_S
-from tools.bench.support.output import AsJson
+from tools.output import AsJson
 from tools.simulate import BOT_SEATS, play_match
 
 _MINUTE_TICKS = 60 * TICK_RATE

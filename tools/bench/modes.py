@@ -10,7 +10,7 @@ import typer
 from game.client.link_model import PROFILES
 from game.protocol.limits import SyncScheme
 from game.version import SEATS
-from tools.bench.support.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
+from tools.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
 from tools.scenarios.busy_match import measure
 from tools.simnet import lookahead_cheat
 

@@ -11,7 +11,7 @@ from game.client.link_model import PROFILES, Conditions
 from game.client.report import spread
 from game.version import SEATS
 from tools.bench.support.kcp_room import KcpRoom
-from tools.bench.support.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
+from tools.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
 from tools.simnet.network import VirtualNetwork
 from tools.simnet.traffic import busy_room
 

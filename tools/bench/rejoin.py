@@ -17,7 +17,7 @@ from game.errors import LanestepError
 from game.version import TICK_RATE
 from server.rejoin.keyframes import EVERY_TICKS
 from tools.bench.support.long_match import play_until
-from tools.bench.support.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
+from tools.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
 from tools.simnet.network import ClientNode, VirtualNetwork
 
 TRIES = 6  # spread over the time between two keyframes

@@ -24,8 +24,8 @@ from server.io.sockets import allow_many_files, open_sockets
 from server.io.status import counted_percentile
 from tools.bench.support.bare_loop import bare_loop_cores
 from tools.bench.support.load_generator import LoadGenerator
-from tools.bench.support.output import AsJson, show, with_progress
 from tools.bench.support.relay_memory import memory_mb
+from tools.output import AsJson, show, with_progress
 
 ROOMS_PER_SOCKET = 50  # the relay goes by tokens, and fewer sockets leave the players more CPU
 ROOMS_PER_S = 60  # are opened
@@ -33,7 +33,7 @@ REJOINERS = 50
 
 
 class Load:
-    """The players' shell. It polls: on loopback, waking a selector would be billed to the relay."""
+    """The players' sockets. It polls: on loopback, waking a selector is billed to the relay."""
 
     def __init__(self, port: int) -> None:
         self.players = LoadGenerator()

@@ -12,6 +12,7 @@ import typer
 from game.client.link_model import PROFILES
 from game.presentation.prediction.modes import PredictMode
 from tools.bench.support.memory import peak_memory_mb
+from tools.output import AsJson
 
 _FRAMES_PER_S = 60
 _FIGHT_S = 10  # later, too many have fallen to call it a fight of ten
@@ -26,10 +27,9 @@ def render(
         typer.Option(case_sensitive=False, help="Play through the real client, in this mode."),
     ] = None,
     profile: Annotated[
-        str | None,
-        typer.Option(help=f"Play through the real client, on: {', '.join(PROFILES)}."),
+        str | None, typer.Option(help=f"Play through the real client, on: {', '.join(PROFILES)}.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Time the frames of a ten-hero fight: logic, interpolation, fog, effects, HUD and sound."""
     online = None
@@ -48,7 +48,7 @@ def render(
     for label, key in (("frame", "frame_ms"), ("of which CPU", "cpu_ms")):
         print(f"{label:>14}: " + ", ".join(f"{name} {ms} ms" for name, ms in result[key].items()))
     if "wrong_guess_percent" in result:
-        print(f"wrong guesses: {result['wrong_guess_percent']}% of ticks")
+        print(f"wrong predictions: {result['wrong_guess_percent']}% of ticks")
     print(f"longest garbage collection: {result['gc_pause_ms']} ms")
     if result["peak_memory_mb"]:
         print(f"peak memory: {result['peak_memory_mb']} MB")
@@ -89,13 +89,15 @@ def _measure(
             for view in views:
                 own = view.heroes[OWN_SEAT].unit
                 renderer.camera.look_at(*next((u.x, u.y) for u in view.units if u.id == own))
+                renderer.update(view)
                 renderer.draw(surface, view)
-                sounds.play(view, (round(renderer.camera.x), round(renderer.camera.y)))
+                sounds.play(view, (renderer.camera.x, renderer.camera.y))
                 walls_s.append(time.perf_counter() - wall_s)
                 cpus_s.append(time.thread_time() - cpu_s)
                 wall_s, cpu_s = time.perf_counter(), time.thread_time()
-        if isinstance(fight, OnlineFight) and (rollback := fight.viewer.presenter.rollback):
-            right, wrong = right + rollback.guess.right, wrong + rollback.guess.wrong
+        if isinstance(fight, OnlineFight):
+            right += fight.viewer.predictions[True]
+            wrong += fight.viewer.predictions[False]
     sounds.close()
     window.destroy()
     return {

@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from game.errors import LanestepError
+from tools.output import AsJson
 
 # The real `lanestep` command at full HD, cut short once it has shown its first frame.
 _UNTIL_FIRST_FRAME = """
@@ -35,7 +36,7 @@ main()
 def start(
     runs: Annotated[int, typer.Option(min=1, help="Starts to time, after one to warm up.")] = 5,
     window: Annotated[bool, typer.Option(help="Open a real window.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Time a warm start, from a new process to the main menu's first frame."""
     with tempfile.TemporaryDirectory() as home:

@@ -13,8 +13,8 @@ from game.client.link_model import PROFILES, Conditions
 from game.errors import LanestepError
 from game.io import udp
 from game.protocol.address import parse_address
+from tools.netem.loop import serve
 from tools.netem.proxy import Proxy
-from tools.netem.shell import serve
 
 LOG_EVERY_S = 10.0  # when the statistics go to a file instead of a terminal
 

@@ -16,6 +16,8 @@ FORGET_S = 120.0
 
 @dataclass(slots=True)
 class Traffic:
+    """Totals of one direction."""
+
     datagrams: int = 0
     size: int = 0
     dropped: int = 0
@@ -26,13 +28,15 @@ class Traffic:
 
 
 @dataclass(slots=True)
-class _Client:
+class _Links:
     up: SimulatedLink
     down: SimulatedLink
     active_at: float
 
 
 class DelayedDatagram(NamedTuple):
+    """A datagram that waits for its time of delivery."""
+
     at: float
     order: int
     client: Address
@@ -44,7 +48,7 @@ class Proxy:
     """Times are seconds since the proxy started, which is what outages are measured from."""
 
     def __init__(self, up: Conditions, down: Conditions, seed: int) -> None:
-        self.clients: dict[Address, _Client] = {}
+        self.clients: dict[Address, _Links] = {}
         self.up, self.down = Traffic(), Traffic()
         self._conditions = up, down
         self._seeds = (f"{seed} {number}" for number in itertools.count())
@@ -58,7 +62,7 @@ class Proxy:
     def receive(self, client: Address, up: bool, data: bytes, now: float) -> None:
         if up and client not in self.clients and len(self.clients) < MAX_CLIENTS:
             to_relay, back = (SimulatedLink(way, next(self._seeds)) for way in self._conditions)
-            self.clients[client] = _Client(to_relay, back, now)
+            self.clients[client] = _Links(to_relay, back, now)
         arrivals: list[float] = []
         if (link := self.clients.get(client)) and len(self._waiting) < MAX_WAITING:
             link.active_at = now

@@ -13,6 +13,7 @@ from game.logic.combat.targeting import can_target, nearest
 from game.logic.model.commands import Command, CommandKind, Slot, encode
 from game.logic.model.geometry import Point, distance, mirror
 from game.logic.model.scene import Action, Event, Scene
+from game.logic.model.team_view import team_view
 from game.logic.rules import Rules
 from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
@@ -62,15 +63,16 @@ class Fight:
 
     def views(self, seconds: float, frames_per_s: int) -> Iterator[View]:
         """As OWN_SEAT sees it. The logic runs inside the iteration, as a client's does."""
-        earlier = later = build_scene(self._world, ())
+        team = OWN_SEAT // TEAM_SIZE
+        earlier = later = team_view(build_scene(self._world, ()), team)
         first_tick = later.tick
         for frame in range(round(seconds * frames_per_s)):
             tick = first_tick + frame * TICK_RATE / frames_per_s
             events: list[Event] = []
             while later.tick <= tick:
                 events += later.events
-                earlier, later = later, self._next_scene()
-            yield interpolate(earlier, later, tick, OWN_SEAT // TEAM_SIZE, OWN_SEAT, events)
+                earlier, later = later, team_view(self._next_scene(), team)
+            yield interpolate(earlier, later, tick, team, OWN_SEAT, events)
 
     def _next_scene(self) -> Scene:
         world = self._world

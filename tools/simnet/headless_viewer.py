@@ -27,6 +27,8 @@ class Step(NamedTuple):
 
 
 class HeadlessViewer:
+    """Pumps one node and takes a view for each frame, and keeps them all."""
+
     def __init__(self, node: ClientNode, predict: PredictMode, buffer_ticks: float | None = None):
         self.node = node
         self.presenter = Presenter(node.client, predict, buffer_ticks)

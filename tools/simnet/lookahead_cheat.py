@@ -24,6 +24,8 @@ LONGEST_WAIT_S = 1.0  # then it goes by the newest input that it has, well befor
 
 
 class Gain(NamedTuple):
+    """What the cheat achieved, and what it cost the room."""
+
     copied_percent: float  # of the rival's commands, answered exactly `reaction` turns later
     tick_hz: float
     depth: int  # an honest player answers that many turns later

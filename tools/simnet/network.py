@@ -26,6 +26,8 @@ SOON_S = 1e-6  # the least step, so that a timer which is due at once cannot sto
 
 
 class VirtualClock:
+    """A discrete-event clock: time jumps to the next action."""
+
     def __init__(self) -> None:
         self.now = 0.0
         self._events: list[tuple[float, int, Callable[[], object]]] = []
@@ -47,7 +49,7 @@ class VirtualClock:
 
 
 class Alarm:
-    """Wakes its owner at the earliest moment asked for since it last rang."""
+    """Wakes its owner at the earliest moment asked for since it last fired."""
 
     def __init__(self, timeline: VirtualClock, wake: Callable[[], None]) -> None:
         self._timeline, self._wake = timeline, wake
@@ -57,9 +59,9 @@ class Alarm:
         moment = max(moment, self._timeline.now) + SOON_S
         if moment < self._set_for:
             self._set_for = moment
-            self._timeline.at(moment, self._ring)
+            self._timeline.at(moment, self._fire)
 
-    def _ring(self) -> None:
+    def _fire(self) -> None:
         if self._timeline.now == self._set_for:
             self._set_for = float("inf")
             self._wake()
@@ -137,6 +139,8 @@ class ClientNode:
 
 
 class VirtualNetwork(VirtualClock):
+    """One relay and any number of client nodes, each behind a simulated link."""
+
     def __init__(
         self,
         seed: int = 0,

@@ -11,6 +11,8 @@ from server.referee.worker import Referee
 
 
 class VirtualReferee:
+    """Runs a `Referee` in steps on the clock, in place of its process."""
+
     def __init__(
         self,
         referee_client: RefereeClient,

@@ -17,7 +17,7 @@ import typer
 
 from game.errors import LanestepError
 from game.io.home import home_folder
-from tools.bench.support.output import AsJson
+from tools.output import AsJson
 from tools.simnet.soak_match import ROOMS, SoakResult, soak_match, verify_with
 
 _LONGEST_TICKS = max(ticks for _, _, ticks in ROOMS)

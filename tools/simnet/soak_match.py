@@ -48,6 +48,8 @@ for path in sys.argv[2:]:
 
 
 class SoakResult(NamedTuple):
+    """What one match of the soak found."""
+
     seed: int
     ticks: int  # of the match, each counted once, and only as far as two clients ran it
     client_ticks: int  # summed over the clients, those run again after a crash included
@@ -59,6 +61,8 @@ class SoakResult(NamedTuple):
 
 
 class SoakMatch:
+    """One match with random commands, restores and faults."""
+
     def __init__(self, seed: int, home: Path) -> None:
         self.rng = random.Random(seed)
         self.network = VirtualNetwork(seed, home / "journals")
@@ -181,8 +185,12 @@ def _disagreement(paths: list[Path], pythons: Sequence[str]) -> str:
     """The relay compares a hash each second. The recordings have one for every tick."""
     replays: dict[Path, Replay] = {path: load_replay(path) for path in paths}
     agreed: dict[int, bytes] = {}
-    marks = [pair for replay in replays.values() for pair in replay.marks.items()]
-    if bad := [tick for tick, mark in marks if agreed.setdefault(tick, mark) != mark]:
+    tick_hashes = [pair for replay in replays.values() for pair in replay.tick_hashes.items()]
+    if bad := [
+        tick
+        for tick, short_hash in tick_hashes
+        if agreed.setdefault(tick, short_hash) != short_hash
+    ]:
         return f"the clients' hashes differ from tick {min(bad)}"
     for python in pythons:
         longest = max(paths, key=lambda path: replays[path].last_tick)

@@ -57,7 +57,7 @@ class RejoinToken:
     def secret(self) -> bytes:
         return self._stored.secret
 
-    def mark(self, in_match: bool) -> None:
+    def update(self, in_match: bool) -> None:
         stored = self._stored
         if in_match != self._in_match and (in_match or stored.unfinished_at == self._address):
             stored.unfinished_at, stored.offered = self._address if in_match else "", in_match

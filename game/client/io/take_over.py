@@ -27,7 +27,7 @@ ROOM = "taken over"
 
 def fork_replay(replay: Replay, tick: int, seat: int, name: str) -> ReplayFork:
     header = replace(replay.about.header, match_id=secrets.token_bytes(8), sync="optimistic")
-    handover = pack_frame((other, other == seat) for other in range(SEATS))
+    handover = pack_frame([(other, other == seat) for other in range(SEATS)])
     log = replay.log[: seek(replay.log, tick).offset] + handover
     return ReplayFork(header, log, ROOM, name, seat, secrets.token_bytes(16))
 

@@ -139,7 +139,7 @@ class UdpClient:
         over = refusal in (Refusal.NO_ROOM, Refusal.KICKED, Refusal.DIVERGED)
         if self._token and (over or phase not in (Phase.CONNECTING, Phase.FAILED)):
             with contextlib.suppress(OSError):  # the secret itself is on disk already
-                self._token.mark(in_match=phase in (Phase.LIVE, Phase.CATCHING_UP))
+                self._token.update(in_match=phase in (Phase.LIVE, Phase.CATCHING_UP))
 
 
 def connect(address: str, request: JoinRequest, rules: Rules, secret: bytes = b"") -> UdpClient:

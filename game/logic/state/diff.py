@@ -43,7 +43,7 @@ class Difference(NamedTuple):
     second: str
 
 
-class _Fields(dict[str, Any]):
+class _Record(dict[str, Any]):
     """A struct's values by field name."""
 
 
@@ -52,7 +52,7 @@ def differences(first: bytes, second: bytes) -> list[Difference]:
     if first == second:
         return []
     states = [_read(first), _read(second)]
-    if not (isinstance(states[0], _Fields) and isinstance(states[1], _Fields)):
+    if not (isinstance(states[0], _Record) and isinstance(states[1], _Record)):
         faults = [state if isinstance(state, str) else "readable" for state in states]
         return [Difference(WORLD, "snapshot", *faults)]
     found = list(itertools.islice(_compare_units(states[0], states[1]), MAX_DIFFERENCES))
@@ -71,7 +71,7 @@ def format_report(tick: int, first_name: str, second_name: str, found: list[Diff
     return "\n".join(lines)
 
 
-def _read(snapshot: bytes) -> _Fields | str:
+def _read(snapshot: bytes) -> _Record | str:
     """The state, or what is wrong with it."""
     if len(snapshot) > MAX_SNAPSHOT_BYTES:
         return f"more than {MAX_SNAPSHOT_BYTES} bytes"
@@ -81,7 +81,7 @@ def _read(snapshot: bytes) -> _Fields | str:
         state = _named(msgspec.msgpack.decode(snapshot[len(SNAPSHOT_HEADER) :]), _STATE)
     except (ValueError, TypeError, OverflowError, RecursionError, msgspec.MsgspecError):
         return "bytes that cannot be decoded"
-    return state if isinstance(state, _Fields) else "something other than a state"
+    return state if isinstance(state, _Record) else "something other than a state"
 
 
 def _named(value: Any, kind: inspect.Type) -> Any:
@@ -93,7 +93,7 @@ def _named(value: Any, kind: inspect.Type) -> Any:
             return _named(value, kind.types[0])  # the other is None
         case inspect.StructType() if isinstance(value, list) and len(value) == len(kind.fields):
             pairs = zip(kind.fields, value, strict=True)
-            return _Fields({field.name: _named(item, field.type) for field, item in pairs})
+            return _Record({field.name: _named(item, field.type) for field, item in pairs})
         case inspect.ListType() if isinstance(value, list):
             return [_named(item, kind.item_type) for item in value]
         case inspect.TupleType() if isinstance(value, list) and len(value) == len(kind.item_types):
@@ -101,7 +101,7 @@ def _named(value: Any, kind: inspect.Type) -> Any:
     return value
 
 
-def _compare_units(first: _Fields, second: _Fields) -> Iterator[Difference]:
+def _compare_units(first: _Record, second: _Record) -> Iterator[Difference]:
     for name in first:
         ours, theirs = _members(name, first[name]), _members(name, second[name])
         if ours is None or theirs is None:
@@ -119,19 +119,19 @@ def _compare_units(first: _Fields, second: _Fields) -> Iterator[Difference]:
             yield Difference(WORLD, f"order of {name}", *(f"{unit} earlier" for unit in moved))
 
 
-def _members(name: str, group: Any) -> dict[str, _Fields] | None:
+def _members(name: str, group: Any) -> dict[str, _Record] | None:
     """By id, so that one unit too many is one difference. None if it is not a list of units."""
     if name not in _MEMBER_OF or not isinstance(group, list):
         return None
     members = {
         f"{_MEMBER_OF[name]} {_show(member.get('id', index))}": member
         for index, member in enumerate(group)
-        if isinstance(member, _Fields)
+        if isinstance(member, _Record)
     }
     return members if len(members) == len(group) else None
 
 
-def _title(unit: str, member: _Fields) -> str:
+def _title(unit: str, member: _Record) -> str:
     key = member.get("key", member.get("art"))
     return f"{unit} ({_plain(key)})" if key else unit
 

@@ -32,21 +32,19 @@ def own_unit(scene: Scene, seat: int) -> UnitScene:
     return next(unit for unit in scene.units if unit.id == scene.heroes[seat].unit)
 
 
-def visible_target(scene: Scene, unit: UnitScene, target: int) -> UnitScene | None:
+def living_unit(scene: Scene, target: int) -> UnitScene | None:
     """The living unit with that id. The scene is a team's view, so all its units are visible."""
     found = next((other for other in scene.units if other.id == target), None) if target else None
     return found if found and found.action is not Action.DEAD else None
 
 
-def castable(
-    rules: Rules, hero: HeroScene, unit: UnitScene, intent: TimedCommand
-) -> Ability | None:
+def castable(rules: Rules, hero: HeroScene, unit: UnitScene, timed: TimedCommand) -> Ability | None:
     """The ability that a cast command will start, as far as the scene can tell."""
-    slot = intent.command.slot
+    slot = timed.command.slot
     if slot >= len(hero.abilities):
         return None
     ability, state = rules.kits[hero.hero][slot], hero.abilities[slot]
-    alive, wait_ticks = unit.action is not Action.DEAD, state.ready_tick - (intent.tick + 1)
+    alive, wait_ticks = unit.action is not Action.DEAD, state.ready_tick - (timed.tick + 1)
     refusal = cast_refusal(alive, state.rank, wait_ticks, hero.mana, state.mana_cost)
     return None if refusal or blocking_status(ability, slot, unit.status) else ability
 
@@ -55,11 +53,11 @@ class Extrapolation:
     """The local hero's predicted position at ticks after a confirmed, fog-filtered scene."""
 
     def __init__(
-        self, rules: Rules, scene: Scene, seat: int, intents: Iterable[TimedCommand]
+        self, rules: Rules, scene: Scene, seat: int, commands: Iterable[TimedCommand]
     ) -> None:
         self._rules, self._scene = rules, scene
         self._hero, self._unit = scene.heroes[seat], own_unit(scene, seat)
-        self._intents = list(intents)
+        self._commands = list(commands)
         self._tick = float(scene.tick)
         self._position: Point = self._unit.x, self._unit.y
         self._route: Route = self._hero.route
@@ -67,15 +65,15 @@ class Extrapolation:
         if self._unit.action is Action.CAST and self._unit.strike_tick > scene.tick:
             self._hold_for(rules.kits[self._hero.hero][self._unit.slot], 0)
         self._channelling = self._unit.action is Action.RECALL
-        self._chased = visible_target(scene, self._unit, self._unit.target)
+        self._chased = living_unit(scene, self._unit.target)
         self._reach_mm = self._unit.attack_range
 
     def at(self, tick: float) -> Point:
         """Ask for ticks in rising order."""
-        while self._intents and self._intents[0].tick <= tick:
-            intent = self._intents.pop(0)
-            self._walk_until(intent.tick)
-            self._apply(intent)
+        while self._commands and self._commands[0].tick <= tick:
+            timed = self._commands.pop(0)
+            self._walk_until(timed.tick)
+            self._apply(timed)
         self._walk_until(tick)
         return self._position
 
@@ -89,9 +87,9 @@ class Extrapolation:
         if distance_mm > 0:
             self._position, self._route = walk(self._position, self._route, distance_mm)
 
-    def _apply(self, intent: TimedCommand) -> None:
-        command = intent.command
-        target = visible_target(self._scene, self._unit, command.target)
+    def _apply(self, timed: TimedCommand) -> None:
+        command = timed.command
+        target = living_unit(self._scene, command.target)
         match command.kind:
             case CommandKind.ATTACK_MOVE if foe := self._attack_move_target(command):
                 self._head_for((foe.x, foe.y), foe, self._unit.attack_range)
@@ -102,7 +100,7 @@ class Extrapolation:
             case CommandKind.ATTACK if target and can_attack(self._unit, target):
                 self._head_for((target.x, target.y), target, self._unit.attack_range)
             case CommandKind.CAST if ability := castable(
-                self._rules, self._hero, self._unit, intent
+                self._rules, self._hero, self._unit, timed
             ):
                 self._cast(ability, target)
 

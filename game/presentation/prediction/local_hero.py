@@ -23,7 +23,7 @@ _STRIKES = Action.ATTACK, Action.CAST
 _FALL_MM_S = 3000  # and no forced move is slower
 
 
-class _ForcedMove(NamedTuple):
+class _KnownDash(NamedTuple):
     """A dash or a hook, as far as the logic has come with it."""
 
     to: Point
@@ -48,7 +48,7 @@ class LocalHeroPredictor:
             self._smoother = previous._smoother
         self._windup: Windup | None = None
         self._position: Point | None = None  # in the newest scene
-        self._forced: _ForcedMove | None = None
+        self._forced: _KnownDash | None = None
         self._swing_tick = 0.0  # when its next attack can begin
         self._ran_tick = 0.0  # when it was last drawn running
 
@@ -65,7 +65,7 @@ class LocalHeroPredictor:
             speed_mm_s = distance(before, self._position) * TICK_RATE
             speed_mm_s = max(speed_mm_s, self._forced.speed_mm_s if self._forced else 0)
             ended = unit.action is not Action.DASH or scene.winner is not None
-            self._forced = _ForcedMove(self._position, max(speed_mm_s, _FALL_MM_S), ended)
+            self._forced = _KnownDash(self._position, max(speed_mm_s, _FALL_MM_S), ended)
 
     def on_command(self, command: Command, now_s: float) -> None:
         timed = TimedCommand(command, self._context.delay.acting_tick(now_s))

@@ -49,22 +49,22 @@ def windup_for(
     rules: Rules,
     scene: Scene,
     seat: int,
-    intent: extrapolation.TimedCommand,
+    timed: extrapolation.TimedCommand,
     position: Point,
     playout_tick: float,
 ) -> Windup | None:
     """None for a command that will not make the hero wind up where it stands."""
-    hero, unit, command = scene.heroes[seat], extrapolation.own_unit(scene, seat), intent.command
-    target = extrapolation.visible_target(scene, unit, command.target)
+    hero, unit, command = scene.heroes[seat], extrapolation.own_unit(scene, seat), timed.command
+    target = extrapolation.living_unit(scene, command.target)
     aim = (target.x, target.y) if target else (command.x, command.y)
     casting = command.kind is CommandKind.CAST
-    if casting and (ability := extrapolation.castable(rules, hero, unit, intent)):
+    if casting and (ability := extrapolation.castable(rules, hero, unit, timed)):
         if not in_cast_range(ability, position, target) if target else ability.aim == "unit":
             return None
         action, ticks = Action.RECALL if ability.channel else Action.CAST, ability.windup_ticks
         aimed = ability.aim != "self" and aim != position
     elif command.kind is CommandKind.ATTACK and target and can_attack(unit, target):
-        if unit.action not in (Action.IDLE, Action.RUN) or hero.held_until_tick > intent.tick + 1:
+        if unit.action not in (Action.IDLE, Action.RUN) or hero.held_until_tick > timed.tick + 1:
             return None
         if not in_reach(unit._replace(x=position[0], y=position[1]), target):
             return None
@@ -73,7 +73,7 @@ def windup_for(
     else:
         return None
     facing = (aim[0] - position[0], aim[1] - position[1]) if aimed else unit.facing
-    strike_tick = math.ceil(intent.tick) + max(ticks, 1)
+    strike_tick = math.ceil(timed.tick) + max(ticks, 1)
     free_tick = playout_tick + max(ticks, _SHORTEST_TICKS)
     return Windup(
         action, command.slot, facing, int(playout_tick), strike_tick, free_tick, scene.tick

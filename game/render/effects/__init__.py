@@ -1,1 +1,1 @@
-"""Telegraphs, missiles, impacts and auras: a table of looks over a few primitives."""
+"""Telegraphs, missiles, impacts and auras: a table of styles over a few primitives."""

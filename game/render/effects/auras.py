@@ -1,4 +1,4 @@
-"""What clings to a unit: buffs, shields, crowd control, a spell gathering, a recall."""
+"""Effects attached to a unit: buffs, shields, crowd control, a cast's wind-up, a recall."""
 
 import math
 
@@ -20,17 +20,17 @@ _ROOTS = tint_of(palette.signature("thorn"))
 def draw_underfoot(canvas: WorldCanvas, unit: UnitScene, feet: Vector2, casting: str) -> None:
     """`casting` is the key of the ability that it winds up, or ""."""
     if unit.action == Action.RECALL:
-        look, tint = style_of("recall", unit.team)
-        due = _wound_up(canvas, unit)
-        canvas.wash(tint.colour, feet, 1.4, 0.6)
-        canvas.stamp(look.decal, tint, feet, 2.9, canvas.seconds * 70)
+        style, tint = style_of("recall", unit.team)
+        due = _windup(canvas, unit)
+        canvas.soft_disc(tint.colour, feet, 1.4, 0.6)
+        canvas.sprite(style.decal, tint, feet, 2.9, canvas.seconds * 70)
         canvas.ring(tint.light, feet, 1.4 * (1 - due), 0.07)
     elif casting:
         tint = style_of(casting, unit.team)[1]
-        canvas.glow(tint.colour, feet, 1.5, 0.3 + 0.5 * _wound_up(canvas, unit), FLATTENING)
+        canvas.glow(tint.colour, feet, 1.5, 0.3 + 0.5 * _windup(canvas, unit), FLATTENING)
     for key in unit.buffs:
-        look, tint = style_of(key, unit.team)
-        if look.aura in ("blaze", "circlet"):
+        style, tint = style_of(key, unit.team)
+        if style.aura in ("blaze", "circlet"):
             canvas.glow(tint.colour, feet, 1.5, 0.7, 0.6)
 
 
@@ -40,36 +40,35 @@ def draw_around(
     """Called before the figure is drawn, and again after it with `front`."""
     girth_m = unit.radius / 1000 + 0.4
     for key in unit.buffs:
-        look, tint = style_of(key, unit.team)
-        if look.aura == "orbit":
-            _orbit(canvas, look.particle, tint, feet + canvas.up * CHEST_M, girth_m, 0.48, front)
-        elif look.aura == "circlet":
-            _orbit(canvas, look.particle, tint, feet + canvas.up * 0.1, girth_m, 0.36, front)
-        elif look.aura and front == (look.aura == "rise"):
-            _rise(canvas, look, tint, feet, height_m, unit.id)
+        style, tint = style_of(key, unit.team)
+        if style.aura == "orbit":
+            _orbit(canvas, style.particle, tint, feet + canvas.up * CHEST_M, girth_m, 0.48, front)
+        elif style.aura == "circlet":
+            _orbit(canvas, style.particle, tint, feet + canvas.up * 0.1, girth_m, 0.36, front)
+        elif style.aura and front == (style.aura == "rise"):
+            _rise(canvas, style, tint, feet, height_m, unit.id)
     if unit.status:
-        _hindrances(canvas, unit, feet, height_m, front)
+        _crowd_control(canvas, unit, feet, height_m, front)
     if not front:
-        if unit.action == Action.DASH or (
-            unit.action == Action.RUN and unit.status & Status.HASTED
-        ):
+        hasted = unit.action == Action.RUN and unit.status & Status.HASTED
+        if hasted or unit.action == Action.DASH:
             _streaks(canvas, unit, feet, height_m)
         return
     if unit.shield:
         size_m = max(height_m * 1.15, girth_m * 2)
-        canvas.stamp("ward", _SHIELD, feet + canvas.up * height_m * 0.45, size_m)
+        canvas.sprite("ward", _SHIELD, feet + canvas.up * height_m * 0.45, size_m)
     if unit.action == Action.RECALL:
-        look, tint = style_of("recall", unit.team)
-        canvas.glow(tint.colour, feet + canvas.up * 1.2, 1, 0.5 * _wound_up(canvas, unit) ** 2, 2.5)
-        _rise(canvas, look, tint, feet, height_m * 1.4, unit.id)
-    elif casting and (due := _wound_up(canvas, unit)) < 1:
-        look, tint = style_of(casting, unit.team)
+        style, tint = style_of("recall", unit.team)
+        canvas.glow(tint.colour, feet + canvas.up * 1.2, 1, 0.5 * _windup(canvas, unit) ** 2, 2.5)
+        _rise(canvas, style, tint, feet, height_m * 1.4, unit.id)
+    elif casting and (due := _windup(canvas, unit)) < 1:
+        style, tint = style_of(casting, unit.team)
         for heading, _, size in particle_seeds(unit.action_tick, 5):
             place = feet + canvas.up * CHEST_M + heading * canvas.metre * (1.4 - 1.1 * due)
-            canvas.stamp(look.particle, tint, place, (0.2 + 0.2 * size) * (0.5 + due))
+            canvas.sprite(style.particle, tint, place, (0.2 + 0.2 * size) * (0.5 + due))
 
 
-def _hindrances(
+def _crowd_control(
     canvas: WorldCanvas, unit: UnitScene, feet: Vector2, height_m: float, front: bool
 ) -> None:
     radius_m = unit.radius / 1000
@@ -81,14 +80,14 @@ def _hindrances(
         _orbit(canvas, "shard", _FROST, feet + canvas.up * 0.1, radius_m, 0.34, front, 50)
 
 
-def _wound_up(canvas: WorldCanvas, unit: UnitScene) -> float:
+def _windup(canvas: WorldCanvas, unit: UnitScene) -> float:
     elapsed = canvas.seconds * TICK_RATE - unit.action_tick
     return min(1, max(0, elapsed / max(1, unit.strike_tick - unit.action_tick)))
 
 
 def _orbit(
     canvas: WorldCanvas,
-    picture: str,
+    name: str,
     tint: Tint,
     middle: Vector2,
     radius_m: float,
@@ -97,35 +96,30 @@ def _orbit(
     speed_deg_s: float = 220,
 ) -> None:
     for third in range(3):
-        out = Vector2(radius_m * canvas.metre, 0).rotate(
-            canvas.seconds * speed_deg_s + third * 120 + 30
-        )
+        angle_deg = canvas.seconds * speed_deg_s + third * 120 + 30
+        out = Vector2(radius_m * canvas.metre, 0).rotate(angle_deg)
         if (out.y > 0) == front:
-            canvas.stamp(picture, tint, middle + Vector2(out.x, out.y * FLATTENING), size_m)
+            canvas.sprite(name, tint, middle + Vector2(out.x, out.y * FLATTENING), size_m)
 
 
 def _rise(
-    canvas: WorldCanvas, look: EffectStyle, tint: Tint, feet: Vector2, height_m: float, seed: int
+    canvas: WorldCanvas, style: EffectStyle, tint: Tint, feet: Vector2, height_m: float, seed: int
 ) -> None:
-    count, size_m = (8, 0.95) if look.aura == "blaze" else (2, 0.3) if look.faint else (4, 0.42)
+    count, size_m = (8, 0.95) if style.aura == "blaze" else (2, 0.3) if style.faint else (4, 0.42)
     for index, (heading, _, _) in enumerate(particle_seeds(seed, count)):
         age = (canvas.seconds * 1.2 + index / count) % 1
         place = feet + Vector2(heading.x * 0.7 * canvas.metre, 0) + canvas.up * height_m * age * 0.9
-        canvas.stamp(look.particle, tint, place, size_m * math.sin(math.pi * age))
+        canvas.sprite(style.particle, tint, place, size_m * math.sin(math.pi * age))
 
 
 def _streaks(canvas: WorldCanvas, unit: UnitScene, feet: Vector2, height_m: float) -> None:
     dashing = unit.action == Action.DASH
     back = Vector2(-canvas.metre, 0).rotate(Vector2(unit.facing).as_polar()[1])
     colour = tint_of(palette.signature(unit.art)).light if dashing else palette.WHITE
-    across = back.rotate(90) * (0.11 if dashing else 0.035)
+    aside = back.rotate(90)
+    across = aside * (0.11 if dashing else 0.035)
     for index in range(3):
-        length_m = (2.4 if dashing else 1.1) * (
-            0.8 + 0.2 * math.sin(canvas.seconds * 20 + index * 2)
-        )
-        root = (
-            feet
-            + canvas.up * height_m * (0.12 + 0.2 * index)
-            + back.rotate(90) * 0.25 * (index - 1)
-        )
+        flutter = 0.8 + 0.2 * math.sin(canvas.seconds * 20 + index * 2)
+        length_m = (2.4 if dashing else 1.1) * flutter
+        root = feet + canvas.up * height_m * (0.12 + 0.2 * index) + aside * 0.25 * (index - 1)
         canvas.polygon(colour, (root - across, root + back * length_m, root + across), 0.6)

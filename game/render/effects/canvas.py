@@ -19,8 +19,8 @@ CHEST_M = 0.85  # missiles fly and blows land this far above the ground
 _CLEAR = (0, 0, 0, 0)
 _STRIP_PX = 96
 
-_dice = random.Random(1)
-_LOTS = [(Vector2(1, 0).rotate(n * 137.5), _dice.random(), _dice.random()) for n in range(256)]
+_rng = random.Random(1)
+_SEEDS = [(Vector2(1, 0).rotate(n * 137.5), _rng.random(), _rng.random()) for n in range(256)]
 
 
 def particle_seeds(seed: int, count: int) -> Iterator[tuple[Vector2, float, float]]:
@@ -29,7 +29,7 @@ def particle_seeds(seed: int, count: int) -> Iterator[tuple[Vector2, float, floa
     A particle's place follows from these and its age alone, so effects keep no state, freeze in a
     pause and look the same at any frame rate.
     """
-    return (_LOTS[(seed * 37 + index) % len(_LOTS)] for index in range(count))
+    return (_SEEDS[(seed * 37 + index) % len(_SEEDS)] for index in range(count))
 
 
 def ease_out(share: float) -> float:
@@ -47,7 +47,7 @@ class WorldCanvas:
     def at(self, x_mm: float, y_mm: float) -> Vector2:
         return Vector2(self.camera.to_screen(x_mm, y_mm))
 
-    def stamp(
+    def sprite(
         self,
         name: str,
         tint: Tint,
@@ -57,10 +57,11 @@ class WorldCanvas:
         opacity: float = 1,
     ) -> None:
         if size_m > 0.05 and opacity > 0.02:
-            self.put(sprite_cache.stamp(name, tint, size_m * self.metre, angle_deg), place, opacity)
+            image = sprite_cache.sprite(name, tint, size_m * self.metre, angle_deg)
+            self.put(image, place, opacity)
 
     def decal(self, name: str, tint: Tint, place: Vector2, radius_m: float, opacity: float) -> None:
-        """A picture on the ground that keeps its size. It fades in a few steps."""
+        """An image on the ground that keeps its size. It fades in a few steps."""
         size, alpha = round(2 * radius_m * self.metre), min(255, round(opacity * 4) * 64)
         if size > 2 and alpha > 0:
             image = sprite_cache.decal(name, tint, size, alpha)
@@ -80,15 +81,15 @@ class WorldCanvas:
             image = sprite_cache.glow(colour, strength, width, round(width * tall))
             self.surface.blit(image, image.get_rect(center=place), None, pygame.BLEND_RGB_ADD)
 
-    def wash(self, colour: Colour, place: Vector2, radius_m: float, opacity: float) -> None:
+    def soft_disc(self, colour: Colour, place: Vector2, radius_m: float, opacity: float) -> None:
         size = round(2 * radius_m * self.metre)
         if size > 2 and opacity > 0.02:
-            self.put(sprite_cache.wash(colour, int(255 * min(opacity, 1)), size), place)
+            self.put(sprite_cache.soft_disc(colour, int(255 * min(opacity, 1)), size), place)
 
-    def hoop(self, colour: Colour, place: Vector2, radius_m: float, width_m: float) -> None:
+    def aa_ring(self, colour: Colour, place: Vector2, radius_m: float, width_m: float) -> None:
         """A smooth ring, for one that keeps its size."""
         width = max(1, round(width_m * self.metre))
-        image = sprite_cache.hoop(colour, round(radius_m * self.metre), width)
+        image = sprite_cache.aa_ring(colour, round(radius_m * self.metre), width)
         self.surface.blit(image, image.get_rect(center=place), None, pygame.BLEND_ALPHA_SDL2)
 
     def ring(

@@ -40,17 +40,14 @@ class Footprint:
             return math.pi * self.radius_m**2
         return self.radius_m * self.length_m * (2 if self.shape == Shape.LINE else 1)
 
-    def spot(self, heading: Vector2, share: float) -> Vector2:
-        """A place inside, `share` of the way out. Even lots cover the patch evenly."""
+    def place_at(self, heading: Vector2, share: float) -> Vector2:
+        """A place inside, `share` of the way out. Uniform shares cover the area evenly."""
         if self.round:
             return self.start + heading * (self._canvas.metre * self.radius_m * math.sqrt(share))
         if self.shape == Shape.CONE:
             return self._on_arc(math.sqrt(share), heading.x * 0.85)
-        return (
-            self.start
-            + self.ahead * self.length_m * share
-            + self.aside * (self.radius_m * heading.x * 0.8)
-        )
+        aside = self.aside * (self.radius_m * heading.x * 0.8)
+        return self.start + self.ahead * self.length_m * share + aside
 
     def corners(self, reach: float = 1) -> list[Vector2]:
         """The outline of a line or a cone, out to a share of its length."""
@@ -65,7 +62,7 @@ class Footprint:
     def shade(self, colour: Colour, opacity: float) -> None:
         """A steady tint. For one that changes from frame to frame, `fill` is quicker."""
         if self.round:
-            self._canvas.wash(colour, self.start, self.radius_m, opacity * 1.7)
+            self._canvas.soft_disc(colour, self.start, self.radius_m, opacity * 1.7)
         else:
             self.fill(colour, opacity)
 
@@ -77,7 +74,7 @@ class Footprint:
 
     def outline(self, colour: Colour, width_m: float) -> None:
         if self.round:
-            self._canvas.hoop(colour, self.start, self.radius_m + width_m / 2, width_m)
+            self._canvas.aa_ring(colour, self.start, self.radius_m + width_m / 2, width_m)
         else:
             corners = self.corners()
             self._canvas.line(colour, [*corners, corners[0]], width_m)

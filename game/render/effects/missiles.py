@@ -4,7 +4,7 @@ import math
 
 from pygame import Vector2
 
-from game.logic.model.scene import EffectScene, Point, UnitKind, UnitScene
+from game.logic.model.scene import EffectScene, Point, UnitScene
 from game.render import palette, sprites
 from game.render.effects.canvas import CHEST_M, WorldCanvas, particle_seeds
 from game.render.effects.styles import EffectStyle, Tint, style_of
@@ -12,12 +12,11 @@ from game.render.effects.telegraphs import DANGER, threatens
 
 _TRAIL_PARTICLES = 7
 _PATH_SHOWN_M = 4.5
-_ARMED_STRUCTURES = (UnitKind.TOWER, UnitKind.CORE, UnitKind.FOUNTAIN)
 
 
 def muzzle_m(unit: UnitScene) -> float:
     """How far above the ground a unit's missiles leave."""
-    return sprites.height_m(unit.art) * 0.85 if unit.kind in _ARMED_STRUCTURES else CHEST_M
+    return sprites.height_m(unit.art) * 0.85 if unit.kind in sprites.STRUCTURES else CHEST_M
 
 
 def draw_missile_path(canvas: WorldCanvas, effect: EffectScene, viewer_team: int | None) -> None:
@@ -37,8 +36,8 @@ def draw_missile(
     canvas: WorldCanvas, effect: EffectScene, origin: Point, source: UnitScene | None
 ) -> None:
     """`origin` is where the viewer first saw it."""
-    look, tint = style_of(effect.art, effect.team)
-    if not canvas.camera.shows(effect.x, effect.y, 12_000 if look.tether else 5_000):
+    style, tint = style_of(effect.art, effect.team)
+    if not canvas.camera.shows(effect.x, effect.y, 12_000 if style.tether else 5_000):
         return
     here = Vector2(effect.x, effect.y)
     way = Vector2(effect.to_x, effect.to_y) - here
@@ -51,52 +50,47 @@ def draw_missile(
     ahead = Vector2(canvas.metre, 0).rotate(angle)
     place = canvas.at(effect.x, effect.y) + canvas.up * (CHEST_M + height_m)
 
-    if look.tether and source:
-        _tether(canvas, look, tint, canvas.at(source.x, source.y) + canvas.up * CHEST_M, place)
-    if not look.faint:
-        canvas.glow(tint.colour, place, look.missile_m * 0.7, 0.45)
-    if look.missile_m >= 1.4 and not look.tether:
-        _trail(canvas, look, tint, place, ahead, flown_m, effect.id)
-    canvas.stamp(look.missile, tint, place - ahead * look.missile_m * 0.2, look.missile_m, angle)
+    if style.tether and source:
+        _tether(canvas, style, tint, canvas.at(source.x, source.y) + canvas.up * CHEST_M, place)
+    if not style.faint:
+        canvas.glow(tint.colour, place, style.missile_m * 0.7, 0.45)
+    if style.missile_m >= 1.4 and not style.tether:
+        _trail(canvas, effect, place, ahead, flown_m)
+    middle = place - ahead * style.missile_m * 0.2
+    canvas.sprite(style.missile, tint, middle, style.missile_m, angle)
 
 
 def _trail(
-    canvas: WorldCanvas,
-    look: EffectStyle,
-    tint: Tint,
-    place: Vector2,
-    ahead: Vector2,
-    flown_m: float,
-    seed: int,
+    canvas: WorldCanvas, effect: EffectScene, place: Vector2, ahead: Vector2, flown_m: float
 ) -> None:
-    """Particles hang where the missile shed them, a fixed distance apart."""
-    gap_m = look.missile_m * 0.24
+    """Particles stay where the missile emitted them, a fixed distance apart."""
+    style, tint = style_of(effect.art, effect.team)
+    gap_m = style.missile_m * 0.24
     newest = int(flown_m / gap_m)
     for index in range(max(0, newest - _TRAIL_PARTICLES + 1), newest + 1):
-        heading, size, _ = next(particle_seeds(seed + index, 1))
+        heading, size, _ = next(particle_seeds(effect.id + index, 1))
         behind_m = flown_m - index * gap_m
         age = behind_m / (gap_m * _TRAIL_PARTICLES)
-        spot = place - ahead * behind_m + heading * canvas.metre * look.missile_m * 0.22 * age
-        canvas.stamp(look.particle, tint, spot, (0.35 + 0.3 * size) * (1 - age))
+        at = place - ahead * behind_m + heading * canvas.metre * style.missile_m * 0.22 * age
+        canvas.sprite(style.particle, tint, at, (0.35 + 0.3 * size) * (1 - age))
 
 
 def _tether(
-    canvas: WorldCanvas, look: EffectStyle, tint: Tint, hand: Vector2, head: Vector2
+    canvas: WorldCanvas, style: EffectStyle, tint: Tint, caster: Vector2, head: Vector2
 ) -> None:
-    links = max(2, round(hand.distance_to(head) / canvas.metre / 0.26))
-    across = Vector2(0, canvas.metre).rotate((head - hand).as_polar()[1])
-    sway_m = 0.13 if look.tether == "vine" else 0
+    links = max(2, round(caster.distance_to(head) / canvas.metre / 0.26))
+    across = Vector2(0, canvas.metre).rotate((head - caster).as_polar()[1])
+    sway_m = 0.13 if style.tether == "vine" else 0
     points = [
-        head.lerp(hand, n / links) + across * sway_m * math.sin(n * 0.9) for n in range(links + 1)
+        head.lerp(caster, n / links) + across * sway_m * math.sin(n * 0.9) for n in range(links + 1)
     ]
     canvas.line(palette.INK, points, 0.14 if sway_m else 0.08)
-    if look.tether == "vine":
+    if style.tether == "vine":
         canvas.line(tint.colour, points, 0.08)
         for index, point in enumerate(points[2::3]):
-            canvas.stamp(
-                look.particle, tint, point + across * 0.16 * (-1) ** index, 0.36, index * 90
-            )
+            leaf = point + across * 0.16 * (-1) ** index
+            canvas.sprite(style.particle, tint, leaf, 0.36, index * 90)
     else:
         for point in points:
-            canvas.hoop(palette.INK, point, 0.14, 0.1)
-            canvas.hoop(palette.SHIELD, point, 0.115, 0.05)
+            canvas.aa_ring(palette.INK, point, 0.14, 0.1)
+            canvas.aa_ring(palette.SHIELD, point, 0.115, 0.05)

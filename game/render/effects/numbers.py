@@ -31,7 +31,7 @@ class Number(NamedTuple):
     at: Point
     born_s: float
     serial: int
-    suffered: bool  # by the viewer's own hero
+    taken: bool  # by the viewer's own hero
     minor: bool  # on a minion
 
 
@@ -45,7 +45,7 @@ def draw_number(canvas: WorldCanvas, number: Number) -> None:
     if not canvas.camera.shows(*number.at, 3000):
         return
     colour, size_m, pattern = STYLES[number.what]
-    if number.suffered:
+    if number.taken:
         colour, pattern = palette.DANGER, "-{}"
     elif number.minor:
         size_m *= _MINOR_SIZE
@@ -56,11 +56,9 @@ def draw_number(canvas: WorldCanvas, number: Number) -> None:
         image = pygame.transform.smoothscale_by(image, 1.5 - 0.5 * age_s / _POP_S)
     drift_m = _DRIFTS_M[number.serial % len(_DRIFTS_M)]
     rise_m = 1.0 + 0.9 * ease_out(age) - 0.35 * abs(drift_m) * age
-    place = (
-        canvas.at(*number.at)
-        + Vector2(drift_m * (0.3 + 0.7 * ease_out(age)), -rise_m) * canvas.metre
-    )
+    offset_m = Vector2(drift_m * (0.3 + 0.7 * ease_out(age)), -rise_m)
+    place = canvas.at(*number.at) + offset_m * canvas.metre
     canvas.put(image, place, 4 * (1 - age))
     if number.what == EventKind.GOLD:
         beside = place - Vector2(image.width / 2 + 0.18 * canvas.metre, 0)
-        canvas.stamp("coin", tint_of(colour), beside, 0.34, 0, 4 * (1 - age))
+        canvas.sprite("coin", tint_of(colour), beside, 0.34, 0, 4 * (1 - age))

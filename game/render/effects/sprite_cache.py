@@ -1,6 +1,5 @@
-"""Tinted, turned and scaled pictures for effects. The surfaces are shared."""
+"""A cache of tinted, rotated and scaled images for effects. The surfaces are shared."""
 
-import io
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
@@ -10,16 +9,16 @@ import pygame
 from game.render import palette
 from game.render.effects.styles import FOLDER, EffectStyle, Tint
 from game.render.palette import Colour
-from game.render.raster import in_screen_format
+from game.render.raster import load_svg
 
 _MASTER_SIZES_PX = (32, 64, 128, 256)
-_PARTICLE_PX = 56  # smaller pictures are many, and coarser steps of angle do not show in them
+_PARTICLE_PX = 56  # smaller images are many, and coarser steps of angle do not show in them
 _SOFT_PX = 96
 _GLOW_LEVELS = 12
 
 
-def stamp(name: str, tint: Tint, size_px: float, angle_deg: float = 0) -> pygame.Surface:
-    """A picture about `size_px` across before it is turned clockwise.
+def sprite(name: str, tint: Tint, size_px: float, angle_deg: float = 0) -> pygame.Surface:
+    """An image about `size_px` across before it is turned clockwise.
 
     Sizes and angles go in steps, so that nearly every call is answered from a cache.
     """
@@ -30,7 +29,7 @@ def stamp(name: str, tint: Tint, size_px: float, angle_deg: float = 0) -> pygame
 
 @lru_cache(maxsize=24)
 def decal(name: str, tint: Tint, size_px: int, alpha: int) -> pygame.Surface:
-    """A large, mostly empty picture for the ground, run-length coded like `hoop`."""
+    """A large, mostly empty image for the ground, run-length coded like `aa_ring`."""
     faded = _master(name, tint, _MASTER_SIZES_PX[-1]).copy()
     faded.fill((255, 255, 255, alpha), special_flags=pygame.BLEND_RGBA_MULT)
     image = pygame.transform.smoothscale(faded, (size_px, size_px))
@@ -38,12 +37,12 @@ def decal(name: str, tint: Tint, size_px: int, alpha: int) -> pygame.Surface:
     return image
 
 
-def warm(look: EffectStyle, tint: Tint) -> Iterator[None]:
-    """Rasterises ahead the pictures that a look is sure to need."""
-    for name in {look.decal, look.scar} - {""}:
+def warm(style: EffectStyle, tint: Tint) -> Iterator[None]:
+    """Rasterises ahead the images that a style is sure to need."""
+    for name in {style.decal, style.scar} - {""}:
         _master(name, tint, _MASTER_SIZES_PX[-1])
         yield
-    for name in {look.particle, look.sprout, look.mark} - {""}:
+    for name in {style.particle, style.sprout, style.mark} - {""}:
         for size_px in _MASTER_SIZES_PX[:2]:
             _master(name, tint, size_px)
     yield
@@ -55,19 +54,18 @@ def _master(name: str, tint: Tint, size_px: int) -> pygame.Surface:
     markup = _markup(name)
     for slot, colour in (("#ff0000", tint.colour), ("#00ff00", tint.light), ("#0000ff", shade)):
         markup = markup.replace(slot, palette.to_hex(colour).upper())
-    document = io.BytesIO(markup.encode())
-    return in_screen_format(pygame.image.load_sized_svg(document, (size_px, size_px)))
+    return load_svg(markup.encode(), (size_px, size_px))
 
 
 def glow(colour: Colour, strength: float, width_px: int, height_px: int) -> pygame.Surface:
-    """A soft spot of light on black, to be added to the picture."""
+    """A soft spot of light on black, to be added to the image."""
     small = _dimmed_glow(colour, min(_GLOW_LEVELS, round(strength * _GLOW_LEVELS)))
     # It is too soft for its pixels to show.
     return pygame.transform.scale(small, (width_px, height_px))
 
 
 @lru_cache(maxsize=8)
-def wash(colour: Colour, alpha: int, size_px: int) -> pygame.Surface:
+def soft_disc(colour: Colour, alpha: int, size_px: int) -> pygame.Surface:
     """A translucent disc that is densest at its rim."""
     tinted = _rim_weighted().copy()
     tinted.fill((*colour, alpha), special_flags=pygame.BLEND_RGBA_MULT)
@@ -75,7 +73,7 @@ def wash(colour: Colour, alpha: int, size_px: int) -> pygame.Surface:
 
 
 @lru_cache(maxsize=48)
-def hoop(colour: Colour, radius_px: int, width_px: int) -> pygame.Surface:
+def aa_ring(colour: Colour, radius_px: int, width_px: int) -> pygame.Surface:
     """A smooth ring. Run-length coding makes its empty middle free to keep and to draw."""
     side = 2 * radius_px + 4
     image = pygame.Surface((side, side), pygame.SRCALPHA)

@@ -1,4 +1,4 @@
-"""The table that gives every ability, attack and buff its look."""
+"""The table that gives every ability, attack and buff its visual style."""
 
 import colorsys
 import zlib
@@ -11,6 +11,7 @@ from assets import ASSETS
 from game.errors import LanestepError
 from game.render import palette
 from game.render.palette import Colour
+from game.render.rig import read_toml
 
 FOLDER = ASSETS / "art" / "effects"
 
@@ -33,7 +34,7 @@ def tint_of(colour: Colour) -> Tint:
 
 
 class EffectStyle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Strings name pictures in FOLDER, and "" is none."""
+    """Strings name images in FOLDER, and "" is none."""
 
     colour: _Paint | None = None  # by default its hero's
     light: _Paint | None = None
@@ -54,34 +55,29 @@ class EffectStyle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     scar: str = ""  # lingers on the ground
     aura: Literal["", "rise", "orbit", "blaze", "circlet"] = ""  # on a unit that has the buff
 
-    def pictures(self) -> set[str]:
+    def images(self) -> set[str]:
         return {self.missile, self.particle, self.decal, self.sprout, self.mark, self.scar} - {""}
 
 
 @cache
 def all_styles() -> dict[str, EffectStyle]:
     path = FOLDER / "looks.toml"
-    try:
-        looks = msgspec.toml.decode(
-            path.read_text(encoding="utf-8-sig"), type=dict[str, EffectStyle]
-        )
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise LanestepError(f"{path}: {error}") from None
-    for key, look in looks.items():
-        for name in sorted(look.pictures()):
+    styles = read_toml(path, dict[str, EffectStyle])
+    for key, style in styles.items():
+        for name in sorted(style.images()):
             if not (FOLDER / f"{name}.svg").is_file():
                 raise LanestepError(f"{path}: {key}: there is no picture {name}.svg")
-    return looks
+    return styles
 
 
 @cache
 def style_of(key: str, team: int) -> tuple[EffectStyle, Tint]:
-    look = all_styles().get(key) or _plain_look(key)
-    colour = palette.TEAM[team] if look.team_coloured else look.colour or palette.signature(key)
-    return look, Tint(colour, look.light or tint_of(colour).light)
+    style = all_styles().get(key) or _default_style(key)
+    colour = palette.TEAM[team] if style.team_coloured else style.colour or palette.signature(key)
+    return style, Tint(colour, style.light or tint_of(colour).light)
 
 
-def _plain_look(key: str) -> EffectStyle:
+def _default_style(key: str) -> EffectStyle:
     hue = zlib.crc32(key.encode()) % 360 / 360
     red, green, blue = (round(255 * share) for share in colorsys.hsv_to_rgb(hue, 0.65, 1))
     return EffectStyle((red, green, blue), missile="orb", decal="runes", impact="nova", aura="rise")

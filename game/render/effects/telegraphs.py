@@ -33,9 +33,8 @@ def lasts(effect: EffectScene) -> bool:
 
 
 def threatens(effect: EffectScene, viewer_team: int | None) -> bool:
-    return (
-        viewer_team not in (None, effect.team) and not style_of(effect.art, effect.team)[0].harmless
-    )
+    hostile = viewer_team not in (None, effect.team)
+    return hostile and not style_of(effect.art, effect.team)[0].harmless
 
 
 def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: int | None) -> None:
@@ -45,14 +44,14 @@ def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: in
     struck = effect.strike_tick <= tick and effect.strike_tick < effect.end_tick
     if (struck and not lasts(effect)) or not shows(canvas, patch):
         return
-    look, tint = style_of(effect.art, effect.team)
+    style, tint = style_of(effect.art, effect.team)
     area = Footprint(canvas, patch)
     danger = threatens(effect, viewer_team)
     rim = DANGER if danger else palette.TEAM[effect.team] if viewer_team is None else _FRIENDLY
-    if look.harmless:  # no rim, as there is nothing to step out of
-        if not look.decal:
+    if style.harmless:  # no rim, as there is nothing to step out of
+        if not style.decal:
             area.shade(tint.colour, 0.12)
-        _decorate(canvas, area, look, tint, 0.5)
+        _decorate(canvas, area, style, tint, 0.5)
         return
     if not struck:
         due = max(0, tick - effect.start_tick) / max(1, effect.strike_tick - effect.start_tick)
@@ -61,13 +60,13 @@ def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: in
         if danger or not area.round:
             area.shade(paint, 0.2)
         area.fill(paint, 0.26 if danger else 0.2, due)
-        _decorate(canvas, area, look, tint, 0.75)
+        _decorate(canvas, area, style, tint, 0.75)
     else:
         grown = ease_out((tick - effect.strike_tick) / 4)
-        if danger or look.sprout or not (look.decal or look.swirl):
+        if danger or style.sprout or not (style.decal or style.swirl):
             area.shade(tint.colour, 0.22)
-        _decorate(canvas, area, look, tint, 1 if danger else 0.75)
-        _populate(canvas, area, look, tint, effect.id, grown)
+        _decorate(canvas, area, style, tint, 1 if danger else 0.75)
+        _zone_particles(canvas, area, style, tint, effect.id, grown)
     if danger:
         area.outline(_DANGER_DARK, 0.14)
         _teeth(canvas, area)
@@ -76,17 +75,18 @@ def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: in
 
 def draw_falling(canvas: WorldCanvas, effect: EffectScene) -> None:
     """The meteor or shell on its way down to a warning."""
-    look, tint = style_of(effect.art, effect.team)
+    style, tint = style_of(effect.art, effect.team)
     left_s = effect.strike_tick / TICK_RATE - canvas.seconds
-    if look.falls and 0 < left_s < _FALL_S and shows(canvas, patch_of(effect)):
+    if style.falls and 0 < left_s < _FALL_S and shows(canvas, patch_of(effect)):
         way = Vector2(0.45, 1).normalize() * canvas.metre
-        place = canvas.at(effect.x, effect.y) - way * (look.missile_m * 0.2 + 11 * left_s / _FALL_S)
-        canvas.glow(tint.colour, place, look.missile_m * 0.7, 0.5)
-        canvas.stamp(look.missile, tint, place, look.missile_m, way.as_polar()[1])
+        away_m = style.missile_m * 0.2 + 11 * left_s / _FALL_S
+        place = canvas.at(effect.x, effect.y) - way * away_m
+        canvas.glow(tint.colour, place, style.missile_m * 0.7, 0.5)
+        canvas.sprite(style.missile, tint, place, style.missile_m, way.as_polar()[1])
 
 
 def _decorate(
-    canvas: WorldCanvas, area: Footprint, look: EffectStyle, tint: Tint, opacity: float
+    canvas: WorldCanvas, area: Footprint, style: EffectStyle, tint: Tint, opacity: float
 ) -> None:
     if not area.round:
         size_m = min(area.radius_m * 1.2, 0.7)
@@ -94,28 +94,28 @@ def _decorate(
         for index in range(count):
             share = (index + canvas.seconds * 2 % 1) / count
             place = area.start + area.ahead * (0.5 + (area.length_m - 1) * share)
-            canvas.stamp("chevron", tint, place, size_m, area.angle_deg + 90)
-    elif look.decal:
-        canvas.decal(look.decal, tint, area.start, area.radius_m, opacity)
-    elif look.swirl == "blades":
-        draw_blades(canvas, tint, area.start, area.radius_m, canvas.seconds * 700)
-    elif look.swirl == "whirlpool":
+            canvas.sprite("chevron", tint, place, size_m, area.angle_deg + 90)
+    elif style.decal:
+        canvas.decal(style.decal, tint, area.start, area.radius_m, opacity)
+    elif style.swirl == "blades":
+        draw_blades(canvas, tint, area.start, area.radius_m, canvas.seconds * 700, 1)
+    elif style.swirl == "whirlpool":
         draw_whirlpool(canvas, tint, area.start, area.radius_m, canvas.seconds * 190)
 
 
-def _populate(
-    canvas: WorldCanvas, area: Footprint, look: EffectStyle, tint: Tint, seed: int, grown: float
+def _zone_particles(
+    canvas: WorldCanvas, area: Footprint, style: EffectStyle, tint: Tint, seed: int, grown: float
 ) -> None:
-    count = min(round(area.area_m2 * 0.7) + 3, 14 if look.sprout else 7)
+    count = min(round(area.area_m2 * 0.7) + 3, 14 if style.sprout else 7)
     for index, (heading, phase, size) in enumerate(particle_seeds(seed, count)):
-        place = area.spot(heading, (index + 0.5) / count * 0.8)
+        place = area.place_at(heading, (index + 0.5) / count * 0.8)
         age = (canvas.seconds * 1.1 + phase) % 1
-        if look.sprout:
+        if style.sprout:
             size_m = (0.65 + 0.35 * size + 0.07 * math.sin(age * 2 * math.tau)) * grown
-            canvas.stamp(look.sprout, tint, place + canvas.up * size_m * 0.4, size_m)
+            canvas.sprite(style.sprout, tint, place + canvas.up * size_m * 0.4, size_m)
         else:
             size_m = 0.45 * math.sin(math.pi * age) * grown
-            canvas.stamp(look.particle, tint, place + canvas.up * age * 0.8, size_m)
+            canvas.sprite(style.particle, tint, place + canvas.up * age * 0.8, size_m)
 
 
 def _teeth(canvas: WorldCanvas, area: Footprint) -> None:

@@ -1,16 +1,15 @@
-"""What the match's events leave behind for a moment: bursts, numbers, flashes and corpses.
+"""Short-lived effects that events start: bursts, numbers, hit flashes and corpses.
 
-This is all the memory that the battlefield has of earlier views. Ages are on the playout clock.
+Ages are on the view's clock, so a pause freezes them.
 """
 
 from typing import NamedTuple
 
 from game.logic.model.scene import NEUTRAL, Event, EventKind, Point, Shape, UnitKind, UnitScene
 from game.presentation.view import View
-from game.render.effects import numbers
 from game.render.effects.bursts import Burst
 from game.render.effects.footprint import Patch
-from game.render.effects.numbers import Number
+from game.render.effects.numbers import LIFE_S, STYLES, Number
 from game.render.effects.styles import style_of
 from game.render.effects.telegraphs import lasts, patch_of
 from game.version import TICK_RATE
@@ -23,7 +22,7 @@ _MERGE_S = 0.35  # blows of one kind this close together add up to one number
 _SHAPE_KEPT_S = 0.5  # an impact follows its warning within a few ticks
 _MAX_BURSTS = 48  # bounds a frame's work when a replay runs at many times its speed
 _MAX_NUMBERS = 24
-_DAMAGE = (EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE)
+DAMAGE_EVENTS = (EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE)
 
 
 class Corpse(NamedTuple):
@@ -34,9 +33,9 @@ class Corpse(NamedTuple):
 class TransientEffects:
     def __init__(self) -> None:
         self._seconds = 0.0
-        self._forget()
+        self._reset()
 
-    def _forget(self) -> None:
+    def _reset(self) -> None:
         self.bursts: list[Burst] = []
         self.numbers: list[Number] = []
         self.corpses: list[Corpse] = []
@@ -46,12 +45,12 @@ class TransientEffects:
         self._shapes: dict[tuple[int, str], tuple[Patch, float]] = {}  # by source and ability
         self._serial = 0
 
-    def follow(self, view: View) -> bool:
-        """Takes in the next view, and says whether time jumped."""
+    def update(self, view: View) -> bool:
+        """Consumes the next view's events. Returns whether time jumped."""
         now_s = view.tick / TICK_RATE
         jumped = view.jumped or now_s < self._seconds
         if jumped:
-            self._forget()
+            self._reset()
         self._seconds = now_s
         earlier, self.units = self.units, {unit.id: unit for unit in view.units}
         self._shapes = {key: kept for key, kept in self._shapes.items() if now_s < kept[1]}
@@ -63,23 +62,16 @@ class TransientEffects:
                 self._shapes[effect.source, effect.art] = patch_of(effect), now_s + _SHAPE_KEPT_S
         self.origins = origins
         for event in view.events:
-            self._take(event, view, earlier)
+            self._on_event(event, view, earlier)
 
-        self.bursts = [
-            self._carried(burst)
-            for burst in self.bursts[-_MAX_BURSTS:]
-            if now_s < burst.born_s + burst.life_s
-        ]
-        self.numbers = [
-            n for n in self.numbers[-_MAX_NUMBERS:] if now_s < n.born_s + numbers.LIFE_S
-        ]
+        bursts = (it for it in self.bursts[-_MAX_BURSTS:] if now_s < it.born_s + it.life_s)
+        self.bursts = [self._moved_with_unit(burst) for burst in bursts]
+        self.numbers = [it for it in self.numbers[-_MAX_NUMBERS:] if now_s < it.born_s + LIFE_S]
         self.corpses = [corpse for corpse in self.corpses if now_s < corpse.born_s + CORPSE_S]
-        self.struck_s = {
-            unit: at for unit, at in self.struck_s.items() if now_s < at + _FLASH_REST_S
-        }
+        self.struck_s = {id: at for id, at in self.struck_s.items() if now_s < at + _FLASH_REST_S}
         return jumped
 
-    def _take(self, event: Event, view: View, earlier: dict[int, UnitScene]) -> None:
+    def _on_event(self, event: Event, view: View, earlier: dict[int, UnitScene]) -> None:
         source = self.units.get(event.source) or earlier.get(event.source)
         target = self.units.get(event.target) or earlier.get(event.target)
         place = event.x, event.y
@@ -96,8 +88,8 @@ class TransientEffects:
             self._burst(event.name, team, _circle(place))
         elif target is None:
             return
-        elif event.what in numbers.STYLES:
-            self._count(event, view, source, target)
+        elif event.what in STYLES:
+            self._on_amount(event, view, source, target)
         elif event.what in (EventKind.LEVEL_UP, EventKind.RESPAWN):
             key = "level_up" if event.what == EventKind.LEVEL_UP else "recall"
             self._burst(key, target.team, _circle((target.x, target.y), 1100), target.id)
@@ -109,19 +101,21 @@ class TransientEffects:
         elif event.what == EventKind.DEATH and target.kind in (UnitKind.MINION, UnitKind.MONSTER):
             self.corpses.append(Corpse(target, self._seconds))
 
-    def _count(self, event: Event, view: View, source: UnitScene | None, target: UnitScene) -> None:
+    def _on_amount(
+        self, event: Event, view: View, source: UnitScene | None, target: UnitScene
+    ) -> None:
         """A player sees the numbers of their own hero, and a spectator those between heroes."""
-        hurt = event.what in _DAMAGE
+        hurt = event.what in DAMAGE_EVENTS
         own = 0 if view.seat is None else view.heroes[view.seat].unit
         heavy = event.amount >= target.max_health * _FLASH_SHARE
         if hurt and (heavy or event.source == own):
             self.struck_s.setdefault(target.id, self._seconds)
         between_heroes = source is not None and source.kind == target.kind == UnitKind.HERO
         if event.amount and (own in (event.source, event.target) if own else between_heroes):
-            self._float(event, target, suffered=hurt and target.id == own)
+            self._add_number(event, target, taken=hurt and target.id == own)
 
-    def _float(self, event: Event, target: UnitScene, suffered: bool) -> None:
-        what = EventKind.PHYSICAL_DAMAGE if suffered else event.what  # all of it is drawn alike
+    def _add_number(self, event: Event, target: UnitScene, taken: bool) -> None:
+        what = EventKind.PHYSICAL_DAMAGE if taken else event.what  # all of it is drawn alike
         now_s = self._seconds
         for index, number in enumerate(self.numbers):
             if (number.what, number.unit) == (what, target.id) and now_s < number.born_s + _MERGE_S:
@@ -130,17 +124,16 @@ class TransientEffects:
         self._serial += 1
         place = (event.x, event.y) if what == EventKind.GOLD else (target.x, target.y)
         minor = target.kind == UnitKind.MINION
-        self.numbers.append(
-            Number(what, event.amount, target.id, place, now_s, self._serial, suffered, minor)
-        )
+        number = Number(what, event.amount, target.id, place, now_s, self._serial, taken, minor)
+        self.numbers.append(number)
 
     def _burst(self, key: str, team: int, patch: Patch, unit: int = 0) -> None:
         self._serial += 1
-        look, tint = style_of(key, team)
-        follows = unit if look.impact in ("blessing", "strike") else 0
-        self.bursts.append(Burst(look, tint, patch, self._seconds, self._serial, follows))
+        style, tint = style_of(key, team)
+        follows = unit if style.impact in ("blessing", "strike") else 0
+        self.bursts.append(Burst(style, tint, patch, self._seconds, self._serial, follows))
 
-    def _carried(self, burst: Burst) -> Burst:
+    def _moved_with_unit(self, burst: Burst) -> Burst:
         unit = self.units.get(burst.unit)
         if unit is None:
             return burst

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.logic.map.terrain import Stroke, Terrain
-from game.logic.model.geometry import Point
 
 Field = NDArray[np.float32]
 
@@ -71,14 +70,12 @@ class Fields:
         terrain = self.terrain
         radius_mm = terrain.base_radius_mm
         bases = self._distance(Stroke((core,), radius_mm) for core in terrain.cores)
-        avenues = self._distance(
-            Stroke(lane, terrain.lane_width_mm // 2) for lane in terrain.lanes[0]
-        )
+        half_mm = terrain.lane_width_mm // 2
+        avenues = self._distance(Stroke(lane, half_mm) for lane in terrain.lanes[0])
         squares = [Stroke((core,), radius_mm * 10 // 21) for core in terrain.cores]
         squares += [Stroke((fountain,), FOUNTAIN_COURT_MM) for fountain in terrain.fountains]
-        squares += [
-            Stroke(ends, 3_500) for ends in zip(terrain.cores, terrain.fountains, strict=True)
-        ]
+        paths = zip(terrain.cores, terrain.fountains, strict=True)
+        squares += [Stroke(ends, 3_500) for ends in paths]
         towers = [tower for lanes in terrain.towers for lane in lanes for tower in lane]
         squares += [Stroke((tower,), TOWER_FOOTING_MM) for tower in towers]
         rim = np.maximum(bases, np.minimum(avenues, -bases - 2.3))
@@ -114,16 +111,11 @@ def _to_outline(stroke: Stroke, x: Field, y: Field) -> Field:
     nearest_sq = np.full((y.size, x.size), np.inf, np.float32)
     inside = np.zeros(nearest_sq.shape, bool)
     for start, end in stroke.segments():
-        (ax, ay), (bx, by) = _metres(start), _metres(end)
+        ax, ay, bx, by = (mm / 1000 for mm in (*start, *end))
         dx, dy = bx - ax, by - ay
         along = np.clip(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy or 1), 0, 1)
-        np.minimum(
-            nearest_sq, (x - ax - along * dx) ** 2 + (y - ay - along * dy) ** 2, out=nearest_sq
-        )
+        distance_sq = (x - ax - along * dx) ** 2 + (y - ay - along * dy) ** 2
+        np.minimum(nearest_sq, distance_sq, out=nearest_sq)
         if stroke.filled and dy:
             inside ^= ((ay > y) != (by > y)) & (x < ax + (y - ay) * dx / dy)
     return np.where(inside, -np.sqrt(nearest_sq), np.sqrt(nearest_sq))
-
-
-def _metres(point: Point) -> tuple[float, float]:
-    return point[0] / 1000, point[1] / 1000

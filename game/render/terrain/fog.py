@@ -31,7 +31,7 @@ class Fog:
         self._minimap = pygame.Surface((0, 0))
         self._minimap_tick = -math.inf
 
-    def follow(self, vision: bytes | None, tick: float, at_once: bool) -> None:
+    def update(self, vision: bytes | None, tick: float, at_once: bool) -> None:
         """`vision` is None for a viewer who sees everything."""
         if vision != self._vision:
             self._vision, self._wanted = vision, self._softened(vision)
@@ -40,9 +40,8 @@ class Fog:
             self._lit[:] = self._wanted
             self._minimap_tick = -math.inf
         else:
-            self._lit += (self._wanted - self._lit) * (
-                1 - math.exp((self._tick - tick) / _EASE_TICKS)
-            )
+            share = 1 - math.exp((self._tick - tick) / _EASE_TICKS)
+            self._lit += (self._wanted - self._lit) * share
         self._tick = tick
 
     def draw(self, surface: pygame.Surface, camera: Camera) -> None:
@@ -74,9 +73,8 @@ class Fog:
                 if run["dark"]:
                     surface.fill(_UNSEEN_LIGHT, box.clip(surface.get_rect()), pygame.BLEND_RGB_MULT)
                 else:
-                    veil = pygame.transform.smoothscale(
-                        wide.subsurface(start, row, width, 2), box.size
-                    )
+                    edge = wide.subsurface(start, row, width, 2)
+                    veil = pygame.transform.smoothscale(edge, box.size)
                     surface.blit(veil, box, None, pygame.BLEND_RGB_MULT)
 
     def minimap(self, side_px: int) -> pygame.Surface:
@@ -84,9 +82,8 @@ class Fog:
             inner = slice(self._margin, self._margin + self._cells)
             cells = pygame.Surface((self._cells, self._cells), pygame.SRCALPHA)
             cells.fill(palette.FOG)
-            pygame.surfarray.pixels_alpha(cells)[:] = (
-                1 - self._lit[inner, inner].T
-            ) * _MINIMAP_ALPHA
+            unseen = 1 - self._lit[inner, inner].T
+            pygame.surfarray.pixels_alpha(cells)[:] = unseen * _MINIMAP_ALPHA
             self._minimap = pygame.transform.smoothscale(cells, (side_px, side_px))
             self._minimap_tick = self._tick
         return self._minimap
@@ -94,9 +91,8 @@ class Fog:
     def _softened(self, vision: bytes | None) -> Field:
         if vision is None:
             return np.ones_like(self._lit)
-        bits = np.unpackbits(
-            np.frombuffer(vision, np.uint8), count=self._cells**2, bitorder="little"
-        )
+        packed = np.frombuffer(vision, np.uint8)
+        bits = np.unpackbits(packed, count=self._cells**2, bitorder="little")
         lit = np.pad(bits.reshape(self._cells, self._cells), self._margin + 1).astype(np.float32)
         lit = lit[:-2] + 2 * lit[1:-1] + lit[2:]
         lit = lit[:, :-2] + 2 * lit[:, 1:-1] + lit[:, 2:]

@@ -30,7 +30,7 @@ class Ground:
         self._terrain = terrain
         self._tiles: dict[Tile, pygame.Surface] = {}  # the least recently used first
         self._px_per_m = 0
-        self._span = range(-MARGIN_M // TILE_M, (terrain.size_mm // 1000 + MARGIN_M) // TILE_M)
+        self._span = -MARGIN_M // TILE_M, (terrain.size_mm // 1000 + MARGIN_M) // TILE_M
         self.preparing = self._prepare()
 
     def _prepare(self) -> Iterator[None]:
@@ -54,7 +54,7 @@ class Ground:
 
     def warm(self, px_per_m: int) -> Iterator[None]:
         self._finish_preparing()
-        for name, scale in sorted(self._painter.pictures):
+        for name, scale in sorted(self._painter.images):
             prop_image(name, scale, px_per_m)
             yield
 
@@ -62,8 +62,8 @@ class Ground:
         self._finish_preparing()
         return pygame.transform.smoothscale(self._overview, (side_px, side_px))
 
-    def draw(self, surface: pygame.Surface, camera: Camera, seconds: float, whole: bool) -> None:
-        """With `whole`, every tile is sharp however long that takes."""
+    def update(self, camera: Camera, whole: bool) -> None:
+        """Paints a few missing tiles, or with `whole` all in the window, and evicts old ones."""
         self._finish_preparing()
         if camera.px_per_m != self._px_per_m:
             self._px_per_m, whole = camera.px_per_m, True
@@ -80,26 +80,24 @@ class Ground:
         for tile in missing:
             self._tiles[tile] = self._painter.paint(tile, camera.px_per_m)
 
-        for tile in shown:
-            corner = tile[0] * side - camera.left_px, tile[1] * side - camera.top_px
-            surface.blit(self._tiles.get(tile) or self._blurred(tile, side), corner)
-        self._water.draw(surface, camera, seconds)
-
         for tile in nearby:
             if tile in self._tiles:
                 self._tiles[tile] = self._tiles.pop(tile)
         while len(self._tiles) > max(len(nearby), _KEPT_BYTES // (4 * side * side)):
             del self._tiles[next(iter(self._tiles))]
 
+    def draw(self, surface: pygame.Surface, camera: Camera, seconds: float) -> None:
+        side = TILE_M * camera.px_per_m
+        for tile in self._around(camera, 0):
+            corner = tile[0] * side - camera.left_px, tile[1] * side - camera.top_px
+            surface.blit(self._tiles.get(tile) or self._blurred(tile, side), corner)
+        self._water.draw(surface, camera, seconds)
+
     def _around(self, camera: Camera, margin_m: float) -> list[Tile]:
         side = TILE_M * camera.px_per_m
-        margin = round(margin_m * camera.px_per_m)
+        margin, (first, end) = round(margin_m * camera.px_per_m), self._span
         columns, rows = (
-            [
-                n
-                for n in range((at - margin) // side, (at + length + margin) // side + 1)
-                if n in self._span
-            ]
+            range(max((at - margin) // side, first), min((at + length + margin) // side + 1, end))
             for at, length in zip((camera.left_px, camera.top_px), camera.size, strict=True)
         )
         return [(column, row) for row in rows for column in columns]

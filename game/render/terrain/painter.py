@@ -76,17 +76,15 @@ class TilePainter:
     def __init__(self) -> None:
         self._props: dict[Tile, list[Prop]] = defaultdict(list)
         self._slabs: dict[Tile, list[Slab]] = defaultdict(list)
-        self.pictures: set[tuple[str, float]] = set()  # every (prop, scale) in use
+        self.images: set[tuple[str, float]] = set()  # every (prop, scale) in use
 
     def prepare(self, fields: Fields) -> Iterator[None]:
-        meadow = (fields.broad * 1.2 + fields.patchy * 1.3 + fields.ragged * 0.45).astype(
-            np.float32
-        )
+        meadow = fields.broad * 1.2 + fields.patchy * 1.3 + fields.ragged * 0.45
         self._layers = []
-        for field, ramp in ((meadow, _MEADOW), (fields.dirt, _DIRT), (fields.water, _WATER)):
+        layers = (meadow.astype(np.float32), fields.dirt, fields.water, fields.rock)
+        for field, ramp in zip(layers, (_MEADOW, _DIRT, _WATER, _ROCK), strict=True):
             self._layers.append((_packed(field), ramp))
             yield
-        self._layers.append((_packed(fields.rock), _ROCK))
         self._distances = _surface([packed for packed, _ in self._layers])
         yield
         self._light = _surface(_light(fields))
@@ -98,7 +96,7 @@ class TilePainter:
         for batch in scatter_props(fields):
             yield
             for prop in batch:
-                self._file(prop)
+                self._add_prop(prop)
         for props in self._props.values():
             props.sort()
 
@@ -112,23 +110,23 @@ class TilePainter:
         enlarged = pygame.transform.smoothscale(self._distances.subsurface(window), (side, side))
         distances = np.asarray(enlarged.get_view("0")).reshape(side, side, 4)
 
-        def wash(layer: int) -> None:
+        def blend(layer: int) -> None:
             packed, ramp = self._layers[layer]
             if ramp[packed[top : window.bottom, left : window.right].min()] >> 24:
                 pixels = ramp.take(distances[..., layer])
                 image.blit(pygame.image.frombuffer(pixels.data, (side, side), "BGRA"))
 
         for layer in range(3):
-            wash(layer)
+            blend(layer)
         self._pave(image, tile, px_per_m)
-        wash(3)
+        blend(3)
         light = pygame.transform.smoothscale(self._light.subsurface(window), (side, side))
         image.blit(light, special_flags=pygame.BLEND_RGB_MULT)
         for _, name, x_m, y_m, scale in self._props.get(tile, ()):
-            picture = prop_image(name, scale, px_per_m)
-            x = round(x_m * px_per_m - picture.width / 2) - tile[0] * side
-            y = round(y_m * px_per_m - picture.height * FOOT_SHARE) - tile[1] * side
-            image.blit(picture, (x, y))
+            sprite = prop_image(name, scale, px_per_m)
+            x = round(x_m * px_per_m - sprite.width / 2) - tile[0] * side
+            y = round(y_m * px_per_m - sprite.height * FOOT_SHARE) - tile[1] * side
+            image.blit(sprite, (x, y))
         return image
 
     def _pave(self, image: pygame.Surface, tile: Tile, px_per_m: int) -> None:
@@ -147,8 +145,8 @@ class TilePainter:
             pygame.draw.polygon(image, slab.colour, outline)
             pygame.draw.aalines(image, slab.colour, True, outline)
 
-    def _file(self, prop: Prop) -> None:
-        self.pictures.add((prop.name, prop.scale))
+    def _add_prop(self, prop: Prop) -> None:
+        self.images.add((prop.name, prop.scale))
         width_m, height_m = (side * prop.scale for side in prop_size_m(prop.name))
         left, top = prop.x_m - width_m / 2, prop.y_m - height_m * FOOT_SHARE
         for tile in _tiles_under(left, top, left + width_m, top + height_m):

@@ -31,33 +31,31 @@ def _team_stone(team: int) -> Colour:
 
 def lay_slabs(fields: Fields) -> Iterator[Slab]:
     terrain = fields.terrain
-    dice = random.Random(3)
+    rng = random.Random(3)
     middle = terrain.size_mm // 2
-    yield from _rings((middle, middle), FORD_RADIUS_M, _WARM_STONE, dice, (2,), palette.WATER, 0.2)
+    yield from _rings((middle, middle), FORD_RADIUS_M, _WARM_STONE, rng, (2,), palette.WATER, 0.2)
     sunken = mix(palette.WATER, _WARM_STONE, 0.2)
     for place in fields.lairs:
-        yield from _rings(place, _LAIR_RADIUS_M, sunken, dice, (2,), palette.WATER_DEEP, 0.35)
-    for team in (0, 1):
+        yield from _rings(place, _LAIR_RADIUS_M, sunken, rng, (2,), palette.WATER_DEEP, 0.35)
+    for team, fountain in enumerate(terrain.fountains):
         stone, inlay = _team_stone(team), palette.TEAM[team]
         radius_m = terrain.base_radius_mm / 1000
-        for slab in _rings(terrain.cores[team], radius_m, stone, dice, (3, 7, 16), inlay):
+        for slab in _rings(terrain.cores[team], radius_m, stone, rng, (3, 7, 16), inlay):
             x_m, y_m = np.array(slab.corners, np.float32).T
             if fields.sample(fields.paved, x_m, y_m).mean() < 0:
                 yield slab
         pale = mix(stone, palette.WHITE, 0.2)
-        yield from _rings(
-            terrain.fountains[team], FOUNTAIN_COURT_MM / 1000, pale, dice, (2, 5), inlay
-        )
+        yield from _rings(fountain, FOUNTAIN_COURT_MM / 1000, pale, rng, (2, 5), inlay)
         for lane in terrain.towers[team]:
             for tower in lane:
-                yield from _rings(tower, TOWER_FOOTING_MM / 1000, stone, dice, (1,), inlay)
+                yield from _rings(tower, TOWER_FOOTING_MM / 1000, stone, rng, (1,), inlay)
 
 
 def _rings(
     centre: Point,
     outer_m: float,
     stone: Colour,
-    dice: random.Random,
+    rng: random.Random,
     inlaid: tuple[int, ...],
     inlay: Colour,
     missing_share: float = 0,
@@ -67,23 +65,19 @@ def _rings(
     width_m = outer_m / courses
     for course in range(courses):
         start_m = course * width_m
-        bands = [(start_m, start_m + width_m, stone)]
+        end_m = start_m + width_m
+        bands = [(start_m, end_m, stone)]
         if course in inlaid:
             split_m = start_m + width_m * 0.68
-            bands = [
-                (start_m, split_m, stone),
-                (split_m, start_m + width_m, mix(stone, inlay, 0.4)),
-            ]
+            bands = [(start_m, split_m, stone), (split_m, end_m, mix(stone, inlay, 0.4))]
         for near_m, far_m, colour in bands:
             count = max(5, round(math.tau * far_m / 1.5))
-            turn = dice.random()
+            turn = rng.random()
             for index in range(count):
-                if course == courses - 1 and dice.random() < missing_share:
+                if course == courses - 1 and rng.random() < missing_share:
                     continue
                 angles = ((index + turn) * math.tau / count, (index + turn + 1) * math.tau / count)
-                worn = mix(
-                    colour, dice.choice((palette.WHITE, palette.SHADOW)), dice.random() * 0.08
-                )
+                worn = mix(colour, rng.choice((palette.WHITE, palette.SHADOW)), rng.random() * 0.08)
                 corners = _outline(centre, max(near_m, 0.2), far_m, *angles)
                 yield Slab(corners, worn, mix(colour, palette.SHADOW, 0.32))
 

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from assets import ASSETS
 from game.logic.model.scene import NEUTRAL
-from game.render.raster import in_screen_format
+from game.render.raster import load_svg
 from game.render.terrain.fields import MARGIN_M, Field, Fields
 
-FOOT_SHARE = 0.85  # a prop stands this far down its picture, in the middle
+FOOT_SHARE = 0.85  # a prop stands this far down its image, in the middle
+_FOLDER = ASSETS / "art" / "scenery"
 _SVG_UNITS_PER_M = 100
 
 _TREES = (  # by team: cool evergreens on the azure side, autumn on the ember side
@@ -35,15 +36,13 @@ class Prop(NamedTuple):
 
 @lru_cache(maxsize=256)
 def prop_image(name: str, scale: float, px_per_m: int) -> pygame.Surface:
-    width_m, height_m = prop_size_m(name)
-    size = (max(1, round(side * scale * px_per_m)) for side in (width_m, height_m))
-    path = ASSETS / "art" / "scenery" / f"{name}.svg"
-    return in_screen_format(pygame.image.load_sized_svg(path, tuple(size)))
+    width, height = (max(1, round(side * scale * px_per_m)) for side in prop_size_m(name))
+    return load_svg((_FOLDER / f"{name}.svg").read_bytes(), (width, height))
 
 
 @lru_cache(maxsize=256)
 def prop_size_m(name: str) -> tuple[float, float]:
-    width, height = pygame.image.load(ASSETS / "art" / "scenery" / f"{name}.svg").size
+    width, height = pygame.image.load(_FOLDER / f"{name}.svg").size
     return width / _SVG_UNITS_PER_M, height / _SVG_UNITS_PER_M
 
 
@@ -85,66 +84,64 @@ def scatter_props(fields: Fields) -> Iterator[list[Prop]]:
     """A batch at a time, so that loading can draw a progress bar in between."""
     yield from _undergrowth(fields)
     yield list(_den_borders(fields))
-    spots = _Scatter(fields, 0.6, 1)
-    in_bush = (spots.at(fields.bush, 0.2) < -0.15) & (spots.at(fields.rock) > 0)
-    yield spots.plant(in_bush, ("brush_a", "brush_b"))
+    sites = _Scatter(fields, 0.6, 1)
+    in_bush = (sites.at(fields.bush, 0.2) < -0.15) & (sites.at(fields.rock) > 0)
+    yield sites.plant(in_bush, ("brush_a", "brush_b"))
 
-    spots = _Scatter(fields, 0.3, 2)
-    rim = abs(spots.at(fields.rock) + 0.5) < 0.12
-    yield spots.plant(rim, _CRAGS, (0.7, 0.9, 1.1), gap_m=0.8)
+    sites = _Scatter(fields, 0.3, 2)
+    rim = abs(sites.at(fields.rock) + 0.5) < 0.12
+    yield sites.plant(rim, _CRAGS, (0.7, 0.9, 1.1), gap_m=0.8)
 
-    spots = _Scatter(fields, 1.0, 3)
-    depth = -spots.at(fields.rock)
-    yield spots.plant((depth > 1) & (depth < 2), ("fern",), lift_m=0.4, behind_m=1)
+    sites = _Scatter(fields, 1.0, 3)
+    depth = -sites.at(fields.rock)
+    yield sites.plant((depth > 1) & (depth < 2), ("fern",), lift_m=0.4, behind_m=1)
     # Units are drawn over the scenery, so a crown may not hang far over ground that is walked on.
-    for spacing_m, scales, low_m, high_m in (
-        (0.6, (0.6, 0.75), 0.9, 2.2),
-        (1.9, (0.9, 1.1), 2, 99),
-    ):
-        spots = _Scatter(fields, spacing_m, 4)
-        depth = -spots.at(fields.rock)
-        wooded = (depth > low_m) & (depth < high_m) & (spots.at(fields.rock, low_m + 0.4) < -0.4)
+    edge, interior = (0.6, (0.6, 0.75), 0.9, 2.2), (1.9, (0.9, 1.1), 2, 99)
+    for spacing_m, scales, low_m, high_m in (edge, interior):
+        sites = _Scatter(fields, spacing_m, 4)
+        depth = -sites.at(fields.rock)
+        wooded = (depth > low_m) & (depth < high_m) & (sites.at(fields.rock, low_m + 0.4) < -0.4)
         for team, names in enumerate(_TREES):
-            side = (spots.x - spots.y + spots.at(fields.broad) * 14 > 0) == team
-            yield spots.plant(wooded & side, names, scales, gap_m=1.45, lift_m=0.35)
+            side = (sites.x - sites.y + sites.at(fields.broad) * 14 > 0) == team
+            yield sites.plant(wooded & side, names, scales, gap_m=1.45, lift_m=0.35)
 
 
 def _undergrowth(fields: Fields) -> Iterator[list[Prop]]:
     for seed, spacing_m in enumerate((0.95, 0.6, 1.7, 3.7), 10):
-        spots = _Scatter(fields, spacing_m, seed)
-        rock, dirt, water = spots.at(fields.rock), spots.at(fields.dirt), spots.at(fields.water)
-        patchy, broad = spots.at(fields.patchy), spots.at(fields.broad)
-        free = (rock > 0.2) & (spots.at(fields.paved) > 0.7) & (spots.at(fields.bush) > 0.2)
+        sites = _Scatter(fields, spacing_m, seed)
+        rock, dirt, water = sites.at(fields.rock), sites.at(fields.dirt), sites.at(fields.water)
+        patchy, broad = sites.at(fields.patchy), sites.at(fields.broad)
+        free = (rock > 0.2) & (sites.at(fields.paved) > 0.7) & (sites.at(fields.bush) > 0.2)
         grass = free & (dirt > 0.2) & (water > 0.8)
         road = free & (dirt < -0.6) & (water > 1.6)
         if seed == 10:
-            yield spots.plant(grass & (patchy > 0.1), ("tuft_a",))
-            yield spots.plant(grass & (patchy < -0.1), ("tuft_b",))
+            yield sites.plant(grass & (patchy > 0.1), ("tuft_a",))
+            yield sites.plant(grass & (patchy < -0.1), ("tuft_b",))
             shore = free & (abs(water) < 0.35) & (dirt > 0.8) & (patchy * broad > 0)
-            yield spots.plant(shore, ("reeds", "reeds", "stone"))
+            yield sites.plant(shore, ("reeds", "reeds", "stone"))
         elif seed == 11:
-            yield spots.plant(free & (abs(dirt - 0.1) < 0.2) & (water > 0.8), ("tuft_a", "tuft_b"))
+            yield sites.plant(free & (abs(dirt - 0.1) < 0.2) & (water > 0.8), ("tuft_a", "tuft_b"))
             for index, name in enumerate(_FLOWERS):
                 bed = (patchy > 0.6) & ((broad * 4 % 3).astype(int) == index)
-                yield spots.plant(grass & bed, (name,), (0.7, 0.9))
+                yield sites.plant(grass & bed, (name,), (0.7, 0.9))
         elif seed == 12:
-            yield spots.plant(road, ("pebbles", "pebbles", "cracks", "flagstones"), (0.7, 1.0))
-            yield spots.plant(grass & (rock < 1.4), ("fern", "fern", "mushrooms", "stone"))
-            yield spots.plant(free & (abs(water + 1.2) < 0.6) & (dirt > 1.5), ("lilies",))
+            yield sites.plant(road, ("pebbles", "pebbles", "cracks", "flagstones"), (0.7, 1.0))
+            yield sites.plant(grass & (rock < 1.4), ("fern", "fern", "mushrooms", "stone"))
+            yield sites.plant(free & (abs(water + 1.2) < 0.6) & (dirt > 1.5), ("lilies",))
         else:
-            yield spots.plant(grass, ("stone", "fern", *_FLOWERS), (0.6, 0.8))
+            yield sites.plant(grass, ("stone", "fern", *_FLOWERS), (0.6, 0.8))
 
 
 def _den_borders(fields: Fields) -> Iterator[Prop]:
     """A broken ring around each camp on dry land, so that an empty one still shows what it is."""
-    dice = random.Random(6)
+    rng = random.Random(6)
     for camp in fields.terrain.camps:
         for step in range(14):
-            out = pygame.Vector2(dice.uniform(2.0, 2.4), 0).rotate(step * 360 / 14)
+            out = pygame.Vector2(rng.uniform(2.0, 2.4), 0).rotate(step * 360 / 14)
             x, y = out + pygame.Vector2(camp.position) / 1000
-            if camp.side != NEUTRAL and dice.random() < 0.75:
-                name = dice.choice(("stone", "stone", "pebbles", "mushrooms"))
-                yield Prop(y, name, x, y, dice.choice((0.8, 1.0)))
+            if camp.side != NEUTRAL and rng.random() < 0.75:
+                name = rng.choice(("stone", "stone", "pebbles", "mushrooms"))
+                yield Prop(y, name, x, y, rng.choice((0.8, 1.0)))
 
 
 def _thinned(places: list[tuple[float, float]], gap_m: float) -> list[tuple[float, float]]:

@@ -1,1 +1,1 @@
-"""What a player sees and touches during a match, on top of the battlefield."""
+"""The match screen: input, HUD and panels, on top of the battlefield."""

@@ -1,13 +1,12 @@
-"""Where the camera looks: at a hero, or wherever the player has scrolled it."""
+"""Camera control: it follows a hero, or scrolls freely."""
 
 import math
 
 from game.logic.model.scene import Action, Point, UnitKind
 from game.presentation.view import View
-from game.ui.match.input.command_builder import Direction
 from game.ui.match.input.controls import Controls
 from game.ui.match.renderer import MatchRenderer
-from game.ui.match.toolkit.view_queries import find_unit
+from game.ui.view_queries import find_unit
 
 PAN_MM_S = 42_000
 _ABOVE_BAR_MM = 200  # puts the hero's body in the middle of what the HUD leaves free
@@ -27,40 +26,33 @@ class CameraController:
         self._last_s = -math.inf
         self._was_alive = False
 
-    def update(self, view: View, attended: bool, locked: bool, now_s: float) -> None:
-        """`locked` is a player's choice. A spectator follows a hero until they move the camera."""
-        renderer, controls = self._renderer, self._controls
-        scroll = controls.scrolling(view) if attended else (0, 0)
-        if view.seat is not None:
-            self._move(view, view.seat, locked and not controls.drag, scroll, now_s)
-            return
-        if scroll != (0, 0):
-            renderer.followed = None
-        if renderer.followed is None:
-            view = view._replace(winner=None)  # a free camera is not pulled to the fallen core
-        self._move(view, renderer.followed, True, scroll, now_s)
+    def update(self, view: View, scrollable: bool, locked: bool, now_s: float) -> None:
+        """`locked` is a player's choice. A spectator follows a hero until they move the camera.
 
-    def _move(
-        self, view: View, seat: int | None, locked: bool, scroll: Direction, now_s: float
-    ) -> None:
-        """A player's dead hero lets the camera go, and takes it back on respawning."""
-        first = self._last_s == -math.inf
+        A player's camera is free while the hero is dead, and returns to it when it respawns.
+        """
+        renderer, controls = self._renderer, self._controls
+        scroll = controls.scrolling(view) if scrollable else (0, 0)
+        if view.seat is None and scroll != (0, 0):
+            renderer.followed = None
+        locked = view.seat is None or (locked and not controls.drag)
+        hero, first = renderer.shown_hero(view), self._last_s == -math.inf
         elapsed_s, self._last_s = min(now_s - self._last_s, _LONGEST_FRAME_S), now_s
-        if view.winner is not None:
-            self._show_ruin(view, elapsed_s)
+        if hero and view.winner is not None:  # a spectator's free camera stays where it is
+            self._pan_to_lost_core(view, elapsed_s)
             return
-        hero = None if seat is None else view.heroes[seat]
+
         unit = find_unit(view, hero.unit) if hero else None
         alive = unit is not None and (unit.action != Action.DEAD or view.seat is None)
         if unit and (first or (alive and (locked or not self._was_alive))):
-            self._follow((unit.x, unit.y), elapsed_s)
+            self._track((unit.x, unit.y), elapsed_s)
         else:
             self._subject, self._lag = None, (0, 0)
             reach_mm = PAN_MM_S * elapsed_s
             self._camera.pan(scroll[0] * reach_mm, scroll[1] * reach_mm)
         self._was_alive = alive
 
-    def _follow(self, subject: Point, elapsed_s: float) -> None:
+    def _track(self, subject: Point, elapsed_s: float) -> None:
         fade = math.exp(-elapsed_s / _GLIDE_S)
         lag_x, lag_y = self._lag[0] * fade, self._lag[1] * fade
         if self._subject and _LEAP_MM[0] < math.dist(subject, self._subject) < _LEAP_MM[1]:
@@ -69,7 +61,7 @@ class CameraController:
         self._subject, self._lag = subject, (lag_x, lag_y)
         self._camera.look_at(subject[0] + lag_x, subject[1] + lag_y + _ABOVE_BAR_MM)
 
-    def _show_ruin(self, view: View, elapsed_s: float) -> None:
+    def _pan_to_lost_core(self, view: View, elapsed_s: float) -> None:
         camera, share = self._camera, 1 - math.exp(-elapsed_s / _FINALE_S)
         for unit in view.units:
             if unit.kind == UnitKind.CORE and unit.team != view.winner:

@@ -1,16 +1,20 @@
-"""When pictures are prepared, and how long a screen waits for them."""
+"""Fills the image caches ahead of a match, and limits how long the loading screen lasts."""
 
 import contextlib
 import math
 import time
 from collections.abc import Callable, Iterator
 
+import pygame
+
 from game.errors import LanestepError
 from game.logic.rules import Rules
 from game.presentation.view import View
+from game.render import palette
 from game.render.battlefield import Battlefield
 from game.render.terrain.ground import ground_of
 from game.ui.app import App
+from game.ui.match.hud.loading_screen import draw_loading
 from game.ui.match.renderer import MatchRenderer
 from game.version import TICK_RATE
 
@@ -21,7 +25,7 @@ _AHEAD_S, _WAITING_S, _SPARE_S = 0.004, 0.04, 0.002
 
 
 def load_ahead(app: App, rules: Callable[[], Rules]) -> Iterator[None]:
-    """A chore for the menus: it fills the caches with all that does not depend on the heroes."""
+    """A background task for the menus: caches all images that do not depend on the heroes."""
     with contextlib.suppress(LanestepError):  # broken rules are named when a match needs them
         battlefield = Battlefield(rules(), app.window.size)
         while battlefield.load(budget_s=_AHEAD_S) < 1:
@@ -30,30 +34,42 @@ def load_ahead(app: App, rules: Callable[[], Rules]) -> Iterator[None]:
 
 
 class Preloader:
-    """Only the ground must be ready, or the first frame would stall the window and its link.
+    """Loads a little in each frame, and decides when the loading screen ends.
 
-    Any other picture is made when it is first drawn, so a match in progress waits for none.
+    Only the ground must be ready, or the first frame would stall the window and the connection. Any
+    other image is made when it is first drawn, so a match in progress waits for none.
     """
 
     def __init__(self, renderer: MatchRenderer, live: bool) -> None:
         """`live` is false for a recording, which stands still meanwhile."""
         self._renderer = renderer
         self._live = live
-        self._prepared = 0.0
+        self._view: View | None = None
+        self._prepared = self._progress = 0.0
         self._first_view_s = math.inf
         self._done = False
 
-    def advance(self, view: View | None, now_s: float) -> float:
-        """Call it every frame. Returns how far the wait is: 1 once the view can be drawn."""
+    def update(self, view: View | None, now_s: float) -> bool:
+        """Call it every frame. Returns whether the wait is over and the view can be drawn."""
+        self._view, self._progress = view, 0.0
         if view:
             self._first_view_s = min(self._first_view_s, now_s)
         if not self._ground_is_ready() or view is None:
-            return 0
+            return False
         waited = (now_s - self._first_view_s) / LONGEST_WAIT_S
         self._done |= waited >= 1 or (self._live and view.tick > OPENING_TICKS)
         if self._prepared < 1:
             self._prepared = self._renderer.load(view, _SPARE_S if self._done else _WAITING_S)
-        return 1 if self._done else max(self._prepared, waited)
+        self._progress = max(self._prepared, waited)
+        return self._done or self._progress >= 1
+
+    def draw(self, surface: pygame.Surface) -> bool:
+        """The loading screen. Without a view it is blank, and False is returned."""
+        self._renderer.canvas.begin(surface)
+        surface.fill(palette.BACKDROP)
+        if self._view:
+            draw_loading(self._renderer.hud(self._view), self._progress)
+        return self._view is not None
 
     def _ground_is_ready(self) -> bool:
         deadline_s = time.perf_counter() + _WAITING_S

@@ -1,6 +1,5 @@
 """The list of this machine's replays."""
 
-import math
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,16 +9,16 @@ import pygame
 
 from game.errors import LanestepError
 from game.logic.rules import load_rules
+from game.match_time import clock_text
 from game.render import palette
-from game.render.icons import icon
 from game.render.palette import Colour
 from game.replay.format import ReplayHeader
 from game.replay.store import ReplayListing, ReplayStore
 from game.ui.app import App
 from game.ui.canvas import WIDTH, MenuCanvas
-from game.ui.match.toolkit.view_queries import clock_text
 from game.ui.screens.hero_picker import draw_portrait
-from game.ui.screens.page import Page
+from game.ui.screens.list_page import ListPage
+from game.ui.view_queries import result_headline
 from game.ui.widgets import Action, Widgets
 from game.version import TEAM_SIZE
 
@@ -27,76 +26,69 @@ _ROWS, _ROW_HEIGHT = 6, 68
 _LEFT, _TOP, _WIDTH = 172, 128, 936
 _FACE, _FACE_PITCH = 40, 43
 _REFRESH_S = 2.0  # while replays are being finished
-_DOUBLE_CLICK_S = 0.4
 
 
-class ReplayBrowser(Page):
+class ReplayBrowser(ListPage):
     def __init__(
         self, app: App, back: Action, store: ReplayStore, watch: Callable[[Path], None]
     ) -> None:
-        super().__init__(app, lambda: self._keep() if self.asking else back())
+        super().__init__(app, lambda: self._cancel() if self.asking else back())
         self.listings = store.listings()
         self.chosen = self.listings[0].path if self.listings else None
         self.asking = False  # whether the chosen one is really to be deleted
-        self.complaint = ""
         self._store = store
         self._watch = watch
-        self._first_row = 0
         self._listed_s = app.now_s
-        self._clicked_s = -math.inf
+
         store.resume_finishing()
 
     def handle(self, event: pygame.Event) -> None:
         key = event.key if event.type == pygame.KEYDOWN and self.chosen else None
-        if event.type == pygame.MOUSEWHEEL:
-            self._first_row -= event.y
-        elif key in (pygame.K_UP, pygame.K_DOWN):
+        if key in (pygame.K_UP, pygame.K_DOWN):
             self._move_choice(1 if key == pygame.K_DOWN else -1)
         elif key == pygame.K_RETURN and self.chosen and not self.asking:
             self._watch(self.chosen)
         else:
             super().handle(event)
 
-    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
-        text, stale = self.app.text, self.app.now_s - self._listed_s > _REFRESH_S
+    def update(self) -> None:
+        stale = self.app.now_s - self._listed_s > _REFRESH_S
         if stale and any(listing.awaits_track for listing in self.listings):
             self._refresh()
+        super().update()
+
+    def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
+        text = self.app.text
         self.dialog(text("replay.title"), (140, 40, 1000, 640))
         folder = str(self._store.folder)
         canvas.text(folder, (1108, 80), 13, palette.TEXT_DIM, anchor="midright", width=700)
         self._list(canvas, widgets)
-        canvas.text(self.complaint, (_LEFT, 566), 15, palette.WARNING, width=700)
+        canvas.text(self.error, (_LEFT, 566), 15, palette.WARNING, width=700)
         if self.asking:
             canvas.text(text("replay.sure"), (_LEFT, 626), 18, palette.WARNING, bold=True)
-            widgets.button(
-                "confirm", (692, 602, 180, 48), text("replay.yes"), self._delete, "large"
-            )
-            widgets.button("keep", (888, 602, 220, 48), text("replay.keep"), self._keep, "primary")
+            self.button("confirm", (692, 602, 180, 48), "replay.yes", self._delete, "large")
+            self.button("keep", (888, 602, 220, 48), "replay.keep", self._cancel, "primary")
             return
-        widgets.button("back", (_LEFT, 602, 140, 48), text("common.back"), self.back, "large")
+        self.button("back", (_LEFT, 602, 140, 48), "common.back", self.back, "large")
         if self.chosen:
             # Not where the confirmation will be, so that a double click deletes nothing.
             ask, watch = partial(setattr, self, "asking", True), partial(self._watch, self.chosen)
-            widgets.button("delete", (328, 602, 140, 48), text("replay.delete"), ask, "large")
-            widgets.button("watch", (888, 602, 220, 48), text("replay.watch"), watch, "primary")
+            self.button("delete", (328, 602, 140, 48), "replay.delete", ask, "large")
+            self.button("watch", (888, 602, 220, 48), "replay.watch", watch, "primary")
 
     def _list(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text = self.app.text
-        canvas.plate((_LEFT, _TOP, _WIDTH, _ROWS * _ROW_HEIGHT + 6), palette.BACKDROP, 190)
-        if not self.listings:
-            canvas.text(text("replay.none"), (WIDTH / 2, 310), 18, anchor="center")
-            canvas.paragraph(text("replay.none_explained"), (WIDTH / 2, 346), 600, anchor="center")
-        hidden = max(0, len(self.listings) - _ROWS)
-        self._first_row = min(max(self._first_row, 0), hidden)
-        if hidden:
-            more = text("replay.more", count=len(self.listings))
-            canvas.text(more, (1108, 566), 13, palette.TEXT_DIM, anchor="midright")
-        for row, listing in enumerate(self.listings[self._first_row :][:_ROWS]):
-            box = (_LEFT + 4, _TOP + 4 + row * _ROW_HEIGHT, _WIDTH - 8, _ROW_HEIGHT - 2)
-            canvas.plate(box, palette.PANEL_LIGHT, 200, radius=2)
+        rows = self.rows(self.listings, (_LEFT, _TOP, _WIDTH, _ROWS * _ROW_HEIGHT + 6), _ROW_HEIGHT)
+        for row, (listing, box) in enumerate(rows):
             self._row(canvas, listing, box[1] + box[3] / 2)
             choose, chosen = partial(self._click_row, listing.path), listing.path == self.chosen
             widgets.button(f"replay.{row}", box, "", choose, "tile", selected=chosen)
+        if not self.listings:
+            canvas.text(text("replay.none"), (WIDTH / 2, 310), 18, anchor="center")
+            canvas.paragraph(text("replay.none_explained"), (WIDTH / 2, 346), 600, anchor="center")
+        if len(self.listings) > _ROWS:
+            more = text("replay.more", count=len(self.listings))
+            canvas.text(more, (1108, 566), 13, palette.TEXT_DIM, anchor="midright")
 
     def _row(self, canvas: MenuCanvas, listing: ReplayListing, y: float) -> None:
         about, summary, left = listing.about, listing.summary, _LEFT + 20
@@ -116,10 +108,10 @@ class ReplayBrowser(Page):
             edge = palette.GOLD if seat == about.seat else palette.TEAM[team]
             canvas.plate((x - 1, y - 21, _FACE + 2, _FACE + 2), edge, radius=2)
             draw_portrait(canvas, load_rules(), hero, team, (x, y - 20, _FACE, _FACE))
-        canvas.image(icon("sword", canvas.px(18)), (middle, y))
+        canvas.icon("sword", (middle, y), 18)
         for team, kills in enumerate(summary.kills if summary else ()):
-            spot, colour = (middle + (29 if team else -29), y), palette.TEAM_LIGHT[team]
-            canvas.text(str(kills), spot, 18, colour, bold=True, anchor="center")
+            at, colour = (middle + (29 if team else -29), y), palette.TEAM_LIGHT[team]
+            canvas.text(str(kills), at, 18, colour, bold=True, anchor="center")
         right = _LEFT + _WIDTH - 20
         length = clock_text(summary.last_tick) if summary else ""
         canvas.text(length, (right, y - 12), 18, bold=True, anchor="midright")
@@ -133,29 +125,23 @@ class ReplayBrowser(Page):
             return text(f"replay.{state}"), palette.TEXT_DIM
         if summary.winner is None:
             return text("replay.no_winner"), palette.TEXT
-        if about.seat is None:
-            team = text(f"common.team_{summary.winner}")
-            return text("result.wins", team=team), palette.TEAM_LIGHT[summary.winner]
-        if about.seat // TEAM_SIZE == summary.winner:
-            return text("result.victory"), palette.GOLD
-        return text("result.defeat"), palette.DANGER
+        return result_headline(text, about.seat, summary.winner)
 
     def _click_row(self, path: Path) -> None:
-        again = path == self.chosen and self.app.now_s - self._clicked_s < _DOUBLE_CLICK_S
-        self.chosen, self._clicked_s = path, self.app.now_s
-        self._keep()
-        if again:
+        self.chosen = path
+        self._cancel()
+        if self.double_click(path, self.app.now_s):
             self._watch(path)
 
     def _move_choice(self, rows: int) -> None:
         paths = [listing.path for listing in self.listings]
         row = min(max(paths.index(self.chosen or paths[0]) + rows, 0), len(paths) - 1)
         self.chosen = paths[row]
-        self._first_row = min(max(self._first_row, row - _ROWS + 1), row)
-        self._keep()
+        self.first_row = min(max(self.first_row, row - _ROWS + 1), row)
+        self._cancel()
 
-    def _keep(self) -> None:
-        self.asking, self.complaint = False, ""
+    def _cancel(self) -> None:
+        self.asking, self.error = False, ""
 
     def _delete(self) -> None:
         assert self.chosen
@@ -163,11 +149,11 @@ class ReplayBrowser(Page):
         try:
             self._store.delete(self.chosen)
         except LanestepError as error:
-            self.complaint = self.app.text("replay.not_deleted", cause=error)
+            self.error = self.app.text("replay.not_deleted", cause=error)
         self._refresh()
 
     def _refresh(self) -> None:
         self.listings, self._listed_s = self._store.listings(), self.app.now_s
         if all(listing.path != self.chosen for listing in self.listings):
             self.chosen = self.listings[0].path if self.listings else None
-            self.asking, self._first_row = False, 0
+            self.asking, self.first_row = False, 0

@@ -1,40 +1,28 @@
-"""Which hero to take over, asked above the paused replay."""
+"""The dialog that asks which hero to take over, above the paused replay."""
 
 from collections.abc import Callable
 from functools import partial
 
-from game.presentation.view import View
+from game.match_time import clock_text
 from game.render import palette
 from game.ui.app import App
 from game.ui.canvas import MenuCanvas
-from game.ui.match.renderer import MatchRenderer
-from game.ui.match.toolkit import skin
-from game.ui.match.toolkit.view_queries import clock_text, respawn_s
+from game.ui.match.toolkit.canvas import HudFrame
 from game.ui.screens.hero_picker import draw_portrait
 from game.ui.screens.page import Page
+from game.ui.view_queries import respawn_s
 from game.ui.widgets import Action, Widgets
 from game.version import TEAM_SIZE
 
 
 class HeroChoice(Page):
     def __init__(
-        self,
-        app: App,
-        back: Action,
-        renderer: MatchRenderer,
-        view: View,
-        take: Callable[[int], None],
+        self, app: App, back: Action, hud: HudFrame, seat: int, take: Callable[[int], None]
     ) -> None:
         super().__init__(app, back)
-        self.seat = renderer.followed or 0
-        self._rules = renderer.rules
-        self._names = renderer.names(view)
-        self._view = view
+        self.seat = seat
+        _, self._rules, self._view, self._names = hud
         self.accept = self._play = lambda: take(self.seat)
-
-    def draw_background(self) -> None:
-        surface = self.canvas.surface
-        surface.blit(skin.wash(surface.size, palette.BACKDROP, 170))
 
     def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text, view = self.app.text, self._view
@@ -55,5 +43,5 @@ class HeroChoice(Page):
             canvas.text(state, (left + 60, top + 144), 13, colour, anchor="center")
             choose, chosen = partial(setattr, self, "seat", hero.seat), hero.seat == self.seat
             widgets.button(f"seat.{hero.seat}", box, "", choose, "tile", selected=chosen)
-        widgets.button("back", (322, 556, 140, 48), text("common.cancel"), self.back, "large")
-        widgets.button("play", (738, 556, 220, 48), text("replay.play"), self._play, "primary")
+        self.button("back", (322, 556, 140, 48), "common.cancel", self.back, "large")
+        self.button("play", (738, 556, 220, 48), "replay.play", self._play, "primary")

@@ -1,13 +1,13 @@
-"""The bar that shows where in the match we are, what is indexed, and where things happened."""
+"""A replay's seek bar: the position, the part that is indexed, and the highlights."""
 
 from collections.abc import Sequence
 
+from game.match_time import clock_text
 from game.render import palette
 from game.replay.format import Highlight
 from game.replay.replay_source import ReplaySource
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import CENTRE, Box, HudCanvas
-from game.ui.match.toolkit.view_queries import clock_text
 from game.version import TICK_RATE
 
 HEIGHT = 54
@@ -23,7 +23,7 @@ class Timeline:
     def __init__(self, source: ReplaySource) -> None:
         self.box: Box = (0, 0, 1, HEIGHT)
         self._source = source
-        self._moments: tuple[Highlight, ...] = ()
+        self._highlights: tuple[Highlight, ...] = ()
         self._chunks_read = 0
 
     def tick_at(self, x: float) -> int:
@@ -34,15 +34,15 @@ class Timeline:
     def x_of(self, tick: float) -> float:
         return self.box[0] + _offset(tick, self._source.last_tick, self.box[2])
 
-    def moment_at(self, x: float, y: float) -> Highlight | None:
-        in_row = [it for it in self._moments if abs(self.box[1] + _ROWS[it.what] - y) <= _REACH]
+    def highlight_at(self, x: float, y: float) -> Highlight | None:
+        in_row = [it for it in self._highlights if abs(self.box[1] + _ROWS[it.what] - y) <= _REACH]
         nearest = min(in_row, key=lambda it: abs(self.x_of(it.tick) - x), default=None)
         return nearest if nearest and abs(self.x_of(nearest.tick) - x) <= _REACH else None
 
     def draw(self, canvas: HudCanvas, tick: float, lit: bool) -> None:
         fresh = self._source.chunks[self._chunks_read :]
         self._chunks_read += len(fresh)
-        self._moments += tuple(moment for chunk in fresh for moment in chunk.moments)
+        self._highlights += tuple(highlight for chunk in fresh for highlight in chunk.moments)
         left, y = self.x_of(0), self.box[1] + _BAR_Y
         for until, colour in (
             (self._source.last_tick or 1, skin.NIGHT),
@@ -50,17 +50,17 @@ class Timeline:
             (tick, palette.TRIM),
         ):
             canvas.fill((left, y - _BAR_HEIGHT / 2, self.x_of(until) - left, _BAR_HEIGHT), colour)
-        canvas.card(self.box, _paint_moments, self._moments, self._source.last_tick)
+        canvas.card(self.box, _paint_highlights, self._highlights, self._source.last_tick)
         canvas.disc(self.x_of(tick), y, 22 if lit else 18, skin.NIGHT)
         canvas.disc(self.x_of(tick), y, 18 if lit else 14, palette.GOLD)
 
     def draw_label(self, canvas: HudCanvas, x: float, y: float) -> None:
         """What a click here would go to."""
         words = clock_text(self.tick_at(x))
-        if moment := self.moment_at(x, y):
-            team = canvas.say(f"common.team_{moment.team}")
-            happening = canvas.say(f"replay.moment_{moment.what}", team=team)
-            words = f"{clock_text(moment.tick)}  {happening}"
+        if highlight := self.highlight_at(x, y):
+            team = canvas.tr(f"common.team_{highlight.team}")
+            event_text = canvas.tr(f"replay.moment_{highlight.what}", team=team)
+            words = f"{clock_text(highlight.tick)}  {event_text}"
         draw_note(canvas, words, x, self.box[1] - 6)
 
 
@@ -75,11 +75,11 @@ def _offset(tick: float, last_tick: int, width: float) -> float:
     return _INSET + (width - 2 * _INSET) * tick / max(last_tick, 1)
 
 
-def _paint_moments(card: HudCanvas, moments: Sequence[Highlight], last_tick: int) -> None:
+def _paint_highlights(card: HudCanvas, highlights: Sequence[Highlight], last_tick: int) -> None:
     for minute in range(60 * TICK_RATE, last_tick, 60 * TICK_RATE):
         x = _offset(minute, last_tick, card.width)
         card.fill((x, _BAR_Y - _BAR_HEIGHT / 2, 1.5, _BAR_HEIGHT), palette.PANEL)
-    for moment in moments:
-        glyph, side = _GLYPHS[moment.what]
-        image = skin.tinted(glyph, card.px(side), palette.TEAM[moment.team])
-        card.centred(image, _offset(moment.tick, last_tick, card.width), _ROWS[moment.what])
+    for highlight in highlights:
+        glyph, side = _GLYPHS[highlight.what]
+        image = skin.tinted(glyph, card.px(side), palette.TEAM[highlight.team])
+        card.centred(image, _offset(highlight.tick, last_tick, card.width), _ROWS[highlight.what])

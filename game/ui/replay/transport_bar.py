@@ -1,23 +1,31 @@
-"""The strip under a replay's picture: the timeline and a row of buttons."""
+"""The transport bar under a replay: the timeline and a row of buttons."""
 
-from functools import lru_cache, partial
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import pygame
 
+from game.match_time import clock_text
 from game.presentation.replay_player import ReplayPlayer
 from game.render import palette, raster
-from game.ui.app import App
-from game.ui.match.toolkit.canvas import CENTRE, Box, HudCanvas
-from game.ui.match.toolkit.view_queries import clock_text
+from game.ui.app import MOUSE_EVENTS, App
+from game.ui.match.hud.spectator_bar import VISIONS
+from game.ui.match.toolkit.canvas import LIT_FILL, Box, HudCanvas
 from game.ui.replay.timeline import HEIGHT as TIMELINE_HEIGHT
 from game.ui.replay.timeline import LEAD_IN_TICKS, Timeline, draw_note
 from game.ui.widgets import Action
 
 HEIGHT = 108
 _ROW_HEIGHT = 38
-_LIT_FILL = (112, 84, 36)
-_VISIONS = {0: "common.team_0", None: "hud.both", 1: "common.team_1"}
+
+_TRANSPORT = {  # each button's left edge and width
+    "step_back": (136, 44),
+    "toggle": (184, 64),
+    "step_on": (252, 44),
+    "slower": (316, 38),
+    "faster": (424, 38),
+}
 _SIGNS = {
     "play": "M7 3 21 12 7 21z",
     "pause": "M5 4h5v16H5zM14 4h5v16h-5z",
@@ -29,18 +37,6 @@ _SIGNS = {
 }
 
 
-class TransportActions(NamedTuple):
-    back: Action
-    take_over: Action
-    toggle_camera: Action
-
-
-class TransportState(NamedTuple):
-    following: bool
-    obstacle: str  # to taking over, as a key of the texts
-    remark: str
-
-
 class Button(NamedTuple):
     rect: pygame.Rect
     action: Action
@@ -48,7 +44,8 @@ class Button(NamedTuple):
 
 
 class TransportBar:
-    def __init__(self, app: App, playback: ReplayPlayer, actions: TransportActions) -> None:
+    def __init__(self, app: App, playback: ReplayPlayer, actions: Mapping[str, Action]) -> None:
+        """`actions` are by the key of their button."""
         self.buttons: dict[str, Button] = {}  # as last drawn
         self.timeline = Timeline(playback.source)
         self._app = app
@@ -59,47 +56,40 @@ class TransportBar:
     def lay_out(self, size: tuple[int, int]) -> None:
         self.canvas = canvas = HudCanvas.fitting(size, self._app.settings.language)
         self._top = canvas.height - HEIGHT
-        self.above = pygame.Rect(0, 0, size[0], canvas.px(self._top))  # is left for the picture
+        self._row_y = canvas.height - _ROW_HEIGHT - 8 + _ROW_HEIGHT / 2  # the buttons' middle
+        self.above = pygame.Rect(0, 0, size[0], canvas.px(self._top))  # left for the match
         self.timeline.box = (8, self._top + 5, canvas.width - 16, TIMELINE_HEIGHT)
 
     def handle(self, event: pygame.Event) -> bool:
-        """True if the event was the deck's."""
-        if event.type not in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        """True if the event was the bar's."""
+        if event.type not in MOUSE_EVENTS:
             return False
         dragging, (x, y) = self._playback.held, self._mouse
         if event.type == pygame.MOUSEMOTION:
             if dragging:
                 self._playback.seek(self.timeline.tick_at(x))
         elif event.button == pygame.BUTTON_LEFT and event.type == pygame.MOUSEBUTTONUP:
-            self.let_go()
+            self._playback.held = False
         elif event.button == pygame.BUTTON_LEFT and self._on_timeline:
-            moment = self.timeline.moment_at(x, y)
-            self._playback.held = moment is None
-            self._playback.seek(moment.tick - LEAD_IN_TICKS if moment else self.timeline.tick_at(x))
+            highlight = self.timeline.highlight_at(x, y)
+            self._playback.held = highlight is None
+            tick = highlight.tick - LEAD_IN_TICKS if highlight else self.timeline.tick_at(x)
+            self._playback.seek(tick)
         elif event.button == pygame.BUTTON_LEFT and (button := self._pointed_at()):
             self._app.sounds.cue("click")
             button.action()
         return dragging or y >= self._top
 
-    def let_go(self) -> None:
-        self._playback.held = False
-
-    def draw(self, surface: pygame.Surface, state: TransportState) -> None:
+    def draw(self, surface: pygame.Surface, following: bool, refusal: str, status: str) -> None:
+        """`refusal` is the key of the text that says why the match cannot be taken over."""
         canvas, playback = self.canvas, self._playback
         canvas.begin(surface)
         surface.fill(palette.PANEL, (0, self.above.bottom, *surface.size))
         canvas.fill((0, self._top, canvas.width + 1, 2), palette.TRIM)
         self.timeline.draw(canvas, playback.tick, playback.held or self._on_timeline)
         self._draw_transport(canvas)
-        canvas.text(
-            state.remark,
-            640,
-            self._row(0, 0)[1] + 19,
-            15,
-            palette.WARNING,
-            width=canvas.width - 1330,
-        )
-        self._draw_choices(canvas, state)
+        canvas.text(status, 640, self._row_y, 15, palette.WARNING, width=canvas.width - 1330)
+        self._draw_choices(canvas, following, refusal)
 
     def draw_hint(self) -> None:
         canvas = self.canvas
@@ -107,7 +97,7 @@ class TransportBar:
             self.timeline.draw_label(canvas, *self._mouse)
         elif (button := self._pointed_at()) and button.hint:
             x = button.rect.centerx / canvas.scale
-            draw_note(canvas, canvas.say(button.hint), x, self._top - 1)
+            draw_note(canvas, canvas.tr(button.hint), x, self._top - 1)
 
     @property
     def _mouse(self) -> tuple[float, float]:
@@ -118,60 +108,50 @@ class TransportBar:
         return self.canvas.rect(self.timeline.box).collidepoint(self._app.mouse)
 
     def _pointed_at(self) -> Button | None:
-        return next(
-            (it for it in self.buttons.values() if it.rect.collidepoint(self._app.mouse)), None
-        )
+        buttons = self.buttons.values()
+        return next((it for it in buttons if it.rect.collidepoint(self._app.mouse)), None)
 
     def _row(self, left: float, width: float) -> Box:
         return left, self.canvas.height - _ROW_HEIGHT - 8, width, _ROW_HEIGHT
 
     def _draw_transport(self, canvas: HudCanvas) -> None:
-        playback, y = self._playback, self._row(0, 0)[1] + _ROW_HEIGHT / 2
-        self._button("back", self._row(20, 96), self._actions.back, canvas.say("common.back"))
+        playback, y = self._playback, self._row_y
+        self._button("back", self._row(20, 96), canvas.tr("common.back"))
         playing = "again" if playback.at_end else "play" if playback.paused else "pause"
-        for key, sign, left, width, action in (
-            ("step_back", "step_back", 136, 44, partial(playback.step, -1)),
-            ("toggle", playing, 184, 64, playback.toggle),
-            ("step_on", "step_on", 252, 44, partial(playback.step, 1)),
-            ("slower", "slower", 316, 38, partial(playback.change_speed, -1)),
-            ("faster", "faster", 424, 38, partial(playback.change_speed, 1)),
-        ):
-            self._button(key, self._row(left, width), action, lit=key == "toggle")
+        for key, (left, width) in _TRANSPORT.items():
+            self._button(key, self._row(left, width), lit=key == "toggle")
+            sign = playing if key == "toggle" else key
             canvas.centred(_sign(sign, canvas.px(22)), left + width / 2, y)
         colour = palette.TEXT if playback.speed == 1 else palette.GOLD
-        canvas.text(f"{playback.speed:g}×", 389, y, 18, colour, CENTRE, bold=True)
+        canvas.label(f"{playback.speed:g}×", 389, y, 18, colour)
         taken = canvas.text(clock_text(playback.tick), 484, y, 18, bold=True)
         length = f"/ {clock_text(playback.source.last_tick)}"
         canvas.text(length, 492 + taken, y, 18, palette.TEXT_DIM)
 
-    def _draw_choices(self, canvas: HudCanvas, state: TransportState) -> None:
+    def _draw_choices(self, canvas: HudCanvas, following: bool, refusal: str) -> None:
         playback, left = self._playback, canvas.width - 680
-        canvas.glyph("eye", left + 14, self._row(0, 0)[1] + _ROW_HEIGHT / 2, 24)
-        for place, (team, words) in enumerate(_VISIONS.items()):
-            box, choose = (
-                self._row(left + 36 + 84 * place, 80),
-                partial(setattr, playback, "vision", team),
-            )
-            label, lit = canvas.say(words), team == playback.vision
-            self._button(f"vision.{team}", box, choose, label, lit, "replay_hint.vision")
-        label = canvas.say("replay.following" if state.following else "hud.free_camera")
-        box = self._row(left + 304, 136)
-        self._button("camera", box, self._actions.toggle_camera, label, state.following)
-        box, label = self._row(left + 460, 200), canvas.say("replay.take_over")
-        self._button("take_over", box, self._actions.take_over, label, hint=state.obstacle)
-        if state.obstacle:
-            canvas.wash(box, palette.PANEL, 150)
+        canvas.glyph("eye", left + 14, self._row_y, 24)
+        for place, (team, words) in enumerate(VISIONS.items()):
+            box = self._row(left + 36 + 84 * place, 80)
+            label, lit = canvas.tr(words), team == playback.vision
+            self._button(f"vision.{team}", box, label, lit, "replay_hint.vision")
+        label = canvas.tr("replay.following" if following else "hud.free_camera")
+        self._button("camera", self._row(left + 304, 136), label, following)
+        box, label = self._row(left + 460, 200), canvas.tr("replay.take_over")
+        self._button("take_over", box, label, hint=refusal)
+        if refusal:
+            canvas.shade(box, palette.PANEL, 150)
 
     def _button(
-        self, key: str, box: Box, action: Action, label: str = "", lit: bool = False, hint: str = ""
+        self, key: str, box: Box, label: str = "", lit: bool = False, hint: str = ""
     ) -> None:
         canvas, (left, top, width, height) = self.canvas, box
         rect = canvas.rect(box)
-        self.buttons[key] = Button(rect, action, hint or f"replay_hint.{key}")
+        self.buttons[key] = Button(rect, self._actions[key], hint or f"replay_hint.{key}")
         edge = palette.GOLD if lit or rect.collidepoint(self._app.mouse) else palette.BORDER
-        canvas.plate(box, edge, _LIT_FILL if lit else palette.PANEL_LIGHT, 255)
+        canvas.plate(box, edge, LIT_FILL if lit else palette.PANEL_LIGHT, 255)
         x, y = left + width / 2, top + height / 2
-        canvas.text(label, x, y, 15, align=CENTRE, bold=True, width=width - 8)
+        canvas.label(label, x, y, 15, width=width - 8)
 
 
 @lru_cache(maxsize=2 * len(_SIGNS))

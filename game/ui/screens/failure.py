@@ -1,4 +1,4 @@
-"""Why a room could not be entered, or why the stay in it ended."""
+"""The error dialog: a room could not be joined, a connection was lost, or a replay failed."""
 
 from game.render import palette
 from game.ui.app import App
@@ -23,9 +23,6 @@ class FailureScreen(Page):
         self.dialog(self.title, (340, top, 600, height))
         canvas.paragraph(self.cause, (372, top + 100), 536, 17, palette.TEXT)
         row = top + height - 76
-        widgets.button(
-            "back", (372, row, 140, 48), self.app.text("common.back"), self.back, "large"
-        )
+        self.button("back", (372, row, 140, 48), "common.back", self.back, "large")
         if self._retry:
-            label = self.app.text("connecting.retry")
-            widgets.button("retry", (708, row, 200, 48), label, self._retry, "primary")
+            self.button("retry", (708, row, 200, 48), "connecting.retry", self._retry, "primary")

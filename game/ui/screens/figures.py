@@ -1,16 +1,16 @@
-"""Heroes and structures standing on a page."""
+"""Draws a hero or a structure on a menu page."""
 
 from game.logic.model.scene import Action
 from game.render import palette, rig
 from game.render.sprites import sprite
-from game.ui.canvas import MenuCanvas, Spot
+from game.ui.canvas import MenuCanvas, Position
 
 
 def draw_figure(
     canvas: MenuCanvas,
     art: str,
     team: int,
-    feet: Spot,
+    feet: Position,
     units_per_m: float,
     time_s: float,
     facing: int = 1,

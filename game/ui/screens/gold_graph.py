@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import pygame
 
+from game.match_time import clock_text
 from game.render import palette
 from game.ui.canvas import Box, MenuCanvas
 from game.version import TICK_RATE
@@ -13,11 +14,6 @@ GoldHistory = Sequence[tuple[int, int, int]]  # a tick, and what each team had e
 
 _ROUND_GOLD = 500
 _SMOOTHING = 2  # the curve is drawn this much larger and scaled down
-
-
-def clock_text(tick: float) -> str:
-    minutes, seconds = divmod(int(tick) // TICK_RATE, 60)
-    return f"{minutes}:{seconds:02}"
 
 
 def draw_gold_graph(canvas: MenuCanvas, box: Box, history: GoldHistory, last_tick: int) -> None:
@@ -49,11 +45,11 @@ def _curve(
     width, half = size[0] * _SMOOTHING, size[1] * _SMOOTHING // 2
     points = [(time * width, half * (1 - lead)) for time, lead in shares]
     area = [(points[0][0], half), *points, (points[-1][0], half)]
-    renderer = pygame.Surface((width, 2 * half), pygame.SRCALPHA)
+    image = pygame.Surface((width, 2 * half), pygame.SRCALPHA)
     for team in (0, 1):
-        renderer.set_clip((0, team * half, width, half))
-        renderer.fill((*palette.TEAM[team], 0))
-        pygame.draw.polygon(renderer, (*palette.TEAM[team], 110), area)
-        pygame.draw.lines(renderer, palette.TEAM_LIGHT[team], False, points, line_px * _SMOOTHING)
-    renderer.set_clip(None)
-    return pygame.transform.smoothscale(renderer, size)
+        image.set_clip((0, team * half, width, half))
+        image.fill((*palette.TEAM[team], 0))
+        pygame.draw.polygon(image, (*palette.TEAM[team], 110), area)
+        pygame.draw.lines(image, palette.TEAM_LIGHT[team], False, points, line_px * _SMOOTHING)
+    image.set_clip(None)
+    return pygame.transform.smoothscale(image, size)

@@ -5,34 +5,28 @@ from functools import partial
 
 from game.logic.rules import Rules, tooltips
 from game.render import palette
-from game.render.icons import icon, portrait
+from game.render.icons import portrait
 from game.ui.app import App
-from game.ui.backdrop import glow
 from game.ui.canvas import LINE_SPACING, Box, MenuCanvas
-from game.ui.keys import Control, key_label
+from game.ui.keys import SLOT_CONTROLS, key_label
 from game.ui.screens.figures import draw_figure
 from game.ui.screens.reach_diagram import draw_reach
+from game.ui.view_queries import hero_art
 from game.ui.widgets import Widgets
 
 _LEFT, _WIDTH = 330, 620
 _TEXT_LEFT, _TEXT_WIDTH = 590, 340
 _TILES_A_ROW = 6
-_CONTROLS = (Control.ABILITY_1, Control.ABILITY_2, Control.ABILITY_3, Control.ULTIMATE)
 _ROLES = ("tank", "fighter", "assassin", "mage", "marksman", "support")
 _DIAGRAM_TOP = 550
 
 
-def figure_of(rules: Rules, hero: str) -> str:
-    """A modded hero may borrow another's art."""
-    return rules.heroes[hero].art or hero
-
-
 def draw_portrait(canvas: MenuCanvas, rules: Rules, hero: str, team: int, box: Box) -> None:
-    """A question mark for a hero that is left to chance."""
+    """A question mark for a hero that is picked at random."""
     left, top, side, _ = box
     middle = (left + side / 2, top + side / 2)
     if hero in rules.heroes:
-        canvas.image(portrait(figure_of(rules, hero), canvas.px(side), team), middle)
+        canvas.image(portrait(hero_art(rules, hero), canvas.px(side), team), middle)
     else:
         canvas.plate(box, palette.PANEL_LIGHT, radius=1)
         canvas.text("?", middle, side * 0.6, palette.TRIM, bold=True, anchor="center")
@@ -45,7 +39,7 @@ class HeroPicker:
         self._choose = choose
         by_role = sorted(rules.heroes, key=lambda key: _ROLES.index(rules.heroes[key].role))
         self._tiles = [*by_role, ""]
-        self._keys = [key_label(app.settings.keys[control]) for control in _CONTROLS]
+        self._keys = [key_label(app.settings.keys[control]) for control in SLOT_CONTROLS[:4]]
         self._ability = 1  # 0 is the passive
         self._ability_since_s = app.now_s
 
@@ -61,12 +55,12 @@ class HeroPicker:
             box = (middle - side / 2, top, side, side)
             draw_portrait(canvas, self._rules, hero, team, box)
             if hero:
-                badge = icon(f"role_{self._rules.heroes[hero].role}", canvas.px(18))
+                badge = f"role_{self._rules.heroes[hero].role}"
                 canvas.oval((box[0] + side - 24, top + side - 24, 22, 22), palette.INK, 220)
-                canvas.image(badge, (box[0] + side - 13, top + side - 13))
+                canvas.icon(badge, (box[0] + side - 13, top + side - 13), 18)
             colour = palette.GOLD if hero == chosen else palette.TEXT
-            spot = (middle, top + side + 13)
-            canvas.text(self._name(hero), spot, 13, colour, anchor="center", width=pitch - 4)
+            at = (middle, top + side + 13)
+            canvas.text(self.name(hero), at, 13, colour, anchor="center", width=pitch - 4)
             choose = partial(self._choose, hero)
             widgets.button(f"hero.{hero}", box, "", choose, "tile", selected=hero == chosen)
             if widgets.hovers(box):
@@ -79,70 +73,62 @@ class HeroPicker:
 
     def _line_up(self, canvas: MenuCanvas, team: int) -> None:
         heroes, middle = self._tiles[:-1], _LEFT + _WIDTH / 2
-        canvas.image(glow(palette.TRIM, canvas.px(160), 70), (middle, 460))
+        canvas.glow(palette.TRIM, (middle, 460), 160, 70)
         for row in (0, 1):
             for index in range(row, len(heroes), 2):
                 x = middle + 510 * ((index + 0.5) / len(heroes) - 0.5)
-                art, time_s = figure_of(self._rules, heroes[index]), self._app.now_s + index * 0.37
+                art, time_s = hero_art(self._rules, heroes[index]), self._app.now_s + index * 0.37
                 facing = 1 if x < middle else -1
                 draw_figure(canvas, art, team, (x, 448 + row * 92), 44, time_s, facing)
         advice = self._app.text("lobby.random_advice")
         canvas.text(advice, (middle, 590), 16, anchor="center")
 
-    def _name(self, key: str) -> str:
-        language = self._app.settings.language
-        return tooltips.name(self._rules, key, language) if key else self._app.text("lobby.random")
+    def name(self, hero: str) -> str:
+        spec, language = self._rules.heroes.get(hero), self._app.settings.language
+        return spec.name.say(language) if spec else self._app.text("lobby.random")
 
     def _preview(self, canvas: MenuCanvas, widgets: Widgets, key: str, team: int) -> None:
-        hero, language, now_s = (
-            self._rules.heroes[key],
-            self._app.settings.language,
-            self._app.now_s,
-        )
-        canvas.image(glow(palette.signature(key), canvas.px(124), 170), (456, 456))
-        draw_figure(canvas, figure_of(self._rules, key), team, (450, 540), 76, now_s)
+        hero, now_s = self._rules.heroes[key], self._app.now_s
+        language = self._app.settings.language
+        canvas.glow(palette.signature(key), (456, 456), 124, 170)
+        draw_figure(canvas, hero_art(self._rules, key), team, (450, 540), 76, now_s)
         role = tooltips.role_name(hero.role, language)
         width = canvas.text(role, (466, 584), 15, palette.TEXT_DIM, anchor="center")
-        canvas.image(icon(f"role_{hero.role}", canvas.px(22)), (450 - width / 2, 584))
-        width = canvas.text(self._name(key), (_TEXT_LEFT, 322), 26, bold=True, width=200)
-        spot = (_TEXT_LEFT + width + 12, 326)
-        canvas.text(
-            hero.title.say(language), spot, 14, palette.TRIM, width=_TEXT_WIDTH - width - 12
-        )
+        canvas.icon(f"role_{hero.role}", (450 - width / 2, 584), 22)
+        width = canvas.text(self.name(key), (_TEXT_LEFT, 322), 26, bold=True, width=200)
+        title, at = hero.title.say(language), (_TEXT_LEFT + width + 12, 326)
+        canvas.text(title, at, 14, palette.TRIM, width=_TEXT_WIDTH - width - 12)
 
         kit = [hero.passive.key, *(ability.key for ability in self._rules.kits[key][:4])]
         labels = [self._app.text("lobby.passive"), *self._keys]
         for index, (ability, label) in enumerate(zip(kit, labels, strict=True)):
             box = (_TEXT_LEFT + index * 62, 350, 52, 52)
-            canvas.image(icon(ability, canvas.px(52)), (box[0] + 26, 376))
+            canvas.icon(ability, (box[0] + 26, 376), 52)
             canvas.text(label, (box[0] + 26, 413), 12, palette.TEXT_DIM, anchor="center", width=60)
-            show = partial(self._show_ability, index)
-            widgets.button(
-                f"ability.{index}", box, "", show, "tile", selected=index == self._ability
-            )
-            if widgets.hovers(box) and index != self._ability:
+            show, selected = partial(self._show_ability, index), index == self._ability
+            widgets.button(f"ability.{index}", box, "", show, "tile", selected=selected)
+            if widgets.hovers(box) and not selected:
                 show()
         self._explain(canvas, kit[self._ability])
         if self._ability:
             box = (_TEXT_LEFT, _DIAGRAM_TOP, _TEXT_WIDTH, 68)
             shown, time_s = self._rules.kits[key][self._ability - 1], now_s - self._ability_since_s
-            draw_reach(canvas, box, shown, figure_of(self._rules, key), team, time_s)
+            draw_reach(canvas, box, shown, hero_art(self._rules, key), team, time_s)
 
     def _explain(self, canvas: MenuCanvas, ability: str) -> None:
         language = self._app.settings.language
-        canvas.text(self._name(ability), (_TEXT_LEFT, 440), 17, palette.GOLD, bold=True)
+        name = tooltips.name(self._rules, ability, language)
+        canvas.text(name, (_TEXT_LEFT, 440), 17, palette.GOLD, bold=True)
         top = 463
         if self._ability:
             cost = tooltips.cost_line(self._rules, ability, language, 1, None)
             canvas.text(cost, (_TEXT_LEFT, top), 13, palette.TEAM_LIGHT[0], width=_TEXT_WIDTH)
             top += 22
         tooltip = tooltips.tooltip(self._rules, ability, language)
-        size = 14
-        while size > 9 and (
-            top + len(canvas.lines(tooltip, size, _TEXT_WIDTH)) * size * LINE_SPACING
-            > _DIAGRAM_TOP + 8
-        ):
-            size -= 1
+        for size in range(14, 8, -1):  # the largest that fits, or else the smallest
+            height = len(canvas.lines(tooltip, size, _TEXT_WIDTH)) * size * LINE_SPACING
+            if top + height <= _DIAGRAM_TOP + 8:
+                break
         canvas.paragraph(tooltip, (_TEXT_LEFT, top), _TEXT_WIDTH, size, palette.TEXT)
 
     def _show_ability(self, index: int) -> None:

@@ -1,4 +1,4 @@
-"""Before hosting: a name and, if wanted, a password."""
+"""The Host screen: the player's name and an optional password."""
 
 from collections.abc import Callable
 
@@ -24,5 +24,5 @@ class HostScreen(Page):
         self.caption("common.password", password)
         hint = text("host.no_password")
         widgets.field("password", password, MAX_PASSWORD, self._host, hint=hint, secret=True)
-        widgets.button("back", (422, 492, 140, 48), text("common.back"), self.back, "large")
-        widgets.button("host", (618, 492, 240, 48), text("host.open"), self._host, "primary")
+        self.button("back", (422, 492, 140, 48), "common.back", self.back, "large")
+        self.button("host", (618, 492, 240, 48), "host.open", self._host, "primary")

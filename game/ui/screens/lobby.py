@@ -8,17 +8,14 @@ import pygame
 from msgspec.structs import replace
 
 from game.client.client import Client
-from game.logic.rules import tooltips
 from game.protocol.limits import BotLevel
 from game.protocol.messages import Configure, Kick, MemberInfo, Pick, RoomState
 from game.render import palette
-from game.render.icons import icon
 from game.ui.app import App
 from game.ui.canvas import WIDTH, Box, MenuCanvas
 from game.ui.keys import key_label
 from game.ui.screens.hero_picker import HeroPicker, draw_portrait
-from game.ui.screens.page import Page
-from game.ui.screens.room_chat import RoomChat
+from game.ui.screens.room_chat import RoomChat, RoomPage
 from game.ui.screens.sync_picker import compose_sync_picker
 from game.ui.widgets import Action, Style, Widgets
 from game.version import TEAM_SIZE
@@ -28,36 +25,34 @@ _COLUMN_WIDTH = 298
 _SEAT_PITCH = 60
 _LOWER_TOP, _LOWER_HEIGHT = 446, 258
 _SPECTATOR_ROWS = 3
-_ECHO_S = 1.0  # how long a click is shown without the relay's confirmation
+_UNCONFIRMED_S = 1.0  # how long a click is shown without the relay's confirmation
 
 
-class LobbyScreen(Page):
+class LobbyScreen(RoomPage):
     def __init__(
-        self, app: App, leave: Action, client: Client, chat: RoomChat, invite: Sequence[str] | None
+        self, app: App, leave: Action, client: Client, chat: RoomChat | None, invite: Sequence[str]
     ) -> None:
-        """`invite` holds the addresses to tell friends, and is None in a match against bots."""
-        super().__init__(app, back=leave if invite is None else lambda: self.widgets.focus(None))
-        self._leave = leave
-        self._client = client
-        self.chat = chat
+        """`invite` holds the addresses to tell friends, and is empty in a match against bots."""
+        super().__init__(app, leave, client, chat)
+        if chat is None:
+            self.back = leave
         self.invite = invite
         self._picker = HeroPicker(app, client.rules, lambda hero: self._pick(hero=hero))
         self._keys = {control.value: key_label(key) for control, key in app.settings.keys.items()}
-        self._wish = Pick(0, "", ready=False)
-        self._wish_until_s = self._copied_until_s = -1.0
+        self._selection = Pick(0, "", ready=False)
+        self._unconfirmed_until_s = self._copied_until_s = -1.0
         self._showing_syncs = False  # in the place of the heroes
 
-    def handle(self, event: pygame.Event) -> None:
-        if self.invite is not None:
-            self.chat.handle(event, self)
-        super().handle(event)
+    def build_view(self) -> None:
+        """Shows the relay's state of the own seat, unless a recent pick is still unconfirmed."""
+        me = self.client.me
+        if me and me.seat is not None and self.app.now_s > self._unconfirmed_until_s:
+            self._selection = Pick(me.seat // TEAM_SIZE, me.hero, me.ready)
 
     def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
-        room, me = self._client.room, self._client.me
+        room, me = self.client.room, self.client.me
         if room is None or me is None:
             return
-        if me.seat is not None and self.app.now_s > self._wish_until_s:
-            self._wish = Pick(me.seat // TEAM_SIZE, me.hero, me.ready)
         self._heading(room)
         for team in (0, 1):
             self._team(room, me, team)
@@ -65,10 +60,10 @@ class LobbyScreen(Page):
             choose = partial(self._configure, room, "sync") if me.id == room.owner else None
             compose_sync_picker(self, room.sync, choose, self._toggle_syncs)
         else:
-            self._picker.compose(canvas, widgets, self._wish.hero, self._wish.team)
+            self._picker.compose(canvas, widgets, self._selection.hero, self._selection.team)
         corner = (_COLUMNS[0], _LOWER_TOP, _COLUMN_WIDTH, _LOWER_HEIGHT)
-        if self.invite is None:
-            self._primer(corner)
+        if self.chat is None:
+            self._how_to_play(corner)
         else:
             self.chat.compose(self, corner)
         self._options(room, me)
@@ -77,17 +72,17 @@ class LobbyScreen(Page):
     def _heading(self, room: RoomState) -> None:
         canvas, text = self.canvas, self.app.text
         owner = next((member.name for member in room.members if member.id == room.owner), "")
-        title = text("menu.play") if self.invite is None else text("common.game_of", name=owner)
+        title = text("menu.play") if self.chat is None else text("common.game_of", name=owner)
         width = canvas.text(title, (24, 40), 26, palette.TRIM, bold=True, width=440)
         if room.locked:
-            canvas.image(icon("lock", canvas.px(22)), (24 + width + 20, 41))
+            canvas.icon("lock", (24 + width + 20, 41), 22)
         if self.invite:
             address, *others = self.invite
             y = 32 if others else 40
             width = canvas.text(address, (1150, y), 22, bold=True, anchor="midright", width=440)
-            spot = (1138 - width, y + 1)
+            at = (1138 - width, y + 1)
             lead_in = text("lobby.offline" if address.startswith("127.") else "lobby.invite")
-            canvas.text(lead_in, spot, 15, palette.TEXT_DIM, anchor="midright")
+            canvas.text(lead_in, at, 15, palette.TEXT_DIM, anchor="midright")
             if others:
                 also = text("lobby.also", addresses="   ".join(others[:3]))
                 canvas.text(also, (1150, 58), 13, palette.TEXT_DIM, anchor="midright", width=620)
@@ -97,9 +92,8 @@ class LobbyScreen(Page):
     def _team(self, room: RoomState, me: MemberInfo, team: int) -> None:
         canvas, text, left = self.canvas, self.app.text, _COLUMNS[team]
         canvas.panel((left, 76, _COLUMN_WIDTH, 358))
-        canvas.text(
-            text(f"common.team_{team}"), (left + 14, 101), 19, palette.TEAM[team], bold=True
-        )
+        name = text(f"common.team_{team}")
+        canvas.text(name, (left + 14, 101), 19, palette.TEAM[team], bold=True)
         seated = {member.seat: member for member in room.members}
         seats = range(team * TEAM_SIZE, (team + 1) * TEAM_SIZE)
         if me.seat is not None and me.seat not in seats and not set(seats) <= seated.keys():
@@ -111,41 +105,37 @@ class LobbyScreen(Page):
                 self._player(room, me, seated[seat], team, box)
             else:
                 canvas.plate(box, palette.BACKDROP, 130)
-                canvas.image(icon("bot", canvas.px(26)), (box[0] + 28, box[1] + 27))
+                canvas.icon("bot", (box[0] + 28, box[1] + 27), 26)
                 bot = text("lobby.bot", level=text(f"lobby.{room.bot_level}"))
                 canvas.text(bot, (box[0] + 62, box[1] + 27), 15, palette.TEXT_DIM)
 
     def _player(
         self, room: RoomState, me: MemberInfo, member: MemberInfo, team: int, box: Box
     ) -> None:
-        canvas, text, rules = self.canvas, self.app.text, self._client.rules
+        canvas, rules = self.canvas, self.client.rules
         left, top, width, _ = box
         hero, ready = member.hero, member.ready
         if member.id == me.id:
-            hero, ready = self._wish.hero, self._wish.ready
+            hero, ready = self._selection.hero, self._selection.ready
         tint = palette.mix(palette.PANEL, palette.TEAM_DARK[team], 0.45)
         canvas.plate(box, tint, border=palette.GOLD if member.id == me.id else None)
         draw_portrait(canvas, rules, hero, team, (left + 4, top + 4, 47, 47))
         taken = canvas.text(member.name, (left + 62, top + 17), 16, bold=True, width=140)
-        if member.id == room.owner and self.invite is not None:
-            canvas.image(icon("crown", canvas.px(17)), (left + 75 + taken, top + 17))
-        known = hero in rules.heroes
-        line = tooltips.name(rules, hero, self.app.settings.language) if known else ""
-        canvas.text(
-            line or text("lobby.random"), (left + 62, top + 39), 13, palette.TEAM_LIGHT[team]
-        )
-        if self.invite is not None and member.rtt_ms:  # which is 0 until it is measured
+        if member.id == room.owner and self.chat:
+            canvas.icon("crown", (left + 75 + taken, top + 17), 17)
+        canvas.text(self._picker.name(hero), (left + 62, top + 39), 13, palette.TEAM_LIGHT[team])
+        if self.chat and member.rtt_ms:  # which is 0 until it is measured
             colour = palette.WARNING if member.lagging else palette.TEXT_DIM
-            spot = (left + width - 62, top + 39)
-            canvas.text(f"{member.rtt_ms} ms", spot, 12, colour, anchor="midright")
+            at = (left + width - 62, top + 39)
+            canvas.text(f"{member.rtt_ms} ms", at, 12, colour, anchor="midright")
         if me.id == room.owner != member.id:
             self._kick_button(member, (left + width - 56, top + 29, 50, 22))
             if ready:
-                canvas.image(icon("check", canvas.px(22)), (left + width - 31, top + 15))
+                canvas.icon("check", (left + width - 31, top + 15), 22)
         elif ready:
-            canvas.image(icon("check", canvas.px(28)), (left + width - 31, top + 27))
+            canvas.icon("check", (left + width - 31, top + 27), 28)
 
-    def _primer(self, box: Box) -> None:
+    def _how_to_play(self, box: Box) -> None:
         """With nobody to chat with, the corner says how to play."""
         canvas, text, (left, top, width, _) = self.canvas, self.app.text, box
         canvas.panel(box)
@@ -164,24 +154,22 @@ class LobbyScreen(Page):
         self.caption("lobby.bot_level", box)
         levels = {level: text(f"lobby.{level}") for level in get_args(BotLevel)}
         widgets.choice("bots", box, levels, room.bot_level, partial(configure, "bot_level"), owns)
-        box = (left, _LOWER_TOP + (214 if self.invite is None else 70), width, 30)
+        box = (left, _LOWER_TOP + (214 if self.chat is None else 70), width, 30)
         label = text("sync.button", name=text(f"sync.{room.sync}"))
         widgets.button("syncs", box, label, self._toggle_syncs)
-        if self.invite is None:
-            canvas.paragraph(
-                text(f"lobby.about_{room.bot_level}"), (left, _LOWER_TOP + 86), width, 14
-            )
+        if self.chat is None:
+            about = text(f"lobby.about_{room.bot_level}")
+            canvas.paragraph(about, (left, _LOWER_TOP + 86), width, 14)
             return
         box = (left, _LOWER_TOP + 128, width, 30)
         self.caption("lobby.spectators", box)
         labels = {True: text("lobby.allowed"), False: text("lobby.forbidden")}
-        widgets.choice(
-            "watch", box, labels, room.spectators, partial(configure, "spectators"), owns
-        )
+        allow = partial(configure, "spectators")
+        widgets.choice("watch", box, labels, room.spectators, allow, owns)
         viewers = [member for member in room.members if member.seat is None]
         for row, member in enumerate(viewers[:_SPECTATOR_ROWS]):
             y = box[1] + 46 + row * 24
-            canvas.image(icon("eye", canvas.px(18)), (left + 10, y))
+            canvas.icon("eye", (left + 10, y), 18)
             canvas.text(member.name, (left + 28, y), 14, width=180)
             if owns and member.id != me.id:
                 self._kick_button(member, (left + width - 50, y - 11, 50, 22))
@@ -190,43 +178,41 @@ class LobbyScreen(Page):
             canvas.text(more, (left + 28, box[1] + 115), 13, palette.TEXT_DIM)
 
     def _footer(self, room: RoomState, me: MemberInfo) -> None:
-        text, ready = self.app.text, self._wish.ready
-        self.widgets.button(
-            "leave", (330, 646, 130, 50), text("common.leave"), self._leave, "large"
-        )
+        text, ready = self.app.text, self._selection.ready
+        self.button("leave", (330, 646, 130, 50), "common.leave", self.leave, "large")
         players = [member for member in room.members if member.seat is not None]
         if me.seat is not None:
             label = "cancel_ready" if ready else "ready" if len(players) > 1 else "start"
             style: Style = "large" if ready else "primary"
             toggle = partial(self._pick, ready=not ready)
-            self.widgets.button("ready", (730, 646, 220, 50), text(f"lobby.{label}"), toggle, style)
-        if self._client.reconnecting:
+            self.button("ready", (730, 646, 220, 50), f"lobby.{label}", toggle, style)
+        if self.client.reconnecting:
             status = text("lobby.reconnecting")
         elif len(players) > 1 or me.seat is None:
             count = sum(member.ready for member in players)
             status = text("lobby.ready_count", ready=count, players=len(players))
         else:
-            status = "" if self.invite is None else text("lobby.alone")
+            status = "" if self.chat is None else text("lobby.alone")
         self.canvas.text(status, (WIDTH / 2 - 45, 671), 15, anchor="center", width=250)
 
     def _configure(self, room: RoomState, key: str, value: object) -> None:
-        self._client.send(replace(Configure(room.bot_level, room.spectators), **{key: value}))
+        self.client.send(replace(Configure(room.bot_level, room.spectators), **{key: value}))
 
     def _toggle_syncs(self) -> None:
         self._showing_syncs = not self._showing_syncs
 
     def _kick_button(self, member: MemberInfo, box: Box) -> None:
-        kick = partial(self._client.send, Kick(member.id))
-        self.widgets.button(f"kick.{member.id}", box, self.app.text("lobby.kick"), kick, "small")
+        kick = partial(self.client.send, Kick(member.id))
+        self.button(f"kick.{member.id}", box, "lobby.kick", kick, "small")
 
     def _pick(self, **changes: object) -> None:
-        """A spectator can browse the heroes too, but tells nobody."""
-        self._wish = replace(self._wish, **changes)
+        """A spectator can browse the heroes too, but sends nothing."""
+        self._selection = replace(self._selection, **changes)
         if changes.get("ready"):
             self.app.sounds.cue("ready")
-        self._wish_until_s = self.app.now_s + _ECHO_S
-        if self._client.me and self._client.me.seat is not None:
-            self._client.send(self._wish)
+        self._unconfirmed_until_s = self.app.now_s + _UNCONFIRMED_S
+        if self.client.me and self.client.me.seat is not None:
+            self.client.send(self._selection)
 
     def _copy(self, address: str) -> None:
         pygame.scrap.put_text(address)

@@ -1,4 +1,4 @@
-"""The first screen."""
+"""The main menu."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -6,9 +6,7 @@ from functools import lru_cache
 import pygame
 
 from game.render import palette
-from game.render.icons import icon
 from game.ui.app import App
-from game.ui.backdrop import glow
 from game.ui.canvas import WIDTH, MenuCanvas
 from game.ui.fonts import font
 from game.ui.screens.figures import draw_figure
@@ -38,15 +36,15 @@ class MainMenu(Page):
         for index, (art, team, feet, scale) in enumerate(_CAST):
             draw_figure(canvas, art, team, feet, scale, self.app.now_s + index * 0.37, 1 - 2 * team)
         middle = WIDTH / 2
-        canvas.image(glow(palette.TRIM, canvas.px(110), 110), (middle, 84))
-        canvas.image(icon("logo", canvas.px(96)), (middle, 84))
+        canvas.glow(palette.TRIM, (middle, 84), 110, 110)
+        canvas.icon("logo", (middle, 84), 96)
         canvas.image(_wordmark(canvas.px(78)), (middle, 176))
         canvas.text(self.app.text("menu.motto"), (middle, 240), 17, anchor="center")
         pitch = min(62, 380 / len(self._entries))
         for index, (key, action) in enumerate(self._entries.items()):
             box = (middle - 140, 292 + index * pitch, 280, pitch - 12)
             style: Style = "large" if index else "primary"
-            widgets.button(key, box, self.app.text(f"menu.{key}"), action, style)
+            self.button(key, box, f"menu.{key}", action, style)
         self.settings_warning(710)
 
 

@@ -1,6 +1,7 @@
 """What the screens around a match share: a backdrop, a canvas, widgets, and Esc to go back."""
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 
 import pygame
 from msgspec.structs import replace
@@ -10,12 +11,14 @@ from game.render import palette
 from game.ui.app import App
 from game.ui.backdrop import draw_backdrop
 from game.ui.canvas import WIDTH, Box, MenuCanvas
-from game.ui.widgets import ENTER, Action, Widgets
+from game.ui.widgets import ENTER, Action, Style, Widgets
 
 MAX_PASSWORD = 64
 
 
 class Page(ABC):
+    """The base of every menu screen. A subclass paints in `compose` and acts in `update`."""
+
     def __init__(self, app: App, back: Action) -> None:
         self.app = app
         self.back = back
@@ -29,7 +32,7 @@ class Page(ABC):
 
     @abstractmethod
     def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
-        """Paint this frame and name its widgets."""
+        """Paints this frame and declares its widgets, whose actions run only outside `draw`."""
 
     def layout(self, size: tuple[int, int]) -> None:
         if size != self._size:
@@ -48,18 +51,27 @@ class Page(ABC):
         else:
             self.widgets.handle(event)
 
-    def draw(self, surface: pygame.Surface, now_s: float) -> None:
+    def update(self) -> None:
+        self.widgets.update()
+        name = plain_text(self.typed["name"])[:MAX_NAME]
+        if "name" in self.widgets.elements and name and name != self.app.settings.name:
+            self.app.apply(replace(self.app.settings, name=name))
+
+    def build_view(self) -> None:  # noqa: B027
+        """Nothing to do: a page is drawn straight from its own state."""
+
+    def draw(self, surface: pygame.Surface) -> None:
         self.canvas.surface = surface
-        self.draw_background()
+        if self is self.app.screens[0]:
+            draw_backdrop(self.canvas, self.app.now_s)
+        else:  # a match or a replay shows underneath
+            surface.blit(_dimming(surface.size))
         self.widgets.begin()
         self.compose(self.canvas, self.widgets)
         if self.next_focus:
             self.widgets.focus(self.next_focus, select=self._opening)
         self.next_focus, self._opening = None, False
-        self.widgets.finish(now_s)
-
-    def draw_background(self) -> None:
-        draw_backdrop(self.canvas, self.app.now_s)
+        self.widgets.finish(self.app.now_s)
 
     def close(self) -> None:
         self.widgets.close()
@@ -71,22 +83,31 @@ class Page(ABC):
         self.canvas.text(title, (left + 32, top + 38), 26, palette.TRIM, bold=True)
         self.canvas.rule(left + 32, top + 68, width - 64)
 
+    def button(
+        self, key: str, box: Box, text_key: str, action: Action, style: Style, enabled: bool = True
+    ) -> None:
+        """A button whose label is looked up in the texts."""
+        self.widgets.button(key, box, self.app.text(text_key), action, style, enabled=enabled)
+
     def caption(self, key: str, box: Box) -> None:
         """The label above a field."""
         self.canvas.text(self.app.text(key), (box[0], box[1] - 14), 14, palette.TEXT_DIM)
 
     def name_field(self, box: Box, submit: Action = lambda: None) -> None:
         """The player's name, which is stored as it is typed. Left empty, it stays as it was."""
-        stored = self.app.settings.name
-        typed = self.widgets.field("name", box, MAX_NAME, submit, hint=stored)
-        name = plain_text(typed)[:MAX_NAME]
-        if name and name != stored:
-            self.app.apply(replace(self.app.settings, name=name))
+        self.widgets.field("name", box, MAX_NAME, submit, hint=self.app.settings.name)
 
     def settings_warning(self, y: float) -> None:
         if self.app.settings_problem:
             warning = self.app.text("settings.problem", cause=self.app.settings_problem)
             height = 20 * len(self.canvas.lines(warning, 14, 1160)) + 10
             self.canvas.plate((40, y - height, 1200, height), palette.INK, 240, palette.WARNING)
-            spot = (WIDTH / 2, y - height + 15)
-            self.canvas.paragraph(warning, spot, 1160, 14, palette.WARNING, "center")
+            at = (WIDTH / 2, y - height + 15)
+            self.canvas.paragraph(warning, at, 1160, 14, palette.WARNING, "center")
+
+
+@lru_cache(maxsize=1)
+def _dimming(size: tuple[int, int]) -> pygame.Surface:
+    image = pygame.Surface(size, pygame.SRCALPHA)
+    image.fill((*palette.BACKDROP, 170))
+    return image

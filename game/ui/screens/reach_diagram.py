@@ -39,7 +39,7 @@ def draw_reach(
     )
     canvas.plate(box, palette.BACKDROP, 170)
     rect = canvas.rect(box)
-    canvas.surface.blit(_renderer(markup, width, rect.size), rect)
+    canvas.surface.blit(_diagram_image(markup, width, rect.size), rect)
     if reach and ability.aim != "direction":
         target = ("minion_melee", 1 - team) if ability.aim != "ally" else ("kaida", team)
         draw_figure(canvas, *target, (left + start + reach, top + ground), _UNITS_PER_M, 0, -1)
@@ -59,5 +59,5 @@ def _outline(shape: Shape, reach: float, radius: float, share: float) -> str:
 
 
 @lru_cache(maxsize=9)
-def _renderer(markup: str, width: float, size: tuple[int, int]) -> pygame.Surface:
+def _diagram_image(markup: str, width: float, size: tuple[int, int]) -> pygame.Surface:
     return raster.rasterise(markup, (0, 0, width, width * size[1] / size[0]), size)

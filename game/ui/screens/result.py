@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import pygame
-
 from game.client.client import Client, Phase
 from game.logic.model.scene import HeroScene
 from game.logic.rules import tooltips
+from game.match_time import clock_text
 from game.presentation.view import View
+from game.protocol.messages import Rematch
 from game.render import palette
-from game.render.icons import icon
 from game.ui.app import App
-from game.ui.backdrop import glow
 from game.ui.canvas import WIDTH, MenuCanvas
-from game.ui.match.toolkit.view_queries import surrendered_team
-from game.ui.screens.gold_graph import GoldHistory, clock_text, draw_gold_graph
+from game.ui.screens.gold_graph import GoldHistory, draw_gold_graph
 from game.ui.screens.hero_picker import draw_portrait
-from game.ui.screens.page import Page
-from game.ui.screens.room_chat import RoomChat
+from game.ui.screens.room_chat import RoomChat, RoomPage
+from game.ui.view_queries import result_headline, score_texts, surrendered_team
 from game.ui.widgets import Action, Widgets
 from game.version import TEAM_SIZE
 
@@ -29,7 +26,7 @@ _ITEMS_LEFT, _ITEM_PITCH = 453, 25
 
 
 class MatchSummary(NamedTuple):
-    """Kept apart from the client, which forgets the match when anyone asks for a rematch."""
+    """A copy of the result, because the client drops the match when anyone asks for a rematch."""
 
     view: View
     names: Sequence[str]  # by seat; "" for a bot
@@ -37,61 +34,43 @@ class MatchSummary(NamedTuple):
     last_tick: int
 
 
-class ResultScreen(Page):
+class ResultScreen(RoomPage):
     def __init__(
-        self,
-        app: App,
-        leave: Action,
-        rematch: Action,
-        client: Client,
-        chat: RoomChat | None,
-        outcome: MatchSummary,
+        self, app: App, leave: Action, client: Client, chat: RoomChat | None, outcome: MatchSummary
     ) -> None:
-        super().__init__(app, back=lambda: self.widgets.focus(None))
+        super().__init__(app, leave, client, chat)
         self.outcome = outcome
-        self._leave = leave
-        self._rematch = rematch
-        self._client = client
-        self._chat = chat
-
-    def handle(self, event: pygame.Event) -> None:
-        if self._chat:
-            self._chat.handle(event, self)
-        super().handle(event)
+        self.wants_rematch = False
 
     def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
-        text, phase = self.app.text, self._client.phase
-        self._verdict(canvas)
+        text, phase = self.app.text, self.client.phase
+        self._headline(canvas)
         for team in (0, 1):
             self._table(canvas, team)
-        left = 330 if self._chat else 20
+        left = 330 if self.chat else 20
         canvas.panel((left, 446, 950 - left, 258))
         canvas.text(text("result.gold_lead"), (left + 18, 470), 16, palette.TRIM, bold=True)
         graph = (left + 66, 494, 860 - left, 176)
         draw_gold_graph(canvas, graph, self.outcome.gold, self.outcome.last_tick)
-        if self._chat:
-            self._chat.compose(self, (20, 446, 298, 258))
+        if self.chat:
+            self.chat.compose(self, (20, 446, 298, 258))
         canvas.panel((962, 446, 298, 258))
         undecided = "watching" if self.outcome.view.seat is None else "offer"
         situation = {Phase.LOBBY: "waiting", Phase.FAILED: "closed"}.get(phase, undecided)
         canvas.paragraph(text(f"result.{situation}"), (982, 478), 258, 15)
-        label, possible = text("result.rematch"), situation in ("offer", "waiting")
-        box = (982, 572, 258, 52)
-        widgets.button("rematch", box, label, self._rematch, "primary", enabled=possible)
-        widgets.button("leave", (982, 636, 258, 48), text("result.menu"), self._leave, "large")
+        box, possible = (982, 572, 258, 52), situation in ("offer", "waiting")
+        self.button("rematch", box, "result.rematch", self._rematch, "primary", possible)
+        self.button("leave", (982, 636, 258, 48), "result.menu", self.leave, "large")
 
-    def _verdict(self, canvas: MenuCanvas) -> None:
+    def _rematch(self) -> None:
+        self.wants_rematch = True
+        self.client.send(Rematch())
+
+    def _headline(self, canvas: MenuCanvas) -> None:
         text, view = self.app.text, self.outcome.view
-        winner = view.winner or 0
-        wins = text("result.wins", team=text(f"common.team_{winner}"))
-        if view.seat is None:
-            verdict, colour = wins, palette.TEAM_LIGHT[winner]
-        elif view.seat // TEAM_SIZE == winner:
-            verdict, colour = text("result.victory"), palette.GOLD
-        else:
-            verdict, colour = text("result.defeat"), palette.DANGER
-        canvas.image(glow(colour, canvas.px(150), 70), (WIDTH / 2, 44))
-        canvas.text(verdict, (WIDTH / 2, 40), 46, colour, bold=True, anchor="center")
+        headline, colour = result_headline(text, view.seat, view.winner or 0)
+        canvas.glow(colour, (WIDTH / 2, 44), 150, 70)
+        canvas.text(headline, (WIDTH / 2, 40), 46, colour, bold=True, anchor="center")
         time, loser = clock_text(self.outcome.last_tick), surrendered_team(view)
         if loser is None:
             length = text("result.length", time=time)
@@ -107,7 +86,7 @@ class ResultScreen(Page):
         x = left + 30 + canvas.text(name, (left + 14, 131), 19, palette.TEAM[team], bold=True)
         score = view.teams[team]
         for glyph, count in (("sword", score.kills), ("tower", score.towers)):
-            canvas.image(icon(glyph, canvas.px(18)), (x, 132))
+            canvas.icon(glyph, (x, 132), 18)
             x += 28 + canvas.text(str(count), (x + 12, 131), 15)
         for column, middle in _COLUMNS.items():
             label = text(f"result.{column}")
@@ -116,7 +95,7 @@ class ResultScreen(Page):
             self._row(canvas, hero, left, 156 + row * _ROW_PITCH)
 
     def _row(self, canvas: MenuCanvas, hero: HeroScene, left: float, top: float) -> None:
-        text, view, rules = self.app.text, self.outcome.view, self._client.rules
+        text, view, rules = self.app.text, self.outcome.view, self.client.rules
         team, y = hero.seat // TEAM_SIZE, top + 25
         tint = palette.mix(palette.PANEL, palette.TEAM_DARK[team], 0.25)
         border = palette.GOLD if hero.seat == view.seat else None
@@ -127,14 +106,9 @@ class ResultScreen(Page):
         played = tooltips.name(rules, hero.hero, self.app.settings.language)
         line = text("result.hero", hero=played, level=hero.level)
         canvas.text(line, (left + 60, y + 11), 12, palette.TEXT_DIM, width=128)
-        cells = {
-            "score": (f"{hero.kills} / {hero.deaths} / {hero.assists}", palette.TEXT),
-            "last_hits": (str(hero.last_hits), palette.TEXT),
-            "gold": (f"{hero.gold_earned:,}", palette.GOLD),
-            "damage": (f"{hero.hero_damage:,}", palette.TEXT),
-        }
-        for column, (figure, colour) in cells.items():
-            canvas.text(figure, (left + _COLUMNS[column], y), 14, colour, anchor="center")
+        for (column, middle), figure in zip(_COLUMNS.items(), score_texts(hero), strict=True):
+            colour = palette.GOLD if column == "gold" else palette.TEXT
+            canvas.text(figure, (left + middle, y), 14, colour, anchor="center")
         share = hero.hero_damage / max(1, *(other.hero_damage for other in view.heroes))
         bar = (left + _COLUMNS["damage"] - 26, y + 12, 52 * share, 3)
         if share:
@@ -143,4 +117,4 @@ class ResultScreen(Page):
             x = left + _ITEMS_LEFT + slot * _ITEM_PITCH
             canvas.plate((x, y - 11.5, 23, 23), palette.BACKDROP, 170, radius=1)
             if item:
-                canvas.image(icon(item, canvas.px(23)), (x, y), "midleft")
+                canvas.icon(item, (x, y), 23, "midleft")

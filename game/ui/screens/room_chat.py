@@ -12,16 +12,17 @@ from game.render.palette import Colour
 from game.ui.app import App
 from game.ui.canvas import Box
 from game.ui.screens.page import Page
-from game.ui.widgets import ENTER
-from game.version import TEAM_SIZE
+from game.ui.view_queries import team_of
+from game.ui.widgets import ENTER, Action
 
 _SIZE = 13
 _LINE_HEIGHT = 19
 _KEPT = 60
+_SHOWN_NOTICES = (NoticeKind.JOINED, NoticeKind.LEFT)
 
 
 class RoomChat:
-    """Outlives the screens that show it, so the talk after a match carries into the lobby."""
+    """Outlives the screens that show it, so messages carry from the result into the lobby."""
 
     def __init__(self, app: App, client: Client) -> None:
         self.messages: deque[tuple[str, Colour]] = deque(maxlen=_KEPT)
@@ -43,7 +44,6 @@ class RoomChat:
             page.next_focus = "chat"
 
     def compose(self, page: Page, box: Box) -> None:
-        self._take_notifications()
         left, top, width, height = box
         canvas = page.canvas
         canvas.panel(box)
@@ -66,12 +66,32 @@ class RoomChat:
         page.typed["chat"] = ""
         self._scrolled_lines = 0
 
-    def _take_notifications(self) -> None:
-        for news in self._client.take_notifications():
-            if isinstance(news, Said):
-                team = 2 if news.seat is None else news.seat // TEAM_SIZE
-                self.messages.append((f"{news.name}: {news.text}", palette.TEAM_LIGHT[team]))
+    def update(self) -> None:
+        for message in self._client.take_notifications():
+            if isinstance(message, Said):
+                team = 2 if message.seat is None else team_of(message.seat)
+                self.messages.append((f"{message.name}: {message.text}", palette.TEAM_LIGHT[team]))
                 self._app.sounds.cue("chat")
-            elif isinstance(news, Notice) and news.topic in (NoticeKind.JOINED, NoticeKind.LEFT):
-                notice = self._app.text(f"lobby.{news.topic}", name=news.name)
+            elif isinstance(message, Notice) and message.kind in _SHOWN_NOTICES:
+                notice = self._app.text(f"lobby.{message.kind}", name=message.name)
                 self.messages.append((notice, palette.TEXT_DIM))
+
+
+class RoomPage(Page):
+    """A page that is shown while in a room. There is no chat in a match against bots."""
+
+    def __init__(self, app: App, leave: Action, client: Client, chat: RoomChat | None) -> None:
+        super().__init__(app, back=lambda: self.widgets.focus(None))
+        self.leave = leave
+        self.client = client
+        self.chat = chat
+
+    def handle(self, event: pygame.Event) -> None:
+        if self.chat:
+            self.chat.handle(event, self)
+        super().handle(event)
+
+    def update(self) -> None:
+        if self.chat:
+            self.chat.update()
+        super().update()

@@ -1,7 +1,7 @@
 """The settings. Each change takes effect, and is stored, at once."""
 
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import pygame
@@ -12,11 +12,11 @@ from game.ui.app import App
 from game.ui.canvas import Box, MenuCanvas
 from game.ui.keys import KEY_NAMES, Control, ControlScheme, key_label
 from game.ui.screens.page import Page
+from game.ui.settings import VOLUMES
 from game.ui.texts import LANGUAGE_NAMES
 from game.ui.widgets import Action, Widgets
 
 _FRAME_CAPS = (30, 60, 120, 144, 240)
-_VOLUMES = ("master_volume", "effects_volume", "ambience_volume")
 
 
 class SettingsScreen(Page):
@@ -37,19 +37,13 @@ class SettingsScreen(Page):
             self._rebinding = None
         super().handle(event)
 
-    def draw_background(self) -> None:
-        if self is self.app.screens[0]:
-            super().draw_background()
-        else:  # the match goes on underneath
-            self.canvas.surface.blit(_veil(self.canvas.surface.size))
-
     def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text = self.app.text
         self.dialog(text("settings.title"), (40, 30, 560, 650))
         self.dialog(text("settings.keys"), (616, 30, 624, 650))
         self._general(canvas, widgets)
         self._keys(canvas, widgets)
-        widgets.button("back", (72, 610, 180, 46), text("settings.done"), self.back, "primary")
+        self.button("back", (72, 610, 180, 46), "settings.done", self.back, "primary")
         if self.app.settings.hints_seen:
             forget = partial(self._change, "hints_seen", frozenset())
             widgets.button("hints", (368, 616, 200, 36), text("settings.hints"), forget)
@@ -74,13 +68,13 @@ class SettingsScreen(Page):
         choice(1, "language", LANGUAGE_NAMES)
         choice(2, "full_screen", either("settings", "windowed", "whole_screen"))
         choice(3, "frame_cap", {cap: str(cap) for cap in _FRAME_CAPS} | {0: text("settings.none")})
-        for index, key in enumerate(_VOLUMES, 4):
+        for index, key in enumerate(VOLUMES, 4):
             left, top, width, _ = row(index, key)
             percent = getattr(self.app.settings, key)
             box = (left, top + 7, width - 52, 22)
             widgets.slider(key, box, percent, partial(self._change, key))
-            spot = (left + width, top + 18)
-            canvas.text(f"{percent}%", spot, 15, palette.TEXT_DIM, anchor="midright")
+            at = (left + width, top + 18)
+            canvas.text(f"{percent}%", at, 15, palette.TEXT_DIM, anchor="midright")
         choice(7, "scheme", {scheme: text(f"settings.scheme_{scheme}") for scheme in ControlScheme})
         choice(8, "quick_cast", either("settings", "on_release", "on_press"))
         choice(9, "camera_locked", either("settings", "camera_free", "camera_follows"))
@@ -98,24 +92,13 @@ class SettingsScreen(Page):
             widgets.button(control, box, label, partial(self._rebind, control), selected=waiting)
         advice = text("settings.press_advice" if self._rebinding else "settings.keys_advice")
         canvas.text(advice, (648, 634), 14, palette.TEXT_DIM, width=390)
-        others = {
-            scheme: keys for scheme, keys in settings.rebound.items() if scheme != settings.scheme
-        }
+        others = {key: keys for key, keys in settings.rebound.items() if key != settings.scheme}
         reset = partial(self._change, "rebound", others)
         changed = settings.scheme in settings.rebound
-        widgets.button(
-            "reset", (1048, 616, 160, 36), text("settings.reset"), reset, enabled=changed
-        )
+        self.button("reset", (1048, 616, 160, 36), "settings.reset", reset, "plain", changed)
 
     def _rebind(self, control: Control) -> None:
         self._rebinding = control
 
     def _change(self, key: str, value: object) -> None:
         self.app.apply(replace(self.app.settings, **{key: value}))
-
-
-@lru_cache(maxsize=1)
-def _veil(size: tuple[int, int]) -> pygame.Surface:
-    veil = pygame.Surface(size, pygame.SRCALPHA)
-    veil.fill((*palette.BACKDROP, 170))
-    return veil

@@ -1,10 +1,9 @@
-"""While a relay starts or answers."""
+"""The spinner that shows while a relay starts or is being contacted."""
 
 import math
 
 from game.render import palette
 from game.ui.app import App
-from game.ui.backdrop import glow
 from game.ui.canvas import WIDTH, MenuCanvas
 from game.ui.screens.page import Page
 from game.ui.widgets import Action, Widgets
@@ -22,7 +21,7 @@ class WaitingScreen(Page):
         canvas.panel((390, 230, 500, 250))
         for index in range(_SPARKS):
             angle = 4 * self.app.now_s - index * 0.5
-            spot = (middle + 26 * math.cos(angle), 300 + 26 * math.sin(angle))
-            canvas.image(glow(palette.GOLD, canvas.px(13 - index), 255), spot)
+            at = (middle + 26 * math.cos(angle), 300 + 26 * math.sin(angle))
+            canvas.glow(palette.GOLD, at, 13 - index, 255)
         canvas.text(self.message, (middle, 368), 18, anchor="center", width=450)
         widgets.button("back", (570, 412, 140, 40), self.app.text("common.cancel"), self.back)

@@ -27,9 +27,9 @@ from tools.simnet.network import VirtualNetwork
 def check_whole(replay_writer, node):
     replay_writer.close()
     replay, match = load_replay(replay_writer.path), node.client.match
-    verdict = verify(replay)
+    verification = verify(replay)
     assert not replay.cut
-    assert (verdict.tick, verdict.hash, verdict.first_bad_tick) == (
+    assert (verification.tick, verification.hash, verification.first_bad_tick) == (
         match.world.tick,
         world_hash(match.world),
         None,
@@ -60,7 +60,7 @@ def test_a_crash_loses_at_most_the_last_second_and_the_return_leaves_one_whole_r
     network.run(3)
     replay = check_whole(replay_writer, returned)
     assert list((home / "replays").iterdir()) == [replay_writer.path]
-    assert left.marks.items() <= replay.marks.items()
+    assert left.tick_hashes.items() <= replay.tick_hashes.items()
     assert not replay.track
 
 
@@ -215,9 +215,7 @@ def test_a_match_that_ends_is_closed_by_itself_and_a_rematch_gets_a_new_file(hom
     assert replay_writer.path != first
 
 
-@pytest.mark.parametrize(
-    ("field", "unit"), [("gold", "hero 2"), ("x", "hero 2"), ("rng", "world")]
-)
+@pytest.mark.parametrize(("field", "unit"), [("gold", "hero 2"), ("x", "hero 2"), ("rng", "world")])
 def test_a_desynced_clients_recording_names_tick_unit_and_field(home, field, unit):
     def corrupt(match):
         if match.world.tick == 46:

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from game.logic.combat.cast_rules import blocking_status
 from game.logic.combat.casting import can_cast
 from game.logic.combat.targeting import attack_move_target, can_attack, can_target, find_target
 from game.logic.model.commands import Command, CommandKind, Slot
@@ -19,7 +20,7 @@ from game.presentation.prediction.extrapolation import (
     own_unit,
 )
 from game.presentation.prediction.windup import windup_for
-from game.ui.match.input.command_builder import EARLY_TICKS, cast_refusal, hindrance
+from game.ui.match.input.command_builder import EARLY_TICKS, cast_refusal
 from tests.logic.arena import Arena
 from tests.logic.brawl import create_brawl, random_frame
 
@@ -51,7 +52,7 @@ def test_prediction_and_the_hud_allow_exactly_the_casts_that_the_logic_does(seed
             allowed = can_cast(world.rules, hero, slot, world.tick + 1)
             cast = TimedCommand(Command(CommandKind.CAST, slot=slot), world.tick)
             assert (castable(world.rules, own, unit, cast) is ability) == allowed
-            reason = cast_refusal(view, own, slot) or hindrance(unit, ability, slot)
+            reason = cast_refusal(view, own, slot) or blocking_status(ability, slot, unit.status)
             assert (reason is None) == allowed
             reasons[reason] += 1
     assert reasons.keys() >= {None, "cooldown", "mana", "stunned", "silenced", "rooted"}

@@ -9,7 +9,7 @@ from game.logic.rules import load_rules
 from game.logic.scene_builder import build_scene
 from game.logic.state.snapshot import copy_world
 from game.logic.tick import step
-from tests.logic.brawl import create_brawl, wild_frame
+from tests.logic.brawl import create_brawl, random_frame
 from tools.simulate import play_match
 
 
@@ -43,7 +43,7 @@ def moments(seed):
     """A wild fight, and a match of bots with much of the map in fog."""
     rng, fight, match = random.Random(seed), create_brawl(seed), play_match(load_rules(), seed, 900)
     for tick in range(240):
-        pairs = (fight, step(fight, wild_frame(fight, rng))), (match, step(match, ()))
+        pairs = (fight, step(fight, random_frame(fight, rng))), (match, step(match, ()))
         yield from pairs if tick % 12 == 0 else ()
 
 

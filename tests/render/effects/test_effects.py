@@ -8,7 +8,7 @@ from game.render.camera import Camera
 from game.render.effects import styles
 from game.render.effects.canvas import WorldCanvas
 from game.render.effects.transient import TransientEffects
-from tests.render.staging import Studio, effect, event, hero, minion, view
+from tests.render.scenes import Offscreen, effect, event, hero, minion, view
 
 RULES = load_rules()
 BLAST = event(EventKind.IMPACT, amount=2000, name="ignis_r")
@@ -16,90 +16,90 @@ PAIR = (hero(0, dx=-5000), hero(5, dx=5000))
 
 
 @pytest.fixture
-def studio():
-    return Studio(RULES)
+def screen():
+    return Offscreen(RULES)
 
 
-def test_every_ability_attack_and_buff_of_the_rules_has_a_look():
+def test_every_ability_attack_and_buff_of_the_rules_has_a_style():
     bodies = {"tower" if key.startswith("tower") else key for key in RULES.unit_specs}
     assert {*RULES.steps, *RULES.heroes, *bodies} <= set(styles.all_styles())
 
 
-def test_no_two_abilities_are_drawn_alike(studio):
-    pictures = {}
+def test_no_two_abilities_are_drawn_alike(screen):
+    images = {}
     for key in RULES.abilities:
         shown = [effect(key), effect(key, Shape.MISSILE, radius=400, id=901)]
         hit = [event(EventKind.IMPACT, target=1, name=key)]
-        studio.shoot(view(104, PAIR, shown, hit, jumped=True))
-        pictures[hash(studio.shoot(view(106, PAIR, shown)))] = key
-    assert sorted(pictures.values()) == sorted(RULES.abilities)
+        screen.render(view(104, PAIR, shown, hit, jumped=True))
+        images[hash(screen.render(view(106, PAIR, shown)))] = key
+    assert sorted(images.values()) == sorted(RULES.abilities)
 
 
 @pytest.mark.parametrize("shape", list(Shape))
-def test_any_look_shows_in_any_shape_and_leaves_nothing_behind(shape):
+def test_any_style_shows_in_any_shape_and_leaves_nothing_behind(shape):
     """A modder may give any key any shape, and may invent keys."""
-    studio = Studio(RULES, (320, 180))
-    before, after = studio.shoot(view(104, PAIR)), studio.shoot(view(200, PAIR))
+    screen = Offscreen(RULES, (320, 180))
+    before, after = screen.render(view(104, PAIR)), screen.render(view(200, PAIR))
     for key in [*styles.all_styles(), "modded_q"]:
-        assert studio.shoot(view(104, PAIR, [effect(key, shape)])) != before, key
+        assert screen.render(view(104, PAIR, [effect(key, shape)])) != before, key
         buffed = (hero(0, buffs=(key,)), PAIR[1])
         impact = event(EventKind.IMPACT, amount=2000, name=key)
-        studio.shoot(view(110, buffed, [effect(key, shape)], [impact]))
-        studio.shoot(view(113, PAIR))
-        assert studio.shoot(view(200, PAIR)) == after, key
+        screen.render(view(110, buffed, [effect(key, shape)], [impact]))
+        screen.render(view(113, PAIR))
+        assert screen.render(view(200, PAIR)) == after, key
 
 
 @pytest.mark.parametrize("shape", list(Shape))
-def test_a_shape_of_no_size_is_harmless(studio, shape):
+def test_a_shape_of_no_size_is_harmless(screen, shape):
     speck = effect("ursk_q", shape, radius=0)
     speck = speck._replace(to_x=speck.x, start_tick=110)
-    after = studio.shoot(view(200, PAIR))
+    after = screen.render(view(200, PAIR))
     for tick in (100, 110, 112):
-        studio.shoot(view(tick, PAIR, [speck], [event(EventKind.IMPACT, amount=1, name="ursk_q")]))
-    assert studio.shoot(view(200, PAIR)) == after
+        screen.render(view(tick, PAIR, [speck], [event(EventKind.IMPACT, amount=1, name="ursk_q")]))
+    assert screen.render(view(200, PAIR)) == after
 
 
 @pytest.mark.parametrize("shape", [Shape.CIRCLE, Shape.LINE, Shape.CONE])
 @pytest.mark.parametrize(
     ("key", "team", "red"), [("morrow_r", 1, True), ("morrow_r", 0, False), ("lumi_r", 1, False)]
 )
-def test_only_what_can_hurt_the_viewer_is_red(studio, shape, key, team, red):
-    studio.shoot(view(105, effects=[effect(key, shape, team)]))
-    reds = pygame.mask.from_threshold(studio.surface, (255, 52, 64), (20, 20, 20)).count()
+def test_only_what_can_hurt_the_viewer_is_red(screen, shape, key, team, red):
+    screen.render(view(105, effects=[effect(key, shape, team)]))
+    reds = pygame.mask.from_threshold(screen.surface, (255, 52, 64), (20, 20, 20)).count()
     assert (reds > 100) == red
 
 
 def test_an_event_plays_once_however_many_frames_follow():
     transient = TransientEffects()
-    transient.follow(view(100, PAIR, events=[BLAST]))
+    transient.update(view(100, PAIR, events=[BLAST]))
     for frame in range(20):
-        transient.follow(view(100 + frame / 4, PAIR))
+        transient.update(view(100 + frame / 4, PAIR))
         assert len(transient.bursts) == 1
 
 
-def test_effects_follow_the_playout_clock_not_the_frames(studio):
-    studio.shoot(view(100, PAIR, events=[BLAST]))
-    sparse = studio.shoot(view(103, PAIR))
-    assert studio.shoot(view(103, PAIR)) == sparse  # a pause freezes them
-    dense = Studio(RULES)
-    dense.shoot(view(100, PAIR, events=[BLAST]))
-    assert [dense.shoot(view(100 + n / 4, PAIR)) for n in range(1, 13)][-1] == sparse
+def test_effects_follow_the_playout_clock_not_the_frames(screen):
+    screen.render(view(100, PAIR, events=[BLAST]))
+    sparse = screen.render(view(103, PAIR))
+    assert screen.render(view(103, PAIR)) == sparse  # a pause freezes them
+    dense = Offscreen(RULES)
+    dense.render(view(100, PAIR, events=[BLAST]))
+    assert [dense.render(view(100 + n / 4, PAIR)) for n in range(1, 13)][-1] == sparse
 
 
 @pytest.mark.parametrize("after", [view(101, PAIR, jumped=True), view(99, PAIR)])
-def test_a_jump_or_a_rewind_clears_what_lingered(studio, after):
-    clean = studio.shoot(after)
+def test_a_jump_or_a_rewind_clears_what_lingered(screen, after):
+    clean = screen.render(after)
     hurt = event(EventKind.MAGIC_DAMAGE, target=1, amount=300)
-    studio.shoot(view(100, (*PAIR, minion())))
-    studio.shoot(view(100.5, (hero(0, health=900), PAIR[1])))
-    studio.shoot(view(100.7, PAIR, events=[BLAST, hurt, event(EventKind.DEATH, target=50)]))
-    assert studio.shoot(after) == clean
+    screen.render(view(100, (*PAIR, minion())))
+    screen.render(view(100.5, (hero(0, health=900), PAIR[1])))
+    screen.render(view(100.7, PAIR, events=[BLAST, hurt, event(EventKind.DEATH, target=50)]))
+    assert screen.render(after) == clean
 
 
 def test_an_impact_takes_the_shape_of_its_warning():
     transient = TransientEffects()
-    transient.follow(view(109, PAIR, [effect("ursk_q", Shape.CONE)]))
-    transient.follow(view(110, PAIR, events=[event(EventKind.IMPACT, amount=2000, name="ursk_q")]))
+    transient.update(view(109, PAIR, [effect("ursk_q", Shape.CONE)]))
+    transient.update(view(110, PAIR, events=[event(EventKind.IMPACT, amount=2000, name="ursk_q")]))
     assert [burst.patch.shape for burst in transient.bursts] == [Shape.CONE]
 
 
@@ -110,23 +110,23 @@ def test_a_player_sees_only_the_numbers_of_their_own_hero():
         event(EventKind.PHYSICAL_DAMAGE, source=6, target=50, amount=33),
     ]
     transient = TransientEffects()
-    transient.follow(view(100, (*PAIR, minion()), events=blows))
-    assert [(n.amount, n.suffered) for n in transient.numbers] == [(11, False), (22, True)]
+    transient.update(view(100, (*PAIR, minion()), events=blows))
+    assert [(n.amount, n.taken) for n in transient.numbers] == [(11, False), (22, True)]
 
 
-def test_quick_blows_add_up_to_one_number():
+def test_quick_hits_add_up_to_one_number():
     transient = TransientEffects()
     for tick in (100, 102, 108):
-        transient.follow(view(tick, PAIR, events=[event(EventKind.MAGIC_DAMAGE, 1, 6, 10)]))
+        transient.update(view(tick, PAIR, events=[event(EventKind.MAGIC_DAMAGE, 1, 6, 10)]))
     assert [number.amount for number in transient.numbers] == [20, 10]
 
 
-def test_a_dying_minion_leaves_a_corpse_for_a_while(studio):
-    empty = studio.shoot(view(105)), studio.shoot(view(140))
-    studio.shoot(view(99, [minion(action=Action.RUN)]))
-    studio.shoot(view(100, events=[event(EventKind.DEATH, target=50, name="minion_melee")]))
-    assert studio.shoot(view(105)) != empty[0]
-    assert studio.shoot(view(140)) == empty[1]
+def test_a_dying_minion_leaves_a_corpse_for_a_while(screen):
+    empty = screen.render(view(105)), screen.render(view(140))
+    screen.render(view(99, [minion(action=Action.RUN)]))
+    screen.render(view(100, events=[event(EventKind.DEATH, target=50, name="minion_melee")]))
+    assert screen.render(view(105)) != empty[0]
+    assert screen.render(view(140)) == empty[1]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_a_dying_minion_leaves_a_corpse_for_a_while(studio):
         ("a = {", "looks.toml"),
     ],
 )
-def test_a_mistake_in_the_table_of_looks_is_named(tmp_path, monkeypatch, text, cause):
+def test_a_mistake_in_the_table_of_styles_is_named(tmp_path, monkeypatch, text, cause):
     for name in ("bolt", "spark", "burst"):
         (tmp_path / f"{name}.svg").touch()
     (tmp_path / "looks.toml").write_text(text, encoding="utf-8-sig")
@@ -150,11 +150,11 @@ def test_a_mistake_in_the_table_of_looks_is_named(tmp_path, monkeypatch, text, c
 def test_a_long_translucent_shape_is_drawn_whole_and_leaves_its_sheet_clear():
     """It is copied in strips from a shared sheet."""
     corners = [pygame.Vector2(at) for at in [(-90, 700), (10, 790), (1300, 20), (1240.5, -60)]]
-    pictures = []
+    images = []
     for opacity in (0.999, 1):
         canvas = WorldCanvas(pygame.Surface((1280, 720), depth=32), Camera((1280, 720)), 0)
         canvas.polygon((255, 255, 255), corners, opacity)
         canvas.ring((0, 0, 0), pygame.Vector2(640, 360), 7, 0.1, 0.1)
-        pictures.append(pygame.surfarray.array_red(canvas.surface) > 128)
-    assert pictures[0].any()
-    assert (pictures[0] == pictures[1]).all()
+        images.append(pygame.surfarray.array_red(canvas.surface) > 128)
+    assert images[0].any()
+    assert (images[0] == images[1]).all()

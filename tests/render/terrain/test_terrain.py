@@ -4,19 +4,19 @@ import pytest
 
 from game.logic.rules import load_rules
 from game.render.terrain.fields import Fields
-from tests.render.staging import Studio, X, Y, view
+from tests.render.scenes import Offscreen, X, Y, view
 
 NOTHING_LIT = bytes(2048)
-WEST_LIT = (b"\xff" * 7 + bytes(9)) * 128  # up to x = 56 m, the middle of the studio's window
+WEST_LIT = (b"\xff" * 7 + bytes(9)) * 128  # up to x = 56 m, the middle of the window
 
 
 @pytest.fixture
-def studio():
-    return Studio(load_rules())
+def screen():
+    return Offscreen(load_rules())
 
 
-def brightness(studio):
-    return pygame.surfarray.array3d(studio.surface).sum(axis=(1, 2))
+def brightness(screen):
+    return pygame.surfarray.array3d(screen.surface).sum(axis=(1, 2))
 
 
 def test_rock_is_drawn_where_nobody_can_walk():
@@ -32,26 +32,26 @@ def test_rock_is_drawn_where_nobody_can_walk():
     assert not (in_rock & walkable).any()
 
 
-def test_fog_darkens_what_the_team_does_not_see_and_has_a_soft_edge(studio):
-    studio.shoot(view())
-    clear = brightness(studio)
-    studio.shoot(view(vision=WEST_LIT))
-    light = brightness(studio) / clear
-    middle, metre = studio.camera.size[0] // 2, studio.camera.px_per_m
+def test_fog_darkens_what_the_team_does_not_see_and_has_a_soft_edge(screen):
+    screen.render(view())
+    clear = brightness(screen)
+    screen.render(view(vision=WEST_LIT))
+    light = brightness(screen) / clear
+    middle, metre = screen.camera.size[0] // 2, screen.camera.px_per_m
     assert light[: middle - 2 * metre].min() > 0.98
     assert light[middle + 2 * metre :].max() < 0.6
     assert abs(np.diff(light)).max() < 0.03
 
 
-def test_a_viewer_without_a_team_has_no_fog(studio):
-    assert studio.shoot(view(vision=NOTHING_LIT, team=None, seat=None)) != studio.shoot(
+def test_a_viewer_without_a_team_has_no_fog(screen):
+    assert screen.render(view(vision=NOTHING_LIT, team=None, seat=None)) != screen.render(
         view(vision=NOTHING_LIT)
     )
-    studio.shoot(view(vision=NOTHING_LIT, team=None, seat=None))
-    assert studio.battlefield.minimap_fog(64).get_bounding_rect().size == (0, 0)
+    screen.render(view(vision=NOTHING_LIT, team=None, seat=None))
+    assert screen.battlefield.fog.minimap(64).get_bounding_rect().size == (0, 0)
 
 
-def test_fog_closes_gradually_but_at_once_after_a_jump(studio):
+def test_fog_closes_gradually_but_at_once_after_a_jump(screen):
     levels = []
     for shown in (
         view(100),
@@ -60,37 +60,37 @@ def test_fog_closes_gradually_but_at_once_after_a_jump(studio):
         view(101.25, vision=NOTHING_LIT, jumped=True),
         view(140, vision=NOTHING_LIT),
     ):
-        studio.shoot(shown)
-        levels.append(sum(studio.colour_at()))
+        screen.render(shown)
+        levels.append(sum(screen.colour_at()))
     assert levels[0] > levels[1] > levels[2] > levels[3] == levels[4]
 
 
-def test_the_minimap_is_fogged_on_the_same_side(studio):
-    studio.shoot(view(vision=WEST_LIT))
-    fog = studio.battlefield.minimap_fog(128)
+def test_the_minimap_is_fogged_on_the_same_side(screen):
+    screen.render(view(vision=WEST_LIT))
+    fog = screen.battlefield.fog.minimap(128)
     assert fog.get_at((20, 100)).a == 0
     assert fog.get_at((100, 20)).a > 100
 
 
 def test_after_a_jump_of_the_camera_the_ground_sharpens_within_a_few_frames():
-    studio = Studio(load_rules(), (1920, 1080))
-    studio.shoot(view())
-    studio.camera.look_at(100_000, 40_000)
-    frames = [studio.shoot(view()) for _ in range(12)]
+    screen = Offscreen(load_rules(), (1920, 1080))
+    screen.render(view())
+    screen.camera.look_at(100_000, 40_000)
+    frames = [screen.render(view()) for _ in range(12)]
     assert frames[0] != frames[-1] == frames[-2]
 
 
 @pytest.mark.parametrize("size", [(640, 360), (1280, 360), (360, 1280)])
 def test_the_ground_fills_the_window_in_every_corner_of_the_map(size):
-    studio = Studio(load_rules(), size)
+    screen = Offscreen(load_rules(), size)
     for corner in [(0, 0), (128_000, 128_000), (X, Y)]:
-        studio.camera.look_at(*corner)
+        screen.camera.look_at(*corner)
         for _ in range(3):
-            studio.surface.fill("black")
-            studio.shoot(view())
-        assert pygame.surfarray.array3d(studio.surface).sum(axis=2).min() > 0
+            screen.surface.fill("black")
+            screen.render(view())
+        assert pygame.surfarray.array3d(screen.surface).sum(axis=2).min() > 0
 
 
-def test_the_river_moves(studio):
-    studio.camera.look_at(45_000, 45_000)
-    assert studio.shoot(view(100)) != studio.shoot(view(110))
+def test_the_river_moves(screen):
+    screen.camera.look_at(45_000, 45_000)
+    assert screen.render(view(100)) != screen.render(view(110))

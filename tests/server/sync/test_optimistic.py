@@ -128,7 +128,7 @@ def test_a_desync_is_told_to_the_room_with_the_desynced_players_name(network):
     network.run(4)
     for node in nodes:
         notices = [
-            news for news in node.client.take_notifications() if news.topic is NoticeKind.DESYNC
+            news for news in node.client.take_notifications() if news.kind is NoticeKind.DESYNC
         ]
         assert [notice.name for notice in notices] == ["p2"]
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from game.ui.app import App
 from game.ui.match.hud.hints import HINTS
 from tests.network import start_match
-from tests.ui.match.sitting import Sitting
+from tests.ui.match.driver import MatchDriver
 from tools.simnet.network import VirtualNetwork
 
 
@@ -16,7 +16,7 @@ def network():
 @pytest.fixture
 def open_window(home, network, monkeypatch):
     """Opens the game's window on the virtual clock."""
-    # Pictures are then made as they are met, and these tests meet few.
+    # Images are then made as they are met, and these tests meet few.
     monkeypatch.setattr("game.ui.match.renderer.MatchRenderer.load", lambda *_: 1.0)
     apps = []
 
@@ -32,27 +32,27 @@ def open_window(home, network, monkeypatch):
 
 
 @pytest.fixture
-def sit(network, open_window):
-    """Seats a person in a live match; `.others` are the other people's stations."""
+def start_playing(network, open_window):
+    """A driver for a player in a live match; `.others` are the other players' clients."""
 
     def sit_(hero="ignis", players=1, link="lan", sync=None, **window):
         nodes = start_match(network, players, link, hero=hero if players == 1 else "", sync=sync)
-        sitting = Sitting(open_window(**window), network, nodes[0])
-        sitting.others = nodes[1:]
-        sitting.wait_until_live()
-        return sitting
+        driver = MatchDriver(open_window(**window), network, nodes[0])
+        driver.others = nodes[1:]
+        driver.wait_until_live()
+        return driver
 
     return sit_
 
 
 @pytest.fixture
-def laner(sit):
+def start_in_lane(start_playing):
     """Alone in the middle of the map, with every ability learned."""
 
     def laner_(hero="ignis", **settings):
-        sitting = sit(hero, **settings)
-        sitting.stand_in_mid_lane()
-        sitting.learn_everything()
-        return sitting
+        driver = start_playing(hero, **settings)
+        driver.stand_in_mid_lane()
+        driver.learn_everything()
+        return driver
 
     return laner_

@@ -1,4 +1,4 @@
-"""How long the match screen waits for its pictures."""
+"""How long the match screen waits for its images."""
 
 import pytest
 
@@ -8,20 +8,20 @@ from game.logic.rules import load_rules
 from game.render.terrain.ground import ground_of
 from game.ui.match.preload import LONGEST_WAIT_S, load_ahead
 from tests.network import enter, start_match
-from tests.ui.match.sitting import Sitting
+from tests.ui.match.driver import MatchDriver
 
 
 @pytest.fixture
 def slow_window(open_window, monkeypatch):
-    """The ground is ready, and the other pictures never are."""
+    """The ground is ready, and the other images never are."""
     monkeypatch.setattr("game.ui.match.renderer.MatchRenderer.load", lambda *_: 0.0)
     app = open_window()
     list(ground_of(load_rules().terrain).preparing)
     return app
 
 
-def test_a_new_match_waits_for_its_pictures_but_not_for_long(network, slow_window):
-    me = Sitting(slow_window, network, start_match(network, 1)[0])
+def test_a_new_match_waits_for_its_images_but_not_for_long(network, slow_window):
+    me = MatchDriver(slow_window, network, start_match(network, 1)[0])
     me.wait(0.5)
     assert not me.screen.live
     me.skip(LONGEST_WAIT_S)
@@ -32,7 +32,7 @@ def test_a_match_in_progress_shows_in_the_first_frame_that_is_live(network, slow
     first, _ = start_match(network, 2)
     network.run(10)
     first.dead = True
-    me = Sitting(slow_window, network, enter(network, "p0"))
+    me = MatchDriver(slow_window, network, enter(network, "p0"))
     assert network.run(10, until=lambda: me.client.phase is Phase.LIVE)
     me.frame()
     assert me.screen.live
@@ -43,7 +43,7 @@ def test_a_slow_ground_is_never_finished_in_one_long_frame(network, slow_window,
     steps = iter(range(10))
     monkeypatch.setattr(ground_of(load_rules().terrain), "preparing", steps)
     monkeypatch.setattr("game.ui.match.preload._WAITING_S", 0)
-    me = Sitting(slow_window, network, start_match(network, 1)[0])
+    me = MatchDriver(slow_window, network, start_match(network, 1)[0])
     me.frame()
     me.skip(10 * LONGEST_WAIT_S)
     assert not me.screen.live

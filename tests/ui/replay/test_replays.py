@@ -78,7 +78,7 @@ def test_the_viewer_scrubs_steps_and_changes_speed_vision_and_camera(start_game,
     player.post(pygame.MOUSEBUTTONDOWN, pos=on_timeline(100), button=1)
     for tick in (350, 200):
         player.post(pygame.MOUSEMOTION, pos=on_timeline(tick), rel=(0, 0), buttons=(1, 0, 0))
-        player.look()
+        player.run_frames()
         assert viewer.view.tick == tick
     player.post(pygame.MOUSEBUTTONUP, pos=on_timeline(200), button=1)
     push(player, "step_on")
@@ -107,7 +107,7 @@ def test_the_viewer_scrubs_steps_and_changes_speed_vision_and_camera(start_game,
 def test_a_cut_replay_says_where_it_stops(start_game, saved):
     saved.write_bytes(finished_bytes()[:-200])
     _, viewer = watch(start_game)
-    assert viewer._remark() == "Cut short: it stops at 0:19"
+    assert viewer._status() == "Cut short: it stops at 0:19"
 
 
 def test_a_released_replay_is_drawn_under_other_logic_but_not_taken_over(
@@ -141,12 +141,23 @@ def test_taking_over_plays_on_from_that_tick_and_is_a_replay_of_its_own(start_ga
     assert [hero.items for hero in view.heroes] == [hero.items for hero in watched.heroes]
 
     resume = next(
-        it for it in player.screen.renderer.canvas.spots if it.left == UiAction(UiActionKind.PAUSE)
+        it
+        for it in player.screen.renderer.canvas.regions
+        if it.left == UiAction(UiActionKind.PAUSE)
     )
     player.click_at(resume.rect.center)
     player.wait_until(lambda: player.client.match.world.tick > 310)
     replay_writer = player.app.session.udp_client.replay_writer
     player.app.end_session()
     own, original = load_replay(replay_writer.path), load_replay(saved)
-    assert (own.marks[300], verify(own).first_bad_tick) == (original.marks[300], None)
+    assert (own.tick_hashes[300], verify(own).first_bad_tick) == (original.tick_hashes[300], None)
     assert saved.read_bytes() == finished_bytes()
+
+
+def test_drawing_the_viewer_again_gives_the_same_pixels(
+    start_game, saved, assert_draws_twice_alike
+):
+    player, viewer = watch(start_game)
+    viewer.playback.seek(200)
+    player.run_frames()
+    assert_draws_twice_alike(player.app)

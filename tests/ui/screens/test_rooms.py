@@ -42,7 +42,7 @@ def test_a_listed_game_is_joined_with_its_password(anns_game):
     player.type("sesame")
     player.press("RETURN")
     player.wait_for(JoinScreen)
-    assert player.screen.complaint == "The password is wrong."
+    assert player.screen.error == "The password is wrong."
     player.type("芝麻")
     player.press("RETURN")
     player.wait_for(LobbyScreen)
@@ -101,8 +101,8 @@ def test_the_owner_runs_the_lobby(start_game):
     friend.send(Say("\x1b[31m<b>hi</b>", team_only=False))
     player.wait_until(lambda: "<b>小明: [31m<b>hi</b>" in dict(player.screen.chat.messages))
     player.app.window.size = (1280, 800)
-    player.look()
-    player.type("!")  # neither the news nor the new size took the field's text or focus
+    player.run_frames()
+    player.type("!")  # neither the message nor the new size took the field's text or focus
     player.press("RETURN")
     player.wait_until(lambda: "Player: 你好 <i>!" in dict(player.screen.chat.messages))
 
@@ -120,7 +120,7 @@ def test_a_typed_address_that_needs_a_password_asks_for_it(start_game):
     player.type(relay.own_address)
     player.press("RETURN")
     player.wait_for(JoinScreen)
-    assert player.screen.complaint == "This game needs a password."
+    assert player.screen.error == "This game needs a password."
     player.type("open")
     player.press("RETURN")
     player.wait_for(LobbyScreen)
@@ -134,12 +134,12 @@ def test_typing_replaces_the_name_that_is_offered(start_game):
     assert player.app.settings.name == "Ann"
 
 
-def test_a_mistyped_address_is_refused_on_the_spot(start_game):
+def test_a_mistyped_address_is_refused_at_once(start_game):
     player = start_game()
     player.click("join")
     player.type("192.168.1.5:port")
     player.press("RETURN")
-    assert "not an address" in player.screen.complaint
+    assert "not an address" in player.screen.error
 
 
 def test_silence_names_the_address_the_port_and_the_firewall(start_game, monkeypatch):
@@ -154,8 +154,9 @@ def test_silence_names_the_address_the_port_and_the_firewall(start_game, monkeyp
         assert f"127.0.0.1 on UDP port {port}" in player.screen.cause
         assert "firewall" in player.screen.cause
         assert "retry" in player.widgets
+        failure = player.screen
         player.press("RETURN")
-        assert not isinstance(player.screen, FailureScreen)
+        assert player.screen is not failure  # on a slow machine the retry has failed already
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1280, 1024), (3440, 1440), (3840, 2160)])
@@ -167,3 +168,17 @@ def test_at_any_size_the_widgets_fit_and_clicks_hit_them(start_game, size):
     assert all(len(rect.collidelistall(rects)) == 1 for rect in rects)
     player.click("frame_cap.144")
     assert player.app.settings.frame_cap == 144
+
+
+def test_drawing_a_page_again_sends_nothing_and_gives_the_same_pixels(
+    anns_game, assert_draws_twice_alike
+):
+    player, _ = anns_game
+    player.click("password")
+    player.type("芝麻")
+    assert_draws_twice_alike(player.app)
+    player.click("join")
+    player.wait_for(LobbyScreen)
+    player.click("hero.wren")
+    player.run_frames(5)  # pygame_gui paints one state of a new button in each frame
+    assert_draws_twice_alike(player.app)

@@ -10,7 +10,7 @@ from game.protocol.address import Address
 from server.io.loop import BATCH
 from server.io.sockets import open_sockets
 
-UP, DOWN = bytes(30), bytes(70)  # about the sizes of a calm match's datagrams
+UP, DOWN = bytes(30), bytes(70)  # about the sizes of a match's datagrams on a clean link
 
 
 def _move(pipe: Connection, peer: Address, out_per_s: float, seconds: float) -> None:

@@ -13,14 +13,14 @@ from game.client.link_model import Conditions, SimulatedLink
 from game.logic.model.commands import Command, encode
 from game.protocol.log import Entry, LogReader, pack_frame
 from game.version import SEATS, TICK_S
-from tools.bench.support.output import needs
+from tools.output import needs
 from tools.simnet.network import VirtualClock
 from tools.simnet.traffic import keep_busy
 
 INTERVAL_MS = 10
 
 
-class _End:
+class _KcpEnd:
     def __init__(
         self, timeline: VirtualClock, out: SimulatedLink, hear: Callable[[bytes], None]
     ) -> None:
@@ -55,8 +55,8 @@ class KcpRoom(VirtualClock):
     def __init__(self, link: Conditions, seed: int) -> None:
         super().__init__()
         self.latencies_s: list[float] = []
-        self.relay_ends: list[_End] = []
-        self.client_ends: list[_End] = []
+        self.relay_ends: list[_KcpEnd] = []
+        self.client_ends: list[_KcpEnd] = []
         self._open: list[Entry] = []
         for seat in range(SEATS):
             self._connect(seat, link, random.Random(f"{seed} {seat}"))
@@ -76,8 +76,8 @@ class KcpRoom(VirtualClock):
                     self.latencies_s.append(self.now - issued_at.popleft())
 
         up, down = (SimulatedLink(link, rng.getrandbits(32)) for _ in range(2))
-        client = _End(self, up, hear_frame)
-        relay = _End(self, down, lambda command: self._open.append((seat, command)))
+        client = _KcpEnd(self, up, hear_frame)
+        relay = _KcpEnd(self, down, lambda command: self._open.append((seat, command)))
         client.other, relay.other = relay, client
         self.client_ends.append(client)
         self.relay_ends.append(relay)

@@ -1,6 +1,6 @@
 """Thousands of players who speak the whole protocol but run no logic, cheaply enough for one core.
 
-Each sends what a real client sends on a calm link: five commands a second, acknowledgements,
+Each sends what a real client sends on a clean link: five commands a second, acknowledgements,
 pings, a hash a second and keyframes. Like the real one it has no socket of its own.
 """
 
@@ -29,7 +29,7 @@ from game.version import PROTOCOL_VERSION, SEATS, TICK_S
 from tools.simnet.traffic import COMMANDS_PER_S, typical_command
 
 KEYFRAME_BYTES = 6000  # more than a real one late in a match
-RETRY_S = 0.25
+RTT_MS = 125  # assumed, so that a busy machine causes no resends
 
 Send = Callable[[bytes], object]
 _decode: Decoder[ToClient] = Decoder(ToClient)
@@ -154,7 +154,7 @@ class SyntheticPlayer:
         self._send_sealed(wire.INPUT, head + wire.pack_commands(list(self.in_flight)))
 
     def _serve_channel(self, now: float) -> None:
-        while (body := self.channel.poll(now, RETRY_S)) is not None:
+        for body in self.channel.poll(now, RTT_MS):
             self._send_sealed(wire.SEGMENT, body)
 
     def _send_sealed(self, kind: int, body: bytes) -> None:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from game.client.link_model import PROFILES
 from game.logic.rules import Rules, load_rules
 from game.version import SEATS
-from tools.bench.support.output import with_progress
+from tools.output import with_progress
 from tools.simnet.network import ClientNode, VirtualNetwork
 from tools.simnet.traffic import seat_all
 

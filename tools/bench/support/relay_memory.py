@@ -11,7 +11,7 @@ from server.relay import Relay
 from server.room.room import RelayDeps
 from tools.bench.support.load_generator import LoadGenerator
 from tools.bench.support.memory import peak_memory_mb
-from tools.bench.support.output import with_progress
+from tools.output import with_progress
 
 STEPS_PER_S = 50
 PLAYERS_ADDRESS = "players", 1

@@ -1,4 +1,4 @@
-"""Words across the match: trouble with the link, a refused order, and the outcome."""
+"""Banners: the state of the connection, a refused command, and the result."""
 
 import math
 
@@ -9,51 +9,48 @@ from game.render.palette import Colour
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
-from game.ui.match.toolkit.view_queries import surrendered_team, team_of
+from game.ui.view_queries import result_headline, surrendered_team
 
 REFUSAL_S = 1.6
 MOST_NAMED = 3  # of the players that are waited for
 
 
 def draw_refusal(canvas: HudCanvas, reason: str, age_s: float) -> None:
-    box = (canvas.width / 2 - 240, canvas.height - 286 - 10 * min(age_s * 8, 1), 480, 36)
-    canvas.card(box, _paint_refusal, reason, alpha=(REFUSAL_S - age_s) * 3)
+    if age_s < REFUSAL_S:
+        box = (canvas.width / 2 - 240, canvas.height - 286 - 10 * min(age_s * 8, 1), 480, 36)
+        words, alpha = canvas.tr(f"hud_refusal.{reason}"), (REFUSAL_S - age_s) * 3
+        colour = palette.TEAM_LIGHT[0] if reason == "mana" else palette.WARNING
+        canvas.card(box, _paint_strip, words, colour, 18, 18, alpha=alpha)
 
 
-def _paint_refusal(card: HudCanvas, reason: str) -> None:
-    card.surface.blit(skin.ribbon(card.surface.size, skin.NIGHT, 200))
-    colour = palette.TEAM_LIGHT[0] if reason == "mana" else palette.WARNING
-    card.text(card.say(f"hud_refusal.{reason}"), card.width / 2, 18, 18, colour, CENTRE, bold=True)
-
-
-def draw_trouble(canvas: HudCanvas, client: Client, seated: bool) -> None:
+def draw_link_status(canvas: HudCanvas, client: Client, seated: bool) -> None:
     """Says why the match stands still, if it does."""
     box = (canvas.width / 2 - 400, 176, 800, 130)
     if client.reconnecting:
-        canvas.card(box, _paint_trouble, "reconnecting", "", palette.DANGER, False)
+        canvas.card(box, _paint_status, "reconnecting", "", palette.DANGER, False)
     elif client.room and client.room.paused_by:
-        canvas.card(box, _paint_trouble, "paused", client.room.paused_by, palette.TRIM, seated)
-    elif client.too_slow:
-        canvas.card(box, _paint_trouble, "too_slow", "", palette.WARNING, False)
+        canvas.card(box, _paint_status, "paused", client.room.paused_by, palette.TRIM, seated)
+    elif client.match and client.match.catch_up.too_slow:
+        canvas.card(box, _paint_status, "too_slow", "", palette.WARNING, False)
     else:
-        _draw_holdups(canvas, client)
+        _draw_stalls(canvas, client)
 
 
-def _draw_holdups(canvas: HudCanvas, client: Client) -> None:
+def _draw_stalls(canvas: HudCanvas, client: Client) -> None:
     """Small, since on a slow link a turn-based match waits all the time and is still played."""
-    waited, forfeited, lines = client.waiting_for, client.forfeited, []
-    if forfeited:
-        words = canvas.say("hud_link.forfeited", names=_names(client, forfeited))
+    waited, lines = client.waiting_for, []
+    if client.match and (forfeited := client.match.sync.forfeited):
+        words = canvas.tr("hud_link.forfeited", names=_names(client, forfeited))
         lines.append((words, palette.DANGER))
     if len(waited) > MOST_NAMED:
-        lines.append((canvas.say("hud_link.waiting_many", count=len(waited)), palette.WARNING))
+        lines.append((canvas.tr("hud_link.waiting_many", count=len(waited)), palette.WARNING))
     elif client.me and waited == (client.me.seat,):
-        lines.append((canvas.say("hud_link.waiting_own"), palette.WARNING))
+        lines.append((canvas.tr("hud_link.waiting_own"), palette.WARNING))
     elif waited:
-        words = canvas.say("hud_link.waiting", names=_names(client, waited))
+        words = canvas.tr("hud_link.waiting", names=_names(client, waited))
         lines.append((words, palette.WARNING))
     for row, line in enumerate(lines):
-        canvas.card((canvas.width / 2 - 300, 84 + 32 * row, 600, 30), _paint_holdup, *line)
+        canvas.card((canvas.width / 2 - 300, 84 + 32 * row, 600, 30), _paint_strip, *line, 15, 16)
 
 
 def _names(client: Client, seats: tuple[int, ...]) -> str:
@@ -61,32 +58,25 @@ def _names(client: Client, seats: tuple[int, ...]) -> str:
     return ", ".join(member.name for member in members if member.seat in seats)
 
 
-def _paint_holdup(card: HudCanvas, words: str, colour: Colour) -> None:
+def _paint_strip(card: HudCanvas, words: str, colour: Colour, y: float, size: float) -> None:
     card.surface.blit(skin.ribbon(card.surface.size, skin.NIGHT, 200))
-    card.text(words, card.width / 2, 15, 16, colour, CENTRE, bold=True, width=540)
+    card.label(words, card.width / 2, y, size, colour, width=540)
 
 
-def _paint_trouble(card: HudCanvas, what: str, name: str, colour: Colour, resumable: bool) -> None:
+def _paint_status(card: HudCanvas, what: str, name: str, colour: Colour, resumable: bool) -> None:
     card.ribbon((0, 0, card.width, 80), colour, 230)
-    card.text(card.say(f"hud_link.{what}"), 400, 28, 26, colour, CENTRE, bold=True)
-    card.text(card.say(f"hud_link.{what}_detail", name=name), 400, 59, 15, align=CENTRE)
+    card.label(card.tr(f"hud_link.{what}"), 400, 28, 26, colour)
+    card.text(card.tr(f"hud_link.{what}_detail", name=name), 400, 59, 15, align=CENTRE)
     if resumable:
-        card.button(
-            (300, 88, 200, 40), card.say("hud_menu.resume"), UiAction(UiActionKind.PAUSE), 18, True
-        )
+        label = card.tr("hud_menu.resume")
+        card.button((300, 88, 200, 40), label, UiAction(UiActionKind.PAUSE), 18, lit=True)
 
 
 def draw_outcome(canvas: HudCanvas, view: View, winner: int, shown_s: float) -> None:
-    if view.seat is None:
-        words = canvas.say("hud.wins", team=canvas.say(f"common.team_{winner}"))
-        colour = palette.TEAM_LIGHT[winner]
-    elif team_of(view.seat) == winner:
-        words, colour = canvas.say("hud.victory"), palette.GOLD
-    else:
-        words, colour = canvas.say("hud.defeat"), palette.DANGER
+    words, colour = result_headline(canvas.tr, view.seat, winner)
     cause = ""
     if (loser := surrendered_team(view)) is not None:
-        cause = canvas.say("hud.surrendered", team=canvas.say(f"common.team_{loser}"))
+        cause = canvas.tr("hud.surrendered", team=canvas.tr(f"common.team_{loser}"))
     rise = 40 * math.exp(-6 * shown_s)
     box = (canvas.width / 2 - 600, canvas.height / 2 - 270 + rise, 1200, 330)
     canvas.card(box, _paint_outcome, words, cause, colour, alpha=shown_s * 2.5)
@@ -97,8 +87,7 @@ def _paint_outcome(card: HudCanvas, words: str, cause: str, colour: Colour) -> N
     card.disc(600, 62, 108, colour)
     card.disc(600, 62, 100, skin.NIGHT)
     card.glyph("skull" if colour == palette.DANGER else "crown", 600, 62, 64)
-    card.text(words, 600, 158 if cause else 168, 84, colour, CENTRE, bold=True, outline=True)
+    card.label(words, 600, 158 if cause else 168, 84, colour, outline=True)
     card.text(cause, 600, 219, 18, align=CENTRE)
-    card.button(
-        (480, 266, 240, 52), card.say("hud.continue"), UiAction(UiActionKind.RESULT), 22, lit=True
-    )
+    label = card.tr("hud.continue")
+    card.button((480, 266, 240, 52), label, UiAction(UiActionKind.RESULT), 22, lit=True)

@@ -1,30 +1,27 @@
-"""When the boss and the blessing camps rise, as far as the viewer can know."""
+"""Respawn timers of the boss and the buff camps, as far as the viewer can know them."""
 
 from game.logic.model.geometry import distance
 from game.logic.model.scene import EventKind, Point
 from game.logic.rules import Rules
 from game.logic.rules.values import ticks
 from game.presentation.view import View
-from game.ui.match.toolkit.view_queries import seconds_until
+from game.ui.view_queries import seconds_until
 
 SHOWN_S = 180  # a longer wait is no plan yet
 
 
 class CampTimers:
-    """A camp's timer starts only with a death that was seen. The boss's fall is told to all."""
+    """A camp's timer starts only with a death that was seen. Everyone sees the boss's death."""
 
     def __init__(self, rules: Rules) -> None:
         self._monsters = rules.monsters
-        self._camps = [
-            camp
-            for camp in rules.terrain.camps
-            if rules.monsters[camp.monster].boss or rules.monsters[camp.monster].blessing
-        ]
-        self._rise_ticks = self._first_rises()
+        timed = {key for key, monster in rules.monsters.items() if monster.boss or monster.blessing}
+        self._camps = [camp for camp in rules.terrain.camps if camp.monster in timed]
+        self._spawn_ticks = self._first_spawns()
 
-    def hear(self, view: View) -> None:
+    def update(self, view: View) -> None:
         if view.jumped:
-            self._rise_ticks = self._first_rises()
+            self._spawn_ticks = self._first_spawns()
         for event in view.events:
             if event.what == EventKind.BOSS_KILL:
                 camps = [camp for camp in self._camps if self._monsters[camp.monster].boss]
@@ -35,12 +32,12 @@ class CampTimers:
             if camps:
                 camp = min(camps, key=lambda camp: distance(camp.position, (event.x, event.y)))
                 wait_ticks = ticks(self._monsters[camp.monster].respawn_ms)
-                self._rise_ticks[camp.position] = int(view.tick) + wait_ticks
+                self._spawn_ticks[camp.position] = int(view.tick) + wait_ticks
 
     def running(self, view: View) -> dict[Point, int]:
         """The seconds left, by the camp's place."""
-        left = {place: seconds_until(tick, view) for place, tick in self._rise_ticks.items()}
+        left = {place: seconds_until(tick, view) for place, tick in self._spawn_ticks.items()}
         return {place: left_s for place, left_s in left.items() if 0 < left_s <= SHOWN_S}
 
-    def _first_rises(self) -> dict[Point, int]:
+    def _first_spawns(self) -> dict[Point, int]:
         return {camp.position: ticks(self._monsters[camp.monster].first_ms) for camp in self._camps}

@@ -1,96 +1,86 @@
-"""What killed the own hero: who dealt the most damage in its last seconds, and with what."""
+"""The death recap: who dealt the most damage to the own hero before it died, and with what."""
 
 from collections import Counter, deque
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from game.logic.model.scene import Event, EventKind, HeroScene
-from game.logic.rules import Rules, tooltips
-from game.presentation.view import View
+from game.logic.model.scene import EventKind
+from game.logic.rules import tooltips
 from game.render import palette
-from game.ui.match.hud.kill_feed import Portrait
-from game.ui.match.toolkit.canvas import RIGHT, HudCanvas
+from game.render.effects.transient import DAMAGE_EVENTS
+from game.ui.match.toolkit.canvas import RIGHT, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import Tip
-from game.ui.match.toolkit.view_queries import figure_of, find_unit, team_of
+from game.ui.view_queries import Portrait, find_hero, own_hero, unit_portrait
 from game.version import TICK_RATE
 
 SPAN_S = 10
-_DAMAGE = (EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE)
-_MOST_CULPRITS, _MOST_MEANS = 3, 3
+_MOST_SOURCES, _MOST_ABILITIES = 3, 3
 _WIDTH, _HEIGHT, _GAP = 250, 60, 8
 
 
-class _Wound(NamedTuple):
+class _Hit(NamedTuple):
     tick: float
     dealer: tuple[Portrait, str]  # with its name, so minions of one kind count as one
-    means: str  # the key of an ability or an item; "" for an attack
+    ability: str  # the key of an ability or an item; "" for an attack
     amount: int
 
 
-class Culprit(NamedTuple):
-    figure: Portrait
+class DamageSource(NamedTuple):
+    portrait: Portrait
     name: str
     damage: int
-    means: tuple[tuple[str, int], ...]  # with the damage of each, the greatest first
+    abilities: tuple[tuple[str, int], ...]  # with the damage of each, the greatest first
 
 
 class DeathRecap:
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        self._wounds: deque[_Wound] = deque()
-        self.culprits: list[Culprit] = []  # of the last death, the worst first
+    def __init__(self) -> None:
+        self._hits: deque[_Hit] = deque()
+        self.sources: list[DamageSource] = []  # of the last death, the worst first
 
-    def hear(self, view: View, hero: HeroScene, names: Sequence[str], language: str) -> None:
+    def update(self, hud: HudFrame) -> None:
+        canvas, rules, view, names = hud
+        hero = own_hero(view)
+        if hero is None or view.winner is not None:
+            return
         if view.jumped:
-            self._wounds.clear()
-            self.culprits = []
-        while self._wounds and view.tick - self._wounds[0].tick > SPAN_S * TICK_RATE:
-            self._wounds.popleft()
+            self._hits.clear()
+            self.sources = []
+        while self._hits and view.tick - self._hits[0].tick > SPAN_S * TICK_RATE:
+            self._hits.popleft()
         for event in view.events:
             if event.target != hero.unit:
                 continue
-            if event.what in _DAMAGE and (dealer := self._dealer(view, event, names, language)):
-                self._wounds.append(_Wound(view.tick, dealer, event.name, event.amount))
+            if event.what in DAMAGE_EVENTS and (face := unit_portrait(rules, view, event.source)):
+                by = find_hero(view, event.source)
+                name = names[by.seat] if by else tooltips.name(rules, face.art, canvas.language)
+                self._hits.append(_Hit(view.tick, (face, name), event.name, event.amount))
             elif event.what == EventKind.HERO_KILL:
-                self.culprits = self._blame()
-                self._wounds.clear()
+                self.sources = self._top_sources()
+                self._hits.clear()
 
     def draw(self, canvas: HudCanvas, bottom: float) -> None:
-        left = (canvas.width - len(self.culprits) * (_WIDTH + _GAP) + _GAP) / 2
-        for index, culprit in enumerate(self.culprits):
+        left = (canvas.width - len(self.sources) * (_WIDTH + _GAP) + _GAP) / 2
+        for index, source in enumerate(self.sources):
             box = (left + index * (_WIDTH + _GAP), bottom - _HEIGHT, _WIDTH, _HEIGHT)
-            canvas.card(box, _paint_culprit, culprit)
+            canvas.card(box, _paint_source, source)
 
-    def _dealer(
-        self, view: View, event: Event, names: Sequence[str], language: str
-    ) -> tuple[Portrait, str] | None:
-        """None for a minion or a monster that has died or left sight since it struck."""
-        for hero in view.heroes:
-            if hero.unit == event.source:
-                figure = Portrait(figure_of(self._rules, hero.hero), team_of(hero.seat))
-                return figure, names[hero.seat]
-        if unit := find_unit(view, event.source):
-            return Portrait(unit.art, unit.team), tooltips.name(self._rules, unit.art, language)
-        return None
-
-    def _blame(self) -> list[Culprit]:
+    def _top_sources(self) -> list[DamageSource]:
         dealt: dict[tuple[Portrait, str], Counter[str]] = {}
-        for wound in self._wounds:
-            dealt.setdefault(wound.dealer, Counter())[wound.means] += wound.amount
-        culprits = [
-            Culprit(*dealer, means.total(), tuple(means.most_common(_MOST_MEANS)))
-            for dealer, means in dealt.items()
+        for hit in self._hits:
+            dealt.setdefault(hit.dealer, Counter())[hit.ability] += hit.amount
+        sources = [
+            DamageSource(*dealer, damage.total(), tuple(damage.most_common(_MOST_ABILITIES)))
+            for dealer, damage in dealt.items()
         ]
-        return sorted(culprits, key=lambda culprit: -culprit.damage)[:_MOST_CULPRITS]
+        return sorted(sources, key=lambda source: -source.damage)[:_MOST_SOURCES]
 
 
-def _paint_culprit(card: HudCanvas, culprit: Culprit) -> None:
+def _paint_source(card: HudCanvas, source: DamageSource) -> None:
     card.plate(card.whole, palette.BORDER, alpha=225)
-    card.spot(card.whole, tip=Tip(note=card.say("hud.recap", seconds=SPAN_S)))
-    card.face(*culprit.figure, 31, 30, 48)
-    card.text(culprit.name, 62, 17, 15, bold=True, width=124)
-    card.text(f"-{culprit.damage}", _WIDTH - 12, 17, 17, palette.DANGER, RIGHT, bold=True)
-    for index, (key, damage) in enumerate(culprit.means):
+    card.region(card.whole, tip=Tip(note=card.tr("hud.recap", seconds=SPAN_S)))
+    card.face(*source.portrait, 31, 30, 48)
+    card.text(source.name, 62, 17, 15, bold=True, width=124)
+    card.text(f"-{source.damage}", _WIDTH - 12, 17, 17, palette.DANGER, RIGHT, bold=True)
+    for index, (key, damage) in enumerate(source.abilities):
         x = 62 + index * 61
         if key:
             card.tile(key, x, 31, 22, palette.BORDER)

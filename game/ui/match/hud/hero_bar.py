@@ -5,75 +5,64 @@ from collections.abc import Mapping
 
 import pygame
 
+from game.logic.combat.cast_rules import blocking_status
 from game.logic.model.commands import Slot
-from game.logic.model.scene import Action, HeroScene, HeroStats, Status, UnitScene
+from game.logic.model.scene import AbilityScene, Action, HeroScene, HeroStats, UnitScene
 from game.logic.rules import Rules, tooltips
 from game.logic.systems import shop
 from game.presentation.view import View
 from game.render import palette
-from game.ui.keys import Control
-from game.ui.match.input.command_builder import hindrance
+from game.render.bars import CROWD_CONTROL
+from game.ui.keys import SLOT_CONTROLS, Control
 from game.ui.match.toolkit import skin
-from game.ui.match.toolkit.canvas import CENTRE, RIGHT, Box, HudCanvas
+from game.ui.match.toolkit.canvas import RIGHT, Box, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
-from game.ui.match.toolkit.view_queries import figure_of, find_unit, respawn_s, team_of
+from game.ui.view_queries import find_unit, hero_portrait, respawn_s
 from game.version import TICK_RATE
 
 WIDTH, HEIGHT = 884, 120
-SLOT_CONTROLS = (
-    *(Control.ABILITY_1, Control.ABILITY_2, Control.ABILITY_3, Control.ULTIMATE),
-    *(Control.BLINK, Control.HEAL, Control.RECALL),
-)
 
 # Left, top and side of each Slot's icon, from the bar's corner.
 _SLOTS = (*((318 + 65 * n, 10, 58) for n in range(4)), (582, 10, 44), (630, 10, 44), (834, 10, 38))
 _READY_FLASH_TICKS = 5
-_AILMENTS = {
-    "stunned": Status.STUNNED | Status.AIRBORNE,
-    "rooted": Status.ROOTED,
-    "silenced": Status.SILENCED,
-    "slowed": Status.SLOWED,
-}
+
+
+_Readiness = tuple[int, str, bool, bool]  # sweep steps left, countdown, affordable, blocked
 
 
 def draw_hero_bar(
-    canvas: HudCanvas,
-    rules: Rules,
-    view: View,
-    hero: HeroScene,
-    labels: Mapping[Control, str],
-    aiming: int | None,
+    hud: HudFrame, hero: HeroScene, labels: Mapping[Control, str], aiming: int | None
 ) -> None:
+    canvas, rules, view, _ = hud
     left, top = (canvas.width - WIDTH) / 2, canvas.height - HEIGHT
     unit = find_unit(view, hero.unit)
     own = hero.seat == view.seat and view.winner is None  # whether it takes orders
     canvas.card((left, top, WIDTH, HEIGHT), _paint_frame, hero.hero, rules, hero.items)
     canvas.card((left + 8, top + 30, 148, 88), _paint_stats, hero.stats, hero.step_mm)
     earned = hero.experience / hero.experience_needed if hero.experience_needed else 1
-    looks = (figure_of(rules, hero.hero), team_of(hero.seat), hero.level, round(earned, 2))
-    canvas.card((left + 150, top, 116, HEIGHT), _paint_portrait, *looks, respawn_s(hero, view))
+    shown = (*hero_portrait(rules, hero), hero.level, round(earned, 2))
+    canvas.card((left + 150, top, 116, HEIGHT), _paint_portrait, *shown, respawn_s(hero, view))
     if hero.experience_needed:
-        note = canvas.say("hud.experience", has=hero.experience, needs=hero.experience_needed)
-        canvas.spot((left + 164, top + 16, 88, 88), tip=Tip(note=note))
+        note = canvas.tr("hud.experience", has=hero.experience, needs=hero.experience_needed)
+        canvas.region((left + 164, top + 16, 88, 88), tip=Tip(note=note))
     health = (unit.health, unit.max_health, unit.shield) if unit else (0, 0, 0)
     canvas.card((left + 270, top + 80, 404, 19), _paint_pool, palette.HEALTH, *health)
     mana = (hero.mana, hero.max_mana, 0)
     canvas.card((left + 270, top + 100, 404, 15), _paint_pool, palette.MANA, *mana)
     shop_key = labels.get(Control.SHOP, "")
-    canvas.card((left + 702, top + 92, 172, 24), _paint_purse, hero.gold, shop_key)
+    canvas.card((left + 702, top + 92, 172, 24), _paint_gold, hero.gold, shop_key)
 
     for slot, (x, y, side) in enumerate(_SLOTS):
         box = (left + x, top + y, side, side)
         label = labels.get(SLOT_CONTROLS[slot], "")
-        hindered = unit and unit.status and hindrance(unit, rules.kits[hero.hero][slot], slot)
-        held = bool(hero.respawn_tick or hindered)
-        _draw_ability(canvas, box, rules, view, hero, slot, label, held)
+        status = unit and blocking_status(rules.kits[hero.hero][slot], slot, unit.status)
+        _draw_ability(hud, box, hero, slot, label, bool(hero.respawn_tick or status))
         if slot == aiming:
             canvas.frame(box, palette.WHITE, 3)
         if own and hero.abilities[slot].can_learn:
             bob = 2 * math.sin(view.tick * 0.45)
             tip = Tip(rules.kits[hero.hero][slot].key, hero.abilities[slot].rank + 1)
-            note = canvas.say("hud.learn", modifier=labels.get(Control.LEARN, ""), key=label)
+            note = canvas.tr("hud.learn", modifier=labels.get(Control.LEARN, ""), key=label)
             button = (left + x + 5, top - 42 + bob, 48, 38)
             canvas.card(button, _paint_learn, slot, tip._replace(note=note))
     if unit and not hero.respawn_tick:
@@ -90,12 +79,10 @@ def _paint_frame(card: HudCanvas, hero: str, rules: Rules, items: tuple[str, ...
     card.panel((692, 0, 192, HEIGHT + 20))
     passive = rules.heroes[hero].passive.key
     card.tile(passive, 270, 10, 40, palette.BORDER)
-    card.spot((270, 10, 40, 40), tip=Tip(passive))
+    card.region((270, 10, 40, 40), tip=Tip(passive))
     for index, item in enumerate(items):
         x, y = 704 + index % 3 * 41, 10 + index // 3 * 40
-        card.tile(item, x, y, 38, palette.BORDER if item else palette.PANEL_LIGHT)
-        if item:
-            card.spot((x, y, 38, 38), UiAction(UiActionKind.INSPECT_OWNED, index), tip=Tip(item))
+        card.item_slot(item, x, y, 38, UiAction(UiActionKind.INSPECT_OWNED, index))
 
 
 def _paint_stats(card: HudCanvas, stats: HeroStats, step_mm: int) -> None:
@@ -113,8 +100,8 @@ def _paint_stats(card: HudCanvas, stats: HeroStats, step_mm: int) -> None:
         x, y = 4 + index % 2 * 72, index // 2 * 21.5
         card.glyph(stat, x + 9, y + 11, 17)
         card.text(str(value), x + 23, y + 11, 14)
-        note = card.say(f"hud_stat.{stat}", life_steal=stats.life_steal_percent)
-        card.spot((x, y, 68, 21), tip=Tip(note=note))
+        note = card.tr(f"hud_stat.{stat}", life_steal=stats.life_steal_percent)
+        card.region((x, y, 68, 21), tip=Tip(note=note))
 
 
 def _paint_portrait(
@@ -126,11 +113,11 @@ def _paint_portrait(
     card.ring(58, 60, 108, 5, palette.EXPERIENCE, earned)
     card.face(art, team, 58, 60, 94, grey=dead_s > 0)
     if dead_s:
-        card.text(str(dead_s), 58, 60, 36, palette.DANGER, CENTRE, bold=True, outline=True)
+        card.label(str(dead_s), 58, 60, 36, palette.DANGER, outline=True)
     card.disc(92, 100, 32, palette.TRIM)
     card.disc(92, 100, 28, palette.BACKDROP)
-    card.text(str(level), 92, 100, 16, palette.TEXT, CENTRE, bold=True)
-    card.spot((6, 8, 104, 112))
+    card.label(str(level), 92, 100, 16)
+    card.region((6, 8, 104, 112))
 
 
 def _paint_pool(card: HudCanvas, colour: palette.Colour, has: int, most: int, shield: int) -> None:
@@ -139,77 +126,57 @@ def _paint_pool(card: HudCanvas, colour: palette.Colour, has: int, most: int, sh
     if most:
         amount = f"{has} / {most}" + (f"  (+{shield})" if shield else "")
         size = 14 if card.height > 17 else 12
-        card.text(
-            amount, card.width / 2, card.height / 2, size, align=CENTRE, bold=True, outline=True
-        )
+        card.label(amount, card.width / 2, card.height / 2, size, outline=True)
 
 
-def _paint_purse(card: HudCanvas, gold: int, key: str) -> None:
+def _paint_gold(card: HudCanvas, gold: int, key: str) -> None:
     card.plate(card.whole, palette.BORDER, palette.PANEL_LIGHT, 255)
     card.glyph("gold", 16, 12, 17)
     card.text(str(gold), 30, 12, 16, palette.GOLD, bold=True)
     if key:
-        card.text(card.say("hud.shop"), 138, 12, 14, palette.TEXT_DIM, RIGHT)
+        card.text(card.tr("hud.shop"), 138, 12, 14, palette.TEXT_DIM, RIGHT)
         card.keycap(key, 154, 12)
-        card.spot(card.whole, UiAction(UiActionKind.SHOP))
+        card.region(card.whole, UiAction(UiActionKind.SHOP))
 
 
 def _draw_ability(
-    canvas: HudCanvas,
-    box: Box,
-    rules: Rules,
-    view: View,
-    hero: HeroScene,
-    slot: int,
-    label: str,
-    held: bool,
+    hud: HudFrame, box: Box, hero: HeroScene, slot: int, label: str, blocked: bool
 ) -> None:
+    canvas, rules, view, _ = hud
     state = hero.abilities[slot]
     left_ticks = max(state.ready_tick - view.tick, 0)
     steps = math.ceil(skin.SWEEP_STEPS * min(left_ticks / max(state.cooldown_ticks, 1), 1))
     left_s = left_ticks / TICK_RATE
     countdown = f"{left_s:.1f}" if left_s < 0.95 else str(math.ceil(left_s))
     ranks = rules.levels.ultimate_ranks if slot == Slot.R else rules.levels.basic_ranks
-    canvas.card(
-        (box[0], box[1], box[2], box[3] + 11),
-        _paint_ability,
-        rules.kits[hero.hero][slot].key,
-        slot,
-        label,
-        (state.rank, len(ranks) if slot <= Slot.R else 0),
-        (steps, countdown),
-        (state.mana_cost, state.mana_cost <= hero.mana),
-        held,
-    )
+    pips = len(ranks) if slot <= Slot.R else 0
+    button = (rules.kits[hero.hero][slot].key, slot, label, pips)
+    readiness = (steps, countdown, state.mana_cost <= hero.mana, blocked)
+    canvas.card((*box[:3], box[3] + 11), _paint_ability, state, button, readiness)
     ready_for = view.tick - state.ready_tick
     if state.cooldown_ticks and 0 <= ready_for < _READY_FLASH_TICKS:
-        canvas.wash(box, palette.WHITE, 36 * (_READY_FLASH_TICKS - int(ready_for)))
+        canvas.shade(box, palette.WHITE, 36 * (_READY_FLASH_TICKS - int(ready_for)))
 
 
 def _paint_ability(
-    card: HudCanvas,
-    key: str,
-    slot: int,
-    label: str,
-    ranks: tuple[int, int],
-    cooldown: tuple[int, str],
-    mana: tuple[int, bool],
-    held: bool,
+    card: HudCanvas, state: AbilityScene, button: tuple[str, int, str, int], readiness: _Readiness
 ) -> None:
-    (rank, most), (steps, countdown), (cost, affordable) = ranks, cooldown, mana
+    key, slot, label, most = button
+    steps, countdown, affordable, blocked = readiness
+    rank, cost = state.rank, state.mana_cost
     side = card.width
     box = (0, 0, side, side)
-    ready = rank and not steps and affordable and not held
-    card.tile(key, 0, 0, side, palette.GOLD if ready else palette.BORDER, grey=held or not rank)
+    ready = rank and not steps and affordable and not blocked
+    card.tile(key, 0, 0, side, palette.GOLD if ready else palette.BORDER, grey=blocked or not rank)
     if rank and not affordable:
-        card.wash(box, (16, 44, 170), 160)
+        card.shade(box, (16, 44, 170), 160)
     if steps:
         card.surface.blit(skin.sweep(card.px(side), steps))
         size = 22 if most else 16
-        card.text(countdown, side / 2, side / 2, size, align=CENTRE, bold=True, outline=True)
+        card.label(countdown, side / 2, side / 2, size, outline=True)
     if rank and cost:
         width = card.measure(str(cost), 12, True) + 5
-        card.wash((side - width - 1, 1, width, 14), skin.NIGHT, 200)
+        card.shade((side - width - 1, 1, width, 14), skin.NIGHT, 200)
         card.text(str(cost), side - 3, 8, 12, palette.TEAM_LIGHT[0], RIGHT, bold=True)
     for pip in range(most):
         pitch = (side + 2) / most
@@ -219,13 +186,13 @@ def _paint_ability(
         card.keycap(label, max(9, card.measure(label, 12, True) / 2 + 4), side - 9)
     elif label:
         card.keycap(label, side / 2, side + 2)
-    card.spot(box, UiAction(UiActionKind.CAST, slot), tip=Tip(key, rank))
+    card.region(box, UiAction(UiActionKind.CAST, slot), tip=Tip(key, rank))
 
 
 def _paint_learn(card: HudCanvas, slot: int, tip: Tip) -> None:
     card.plate(card.whole, palette.GOLD, (150, 108, 30), 255)
-    card.text("+", card.width / 2, 19, 36, palette.WHITE, CENTRE, bold=True, outline=True)
-    card.spot(card.whole, UiAction(UiActionKind.LEARN, slot), tip=tip, solid=False)
+    card.label("+", card.width / 2, 19, 36, palette.WHITE, outline=True)
+    card.region(card.whole, UiAction(UiActionKind.LEARN, slot), tip=tip, solid=False)
 
 
 def _draw_buffs(canvas: HudCanvas, right: float, top: float, unit: UnitScene) -> None:
@@ -233,9 +200,9 @@ def _draw_buffs(canvas: HudCanvas, right: float, top: float, unit: UnitScene) ->
     for key in dict.fromkeys(unit.buffs):
         canvas.card((right, top, 30, 30), _paint_buff, key, unit.buffs.count(key))
         right -= 33
-    for name, bits in _AILMENTS.items():
+    for name, bits in CROWD_CONTROL.items():
         if unit.status & bits.value:
-            canvas.card((right, top, 30, 30), _paint_ailment, name)
+            canvas.card((right, top, 30, 30), _paint_crowd_control, name)
             right -= 33
 
 
@@ -243,13 +210,13 @@ def _paint_buff(card: HudCanvas, key: str, stacks: int) -> None:
     card.tile(key, 0, 0, 30, palette.TEXT_DIM)
     if stacks > 1:
         card.text(str(stacks), 28, 22, 12, align=RIGHT, bold=True, outline=True)
-    card.spot(card.whole, tip=Tip(key), solid=False)
+    card.region(card.whole, tip=Tip(key), solid=False)
 
 
-def _paint_ailment(card: HudCanvas, name: str) -> None:
+def _paint_crowd_control(card: HudCanvas, name: str) -> None:
     card.tile("", 0, 0, 30, palette.DANGER)
     card.glyph(name, 15, 15, 22)
-    card.spot(card.whole, tip=Tip(note=card.say(f"hud_refusal.{name}")), solid=False)
+    card.region(card.whole, tip=Tip(note=card.tr(f"hud_refusal.{name}")), solid=False)
 
 
 def _draw_channel(canvas: HudCanvas, top: float, view: View, unit: UnitScene) -> None:
@@ -260,8 +227,8 @@ def _draw_channel(canvas: HudCanvas, top: float, view: View, unit: UnitScene) ->
     middle = canvas.width / 2
     canvas.plate((middle - 154, top - 4, 308, 28), alpha=255)
     canvas.bar((middle - 148, top + 2, 296, 16), share, palette.TEAM[unit.team])
-    words = canvas.say("hud.recalling", seconds=f"{left_ticks / TICK_RATE:.1f}")
-    canvas.text(words, middle, top + 10, 14, align=CENTRE, bold=True, outline=True)
+    words = canvas.tr("hud.recalling", seconds=f"{left_ticks / TICK_RATE:.1f}")
+    canvas.label(words, middle, top + 10, 14, outline=True)
 
 
 def _draw_suggestion(canvas: HudCanvas, box: Box, rules: Rules, hero: HeroScene, key: str) -> None:
@@ -278,12 +245,12 @@ def _paint_suggestion(card: HudCanvas, rules: Rules, item: str, price: int, key:
     card.text(str(price), 71, 35, 14, palette.GOLD)
     if key:
         width = card.measure(key, 12, True) + 10
-        card.text(card.say("hud.buy"), 176 - width, 35, 14, palette.TEXT_DIM, RIGHT)
+        card.text(card.tr("hud.buy"), 176 - width, 35, 14, palette.TEXT_DIM, RIGHT)
         card.keycap(key, 182 - width / 2, 35)
-    card.spot(card.whole, UiAction(UiActionKind.BUY_RECOMMENDED), tip=Tip(item), solid=False)
+    card.region(card.whole, UiAction(UiActionKind.BUY_RECOMMENDED), tip=Tip(item), solid=False)
 
 
-def draw_danger(canvas: HudCanvas, unit: UnitScene) -> None:
+def draw_low_health(canvas: HudCanvas, unit: UnitScene) -> None:
     """Redden the window's edges while the hero is close to death."""
     if not 0 < unit.health < unit.max_health / 4:
         return

@@ -1,11 +1,13 @@
-"""Short hints for a first match. Each shows when it is useful, until it is obeyed or dismissed."""
+"""Tutorial hints. Each shows when it is useful, until it is carried out or dismissed."""
 
 from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
+from game.logic.combat.targeting import can_attack
+from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import within
-from game.logic.model.scene import Action, HeroScene, Status, UnitKind, UnitScene
+from game.logic.model.scene import HeroScene, UnitKind, UnitScene
 from game.presentation.view import View
 from game.render import palette
 from game.ui.app import App
@@ -18,12 +20,10 @@ READ_S = 14.0  # a hint that stayed this long has been read
 _WIDTH, _SIZE = 330, 16
 
 
-def _foe_near(view: View, me: UnitScene, kind: UnitKind, reach_mm: int) -> bool:
+def _enemy_near(view: View, me: UnitScene, kind: UnitKind, reach_mm: int) -> bool:
     return any(
         unit.kind == kind
-        and unit.team != me.team
-        and unit.action != Action.DEAD
-        and not unit.status & Status.INVULNERABLE
+        and can_attack(me, unit)
         and within((me.x, me.y), (unit.x, unit.y), reach_mm)
         for unit in view.units
     )
@@ -35,10 +35,10 @@ HINTS: dict[str, Callable[[View, HeroScene, UnitScene], bool]] = {
     "learn": lambda view, hero, me: hero.skill_points > 0,
     "buy": lambda view, hero, me: not any(hero.items),
     "recall": lambda view, hero, me: 0 < me.health < me.max_health / 3,
-    "tower": lambda view, hero, me: _foe_near(view, me, UnitKind.TOWER, 12_000),
+    "tower": lambda view, hero, me: _enemy_near(view, me, UnitKind.TOWER, 12_000),
     "goal": lambda view, hero, me: True,
-    "cast": lambda view, hero, me: _foe_near(view, me, UnitKind.HERO, 10_000),
-    "last_hit": lambda view, hero, me: _foe_near(view, me, UnitKind.MINION, 9000),
+    "cast": lambda view, hero, me: _enemy_near(view, me, UnitKind.HERO, 10_000),
+    "last_hit": lambda view, hero, me: _enemy_near(view, me, UnitKind.MINION, 9000),
     "camera": lambda view, hero, me: hero.level > 2,
 }
 
@@ -56,6 +56,12 @@ class Hints:
         if self.current in hints:
             self.current = ""
 
+    def on_command(self, command: Command) -> None:
+        """A hint is done once the player issues the command that it is named after."""
+        recall = command.kind == CommandKind.CAST and command.slot == Slot.RECALL
+        if (hint := "recall" if recall else command.kind.name.lower()) in HINTS:
+            self.done(hint)
+
     def update(self, view: View, hero: HeroScene, me: UnitScene, now_s: float) -> None:
         if self.current and now_s - self._since_s > READ_S:
             self.done(self.current)
@@ -72,7 +78,7 @@ class Hints:
             return
         varies = self.current == "move" or (self.current == "learn" and device == "gamepad")
         key = f"hud_hint.{self.current}_{device}" if varies else f"hud_hint.{self.current}"
-        words = canvas.say(key, **{control.value: label for control, label in labels.items()})
+        words = canvas.tr(key, **{control.value: label for control, label in labels.items()})
         height = 76 + len(canvas.lines(words, _SIZE, _WIDTH - 32)) * _SIZE * LINE_SPACING
         box = (canvas.width - _WIDTH - 8, canvas.height - SIDE - 24 - height, _WIDTH, height)
         canvas.card(box, _paint_hint, words, alpha=(now_s - self._since_s) * 4)
@@ -80,12 +86,11 @@ class Hints:
 
 def _paint_hint(card: HudCanvas, words: str) -> None:
     card.plate(card.whole, palette.GOLD)
-    card.spot(card.whole, solid=False)
-    card.text(card.say("hud_hint.title"), 16, 22, 16, palette.GOLD, bold=True)
+    card.region(card.whole, solid=False)
+    card.text(card.tr("hud_hint.title"), 16, 22, 16, palette.GOLD, bold=True)
     card.button((_WIDTH - 38, 9, 28, 26), "×", UiAction(UiActionKind.DISMISS_HINT), 18)
     bottom = card.paragraph(words, 16, 40, _SIZE, _WIDTH - 32, palette.TEXT)
-    label = card.say("hud_hint.no_more")
+    label = card.tr("hud_hint.no_more")
     width = card.text(label, _WIDTH - 16, bottom + 17, 14, palette.TEXT_DIM, RIGHT)
-    card.spot(
-        (_WIDTH - 22 - width, bottom + 5, width + 12, 24), UiAction(UiActionKind.DISMISS_ALL_HINTS)
-    )
+    box = (_WIDTH - 22 - width, bottom + 5, width + 12, 24)
+    card.region(box, UiAction(UiActionKind.DISMISS_ALL_HINTS))

@@ -1,13 +1,9 @@
-"""What shows instead of the match while pictures are prepared or missed frames are run."""
+"""The loading screen, shown while images are prepared or the client catches up."""
 
-from collections.abc import Sequence
-
-from game.logic.rules import Rules
-from game.presentation.view import View
 from game.render import icons, palette
-from game.ui.match.toolkit.canvas import CENTRE, HudCanvas
+from game.ui.match.toolkit.canvas import CENTRE, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
-from game.ui.match.toolkit.view_queries import figure_of
+from game.ui.view_queries import hero_art
 from game.version import TEAM_SIZE
 
 _CARD = (184, 236)
@@ -16,35 +12,32 @@ _PITCH = 200
 
 def draw_catching_up(canvas: HudCanvas, share: float) -> None:
     x, y = canvas.width / 2, canvas.height / 2
-    canvas.surface.fill(palette.BACKDROP)
+
     canvas.glyph("logo", x, y - 30, 130)
-    canvas.text(canvas.say("hud_link.catching_up"), x, y + 72, 26, palette.TRIM, CENTRE, bold=True)
-    _draw_progress(canvas, y + 104, share, canvas.say("hud_link.catching_up_detail"))
+    canvas.label(canvas.tr("hud_link.catching_up"), x, y + 72, 26, palette.TRIM)
+    _draw_progress(canvas, y + 104, share, canvas.tr("hud_link.catching_up_detail"))
 
 
-def draw_line_up(
-    canvas: HudCanvas, rules: Rules, view: View, names: Sequence[str], share: float
-) -> None:
+def draw_loading(hud: HudFrame, share: float) -> None:
+    canvas, rules, view, names = hud
     x, y = canvas.width / 2, canvas.height / 2 - 80
-    canvas.surface.fill(palette.BACKDROP)
+
     canvas.glyph("logo", x, y, 84)
     for hero in view.heroes:
         team, place = divmod(hero.seat, TEAM_SIZE)
         left = x + (place - (TEAM_SIZE - 1) / 2) * _PITCH - _CARD[0] / 2
         top = y + 52 if team else y - 52 - _CARD[1]
         title = rules.heroes[hero.hero].title.say(canvas.language)
-        shown = (figure_of(rules, hero.hero), team, names[hero.seat], title)
+        shown = (hero_art(rules, hero.hero), team, names[hero.seat], title)
         canvas.card((left, top, *_CARD), _paint_hero, *shown, hero.seat == view.seat)
-    _draw_progress(canvas, y + 324, share, canvas.say("hud_link.loading_detail"))
+    _draw_progress(canvas, y + 324, share, canvas.tr("hud_link.loading_detail"))
 
 
 def _paint_hero(card: HudCanvas, art: str, team: int, name: str, title: str, own: bool) -> None:
     fill = palette.mix(palette.PANEL, palette.TEAM_DARK[team], 0.3)
     card.plate(card.whole, palette.GOLD if own else palette.TEAM[team], fill, 255)
     card.centred(icons.portrait(art, card.px(168), team), 92, 92)
-    card.text(
-        name, 92, 195, 18, palette.GOLD if own else palette.TEXT, CENTRE, bold=True, width=170
-    )
+    card.label(name, 92, 195, 18, palette.GOLD if own else palette.TEXT, width=170)
     card.text(title, 92, 218, 14, palette.TEXT_DIM, CENTRE, width=170)
 
 
@@ -52,8 +45,7 @@ def _draw_progress(canvas: HudCanvas, top: float, share: float, detail: str) -> 
     x = canvas.width / 2
     canvas.plate((x - 306, top, 612, 30))
     canvas.bar((x - 300, top + 6, 600, 18), share, palette.TEAM[0])
-    canvas.text(f"{share:.0%}", x, top + 15, 14, align=CENTRE, bold=True, outline=True)
+    canvas.label(f"{share:.0%}", x, top + 15, 14, outline=True)
     canvas.text(detail, x, top + 56, 16, palette.TEXT_DIM, CENTRE)
-    canvas.button(
-        (x - 90, top + 96, 180, 40), canvas.say("hud_menu.leave"), UiAction(UiActionKind.LEAVE)
-    )
+    box = (x - 90, top + 96, 180, 40)
+    canvas.button(box, canvas.tr("hud_menu.leave"), UiAction(UiActionKind.LEAVE))

@@ -1,4 +1,4 @@
-"""The minimap. A view holds nothing that fog hides, so neither can this."""
+"""The minimap. It draws only the view, from which fog has removed all that is hidden."""
 
 from collections.abc import Sequence
 
@@ -6,32 +6,30 @@ import pygame
 
 from game.logic.model.scene import Action, Point, UnitKind, UnitScene
 from game.logic.rules import Rules
+from game.match_time import clock_text
 from game.presentation.view import View
 from game.render import icons, palette
 from game.render.battlefield import Battlefield
 from game.render.camera import Camera, Pixel
-from game.render.overlays import PING_S, Ping
+from game.render.overlays import PING_ALERT_COLOURS, PING_S, Ping
 from game.ui.match.hud.camp_timers import CampTimers
 from game.ui.match.toolkit import skin
-from game.ui.match.toolkit.canvas import CENTRE, HudCanvas
+from game.ui.match.toolkit.canvas import HudCanvas
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
-from game.ui.match.toolkit.view_queries import clock_text
 from game.version import TICK_RATE
 
 SIDE = 240
-PING_COLOURS = {
-    "look": palette.TEAM_LIGHT[0],
-    "danger": palette.DANGER,
-    "going": palette.GOOD,
-    "help": palette.WARNING,
-}
+PING_COLOURS = {"look": palette.TEAM_LIGHT[0], **PING_ALERT_COLOURS}
 _BORDER = 6
 _BRIGHTER = (16, 20, 16)  # most of the map is under fog, and must stay legible there
 _MARKERS = {UnitKind.TOWER: ("tower", 17), UnitKind.CORE: ("core", 23)}
 
 
 class Minimap:
-    def __init__(self, canvas: HudCanvas, rules: Rules, battlefield: Battlefield) -> None:
+    def __init__(
+        self, canvas: HudCanvas, rules: Rules, battlefield: Battlefield, timers: CampTimers
+    ) -> None:
+        self._timers = timers
         self._rules = rules
         self._battlefield = battlefield
         corner = (canvas.width - SIDE - _BORDER, canvas.height - SIDE - _BORDER)
@@ -55,32 +53,23 @@ class Minimap:
         x, y = self._on_sheet(*point)
         return self.rect.x + x, self.rect.y + y
 
-    def draw(
-        self,
-        canvas: HudCanvas,
-        view: View,
-        camera: Camera,
-        pings: Sequence[Ping],
-        timers: CampTimers,
-    ) -> None:
-        # Repainted once a tick, and halfway through it: its start is the rest of the HUD's turn.
-        moment = (int(view.tick + 0.5), view.team)
-        if moment != self._painted:
-            self._painted = moment
-            self._paint(view, timers)
+    def draw(self, canvas: HudCanvas, view: View, camera: Camera, pings: Sequence[Ping]) -> None:
+        # Repainted once a tick, halfway through it: the rest of the HUD repaints at its start.
+        painted = (int(view.tick + 0.5), view.team)
+        if painted != self._painted:
+            self._painted = painted
+            self._paint(view)
         surface = canvas.surface
         border = canvas.px(_BORDER)
         pygame.draw.rect(surface, palette.PANEL, self.rect.inflate(2 * border, 2 * border), border)
         canvas.frame((self._box[0] - _BORDER, self._box[1] - _BORDER, 300, 300), palette.TRIM)
         surface.blit(self._sheet.surface, self.rect)
-        canvas.spot(self._box, UiAction(UiActionKind.MINIMAP), UiAction(UiActionKind.MINIMAP))
+        canvas.region(self._box, UiAction(UiActionKind.MINIMAP), UiAction(UiActionKind.MINIMAP))
 
         surface.set_clip(self.rect)
         left, top, right, bottom = camera.bounds()
-        size = self._on_sheet(right - left, bottom - top)
-        pygame.draw.rect(
-            surface, palette.WHITE, (self.to_screen((left, top)), size), canvas.line_px
-        )
+        window = self.to_screen((left, top)), self._on_sheet(right - left, bottom - top)
+        pygame.draw.rect(surface, palette.WHITE, window, canvas.line_px)
         for ping in pings:
             if ping.age_s < PING_S:
                 at = self.to_screen(ping.at)
@@ -93,12 +82,12 @@ class Minimap:
     def _on_sheet(self, x_mm: int, y_mm: int) -> Pixel:
         return round(x_mm * self._px_per_mm), round(y_mm * self._px_per_mm)
 
-    def _paint(self, view: View, timers: CampTimers) -> None:
+    def _paint(self, view: View) -> None:
         sheet = self._sheet
         if self._ground is None:
             self._ground = self._paint_ground()
         sheet.surface.blit(self._ground)
-        sheet.surface.blit(self._battlefield.minimap_fog(self.rect.width))
+        sheet.surface.blit(self._battlefield.fog.minimap(self.rect.width))
         dots = [skin.dot(sheet.px(6), colour) for colour in palette.TEAM]
         below, heroes = [], []
         for unit in view.units:
@@ -112,9 +101,9 @@ class Minimap:
             below.append((image, (x - image.width // 2, y - image.height // 2)))
         sheet.surface.fblits(below)
         per_mm = self._px_per_mm / sheet.scale
-        for (x, y), left_s in timers.running(view).items():
+        for (x, y), left_s in self._timers.running(view).items():
             left = clock_text(left_s * TICK_RATE)
-            sheet.text(left, x * per_mm, y * per_mm, 13, align=CENTRE, bold=True, outline=True)
+            sheet.label(left, x * per_mm, y * per_mm, 13, outline=True)
         for unit in sorted(heroes, key=lambda unit: unit.seat == view.seat):
             at = (unit.x * per_mm, unit.y * per_mm)
             if unit.seat == view.seat:
@@ -125,7 +114,7 @@ class Minimap:
     def _paint_ground(self) -> pygame.Surface:
         """With a ring at each camp, which a monster's dot fills while it is seen."""
         sheet, per_mm = self._sheet, self._px_per_mm / self._sheet.scale
-        sheet.surface.blit(self._battlefield.minimap(self.rect.width))
+        sheet.surface.blit(self._battlefield.ground.minimap(self.rect.width))
         sheet.surface.fill(_BRIGHTER, special_flags=pygame.BLEND_RGB_ADD)
         for camp in self._rules.terrain.camps:
             monster = self._rules.monsters[camp.monster]

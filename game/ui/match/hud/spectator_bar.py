@@ -6,7 +6,7 @@ from game.ui.match.hud.minimap import SIDE
 from game.ui.match.toolkit.canvas import HudCanvas
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
 
-_VISIONS = {0: "common.team_0", NEUTRAL: "hud.both", 1: "common.team_1"}
+VISIONS = {0: "common.team_0", None: "hud.both", 1: "common.team_1"}
 
 
 def draw_spectator_bar(canvas: HudCanvas, vision: int | None, following: bool) -> None:
@@ -17,13 +17,12 @@ def draw_spectator_bar(canvas: HudCanvas, vision: int | None, following: bool) -
 def _paint_spectator_bar(card: HudCanvas, vision: int | None, following: bool) -> None:
     card.panel(card.whole, palette.BORDER)
     card.glyph("eye", 24, 28, 22)
-    for index, (team, words) in enumerate(_VISIONS.items()):
-        lit = team == (NEUTRAL if vision is None else vision)
+    for index, (team, words) in enumerate(VISIONS.items()):
+        action = UiAction(UiActionKind.VISION, NEUTRAL if team is None else team)
         box = (44 + index * 94, 12, 90, 34)
-        card.button(box, card.say(words), UiAction(UiActionKind.VISION, team), 15, lit)
+        card.button(box, card.tr(words), action, 15, lit=team == vision)
     if following:
-        card.button(
-            (12, 60, 310, 38), card.say("hud.free_camera"), UiAction(UiActionKind.FREE_CAMERA), 15
-        )
+        action = UiAction(UiActionKind.FREE_CAMERA)
+        card.button((12, 60, 310, 38), card.tr("hud.free_camera"), action, 15)
     else:
-        card.paragraph(card.say("hud.spectating"), 14, 56, 14, 306, palette.TEXT_DIM)
+        card.paragraph(card.tr("hud.spectating"), 14, 56, 14, 306, palette.TEXT_DIM)

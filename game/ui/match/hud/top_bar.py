@@ -1,58 +1,41 @@
 """The top of the HUD: both teams, the score, the clock, the own record and the selected unit."""
 
-from collections.abc import Sequence
-
 from game.logic.model.commands import Slot
 from game.logic.model.scene import HeroScene, UnitKind, UnitScene
-from game.logic.rules import Rules, tooltips
-from game.presentation.view import View
+from game.logic.rules import tooltips
 from game.render import palette
+from game.render.palette import Colour
 from game.ui.match.toolkit import skin
-from game.ui.match.toolkit.canvas import CENTRE, LEFT, RIGHT, HudCanvas
+from game.ui.match.toolkit.canvas import CENTRE, LEFT, RIGHT, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
-from game.ui.match.toolkit.view_queries import figure_of, respawn_s, team_of
+from game.ui.view_queries import find_hero, hero_art, respawn_s, score_texts, team_of
 from game.version import TEAM_SIZE
 
 _PITCH = 50
 _SCORE_WIDTH = 212
 
 
-def draw_teams(
-    canvas: HudCanvas,
-    rules: Rules,
-    view: View,
-    names: Sequence[str],
-    followed: int | None,
-    clock: str,
-) -> None:
+def draw_teams(hud: HudFrame, followed: int | None, clock: str) -> None:
+    canvas, rules, view, names = hud
     middle = canvas.width / 2
     scores = tuple((team.kills, team.towers) for team in view.teams)
-    score_box = (middle - _SCORE_WIDTH / 2, 0, _SCORE_WIDTH, 54)
-    canvas.card(score_box, _paint_score, scores, clock)
+    canvas.card((middle - _SCORE_WIDTH / 2, 0, _SCORE_WIDTH, 54), _paint_score, scores, clock)
     units = {unit.id: unit for unit in view.units if unit.kind == UnitKind.HERO}
     for hero in view.heroes:
         team, place = divmod(hero.seat, TEAM_SIZE)
         first = _SCORE_WIDTH / 2 + 6 if team else -_SCORE_WIDTH / 2 - 4 - TEAM_SIZE * _PITCH
         x = middle + first + place * _PITCH
         dead_s = respawn_s(hero, view)
-        # Fog hides an enemy's cooldowns as well as its place.
-        informed = view.team in (None, team)
-        ultimate = hero.abilities[Slot.R]
-        canvas.card(
-            (x, 3, 48, 48),
-            _paint_member,
-            hero.seat,
-            figure_of(rules, hero.hero),
-            names[hero.seat],
-            dead_s,
-            informed and ultimate.rank > 0 and ultimate.ready_tick <= view.tick,
-            hero.seat == followed,
-        )
+        allied = view.team in (None, team)  # only their ultimates and mana have a place here
+        ultimate = hero.abilities[Slot.R] if allied else None
+        ready = bool(ultimate and ultimate.rank and ultimate.ready_tick <= view.tick)
+        who = (hero.seat, hero_art(rules, hero.hero), names[hero.seat])
+        canvas.card((x, 3, 48, 48), _paint_member, *who, dead_s, ready, hero.seat == followed)
         unit = units.get(hero.unit)
         if unit and not dead_s:
             colour = palette.HEALTH if hero.seat == view.seat else palette.TEAM[team]
             health = round(unit.health / unit.max_health, 2)
-            mana = round(hero.mana / max(hero.max_mana, 1), 1) if informed else None
+            mana = round(hero.mana / max(hero.max_mana, 1), 1) if allied else None
             canvas.card((x + 2, 51, 44, 12), _paint_vitals, colour, health, mana)
 
 
@@ -60,14 +43,14 @@ def _paint_score(card: HudCanvas, scores: tuple[tuple[int, int], ...], clock: st
     card.plate((0, -20, card.width, card.height + 20))
     middle = card.width / 2
     card.glyph("sword", middle, 17, 20)
-    card.text(clock, middle, 40, 16, align=CENTRE, bold=True)
+    card.label(clock, middle, 40, 16)
     for team, (kills, towers) in enumerate(scores):
         side = 1 if team else -1
         colour = palette.TEAM_LIGHT[team]
         align = LEFT if team else RIGHT
         card.text(str(kills), middle + side * 20, 17, 22, colour, align, bold=True)
         card.centred(skin.tinted("tower", card.px(20), palette.TEAM[team]), middle + side * 84, 17)
-        card.text(str(towers), middle + side * 84, 39, 14, colour, CENTRE, bold=True)
+        card.label(str(towers), middle + side * 84, 39, 14, colour)
 
 
 def _paint_member(
@@ -76,58 +59,48 @@ def _paint_member(
     card.disc(24, 24, 48, palette.GOLD if followed else skin.NIGHT)
     card.face(art, team_of(seat), 24, 24, 44, grey=dead_s > 0)
     if dead_s:
-        card.text(str(dead_s), 24, 24, 18, align=CENTRE, bold=True, outline=True)
+        card.label(str(dead_s), 24, 24, 18, outline=True)
     if ultimate:
         card.disc(40, 8, 14, skin.NIGHT)
         card.disc(40, 8, 10, palette.GOOD)
-    note = card.say("hud.ultimate_ready", name=name) if ultimate else name
-    card.spot(card.whole, UiAction(UiActionKind.FOLLOW, seat), tip=Tip(note=note), solid=False)
+    note = card.tr("hud.ultimate_ready", name=name) if ultimate else name
+    card.region(card.whole, UiAction(UiActionKind.FOLLOW, seat), tip=Tip(note=note), solid=False)
 
 
-def _paint_vitals(
-    card: HudCanvas, colour: palette.Colour, health: float, mana: float | None
-) -> None:
+def _paint_vitals(card: HudCanvas, colour: Colour, health: float, mana: float | None) -> None:
     card.bar((0, 0, card.width, 7), health, colour)
     if mana is not None:
         card.bar((0, 6, card.width, 5), mana, palette.MANA)
 
 
 def draw_record(canvas: HudCanvas, hero: HeroScene) -> None:
-    record = f"{hero.kills} / {hero.deaths} / {hero.assists}"
-    canvas.card((canvas.width - 214, 0, 214, 34), _paint_record, record, hero.last_hits)
+    record, last_hits, _, _ = score_texts(hero)
+    canvas.card((canvas.width - 214, 0, 214, 34), _paint_record, record, last_hits)
 
 
-def _paint_record(card: HudCanvas, record: str, last_hits: int) -> None:
+def _paint_record(card: HudCanvas, record: str, last_hits: str) -> None:
     card.plate((0, -20, card.width + 20, card.height + 20), palette.BORDER, alpha=225)
     card.glyph("sword", 22, 16, 18)
     card.text(record, 38, 16, 16, bold=True)
-    card.spot((0, 0, 140, 34), tip=Tip(note=card.say("hud.record")))
+    card.region((0, 0, 140, 34), tip=Tip(note=card.tr("hud.record")))
     card.glyph("minion", 158, 16, 18)
-    card.text(str(last_hits), 173, 16, 16, bold=True)
-    card.spot((140, 0, 74, 34), tip=Tip(note=card.say("hud.last_hits")))
+    card.text(last_hits, 173, 16, 16, bold=True)
+    card.region((140, 0, 74, 34), tip=Tip(note=card.tr("hud.last_hits")))
 
 
-def draw_selected(
-    canvas: HudCanvas, rules: Rules, view: View, unit: UnitScene, names: Sequence[str]
-) -> None:
-    hero = view.heroes[unit.seat] if unit.kind == UnitKind.HERO else None
-    name = names[unit.seat] if hero else tooltips.name(rules, unit.art, canvas.language)
-    canvas.card(
-        (8, 8, 270, 78),
-        _paint_selected,
-        (unit.art, unit.team, name),
-        (unit.health, unit.max_health),
-        (hero.level, hero.items) if hero else (0, ()),
-    )
+def draw_selected(hud: HudFrame, unit: UnitScene) -> None:
+    canvas, rules, view, names = hud
+    hero = find_hero(view, unit.id)
+    name = names[hero.seat] if hero else tooltips.name(rules, unit.art, canvas.language)
+    level, items = (hero.level, hero.items) if hero else (0, ())
+    who, health = (unit.art, unit.team, name, level), (unit.health, unit.max_health)
+    canvas.card((8, 8, 270, 78), _paint_selected, who, health, items)
 
 
 def _paint_selected(
-    card: HudCanvas,
-    who: tuple[str, int, str],
-    health: tuple[int, int],
-    growth: tuple[int, tuple[str, ...]],
+    card: HudCanvas, who: tuple[str, int, str, int], health: tuple[int, int], items: tuple[str, ...]
 ) -> None:
-    (art, team, name), (level, items) = who, growth
+    art, team, name, level = who
     card.panel(card.whole, palette.BORDER, 225)
     card.face(art, team, 39, 39, 62)
     top = 0 if items else 12
@@ -136,8 +109,6 @@ def _paint_selected(
     card.text("{} / {}".format(*health), 169, top + 35, 12, align=CENTRE, outline=True)
     if level:
         card.disc(60, 60, 22, palette.BACKDROP)
-        card.text(str(level), 60, 60, 12, align=CENTRE, bold=True)
+        card.label(str(level), 60, 60, 12)
     for index, item in enumerate(items):
-        card.tile(item, 78 + index * 27, 47, 25, palette.PANEL_LIGHT)
-        if item:
-            card.spot((78 + index * 27, 47, 25, 25), tip=Tip(item))
+        card.item_slot(item, 78 + index * 27, 47, 25)

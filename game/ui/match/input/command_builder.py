@@ -56,11 +56,6 @@ def cast_refusal(view: View, hero: HeroScene, slot: int) -> str | None:
     return cast_rules.cast_refusal(alive, state.rank, wait_ticks, hero.mana, state.mana_cost)
 
 
-def hindrance(me: UnitScene, ability: Ability, slot: int) -> str | None:
-    """The crowd control that blocks a cast now. It may have ended when the command runs."""
-    return cast_rules.blocking_status(ability, slot, me.status)
-
-
 def cast_order(
     view: View, me: UnitScene, ability: Ability, slot: int, pointer: Pointer
 ) -> Command | None:

@@ -1,6 +1,8 @@
-"""Turns the keyboard, the mouse and gamepads into orders for the hero, camera moves and presses."""
+"""Maps keyboard, mouse and gamepad events to what they mean in a match."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
 
 import pygame
 
@@ -8,8 +10,8 @@ from game.logic.model.commands import Slot
 from game.presentation.view import View
 from game.protocol.messages import MapPing
 from game.ui.app import App
-from game.ui.keys import Control, ControlScheme
-from game.ui.match.hud.hero_bar import SLOT_CONTROLS
+from game.ui.double_click import DoubleClick
+from game.ui.keys import SLOT_CONTROLS, Control, ControlScheme
 from game.ui.match.input import command_builder
 from game.ui.match.input.command_builder import Direction, Pointer
 from game.ui.match.input.cursors import Cursor
@@ -19,7 +21,8 @@ from game.ui.match.input.pings import Pings
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.hit_regions import HitRegion, UiAction, UiActionKind
 
-_PRESSES = {
+FOCUS_EVENTS = (pygame.WINDOWFOCUSLOST, pygame.WINDOWFOCUSGAINED)
+_KEY_ACTIONS = {
     Control.SHOP: UiAction(UiActionKind.SHOP),
     Control.BUY_RECOMMENDED: UiAction(UiActionKind.BUY_RECOMMENDED),
     Control.CAMERA_LOCK: UiAction(UiActionKind.CAMERA_LOCK),
@@ -36,21 +39,19 @@ _TWINS: dict[int, int] = {  # they do what their twin does, unless they are boun
 _DOWNS = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
 _EDGE = 6  # in canvas units
 _CURSOR_SPEED = 1100  # canvas units a second
-_DOUBLE_CLICK_S = 0.35
+_Drag = Literal["ground", "minimap"]
 
 
+@dataclass
 class Controls:
-    def __init__(
-        self,
-        app: App,
-        renderer: MatchRenderer,
-        perform: Callable[[UiAction], None],
-        mark: Callable[[MapPing], None],
-    ) -> None:
-        self._app = app
-        self._renderer = renderer
-        self._perform = perform
-        self._mark = mark
+    """Maps input events to orders for `HeroInput`, camera drags, map pings and UI actions."""
+
+    _app: App
+    _renderer: MatchRenderer
+    _perform: Callable[[UiAction], None]
+    _send: Callable[[MapPing], None]
+
+    def __post_init__(self) -> None:
         self.hero_input: HeroInput | None = None  # None while the hero takes no orders
         self.pings = Pings()
         self.gamepad = Gamepad()
@@ -58,15 +59,13 @@ class Controls:
         self.focused = True
         self.in_window = False  # a menu, a vote or the shop is open: a gamepad moves the cursor
         self.held: set[Control] = set()
-        self.drag: UiActionKind | int | None = (
-            None  # the minimap, or the button that drags the ground
-        )
+        self.drag: _Drag | None = None
         self._arrows: set[int] = set()
         self._released: tuple[int, Pointer] | None = None
         self._mouse_inside = False
-        self._frame_s = app.now_s
+        self._frame_s = self._app.now_s
         self._attacking = False  # the WASD scheme's left button is down
-        self._last_click: tuple[UiAction | None, float] = (None, 0.0)
+        self._double_click = DoubleClick(0.35)
 
     def release(self) -> None:
         """Let go of everything. Nothing that was being aimed is cast."""
@@ -77,12 +76,15 @@ class Controls:
         self.drag, self._attacking, self._released = None, False, None
         if self.hero_input:
             self.hero_input.cancel()
-            self.hero_input.let_go()
+            self.hero_input.stop_repeating()
 
     def handle(self, event: pygame.Event) -> None:
         if event.type in _DOWNS:
             self._cast_released()
-        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+        if event.type in FOCUS_EVENTS:
+            self.focused = event.type == pygame.WINDOWFOCUSGAINED
+            self.release()
+        elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
             self._key(event)
         elif event.type == pygame.MOUSEBUTTONDOWN:
             self.on_gamepad, self.focused = False, True
@@ -91,10 +93,10 @@ class Controls:
             self._button_up(event.button)
         elif event.type == pygame.MOUSEMOTION:
             self._mouse_inside = True
-            if self.drag == pygame.BUTTON_MIDDLE:
+            if self.drag == "ground":
                 camera = self._renderer.camera
                 camera.pan(-event.rel[0] / camera.px_per_mm, -event.rel[1] / camera.px_per_mm)
-            elif self.drag == UiActionKind.MINIMAP:
+            elif self.drag == "minimap":
                 self._look_at_minimap()
         elif event.type == pygame.WINDOWLEAVE:
             self._mouse_inside = False
@@ -102,14 +104,14 @@ class Controls:
             self.release()
         elif change := self.gamepad.read(event):
             self.on_gamepad = True
-            spot = self._spot() if self.in_window else None
-            if change == (Control.ATTACK_MOVE, True) and spot and spot.left:
-                self._click_spot(spot, pygame.BUTTON_LEFT)
+            region = self._region() if self.in_window else None
+            if change == (Control.ATTACK_MOVE, True) and region and region.left:
+                self._click_region(region, pygame.BUTTON_LEFT)
             else:
                 self._control(*change)
 
-    def keep_going(self) -> None:
-        """Once a frame: what is held goes on ordering."""
+    def update(self) -> None:
+        """Once a frame, after the events: held buttons, keys and sticks repeat their commands."""
         self._move_cursor_by_stick()
         self._cast_released()
         hero_input = self.hero_input
@@ -119,9 +121,9 @@ class Controls:
         self.on_gamepad |= stick != (0, 0)
         pointer = self.pointer()
         if self._attacking or (self.on_gamepad and Control.ATTACK_MOVE in self.held):
-            hero_input.keep_attacking(pointer)
+            hero_input.repeat_attack(pointer)
         ground = Pointer(self._renderer.camera.to_world(*self._app.mouse))
-        hero_input.keep_ordering(ground if self._solid_spot() else pointer)
+        hero_input.repeat_order(ground if self._solid_region() else pointer)
         hero_input.steer(stick if stick != (0, 0) else self._steering_keys())
 
     def pointer(self, slot: int | None = None) -> Pointer:
@@ -131,11 +133,11 @@ class Controls:
             ability = hero_input.ability(hero_input.aiming if slot is None else slot)
             sticks = self.gamepad.aim, self.gamepad.walk
             return command_builder.stick_pointer(hero_input.view, hero_input.me, ability, *sticks)
-        spot = self._solid_spot()
-        if spot and spot.left == UiAction(UiActionKind.MINIMAP):
+        region = self._solid_region()
+        if region and region.left == UiAction(UiActionKind.MINIMAP):
             return Pointer(renderer.minimap.to_world(mouse))
         avoided = hero_input.team_to_avoid(slot) if hero_input else None
-        unit = None if spot else renderer.battlefield.pick(mouse, avoided)
+        unit = None if region else renderer.battlefield.pick(mouse, avoided)
         return Pointer(renderer.camera.to_world(*mouse), unit)
 
     def scrolling(self, view: View) -> Direction:
@@ -181,11 +183,11 @@ class Controls:
             app.mouse = x, y
             pygame.mouse.set_pos(app.mouse)
 
-    def _spot(self) -> HitRegion | None:
-        return self._renderer.canvas.spot_at(self._app.mouse)
+    def _region(self) -> HitRegion | None:
+        return self._renderer.canvas.region_at(self._app.mouse)
 
-    def _solid_spot(self) -> HitRegion | None:
-        return self._renderer.canvas.spot_at(self._app.mouse, solid_only=True)
+    def _solid_region(self) -> HitRegion | None:
+        return self._renderer.canvas.region_at(self._app.mouse, solid_only=True)
 
     def _steering_keys(self) -> Direction:
         return _direction([control in self.held for control in _STEERING])
@@ -206,8 +208,8 @@ class Controls:
             return  # a repeat, or the release of a key that went down elsewhere
         self.held ^= {control}
         hero_input = self.hero_input
-        if control in _PRESSES and down:
-            self._perform(_PRESSES[control])
+        if control in _KEY_ACTIONS and down:
+            self._perform(_KEY_ACTIONS[control])
         elif hero_input and control in SLOT_CONTROLS:
             self._ability_key(hero_input, SLOT_CONTROLS.index(control), down)
         elif hero_input and control == Control.QUICK_PING and down:
@@ -218,9 +220,7 @@ class Controls:
             if control == Control.STOP:
                 hero_input.stop()
             elif control == Control.LEARN and self.on_gamepad:
-                hero_input.learn(
-                    command_builder.next_to_learn(self._renderer.rules, hero_input.hero)
-                )
+                hero_input.learn()
             elif control == Control.ATTACK_MOVE and self.on_gamepad:
                 hero_input.attack_nearby(self.pointer())
             elif control == Control.ATTACK_MOVE and self._app.settings.quick_cast:
@@ -238,29 +238,27 @@ class Controls:
             hero_input.begin_cast(slot, self.pointer(slot), self._app.settings.quick_cast)
 
     def _button_down(self, button: int) -> None:
-        spot = self._solid_spot() if button == pygame.BUTTON_RIGHT else self._spot()
+        region = self._solid_region() if button == pygame.BUTTON_RIGHT else self._region()
         hero_input = self.hero_input
-        on_map = spot is not None and spot.left == UiAction(UiActionKind.MINIMAP)
+        on_map = region is not None and region.left == UiAction(UiActionKind.MINIMAP)
         if button == pygame.BUTTON_RIGHT and hero_input and hero_input.cancel():
             return
-        if spot and not on_map:
-            self._click_spot(spot, button)
+        if region and not on_map:
+            self._click_region(region, button)
         elif button == pygame.BUTTON_RIGHT and hero_input:
-            hero_input.order(self.pointer(), hold=not on_map)
+            hero_input.right_click(self.pointer(), hold=not on_map)
         elif button == pygame.BUTTON_MIDDLE:
-            self._begin_drag(button)
+            self._begin_drag("ground")
         elif button == pygame.BUTTON_LEFT:
             self._left_click(self.pointer(), on_map)
 
-    def _click_spot(self, spot: HitRegion, button: int) -> None:
-        press = {pygame.BUTTON_LEFT: spot.left, pygame.BUTTON_RIGHT: spot.right}.get(button)
-        if press and press.act == UiActionKind.INSPECT:
-            last, last_s = self._last_click
-            again = last == press and self._app.now_s - last_s < _DOUBLE_CLICK_S
-            self._last_click = (None if again else press, self._app.now_s)
-            press = spot.right if again else press
-        if press:
-            self._perform(press)
+    def _click_region(self, region: HitRegion, button: int) -> None:
+        action = {pygame.BUTTON_LEFT: region.left, pygame.BUTTON_RIGHT: region.right}.get(button)
+        item = action and action.kind == UiActionKind.INSPECT
+        if item and self._double_click(action, self._app.now_s):
+            action = region.right
+        if action:
+            self._perform(action)
 
     def _left_click(self, pointer: Pointer, on_map: bool) -> None:
         hero_input = self.hero_input
@@ -271,7 +269,7 @@ class Controls:
         elif hero_input and hero_input.attack_armed:
             hero_input.attack_move(pointer)
         elif on_map:
-            self._begin_drag(UiActionKind.MINIMAP)
+            self._begin_drag("minimap")
             self._look_at_minimap()
         else:
             self._renderer.selected = pointer.unit.id if pointer.unit else 0
@@ -281,23 +279,23 @@ class Controls:
             elif pointer.unit and pointer.unit.seat >= 0 and not hero_input:
                 self._perform(UiAction(UiActionKind.FOLLOW, pointer.unit.seat))
 
-    def _begin_drag(self, by: UiActionKind | int) -> None:
+    def _begin_drag(self, what: _Drag) -> None:
         """Drags act as their events come, since a click may be over before the next frame."""
-        self.drag, self._renderer.followed = by, None
+        self.drag, self._renderer.followed = what, None
 
     def _look_at_minimap(self) -> None:
         self._renderer.camera.look_at(*self._renderer.minimap.to_world(self._app.mouse))
 
     def _button_up(self, button: int) -> None:
         if button == pygame.BUTTON_RIGHT and self.hero_input:
-            self.hero_input.let_go()
+            self.hero_input.stop_repeating()
         elif button in (pygame.BUTTON_LEFT, pygame.BUTTON_MIDDLE):
             self.drag, self._attacking = None, False
             self._send_ping()
 
     def _send_ping(self) -> None:
-        if mark := self.pings.close_wheel(self._app.mouse, self._renderer.canvas.scale):
-            self._mark(mark)
+        if ping := self.pings.close_wheel(self._app.mouse, self._renderer.canvas.scale):
+            self._send(ping)
 
 
 def _direction(pressed: list[bool]) -> Direction:

@@ -1,12 +1,13 @@
-"""The mouse cursors. The system draws them, so they never lag behind the hand."""
+"""Hardware cursors. The system draws them, so they do not lag by a frame."""
 
-import io
+import contextlib
 from enum import Enum
 from functools import cache
 
 import pygame
 
 from game.render import palette
+from game.render.raster import load_svg
 
 _INK = f'stroke="{palette.to_hex(palette.INK)}" stroke-linejoin="round" stroke-linecap="round"'
 _ARROW = f"""<path d="M2 2 L25 14 L16 17 L12 27 Z" fill="{{colour}}" {_INK} stroke-width="2"/>
@@ -29,10 +30,15 @@ class Cursor(Enum):
     PING = (_SIGHT, palette.WARNING, 16)
 
 
+def set_cursor(cursor: Cursor | None, side_px: int) -> None:
+    """None restores the system's arrow."""
+    with contextlib.suppress(pygame.error):  # some video drivers have no cursors
+        pygame.mouse.set_cursor(_image(cursor, side_px) if cursor else pygame.SYSTEM_CURSOR_ARROW)
+
+
 @cache
-def cursor_image(cursor: Cursor, side_px: int) -> pygame.Cursor:
+def _image(cursor: Cursor, side_px: int) -> pygame.Cursor:
     shape, colour, tip = cursor.value
     drawing = shape.format(colour=palette.to_hex(colour))
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">{drawing}</svg>'
-    image = pygame.image.load_sized_svg(io.BytesIO(svg.encode()), (side_px, side_px))
-    return pygame.Cursor((tip * side_px // 32,) * 2, image)
+    return pygame.Cursor((tip * side_px // 32,) * 2, load_svg(svg.encode(), (side_px, side_px)))

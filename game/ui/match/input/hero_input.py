@@ -1,9 +1,9 @@
-"""The player's hands on the hero: what is held or aimed, and when that becomes a command."""
+"""The input state of the own hero: what is aimed or held, and when that becomes a command."""
 
 import math
 from collections import deque
-from collections.abc import Callable
 
+from game.logic.combat.cast_rules import blocking_status
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import distance
 from game.logic.model.scene import HeroScene, Point, Shape, Status, UnitScene
@@ -13,7 +13,8 @@ from game.presentation.view import View
 from game.render.overlays import Aim, Click
 from game.ui.match.input import command_builder
 from game.ui.match.input.command_builder import Direction, Pointer
-from game.ui.match.toolkit.view_queries import find_unit
+from game.ui.match.input.command_issuer import CommandIssuer
+from game.ui.view_queries import find_unit
 
 REPEAT_S = 0.2  # between the orders of a held button or a steady stick
 TURN_S = 0.08  # between the orders of a stick that is turning
@@ -24,12 +25,13 @@ _WINDUP_MARGIN_S = 0.14  # two ticks: either command may wait one for its frame
 
 
 class HeroInput:
-    def __init__(
-        self, rules: Rules, issue: Callable[[Command], None], refuse: Callable[[str], None]
-    ) -> None:
+    """Builds commands with `command_builder`, limits how often held input repeats them, and passes
+    them to the `CommandIssuer`.
+    """
+
+    def __init__(self, rules: Rules, issuer: CommandIssuer) -> None:
         self.rules = rules
-        self.issue = issue
-        self.refuse = refuse
+        self._issuer = issuer
         self.aiming: int | None = None  # a slot
         self.attack_armed = False
         self._clicks: deque[tuple[Point, float, bool]] = deque(maxlen=4)
@@ -39,8 +41,8 @@ class HeroInput:
         self._busy_until_s = 0.0  # steering waits, or it would cancel an attack's wind-up
         self._next_attack_s = 0.0
 
-    def look(self, view: View, hero: HeroScene, now_s: float) -> None:
-        """Orders are judged by what the player last saw."""
+    def set_view(self, view: View, hero: HeroScene, now_s: float) -> None:
+        """Commands are built from the view that the player last saw."""
         me = find_unit(view, hero.unit)
         assert me, "a team always sees its own heroes"
         self.view, self.hero, self.me, self._now_s = view, hero, me, now_s
@@ -61,23 +63,19 @@ class HeroInput:
         self.aiming, self.attack_armed = None, False
         return armed
 
-    def order(self, pointer: Pointer, hold: bool = True) -> None:
-        """A right click."""
+    def right_click(self, pointer: Pointer, hold: bool = True) -> None:
+        """With `hold`, the order repeats until `stop_repeating`."""
         self.cancel()
-        target = pointer.unit
-        if (
-            target
-            and command_builder.is_foe(self.me, target)
-            and target.status & Status.INVULNERABLE
-        ):
-            self.refuse("protected")
-        self._send_marked(command_builder.click_order(self.me, pointer), pointer)
+        unit = pointer.unit
+        if unit and unit.status & Status.INVULNERABLE and command_builder.is_foe(self.me, unit):
+            self._issuer.refuse("protected")
+        self._click(pointer, CommandKind.MOVE)
         self._repeat_s = self._now_s + _CLICK_S if hold else math.inf
 
-    def let_go(self) -> None:
+    def stop_repeating(self) -> None:
         self._repeat_s = math.inf
 
-    def keep_ordering(self, pointer: Pointer) -> None:
+    def repeat_order(self, pointer: Pointer) -> None:
         if self._now_s < max(self._repeat_s, self._busy_until_s):
             return
         self._repeat_s = self._now_s + REPEAT_S
@@ -117,9 +115,7 @@ class HeroInput:
 
     def attack_move(self, pointer: Pointer) -> None:
         self.cancel()
-        self._send_marked(
-            command_builder.click_order(self.me, pointer, CommandKind.ATTACK_MOVE), pointer
-        )
+        self._click(pointer, CommandKind.ATTACK_MOVE)
 
     def attack_nearby(self, pointer: Pointer) -> None:
         """Strike without a click on the target. A steered hero stands still for the wind-up."""
@@ -132,7 +128,7 @@ class HeroInput:
         self._busy_until_s = self._now_s + windup_s + _WINDUP_MARGIN_S
         self._next_attack_s = self._now_s + period_s
 
-    def keep_attacking(self, pointer: Pointer) -> None:
+    def repeat_attack(self, pointer: Pointer) -> None:
         if self._now_s >= self._next_attack_s:
             self.attack_nearby(pointer)
 
@@ -143,7 +139,7 @@ class HeroInput:
         refusal = command_builder.cast_refusal(self.view, self.hero, slot)
         self.cancel()
         if refusal in ("dead", "not_learned"):
-            self.refuse(refusal)
+            self._issuer.refuse(refusal)
         elif at_once or blind:
             self.cast(slot, pointer)
         else:
@@ -153,24 +149,26 @@ class HeroInput:
         self.cancel()
         ability = self.rules.kits[self.hero.hero][slot]
         if refusal := command_builder.cast_refusal(self.view, self.hero, slot):
-            self.refuse(refusal)
+            self._issuer.refuse(refusal)
             return
         command = command_builder.cast_order(self.view, self.me, ability, slot, pointer)
         if command is None:
-            self.refuse("no_target")
+            self._issuer.refuse("no_target")
             return
-        if hindrance := command_builder.hindrance(self.me, ability, slot):
-            self.refuse(hindrance)
-        self.issue(command)
+        if status := blocking_status(ability, slot, self.me.status):  # it may end in time
+            self._issuer.refuse(status)
+        self._issuer.issue(command)
         if ability.channel:
             self._last = command
-            self.let_go()
+            self.stop_repeating()
 
-    def learn(self, slot: int | None) -> None:
+    def learn(self, slot: int | None = None) -> None:
+        """Without a slot, the ability that the hero usually learns next."""
+        slot = command_builder.next_to_learn(self.rules, self.hero) if slot is None else slot
         if slot is not None and self.hero.abilities[slot].can_learn:
-            self.issue(Command(CommandKind.LEARN, slot=slot))
+            self._issuer.issue(Command(CommandKind.LEARN, slot=slot))
         else:
-            self.refuse("level" if self.hero.skill_points else "no_points")
+            self._issuer.refuse("level" if self.hero.skill_points else "no_points")
 
     def aim(self, pointer: Pointer) -> tuple[Aim | None, UnitScene | None]:
         """The preview of what is being aimed, and the unit that it would take."""
@@ -194,7 +192,9 @@ class HeroInput:
     def clicks(self) -> list[Click]:
         return [Click(at, self._now_s - since_s, attack) for at, since_s, attack in self._clicks]
 
-    def _send_marked(self, command: Command, pointer: Pointer) -> None:
+    def _click(self, pointer: Pointer, on_ground: CommandKind) -> None:
+        """Issues the command for a click, and leaves a marker where it points."""
+        command = command_builder.click_order(self.me, pointer, on_ground)
         if not self.hero.respawn_tick:
             unit = pointer.unit if command.target else None
             at = (unit.x, unit.y) if unit else pointer.at
@@ -204,4 +204,4 @@ class HeroInput:
     def _send(self, command: Command) -> None:
         if not self.hero.respawn_tick:
             self._last = command
-            self.issue(command)
+            self._issuer.issue(command)

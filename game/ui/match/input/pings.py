@@ -24,16 +24,19 @@ _DRAG = 22
 
 
 class Pings:
+    """The map pings that are showing, and the wheel that picks the meaning of a new one."""
+
     def __init__(self) -> None:
-        self._heard: list[tuple[MapPing, float]] = []
+        self._received: list[tuple[MapPing, float]] = []
         self._wheel: tuple[Pixel, Point] | None = None
 
-    def hear(self, mark: MapPing, now_s: float) -> None:
-        self._heard.append((mark, now_s))
+    def add(self, ping: MapPing, now_s: float) -> None:
+        self._received = [(old, at_s) for old, at_s in self._received if now_s - at_s < PING_S]
+        self._received.append((ping, now_s))
 
     def shown(self, now_s: float) -> list[Ping]:
-        self._heard = [(mark, at_s) for mark, at_s in self._heard if now_s - at_s < PING_S]
-        return [Ping((mark.x, mark.y), now_s - at_s, mark.meaning) for mark, at_s in self._heard]
+        pings = (Ping((it.x, it.y), now_s - at_s, it.meaning) for it, at_s in self._received)
+        return [ping for ping in pings if ping.age_s < PING_S]
 
     def open_wheel(self, pixel: Pixel, place: Point) -> None:
         self._wheel = pixel, place
@@ -66,5 +69,5 @@ def _paint_wheel(card: HudCanvas, chosen: Meaning) -> None:
         card.disc(x, y, 40, palette.PANEL)
         card.glyph(f"ping_{meaning}", x, y, 28)
         if meaning != "look":
-            label = card.say(f"hud_ping.{meaning}")
+            label = card.tr(f"hud_ping.{meaning}")
             card.text(label, x, y + math.copysign(33, down), 14, align=CENTRE, outline=True)

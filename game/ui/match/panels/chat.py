@@ -38,15 +38,18 @@ class Chat:
         self._erase_s = math.inf  # when a held Backspace erases again
         self._scrolled = 0
 
+    def add(self, text: str, colour: Colour, now_s: float, speaker: str = "") -> None:
+        self.lines.append(ChatLine(speaker, text, colour, now_s))
+
     def open(self, team_only: bool) -> None:
         self.typing, self.team_only, self._scrolled = True, team_only, 0
 
     def close(self) -> None:
         """Keeps the draft: a fight may interrupt a sentence."""
         self.typing, self._composing = False, ""
-        self.let_go()
+        self.stop_erasing()
 
-    def let_go(self) -> None:
+    def stop_erasing(self) -> None:
         self._erase_s = math.inf
 
     def field(self, canvas: HudCanvas) -> Box:
@@ -61,14 +64,16 @@ class Chat:
         elif event.type == pygame.MOUSEWHEEL:
             self._scrolled = max(0, min(self._scrolled + event.y, len(self.lines) - 1))
         elif event.type == pygame.KEYUP and event.scancode == pygame.KSCAN_BACKSPACE:
-            self.let_go()
+            self.stop_erasing()
         elif event.type == pygame.KEYDOWN and not self._composing:
-            return self._press(event, now_s)
+            return self._key_down(event, now_s)
         return None
 
-    def draw(self, canvas: HudCanvas, now_s: float) -> None:
+    def update(self, now_s: float) -> None:
         if now_s >= self._erase_s:
             self.draft, self._erase_s = self.draft[:-1], now_s + _ERASE_REPEAT_S
+
+    def draw(self, canvas: HudCanvas, now_s: float) -> None:
         field = self.field(canvas)
         bottom = field[1] - 6
         ceiling = bottom - _LINE * (_OPEN_ROWS if self.typing else _ROWS)
@@ -85,7 +90,7 @@ class Chat:
                 break
             canvas.card((8, bottom, _WIDTH, height), _paint_line, line, alpha=left_s)
 
-    def _press(self, event: pygame.Event, now_s: float) -> Say | None:
+    def _key_down(self, event: pygame.Event, now_s: float) -> Say | None:
         if event.scancode in _ENTER:
             text, self.draft = plain_text(self.draft)[:MAX_CHAT], ""
             self.close()
@@ -124,10 +129,10 @@ def _paint_line(card: HudCanvas, line: ChatLine) -> None:
 def _paint_field(card: HudCanvas, team_only: bool, draft: str, composing: str, caret: bool) -> None:
     colour = palette.GOOD if team_only else palette.WARNING
     card.plate(card.whole, colour)
-    audience = card.say("hud_chat.team" if team_only else "hud_chat.all")
+    audience = card.tr("hud_chat.team" if team_only else "hud_chat.all")
     left = 18 + card.text(audience, 10, 16, _SIZE, colour, bold=True)
     if not draft + composing:
-        card.text(card.say("hud_chat.switch"), left + 6, 16, 14, palette.TEXT_DIM)
+        card.text(card.tr("hud_chat.switch"), left + 6, 16, 14, palette.TEXT_DIM)
     card.surface.set_clip(card.rect((left - 1, 3, card.width - left - 4, 26)))
     length = card.measure(draft + composing, _SIZE) if draft + composing else 0
     left = min(left, card.width - 12 - length)

@@ -4,12 +4,13 @@ from enum import Enum, auto
 
 from game.logic.rules import Rules
 from game.logic.rules.values import ticks
+from game.match_time import clock_text
 from game.presentation.view import View
 from game.render import palette
 from game.ui.match.toolkit import skin
-from game.ui.match.toolkit.canvas import CENTRE, RIGHT, HudCanvas
+from game.ui.match.toolkit.canvas import RIGHT, HudCanvas
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
-from game.ui.match.toolkit.view_queries import clock_text, seconds_until, team_of
+from game.ui.view_queries import seconds_until, team_of
 
 Choice = tuple[str, UiAction | None]  # a button's label, and None if it is disabled
 
@@ -41,27 +42,25 @@ class MatchMenu:
         return view.seat is not None and view.tick >= self._next_vote_tick
 
     def draw(self, canvas: HudCanvas, view: View, paused: bool, alone: bool) -> None:
-        say = canvas.say
+        tr = canvas.tr
         choices: list[Choice]
         if self.page == MenuPage.LEAVING:
-            title = say("hud_menu.leave_title")
-            note = say("hud_menu.leave_note_alone" if alone else "hud_menu.leave_note")
-            choices = [(say("hud_menu.stay"), UiAction(UiActionKind.MENU))]
-            choices.append((say("hud_menu.leave"), UiAction(UiActionKind.LEAVE)))
+            title = tr("hud_menu.leave_title")
+            note = tr("hud_menu.leave_note_alone" if alone else "hud_menu.leave_note")
+            choices = [(tr("hud_menu.stay"), UiAction(UiActionKind.MENU))]
         else:
-            title, note = say("hud_menu.title"), ""
-            choices = [(say("hud_menu.back"), UiAction(UiActionKind.MENU))]
-            choices.append((say("hud_menu.settings"), UiAction(UiActionKind.SETTINGS)))
+            title, note = tr("hud_menu.title"), ""
+            choices = [(tr("hud_menu.back"), UiAction(UiActionKind.MENU))]
+            choices.append((tr("hud_menu.settings"), UiAction(UiActionKind.SETTINGS)))
             if view.seat is not None:
-                pause = say("hud_menu.resume" if paused else "hud_menu.pause")
-                choices += [
-                    (pause, UiAction(UiActionKind.PAUSE, not paused)),
-                    self._surrender(canvas, view),
-                ]
-            leave = UiAction(UiActionKind.LEAVE if view.seat is None else UiActionKind.ASK_TO_LEAVE)
-            choices.append((say("hud_menu.leave"), leave))
+                pause = tr("hud_menu.resume" if paused else "hud_menu.pause")
+                choices.append((pause, UiAction(UiActionKind.PAUSE, not paused)))
+                choices.append(self._surrender(canvas, view))
+        ask = self.page == MenuPage.MENU and view.seat is not None
+        leave = UiAction(UiActionKind.ASK_TO_LEAVE if ask else UiActionKind.LEAVE)
+        choices.append((tr("hud_menu.leave"), leave))
         height = 84 + 54 * len(choices) + 21 * len(canvas.lines(note, 15, 312) if note else ())
-        canvas.spot(canvas.whole)
+        canvas.region(canvas.whole)
         box = (canvas.width / 2 - 180, (canvas.height - height) / 2 - 40, 360, height)
         canvas.card(box, _paint_menu, title, note, tuple(choices))
 
@@ -77,23 +76,23 @@ class MatchMenu:
 
     def _surrender(self, canvas: HudCanvas, view: View) -> Choice:
         if self.may_surrender(view):
-            return canvas.say("hud_menu.surrender"), UiAction(UiActionKind.VOTE, 1)
-        return canvas.say("hud_menu.surrender_at", time=clock_text(self._next_vote_tick)), None
+            return canvas.tr("hud_menu.surrender"), UiAction(UiActionKind.VOTE, 1)
+        return canvas.tr("hud_menu.surrender_at", time=clock_text(self._next_vote_tick)), None
 
 
 def _paint_menu(card: HudCanvas, title: str, note: str, choices: tuple[Choice, ...]) -> None:
     card.plate(card.whole, alpha=252)
-    card.text(title, 180, 34, 22, palette.TRIM, CENTRE, bold=True)
+    card.label(title, 180, 34, 22, palette.TRIM)
     top = card.paragraph(note, 24, 58, 15, 312, palette.TEXT_DIM) + 12 if note else 68
-    for index, (label, press) in enumerate(choices):
-        card.button((24, top + 54 * index, 312, 44), label, press, 18, lit=index == 0)
+    for index, (label, action) in enumerate(choices):
+        card.button((24, top + 54 * index, 312, 44), label, action, 18, lit=index == 0)
 
 
 def _paint_vote(
     card: HudCanvas, ballots: tuple[bool | None, ...], voted: bool, left_s: int
 ) -> None:
     card.panel(card.whole, palette.WARNING)
-    card.text(card.say("hud_vote.title"), 14, 22, 16, bold=True)
+    card.text(card.tr("hud_vote.title"), 14, 22, 16, bold=True)
     card.text(str(left_s), 236, 22, 16, palette.TEXT_DIM, RIGHT)
     for index, ballot in enumerate(ballots):
         pitch = 226 / len(ballots)
@@ -101,5 +100,5 @@ def _paint_vote(
         if ballot is not None:
             card.glyph("check" if ballot else "cross", 12 + (index + 0.5) * pitch, 52, 18)
     for x, word, number in ((14, "yes", 1), (128, "no", 0)):
-        press = None if voted else UiAction(UiActionKind.VOTE, number)
-        card.button((x, 72, 108, 32), card.say(f"hud_vote.{word}"), press)
+        action = None if voted else UiAction(UiActionKind.VOTE, number)
+        card.button((x, 72, 108, 32), card.tr(f"hud_vote.{word}"), action)

@@ -1,4 +1,4 @@
-"""F3: live graphs of the link, and switches to feel what each technique is worth."""
+"""The F3 panel: graphs of the connection, and switches for prediction and a simulated link."""
 
 from collections import deque
 from typing import NamedTuple
@@ -19,6 +19,7 @@ SAMPLES = 120
 WIDTH = 380
 _RATE_SAMPLES = 4  # traffic is averaged over a second, or single datagrams would show as spikes
 _GRAPH = 74
+_Choice = tuple[str, str, str]  # a switch's value, label and tooltip
 
 
 class Sample(NamedTuple):
@@ -30,22 +31,22 @@ class Sample(NamedTuple):
 
 
 class NetworkPanel:
-    """It samples while closed too, so that it opens on the spike that made the player look."""
+    """It samples while closed too, so that a lag spike is still in the graph when it opens."""
 
     def __init__(self) -> None:
         self.open = False
         self.samples: deque[Sample] = deque(maxlen=SAMPLES)
         self._totals: deque[tuple[float, int, int]] = deque(maxlen=_RATE_SAMPLES)
 
-    def sample(self, meter: LinkStats, delay_ms: float, now_s: float) -> None:
+    def sample(self, stats: LinkStats, delay_ms: float, now_s: float) -> None:
         if self._totals and now_s - self._totals[-1][0] < SAMPLE_S:
             return
         if self._totals:
             then_s, up, down = self._totals[0]
             per_s = 1000 * (now_s - then_s)
-            rates = (meter.bytes_up - up) / per_s, (meter.bytes_down - down) / per_s
-            self.samples.append(Sample(meter.rtt_ms, 100 * meter.loss, delay_ms, *rates))
-        self._totals.append((now_s, meter.bytes_up, meter.bytes_down))
+            rates = (stats.bytes_up - up) / per_s, (stats.bytes_down - down) / per_s
+            self.samples.append(Sample(stats.rtt_ms, 100 * stats.loss, delay_ms, *rates))
+        self._totals.append((now_s, stats.bytes_up, stats.bytes_down))
 
     def draw(self, canvas: HudCanvas, predict: PredictMode | None, profile: str | None) -> None:
         """None leaves out that row of switches."""
@@ -61,46 +62,33 @@ def _paint_switches(
     card: HudCanvas, top: float, predict: PredictMode | None, profile: str | None
 ) -> None:
     card.panel(card.whole, palette.BORDER, 232)
-    card.text(card.say("hud_net.title"), 12, 21, 16, palette.TRIM, bold=True)
+    card.text(card.tr("hud_net.title"), 12, 21, 16, palette.TRIM, bold=True)
     card.button((WIDTH - 38, 8, 28, 26), "×", UiAction(UiActionKind.NETWORK_PANEL), 18)
     if predict is not None:
-        modes = [
-            (
-                mode.value,
-                UiAction(UiActionKind.PREDICT, name=mode.value),
-                card.say(f"hud_predict.{mode}"),
-            )
-            for mode in PredictMode
-        ]
-        _paint_row(card, top, "prediction", modes, predict.value)
-        card.text(card.say("hud_net.ghost"), 12, top + 66, 14, palette.TEXT_DIM, width=WIDTH - 24)
+        modes = [(mode.value, mode.value, card.tr(f"hud_predict.{mode}")) for mode in PredictMode]
+        _paint_row(card, top, "prediction", UiActionKind.PREDICT, modes, predict.value)
+        card.text(card.tr("hud_net.ghost"), 12, top + 66, 14, palette.TEXT_DIM, width=WIDTH - 24)
         top += 80
     if profile is not None:
-        links = [(card.say("hud_net.direct"), UiAction(UiActionKind.IMPAIR), "")]
+        links = [("", card.tr("hud_net.direct"), "")]
         for name, link in PROFILES.items():
             figures = {"delay": link.delay_ms, "jitter": link.jitter_ms, "loss": link.loss_percent}
-            links.append(
-                (
-                    name,
-                    UiAction(UiActionKind.IMPAIR, name=name),
-                    card.say("hud_net.link", **figures),
-                )
-            )
-        _paint_row(card, top, "profile", links, profile)
+            links.append((name, name, card.tr("hud_net.link", **figures)))
+        _paint_row(card, top, "profile", UiActionKind.IMPAIR, links, profile)
 
 
 def _paint_row(
-    card: HudCanvas, top: float, title: str, choices: list[tuple[str, UiAction, str]], chosen: str
+    card: HudCanvas, top: float, title: str, kind: UiActionKind, choices: list[_Choice], chosen: str
 ) -> None:
-    card.text(card.say(f"hud_net.{title}"), 12, top + 10, 14, palette.TEXT_DIM)
-    widths = [card.measure(label, 14, True) for label, _, _ in choices]
+    card.text(card.tr(f"hud_net.{title}"), 12, top + 10, 14, palette.TEXT_DIM)
+    widths = [card.measure(label, 14, True) for _, label, _ in choices]
     left, spare = 12.0, (WIDTH - 20 - sum(widths)) / len(choices)
-    for (label, press, note), width in zip(choices, widths, strict=True):
-        box = (left, top + 22, width + spare - 4, 30)
+    for (name, label, note), width in zip(choices, widths, strict=True):
+        box, action = (left, top + 22, width + spare - 4, 30), UiAction(kind, name=name)
         left += width + spare
-        card.button(box, label, press, 14, lit=press.name == chosen)
+        card.button(box, label, action, 14, lit=name == chosen)
         if note:
-            card.spot(box, press, tip=Tip(note=note))
+            card.region(box, action, tip=Tip(note=note))
 
 
 def _paint_graphs(card: HudCanvas, samples: tuple[Sample, ...]) -> None:
@@ -116,7 +104,7 @@ def _paint_graphs(card: HudCanvas, samples: tuple[Sample, ...]) -> None:
         top = index * _GRAPH
         while ceiling < max(max(values) for values, _ in curves):
             ceiling *= 2
-        card.text(card.say(f"hud_net.{title}"), 0, top + 10, 14, palette.TEXT_DIM)
+        card.text(card.tr(f"hud_net.{title}"), 0, top + 10, 14, palette.TEXT_DIM)
         card.text(reading, card.width, top + 10, 14, curves[-1][1], RIGHT, bold=True)
         plot = card.rect((0, top + 22, card.width, _GRAPH - 28))
         card.surface.fill(skin.NIGHT, plot)

@@ -4,27 +4,24 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from game.logic.model.scene import HeroScene
-from game.logic.rules import Rules, tooltips
-from game.presentation.view import View
+from game.logic.rules import tooltips
 from game.protocol.messages import MemberInfo
 from game.render import palette
 from game.render.palette import Colour
+from game.ui.match.hud.quick_buttons import SLOW_MS
 from game.ui.match.toolkit import skin
-from game.ui.match.toolkit.canvas import CENTRE, RIGHT, HudCanvas
-from game.ui.match.toolkit.hit_regions import Tip
-from game.ui.match.toolkit.view_queries import figure_of, respawn_s, team_of
+from game.ui.match.toolkit.canvas import CENTRE, RIGHT, HudCanvas, HudFrame
+from game.ui.view_queries import Portrait, hero_portrait, respawn_s, score_texts
 from game.version import TEAM_SIZE
 
 WIDTH, HEIGHT = 1040, 606
 _ROW, _HEADER = 49, 42
 _BLOCK = _HEADER + TEAM_SIZE * _ROW + 4
 _COLUMNS = {"record": 350, "last_hits": 450, "gold": 530, "damage": 615, "items": 780, "link": 960}
-SLOW_MS = 150
 
 
 class Row(NamedTuple):
-    art: str
-    team: int
+    portrait: Portrait
     name: str
     caption: str
     level: int
@@ -35,9 +32,8 @@ class Row(NamedTuple):
     own: bool
 
 
-def draw_scoreboard(
-    canvas: HudCanvas, rules: Rules, view: View, names: Sequence[str], members: Sequence[MemberInfo]
-) -> None:
+def draw_scoreboard(hud: HudFrame, members: Sequence[MemberInfo] = ()) -> None:
+    canvas, rules, view, names = hud
     left, top = (canvas.width - WIDTH) / 2, (canvas.height - HEIGHT) / 2 - 56
     canvas.panel((left, top, WIDTH, HEIGHT), alpha=255)
     seated = {member.seat: member for member in members}
@@ -52,25 +48,19 @@ def draw_scoreboard(
             called = spec.name.say(canvas.language)
             role = tooltips.role_name(spec.role, canvas.language)
             row = Row(
-                figure_of(rules, hero.hero),
-                team_of(hero.seat),
+                hero_portrait(rules, hero),
                 names[hero.seat],
                 role if names[hero.seat] == called else f"{called} · {role}",
                 hero.level,
                 respawn_s(hero, view),
-                (
-                    f"{hero.kills} / {hero.deaths} / {hero.assists}",
-                    str(hero.last_hits),
-                    f"{hero.gold_earned:,}",
-                    f"{hero.hero_damage:,}",
-                ),
+                score_texts(hero),
                 hero.items,
                 link_status(canvas, hero, seated.get(hero.seat)),
                 hero.seat == view.seat,
             )
             canvas.card((left + 12, y + _HEADER + place * _ROW, WIDTH - 24, _ROW - 2), _paint, row)
     if watching := [member.name for member in members if member.seat is None]:
-        words = canvas.say("hud_score.watching", names=", ".join(watching))
+        words = canvas.tr("hud_score.watching", names=", ".join(watching))
         canvas.text(words, left + 12, top + HEIGHT + 14, 14, outline=True, width=WIDTH - 24)
 
 
@@ -78,11 +68,11 @@ def link_status(
     canvas: HudCanvas, hero: HeroScene, member: MemberInfo | None
 ) -> tuple[str, str, Colour]:
     if member is None:
-        return ("bot", canvas.say("hud_score.bot"), palette.TEXT_DIM) if hero.bot else _NO_STATUS
+        return ("bot", canvas.tr("hud_score.bot"), palette.TEXT_DIM) if hero.bot else _NO_STATUS
     if hero.bot or not member.present:
-        return "bot", canvas.say("hud_score.stand_in"), palette.WARNING
+        return "bot", canvas.tr("hud_score.stand_in"), palette.WARNING
     if member.lagging:
-        return "signal", canvas.say("hud_score.lagging"), palette.DANGER
+        return "signal", canvas.tr("hud_score.lagging"), palette.DANGER
     colour = palette.WARNING if member.rtt_ms > SLOW_MS else palette.GOOD
     return "signal", f"{member.rtt_ms} ms", colour
 
@@ -92,34 +82,31 @@ _NO_STATUS = ("", "", palette.TEXT_DIM)
 
 def _paint_header(card: HudCanvas, team: int, kills: int, towers: int, gold: str) -> None:
     colour = palette.TEAM_LIGHT[team]
-    card.text(card.say(f"common.team_{team}"), 8, 20, 18, colour, bold=True)
+    card.text(card.tr(f"common.team_{team}"), 8, 20, 18, colour, bold=True)
     for x, glyph, total in ((108, "sword", kills), (168, "tower", towers), (222, "gold", gold)):
         card.glyph(glyph, x, 20, 18)
         card.text(str(total), x + 14, 20, 16, colour, bold=True)
     for column, x in _COLUMNS.items():
-        card.text(card.say(f"hud_score.{column}"), x, 22, 14, palette.TEXT_DIM, CENTRE)
+        card.text(card.tr(f"hud_score.{column}"), x, 22, 14, palette.TEXT_DIM, CENTRE)
     card.fill((0, _HEADER - 4, card.width, 2), palette.TEAM[team])
 
 
 def _paint(card: HudCanvas, row: Row) -> None:
     middle = card.height / 2
-    tint = palette.TRIM if row.own else palette.TEAM_DARK[row.team]
+    tint = palette.TRIM if row.own else palette.TEAM_DARK[row.portrait.team]
     card.fill(card.whole, palette.mix(palette.PANEL, tint, 0.22 if row.own else 0.13))
-    card.face(row.art, row.team, 30, middle, 44, grey=row.dead_s > 0)
+    card.face(*row.portrait, 30, middle, 44, grey=row.dead_s > 0)
     if row.dead_s:
-        card.text(str(row.dead_s), 30, middle, 18, palette.DANGER, CENTRE, bold=True, outline=True)
+        card.label(str(row.dead_s), 30, middle, 18, palette.DANGER, outline=True)
     card.disc(50, 36, 20, skin.NIGHT)
-    card.text(str(row.level), 50, 36, 12, align=CENTRE, bold=True)
+    card.label(str(row.level), 50, 36, 12)
     ink = palette.GOLD if row.own else palette.TEXT
     card.text(row.name, 70, 15, 16, ink, bold=True, width=220)
     card.text(row.caption, 70, 34, 14, palette.TEXT_DIM, width=220)
     for x, number in zip(_COLUMNS.values(), row.numbers, strict=False):
         card.text(number, x, middle, 16, align=CENTRE)
     for index, item in enumerate(row.items):
-        x = _COLUMNS["items"] - 110 + index * 37
-        card.tile(item, x, 6, 35, palette.PANEL_LIGHT)
-        if item:
-            card.spot((x, 6, 35, 35), tip=Tip(item))
+        card.item_slot(item, _COLUMNS["items"] - 110 + index * 37, 6, 35)
     glyph, words, colour = row.link
     if glyph:
         card.centred(skin.tinted(glyph, card.px(20), colour), 912, middle)

@@ -4,37 +4,42 @@ The HUD is described anew every frame, but most of it through `card`, which pain
 when the values that it shows have changed and is otherwise a single blit.
 """
 
-from collections.abc import Callable, Hashable
-from typing import TypeVarTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeVarTuple
 
 import pygame
 
+from game.logic.rules import Rules
+from game.presentation.view import View
 from game.render import icons, palette
 from game.render.camera import Pixel
 from game.render.palette import Colour
+from game.render.rig import Box as Box
 from game.ui.fonts import render_text, wrap
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.hit_regions import HitRegion, Tip, UiAction
 from game.ui.settings import Language
 from game.ui.texts import translate
 
-Box = tuple[float, float, float, float]
 Shown = TypeVarTuple("Shown")
 
 SMALLEST = (1600, 900)  # the canvas is at least this wide and this high
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 LINE_SPACING = 1.4
+LIT_FILL = (112, 84, 36)  # of a selected button
 
 
 class HudCanvas:
+    """The drawing primitives of the HUD, and the hit regions of the last frame drawn."""
+
     def __init__(self, surface: pygame.Surface, scale: float, language: Language) -> None:
         self.surface = surface
         self.scale = scale
         self.language = language
         self.width, self.height = surface.width / scale, surface.height / scale
         self.line_px = max(1, round(scale))
-        self.spots: list[HitRegion] = []
-        self._place = (0, 0)  # a card's spots count from its parent's corner once it is shown
+        self.regions: list[HitRegion] = []
+        self._place = (0, 0)  # a card's regions count from its parent's corner once it is shown
         self._cards: dict[Hashable, HudCanvas] = {}
         self._last_cards: dict[Hashable, HudCanvas] = {}
 
@@ -46,7 +51,7 @@ class HudCanvas:
     def begin(self, surface: pygame.Surface) -> None:
         """Start a frame. A card that the last frame did not draw is forgotten."""
         self.surface = surface
-        self.spots = []
+        self.regions = []
         self._last_cards, self._cards = self._cards, {}
 
     def card(
@@ -66,30 +71,27 @@ class HudCanvas:
         self._cards[key] = card
         card.surface.set_alpha(round(255 * min(max(alpha, 0), 1)))
         self.surface.blit(card.surface, rect)
-        if card.spots and card._place != rect.topleft:
+        if card.regions and card._place != rect.topleft:
             shift = rect.x - card._place[0], rect.y - card._place[1]
-            card.spots = [spot._replace(rect=spot.rect.move(shift)) for spot in card.spots]
+            card.regions = [it._replace(rect=it.rect.move(shift)) for it in card.regions]
             card._place = rect.topleft
-        self.spots += card.spots
+        self.regions += card.regions
 
-    def say(self, key: str, /, **values: object) -> str:
+    def tr(self, key: str, /, **values: object) -> str:
         return translate(self.language, key, **values)
 
     def px(self, length: float) -> int:
         return round(length * self.scale)
 
     def rect(self, box: Box) -> pygame.Rect:
-        scale = self.scale
         x, y, width, height = box
-        return pygame.Rect(
-            round(x * scale), round(y * scale), round(width * scale), round(height * scale)
-        )
+        return pygame.Rect(self.px(x), self.px(y), self.px(width), self.px(height))
 
     @property
     def whole(self) -> Box:
         return 0, 0, self.width, self.height
 
-    def spot(
+    def region(
         self,
         box: Box,
         left: UiAction | None = None,
@@ -97,17 +99,15 @@ class HudCanvas:
         tip: Tip | None = None,
         solid: bool = True,
     ) -> None:
-        self.spots.append(HitRegion(self.rect(box), left, right, tip, solid))
+        self.regions.append(HitRegion(self.rect(box), left, right, tip, solid))
 
-    def spot_at(self, pixel: Pixel, solid_only: bool = False) -> HitRegion | None:
-        under = (spot for spot in reversed(self.spots) if spot.rect.collidepoint(pixel))
-        return next((spot for spot in under if spot.solid or not solid_only), None)
+    def region_at(self, pixel: Pixel, solid_only: bool = False) -> HitRegion | None:
+        under = (region for region in reversed(self.regions) if region.rect.collidepoint(pixel))
+        return next((region for region in under if region.solid or not solid_only), None)
 
     def centred(self, image: pygame.Surface, x: float, y: float) -> None:
-        scale = self.scale
-        self.surface.blit(
-            image, (round(x * scale - image.width / 2), round(y * scale - image.height / 2))
-        )
+        left, top = x * self.scale - image.width / 2, y * self.scale - image.height / 2
+        self.surface.blit(image, (round(left), round(top)))
 
     def text(
         self,
@@ -128,6 +128,12 @@ class HudCanvas:
         top = (y - size * 0.06) * self.scale - image.height / 2  # the font sits low in its line
         self.surface.blit(image, (round(x * self.scale - image.width * align), round(top)))
         return image.width / self.scale
+
+    def label(
+        self, text: str, x: float, y: float, size: float, ink: Colour = palette.TEXT, **style: Any
+    ) -> float:
+        """Bold text about its centre. `style` is as for `text`."""
+        return self.text(text, x, y, size, ink, CENTRE, bold=True, **style)
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
         return render_text(text, self.px(size), palette.TEXT, bold, 0).width / self.scale
@@ -153,14 +159,14 @@ class HudCanvas:
     def panel(self, box: Box, edge: Colour = palette.TRIM, alpha: int = 240) -> None:
         """A plate that clicks do not pass through."""
         self.plate(box, edge, alpha=alpha)
-        self.spot(box)
+        self.region(box)
 
     def fill(self, box: Box, colour: Colour) -> None:
         self.surface.fill(colour, self.rect(box))
 
-    def wash(self, box: Box, colour: Colour, alpha: int) -> None:
+    def shade(self, box: Box, colour: Colour, alpha: int) -> None:
         rect = self.rect(box)
-        self.surface.blit(skin.wash(rect.size, colour, alpha), rect)
+        self.surface.blit(skin.shade(rect.size, colour, alpha), rect)
 
     def ribbon(self, box: Box, edge: Colour, alpha: int = 215) -> None:
         rect = self.rect(box)
@@ -207,34 +213,48 @@ class HudCanvas:
         pygame.draw.rect(self.surface, skin.NIGHT, rect, 2 * self.line_px)
         pygame.draw.rect(self.surface, edge, rect, self.line_px)
 
+    def item_slot(
+        self, item: str, x: float, y: float, side: float, action: UiAction | None = None
+    ) -> None:
+        """An inventory slot, with the item's tooltip."""
+        self.tile(item, x, y, side, palette.BORDER if item and action else palette.PANEL_LIGHT)
+        if item:
+            self.region((x, y, side, side), action, tip=Tip(item))
+
     def face(
         self, art: str, team: int, x: float, y: float, side: float, grey: bool = False
     ) -> None:
         """A round portrait about its centre, ringed in its team's colour."""
         image = icons.portrait(art, self._even(side - 2), team, True)
         self.centred(skin.greyed(image) if grey else image, x, y)
-        self.ring(
-            x, y, side, max(2, side / 22), (palette.TEAM_DARK if grey else palette.TEAM)[team]
-        )
+        colours = palette.TEAM_DARK if grey else palette.TEAM
+        self.ring(x, y, side, max(2, side / 22), colours[team])
 
     def keycap(self, label: str, x: float, y: float) -> None:
         width = max(17, self.measure(label, 12, True) + 8)
         self.plate((x - width / 2, y - 8.5, width, 17), palette.BORDER, palette.BACKDROP, 255)
-        self.text(label, x, y, 12, palette.TEXT, CENTRE, bold=True)
+        self.label(label, x, y, 12)
 
     def button(
-        self, box: Box, label: str, press: UiAction | None, size: float = 16, lit: bool = False
+        self, box: Box, label: str, action: UiAction | None, size: float = 16, lit: bool = False
     ) -> None:
-        """Without a press it is drawn disabled."""
+        """Without an action it is drawn disabled."""
         x, y, width, height = box
-        edge = palette.GOLD if lit else palette.BORDER if press else palette.PANEL_LIGHT
-        self.plate(box, edge, (112, 84, 36) if lit else palette.PANEL_LIGHT, 255 if press else 120)
-        ink = palette.TEXT if press else palette.TEXT_DIM
-        self.text(
-            label, x + width / 2, y + height / 2, size, ink, CENTRE, bold=True, width=width - 6
-        )
-        self.spot(box, press)
+        edge = palette.GOLD if lit else palette.BORDER if action else palette.PANEL_LIGHT
+        self.plate(box, edge, LIT_FILL if lit else palette.PANEL_LIGHT, 255 if action else 120)
+        ink = palette.TEXT if action else palette.TEXT_DIM
+        self.label(label, x + width / 2, y + height / 2, size, ink, width=width - 6)
+        self.region(box, action)
 
     def _even(self, side: float) -> int:
         """Circles of even sizes share a centre exactly."""
         return 2 * self.px(side / 2)
+
+
+class HudFrame(NamedTuple):
+    """What the parts of the HUD are drawn on and from, in one frame."""
+
+    canvas: HudCanvas
+    rules: Rules
+    view: View
+    names: Sequence[str]  # by seat: the player's name, or else the hero's

@@ -1,6 +1,6 @@
-"""What the HUD offers to the mouse.
+"""Hit regions: the clickable areas of the HUD, and the UI actions that they trigger.
 
-Drawing records a spot for each thing that it draws, so a click always hits what is on screen.
+Drawing records a region for each thing that it draws, so a click always hits what is on screen.
 """
 
 from enum import Enum, auto
@@ -40,19 +40,23 @@ class UiActionKind(Enum):
 
 
 class UiAction(NamedTuple):
-    act: UiActionKind
+    """What a click on the HUD or a key asks for. Unlike a command, it is not sent anywhere."""
+
+    kind: UiActionKind
     number: int = 0
     name: str = ""
 
 
 class Tip(NamedTuple):
+    """The contents of a tooltip."""
+
     about: str = ""  # the key of an ability, an item or a buff
     rank: int = 1
     note: str = ""
 
 
 class HitRegion(NamedTuple):
-    """A spot with no press still keeps a click from reaching the battlefield."""
+    """A region with no action still keeps a click from reaching the battlefield."""
 
     rect: pygame.Rect
     left: UiAction | None = None

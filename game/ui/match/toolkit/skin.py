@@ -1,4 +1,4 @@
-"""The HUD's materials, in pixels: slate plates with brass edges, glossy bars, rings and shades.
+"""The HUD's images, in pixels: plates, bars, rings and shades.
 
 Each is made once for its size. The surfaces are shared: never draw on one.
 """
@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import pygame
 
-from game.render import icons, palette
+from game.render import icons, palette, raster
 from game.render.palette import Colour, mix
 from game.ui.fonts import render_text
 
@@ -48,7 +48,7 @@ def gloss(size: Size, colour: Colour) -> pygame.Surface:
 
 
 @lru_cache(maxsize=64)
-def wash(size: Size, colour: Colour, alpha: int) -> pygame.Surface:
+def shade(size: Size, colour: Colour, alpha: int) -> pygame.Surface:
     image = pygame.Surface(size, pygame.SRCALPHA)
     image.fill((*colour, alpha))
     return image
@@ -132,11 +132,8 @@ def outlined(text: str, size_px: int, colour: Colour, bold: bool, width_px: int)
 def _contoured(image: pygame.Surface, by_px: int) -> pygame.Surface:
     dark = image.copy()
     dark.fill(NIGHT, special_flags=pygame.BLEND_RGB_MIN)
-    result = pygame.Surface((image.width + 2 * by_px, image.height + 2 * by_px), pygame.SRCALPHA)
-    places = (0, by_px, 2 * by_px)
-    result.fblits([(dark, (x, y)) for x in places for y in places if (x, y) != (by_px, by_px)])
-    result.blit(image, (by_px, by_px))
-    return result
+    steps = (-by_px, 0, by_px)
+    return raster.over_copies(image, dark, by_px, [(x, y) for x in steps for y in steps if x or y])
 
 
 @lru_cache(maxsize=16)

@@ -1,57 +1,49 @@
-"""What the mouse rests on lights up and explains itself."""
+"""The highlight and the tooltip of the hit region under the mouse."""
 
 import re
 
 import pygame
 
 from game.logic.model.scene import HeroScene
-from game.logic.rules import Rules, tooltips
+from game.logic.rules import tooltips
 from game.render import palette
 from game.render.camera import Pixel
-from game.ui.match.toolkit.canvas import LINE_SPACING, HudCanvas
-from game.ui.match.toolkit.hit_regions import Tip, UiActionKind
+from game.ui.match.toolkit.canvas import LINE_SPACING, HudCanvas, HudFrame
+from game.ui.match.toolkit.hit_regions import UiActionKind
 
 _WIDTH = 380
 _PAD = 14
 _SIZE = 15
 _LINE = _SIZE * LINE_SPACING
 _NUMBER = re.compile(r"(\+?\d+(?:\.\d+)?%?)")
-_UNLIT = (UiActionKind.MINIMAP, UiActionKind.FOLLOW)  # not rectangles to the eye
+_UNLIT = (UiActionKind.MINIMAP, UiActionKind.FOLLOW)  # not drawn as rectangles
 
 
-def draw_hover(canvas: HudCanvas, mouse: Pixel, rules: Rules, hero: HeroScene | None) -> None:
-    spot = canvas.spot_at(mouse)
-    if spot is None:
+def draw_hover(hud: HudFrame, mouse: Pixel, hero: HeroScene | None) -> None:
+    canvas, rules, _, _ = hud
+    region = canvas.region_at(mouse)
+    if region is None:
         return
-    if spot.left and spot.left.act not in _UNLIT:
-        lit = spot.rect.inflate(-2 * canvas.line_px, -2 * canvas.line_px)
+    if region.left and region.left.kind not in _UNLIT:
+        lit = region.rect.inflate(-2 * canvas.line_px, -2 * canvas.line_px)
         canvas.surface.fill((24, 24, 28), lit, pygame.BLEND_RGB_ADD)
-    if spot.tip is None:
+    if region.tip is None:
         return
-    title, cost, body = _words(canvas, spot.tip, rules, hero)
-    note = spot.tip.note
+    key, rank, note = region.tip
+    title = cost = body = ""
+    if key:
+        title = tooltips.name(rules, key, canvas.language)
+        cost = tooltips.cost_line(rules, key, canvas.language, max(rank, 1), hero)
+        body = tooltips.tooltip(rules, key, canvas.language, max(rank, 1), hero)
     width = _WIDTH if title else min(_WIDTH, canvas.measure(note, _SIZE) + 2 * _PAD + 4)
     texts = [text for text in (body, note) if text]
     lines = sum(len(canvas.lines(text, _SIZE, width - 2 * _PAD)) for text in texts)
     height = lines * _LINE + (_PAD + 58 + 6 * len(texts) if title else _PAD)
-    left = min(max(spot.rect.centerx / canvas.scale - width / 2, 4), canvas.width - width - 4)
-    top = spot.rect.top / canvas.scale - height - 12
+    left = min(max(region.rect.centerx / canvas.scale - width / 2, 4), canvas.width - width - 4)
+    top = region.rect.top / canvas.scale - height - 12
     if top < 4:
-        top = spot.rect.bottom / canvas.scale + 14
-    canvas.card((left, top, width, height), _paint_tip, spot.tip.about, title, cost, body, note)
-
-
-def _words(
-    canvas: HudCanvas, tip: Tip, rules: Rules, hero: HeroScene | None
-) -> tuple[str, str, str]:
-    if not tip.about:
-        return "", "", ""
-    rank = max(tip.rank, 1)
-    return (
-        tooltips.name(rules, tip.about, canvas.language),
-        tooltips.cost_line(rules, tip.about, canvas.language, rank, hero),
-        tooltips.tooltip(rules, tip.about, canvas.language, rank, hero),
-    )
+        top = region.rect.bottom / canvas.scale + 14
+    canvas.card((left, top, width, height), _paint_tip, key, title, cost, body, note)
 
 
 def _paint_tip(card: HudCanvas, key: str, title: str, cost: str, body: str, note: str) -> None:

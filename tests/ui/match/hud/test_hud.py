@@ -7,6 +7,7 @@ from game.client.client import Phase
 from game.logic.model.commands import Slot
 from game.logic.model.scene import NEUTRAL, Event, EventKind
 from game.logic.state.world import PendingDamage
+from game.match_time import clock_text
 from game.protocol.messages import NoticeKind
 from game.protocol.turns.turn_messages import TurnMessageKind
 from game.ui.match.hud.death_recap import SPAN_S
@@ -14,11 +15,11 @@ from game.ui.match.hud.kill_feed import BANNER_TICKS, CHAIN_TICKS, KillFeed
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.canvas import HudCanvas
 from game.ui.match.toolkit.hit_regions import UiActionKind
-from game.ui.match.toolkit.view_queries import clock_text, find_unit
 from game.ui.texts import catalogue
+from game.ui.view_queries import find_unit
 from tests.network import enter, start_match
-from tests.server.faults import rewrite_notes, second_thoughts
-from tests.ui.match.sitting import RIGHT, Sitting
+from tests.server.faults import rewrite_turn_messages, second_thoughts
+from tests.ui.match.driver import RIGHT, MatchDriver
 
 
 @pytest.fixture
@@ -40,8 +41,8 @@ def read(monkeypatch):
     return read_
 
 
-def test_the_bar_shows_the_hero_s_own_numbers(laner, read):
-    me = laner()
+def test_the_bar_shows_the_hero_s_own_numbers(start_in_lane, read):
+    me = start_in_lane()
     me.hero.ready_ticks[Slot.R], me.hero.cooldown_ticks[Slot.R] = me.world.tick + 15 * 42, 900
     me.skip(0.1)
     words = read(me)
@@ -50,13 +51,13 @@ def test_the_bar_shows_the_hero_s_own_numbers(laner, read):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_tooltip_has_the_damage_that_this_hero_would_deal(laner, read, language):
-    me = laner(language=language)
+def test_a_tooltip_has_the_damage_that_this_hero_would_deal(start_in_lane, read, language):
+    me = start_in_lane(language=language)
     me.hero.gold = 9000
     for _ in range(3):
         me.press("G")
         me.skip(0.1)
-    me.point(me.spot(UiActionKind.CAST, Slot.Q).rect.center)
+    me.point(me.region(UiActionKind.CAST, Slot.Q).rect.center)
     ability = me.client.rules.heroes["ignis"].q
     damage = ability.steps[0].effects[0]
     amount = damage.amount(1, me.hero.level, me.hero.stats)
@@ -64,20 +65,20 @@ def test_a_tooltip_has_the_damage_that_this_hero_would_deal(laner, read, languag
     assert {ability.name.say(language), str(amount)} <= set(read(me))
 
 
-def test_a_frame_in_which_nothing_changed_paints_nothing(sit, monkeypatch):
-    me = sit()
+def test_a_frame_in_which_nothing_changed_paints_nothing(start_playing, monkeypatch):
+    me = start_playing()
     view, surface = me.screen.view._replace(events=()), me.app.window.get_surface()
     surface.fill("black")
-    me.renderer.draw_hud(surface, view)
+    me.renderer.draw_hud(surface, me.renderer.hud(view))
     before = pygame.image.tobytes(surface, "RGB")
     monkeypatch.setattr(HudCanvas, "text", None)
     surface.fill("black")
-    me.renderer.draw_hud(surface, view)
+    me.renderer.draw_hud(surface, me.renderer.hud(view))
     assert pygame.image.tobytes(surface, "RGB") == before
 
 
-def test_death_greys_the_field_counts_down_and_takes_no_orders(laner, read):
-    me = laner()
+def test_death_greys_the_field_counts_down_and_takes_no_orders(start_in_lane, read):
+    me = start_in_lane()
     me.hero.x, me.hero.y = me.client.rules.terrain.fountains[1]
     me.hero.health = 1
     assert me.network.run(5, until=lambda: me.hero.respawn_tick)
@@ -91,8 +92,8 @@ def test_death_greys_the_field_counts_down_and_takes_no_orders(laner, read):
     assert me.commands() == []
 
 
-def test_the_recap_says_who_dealt_the_damage_of_the_last_seconds(laner, read):
-    me = laner()
+def test_the_recap_says_who_dealt_the_damage_of_the_last_seconds(start_in_lane, read):
+    me = start_in_lane()
     foe = me.bring(6)
 
     def hurt(amount, means):
@@ -107,14 +108,14 @@ def test_the_recap_says_who_dealt_the_damage_of_the_last_seconds(laner, read):
     hurt(200, "ignis_q")
     me.hero.health = 1
     hurt(1, "ignis_q")
-    worst = me.renderer.recap.culprits[0]
-    assert worst.name == me.renderer.names(me.screen.view)[6]
-    assert worst.means == (("ignis_q", 201), ("", 30))
+    worst = me.renderer.recap.sources[0]
+    assert worst.name == me.renderer.hud(me.screen.view).names[6]
+    assert worst.abilities == (("ignis_q", 201), ("", 30))
     assert "-231" in read(me)
 
 
-def test_a_camp_counts_down_only_from_a_death_that_was_seen(sit):
-    me = sit()
+def test_a_camp_counts_down_only_from_a_death_that_was_seen(start_playing):
+    me = start_playing()
     rules, view, timers = me.client.rules, me.screen.view, me.renderer.camp_timers
     near, far = (camp.position for camp in rules.terrain.camps if camp.monster == "ember_warden")
     (pit,) = (camp.position for camp in rules.terrain.camps if camp.monster == "leviathan")
@@ -123,37 +124,37 @@ def test_a_camp_counts_down_only_from_a_death_that_was_seen(sit):
         Event(EventKind.DEATH, 1, 99, near[0] + 2000, near[1], 0, "ember_warden", 1),
         Event(EventKind.BOSS_KILL, 6, 98, 0, 0, 1, "", 3),
     )
-    timers.hear(view._replace(tick=9000.0, events=deaths))
+    timers.update(view._replace(tick=9000.0, events=deaths))
     left = timers.running(view._replace(tick=9000.0 + 15 * 10))
     assert left == {
         near: rules.monsters["ember_warden"].respawn_ms // 1000 - 10,
         pit: rules.monsters["leviathan"].respawn_ms // 1000 - 10,
     }
-    timers.hear(view._replace(tick=8000.0, events=(), jumped=True))
+    timers.update(view._replace(tick=8000.0, events=(), jumped=True))
     assert timers.running(view._replace(tick=8000.0)) == {}
 
 
-def test_the_end_stops_the_clock_and_takes_the_offers_away(sit, read):
-    me = sit()
+def test_the_end_stops_the_clock_and_takes_the_offers_away(start_playing, read):
+    me = start_playing()
     me.world.winner = 0
     me.skip(0.3)
     clock = clock_text(me.screen.view.tick)
     earlier = clock_text(me.screen.view.tick - 8)
     me.skip(3)
     assert {clock, earlier} & set(read(me))
-    assert me.spot(UiActionKind.LEARN, Slot.Q) is me.spot(UiActionKind.BUY_RECOMMENDED) is None
+    assert me.region(UiActionKind.LEARN, Slot.Q) is me.region(UiActionKind.BUY_RECOMMENDED) is None
 
 
 @pytest.mark.parametrize(("players", "words"), [(1, "the match ends"), (2, "A bot plays")])
-def test_leaving_says_what_becomes_of_the_match(sit, read, players, words):
-    me = sit(players=players)
+def test_leaving_says_what_becomes_of_the_match(start_playing, read, players, words):
+    me = start_playing(players=players)
     me.press("ESCAPE")
     me.click_on(UiActionKind.ASK_TO_LEAVE)
     assert words in " ".join(read(me))
 
 
-def test_the_minimap_shows_an_enemy_only_while_it_is_seen(laner):
-    me = laner()
+def test_the_minimap_shows_an_enemy_only_while_it_is_seen(start_in_lane):
+    me = start_in_lane()
     foe = me.bring(6, 8000)
 
     def ring_pixels():
@@ -168,8 +169,8 @@ def test_the_minimap_shows_an_enemy_only_while_it_is_seen(laner):
     assert ring_pixels() < seen / 4
 
 
-def test_the_scoreboard_shows_pings_and_who_a_bot_stands_in_for(sit, read):
-    me = sit(players=2, link="mobile")
+def test_the_scoreboard_shows_pings_and_who_a_bot_stands_in_for(start_playing, read):
+    me = start_playing(players=2, link="mobile")
     me.others[0].unplugged = True
     me.skip(3.5)
     me.hold("TAB")
@@ -178,12 +179,12 @@ def test_the_scoreboard_shows_pings_and_who_a_bot_stands_in_for(sit, read):
     words = read(me)
     assert {"p0", "p1", "Away", "p1 is away. A bot plays their hero."} <= set(words)
     assert words.count("Bot") == 8
-    me.let_go("TAB")
+    me.release("TAB")
     assert "Away" not in read(me)
 
 
-def test_an_outage_shows_a_banner_that_goes_by_itself(sit, read):
-    me = sit()
+def test_an_outage_shows_a_banner_that_goes_by_itself(start_playing, read):
+    me = start_playing()
     me.node.unplugged = True
     me.skip(1.5)
     assert "Reconnecting..." in read(me)
@@ -192,24 +193,24 @@ def test_an_outage_shows_a_banner_that_goes_by_itself(sit, read):
     assert "Reconnecting..." not in read(me)
 
 
-def test_the_screen_names_who_is_waited_for_and_who_forfeited(sit, read):
-    me = sit(players=3, sync="committed")
+def test_the_screen_names_who_is_waited_for_and_who_forfeited(start_playing, read):
+    me = start_playing(players=3, sync="committed")
     silent, liar = me.others
     silent.unplugged = True
     me.skip(1.5)
     assert "Waiting for p1" in read(me)
     assert "Reconnecting..." not in read(me)
     silent.unplugged = False
-    rewrite_notes(liar, TurnMessageKind.REVEAL, second_thoughts)
+    rewrite_turn_messages(liar, TurnMessageKind.REVEAL, second_thoughts)
     me.skip(2)
     assert "Waiting for p1" not in read(me)
     assert "Forfeited to a bot: p2" in read(me)
 
 
-def test_a_computer_that_cannot_keep_up_is_told_so(sit, read):
-    me = sit()
+def test_a_computer_that_cannot_keep_up_is_told_so(start_playing, read):
+    me = start_playing()
     me.node.tick_cost_s = 0.1
-    assert me.network.run(60, until=lambda: me.client.too_slow)
+    assert me.network.run(60, until=lambda: me.client.match.catch_up.too_slow)
     assert "This computer is falling behind" in read(me)
 
 
@@ -220,19 +221,19 @@ def test_catching_up_shows_progress_and_discards_input(network, open_window, rea
     node = enter(network, "p0")
     node.runs_logic = False
     assert network.run(5, until=lambda: node.client.phase is Phase.CATCHING_UP)
-    me = Sitting(open_window(), network, node)
+    me = MatchDriver(open_window(), network, node)
     assert "Catching up with the match" in read(me)
     me.click((300, 100), RIGHT)
     me.hold("D")
     node.runs_logic = True
     me.wait_until_live()
-    me.let_go("D")
+    me.release("D")
     assert me.commands() == []
 
 
 def test_a_spectator_follows_a_hero_frees_the_camera_and_picks_a_vision(network, open_window):
     start_match(network, 1)
-    me = Sitting(open_window(), network, enter(network, "eye", spectate=True))
+    me = MatchDriver(open_window(), network, enter(network, "eye", spectate=True))
     me.wait_until_live()
     me.click_on(UiActionKind.FOLLOW, 7)
     assert me.camera.x == find_unit(me.screen.view, 8).x
@@ -253,36 +254,38 @@ def test_a_spectator_follows_a_hero_frees_the_camera_and_picks_a_vision(network,
     assert find_unit(me.screen.view, 8)
 
 
-def test_the_picture_needs_nothing_but_views(sit):
-    me = sit()
+def test_the_renderer_needs_nothing_but_views(start_playing):
+    me = start_playing()
     view, size = me.screen.view, me.app.window.size
     renderer, surface = MatchRenderer(me.client.rules, size), pygame.Surface(size)
+    renderer.update(view)
     renderer.draw(surface, view)
-    portrait = me.spot(UiActionKind.FOLLOW, 3).rect.inflate(-14, -14)
+    portrait = me.region(UiActionKind.FOLLOW, 3).rect.inflate(-14, -14)
     shown = [image.subsurface(portrait) for image in (surface, me.app.window.get_surface())]
     assert pygame.image.tobytes(shown[0], "RGB") == pygame.image.tobytes(shown[1], "RGB")
 
 
-def test_kills_are_announced_by_what_they_mean(sit):
-    me = sit()
-    kill_feed, names = KillFeed(me.client.rules, "en"), list("ABCDEFGHIJ")
+def test_kills_are_announced_by_what_they_mean(start_playing):
+    me = start_playing()
+    kill_feed, hud = KillFeed(), me.renderer.hud(me.screen.view)._replace(names="ABCDEFGHIJ")
     heroes = me.screen.view.heroes
 
     def kill(tick, killer, victim, streak, kills):
         event = Event(EventKind.HERO_KILL, killer + 1, victim + 1, 0, 0, streak, "", 3)
         scored = (heroes[0]._replace(kills=kills), *heroes[1:])
-        kill_feed.hear(me.screen.view._replace(tick=tick, events=(event,), heroes=scored), names)
-        return kill_feed.waiting[-1].headline
+        view = hud.view._replace(tick=tick, events=(event,), heroes=scored)
+        kill_feed.update(hud._replace(view=view))
+        return kill_feed.announcements[-1].headline
 
     assert kill(1000, 1, 5, 1, 1) == "B takes the first kill!"
     assert kill(1000 + BANNER_TICKS, 1, 6, 2, 2) == "B: double kill!"
     assert kill(1100 + CHAIN_TICKS, 1, 7, 3, 3) == "B is on a roll!"
     assert kill(2000, 0, 7, 1, 4) == "You defeated H!"
     assert kill(3000, 9, 0, 1, 5) == "J defeated you"
-    assert len(kill_feed.stream) == 1
-    kill_feed.hear(me.screen.view._replace(tick=3001, events=(), jumped=True), names)
-    assert not kill_feed.stream
-    assert not kill_feed.waiting
+    assert len(kill_feed.feed) == 1
+    kill_feed.update(hud._replace(view=hud.view._replace(tick=3001, events=(), jumped=True)))
+    assert not kill_feed.feed
+    assert not kill_feed.announcements
 
 
 def test_every_notice_has_words():

@@ -36,13 +36,13 @@ def tap(me, button):
     me.frame()
 
 
-def test_keys_steer_and_letting_go_stops(laner):
-    me = laner(scheme=ControlScheme.WASD)
+def test_keys_steer_and_letting_go_stops(start_in_lane):
+    me = start_in_lane(scheme=ControlScheme.WASD)
     me.key("W", True)
     me.hold("D")
     me.wait(1)
     me.key("W", False)
-    me.let_go("D")
+    me.release("D")
     commands = me.commands()
     assert len(commands) <= 7
     assert commands[-1].kind == CommandKind.STOP
@@ -52,8 +52,8 @@ def test_keys_steer_and_letting_go_stops(laner):
 
 
 @pytest.mark.parametrize("interruption", ["focus", "chat", "cast"])
-def test_the_hero_never_runs_on_after_the_key_is_up(laner, interruption):
-    me = laner(scheme=ControlScheme.WASD, quick_cast=True)
+def test_the_hero_never_runs_on_after_the_key_is_up(start_in_lane, interruption):
+    me = start_in_lane(scheme=ControlScheme.WASD, quick_cast=True)
     me.hold("D")
     if interruption == "focus":
         me.post(pygame.WINDOWFOCUSLOST)
@@ -64,8 +64,8 @@ def test_the_hero_never_runs_on_after_the_key_is_up(laner, interruption):
     assert me.commands()[-1].kind == CommandKind.STOP
 
 
-def test_attacks_land_while_steering(laner):
-    me = laner("wren", scheme=ControlScheme.WASD)
+def test_attacks_land_while_steering(start_in_lane):
+    me = start_in_lane("wren", scheme=ControlScheme.WASD)
     foe = me.bring(6)
     me.point(me.beside(3000, -1000))
     me.hold("W")
@@ -75,8 +75,8 @@ def test_attacks_land_while_steering(laner):
     assert me.hero.y < 66_000
 
 
-def test_a_stick_steers_and_unplugging_stops(laner):
-    me = laner()
+def test_a_stick_steers_and_unplugging_stops(start_in_lane):
+    me = start_in_lane()
     tilt(me, pygame.CONTROLLER_AXIS_LEFTX, 3000)
     assert me.commands() == []
     tilt(me, pygame.CONTROLLER_AXIS_LEFTX, FULL)
@@ -88,8 +88,8 @@ def test_a_stick_steers_and_unplugging_stops(laner):
     assert me.commands()[-1].kind == CommandKind.STOP
 
 
-def test_a_gamepad_aims_with_its_right_stick_or_else_at_an_enemy_hero(laner):
-    me = laner()
+def test_a_gamepad_aims_with_its_right_stick_or_else_at_an_enemy_hero(start_in_lane):
+    me = start_in_lane()
     foe = me.bring(6)
     tap(me, pygame.CONTROLLER_BUTTON_LEFTSHOULDER)
     tilt(me, pygame.CONTROLLER_AXIS_RIGHTY, FULL)
@@ -102,13 +102,13 @@ def test_a_gamepad_aims_with_its_right_stick_or_else_at_an_enemy_hero(laner):
     assert second.y > 70_000
 
 
-def test_a_gamepad_learns_buys_and_uses_the_menu(sit):
-    me = sit()
+def test_a_gamepad_learns_buys_and_uses_the_menu(start_playing):
+    me = start_playing()
     tap(me, pygame.CONTROLLER_BUTTON_DPAD_UP)
     tap(me, pygame.CONTROLLER_BUTTON_DPAD_RIGHT)
     assert [command.kind for command in me.commands()] == [CommandKind.LEARN, CommandKind.BUY]
     tap(me, pygame.CONTROLLER_BUTTON_START)
-    button = me.spot(UiActionKind.SETTINGS).rect
+    button = me.region(UiActionKind.SETTINGS).rect
     me.point((button.centerx, 0))
     tilt(me, pygame.CONTROLLER_AXIS_RIGHTY, FULL // 2)
     while me.app.mouse[1] < button.top + 2:

@@ -16,13 +16,13 @@ from game.protocol.messages import MapPinged, Said, Say
 from game.ui.match.hud.hints import HINTS
 from game.ui.match.screen import OUTCOME_S
 from game.ui.match.toolkit.hit_regions import UiActionKind
-from game.ui.match.toolkit.view_queries import surrendered_team
 from game.ui.settings import Settings, load_settings
-from tests.ui.match.sitting import RIGHT
+from game.ui.view_queries import surrendered_team
+from tests.ui.match.driver import RIGHT
 
 
-def heard(node, kind):
-    return [news for news in node.client.take_notifications() if isinstance(news, kind)]
+def received(node, kind):
+    return [message for message in node.client.take_notifications() if isinstance(message, kind)]
 
 
 def mate_and_foe(me):
@@ -30,14 +30,14 @@ def mate_and_foe(me):
     return sorted(me.others, key=lambda node: node.client.me.seat // 5 != team)
 
 
-def test_the_shop_offers_every_item_and_builds_and_sells(sit):
-    me = sit()
+def test_the_shop_offers_every_item_and_builds_and_sells(start_playing):
+    me = start_playing()
     rules = me.client.rules
     me.hero.gold = 5000
     me.press("P")
     me.skip(0.1)
-    assert all(me.spot(UiActionKind.INSPECT, name=item) for item in rules.items)
-    me.click(me.spot(UiActionKind.INSPECT, name="short_sword").rect.center, RIGHT)
+    assert all(me.region(UiActionKind.INSPECT, name=item) for item in rules.items)
+    me.click(me.region(UiActionKind.INSPECT, name="short_sword").rect.center, RIGHT)
     me.click_on(UiActionKind.INSPECT, name="longsword")
     me.skip(0.1)
     assert me.hero.items[0] == "short_sword"
@@ -50,15 +50,15 @@ def test_the_shop_offers_every_item_and_builds_and_sells(sit):
     assert not any(me.hero.items)
     assert me.hero.gold - gold == pytest.approx(shop.sell_price(rules, "longsword"), abs=5)
     me.press("ESCAPE")
-    assert me.spot(UiActionKind.INSPECT, name="boots") is None
-    assert me.controller.menu.page is None
+    assert me.region(UiActionKind.INSPECT, name="boots") is None
+    assert me.panels.menu.page is None
 
 
-def test_a_double_click_buys_and_a_lack_of_gold_is_named(sit):
-    me = sit()
+def test_a_double_click_buys_and_a_lack_of_gold_is_named(start_playing):
+    me = start_playing()
     me.press("P")
     for item in ("kings_edge", "ruby"):
-        pixel = me.spot(UiActionKind.INSPECT, name=item).rect.center
+        pixel = me.region(UiActionKind.INSPECT, name=item).rect.center
         me.click(pixel)
         me.click(pixel)
     assert me.refusal == "gold"
@@ -67,8 +67,8 @@ def test_a_double_click_buys_and_a_lack_of_gold_is_named(sit):
     ]
 
 
-def test_quick_presses_of_the_buy_key_follow_the_build_on_a_slow_link(sit):
-    me = sit(link="awful")
+def test_quick_presses_of_the_buy_key_follow_the_build_on_a_slow_link(start_playing):
+    me = start_playing(link="awful")
     me.hero.gold = 9000
     me.skip(0.5)
     for _ in range(3):
@@ -78,8 +78,8 @@ def test_quick_presses_of_the_buy_key_follow_the_build_on_a_slow_link(sit):
     assert len(me.commands()) == 3
 
 
-def test_text_input_is_on_only_while_chatting_and_letters_then_cast_nothing(laner):
-    me = laner()
+def test_text_input_is_on_only_while_chatting_and_letters_then_cast_nothing(start_in_lane):
+    me = start_in_lane()
     assert me.app.text_field is None
     me.press("RETURN")
     assert me.app.text_field
@@ -87,50 +87,50 @@ def test_text_input_is_on_only_while_chatting_and_letters_then_cast_nothing(lane
     me.press("ESCAPE")
     assert me.app.text_field is None
     assert me.commands() == []
-    assert me.controller.menu.page is None
+    assert me.panels.menu.page is None
 
 
-def test_chinese_is_typed_through_an_input_method(sit):
-    me = sit()
+def test_chinese_is_typed_through_an_input_method(start_playing):
+    me = start_playing()
     me.press("RETURN")
     me.post(pygame.TEXTEDITING, text="nihao", start=5, length=0)
     me.press("BACKSPACE")
     me.press("RETURN")
-    assert me.controller.chat.typing
+    assert me.panels.chat.typing
     me.type("你好吗")
     me.press("BACKSPACE")
     me.press("RETURN")
     me.wait(0.2)
-    assert [line.text for line in me.controller.chat.lines if line.speaker] == ["你好"]
+    assert [line.text for line in me.panels.chat.lines if line.speaker] == ["你好"]
 
 
-def test_chat_goes_to_the_team_unless_all_is_chosen(sit):
-    me = sit(players=3)
+def test_chat_goes_to_the_team_unless_all_is_chosen(start_playing):
+    me = start_playing(players=3)
     mate, foe = mate_and_foe(me)
     for mod, text in ((0, "ours"), (pygame.KMOD_LSHIFT, "shifted"), (0, "/all typed")):
         me.press("RETURN", mod=mod)
         me.type(text)
         me.press("RETURN")
     me.wait(0.2)
-    assert [said.text for said in heard(mate, Said)] == ["ours", "shifted", "typed"]
-    assert [said.text for said in heard(foe, Said)] == ["shifted", "typed"]
+    assert [said.text for said in received(mate, Said)] == ["ours", "shifted", "typed"]
+    assert [said.text for said in received(foe, Said)] == ["shifted", "typed"]
 
 
-def test_players_text_is_shown_as_typed_and_within_the_feed(sit):
-    me = sit(players=2)
+def test_players_text_is_shown_as_typed_and_within_the_feed(start_playing):
+    me = start_playing(players=2)
     texts = ["<b>{name}</b> {0} %s", "W" * MAX_CHAT, "字" * MAX_CHAT]
     for text in texts:
         me.others[0].client.send(Say(text, False))
         me.wait(0.2)
-    assert [line.text for line in me.controller.chat.lines if line.speaker] == texts
+    assert [line.text for line in me.panels.chat.lines if line.speaker] == texts
     me.press("RETURN")
     me.type("\x1b[31m" + "x" * 500)
-    assert me.controller.chat.draft == ("[31m" + "x" * 500)[:MAX_CHAT]
+    assert me.panels.chat.draft == ("[31m" + "x" * 500)[:MAX_CHAT]
 
 
 @pytest.mark.parametrize(("drag", "meaning"), [((0, 0), "look"), ((0, -40), "danger")])
-def test_an_alt_click_pings_the_team_only(sit, drag, meaning):
-    me = sit(players=3)
+def test_an_alt_click_pings_the_team_only(start_playing, drag, meaning):
+    me = start_playing(players=3)
     mate, foe = mate_and_foe(me)
     x, y = me.beside(3000, -1000)
     me.hold("LALT")
@@ -139,29 +139,29 @@ def test_an_alt_click_pings_the_team_only(sit, drag, meaning):
     me.point((x + drag[0], y + drag[1]))
     me.button(1, False)
     me.wait(0.2)
-    (marked,) = heard(mate, MapPinged)
-    assert marked.mark.meaning == meaning
-    assert math.dist((marked.mark.x, marked.mark.y), (me.hero.x + 3000, me.hero.y - 1000)) < 200
-    assert heard(foe, MapPinged) == []
-    assert [ping.meaning for ping in me.controller.controls.pings.shown(me.app.now_s)] == [meaning]
+    (marked,) = received(mate, MapPinged)
+    assert marked.ping.meaning == meaning
+    assert math.dist((marked.ping.x, marked.ping.y), (me.hero.x + 3000, me.hero.y - 1000)) < 200
+    assert received(foe, MapPinged) == []
+    assert [ping.meaning for ping in me.screen.controls.pings.shown(me.app.now_s)] == [meaning]
 
 
 @pytest.mark.parametrize(("drag", "meaning"), [(0, "look"), (-40, "danger")])
-def test_a_key_pings_without_a_click(sit, drag, meaning):
-    me = sit()
+def test_a_key_pings_without_a_click(start_playing, drag, meaning):
+    me = start_playing()
     x, y = me.beside(3000, -1000)
     me.point((x, y))
     me.hold("T")
     me.point((x, y + drag))
-    me.let_go("T")
+    me.release("T")
     me.wait(0.2)
-    (ping,) = me.controller.controls.pings.shown(me.app.now_s)
+    (ping,) = me.screen.controls.pings.shown(me.app.now_s)
     assert ping.meaning == meaning
     assert math.dist(ping.at, (me.hero.x + 3000, me.hero.y - 1000)) < 200
 
 
-def test_the_menu_pauses_and_the_banner_resumes(sit):
-    me = sit()
+def test_the_menu_pauses_and_the_banner_resumes(start_playing):
+    me = start_playing()
     me.press("ESCAPE")
     me.click_on(UiActionKind.PAUSE, 1)
     me.skip(1)
@@ -175,8 +175,8 @@ def test_the_menu_pauses_and_the_banner_resumes(sit):
     assert me.commands() == []
 
 
-def test_leaving_asks_first(sit):
-    me = sit()
+def test_leaving_asks_first(start_playing):
+    me = start_playing()
     me.press("ESCAPE")
     me.click_on(UiActionKind.ASK_TO_LEAVE)
     assert me.exits == []
@@ -191,10 +191,10 @@ def early_surrender(monkeypatch):
 
 
 @pytest.mark.parametrize("patient", [False, True])
-def test_surrender_opens_in_time_and_leads_to_the_result(early_surrender, sit, patient):
-    me = sit()
+def test_surrender_opens_in_time_and_leads_to_the_result(early_surrender, start_playing, patient):
+    me = start_playing()
     me.press("ESCAPE")
-    assert me.spot(UiActionKind.VOTE, 1) is None
+    assert me.region(UiActionKind.VOTE, 1) is None
     me.skip(3)
     me.click_on(UiActionKind.VOTE, 1)
     me.skip(0.5)
@@ -209,16 +209,16 @@ def test_surrender_opens_in_time_and_leads_to_the_result(early_surrender, sit, p
     assert set(me.exits) == {"result"}
 
 
-def test_a_team_mate_votes_a_surrender_down(early_surrender, sit):
-    me = sit(players=3)
+def test_a_team_mate_votes_a_surrender_down(early_surrender, start_playing):
+    me = start_playing(players=3)
     mate, _ = mate_and_foe(me)
     me.skip(3)
     mate.client.issue(Command(CommandKind.SURRENDER, slot=1))
     me.wait(0.4)
     me.click_on(UiActionKind.VOTE, 0)
     me.wait(0.4)
-    assert me.spot(UiActionKind.VOTE, 1) is None
-    assert me.controller.chat.lines[-1].text == "The team fights on."
+    assert me.region(UiActionKind.VOTE, 1) is None
+    assert me.panels.chat.lines[-1].text == "The team fights on."
     me.press("RETURN")
     me.type("/ff")
     me.press("RETURN")
@@ -226,26 +226,26 @@ def test_a_team_mate_votes_a_surrender_down(early_surrender, sit):
     assert me.world.tick < ticks(me.client.rules.surrender.again_ms)
 
 
-def test_hints_go_when_obeyed_or_dismissed_and_stay_gone(sit, home):
-    me = sit(hints_seen=frozenset())
-    assert me.controller.hints.current == "move"
+def test_hints_go_when_obeyed_or_dismissed_and_stay_gone(start_playing, home):
+    me = start_playing(hints_seen=frozenset())
+    assert me.panels.hints.current == "move"
     me.click(me.beside(2000, -2000), RIGHT)
-    assert me.controller.hints.current == "learn"
+    assert me.panels.hints.current == "learn"
     me.click_on(UiActionKind.DISMISS_HINT)
-    assert me.controller.hints.current == "buy"
+    assert me.panels.hints.current == "buy"
     me.click_on(UiActionKind.DISMISS_ALL_HINTS)
-    assert me.spot(UiActionKind.DISMISS_HINT) is None
+    assert me.region(UiActionKind.DISMISS_HINT) is None
     assert load_settings(home / "settings.json", Settings()).hints_seen == set(HINTS)
     me.choose(hints_seen=frozenset())
     me.frame()
-    assert me.controller.hints.current == "move"
+    assert me.panels.hints.current == "move"
 
 
-def test_the_network_panel_graphs_the_link_and_switches_techniques(sit):
-    me = sit(link="mobile")
+def test_the_network_panel_graphs_the_link_and_switches_techniques(start_playing):
+    me = start_playing(link="mobile")
     me.press("F3")
     me.wait(3)
-    latest = me.controller.network.samples[-1]
+    latest = me.panels.network.samples[-1]
     assert 50 < latest.rtt_ms < 250
     assert latest.delay_ms > 0
     assert 0.1 < latest.down_kb_s < 10
@@ -258,8 +258,8 @@ def test_the_network_panel_graphs_the_link_and_switches_techniques(sit):
     assert me.udp_client.profile is None
 
 
-def test_the_link_cannot_be_spoiled_in_a_match_with_other_people(sit):
-    me = sit(players=2)
+def test_the_link_cannot_be_spoiled_in_a_match_with_other_people(start_playing):
+    me = start_playing(players=2)
     me.press("F3")
-    assert me.spot(UiActionKind.PREDICT, name="off")
-    assert me.spot(UiActionKind.IMPAIR, name="awful") is None
+    assert me.region(UiActionKind.PREDICT, name="off")
+    assert me.region(UiActionKind.IMPAIR, name="awful") is None

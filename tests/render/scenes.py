@@ -66,7 +66,7 @@ def view(tick=100.0, units=(), effects=(), events=(), vision=ALL_LIT, team=0, se
     )._replace(**changes)
 
 
-class Studio:
+class Offscreen:
     """A battlefield with a camera on (X, Y)."""
 
     def __init__(self, rules, size=(640, 360)):
@@ -76,7 +76,8 @@ class Studio:
         self.camera.look_at(X, Y)
         self.surface = pygame.Surface(size, depth=32)
 
-    def shoot(self, shown, **overlays):
+    def render(self, shown, **overlays):
+        self.battlefield.update(shown, self.camera)
         self.battlefield.draw(self.surface, shown, self.camera, Overlays(**overlays))
         return pygame.image.tobytes(self.surface, "RGB")
 

@@ -1,4 +1,4 @@
-"""A person at the match screen, with the real relay, client and logic on a virtual clock."""
+"""Drives the match screen, with the real relay, client and logic on a virtual clock."""
 
 import pygame
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ FRAME_S = 1 / 20
 LEFT, MIDDLE, RIGHT = 1, 2, 3
 
 
-class VirtualConnection:
+class VirtualUdpClient:
     def __init__(self, node):
         self.client = node.client
         self.pump = node.pump
@@ -29,18 +29,22 @@ class VirtualConnection:
     def impair(self, profile):
         self.profile = profile
 
+    def close(self):
+        pass
 
-class Sitting:
+
+class MatchDriver:
     def __init__(self, app, network, node):
         self.app, self.network, self.node, self.client = app, network, node, node.client
-        self.udp_client = VirtualConnection(node)
+        self.udp_client = VirtualUdpClient(node)
         self.presenter = Presenter(self.client)
         self.exits = []
         exits = MatchExits(*(lambda way=way: self.exits.append(way) for way in MatchExits._fields))
         self.screen = MatchScreen(app, self.udp_client, self.presenter, exits)
-        self.controller, self.renderer = self.screen.controller, self.screen.renderer
+        self.panels, self.renderer = self.screen.panels, self.screen.renderer
         self.camera = self.renderer.camera
         self._commands_read = 0
+        app.session = self.udp_client
         app.show(self.screen)
 
     # Time
@@ -65,7 +69,7 @@ class Sitting:
         self.skip(LONGEST_WAIT_S)
         assert self.screen.live
 
-    # Hands
+    # Input
 
     def post(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, fields))
@@ -85,8 +89,8 @@ class Sitting:
             self.post(kind, pos=pixel, button=number)
         self.frame()
 
-    def click_on(self, *press, **named):
-        self.click(self.spot(*press, **named).rect.center)
+    def click_on(self, *action, **named):
+        self.click(self.region(*action, **named).rect.center)
 
     def key(self, name, down, printed=0, mod=0):
         kind = pygame.KEYDOWN if down else pygame.KEYUP
@@ -96,7 +100,7 @@ class Sitting:
         self.key(name, True)
         self.frame()
 
-    def let_go(self, name):
+    def release(self, name):
         self.key(name, False)
         self.frame()
 
@@ -115,12 +119,12 @@ class Sitting:
         self.app.apply(replace(self.app.settings, **settings))
         self.screen.layout(self.app.window.size)
 
-    # Eyes
+    # Observations
 
-    def spot(self, *press, **named):
-        """The topmost spot for a press, or None."""
-        wanted = UiAction(*press, **named)
-        return next((s for s in reversed(self.renderer.canvas.spots) if s.left == wanted), None)
+    def region(self, *action, **named):
+        """The topmost hit region for a UI action, or None."""
+        wanted = UiAction(*action, **named)
+        return next((s for s in reversed(self.renderer.canvas.regions) if s.left == wanted), None)
 
     def pixel_of(self, unit):
         return self.camera.to_screen(unit.x, unit.y - 700)
@@ -137,9 +141,9 @@ class Sitting:
 
     @property
     def refusal(self):
-        return self.controller.refusal[0]
+        return self.panels.issuer.refusal[0]
 
-    # Staging, which only a match with a single client survives
+    # Direct changes to the world, which would desync a match with several clients
 
     @property
     def world(self):

@@ -1,4 +1,4 @@
-"""How the network benchmarks show their results."""
+"""How commands and benchmarks show their progress and results."""
 
 import importlib
 import json
@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from game.errors import LanestepError
+from game.match_time import clock_text
 
 T = TypeVar("T")
 
@@ -60,3 +61,8 @@ def show(rows: Mapping[str, Mapping[str, Any]], heading: str, as_json: bool) -> 
         label = f"{key} {' / '.join(first)}" if isinstance(first, dict) else key
         table.add_row(label, *(cell(row.get(key, "")) for row in rows.values()))
     Console(width=200).print(table)
+
+
+def outcome_text(tick: int, winner: int | None) -> str:
+    result = "No winner" if winner is None else f"Team {winner} wins"
+    return f"{result} at {clock_text(tick)} (tick {tick})"

@@ -1,0 +1,37 @@
+"""The one way from the match's UI to the presenter, for every command of the local player."""
+
+import math
+from dataclasses import dataclass
+
+from game.client.client import Client
+from game.logic.model.commands import Command, CommandKind
+from game.presentation.presenter import Presenter
+from game.ui.app import App
+from game.ui.match.hud.hints import Hints
+
+_CUES = {CommandKind.LEARN: "learn", CommandKind.SELL: "sell"}
+
+
+@dataclass
+class CommandIssuer:
+    """Issues commands, and gives the feedback for one that is issued or refused."""
+
+    _app: App
+    _client: Client
+    _presenter: Presenter
+    _hints: Hints
+    refusal: tuple[str, float] = ("", -math.inf)  # why the last command was refused, and when
+
+    def issue(self, command: Command) -> None:
+        """Queues the command and starts its prediction. This frame's pump sends it."""
+        if self._client.paused:
+            self.refusal = "paused", self._app.now_s
+            return
+        self._presenter.issue(command, self._app.now_s)
+        self._hints.on_command(command)
+        if command.kind in _CUES:
+            self._app.sounds.cue(_CUES[command.kind])
+
+    def refuse(self, reason: str) -> None:
+        self.refusal = reason, self._app.now_s
+        self._app.sounds.cue("error")

@@ -1,0 +1,103 @@
+"""All that is drawn over the HUD of a live match: shop, chat, menu, scoreboard, banners, hints."""
+
+import math
+from dataclasses import dataclass
+
+from game.client.io.udp_client import UdpClient
+from game.presentation.presenter import Presenter
+from game.render import palette
+from game.ui.app import App
+from game.ui.keys import Control
+from game.ui.match.hud import banners
+from game.ui.match.hud.hints import Hints
+from game.ui.match.hud.quick_buttons import draw_quick_buttons
+from game.ui.match.hud.spectator_bar import draw_spectator_bar
+from game.ui.match.input.command_issuer import CommandIssuer
+from game.ui.match.input.controls import Controls
+from game.ui.match.panels.chat import Chat
+from game.ui.match.panels.menu import MatchMenu
+from game.ui.match.panels.network import NetworkPanel
+from game.ui.match.panels.notices import show_notification
+from game.ui.match.panels.scoreboard import draw_scoreboard
+from game.ui.match.panels.shop import ShopWindow
+from game.ui.match.renderer import MatchRenderer
+from game.ui.match.toolkit.canvas import HudFrame
+from game.ui.view_queries import find_unit, own_hero
+
+_BANNER_DELAY_S = 1.0  # between the end and its banner, so that the core is seen to fall
+
+
+@dataclass
+class MatchPanels:
+    """Owns the panels, keeps them up to date, and draws the open ones in order."""
+
+    _app: App
+    _udp_client: UdpClient
+    _presenter: Presenter
+    _renderer: MatchRenderer
+    _controls: Controls
+
+    def __post_init__(self) -> None:
+        self._client = self._udp_client.client
+        self.hints = Hints(self._app)
+        self.issuer = CommandIssuer(self._app, self._client, self._presenter, self.hints)
+        self.shop = ShopWindow(self._renderer.rules, self.issuer)
+        self.chat = Chat()
+        self.menu = MatchMenu(self._renderer.rules)
+        self.network = NetworkPanel()
+        self.ended_s = math.inf  # when the winner was first shown
+
+    @property
+    def banner_age_s(self) -> float:
+        """How long the banner that names the winner has been shown; negative before that."""
+        return self._app.now_s - self.ended_s - _BANNER_DELAY_S
+
+    def update(self, hud: HudFrame) -> None:
+        app, view, now_s = self._app, hud.view, self._app.now_s
+        for notification in self._client.take_notifications():
+            show_notification(notification, app, self.chat, self._controls.pings, hud.names)
+        writer = self._udp_client.replay_writer
+        if writer and (cause := writer.take_problem()):
+            self.chat.add(app.text("replay.not_recorded", cause=cause), palette.WARNING, now_s)
+        if self.menu.vote_failed(view):
+            self.chat.add(app.text("hud_vote.failed"), palette.WARNING, now_s)
+
+        self.network.sample(self._client.stats, self._presenter.delay_ms, now_s)
+        if view.winner is not None and self.ended_s == math.inf:
+            self.ended_s, self.shop.open, self.menu.page = now_s, False, None
+        if (hero := own_hero(view)) and (unit := find_unit(view, hero.unit)):
+            self.hints.update(view, hero, unit, now_s)
+        self._controls.in_window = bool(self.menu.page or self.menu.voting or self.shop.open)
+
+    def draw(self, hud: HudFrame) -> None:
+        app, client, renderer, controls = self._app, self._client, self._renderer, self._controls
+        canvas, view, hero = hud.canvas, hud.view, own_hero(hud.view)
+        members = client.room.members if client.room else ()
+        players = [member for member in members if member.seat is not None]
+        locked = app.settings.camera_locked if hero else None
+        draw_quick_buttons(canvas, app.fps, client.stats.rtt_ms, locked, renderer.labels)
+        scores = Control.SCOREBOARD in controls.held
+        if hero is None and not scores:
+            draw_spectator_bar(canvas, self._presenter.vision, renderer.followed is not None)
+        elif view.winner is None and not (scores or self.shop.open):
+            device = "gamepad" if controls.on_gamepad else app.settings.scheme.value
+            self.hints.draw(canvas, renderer.labels, device, app.now_s)
+        self.menu.draw_vote(canvas, view)
+        if self.network.open:
+            profile = (self._udp_client.profile or "") if hero and len(players) == 1 else None
+            self.network.draw(canvas, self._presenter.predict if hero else None, profile)
+        self.chat.draw(canvas, app.now_s)
+        if view.winner is None:
+            banners.draw_link_status(canvas, client, hero is not None)
+        elif self.banner_age_s > 0:
+            banners.draw_outcome(canvas, view, view.winner, self.banner_age_s)
+        if scores:
+            draw_scoreboard(hud, members)
+        elif self.shop.open and hero:
+            self.shop.draw(canvas, hero)
+        reason, refused_s = self.issuer.refusal
+        banners.draw_refusal(canvas, reason, app.now_s - refused_s)
+        if self.menu.page:
+            alone = sum(player.present for player in players) == 1
+            self.menu.draw(canvas, view, client.paused, alone)
+        controls.pings.draw_wheel(canvas, app.mouse)

@@ -1,0 +1,85 @@
+"""Look-ups in a view, and text formats, that the HUD and the menus share."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from game.logic.model.scene import Action, HeroScene, UnitKind, UnitScene
+from game.logic.rules import Rules
+from game.presentation.view import View
+from game.render import palette
+from game.render.palette import Colour
+from game.version import TEAM_SIZE, TICK_RATE
+
+
+class Portrait(NamedTuple):
+    """Which face to show for a unit, and in which team's colour."""
+
+    art: str
+    team: int
+
+
+def team_of(seat: int) -> int:
+    return seat // TEAM_SIZE
+
+
+def find_unit(view: View, unit_id: int) -> UnitScene | None:
+    """None while fog hides it."""
+    return next((unit for unit in view.units if unit.id == unit_id), None)
+
+
+def hero_art(rules: Rules, hero: str) -> str:
+    """A modded hero may borrow another's art."""
+    return rules.heroes[hero].art or hero
+
+
+def seconds_until(tick: int, view: View) -> int:
+    return max(0, math.ceil((tick - view.tick) / TICK_RATE))
+
+
+def respawn_s(hero: HeroScene, view: View) -> int:
+    """0 exactly while the hero lives."""
+    return max(1, seconds_until(hero.respawn_tick, view)) if hero.respawn_tick else 0
+
+
+def surrendered_team(view: View) -> int | None:
+    """The loser, if its core still stands."""
+    cores = (unit for unit in view.units if unit.kind == UnitKind.CORE)
+    standing = (core.team for core in cores if core.action != Action.DEAD)
+    return next((team for team in standing if view.winner == 1 - team), None)
+
+
+def own_hero(view: View) -> HeroScene | None:
+    """None for a spectator."""
+    return None if view.seat is None else view.heroes[view.seat]
+
+
+def find_hero(view: View, unit_id: int) -> HeroScene | None:
+    return next((hero for hero in view.heroes if hero.unit == unit_id), None)
+
+
+def hero_portrait(rules: Rules, hero: HeroScene) -> Portrait:
+    return Portrait(hero_art(rules, hero.hero), team_of(hero.seat))
+
+
+def unit_portrait(rules: Rules, view: View, unit_id: int) -> Portrait | None:
+    """None for a unit other than a hero that has died or left sight."""
+    if hero := find_hero(view, unit_id):
+        return hero_portrait(rules, hero)
+    unit = find_unit(view, unit_id)
+    return Portrait(unit.art, unit.team) if unit else None
+
+
+def score_texts(hero: HeroScene) -> tuple[str, str, str, str]:
+    """Kills, deaths and assists; last hits; gold earned; damage dealt to heroes."""
+    record = f"{hero.kills} / {hero.deaths} / {hero.assists}"
+    return record, str(hero.last_hits), f"{hero.gold_earned:,}", f"{hero.hero_damage:,}"
+
+
+def result_headline(tr: Callable[..., str], seat: int | None, winner: int) -> tuple[str, Colour]:
+    """Victory or defeat for a player, and the winning team for a spectator."""
+    if seat is None:
+        return tr("result.wins", team=tr(f"common.team_{winner}")), palette.TEAM_LIGHT[winner]
+    if team_of(seat) == winner:
+        return tr("result.victory"), palette.GOLD
+    return tr("result.defeat"), palette.DANGER
