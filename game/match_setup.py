@@ -14,7 +14,7 @@ def first_world(header: Header, rules: Rules) -> World:
     return create_world(rules, header.seed, seats)
 
 
-def unpack_keyframe(packed: bytes, agreed_hash: bytes, rules: Rules) -> World | None:
+def load_snapshot(packed: bytes, agreed_hash: bytes, rules: Rules) -> World | None:
     """A snapshot from a peer is decoded only if it is the one that the room agreed on."""
     snapshot = open_snapshot(packed, agreed_hash)
     try:

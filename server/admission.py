@@ -16,7 +16,7 @@ GUESS_S = 5.0
 VISITS, VISIT_S = 30, 5.0  # to one room from one address: each brings a new budget for chat
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Limits:
     """The operator's limits on one relay."""
 

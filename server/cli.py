@@ -37,10 +37,12 @@ def server(
         SyncScheme,
         typer.Option(case_sensitive=False, help="The scheme that a new room starts with."),
     ] = "optimistic",
-    max_rooms: Annotated[int, typer.Option(min=1, help="Refuse rooms beyond this many.")] = 500,
+    max_rooms: Annotated[
+        int, typer.Option(min=1, help="Refuse rooms beyond this many.")
+    ] = Limits.max_rooms,
     max_per_address: Annotated[
         int, typer.Option(min=1, help="Connections from one IP address.")
-    ] = 40,
+    ] = Limits.max_per_address,
     referee: Annotated[
         RefereeMode,
         typer.Option(case_sensitive=False, help="on: disputes and results. live: every tick too."),

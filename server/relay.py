@@ -14,6 +14,7 @@ from game.protocol.datagram import HEADER_SIZE, DatagramCodec, kind_and_token
 from game.protocol.handshake import Join, Refused, Welcome
 from game.protocol.limits import name_key
 from game.protocol.messages import Notice, NoticeKind, ToRelay
+from game.protocol.reliable_channel import CHANNEL_ROUND_S
 from game.version import PROTOCOL_VERSION
 from server.admission import Admission, Limits
 from server.log.journal import JournalWrite, SavedMatch
@@ -25,7 +26,6 @@ from server.session.cookies import LIFETIME_S, Cookies
 from server.session.peer import DATAGRAM_COST, Outbox, Peer
 from server.session.roster import Member
 
-CHANNEL_ROUND_S = 0.01
 IDLE_S = 0.25  # the longest that a relay with nothing to do sleeps
 MAX_RETIRED_TOKENS = 50_000
 _INPUT_SIZE, _unpack_input = wire.INPUT_BODY.size, wire.INPUT_BODY.unpack_from

@@ -19,7 +19,7 @@ from game.protocol.codec import Decoder, encode
 from game.protocol.handshake import Answer, Join, Refusal, Refused, secret_for
 from game.protocol.limits import plain_text
 from game.protocol.messages import RoomPhase, ToClient, ToRelay
-from game.protocol.reliable_channel import ReliableChannel
+from game.protocol.reliable_channel import CHANNEL_ROUND_S, ReliableChannel
 from game.version import PROTOCOL_VERSION
 
 HANDSHAKE_RETRY_S = 0.08  # dozens of tries fit before giving up, on any link
@@ -28,7 +28,6 @@ STALE_COOKIE_S = 3.0
 LOBBY_TIMEOUT_S = 20.0
 MATCH_TIMEOUT_S = 600.0  # as long as a room waits for us
 CLEAN_PING_S, PING_S = 1.0, 0.25
-CHANNEL_ROUND_S = 0.01
 
 _decode_answer: Decoder[Answer] = Decoder(Answer)
 _decode_message: Decoder[ToClient] = Decoder(ToClient)

@@ -14,8 +14,8 @@ from game.replay.format import MAX_TICKS, STATE_TICKS, Replay
 from game.version import TICK_RATE
 
 WRITE_S = 0.5
-EVIDENCE_TICKS = 10 * TICK_RATE  # of states are stored when the relay reports a desync,
-EVIDENCE_TIMES = 3  # the first few times
+DESYNC_HISTORY_TICKS = 10 * TICK_RATE  # of states are stored when the relay reports a desync,
+DESYNC_HISTORIES = 3  # the first few times
 STATES_PER_WRITE = 8  # are compressed, so that storing the evidence stalls no frame
 
 
@@ -25,9 +25,9 @@ class Recorder:
     def __init__(self, match: LockstepSimulation, replay: Replay) -> None:
         self.match = match
         self._hashes: dict[int, bytes] = {}
-        self._recent: deque[tuple[int, bytes]] = deque(maxlen=EVIDENCE_TICKS)
+        self._recent: deque[tuple[int, bytes]] = deque(maxlen=DESYNC_HISTORY_TICKS)
         self._states: deque[tuple[int, bytes]] = deque()
-        self._evidence_left = EVIDENCE_TIMES
+        self._histories_left = DESYNC_HISTORIES
         self._write_at = 0.0
         match.stream.log.put(0, replay.log)  # which then need not be fetched again
         # The log fills from two places: its start, and the keyframe that we joined at.
@@ -51,8 +51,8 @@ class Recorder:
                 self._states.append((world.tick, snapshot))
 
     def on_desync(self) -> None:
-        if self._evidence_left:
-            self._evidence_left -= 1
+        if self._histories_left:
+            self._histories_left -= 1
             self._states += self._recent
             self._recent.clear()
 

@@ -13,8 +13,8 @@ ON_TIME = 0.95  # of frames come before they are needed; extrapolation covers th
 OUTAGE_S = 0.4  # a longer gap is an outage or a pause, and says nothing about jitter
 SETTLE_TICKS = 20.0  # an error of one tick changes the speed by a twentieth
 SLOWEST, FASTEST = 0.9, 1.1  # too little to notice
-RUSH_FROM_TICKS = 2.0  # further behind than this, it hurries visibly,
-RUSH = 3.0  # up to this speed,
+CATCH_UP_FROM_TICKS = 2.0  # further behind than this, it hurries visibly,
+MAX_CATCH_UP_SPEED = 3.0  # up to this speed,
 SKIP_TICKS = 3 * TICK_RATE  # and beyond this it jumps
 
 
@@ -76,7 +76,7 @@ class JitterBuffer:
             self.restart(now)
             return True
         speed = min(max(1 + error / SETTLE_TICKS, SLOWEST), FASTEST)
-        if backlog > RUSH_FROM_TICKS:
-            speed = min(speed + (backlog - RUSH_FROM_TICKS) / 3, RUSH)
+        if backlog > CATCH_UP_FROM_TICKS:
+            speed = min(speed + (backlog - CATCH_UP_FROM_TICKS) / 3, MAX_CATCH_UP_SPEED)
         self.tick = max(min(self.tick + elapsed_ticks * speed, limit), self.tick)
         return False

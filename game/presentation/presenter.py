@@ -7,8 +7,8 @@ from game.presentation.jitter_buffer import JitterBuffer
 from game.presentation.playout import Playout
 from game.presentation.prediction.extrapolation import own_unit
 from game.presentation.prediction.input_delay import InputDelay
+from game.presentation.prediction.interface import PredictionContext, Predictor
 from game.presentation.prediction.modes import PREDICTORS, PredictMode
-from game.presentation.prediction.predictor import PredictionContext, Predictor
 from game.presentation.variable_rate_buffer import VariableRateBuffer
 from game.presentation.view import View
 from game.version import SEATS, TEAM_SIZE, TICK_S

@@ -1,6 +1,6 @@
 """The clock of the network state machines."""
 
-LONGEST_STEP_S = 0.5  # shells call far more often, so a longer silence means that we were stopped
+LONGEST_STEP_S = 0.5  # event loops call more often, so a longer gap means that we were suspended
 
 
 class AwakeClock:

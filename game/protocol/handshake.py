@@ -27,8 +27,8 @@ class Join(Message, frozen=True):
     spectate: bool
     returning: bool  # to a match: if that is gone, no new room is wanted
     reconnecting: bool  # this process has been in the room before
+    players: Annotated[int, Meta(ge=0, le=SEATS)]  # ready once so many are seated, if not 0
     # These count only from the player who opens the room:
-    players: Annotated[int, Meta(ge=0, le=SEATS)]  # start once so many are seated, if not 0
     seed: Count | None
     bot_level: BotLevel
     sync: SyncScheme | None = None  # None takes the relay's default
@@ -51,7 +51,7 @@ class Refusal(StrEnum):
     NO_ROOM = "no_room"
     NO_SPECTATORS = "no_spectators"
     KICKED = "kicked"
-    DIVERGED = "diverged"
+    EJECTED = "diverged"
     REPLACED = "replaced"
     BAD_NAME = "bad_name"
 

@@ -9,7 +9,7 @@ from game.version import SEATS
 
 MAX_NAME = 20  # characters in a player's or a room's name
 MAX_CHAT = 200
-MAX_KEYFRAME = 128 << 10  # compressed; a real one is a small fraction of this
+MAX_PACKED_SNAPSHOT = 128 << 10  # compressed; a real one is a small fraction of this
 MAX_HISTORY = 64 << 10  # compressed; a second of snapshots takes about a third of this
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]

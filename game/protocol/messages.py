@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from game.protocol.limits import (
     MAX_CHAT,
     MAX_HISTORY,
-    MAX_KEYFRAME,
+    MAX_PACKED_SNAPSHOT,
     BotLevel,
     Count,
     Digest,
@@ -19,11 +19,12 @@ from game.protocol.limits import (
     Team,
 )
 from game.protocol.log import MAX_LOG_BYTES, Header
+from game.version import TICK_RATE
 
 LogOffset = Annotated[int, Meta(ge=0, le=MAX_LOG_BYTES)]
 Hash = Annotated[bytes, Meta(min_length=1, max_length=32)]
-PackedSnapshot = Annotated[bytes, Meta(min_length=1, max_length=MAX_KEYFRAME)]
-HASH_TICKS = 15  # clients report their state's hash on every multiple of this
+PackedSnapshot = Annotated[bytes, Meta(min_length=1, max_length=MAX_PACKED_SNAPSHOT)]
+HASH_TICKS = TICK_RATE  # clients report their state's hash on every multiple of this
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
@@ -212,7 +213,7 @@ class KeyframeOffer(Struct, frozen=True, array_like=True):
 
     tick: Annotated[int, Meta(ge=1, lt=2**32)]
     offset: LogOffset  # of the frame after it
-    size: Annotated[int, Meta(ge=1, le=MAX_KEYFRAME)]
+    size: Annotated[int, Meta(ge=1, le=MAX_PACKED_SNAPSHOT)]
     agreed_hash: Digest
 
 

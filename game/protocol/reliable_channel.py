@@ -6,12 +6,13 @@ carries a selective acknowledgement, and a segment without payload is only that.
 
 from struct import Struct
 
-from game.protocol.limits import MAX_KEYFRAME
+from game.protocol.limits import MAX_PACKED_SNAPSHOT
 from game.protocol.wire import MAX_PAYLOAD
 
-MAX_MESSAGE = MAX_KEYFRAME + 1024
+MAX_MESSAGE = MAX_PACKED_SNAPSHOT + 1024
 MAX_UNSENT = 2 * MAX_MESSAGE
 RESEND_S, RESEND_RTTS = 0.1, 1.2  # their sum is the wait for a segment's acknowledgement
+CHANNEL_ROUND_S = 0.01  # between two polls of a channel that has work
 WINDOW = 16  # segments in flight
 PACE_S = 0.03  # after a full segment, so that a keyframe never queues ahead of a command
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from game.client.client import Client
 from game.client.io.hosting import start_lan_relay, start_private_relay
-from game.client.io.rejoin_tokens import unfinished_match
+from game.client.io.seat_secrets import unfinished_match
 from game.client.io.take_over import take_over
 from game.client.io.udp_client import UdpClient, connect
 from game.client.join_request import JoinRequest

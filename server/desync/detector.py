@@ -175,7 +175,7 @@ class DesyncDetector:
             self._leave_unsettled(mismatch.round.tick)
 
     def _leave_unsettled(self, tick: int) -> None:
-        """Picking a side at random would let one player overwrite another's game."""
+        """Tell the room once, and delay the next dispute. No side is overwritten on a guess."""
         if not self._next_dispute_tick:  # the room is told once
             room = self._referee.room
             log.error("room %r: desync at tick %d, and no referee to settle it", room, tick)

@@ -1,4 +1,7 @@
-"""The hash vote: once a second each player reports a hash of its state, and the majority wins."""
+"""The hash vote: once a second each player reports a hash of its state, and the majority wins.
+
+`server.desync.detector` acts on the outcome.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -15,7 +18,7 @@ Vote = TypeVar("Vote")
 
 
 def voters(votes: Mapping[int, object], present: list[bool]) -> set[int]:
-    """Those who have yet to vote count too, or the quicker of two players would be a majority."""
+    """The seats that are present or have voted, so the quicker of two players is no majority."""
     return {seat for seat, here in enumerate(present) if here} | set(votes)
 
 

@@ -79,7 +79,7 @@ class JournalStore:
         self._lock.release()
 
     def _create(self, match_id: bytes) -> None:
-        if not self._has_space:  # only relays that died leave journals behind, so once is enough
+        if not self._has_space:  # checked once, since a match that ends deletes its journal
             require_space(self._journals)
             self._has_space = True
         self._open(match_id, self.folder / f"{match_id.hex()}.journal")

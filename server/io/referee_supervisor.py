@@ -16,10 +16,7 @@ from server.referee.client import RefereeClient
 from server.referee.messages import FromReferee, ToReferee, pack_message, read_message
 
 MAX_UNSENT_BYTES = 64 << 20  # a referee that leaves this much unread is stuck, and is replaced
-FIRST_BACKOFF_S, LONGEST_BACKOFF_S = (
-    1.0,
-    60.0,
-)  # before a restart; doubled after each short run
+FIRST_BACKOFF_S, LONGEST_BACKOFF_S = 1.0, 60.0  # before a restart; doubled after each short run
 
 log = logging.getLogger(__name__)
 _decode: Decoder[FromReferee] = Decoder(FromReferee)

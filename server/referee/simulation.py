@@ -5,7 +5,7 @@ from collections import Counter
 from game.logic.rules import Rules
 from game.logic.state.snapshot import world_hash
 from game.logic.tick import step
-from game.match_setup import first_world, unpack_keyframe
+from game.match_setup import first_world, load_snapshot
 from game.protocol.log import Header, LogReader
 from game.protocol.messages import Finished, KeyframeOffer
 
@@ -27,7 +27,7 @@ class RefereeSimulation:
 
     def skip_to(self, offer: KeyframeOffer, packed: bytes) -> None:
         """A keyframe that does not match its hash is ignored, which only costs time."""
-        world = unpack_keyframe(packed, offer.agreed_hash, self.world.rules)
+        world = load_snapshot(packed, offer.agreed_hash, self.world.rules)
         if world is not None and world.tick == offer.tick:
             self.world, self._reader = world, LogReader(offer.offset, offer.tick)
 

@@ -96,7 +96,7 @@ class Room:
         if isinstance(member, Refused):
             return member
         if is_ejected(member, self.match):
-            return Refused(Refusal.DIVERGED, EJECTED_TEXT)
+            return Refused(Refusal.EJECTED, EJECTED_TEXT)
         # A late JOIN from a process that has since crashed opens a connection that stays silent.
         in_use = member.peer is not None and member.peer.codec.received > 0
         if join.reconnecting and in_use and member.process != join.process:

@@ -3,7 +3,7 @@
 from game.version import SEATS, TICK_S
 from server.match.match import ABSENT_AFTER_S
 
-# The room is told of a seat that is late on this share of recent ticks, until it falls to the next.
+# A seat is shown as stalling above 40% of late ticks, and cleared below 10%.
 SHOWN_FROM, SHOWN_UNTIL = 0.4, 0.1
 MEMORY_TICKS = 6
 # No playable link takes this long over one step. Waiting beyond it comes out of the seat's budget,

@@ -22,7 +22,7 @@ from server.sync.redundancy import RedundantSender
 from server.sync.stall_tracker import StallTracker
 from server.sync.turn_stream import TurnStream
 
-CATCH_UP_TICKS = 3  # of a stall are made up for afterwards; the rest of it is lost time
+CATCH_UP_TICKS = 3  # the most that are made up for after a stall
 RTT_MEMORY_TICKS = 5 * TICK_RATE  # so the depth rises at once, and falls only when that is safe
 DROPS, DROP_S = 3, 60.0  # a seat may return from this many drops, and then from one in so long
 
@@ -52,7 +52,7 @@ class TurnBasedHost:
         self._dropped_at: dict[int, int] = {}  # in the stream, until the seat has read as far
 
     def subscribe(self, peer: Peer, seat: int | None, now: float) -> None:
-        """A new connection cannot reveal what the seat's old one committed to, so it is dropped."""
+        """The seat is dropped from the turns that its old connection gave an input for."""
         self._match.subscribe(peer, seat)
         self._stream.subscribe(peer, self._match.subscribers)
         if seat is not None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.scene import Point, UnitScene
+from game.presentation.prediction.interface import Predictor
 from game.presentation.prediction.modes import PredictMode
-from game.presentation.prediction.predictor import Predictor
 from game.presentation.prediction.rollback import RollbackPredictor
 from game.presentation.presenter import Presenter
 from game.presentation.view import View

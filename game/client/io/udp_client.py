@@ -1,4 +1,4 @@
-"""Gives a `Client` its UDP sockets and its clock, and keeps its rejoin token and its replay."""
+"""Gives a `Client` its UDP sockets and its clock, and keeps its seat secret and its replay."""
 
 import contextlib
 import heapq
@@ -9,8 +9,8 @@ from time import perf_counter
 
 from game.client.client import LOGIC_BUDGET_S, Client, Phase
 from game.client.connection import Connection
-from game.client.io.rejoin_tokens import RejoinToken, claim_token
 from game.client.io.replay_writer import ReplayWriter
+from game.client.io.seat_secrets import SeatSecret, claim_secret
 from game.client.join_request import JoinRequest, join_message
 from game.client.link_model import PROFILES, SimulatedLink
 from game.errors import LanestepError
@@ -28,13 +28,13 @@ class UdpClient:
     """A client on a real network. `connect` makes one."""
 
     def __init__(
-        self, client: Client, routes: dict[socket.socket, Address], token: RejoinToken | None
+        self, client: Client, routes: dict[socket.socket, Address], seat: SeatSecret | None
     ) -> None:
         self.client = client
         self.replay_writer = ReplayWriter(client, ReplayStore())
         self.profile: str | None = None
         self._routes = routes  # one for each address of the relay's name, until one answers
-        self._token = token
+        self._seat = seat
         self._busy = False
         self._links: dict[bool, SimulatedLink] = {}  # by whether the direction is up
         self._delayed: list[tuple[float, bool, bytes]] = []
@@ -50,7 +50,7 @@ class UdpClient:
                 self._send_now([data]) if up else received.append(data)
         logic_s = self.client.pump(now, received, self._send, lambda _: perf_counter() - now)
         self._busy = logic_s >= LOGIC_BUDGET_S
-        self._update_token()
+        self._update_seat()
         self.replay_writer.update(now)
         self._index_replays()
 
@@ -87,12 +87,12 @@ class UdpClient:
         for opened in self._routes:
             opened.close()
         self._routes = {}
-        if self._token:
+        if self._seat:
             if self._nothing_to_return_to():
                 with contextlib.suppress(OSError):
-                    self._token.stop_offering()
-            self._token.release()
-            self._token = None
+                    self._seat.stop_offering()
+            self._seat.release()
+            self._seat = None
         self.replay_writer.close()
         self._index_replays()
 
@@ -134,23 +134,23 @@ class UdpClient:
         others = [member for member in room.members if member != me] if room else []
         return not any(other.seat is not None and other.present for other in others)
 
-    def _update_token(self) -> None:
+    def _update_seat(self) -> None:
         phase, refusal = self.client.phase, self.client.connection.refusal
-        over = refusal in (Refusal.NO_ROOM, Refusal.KICKED, Refusal.DIVERGED)
-        if self._token and (over or phase not in (Phase.CONNECTING, Phase.FAILED)):
+        over = refusal in (Refusal.NO_ROOM, Refusal.KICKED, Refusal.EJECTED)
+        if self._seat and (over or phase not in (Phase.CONNECTING, Phase.FAILED)):
             with contextlib.suppress(OSError):  # the secret itself is on disk already
-                self._token.update(in_match=phase in (Phase.LIVE, Phase.CATCHING_UP))
+                self._seat.update(in_match=phase in (Phase.LIVE, Phase.CATCHING_UP))
 
 
 def connect(address: str, request: JoinRequest, rules: Rules, secret: bytes = b"") -> UdpClient:
     """Start joining. How that goes shows in `client.phase` as the connection is pumped.
 
-    `secret` is that of a seat which is already set aside. Without it, a rejoin token supplies one.
+    `secret` is that of a seat which is already set aside. Without it, a stored one is used.
     """
     where = parse_address(address)
     candidates = udp.resolve(where)
     try:
-        token = None if request.spectate or secret else claim_token(str(where), request)
+        seat = None if request.spectate or secret else claim_secret(str(where), request)
     except OSError as error:
         raise LanestepError(f"cannot store the seat's secret: {error}") from error
     routes = {}
@@ -159,7 +159,7 @@ def connect(address: str, request: JoinRequest, rules: Rules, secret: bytes = b"
             opened = udp.udp_socket(candidate)
             opened.bind(("", 0))  # Windows refuses to receive on a socket that has never sent
             routes[opened] = candidate
-    secret = token.secret if token else secret or secrets.token_bytes(16)
+    secret = seat.secret if seat else secret or secrets.token_bytes(16)
     try:
         if not routes:
             raise LanestepError(f"this machine has no network that could reach {where}")
@@ -167,8 +167,8 @@ def connect(address: str, request: JoinRequest, rules: Rules, secret: bytes = b"
     except LanestepError:
         for opened in routes:
             opened.close()
-        if token:
-            token.release()
+        if seat:
+            seat.release()
         raise
     client = Client(Connection(join, str(where), secrets.token_bytes, perf_counter()), rules)
-    return UdpClient(client, routes, token)
+    return UdpClient(client, routes, seat)

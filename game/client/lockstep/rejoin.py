@@ -1,13 +1,16 @@
 """Rejoin: a client that is behind fast-forwards through the log until it is live again.
 
-After an outage it still has its world, and runs only the frames that it missed. After a crash it
-starts from the keyframe that the relay offers, or from tick 0 if there is none. Fast-forwarding
-builds no scenes and takes no input.
+1. It proves its seat with the secret that `game.client.io.seat_secrets` stored.
+2. After an outage it still has its world. After a crash it loads the keyframe that
+   `server.rejoin.keyframes` offers, or starts at tick 0 if there is none.
+3. Its `FrameStream` fetches the frames since then, from `server.rejoin.catch_up`.
+4. `LockstepSimulation.run_frame` runs them with no scenes and no input, until `CatchUp` says that
+   the client is live.
 """
 
 from game.client.sync.frame_stream import FrameStream
 from game.logic.state.world import World
-from game.match_setup import unpack_keyframe
+from game.match_setup import load_snapshot
 from game.version import TICK_RATE
 
 FAR_BEHIND_TICKS = 2 * TICK_RATE  # less than this is shown, quickly; more is skipped
@@ -46,7 +49,7 @@ def load_keyframe(stream: FrameStream, first_world: World) -> World | None:
     assert download and offer
     if download.whole_until(0) < offer.size:
         return None
-    world = unpack_keyframe(bytes(download.data), offer.agreed_hash, first_world.rules)
+    world = load_snapshot(bytes(download.data), offer.agreed_hash, first_world.rules)
     if world is None or world.tick != offer.tick:
         stream.abandon_keyframe()
         return first_world

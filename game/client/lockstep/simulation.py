@@ -17,7 +17,7 @@ from game.logic.rules import Rules
 from game.logic.scene_builder import build_scene
 from game.logic.state.snapshot import take_snapshot
 from game.logic.tick import step
-from game.match_setup import first_world, unpack_keyframe
+from game.match_setup import first_world, load_snapshot
 from game.protocol import messages as m
 from game.protocol.log import LogReader
 from game.protocol.snapshots import pack_snapshot
@@ -141,7 +141,7 @@ class LockstepSimulation:
 
     def _resync(self, resync: m.Resync) -> None:
         """The frames since are run again unseen, so the picture is corrected but never rewinds."""
-        world = unpack_keyframe(resync.packed, resync.agreed_hash, self.world.rules)
+        world = load_snapshot(resync.packed, resync.agreed_hash, self.world.rules)
         if world is None or self.stream.keyframe:
             return
         shown_tick = self.world.tick

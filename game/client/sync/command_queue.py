@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from game.protocol.wire import COMMAND_WINDOW
 
-MOST_HELD = 16  # waiting for a place in the window; older ones would be too stale to matter
+MAX_HELD = 16  # waiting for a place in the window; older ones would be too stale to matter
 
 
 class IssuedCommand(NamedTuple):
@@ -25,7 +25,7 @@ class CommandQueue:
     def __init__(self, first: int) -> None:
         self.first = first  # the seat's number for the oldest one in flight
         self.in_flight: deque[IssuedCommand] = deque()
-        self.held: deque[IssuedCommand] = deque(maxlen=MOST_HELD)
+        self.held: deque[IssuedCommand] = deque(maxlen=MAX_HELD)
 
     def add(self, command: IssuedCommand) -> None:
         if command.replaceable and self.held and self.held[-1].replaceable:

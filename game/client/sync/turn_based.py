@@ -1,6 +1,7 @@
 """The turn-based schemes: commands are sent as one input for each turn that the relay opens.
 
-A frame runs only after it has been checked against the players' revealed inputs.
+A frame runs only after it has been checked against the players' revealed inputs. Frames from
+before the client joined, or from while it was cut off, run unchecked.
 """
 
 import itertools

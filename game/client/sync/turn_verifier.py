@@ -1,4 +1,4 @@
-"""Checks the turn stream on the client, so that not even the relay has to be trusted with it."""
+"""Checks the turn stream. It cannot detect a relay that forges both a hash and its reveal."""
 
 from game.protocol.log import CorruptLog, Frame, Header
 from game.protocol.turns import turn_messages as tm
@@ -6,8 +6,8 @@ from game.protocol.turns.policies import TURN_POLICIES
 from game.protocol.turns.turn import Turn
 from game.protocol.turns.turn_messages import TurnMessage, TurnMessageKind
 
-MOST_EARLY = 64  # pieces kept while one before them is missing
-MOST_UNRUN = 1024  # closed turns kept for frames that have yet to run: over a minute's
+MAX_OUT_OF_ORDER = 64  # pieces kept while one before them is missing
+MAX_UNRUN = 1024  # closed turns kept for frames that have yet to run: over a minute's
 
 
 class Reassembly:
@@ -20,7 +20,7 @@ class Reassembly:
 
     def put(self, offset: int, piece: bytes) -> list[TurnMessage]:
         """The messages that this piece completes."""
-        fits = offset <= self.end or len(self._early) < MOST_EARLY
+        fits = offset <= self.end or len(self._early) < MAX_OUT_OF_ORDER
         if not (fits and self.end < offset + len(piece) <= self.end + tm.TURN_STREAM_WINDOW):
             return []
         self._early[offset] = max(piece, self._early.get(offset, b""), key=len)
@@ -92,5 +92,5 @@ class TurnVerifier:
         if missing := self.policy.awaited(turn)[1]:
             raise CorruptLog(f"turn {number} was closed with no true input of seat {min(missing)}")
         self.closed_tick, self._closed[number] = number, turn.commands()
-        if len(self._closed) > MOST_UNRUN:
+        if len(self._closed) > MAX_UNRUN:
             del self._closed[next(iter(self._closed))]

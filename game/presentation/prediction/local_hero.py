@@ -12,7 +12,7 @@ from game.logic.model.geometry import distance
 from game.logic.model.scene import Action, EventKind, Point, Scene, Status, UnitScene
 from game.presentation.prediction.extrapolation import Extrapolation, TimedCommand, own_unit
 from game.presentation.prediction.input_delay import PredictionInput
-from game.presentation.prediction.predictor import PredictionContext, Predictor
+from game.presentation.prediction.interface import PredictionContext, Predictor
 from game.presentation.prediction.smoothing import FASTEST, LOOK_AHEAD_TICKS, PositionSmoother
 from game.presentation.prediction.windup import Windup, windup_for
 from game.presentation.view import View
@@ -20,7 +20,7 @@ from game.version import TICK_RATE
 
 _DISABLED = Status.STUNNED | Status.AIRBORNE
 _STRIKES = Action.ATTACK, Action.CAST
-_FALL_MM_S = 3000  # and no forced move is slower
+_FALL_MM_S = 3000  # of a dead hero toward where it died, and the least of a forced move
 
 
 class _KnownDash(NamedTuple):
@@ -102,7 +102,7 @@ class LocalHeroPredictor:
         smoother = self._smoother or PositionSmoother(self._rules.terrain, (played.x, played.y))
         self._smoother, latest = smoother, own_unit(inputs.newest, self._seat)
         if forced := self._forced:
-            smoother.carry(forced.to, forced.speed_mm_s, elapsed_s)
+            smoother.follow_forced_move(forced.to, forced.speed_mm_s, elapsed_s)
             self._windup, self._ran_tick = None, inputs.newest.tick - 1
             if forced.ended and smoother.position == forced.to:
                 self._forced = None
@@ -120,7 +120,7 @@ class LocalHeroPredictor:
         if smoother is None or smoother.position == (played.x, played.y):
             self._smoother = None
             return played
-        smoother.carry((played.x, played.y), _FALL_MM_S, elapsed_s)
+        smoother.follow_forced_move((played.x, played.y), _FALL_MM_S, elapsed_s)
         return played._replace(x=smoother.position[0], y=smoother.position[1])
 
     def _walk(

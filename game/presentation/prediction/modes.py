@@ -4,9 +4,9 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 
+from game.presentation.prediction.interface import PredictionContext, Predictor
 from game.presentation.prediction.local_hero import LocalHeroPredictor
 from game.presentation.prediction.off import NoPrediction
-from game.presentation.prediction.predictor import PredictionContext, Predictor
 from game.presentation.prediction.rollback import RollbackPredictor
 from game.presentation.prediction.warp import warp_pace
 

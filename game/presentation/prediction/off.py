@@ -2,7 +2,7 @@
 
 from game.logic.model.commands import Command
 from game.logic.model.scene import Scene
-from game.presentation.prediction.predictor import PredictionContext, Predictor
+from game.presentation.prediction.interface import PredictionContext, Predictor
 from game.presentation.view import View
 
 

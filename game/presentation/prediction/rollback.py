@@ -9,7 +9,7 @@ from game.logic.model.scene import Action, Scene
 from game.presentation.interpolation import interpolate
 from game.presentation.prediction.event_dedup import EventDeduplicator
 from game.presentation.prediction.extrapolation import own_unit
-from game.presentation.prediction.predictor import PredictionContext, Predictor
+from game.presentation.prediction.interface import PredictionContext, Predictor
 from game.presentation.prediction.rollback_smoothing import CorrectionSmoother
 from game.presentation.prediction.rollback_world import Plan, PredictedWorld
 from game.presentation.view import View

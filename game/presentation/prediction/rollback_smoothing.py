@@ -11,16 +11,15 @@ from dataclasses import dataclass
 
 from game.logic.map.terrain import Terrain
 from game.logic.model.scene import Action, EffectScene, EventKind, Point, Shape, UnitScene
-from game.presentation.prediction.smoothing import FASTEST, SNAP_MM, glide
+from game.presentation.prediction.smoothing import FASTEST, SNAP_MM, decay_step
 from game.presentation.view import View
 
-CORRECTION_SHARE = (
-    FASTEST - 1
-)  # of a thing's own motion goes to closing its gap, so it never moves backward
+# The share of a thing's own motion that goes to closing its offset, so it never moves backward.
+CORRECTION_SHARE = FASTEST - 1
 RUNNING_SLACK_MM = 1200  # the part of a gap beyond this glides away whatever the thing does,
 STANDING_SLACK_MM = 250  # or beyond this, if it does not move
-CREEP_MM_S = 300  # too slow to look like sliding
-GLIDE_MM_S = 36_000  # at most, or a long gap would close in what looks like a jump
+MIN_CORRECTION_MM_S = 300  # too slow to look like sliding
+MAX_DECAY_MM_S = 36_000  # at most, or a long gap would close in what looks like a jump
 SHIFT_TICKS = 4  # an effect that starts this near to a like one of its source's is that one
 ENDING_TICKS = 2  # one that vanishes this near to its end has struck, and does not come back
 
@@ -141,12 +140,14 @@ def _kind(effect: EffectScene) -> tuple[int, str, Shape, bool]:
 
 
 def _shrink(gap: Gap, moved_mm: float, elapsed_s: float, flies: bool) -> Gap | None:
-    size_mm, creep_mm = math.hypot(*gap), CREEP_MM_S * elapsed_s
+    size_mm, least_mm = math.hypot(*gap), MIN_CORRECTION_MM_S * elapsed_s
     left_mm = size_mm - CORRECTION_SHARE * moved_mm
     if not flies:
-        slack_mm = RUNNING_SLACK_MM if moved_mm > creep_mm else STANDING_SLACK_MM
-        glide_mm = min(glide(max(size_mm - slack_mm, 0), elapsed_s), GLIDE_MM_S * elapsed_s)
-        left_mm = min(left_mm, size_mm - creep_mm) - glide_mm
+        slack_mm = RUNNING_SLACK_MM if moved_mm > least_mm else STANDING_SLACK_MM
+        decay_mm = min(
+            decay_step(max(size_mm - slack_mm, 0), elapsed_s), MAX_DECAY_MM_S * elapsed_s
+        )
+        left_mm = min(left_mm, size_mm - least_mm) - decay_mm
     if left_mm <= 0 or size_mm > SNAP_MM:
         return None
     return gap[0] * left_mm / size_mm, gap[1] * left_mm / size_mm

@@ -8,7 +8,7 @@ import math
 from game.logic.model.scene import Point
 from game.presentation.prediction.extrapolation import Extrapolation
 from game.presentation.prediction.input_delay import PredictionInput
-from game.presentation.prediction.predictor import PredictionContext
+from game.presentation.prediction.interface import PredictionContext
 from game.presentation.prediction.smoothing import FASTEST, SLOWEST
 
 

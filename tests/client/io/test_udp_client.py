@@ -8,7 +8,7 @@ import time
 import pytest
 
 from game.client.client import Phase
-from game.client.io.rejoin_tokens import claim_token, unfinished_match
+from game.client.io.seat_secrets import claim_secret, unfinished_match
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
@@ -63,27 +63,27 @@ def test_a_link_profile_can_be_switched_on_in_a_running_match(port):
 
 def test_a_match_is_offered_after_a_crash_but_not_while_its_client_runs():
     request = JoinRequest("Ann", "Friday", "wren")
-    ticket = claim_token("relay:1", request)
+    ticket = claim_secret("relay:1", request)
     ticket.update(in_match=True)
     assert unfinished_match() is None
     ticket.release()
     assert unfinished_match() == ("relay:1", JoinRequest("Ann", "Friday", "wren", returning=True))
-    elsewhere = claim_token("another:2", JoinRequest(" ANN", "friday", "wren"))
+    elsewhere = claim_secret("another:2", JoinRequest(" ANN", "friday", "wren"))
     elsewhere.update(in_match=False)
     elsewhere.stop_offering()
     elsewhere.release()
     assert unfinished_match().address == "relay:1"
-    again = claim_token("relay:1", request)
+    again = claim_secret("relay:1", request)
     assert again.secret == elsewhere.secret == ticket.secret
     again.update(in_match=False)
     again.release()
     assert unfinished_match() is None
 
 
-def test_a_token_is_for_one_name_and_room_and_its_file_is_named_after_neither(tmp_path):
-    first = claim_token("relay:1", JoinRequest("../../Ann", "../room"))
+def test_a_seat_secret_is_for_one_name_and_room_and_its_file_is_named_after_neither(tmp_path):
+    first = claim_secret("relay:1", JoinRequest("../../Ann", "../room"))
     first.update(in_match=True)
     first.release()
     (tmp_path / "seats" / "broken.json").write_text("{")
-    assert claim_token("relay:1", JoinRequest("Bob", "../room")).secret != first.secret
+    assert claim_secret("relay:1", JoinRequest("Bob", "../room")).secret != first.secret
     assert {path.parent for path in tmp_path.rglob("*.json")} == {tmp_path / "seats"}

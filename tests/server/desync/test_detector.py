@@ -165,13 +165,13 @@ def test_a_client_that_keeps_diverging_is_replaced_by_a_bot_and_told_why(players
     network, (odd, *others) = playing(players)
     odd.client.after_tick.append(lambda match: move(match.world))
     network.run(15)
-    assert (odd.client.phase, odd.client.connection.refusal) == (Phase.FAILED, Refusal.DIVERGED)
+    assert (odd.client.phase, odd.client.connection.refusal) == (Phase.FAILED, Refusal.EJECTED)
     assert "out of step" in odd.client.failure
     heard = notices(others[0])
     assert heard.count((NoticeKind.RESYNCED, "p0")) == MAX_RESYNCS
     assert (NoticeKind.EJECTED, "p0") in heard
     assert others[0].client.match.world.heroes[0].bot
-    assert enter(network, "p0").client.connection.refusal is Refusal.DIVERGED
+    assert enter(network, "p0").client.connection.refusal is Refusal.EJECTED
     assert len(settle(network, others)) == 1
 
 
@@ -195,7 +195,7 @@ class TestLiars:
             liar, lambda m: false_hashes(m) if admits_cure or type(m) is not ResyncDone else None
         )
         network.run(45)
-        assert liar.client.connection.refusal is Refusal.DIVERGED
+        assert liar.client.connection.refusal is Refusal.EJECTED
         for node, world in zip(others, worlds, strict=True):
             assert node.client.match.world is world
             assert {name for _, name in notices(node)} == {"p0"}

@@ -1,4 +1,4 @@
-"""The interface of every prediction mode."""
+"""What every prediction mode implements. The default mode is in `local_hero`."""
 
 from typing import NamedTuple, Protocol
 
@@ -12,7 +12,7 @@ from game.presentation.view import View
 
 
 class PredictionContext(NamedTuple):
-    """What a predictor reads. It changes none of it, so prediction cannot cause a desync."""
+    """What a predictor works from. It must never change `source.world`, or it would desync."""
 
     source: LiveSource
     seat: int

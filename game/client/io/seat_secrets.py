@@ -1,8 +1,8 @@
-"""Rejoin tokens: seat secrets on disk, so that a client that crashed gets its own hero back.
+"""Seat secrets on disk, so that a client that crashed can rejoin as its own hero.
 
-Each running client holds the lock of one token's file. A token whose lock is free belongs to a
-client that is gone, and the next one to join with that name and room takes it over. Only age
-removes a token: the same name and room on another relay must not cost a player the seat on this.
+Each running client holds the lock of one secret's file. One whose lock is free belongs to a client
+that is gone, and the next to join with that name and room takes it over. Only age deletes a secret,
+so joining another relay under the same name does not lose the seat on this one.
 """
 
 import contextlib
@@ -21,7 +21,7 @@ from game.io.home import home_folder
 from game.protocol.handshake import Secret
 from game.protocol.limits import Name, name_key
 
-TOKEN_VERSION = 1
+FORMAT_VERSION = 1
 OFFERED_S = 3600.0  # after a match began: longer than it lasts and its room then waits
 KEPT_S = 6 * 3600.0  # after its last use
 
@@ -44,7 +44,7 @@ class UnfinishedMatch(NamedTuple):
     request: JoinRequest
 
 
-class RejoinToken:
+class SeatSecret:
     """One client's seat secret, locked for as long as it runs."""
 
     def __init__(self, path: Path, lock: filelock.BaseFileLock, stored: _Stored, address: str):
@@ -76,19 +76,19 @@ class RejoinToken:
         write_atomically(self._path, msgspec.json.encode(self._stored))
 
 
-def claim_token(address: str, request: JoinRequest) -> RejoinToken:
+def claim_secret(address: str, request: JoinRequest) -> SeatSecret:
     def mismatch(found: tuple[Path, _Stored]) -> tuple[bool, bool, bool, float]:
         at, hero = found[1].unfinished_at, found[1].hero
         return not at, at != address, hero != request.hero, -found[1].used_at
 
     wanted = name_key(request.room), name_key(request.name)
-    for path, stored in sorted(_tokens(), key=mismatch):
+    for path, stored in sorted(_stored_secrets(), key=mismatch):
         stale = time.time() - stored.used_at > KEPT_S
         ours = (name_key(stored.room), name_key(stored.name)) == wanted
         if (stale or ours) and (lock := _try_lock(path)):
             if not stale:
                 stored.hero = request.hero
-                return RejoinToken(path, lock, stored, address)
+                return SeatSecret(path, lock, stored, address)
             lock.release()
             with contextlib.suppress(OSError):
                 path.unlink()
@@ -98,14 +98,14 @@ def claim_token(address: str, request: JoinRequest) -> RejoinToken:
     lock = _try_lock(path)
     assert lock  # nobody else knows that name
     names = request.room, request.name, request.hero
-    return RejoinToken(
-        path, lock, _Stored(TOKEN_VERSION, secrets.token_bytes(16), *names, 0), address
+    return SeatSecret(
+        path, lock, _Stored(FORMAT_VERSION, secrets.token_bytes(16), *names, 0), address
     )
 
 
 def unfinished_match() -> UnfinishedMatch | None:
     """The latest match that a client on this machine left or crashed out of."""
-    for path, stored in sorted(_tokens(), key=lambda found: -found[1].used_at):
+    for path, stored in sorted(_stored_secrets(), key=lambda found: -found[1].used_at):
         recent = time.time() - stored.used_at < OFFERED_S
         if recent and stored.offered and (lock := _try_lock(path)):
             lock.release()
@@ -118,11 +118,11 @@ def _folder() -> Path:
     return home_folder() / "seats"
 
 
-def _tokens() -> Iterator[tuple[Path, _Stored]]:
+def _stored_secrets() -> Iterator[tuple[Path, _Stored]]:
     for path in _folder().glob("*.json"):
         with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
             stored = msgspec.json.decode(path.read_bytes(), type=_Stored)
-            if stored.version == TOKEN_VERSION:
+            if stored.version == FORMAT_VERSION:
                 yield path, stored
 
 
