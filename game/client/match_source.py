@@ -46,5 +46,8 @@ class LiveSource(MatchSource, Protocol):
     def next_command_tick(self) -> int | None:
         """The tick that a command given now will run on. None if frames close at a fixed rate."""
 
-    def take_arrivals(self, restart: bool) -> list[tuple[int, float]]:
-        """Each new scene's tick and time of arrival. `restart` begins again at the newest."""
+    def take_arrivals(self, drawn_tick: float | None) -> list[tuple[int, float]]:
+        """Each new scene's tick and time of arrival. Those before `drawn_tick` may be dropped.
+
+        If nothing has been drawn yet, there is always at least one.
+        """

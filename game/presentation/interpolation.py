@@ -7,6 +7,7 @@ from game.logic.model.scene import Action, EffectScene, Event, Scene, Shape, Uni
 from game.presentation.view import View
 
 JUMP_MM = 2500  # a unit that goes further in one tick has blinked, and is not drawn in between
+_X = UnitScene._fields.index("x")  # then y; slicing is several times as fast as `_replace`
 _MOVING = Action.RUN, Action.DASH
 _STANDING = Action.IDLE, Action.ATTACK, Action.CAST, Action.RECALL
 
@@ -55,7 +56,7 @@ def _units(base: Scene, other: Scene, weight: float) -> Iterator[UnitScene]:
             if sets_off and (to.action is not unit.action or unit.kind is UnitKind.HERO):
                 yield _posed_as(to, unit, x, y)
             else:
-                yield unit._replace(x=x, y=y)
+                yield tuple.__new__(UnitScene, (*unit[:_X], x, y, *unit[_X + 2 :]))
 
 
 def _posed_as(later: UnitScene, unit: UnitScene, x: int, y: int) -> UnitScene:

@@ -15,7 +15,7 @@ class Playout:
     def __init__(self, source: MatchSource, team: int | None = None) -> None:
         self.source, self.team = source, team
         self.played_tick = 0  # the last whose events were handed out
-        self._filtered = lru_cache(maxsize=16)(self._filter)
+        self._filtered = lru_cache(maxsize=6)(self._filter)
 
     @property
     def newest(self) -> Scene:

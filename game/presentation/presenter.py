@@ -90,7 +90,7 @@ class Presenter:
             self._source, self._buffer, self._playout = source, kind(self._buffer.fixed_ticks), None
             self._delay = InputDelay(source, self.client.connection, self._buffer)
         jumped = self._playout is None
-        for tick, at in source.take_arrivals(restart=jumped):
+        for tick, at in source.take_arrivals(None if jumped else self._buffer.tick):
             jumped |= tick != self._newest_tick + 1
             self._newest_tick = tick
             self._buffer.on_arrival(tick, at)

@@ -24,7 +24,7 @@ from game.protocol.snapshots import pack_snapshot
 from game.state_hash import state_hash
 from game.version import TICK_RATE
 
-KEPT_SCENES = 5 * TICK_RATE  # the longest fixed buffer, plus the backlog at which the clock jumps
+MAX_SCENES = 5 * TICK_RATE  # the longest fixed buffer, plus the backlog at which the clock jumps
 # Each of these replaces the one before.
 _ORDERS = CommandKind.MOVE, CommandKind.ATTACK, CommandKind.ATTACK_MOVE, CommandKind.STOP
 
@@ -43,8 +43,8 @@ class LockstepSimulation:
         self.catch_up = CatchUp(self.stream, 0, connection.clock.now)  # the latest
         self._connection, self._clock = connection, connection.clock
         self._keyframe_tick = 0  # the relay wants our snapshot of this tick
-        self._scenes: deque[Scene] = deque(maxlen=KEPT_SCENES)  # built only once they are asked for
-        self._arrivals: deque[tuple[int, float]] = deque(maxlen=KEPT_SCENES)
+        self._scenes: deque[Scene] = deque(maxlen=MAX_SCENES)  # built only once they are asked for
+        self._arrivals: deque[tuple[int, float]] = deque(maxlen=MAX_SCENES)
 
     @property
     def behind(self) -> int:
@@ -97,8 +97,11 @@ class LockstepSimulation:
     def next_command_tick(self) -> int | None:
         return self.sync.next_command_tick
 
-    def take_arrivals(self, restart: bool) -> list[tuple[int, float]]:
-        if restart and not (self._arrivals and self._arrivals[-1][0] == self.world.tick):
+    def take_arrivals(self, drawn_tick: float | None) -> list[tuple[int, float]]:
+        if drawn_tick is not None:
+            while len(self._scenes) > 2 and self._scenes[1].tick <= drawn_tick:
+                self._scenes.popleft()
+        elif not (self._arrivals and self._arrivals[-1][0] == self.world.tick):
             self._add_scene([])
         arrivals = list(self._arrivals)
         self._arrivals.clear()
