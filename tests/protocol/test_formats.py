@@ -130,3 +130,16 @@ def test_a_room_key_depends_on_password_and_room_but_not_on_letter_case():
     key = handshake.room_key("Main", "secret")
     assert key == handshake.room_key(" main", "secret")
     assert key not in (handshake.room_key("other", "secret"), handshake.room_key("main", "Secret"))
+
+
+def test_zeros_over_or_after_the_end_of_a_file_are_a_cut():
+    for kept in range(6, len(FILE) + 1):
+        for extra in (0, 1, 64):
+            zeroed = FILE[:kept].ljust(len(FILE) + extra, b"\0")
+            assert read_records(zeroed, FORMAT) == read_records(FILE[:kept], FORMAT)
+
+
+def test_a_sector_that_never_reached_the_disk_is_a_cut():
+    data = bytearray(FORMAT.file_header() + pack_record(1, b"record") * 200)
+    data[512:1024] = bytes(512)
+    assert read_records(bytes(data), FORMAT).records == [(1, b"record")] * ((512 - 6) // 17)
