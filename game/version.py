@@ -5,5 +5,5 @@ TICK_S = 1 / TICK_RATE
 SEATS = 10
 TEAM_SIZE = 5  # seats 0 to 4 are team 0, seats 5 to 9 are team 1
 
-PROTOCOL_VERSION = 1  # the datagrams and messages in game.protocol
+PROTOCOL_VERSION = 2  # the datagrams and messages in game.protocol
 LOGIC_VERSION = 1  # raised whenever the same log would give another state

@@ -5,9 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 
 from game.protocol.handshake import Join, Refusal, Refused
-from game.protocol.limits import name_key, plain_text
+from game.protocol.limits import SyncScheme, name_key, plain_text
 from game.version import LOGIC_VERSION
-from server.room.room import RelayDeps, Room
+from server.room.lobby import Lobby
+from server.room.room import Room
+from server.room.seating import MATCH_IS_OVER
 from server.session.roster import fingerprint
 from server.session.token_bucket import TokenBucket
 
@@ -27,11 +29,11 @@ class Limits:
 class Admission:
     """Finds or opens the room for a join, or says why not."""
 
-    def __init__(self, rooms: dict[str, Room], limits: Limits, deps: RelayDeps) -> None:
+    def __init__(self, rooms: dict[str, Room], limits: Limits, default_sync: SyncScheme) -> None:
         self._rooms = rooms
         self.connections: Counter[str] = Counter()  # by the IP address that opened them
         self._limits = limits
-        self._deps = deps
+        self._default_sync = default_sync
         self._joins: dict[str, TokenBucket] = {}
         self._guesses: dict[str, TokenBucket] = {}
         self._visits: dict[str, TokenBucket] = {}
@@ -93,7 +95,7 @@ class Admission:
     def _new_room(self, join: Join, ip: str) -> Room | Refused:
         """At a limit, the oldest match that everyone has left on purpose makes way."""
         if join.returning:
-            return Refused(Refusal.NO_ROOM, "that match is over")
+            return MATCH_IS_OVER
         rooms = [room for room in self._rooms.values() if not room.closed]
         own = [room for room in rooms if room.opened_by == ip]
         for counted, most, whose in (
@@ -105,6 +107,5 @@ class Admission:
                     return Refused(Refusal.BUSY, f"{whose} is at its limit of {most} rooms")
                 unwanted.close()
                 break
-        room = Room(join.room, fingerprint(join.room_key), join.rules_digest, self._deps)
-        room.opened_by = ip
-        return room
+        key_hash = fingerprint(join.room_key)
+        return Room(join.room, key_hash, join.rules_digest, Lobby(self._default_sync), ip)

@@ -10,18 +10,18 @@ from pathlib import Path
 from time import perf_counter
 from typing import Annotated
 
+import msgspec
 import typer
 
-from game.errors import LanestepError
 from game.io.home import home_folder
 from game.protocol.limits import SyncScheme
+from game.protocol.replay_fork import ReplayFork
 from game.protocol.wire import DEFAULT_PORT
 from server.admission import Limits
 from server.io.console import operator_console
 from server.io.journal_store import JournalStore
 from server.io.loop import ServerLoop
 from server.io.referee_supervisor import RefereeSupervisor, check_rules
-from server.io.replay_fork import read_fork
 from server.io.sockets import allow_many_files, joinable_addresses, open_sockets
 from server.referee.client import RefereeClient, RefereeMode
 from server.relay import Relay
@@ -64,23 +64,21 @@ def server(
     sockets = open_sockets(bind, port)
     # Nobody could find a throwaway relay on a random port again, so it keeps no journal.
     throwaway = exit_when_empty and port == 0
-    port = sockets[0].getsockname()[1]
-    try:
-        store = None if throwaway else JournalStore(home_folder() / "journals", port)
-    except OSError as error:
-        raise LanestepError(f"cannot keep journals: {error}; set LANESTEP_HOME") from error
+    address, port = sockets[0].getsockname()[:2]
+    journals = home_folder() / "journals"
     if referee is RefereeMode.ON and throwaway and bind == "127.0.0.1":
         referee = RefereeMode.OFF  # one player against bots has nobody to disagree with
     referee_client = RefereeClient(referee)
 
     with operator_console() as show, contextlib.ExitStack() as cleanup:
+        store = None if throwaway else JournalStore(journals, port, address if bind.strip() else "")
         deps = RelayDeps(secrets.token_bytes, referee_client, sync)
         limits = Limits(max_rooms, max_per_address)
         relay = Relay(perf_counter(), deps, limits, store.relay_id if store else b"")
         if store:
             store.recover(relay)
         if fork:
-            relay.resume(read_fork(fork, relay.id))
+            relay.fork(msgspec.msgpack.decode(fork.read_bytes(), type=ReplayFork))
         process = None if referee is RefereeMode.OFF else RefereeSupervisor(referee_client, rules)
         if process:
             cleanup.callback(process.stop)
@@ -95,7 +93,7 @@ def server(
         show(lambda: loop.status)
         gc.set_threshold(5000)  # a batch of datagrams is many objects, and no garbage
         loop.run(exit_when_empty)
-        log.info("stopped; unfinished matches go on when a relay starts on this port again")
+        log.info("stopped; its rooms go on when a relay starts on this port again")
 
 
 def _print_addresses(port: int, addresses: list[str], as_json: bool) -> None:

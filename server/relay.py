@@ -15,11 +15,13 @@ from game.protocol.handshake import Join, Refused, Welcome
 from game.protocol.limits import name_key
 from game.protocol.messages import Notice, NoticeKind, ToRelay
 from game.protocol.reliable_channel import CHANNEL_ROUND_S
+from game.protocol.replay_fork import ReplayFork
 from game.version import PROTOCOL_VERSION
 from server.admission import Admission, Limits
-from server.log.journal import JournalWrite, SavedMatch
+from server.log.journal import JournalQueue, JournalWrite, SavedRoom
 from server.match.match import ABSENT_AFTER_S
 from server.rejoin.catch_up import CatchUpServer
+from server.room import persistence
 from server.room.room import RelayDeps, Room
 from server.scheduler import TickScheduler
 from server.session.cookies import LIFETIME_S, Cookies
@@ -55,25 +57,29 @@ class Relay:
         self.sessions: dict[bytes, Session] = {}  # by token
         self.rooms: dict[str, Room] = {}  # by name_key
         self.scheduler = TickScheduler()
-        self._admission = Admission(self.rooms, limits, deps)
+        self._admission = Admission(self.rooms, limits, deps.sync)
         self._deps = deps
         self._clock = AwakeClock(now)
         self._outbox = Outbox()
-        self._cookies = Cookies(deps.random_bytes(32))
+        key = deps.random_bytes(32)
         self.id = relay_id or deps.random_bytes(wire.RELAY_ID_SIZE)
+        self._cookies, self._journals = Cookies(key), JournalQueue(self.id, key)
         self._catch_up = CatchUpServer()
         # Tokens that were refused or closed, for as long as their JOIN could be replayed:
         self._retired: OrderedDict[bytes, tuple[float, bytes]] = OrderedDict()
         self._channels_at = self._cleanup_at = 0.0
 
-    def resume(self, saved: SavedMatch) -> None:
-        seating = saved.seating
-        if name_key(seating.room) in self.rooms:
+    def resume(self, saved: SavedRoom, idle_s: float) -> None:
+        room = persistence.read_room(saved, idle_s)
+        if name_key(room.name) in self.rooms:
             raise LanestepError("a newer match has its room")
-        room = Room(seating.room, seating.key_hash, saved.header.rules_digest, self._deps)
-        room.resume(saved)
-        self._add_room(room)
-        log.info("room %r: the match is resumed", room.name)
+        persistence.resume(room, saved, self._deps, self._journals)
+        if not room.closed:
+            self._add_room(room)
+            log.info("room %r: the %s is resumed", room.name, "match" if room.match else "lobby")
+
+    def fork(self, fork: ReplayFork) -> None:
+        self._add_room(persistence.fork_room(fork, self.id, self._deps, self._journals))
 
     def advance(self, now: float) -> None:
         """Set the time for every `receive` and `poll` until the next call."""
@@ -129,14 +135,14 @@ class Relay:
                 due = moment
         return self._clock.to_caller_time(due)
 
-    def on_journal_error(self, match_id: bytes, error: OSError) -> None:
+    def on_journal_status(self, journal_id: bytes, error: OSError | None) -> None:
+        """That journal's writes have begun to fail, or have caught up again."""
         for room in self.rooms.values():
-            if room.match and room.match.header.match_id == match_id:
-                log.error("room %r plays on without its journal: %s", room.name, error.strerror)
-                room.roster.broadcast(Notice(NoticeKind.JOURNAL_FAILED))
+            if room.journal.id == journal_id:
+                room.on_journal_status(error)
 
     def stop(self) -> Output:
-        """Tell everyone. Each match stays in its journal, to be resumed."""
+        """Tell everyone. Each room stays in its journal, to be resumed."""
         for room in self.rooms.values():
             room.roster.broadcast(Notice(NoticeKind.RELAY_STOPPING))
         self._flush_channels()
@@ -225,14 +231,15 @@ class Relay:
             return b""
         peer = Peer(DatagramCodec(token), address, self._outbox, now)
         room = self._admission.room_for(join, ip, now)
+        if isinstance(room, Room) and self.rooms.get(name_key(room.name)) is not room:
+            room.attach(self._deps, self._journals, self._journals.new_journal())
+            self._add_room(room)
         member = room if isinstance(room, Refused) else room.admit(join, peer, now)
         self._forget_closed()
         if isinstance(member, Refused):
             self._retire_token(token, encode(member))
             return encode(member)
         assert isinstance(room, Room)
-        if self.rooms.get(name_key(room.name)) is not room:
-            self._add_room(room)
         self.sessions[token] = Session(peer, member, room, ip)
         self._admission.connections[ip] += 1
         return encode(Welcome(member.id))
@@ -244,9 +251,8 @@ class Relay:
         self.scheduler.add(room, self._clock.now)
 
     def _take_output(self) -> Output:
-        output = self._deps.journal_writes.copy(), self._outbox.datagrams
-        self._deps.journal_writes.clear()
-        self._outbox.datagrams = []
+        output = self._journals.writes, self._outbox.datagrams
+        self._journals.writes, self._outbox.datagrams = [], []
         return output
 
     def _retire_token(self, token: bytes, answer: bytes) -> None:

@@ -37,11 +37,12 @@ def test_ten_clients_play_to_a_winner_on_mobile_and_then_a_rematch(tmp_path):
     network.run(5)
     check(network, nodes, hashes, sent)
     assert {node.client.match.final_hash for node in nodes} == {relay_match(network).result.hash}
-    assert not list(tmp_path.rglob("*.journal"))
+    (journal,) = tmp_path.rglob("*.journal")
 
     nodes[3].client.send(Rematch())
     network.run(2)
     assert {node.client.phase for node in nodes} == {Phase.LOBBY}
+    assert not journal.exists()
     for node in nodes:
         node.client.send(Pick(node.client.me.seat // 5, "", ready=True))
     network.run(5)

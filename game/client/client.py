@@ -4,10 +4,13 @@
 Both call `Client.pump`.
 """
 
+import math
 import struct
 from collections import deque
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
+
+from msgspec.structs import replace
 
 from game.client.connection import Connection
 from game.client.lockstep.simulation import LockstepSimulation
@@ -17,11 +20,13 @@ from game.logic.rules import Rules
 from game.protocol import messages as m
 from game.protocol.limits import MAX_CHAT, plain_text
 from game.protocol.log import CorruptLog
+from game.version import SEATS
 
 Notification = m.Said | m.MapPinged | m.Notice
 # Logic gets this much of each pump, so that catching up starves neither window nor connection.
 LOGIC_BUDGET_S = 0.03
 QUIET_S = 1.6  # longer than between two pings
+ENDING_TIMEOUT_S = 10.0  # for a resync that would still give this client the result
 _DESYNCS = m.NoticeKind.DESYNC, m.NoticeKind.UNSETTLED
 
 
@@ -43,6 +48,7 @@ class Client:
         self.connection, self.stats, self.rules = connection, connection.stats, rules
         self.room: m.RoomState | None = None
         self.match: LockstepSimulation | None = None  # the latest; it stays for the result screen
+        self.names: tuple[str, ...] = ("",) * SEATS  # of that match, by seat; "" for a bot
         self.autoplay = False
         self.last_tick: int | None = None  # no frame after this one is run
         self.desyncs = 0  # that the relay has announced
@@ -51,6 +57,9 @@ class Client:
         self._current: LockstepSimulation | None = None  # the match, until the room's next lobby
         self._subscribed: LockstepSimulation | None = None  # the same, once this connection has it
         self._saw_lobby = False
+        self._ended_at = math.inf  # when the room said that its match was over
+        self._lines = 0  # of chat
+        self._unacked: deque[tuple[int, m.ToRelay]] = deque()  # each with its last segment
         self._notifications: deque[Notification] = deque(maxlen=256)
         self._autopilot: Autopilot | None = None
 
@@ -77,7 +86,7 @@ class Client:
 
     @property
     def paused(self) -> bool:
-        return self.room is not None and bool(self.room.paused_by)
+        return self.room is not None and self.room.pause is not None
 
     @property
     def reconnecting(self) -> bool:
@@ -106,9 +115,13 @@ class Client:
         return notifications
 
     def send(self, message: m.ToRelay) -> None:
+        """What the player says or chooses. It arrives even if the connection has to be renewed."""
         if isinstance(message, m.Say):
-            message = m.Say(plain_text(message.text)[:MAX_CHAT], message.team_only)
-        self.connection.send(message)
+            self._lines += 1
+            message = m.Say(plain_text(message.text)[:MAX_CHAT], message.team_only, self._lines)
+        elif isinstance(message, m.Pick) and self.room:
+            message = replace(message, revision=self.room.revision)
+        self._send_until_acked(message)
 
     def issue(self, command: Command, now: float | None = None) -> bool:
         """False if it is discarded, as it is while catching up, in a pause, or after a forfeit."""
@@ -140,6 +153,8 @@ class Client:
         while logic_s < budget_s and self.run_frame():
             frames += 1
             logic_s = spent_s(frames)
+        if self.room and self.room.phase is m.RoomPhase.ENDED and self._current:
+            self._check_ending(self.room, self._current)
         send(self.poll())
         for observer in self.after_pump:
             observer()
@@ -154,7 +169,8 @@ class Client:
         return self.connection.clock.to_caller_time(due)
 
     def receive(self, data: bytes) -> None:
-        connection, was_open = self.connection, self.connection.open
+        connection = self.connection
+        was_open, channel = connection.open, connection.channel
         try:
             if (datagram := connection.receive(data)) and self._subscribed:
                 self._subscribed.sync.on_datagram(*datagram, connection.clock.now)
@@ -162,6 +178,11 @@ class Client:
             return  # too short for its kind
         except CorruptLog as error:
             self._fail(error)
+        while self._unacked and channel.delivered(self._unacked[0][0]):
+            self._unacked.popleft()
+        if connection.channel is not channel:
+            for _ in range(len(self._unacked)):
+                self._send_until_acked(self._unacked.popleft()[1])
         if not connection.open:
             self._subscribed = None
         elif not was_open and self._current:
@@ -195,6 +216,21 @@ class Client:
                 self.issue(command)
         return True
 
+    def _send_until_acked(self, message: m.ToRelay) -> None:
+        self.connection.send(message)
+        if not isinstance(message, m.MapPing):  # a late ping would mislead
+            self._unacked.append((self.connection.channel.last_segment, message))
+
+    def _check_ending(self, room: m.RoomState, match: LockstepSimulation) -> None:
+        """The room's match is over. If ours has no winner after the last frame, it never will."""
+        connection = self.connection
+        if match.final_hash or match.behind or connection.failure:
+            return
+        if room.log_full:
+            connection.failure = "the match was stopped, because its log reached the limit"
+        elif connection.heard_at - max(self._ended_at, match.stream.frame_at) > ENDING_TIMEOUT_S:
+            connection.failure = "the match has ended, but not on this machine: it desynced"
+
     def _on_message(self, message: m.ToClient) -> None:
         if isinstance(message, m.MatchStart):
             if self._current and self._current.stream.continues_in(message):
@@ -205,6 +241,9 @@ class Client:
             self.match = self._subscribed = self._current
         elif isinstance(message, m.RoomState):
             self.room, self.connection.room_phase = message, message.phase
+            self.names = message.names if len(message.names) == SEATS else self.names
+            ended = message.phase is m.RoomPhase.ENDED
+            self._ended_at = min(self._ended_at, self.connection.clock.now) if ended else math.inf
             if message.phase is m.RoomPhase.LOBBY:
                 self._current, self._subscribed, self._saw_lobby = None, None, True
         elif isinstance(message, Notification):

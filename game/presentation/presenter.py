@@ -11,7 +11,7 @@ from game.presentation.prediction.interface import PredictionContext, Predictor
 from game.presentation.prediction.modes import PREDICTORS, PredictMode
 from game.presentation.variable_rate_buffer import VariableRateBuffer
 from game.presentation.view import View
-from game.version import SEATS, TEAM_SIZE, TICK_S
+from game.version import TEAM_SIZE, TICK_S
 
 
 class Presenter:
@@ -42,10 +42,7 @@ class Presenter:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """By seat, and "" for a bot."""
-        members = self.client.room.members if self.client.room else ()
-        seated = {member.seat: member.name for member in members}
-        return tuple(seated.get(seat, "") for seat in range(SEATS))
+        return self.client.names
 
     def issue(self, command: Command, now_s: float) -> None:
         if self.client.issue(command, now_s) and self.predictor:

@@ -51,7 +51,7 @@ class Refusal(StrEnum):
     NO_ROOM = "no_room"
     NO_SPECTATORS = "no_spectators"
     KICKED = "kicked"
-    EJECTED = "diverged"
+    EJECTED = "ejected"
     REPLACED = "replaced"
     BAD_NAME = "bad_name"
 

@@ -28,10 +28,7 @@ HASH_TICKS = TICK_RATE  # clients report their state's hash on every multiple of
 
 
 class Message(Struct, frozen=True, tag=True, array_like=True):
-    """On the wire: a MessagePack array of a tag and then the fields.
-
-    The tag is the class's name unless the class gives one. It is part of the protocol.
-    """
+    """On the wire: a MessagePack array of the class's name and then its fields."""
 
 
 # From a client
@@ -43,6 +40,7 @@ class Pick(Message, frozen=True):
     team: Team
     hero: Key
     ready: bool
+    revision: Count = 0  # of the options that the player saw; a ready mark holds only for those
 
 
 class Configure(Message, frozen=True):
@@ -64,9 +62,10 @@ class Say(Message, frozen=True):
 
     text: Annotated[str, Meta(min_length=1, max_length=MAX_CHAT)]
     team_only: bool
+    number: Count = 0  # counts this process's lines, so that one that is sent again shows once
 
 
-class MapPing(Message, frozen=True, tag="Mark"):
+class MapPing(Message, frozen=True):
     """A ping on the map, for the sender's team."""
 
     x: Count
@@ -113,14 +112,14 @@ class Snapshot(Message, frozen=True):
     packed: PackedSnapshot
 
 
-class SnapshotHistory(Message, frozen=True, tag="Trail"):
+class SnapshotHistory(Message, frozen=True):
     """A snapshot of each recent tick, compressed together, for a desync report."""
 
     tick: Count  # the last
     packed: Annotated[bytes, Meta(max_length=MAX_HISTORY)]
 
 
-class ResyncDone(Message, frozen=True, tag="Healed"):
+class ResyncDone(Message, frozen=True):
     """The client has loaded that tick's state, so what it reports from here on counts."""
 
     tick: Count
@@ -150,6 +149,15 @@ class MemberInfo(Struct, frozen=True, array_like=True):
     lagging: bool
 
 
+class PauseInfo(Struct, frozen=True, array_like=True):
+    """A pause and its timers, in whole seconds. The room's state is sent again as they change."""
+
+    by: Name
+    left_s: Count | None  # until it ends by itself; None for someone alone with bots
+    protected_s: Count  # until anyone else may resume
+    countdown_s: Count  # until play goes on, once someone has resumed; otherwise 0
+
+
 class RoomState(Message, frozen=True):
     """The whole room, sent whenever it changes."""
 
@@ -160,8 +168,11 @@ class RoomState(Message, frozen=True):
     bot_level: BotLevel
     spectators: bool
     locked: bool  # it has a password
-    paused_by: str  # a name; "" while the match runs
-    sync: SyncScheme = "optimistic"
+    sync: SyncScheme
+    revision: Count  # raised whenever the owner changes how the next match is played
+    pause: PauseInfo | None = None
+    names: tuple[str, ...] = ()  # by seat: who last played it in this match, or "" for a bot
+    log_full: bool = False  # the match was stopped for that reason
 
 
 class Said(Message, frozen=True):
@@ -173,7 +184,7 @@ class Said(Message, frozen=True):
     team_only: bool
 
 
-class MapPinged(Message, frozen=True, tag="Marked"):
+class MapPinged(Message, frozen=True):
     """A ping on the map, passed on to the team."""
 
     seat: Seat
@@ -187,17 +198,21 @@ class NoticeKind(StrEnum):
     LEFT = "left"
     ABSENT = "absent"  # a bot took the hero
     RETURNED = "returned"
+    TOOK_OVER = "took_over"  # a latecomer has a bot's hero
+    OPTIONS_CHANGED = "options_changed"  # so the guests are no longer ready
     PAUSED = "paused"
     RESUMED = "resumed"
+    TOO_SOON_TO_RESUME = "too_soon_to_resume"
     NO_PAUSES_LEFT = "no_pauses_left"
     DESYNC = "desync"
-    RESYNCED = "healed"
-    EJECTED = "benched"  # a bot has the hero for good, after too many desyncs
+    RESYNCED = "resynced"
+    EJECTED = "ejected"  # a bot has the hero for good, after too many desyncs
     UNSETTLED = "unsettled"  # a desync with neither a majority nor a referee
     NO_RESULT = "no_result"  # the same, about how the match ended
     FALSE_REVEAL = "false_reveal"  # it did not match its hash, so a bot has the hero for good
     WITHHELD_REVEAL = "withheld_reveal"  # a hash was never followed by its input
     JOURNAL_FAILED = "journal_failed"
+    JOURNAL_RECOVERED = "journal_recovered"
     RELAY_STOPPING = "relay_stopping"
 
 
@@ -217,7 +232,7 @@ class KeyframeOffer(Struct, frozen=True, array_like=True):
     agreed_hash: Digest
 
 
-class MatchStart(Message, frozen=True, tag="Begin"):
+class MatchStart(Message, frozen=True):
     """Subscribes one connection to a match, at its start or at any time after."""
 
     header: Header
@@ -242,14 +257,14 @@ class SnapshotWanted(Message, frozen=True):
     tick: Count  # a recent one
 
 
-class HistoryWanted(Message, frozen=True, tag="TrailWanted"):
+class HistoryWanted(Message, frozen=True):
     """Asks a player for a `SnapshotHistory` of the ticks from `since` to `tick`."""
 
     tick: Count
     since: Count
 
 
-class Resync(Message, frozen=True, tag="Heal"):
+class Resync(Message, frozen=True):
     """The client's state at `tick` was wrong. It loads this one and runs the later frames again."""
 
     tick: Count

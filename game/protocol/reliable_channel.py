@@ -44,6 +44,14 @@ class ReliableChannel:
         else:
             self._unsent += _LENGTH.pack(len(message)) + message
 
+    @property
+    def last_segment(self) -> int:
+        """The number of the segment that ends the latest message."""
+        return self._next_number + (len(self._unsent) - 1) // MAX_PAYLOAD
+
+    def delivered(self, segment: int) -> bool:
+        return segment < next(iter(self._in_flight), self._next_number)
+
     def receive(self, body: bytes) -> list[bytearray]:
         """Take in a segment datagram's body, and return the messages that it completes."""
         if len(body) < _HEAD.size:

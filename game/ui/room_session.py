@@ -81,12 +81,11 @@ class RoomSession:
             self._chat.drop_welcome()
         app.background_task = iter(())  # the match screen loads what is left
         presenter = self._make_presenter(self.client)
-        seats = zip(presenter.names, match.header.seats, strict=True)
-        names = [current or seat.name for current, seat in seats]
 
         def show_result() -> None:
             assert screen.view
-            outcome = MatchSummary(screen.view, names, match.world.gold_history, match.world.tick)
+            names, world = list(self.client.names), match.world
+            outcome = MatchSummary(screen.view, names, world.gold_history, world.tick)
             self._show(ResultScreen(app, self._leave, self.client, self._chat, outcome))
 
         def show_settings() -> None:
@@ -96,7 +95,6 @@ class RoomSession:
         screen = MatchScreen(app, self.udp_client, presenter, exits)
         self._shown_match = match
         self._show(screen)
-        app.sounds.cue("match_start")
 
     def _show(self, screen: LobbyScreen | MatchScreen | ResultScreen) -> None:
         self._screen = screen

@@ -8,8 +8,9 @@ can cause by reporting false hashes.
 """
 
 import logging
-from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable
+
+from msgspec import Struct, field
 
 from game.protocol import messages as m
 from game.protocol.messages import Notice, NoticeKind
@@ -36,11 +37,20 @@ FindKeyframe = Callable[[Iterable[int], int], tuple[m.KeyframeOffer | None, byte
 log = logging.getLogger(__name__)
 
 
+class DesyncHistory(Struct):
+    """What a match remembers of its desyncs, across restarts of the relay."""
+
+    resync_ticks: dict[int, list[int]] = field(default_factory=dict)  # each seat's latest
+    ejected: set[int] = field(default_factory=set)
+    next_dispute_tick: int = 0
+
+
 class DesyncDetector:
     """One match's hash votes, and the mismatches that are being repaired."""
 
     def __init__(
         self,
+        history: DesyncHistory,
         roster: Roster,
         frames: FrameLog,
         referee: RefereeSession,
@@ -48,14 +58,12 @@ class DesyncDetector:
         find_keyframe: FindKeyframe,
     ) -> None:
         self.votes = HashVotes()
-        self.ejected: set[int] = set()
+        self._history = history
         self.mismatches: list[Mismatch] = []
         self._roster, self._frames, self._referee = roster, frames, referee
         self._result_vote, self._find_keyframe = result_vote, find_keyframe
         self._reports = ReportCollector(roster, referee)
         self._mismatch_tick = [0] * SEATS  # the latest round in which each seat had one
-        self._resync_ticks: dict[int, deque[int]] = defaultdict(lambda: deque(maxlen=MAX_RESYNCS))
-        self._next_dispute_tick = 0
         referee.on_answer = self._on_referee_answer
 
     def on_message(
@@ -97,11 +105,11 @@ class DesyncDetector:
     # Deciding who is wrong
 
     def _vote(self, current: HashRound, seat: int, state_hash: bytes) -> None:
-        if not (self.mismatches or self.ejected) or seat not in self._ignored_seats():
+        if not (self.mismatches or self._history.ejected) or seat not in self._ignored_seats():
             current.vote(seat, state_hash)
 
     def _ignored_seats(self) -> set[int]:
-        return self.ejected.union(*(mismatch.seats for mismatch in self.mismatches))
+        return self._history.ejected.union(*(mismatch.seats for mismatch in self.mismatches))
 
     def _count_votes(self, current: HashRound) -> None:
         tick, ignored = self._frames.tick, self._ignored_seats()
@@ -113,9 +121,10 @@ class DesyncDetector:
         if (agreed := current.ruled or majority(current.votes, len(voting))) is not None:
             if desynced := [seat for seat in seats if current.votes[seat] != agreed]:
                 self._start_resync(self._open_mismatch(current, desynced), agreed)
-        elif seats and tick >= self._next_dispute_tick and self._referee.disputed_tick is None:
+        elif seats and self._referee.disputed_tick is None:
             all_in = voting <= ignored.union(current.votes)
-            if all_in or tick - current.tick >= MAJORITY_TIMEOUT_TICKS:
+            late = tick - current.tick >= MAJORITY_TIMEOUT_TICKS
+            if (all_in or late) and tick >= self._history.next_dispute_tick:
                 self._dispute(current, seats)
 
     def _open_mismatch(self, current: HashRound, seats: list[int]) -> Mismatch:
@@ -176,11 +185,11 @@ class DesyncDetector:
 
     def _leave_unsettled(self, tick: int) -> None:
         """Tell the room once, and delay the next dispute. No side is overwritten on a guess."""
-        if not self._next_dispute_tick:  # the room is told once
+        if not self._history.next_dispute_tick:  # the room is told once
             room = self._referee.room
             log.error("room %r: desync at tick %d, and no referee to settle it", room, tick)
             self._roster.broadcast(Notice(NoticeKind.UNSETTLED))
-        self._next_dispute_tick = self._frames.tick + DISPUTE_BACKOFF_TICKS
+        self._history.next_dispute_tick = self._frames.tick + DISPUTE_BACKOFF_TICKS
 
     # Resyncing them
 
@@ -195,9 +204,9 @@ class DesyncDetector:
             self._roster.broadcast(Notice(NoticeKind.DESYNC, name))
         for seat in desynced:
             self._result_vote.votes.pop(seat, None)
-            earlier = self._resync_ticks[seat]
+            earlier = self._history.resync_ticks.get(seat, [])
             if len(earlier) == MAX_RESYNCS and tick - earlier[0] < MAX_RESYNCS_WINDOW_TICKS:
-                self.ejected.add(seat)
+                self._history.ejected.add(seat)
                 mismatch.seats.remove(seat)
         if not mismatch.seats:
             self.mismatches.remove(mismatch)
@@ -216,7 +225,8 @@ class DesyncDetector:
     def _send_resync(self, mismatch: Mismatch) -> None:
         assert mismatch.resync
         for seat in mismatch.seats:
-            self._resync_ticks[seat].append(self._frames.tick)
+            ticks = [*self._history.resync_ticks.get(seat, ()), self._frames.tick]
+            self._history.resync_ticks[seat] = ticks[-MAX_RESYNCS:]
         for player in self._players(mismatch.seats):
             player.send(mismatch.resync)
 

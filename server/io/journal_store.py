@@ -3,97 +3,144 @@
 import contextlib
 import itertools
 import logging
-import secrets
+import os
+import re
 import time
 from pathlib import Path
 
 import filelock
 
 from game.errors import LanestepError
-from game.io.files import AppendOnlyFile, write_atomically
+from game.io.files import AppendOnlyFile
 from game.io.home import require_space
-from game.protocol.wire import RELAY_ID_SIZE
-from server.log.journal import JournalWrite, SavedMatch, parse_journal, parse_seating
+from server.log.journal import JournalWrite, SavedRoom, parse_journal
 from server.relay import Relay
 
 log = logging.getLogger(__name__)
 
 
-class JournalStore:
-    """The journals of the relay on one port, locked for as long as it runs.
+class _JournalFile(AppendOnlyFile):
+    def __init__(self, path: Path, whole_size: int | None = None) -> None:
+        super().__init__(path)
+        self.failing = False
+        self.refusal: OSError | None = None  # why it is not to be written at all
+        self.whole_size = whole_size  # set while a record that was cut has yet to be removed
 
-    Clients come back to the port that they knew, so no relay on another may take their match.
+
+class JournalStore:
+    """The journals of the relay at one address and port, locked for as long as it runs.
+
+    Clients come back to where they were, so no relay elsewhere may take their room. A disk that is
+    full or read-only stops nothing: the writes wait in memory, and are tried again.
     """
 
-    def __init__(self, journals: Path, port: int) -> None:
-        self._journals = journals
-        self._has_space = False
-        self._paths: dict[bytes, Path] = {}  # by match id
-        self._files: dict[bytes, AppendOnlyFile] = {}  # of those whose writes have not failed
-        for attempt in itertools.count(1):  # relays on different addresses can share a port
-            self.folder = journals / (f"port-{port}" if attempt == 1 else f"port-{port}-{attempt}")
-            self.folder.mkdir(parents=True, exist_ok=True)
-            self._lock = filelock.FileLock(self.folder / "lock")
-            with contextlib.suppress(filelock.Timeout):
-                self._lock.acquire(blocking=False)
-                break
-        known = self.folder / "id"  # seat secrets are derived from it, so it outlives a restart
-        if not known.exists():
-            write_atomically(known, secrets.token_bytes(RELAY_ID_SIZE))
-        self.relay_id = known.read_bytes()[:RELAY_ID_SIZE]
+    def __init__(self, journals: Path, port: int, address: str = "") -> None:
+        """`address` is empty for a relay that listens on all."""
+        self._locks = contextlib.ExitStack()
+        self._files: dict[bytes, _JournalFile] = {}  # by journal id
+        self._undeleted: list[Path] = []
+        name = (
+            f"port-{port}-at-{re.sub(r'[^0-9a-z.]', '_', address)}" if address else f"port-{port}"
+        )
+        numbered = (journals / f"{name}-{number}" for number in itertools.count(2))
+        self.folder = next(filter(self._lock, itertools.chain([journals / name], numbered)))
+        # Clients of a relay that listened on all addresses can reach this one, and the reverse.
+        others = journals.glob(f"port-{port}" if address else f"port-{port}-at-*")
+        self._saved = self._read([self.folder, *filter(self._lock, others)])
+        self._over_limit: OSError | None = None
+        try:
+            require_space(journals)  # once is enough, since a room that closes deletes its journal
+        except OSError as error:
+            self._over_limit = error
+
+    @property
+    def relay_id(self) -> bytes:
+        """The one that the saved rooms' seat secrets were made for, or empty if there are none."""
+        return self._saved[0][1].opening.relay_id if self._saved else b""
 
     def recover(self, relay: Relay) -> None:
-        """Resume each match that can go on, newest first. The others are reported and kept."""
-        for path in sorted(self.folder.glob("*.journal"), key=lambda p: -p.stat().st_mtime):
+        """Resume each room that can go on, newest first. The others are reported and kept."""
+        for path, saved, idle_s in self._saved:
             try:
-                header, frames, whole_size = parse_journal(path.read_bytes())
-                seating = parse_seating(path.with_suffix(".seating").read_bytes())
-                idle_s = time.time() - path.stat().st_mtime
-                with path.open("r+b") as file:
-                    file.truncate(whole_size)  # a frame that was half written was never sent
-                relay.resume(SavedMatch(header, frames, seating, idle_s))
-                self._open(header.match_id, path)
-            except (LanestepError, OSError) as error:
-                log.warning("%s is kept, but its match cannot be resumed: %s", path, error)
+                relay.resume(saved, idle_s)
+                self._files[saved.opening.journal_id] = _JournalFile(path, saved.whole_size)
+            except LanestepError as error:
+                _report_kept(path, error)
+        self._saved = []
 
     def write(self, writes: list[JournalWrite], relay: Relay) -> None:
-        """A write that fails costs that match its journal, and nothing more."""
-        for match_id, action, data in writes:
-            try:
-                if action == "create":
-                    self._create(match_id)
-                if action == "discard":
-                    self._discard(match_id)
-                elif file := self._files.get(match_id):
-                    if action == "seating":
-                        write_atomically(self._paths[match_id].with_suffix(".seating"), data)
-                    else:
-                        file.append(data)
-            except OSError as error:
-                self._close(match_id)
-                relay.on_journal_error(match_id, error)
+        for journal_id, data in writes:
+            file = self._files.get(journal_id) or self._create(journal_id)
+            if data is None:
+                self._files.pop(journal_id).close()
+                self._undeleted.append(file.path)
+                continue
+            error = self._append(file, data)
+            if bool(error) != file.failing:
+                file.failing = bool(error)
+                relay.on_journal_status(journal_id, error)
+        if self._undeleted:
+            self._undeleted = [path for path in self._undeleted if not _delete(path)]
 
     def close(self) -> None:
-        for match_id in list(self._files):
-            self._close(match_id)
-        self._lock.release()
-
-    def _create(self, match_id: bytes) -> None:
-        if not self._has_space:  # checked once, since a match that ends deletes its journal
-            require_space(self._journals)
-            self._has_space = True
-        self._open(match_id, self.folder / f"{match_id.hex()}.journal")
-
-    def _open(self, match_id: bytes, path: Path) -> None:
-        self._files[match_id], self._paths[match_id] = AppendOnlyFile(path), path
-
-    def _close(self, match_id: bytes) -> None:
-        if file := self._files.pop(match_id, None):
+        for file in self._files.values():
             file.close()
+        self._locks.close()
 
-    def _discard(self, match_id: bytes) -> None:
-        self._close(match_id)
-        if path := self._paths.pop(match_id, None):
-            with contextlib.suppress(OSError):
-                path.unlink()
-                path.with_suffix(".seating").unlink()
+    def _create(self, journal_id: bytes) -> _JournalFile:
+        file = self._files[journal_id] = _JournalFile(self.folder / f"{journal_id.hex()}.journal")
+        file.refusal = self._over_limit
+        return file
+
+    def _append(self, file: _JournalFile, data: bytes) -> OSError | None:
+        if file.refusal:
+            return file.refusal
+        try:
+            if file.whole_size is not None:
+                os.truncate(file.path, file.whole_size)  # a half-written record was never sent
+                file.whole_size = None
+        except OSError as error:
+            file.unwritten += data
+            return error
+        try:
+            file.append(data)
+        except OSError as error:
+            return error
+        return None
+
+    def _lock(self, folder: Path) -> bool:
+        """False if another relay has it. A folder that cannot be written is nobody's."""
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._locks.enter_context(filelock.FileLock(folder / "lock").acquire(blocking=False))
+        except filelock.Timeout:
+            return False
+        except OSError as error:
+            log.error("cannot keep journals in %s: %s", folder, error.strerror)
+        return True
+
+    def _read(self, folders: list[Path]) -> list[tuple[Path, SavedRoom, float]]:
+        found = []
+        for path in [path for folder in folders for path in folder.glob("*.journal")]:
+            try:
+                if saved := parse_journal(path.read_bytes()):
+                    found.append((path, saved, time.time() - path.stat().st_mtime))
+                else:
+                    self._undeleted.append(path)
+            except (LanestepError, OSError) as error:
+                _report_kept(path, error)
+        return sorted(found, key=lambda it: it[2])
+
+
+def _report_kept(path: Path, error: Exception) -> None:
+    log.warning("%s is kept, but its match cannot be resumed: %s", path, error)
+
+
+def _delete(path: Path) -> bool:
+    try:
+        path.unlink(missing_ok=True)
+    except NotADirectoryError:
+        pass  # the folder could never be made
+    except OSError:
+        return False
+    return True

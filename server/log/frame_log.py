@@ -1,8 +1,19 @@
 """The relay's copy of the frame log, and the open frame that commands go into."""
 
+from typing import NamedTuple
+
 from game.protocol.log import Entry, LogReader, pack_frame
 from game.protocol.wire import COMMANDS_PER_FRAME
 from game.version import SEATS
+
+
+class LogCounts(NamedTuple):
+    """What the first `size` bytes of a log add up to."""
+
+    size: int
+    tick: int
+    commands: list[int]  # by seat
+    present: list[bool]
 
 
 class FrameLog:
@@ -17,17 +28,22 @@ class FrameLog:
         self._taken = [0] * SEATS  # each seat's commands, the open frame's included
         self._taken_before = [0] * SEATS  # the same, when the open frame began
 
-    def reload(self, data: bytes) -> None:
-        """Continue from a journal."""
-        reader = LogReader()
+    def counts(self) -> LogCounts:
+        """Between two frames."""
+        return LogCounts(len(self.data), self.tick, self._taken_before, self.present)
+
+    def reload(self, data: bytearray, counts: LogCounts | None = None) -> None:
+        """Continue from a stored log. Only the frames after `counts` have to be read."""
+        size, tick, self._taken, self.present = counts or self.counts()
+        reader = LogReader(size, tick)
         while (frame := reader.read(data, len(data))) is not None:
             for seat, content in frame:
                 if isinstance(content, bool):
                     self.present[seat] = content
                 else:
                     self._taken[seat] += 1
-        self.data, self.tick = bytearray(data[: reader.offset]), reader.tick
-        self._taken_before = self._taken.copy()
+        del data[reader.offset :]
+        self.data, self.tick, self._taken_before = data, reader.tick, self._taken.copy()
 
     def take(self, seat: int, first: int, commands: list[bytes]) -> None:
         """Accept the seat's next commands from a run that starts at its command number `first`.

@@ -1,102 +1,149 @@
-"""The journal: a write-ahead log of a match, from which a restarted relay resumes it.
+"""The journal: a write-ahead log of one room, from which a restarted relay resumes it.
 
-A journal holds the match's header and frames. Who may take each seat is in a private file beside
-it, and only as hashes. This module makes and reads the bytes; `server.io.journal_store` has the
-files.
+It has a record of the room's state whenever that changes, and one for each frame. Reading every
+frame's record would make a restart slow, so every 30 s a checkpoint repeats the frames since the
+last one in a single record. The reader finds the checkpoints by the journal's id, which no client
+knows, and reads the other records only after the last.
+
+This module makes and reads the bytes. `server.io.journal_store` has the files.
 """
 
-from typing import Literal, NamedTuple
+import hashlib
+import itertools
+from typing import NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from game.errors import LanestepError
 from game.protocol.codec import Decoder, encode
-from game.protocol.limits import Name, Seat
 from game.protocol.log import Header
-from game.protocol.records import Format, pack_record, read_records
-from game.version import LOGIC_VERSION
+from game.protocol.messages import KeyframeOffer
+from game.protocol.records import RECORD_HEAD_SIZE, Format, iter_records, pack_record, read_version
+from game.version import LOGIC_VERSION, TICK_RATE
+from server.log.frame_log import FrameLog, LogCounts
 
-JOURNAL = Format("journal", b"Lanestep journal\n", 1)
-SEATING = Format("seating file", b"Lanestep seating\n", 1)
-_HEADER, _FRAME, _SEATING = 1, 2, 3
+JOURNAL = Format("journal", b"Lanestep journal\n", 2)
+CHECKPOINT_TICKS = 30 * TICK_RATE
+_ID_SIZE = 8
+_OPENING, _FRAME, _ROOM, _CHECKPOINT, _ALIVE = range(1, 6)
 
-# A match's id, what to do with its files, and the bytes to write
-JournalWrite = tuple[bytes, Literal["create", "append", "seating", "discard"], bytes]
-
-
-class SavedPlayer(Struct, frozen=True):
-    """One seat in the seating file."""
-
-    name: Name
-    secret_hash: bytes = field(name="secret_print")
-    seat: Seat
-    hero: str
+JournalWrite = tuple[bytes, bytes | None]  # a journal's id, and what to append; None deletes it
 
 
-class SavedSeating(Struct, frozen=True):
-    """The seating file: what a match's room needs beyond the log."""
+class Opening(Struct, frozen=True):
+    """A journal's first record."""
 
-    room: Name
-    key_hash: bytes = field(name="key_print")
-    spectators: bool
-    players: tuple[SavedPlayer, ...]
-    resumed_sizes: tuple[int, ...]
-    forfeited: frozenset[Seat] = frozenset()
+    logic_version: int
+    journal_id: bytes
+    relay_id: bytes  # seat secrets are derived from it, so it must outlive a restart
 
 
-class SavedMatch(NamedTuple):
-    """A match to resume."""
+class Checkpoint(Struct, frozen=True):
+    """All that was journalled so far, given the frames of the earlier checkpoints."""
 
-    header: Header
-    log: bytes
-    seating: SavedSeating
-    idle_s: float  # since its last frame
+    room: bytes
+    frames: bytes
+    counts: LogCounts
+    keyframe: tuple[KeyframeOffer, bytes] | None
 
 
+class SavedRoom(NamedTuple):
+    """What a journal adds up to."""
+
+    opening: Opening
+    room: bytes
+    log: bytearray
+    checkpoint: Checkpoint | None  # the last
+    whole_size: int  # where the file's last whole record ends
+
+
+_decode_opening: Decoder[Opening] = Decoder(Opening)
+_decode_checkpoint: Decoder[Checkpoint] = Decoder(Checkpoint)
 _decode_header: Decoder[Header] = Decoder(Header)
-_decode_seating: Decoder[SavedSeating] = Decoder(SavedSeating)
+
+
+class JournalQueue:
+    """The writes of all a relay's journals. The relay hands them out ahead of the datagrams."""
+
+    def __init__(self, relay_id: bytes, key: bytes) -> None:
+        self.writes: list[JournalWrite] = []
+        self._relay_id, self._key, self._numbers = relay_id, key, itertools.count()
+
+    def new_journal(self) -> "Journal":
+        number = next(self._numbers).to_bytes(8)
+        journal_id = hashlib.blake2b(number, key=self._key, digest_size=_ID_SIZE).digest()
+        opening = encode(Opening(LOGIC_VERSION, journal_id, self._relay_id))
+        self.writes.append((journal_id, JOURNAL.file_header() + pack_record(_OPENING, opening)))
+        return Journal(journal_id, self)
 
 
 class Journal:
-    """Queues one match's writes. The relay hands them out ahead of the datagrams."""
+    """Queues one room's records."""
 
-    def __init__(self, header: Header, writes: list[JournalWrite]) -> None:
-        self._header, self._id, self._queue = header, header.match_id, writes.append
-        self._seating: SavedSeating | None = None
+    def __init__(self, journal_id: bytes, queue: JournalQueue, checkpointed_size: int = 0) -> None:
+        self.id = journal_id
+        self.room_records = 0
+        self._queue = queue
+        self._room = b""
+        self._checkpointed_size = checkpointed_size  # of the log
 
-    def create(self) -> None:
-        start = JOURNAL.file_header() + pack_record(_HEADER, encode(self._header))
-        self._queue((self._id, "create", start))
+    def save_room(self, room: bytes) -> None:
+        if room != self._room:
+            self._room, self.room_records = room, self.room_records + 1
+            self._queue.writes.append((self.id, pack_record(_ROOM, room)))
 
-    def append(self, frame: bytes) -> None:
-        self._queue((self._id, "append", pack_record(_FRAME, frame)))
+    def append_frame(self, frame: bytes) -> None:
+        self._queue.writes.append((self.id, pack_record(_FRAME, frame)))
 
-    def save_seating(self, seating: SavedSeating) -> None:
-        if seating != self._seating:
-            self._seating, record = seating, pack_record(_SEATING, encode(seating))
-            self._queue((self._id, "seating", SEATING.file_header() + record))
+    def checkpoint(self, frames: FrameLog, keyframe: tuple[KeyframeOffer, bytes] | None) -> None:
+        new, self._checkpointed_size = frames.data[self._checkpointed_size :], len(frames.data)
+        checkpoint = encode(Checkpoint(self._room, bytes(new), frames.counts(), keyframe))
+        self._queue.writes.append((self.id, pack_record(_CHECKPOINT, self.id + checkpoint)))
+
+    def keep_alive(self) -> None:
+        """The time of the last write tells a restarted relay how long it was down."""
+        self._queue.writes.append((self.id, pack_record(_ALIVE, b"")))
 
     def discard(self) -> None:
-        """For a match that is over, whose replays are with the players. Later writes are void."""
-        self._queue((self._id, "discard", b""))
+        self._queue.writes.append((self.id, None))
 
 
-def parse_journal(data: bytes) -> tuple[Header, bytes, int]:
-    """The header, the log, and where the file's last whole record ends."""
-    contents = read_records(data, JOURNAL)
-    header = _decode_header(contents.records[0][1]) if contents.records else None
-    if header is None:
-        raise LanestepError("it has no header")
-    if header.logic_version != LOGIC_VERSION:
-        raise LanestepError(
-            f"it was played with logic version {header.logic_version}, and this is {LOGIC_VERSION}"
-        )
-    frames = b"".join(payload for kind, payload in contents.records if kind == _FRAME)
-    return header, frames, contents.whole_size
+def parse_journal(data: bytes) -> SavedRoom | None:
+    """None if it was cut before it held a room."""
+    if JOURNAL.file_header().startswith(data[:64].rstrip(b"\0")) and not any(data[64:]):
+        return None
+    version = read_version(data, JOURNAL)
+    if (first := next(iter_records(data, len(JOURNAL.file_header())), None)) is None:
+        return None
+    # Format 1 began with the match's header, and was only ever written by logic version 1.
+    opening = _decode_opening(first[1]) if version > 1 else _decode_header(first[1])
+    if opening is None:
+        raise LanestepError("its first record is malformed")
+    if opening.logic_version != LOGIC_VERSION or isinstance(opening, Header):
+        played = f"it was played with logic version {opening.logic_version}"
+        raise LanestepError(f"{played}, and this is {LOGIC_VERSION}")
+    log, checkpoint, end = _read_checkpoints(data, opening.journal_id, first[2])
+    room = checkpoint.room if checkpoint else b""
+    for kind, payload, record_end in iter_records(data, end):
+        end = record_end
+        if kind == _FRAME:
+            log += payload
+        elif kind == _ROOM:
+            room = payload
+    return SavedRoom(opening, room, log, checkpoint, end) if room else None
 
 
-def parse_seating(data: bytes) -> SavedSeating:
-    records = read_records(data, SEATING).records
-    if records and (seating := _decode_seating(records[0][1])):
-        return seating
-    raise LanestepError("its seating file is damaged")
+def _read_checkpoints(
+    data: bytes, journal_id: bytes, end: int
+) -> tuple[bytearray, Checkpoint | None, int]:
+    """Their frames, the last one, and where it ends. They stop at one that is cut or missing."""
+    log, last = bytearray(), None
+    while (found := data.find(journal_id, end)) >= 0:
+        record = next(iter_records(data, found - RECORD_HEAD_SIZE), None)
+        if record is None or (checkpoint := _decode_checkpoint(record[1][_ID_SIZE:])) is None:
+            break
+        if len(log) + len(checkpoint.frames) != checkpoint.counts.size:
+            break
+        log += checkpoint.frames
+        last, end = checkpoint, record[2]
+    return log, last, end

@@ -2,15 +2,17 @@
 
 import logging
 
+from msgspec import Struct, field
+
 from game.protocol import messages as m
 from game.protocol import wire
 from game.protocol.log import MAX_LOG_BYTES, Header
 from game.protocol.messages import HASH_TICKS, Notice, NoticeKind
 from game.version import SEATS, TICK_RATE
-from server.desync.detector import DesyncDetector
+from server.desync.detector import DesyncDetector, DesyncHistory
 from server.desync.result_vote import ResultVote
 from server.log.frame_log import FrameLog
-from server.log.journal import Journal
+from server.log.journal import CHECKPOINT_TICKS, Journal
 from server.match.pauses import Pauses
 from server.referee.client import RefereeSession
 from server.rejoin.keyframes import Keyframes
@@ -18,40 +20,51 @@ from server.session.peer import Peer
 from server.session.roster import Member, Roster
 
 ABSENT_AFTER_S = 5.0  # then a bot takes the hero
+LOG_RESERVE_BYTES = 64 << 10  # for the frames until the limit is noticed, and after the end
 AFTER_END_TICKS = 2 * TICK_RATE  # frames go on after the end, for the commands still in flight
+_PRESENCE_WORDS = {
+    NoticeKind.ABSENT: "is absent",
+    NoticeKind.RETURNED: "is back",
+    NoticeKind.TOOK_OVER: "takes over from a bot",
+}
 
 log = logging.getLogger(__name__)
 
 
-class Match:
+class Match(Struct, dict=True, eq=False):
     """The log and all that follows from it. A `MatchHost` decides when each frame closes."""
 
-    def __init__(
-        self, header: Header, number: int, roster: Roster, referee: RefereeSession, journal: Journal
-    ) -> None:
-        self.header, self.roster, self.journal = header, roster, journal
-        self.room = referee.room
-        self.number = number  # tells this match's datagrams from the last one's
-        self.frames = FrameLog([bool(seat.name) for seat in header.seats])
+    header: Header
+    number: int  # tells this match's datagrams from the last one's
+    names: list[str]  # by seat: who last played it, or "" for a bot
+    pauses: Pauses = field(default_factory=Pauses)
+    desync_history: DesyncHistory = field(default_factory=DesyncHistory)
+    result_vote: ResultVote = field(default_factory=ResultVote)
+    forfeited: frozenset[int] = frozenset()  # seats caught cheating in a turn
+    resumed_sizes: tuple[int, ...] = ()  # of the log, at each restart of the relay
+    last_tick: int | None = None  # set when the match is over
+    result: m.Finished | None = None  # stays None if the players never agree on one
+    log_full: bool = False
+
+    def attach(self, roster: Roster, referee: RefereeSession, journal: Journal) -> None:
+        """Add all that is not stored with the room: see `server.room.persistence`."""
+        self.roster, self.room, self._referee = roster, referee.room, referee
+        self._journal = journal
+        self.frames = FrameLog([bool(seat.name) for seat in self.header.seats])
         self.keyframes = Keyframes()
-        self.result_vote = ResultVote()
-        self.desyncs = DesyncDetector(
-            roster, self.frames, referee, self.result_vote, self.keyframes.uncontested
-        )
-        self.pauses = Pauses(roster)
+        parts = self.frames, referee, self.result_vote, self.keyframes.uncontested
+        self.desyncs = DesyncDetector(self.desync_history, roster, *parts)
         self.subscribers: list[Peer] = []
         self.present_until = [0.0] * SEATS  # extended whenever a seat is heard keeping up
         self.empty = True  # no frame closes while nobody at all is playing
-        self.forfeited: frozenset[int] = frozenset()  # seats caught cheating in a turn
-        self.resumed_sizes: tuple[int, ...] = ()  # of the log, at each restart of the relay
-        self.over = False
-        self.result: m.Finished | None = None  # stays None if the players never agree on one
-        self._referee = referee
-        self._last_tick: int | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.last_tick is not None
 
     @property
     def halted(self) -> bool:
-        return self.pauses.by is not None or self.frames.tick == self._last_tick
+        return self.pauses.by != "" or self.frames.tick == self.last_tick
 
     def subscribe(self, peer: Peer, seat: int | None) -> None:
         frames = self.frames
@@ -68,7 +81,7 @@ class Match:
     def begin_tick(self, now: float) -> bool:
         """False if the match stands still: it is paused or over, or nobody is playing."""
         if self.pauses.by:
-            self.pauses.end_if_overdue(now)
+            self.pauses.tick(self.roster)
         return not self.halted and (not self.empty or self._start_if_anyone_plays(now))
 
     def close_frame(self, present: list[bool]) -> None:
@@ -79,7 +92,7 @@ class Match:
                 if present[seat] != frames.present[seat]:
                     self._set_present(seat, present[seat])
         self.empty = True not in present
-        self.journal.append(frames.close_frame())
+        self._journal.append_frame(frames.close_frame())
         if frames.tick % HASH_TICKS == 0:
             self._each_second()
 
@@ -93,17 +106,20 @@ class Match:
             case m.Finished() if message.tick <= self.frames.tick:
                 self.result_vote.votes[player.seat] = message
                 self._end_if_agreed()
-            case m.Pause() if not self.over and player.chat_budget.take(now):
-                self.pauses.on_request(player, message.paused, now)
+            case m.Pause() if not self.over and player.pause_budget.take(now):
+                self.pauses.on_request(self.roster, player, message.paused)
 
     def seen_by_all(self) -> bool:
-        """Every player who is subscribed has run the match to its end."""
-        votes = self.result_vote.votes
-        return all(p.seat in votes for p in self.roster.players if p.peer in self.subscribers)
+        """Every player who is subscribed, or is expected to be, has run the match to its end."""
+        watching = [None, *self.subscribers]
+        players = [p for p in self.roster.players if p.connected and p.peer in watching]
+        return self.log_full or all(player.seat in self.result_vote.votes for player in players)
+
+    def checkpoint(self) -> None:
+        self._journal.checkpoint(self.frames, self.keyframes.newest)
 
     def close(self) -> None:
         self._referee.close()
-        self.journal.discard()
 
     def _start_if_anyone_plays(self, now: float) -> bool:
         live = (p.seat for p in self.roster if p.peer and p.peer.live)
@@ -119,8 +135,10 @@ class Match:
         self.frames.set_present(seat, present)
         self.roster.changed = True
         if (player := self.roster.in_seat(seat)) and not self.over:
-            log.info("room %r: %r is %s", self.room, player.name, "back" if present else "absent")
             kind = NoticeKind.RETURNED if present else NoticeKind.ABSENT
+            if present and player.latecomer:
+                kind, player.latecomer = NoticeKind.TOOK_OVER, False
+            log.info("room %r: %r %s", self.room, player.name, _PRESENCE_WORDS[kind])
             self.roster.broadcast(Notice(kind, player.name))
 
     def _each_second(self) -> None:
@@ -134,9 +152,12 @@ class Match:
         if not self.over and self.result_vote.deadlocked(frames.present, bool(desyncs.mismatches)):
             self.roster.broadcast(Notice(NoticeKind.NO_RESULT))
             self._end(None)
-        if len(frames.data) > MAX_LOG_BYTES - (64 << 10):
+        if not self.over and len(frames.data) > MAX_LOG_BYTES - LOG_RESERVE_BYTES:
             log.warning("room %r: the match has outgrown its log and stops here", self.room)
-            self._last_tick = frames.tick
+            self.log_full = True
+            self._end(None)
+        if frames.tick % CHECKPOINT_TICKS == 0:
+            self.checkpoint()
 
     def _end_if_agreed(self) -> None:
         """While a live referee keeps up, only it can end the match."""
@@ -149,7 +170,6 @@ class Match:
     def _end(self, result: m.Finished | None) -> None:
         outcome = f"team {result.winner} won at tick {result.tick}" if result else "no result"
         log.info("room %r: %s", self.room, outcome)
-        self.over, self.result, self.roster.changed, self.pauses.by = True, result, True, None
-        self._last_tick = self.frames.tick + AFTER_END_TICKS
-        self.journal.discard()
+        self.result, self.last_tick = result, self.frames.tick + AFTER_END_TICKS
+        self.pauses, self.roster.changed = Pauses(), True
         self._referee.audit(self.frames, result)

@@ -36,6 +36,13 @@ class Keyframes:
         self._agreeing: frozenset[int] = frozenset()  # of the offer
         self._requests_made = 0
 
+    @property
+    def newest(self) -> tuple[KeyframeOffer, bytes] | None:
+        return (self.offer, self._kept[self.offer.tick]) if self.offer else None
+
+    def restore(self, offer: KeyframeOffer, packed: bytes) -> None:
+        self.offer, self._kept = offer, {offer.tick: packed}
+
     def packed(self, tick: int) -> bytes:
         return self._kept.get(tick, b"")
 

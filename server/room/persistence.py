@@ -1,22 +1,62 @@
-"""What is saved of a room beside its match's log, and how a restarted relay restores it."""
+"""How a room outlives its relay.
 
-from server.log.journal import SavedMatch, SavedPlayer, SavedSeating
+A `Room` is one typed value, with its roster, lobby, seating and match as fields, and the journal
+stores that value whole. So a field that any of them declares survives a restart without more code.
+What does not, such as connections and measurements, is set in `attach` or `__post_init__`.
+"""
+
+from game.errors import LanestepError
+from game.protocol.codec import Decoder
+from game.protocol.handshake import secret_for
+from game.protocol.replay_fork import ReplayFork
+from server.log.journal import Journal, JournalQueue, SavedRoom
 from server.match.match import Match
+from server.room.lobby import Lobby
+from server.room.room import ABANDON_S, RelayDeps, Room
+from server.session.roster import fingerprint
 
-ABANDON_S = 600.0  # a match with everyone gone waits this long
+LOBBY_KEPT_S = 60.0  # while the relay is down; by then its clients have given up
 
-
-def save(match: Match, key_hash: bytes, spectators: bool) -> None:
-    seated = [(p.name, p.secret_hash, p.seat, p.hero) for p in match.roster if p.seat is not None]
-    players = tuple(SavedPlayer(*fields) for fields in seated)
-    history = match.resumed_sizes, match.forfeited
-    match.journal.save_seating(SavedSeating(match.room, key_hash, spectators, players, *history))
+_decode_room: Decoder[Room] = Decoder(Room)
 
 
-def restore(match: Match, saved: SavedMatch) -> None:
-    for player in saved.seating.players:
-        member = match.roster.add(player.name, player.secret_hash, player.seat, player.hero)
-        member.left_on_purpose = saved.idle_s > ABANDON_S  # so an old match makes way for a new
-    match.frames.reload(saved.log)
-    match.resumed_sizes = (*saved.seating.resumed_sizes, len(match.frames.data))
-    match.forfeited = saved.seating.forfeited
+def read_room(saved: SavedRoom, idle_s: float) -> Room:
+    """`idle_s` is how long the relay was down. After too long, nobody is expected back."""
+    if (room := _decode_room(saved.room)) is None:
+        raise LanestepError("its room is malformed")
+    if idle_s > (ABANDON_S if room.match else LOBBY_KEPT_S):
+        for member in room.roster:
+            member.connected, member.left_on_purpose = False, True
+    return room
+
+
+def resume(room: Room, saved: SavedRoom, deps: RelayDeps, journals: JournalQueue) -> None:
+    checkpoint = saved.checkpoint
+    journal = Journal(
+        saved.opening.journal_id, journals, checkpoint.counts.size if checkpoint else 0
+    )
+    room.attach(deps, journals, journal)
+    if match := room.match:
+        match.frames.reload(saved.log, checkpoint.counts if checkpoint else None)
+        match.resumed_sizes += (len(match.frames.data),)
+        if checkpoint and checkpoint.keyframe:
+            match.keyframes.restore(*checkpoint.keyframe)
+        room.save()
+    elif not room.roster.owner:
+        room.close()
+
+
+def fork_room(fork: ReplayFork, relay_id: bytes, deps: RelayDeps, journals: JournalQueue) -> Room:
+    """A room whose match starts in the middle of a replay, with one seat set aside."""
+    header = fork.header
+    room = Room(fork.room, b"", header.rules_digest, Lobby(header.sync, header.bot_level))
+    room.seating.spectators = False
+    secret_hash = fingerprint(secret_for(relay_id, fork.secret))
+    room.roster.add(fork.name, secret_hash, fork.seat, header.seats[fork.seat].hero)
+    names = [fork.name if seat == fork.seat else "" for seat in range(len(header.seats))]
+    room.match = Match(header, 0, names)
+    room.attach(deps, journals, journals.new_journal())
+    room.match.frames.reload(bytearray(fork.log))
+    room.save()
+    room.match.checkpoint()
+    return room

@@ -6,21 +6,22 @@ lobby --all ready, or enough seated--> playing --a majority reports the end--> e
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from game.protocol import messages as m
+from game.protocol.codec import encode
 from game.protocol.discovery import RoomListing
 from game.protocol.handshake import Join, Refusal, Refused
-from game.protocol.limits import SyncScheme
-from game.protocol.log import Header
+from game.protocol.limits import Name, SyncScheme
 from game.protocol.messages import Notice, NoticeKind, RoomPhase
 from game.version import TICK_RATE
-from server.log.journal import Journal, JournalWrite, SavedMatch
+from server.log.journal import Journal, JournalQueue
 from server.match.match import Match
 from server.referee.client import RefereeClient, RefereeSession
-from server.room import chat, persistence
-from server.room.lobby import Lobby
-from server.room.seating import Seating, is_ejected
+from server.room import chat
+from server.room.lobby import Lobby, all_ready
+from server.room.seating import MATCH_IS_OVER, Seating, is_ejected
 from server.session.peer import NO_MATCH, Peer
 from server.session.roster import Member, Roster
 from server.sync.match_host import MatchHost
@@ -29,48 +30,66 @@ from server.sync.turn_based import TurnBasedHost
 
 PEER_TIMEOUT_S = 30.0  # a client that comes back later repeats the handshake by itself
 BROADCAST_S = 0.15  # between two room states, however fast somebody clicks
-REMATCH_WAIT_S = 10.0  # for a player who has yet to see the match end
+ABANDON_S = 600  # a match with everyone gone waits this long
+KEEP_ALIVE_TICKS = 10 * TICK_RATE
+MAX_LOBBY_RECORDS = 256  # in a journal, before a new one replaces it
+REMATCH_WAIT_TICKS = 10 * TICK_RATE  # for a player who has yet to see the match end
 EJECTED_TEXT = "your game kept going out of step with the others, so a bot has your hero"
 _FOR_THE_MATCH = m.StateReport | m.Pause
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class RelayDeps:
+class RelayDeps(Struct, frozen=True):
     """What every room of a relay shares."""
 
     random_bytes: Callable[[int], bytes]
     referee: RefereeClient = field(default_factory=RefereeClient)
     sync: SyncScheme = "optimistic"  # unless whoever opens the room chooses
-    journal_writes: list[JournalWrite] = field(default_factory=list)  # until the next `poll`
 
 
-class Room:
-    """Moves between lobby and match, and routes each member's messages to the part they are for."""
+class Room(Struct, dict=True, eq=False):
+    """Moves between lobby and match, and routes each member's messages to the part they are for.
 
-    host: MatchHost  # while there is a match
+    Its fields are all that a restarted relay has of it: see `server.room.persistence`.
+    """
 
-    def __init__(self, name: str, key_hash: bytes, rules_digest: bytes, deps: RelayDeps) -> None:
-        self.name, self.rules_digest = name, rules_digest
-        self.key_hash = key_hash  # empty without a password
-        self.roster = Roster()
-        self.match: Match | None = None
-        self.closed = False
-        self.opened_by = ""  # an IP address
-        self._deps = deps
-        self._lobby = Lobby(self.roster, deps.sync)
-        self._seating = Seating(name, self.roster)
-        self._rematch_by: float | None = None  # wanted, and put off for those yet to see the end
-        self._matches = self._ticks = 0
+    name: Name
+    key_hash: bytes  # empty without a password
+    rules_digest: bytes
+    lobby: Lobby
+    opened_by: str = ""  # an IP address
+    roster: Roster = field(default_factory=Roster)
+    seating: Seating = field(default_factory=Seating)
+    match: Match | None = None
+    matches: int = 0  # that have begun
+    rematch_ticks: int | None = None  # for which a rematch waits for those yet to see the end
+
+    def __post_init__(self) -> None:
+        self.closed = self.journal_failing = False
+        self._ticks = self._empty_s = 0
         self._broadcast_at = -BROADCAST_S
-        self._occupied_at: float | None = None
 
-    def resume(self, saved: SavedMatch) -> None:
-        self._lobby.configure(saved.header.bot_level, saved.header.sync)
-        self._seating.spectators = saved.seating.spectators
-        persistence.restore(self._open_match(saved.header), saved)
-        self._save()
+    def attach(self, deps: RelayDeps, journals: JournalQueue, journal: Journal) -> None:
+        """Called once, before anything else."""
+        self._deps, self._journals, self.journal = deps, journals, journal
+        if self.match:
+            self._attach_match(self.match)
+
+    def save(self) -> None:
+        """Journal the room if it has changed. That is written before anyone is told."""
+        if not self.closed:
+            self.journal.save_room(encode(self))
+
+    def on_journal_status(self, error: OSError | None) -> None:
+        self.journal_failing = error is not None
+        if error:
+            log.error("room %r goes on without its journal: %s", self.name, error.strerror)
+        else:
+            log.info("room %r: its journal has caught up", self.name)
+        if self.match:
+            kind = NoticeKind.JOURNAL_FAILED if error else NoticeKind.JOURNAL_RECOVERED
+            self.roster.broadcast(Notice(kind))
 
     @property
     def phase(self) -> RoomPhase:
@@ -87,38 +106,46 @@ class Room:
         owner = self.roster.owner
         players, locked = len(self.roster.players), bool(self.key_hash)
         name = owner.name if owner else ""
-        return RoomListing(self.name, name, players, self.phase, locked, self._seating.spectators)
+        return RoomListing(self.name, name, players, self.phase, locked, self.seating.spectators)
 
     # Joining and leaving
 
     def admit(self, join: Join, peer: Peer, now: float) -> Member | Refused:
-        member = self.roster.with_secret(join.secret) or self._add_newcomer(join, now)
+        member = self.roster.with_secret(join.secret) or self._add_newcomer(join)
         if isinstance(member, Refused):
             return member
         if is_ejected(member, self.match):
             return Refused(Refusal.EJECTED, EJECTED_TEXT)
+        between_matches = self.match is None or self.rematch_ticks is not None
+        if between_matches and join.returning and not (join.reconnecting or join.spectate):
+            return MATCH_IS_OVER
         # A late JOIN from a process that has since crashed opens a connection that stays silent.
         in_use = member.peer is not None and member.peer.codec.received > 0
         if join.reconnecting and in_use and member.process != join.process:
             return Refused(Refusal.REPLACED, "your seat is now played from another window")
+        backlog = list(member.backlog)
         self._disconnect(member)
-        member.peer, member.process, member.left_on_purpose = peer, join.process, False
+        if member.process != join.process:
+            member.process, member.last_line = join.process, 0
+        member.peer, member.connected, member.left_on_purpose = peer, True, False
         member.send(self._state())
-        if self.match and (join.reconnecting or self._rematch_by is None):
-            self.host.subscribe(peer, member.seat, now)
+        if self.match and (join.reconnecting or self.rematch_ticks is None):
+            self._subscribe(member, peer, now)
+        for message in backlog:
+            member.send(message)
         self._start_if_ready(now)
+        self.save()
         return member
 
-    def _add_newcomer(self, join: Join, now: float) -> Member | Refused:
-        member = self._seating.add_newcomer(join, self.match)
+    def _add_newcomer(self, join: Join) -> Member | Refused:
+        member = self.seating.add_newcomer(self.roster, join, self.match)
         if isinstance(member, Refused):
             return member
         if member.seat is not None:
-            self._want_rematch(now)
+            self._want_rematch()
             if self.roster.players == [member]:
-                self._lobby.seed = join.seed
-                self._lobby.configure(join.bot_level, join.sync)
-            self._save()
+                sync = join.sync or self.lobby.sync
+                self.lobby = Lobby(sync, join.bot_level, join.seed, self.lobby.revision)
         member.ready_with = join.players
         log.info("room %r: %r joined", self.name, member.name)
         self.roster.broadcast(Notice(NoticeKind.JOINED, member.name))
@@ -136,9 +163,11 @@ class Room:
         if on_purpose or not self.match:
             self.roster.broadcast(Notice(NoticeKind.LEFT, member.name))
         self._start_if_ready(now)
+        self.save()
 
     def _disconnect(self, member: Member) -> None:
-        self.roster.changed = True
+        self.roster.changed, member.connected = True, False
+        member.backlog.clear()
         if member.peer:
             if self.match and member.peer in self.match.subscribers:
                 self.match.subscribers.remove(member.peer)
@@ -150,6 +179,7 @@ class Room:
             self._disconnect(member)
         if self.match:
             self.match.close()
+        self.journal.discard()
         self.closed = True
         log.info("room %r closed", self.name)
 
@@ -159,14 +189,17 @@ class Room:
         """Called every 1/15 s. True to have `repeat` called before the next tick."""
         if match := self.match:
             self.host.tick(now)
-            if self._rematch_by is not None and (now >= self._rematch_by or match.seen_by_all()):
-                self._back_to_lobby(match, now)
-        if self.roster.changed and now - self._broadcast_at >= BROADCAST_S:
-            self._save()
-            self._broadcast_state(now)
+            if self.rematch_ticks is not None:
+                self.rematch_ticks -= 1
+                if self.rematch_ticks <= 0 or match.seen_by_all():
+                    self._back_to_lobby(match, now)
         self._ticks += 1
         if self._ticks % TICK_RATE == 0:
             self._each_second(now)
+        if self.roster.changed:
+            self.save()
+            if now - self._broadcast_at >= BROADCAST_S:
+                self._broadcast_state(now)
         return self.match is not None and self.host.send(now, 0)
 
     def repeat(self, now: float, number: int) -> bool:
@@ -175,7 +208,9 @@ class Room:
     def _each_second(self, now: float) -> None:
         for member in list(self.roster):
             peer = member.peer
-            if peer and (now - peer.heard_at > PEER_TIMEOUT_S or peer.channel.broken):
+            # A member who is connected and has no peer was last heard before the relay restarted.
+            silent_s = now - peer.heard_at if peer else self._ticks / TICK_RATE
+            if member.connected and (silent_s > PEER_TIMEOUT_S or (peer and peer.channel.broken)):
                 self.remove(member, now, on_purpose=False)
             elif peer and is_ejected(member, self.match):
                 log.warning("room %r: %r keeps desyncing, and is ejected", self.name, member.name)
@@ -183,12 +218,16 @@ class Room:
                 self.remove(member, now, on_purpose=True)  # it asks to return, and is told why not
             elif member.update_link_status(now):
                 self.roster.changed = True
-        if self.roster.owner or self._occupied_at is None:
-            self._occupied_at = now
+        if not self.match and self.journal.room_records > MAX_LOBBY_RECORDS:
+            self._replace_journal()
+        self.save()
+        if self._ticks % KEEP_ALIVE_TICKS == 0:
+            self.journal.keep_alive()
+        self._empty_s = 0 if self.roster.owner else self._empty_s + 1
         if self.phase is RoomPhase.PLAYING:
-            if now - self._occupied_at > persistence.ABANDON_S:
+            if self._empty_s > ABANDON_S:
                 self.close()
-        elif not any(member.peer for member in self.roster):
+        elif not any(member.connected for member in self.roster):
             self.close()
 
     # Messages
@@ -198,8 +237,10 @@ class Room:
             case _ if isinstance(message, _FOR_THE_MATCH):
                 if self.match and member.seat is not None:
                     self.match.on_message(member, message, now)
+                if type(message) is m.StateHash:
+                    return  # nearly every message is one, and what it changes is saved each second
             case m.Pick() if not self.match and member.seat is not None:
-                self._lobby.pick(member, message)
+                self.lobby.pick(self.roster, member, message)
                 self._start_if_ready(now)
             case m.Say() | m.MapPing() if member.chat_budget.take(now):
                 chat.forward(self.roster, member, message, self.phase is RoomPhase.PLAYING)
@@ -208,12 +249,13 @@ class Room:
             case m.Kick() if member is self.roster.owner and message.member != member.id:
                 self._kick(message.member, now)
             case m.Rematch() if member.seat is not None:
-                self._want_rematch(now)
+                self._want_rematch()
+        self.save()
 
     def _configure(self, wanted: m.Configure, now: float) -> None:
         if not self.match:
-            self._lobby.configure(wanted.bot_level, wanted.sync)
-        self._seating.spectators, self.roster.changed = wanted.spectators, True
+            self.lobby.configure(self.roster, wanted)
+        self.seating.spectators, self.roster.changed = wanted.spectators, True
         if not wanted.spectators:
             for spectator in [member for member in self.roster if member.seat is None]:
                 self.remove(spectator, now, on_purpose=True)
@@ -222,19 +264,29 @@ class Room:
         """Nobody loses a seat in the middle of a match."""
         for member in list(self.roster):
             if member.id == member_id and (not self.match or member.seat is None):
-                self._seating.kicked.append(member.secret_hash)
+                self.seating.kick(member)
                 self.remove(member, now, on_purpose=True)
 
     def _state(self) -> m.RoomState:
-        match, owner, lobby = self.match, self.roster.owner, self._lobby
+        match, owner, lobby = self.match, self.roster.owner, self.lobby
         members = tuple(
             p.info(match.frames.present[p.seat] if match and p.seat is not None else True)
             for p in self.roster
         )
-        paused_by = match.pauses.by.name if match and match.pauses.by else ""
-        options = lobby.bot_level, self._seating.spectators, bool(self.key_hash)
-        head = self.name, self.phase, members, owner.id if owner else 0
-        return m.RoomState(*head, *options, paused_by, lobby.sync)
+        return m.RoomState(
+            name=self.name,
+            phase=self.phase,
+            members=members,
+            owner=owner.id if owner else 0,
+            bot_level=lobby.bot_level,
+            spectators=self.seating.spectators,
+            locked=bool(self.key_hash),
+            sync=lobby.sync,
+            revision=lobby.revision,
+            pause=match.pauses.info(self.roster) if match else None,
+            names=tuple(match.names) if match else (),
+            log_full=match is not None and match.log_full,
+        )
 
     def _broadcast_state(self, now: float) -> None:
         self.roster.broadcast(self._state())
@@ -243,42 +295,54 @@ class Room:
     # Matches
 
     def _start_if_ready(self, now: float) -> None:
-        if self.match or not self._lobby.ready():
+        if self.match or not all_ready(players := self.roster.players):
             return
-        header = self._lobby.make_header(self.rules_digest, self._deps.random_bytes)
-        self._matches += 1
-        self._open_match(header).journal.create()
-        self._save()
-        players = len(self.roster.players)
-        log.info("room %r: a match of %d players begins, %s", self.name, players, header.sync)
+        header = self.lobby.make_header(self.roster, self.rules_digest, self._deps.random_bytes)
+        self.matches += 1
+        self.match = Match(header, self.matches % 256, [seat.name for seat in header.seats])
+        self._attach_match(self.match)
+        self.save()
+        log.info("room %r: a match of %d players begins, %s", self.name, len(players), header.sync)
         self._broadcast_state(now)
         for member in self.roster:
             if member.peer:
-                self.host.subscribe(member.peer, member.seat, now)
+                self._subscribe(member, member.peer, now)
 
-    def _open_match(self, header: Header) -> Match:
-        referee = RefereeSession(self._deps.referee, self.name, header)
-        journal = Journal(header, self._deps.journal_writes)
-        match = self.match = Match(header, self._matches % 256, self.roster, referee, journal)
-        self.host = OptimisticHost(match) if header.sync == "optimistic" else TurnBasedHost(match)
-        return match
+    def _attach_match(self, match: Match) -> None:
+        referee = RefereeSession(self._deps.referee, self.name, match.header)
+        match.attach(self.roster, referee, self.journal)
+        optimistic = match.header.sync == "optimistic"
+        self.host: MatchHost = OptimisticHost(match) if optimistic else TurnBasedHost(match)
 
-    def _save(self) -> None:
-        if self.match:
-            persistence.save(self.match, self.key_hash, self._seating.spectators)
+    def _subscribe(self, member: Member, peer: Peer, now: float) -> None:
+        self.host.subscribe(peer, member.seat, now)
+        if self.journal_failing:
+            member.send(Notice(NoticeKind.JOURNAL_FAILED))
 
-    def _want_rematch(self, now: float) -> None:
-        if self.phase is RoomPhase.ENDED and self._rematch_by is None:
-            self._rematch_by = now + REMATCH_WAIT_S
+    def _want_rematch(self) -> None:
+        if self.phase is RoomPhase.ENDED and self.rematch_ticks is None:
+            self.rematch_ticks = REMATCH_WAIT_TICKS
             for member in self.roster:
-                member.ready, member.ready_with = False, 0
+                member.ready, member.ready_with, member.latecomer = False, 0, False
 
     def _back_to_lobby(self, match: Match, now: float) -> None:
         match.close()
         del self.host
-        self.match, self._rematch_by, self._lobby.seed, self.roster.changed = None, None, None, True
+        self.match, self.rematch_ticks, self.lobby.seed, self.roster.changed = (
+            None,
+            None,
+            None,
+            True,
+        )
         self.roster.remove_disconnected()
         for member in self.roster:
-            assert member.peer
-            member.peer.match_number = NO_MATCH
+            if member.peer:
+                member.peer.match_number = NO_MATCH
+        self._replace_journal()
         self._start_if_ready(now)
+
+    def _replace_journal(self) -> None:
+        """A journal holds one match at most, whose replays are with the players once it is over."""
+        self.journal.discard()
+        self.journal, self.journal_failing = self._journals.new_journal(), False
+        self.save()

@@ -1,6 +1,6 @@
 """Seating: whether a newcomer may play or watch, and in which seat."""
 
-from collections import deque
+from msgspec import Struct, field
 
 from game.protocol.handshake import Join, Refusal, Refused
 from game.protocol.limits import plain_text
@@ -9,19 +9,21 @@ from server.match.match import Match
 from server.session.roster import Member, Roster, fingerprint
 
 MAX_SPECTATORS = 10
+MAX_KICKED = 64  # that are remembered
+MATCH_IS_OVER = Refused(Refusal.NO_ROOM, "that match is over")
 
 
-class Seating:
+class Seating(Struct):
     """Gives out one room's seats, and remembers who was kicked."""
 
-    def __init__(self, room: str, roster: Roster) -> None:
-        self.spectators = True  # are allowed
-        self.kicked: deque[bytes] = deque(maxlen=64)  # hashes of seat secrets
-        self._room, self._roster = room, roster
+    spectators: bool = True  # are allowed
+    kicked: list[bytes] = field(default_factory=list)  # hashes of seat secrets
 
-    def add_newcomer(self, join: Join, match: Match | None) -> Member | Refused:
-        roster, room = self._roster, f"room {self._room!r}"
-        seat, hero = None, join.hero
+    def kick(self, member: Member) -> None:
+        self.kicked = [*self.kicked, member.secret_hash][-MAX_KICKED:]
+
+    def add_newcomer(self, roster: Roster, join: Join, match: Match | None) -> Member | Refused:
+        room, seat = f"room {join.room!r}", None
         if fingerprint(join.secret) in self.kicked:
             return Refused(Refusal.KICKED, "the room's owner removed you")
         if join.spectate:
@@ -30,26 +32,28 @@ class Seating:
             if len(roster.members) - len(roster.players) >= MAX_SPECTATORS:
                 return Refused(Refusal.FULL, f"{room} has no place for another spectator")
         elif join.returning:
-            return Refused(Refusal.NO_ROOM, "that match is over")
-        elif (seat := self._free_seat(match)) is None:
+            return MATCH_IS_OVER
+        elif (seat := _free_seat(roster, match)) is None:
             return Refused(Refusal.FULL, f"{room} is full: all {SEATS} seats are taken")
-        elif match and not match.over:
-            hero = match.header.seats[seat].hero
-        return roster.add(plain_text(join.name), fingerprint(join.secret), seat, hero)
-
-    def _free_seat(self, match: Match | None) -> int | None:
-        """A free one, or else one that began with a bot and that a latecomer has left again."""
-        roster = self._roster
-        if match and match.over:
-            roster.remove_disconnected()
-        if match and roster.free_seat() is None:
-            bots = [seat for seat, began in enumerate(match.header.seats) if not began.name]
-            left = (p for p in roster if p.seat in bots and p.left_on_purpose)
-            if latecomer := next((p for p in left if not is_ejected(p, match)), None):
-                roster.members.remove(latecomer)
-        return roster.free_seat()
+        member = roster.add(plain_text(join.name), fingerprint(join.secret), seat, join.hero)
+        if match and not match.over and seat is not None:
+            member.hero, member.latecomer = match.header.seats[seat].hero, True
+            match.names[seat] = member.name
+        return member
 
 
 def is_ejected(member: Member, match: Match | None) -> bool:
     """A bot has the hero for the rest of the match, after too many desyncs."""
-    return match is not None and member.seat in match.desyncs.ejected and not match.over
+    return match is not None and member.seat in match.desync_history.ejected and not match.over
+
+
+def _free_seat(roster: Roster, match: Match | None) -> int | None:
+    """A free one, or else one that began with a bot and that a latecomer has left again."""
+    if match and match.over:
+        roster.remove_disconnected()
+    if match and roster.free_seat() is None:
+        bots = {seat for seat, began in enumerate(match.header.seats) if not began.name}
+        playable = bots - match.forfeited - match.desync_history.ejected
+        if left := next((p for p in roster if p.seat in playable and p.left_on_purpose), None):
+            roster.members.remove(left)
+    return roster.free_seat()

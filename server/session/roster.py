@@ -2,11 +2,13 @@
 
 import hashlib
 import itertools
+from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from game.protocol.limits import MAX_NAME, name_key
-from game.protocol.messages import MemberInfo, ToClient
+from msgspec import Struct, field
+
+from game.protocol.limits import MAX_NAME, Name, Seat, name_key
+from game.protocol.messages import MemberInfo, RoomState, ToClient
 from game.version import SEATS, TEAM_SIZE
 from server.session.peer import Peer
 from server.session.token_bucket import TokenBucket
@@ -21,23 +23,28 @@ def fingerprint(secret: bytes) -> bytes:
     return hashlib.blake2b(secret, digest_size=16).digest() if secret else b""
 
 
-@dataclass(slots=True, eq=False)
-class Member:
+class Member(Struct, dict=True, eq=False):
     """A player or spectator in a room. A player stays a member while disconnected from a match."""
 
     id: int
-    name: str
+    name: Name
     secret_hash: bytes
-    seat: int | None
+    seat: Seat | None
     hero: str
     ready: bool = False
     ready_with: int = 0  # ready anyway once so many are seated
-    peer: Peer | None = None
-    process: bytes = b""
+    connected: bool = False  # after a restart of the relay, it is expected to connect again
     left_on_purpose: bool = False
-    chat_budget: TokenBucket = field(default_factory=lambda: TokenBucket(per_s=1, burst=8))
-    shown_rtt_ms: int = 0
-    lagging: bool = False
+    process: bytes = b""
+    last_line: int = 0  # the number of that process's latest line of chat
+    latecomer: bool = False  # who has yet to take the bot's hero
+
+    def __post_init__(self) -> None:
+        self.peer: Peer | None = None
+        self.backlog: deque[ToClient] = deque(maxlen=64)  # until it has connected again
+        self.chat_budget = TokenBucket(per_s=1, burst=8)
+        self.pause_budget = TokenBucket(per_s=1, burst=8)
+        self.shown_rtt_ms, self.lagging = 0, False
 
     @property
     def team(self) -> int | None:
@@ -46,6 +53,8 @@ class Member:
     def send(self, message: ToClient) -> None:
         if self.peer:
             self.peer.send(message)
+        elif self.connected and not isinstance(message, RoomState):
+            self.backlog.append(message)
 
     def update_link_status(self, now: float) -> bool:
         """Update what the others see of this link. True if it changed enough to tell them."""
@@ -67,13 +76,14 @@ class Member:
         return MemberInfo(self.id, self.name, self.seat, self.hero, self.ready, present, *link)
 
 
-class Roster:
+class Roster(Struct, dict=True, eq=False):
     """A room's members, and the way to send a message to all of them."""
 
-    def __init__(self) -> None:
-        self.members: list[Member] = []  # in the order that they came
+    members: list[Member] = field(default_factory=list)  # in the order that they came
+    last_id: int = 0
+
+    def __post_init__(self) -> None:
         self.changed = False  # something in the room's state has yet to be broadcast
-        self._last_id = 0
 
     def __iter__(self) -> Iterator[Member]:
         return iter(self.members)
@@ -85,7 +95,7 @@ class Roster:
     @property
     def owner(self) -> Member | None:
         """The earliest player who is still connected."""
-        return next((it for it in self.members if it.peer and it.seat is not None), None)
+        return next((it for it in self.members if it.connected and it.seat is not None), None)
 
     def with_secret(self, secret: bytes) -> Member | None:
         wanted = fingerprint(secret)
@@ -103,11 +113,11 @@ class Roster:
         return seats[0] if seats else None
 
     def remove_disconnected(self) -> None:
-        self.members[:] = [member for member in self.members if member.peer]
+        self.members[:] = [member for member in self.members if member.connected]
 
     def add(self, name: str, secret_hash: bytes, seat: int | None, hero: str) -> Member:
-        self._last_id += 1
-        member = Member(self._last_id, self._unique(name), secret_hash, seat, hero)
+        self.last_id += 1
+        member = Member(self.last_id, self._unique(name), secret_hash, seat, hero)
         self.members.append(member)
         return member
 

@@ -32,7 +32,9 @@ EXAMPLES = [
     messages.StateHash(15, b"h"),
     messages.Finished(9, b"h", 1),
     messages.Keyframe(450, b"k"),
-    messages.RoomState("r", messages.RoomPhase.LOBBY, (MEMBER,), 1, "normal", True, False, ""),
+    messages.RoomState(
+        "r", messages.RoomPhase.LOBBY, (MEMBER,), 1, "normal", True, False, "strict", 0
+    ),
     messages.Said("a", 4, "hi", False),
     messages.MapPinged(2, MARK),
     messages.Notice(messages.NoticeKind.DESYNC, "a"),

@@ -24,6 +24,8 @@ from game.protocol.records import Format, read_records
 from game.protocol.snapshots import pack_history, pack_snapshot
 from game.replay.format import StoredState, pack
 from game.version import LOGIC_VERSION
+from tests.network import start_match
+from tools.simnet.network import VirtualNetwork
 
 TESTS = Path(__file__).parents[1]
 HASH, SECRET, PROCESS = b"h" * 16, b"s" * 16, b"p" * 16
@@ -50,8 +52,7 @@ HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict"}
 MEMBER = m.MemberInfo(4, "小明", 5, "wren", True, False, 38, False)
 MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False]
 
-# Each message, and its array on the wire. The first element is the tag. A class that has been
-# renamed keeps the tag that it was released with.
+# Each message, and its array on the wire. The first element is the tag.
 # fmt: off
 MESSAGES = [
     (
@@ -62,35 +63,36 @@ MESSAGES = [
     ),
     (handshake.Welcome(3), ["Welcome", 3]),
     (handshake.Refused(handshake.Refusal.NO_ROOM, "gone"), ["Refused", "no_room", "gone"]),
-    (m.Pick(1, "wren", True), ["Pick", 1, "wren", True]),
+    (m.Pick(1, "wren", True), ["Pick", 1, "wren", True, 0]),
     (m.Configure("easy", False), ["Configure", "easy", False, None]),
     (m.Kick(4), ["Kick", 4]),
-    (m.Say("中路 mid", True), ["Say", "中路 mid", True]),
-    (m.MapPing(64_000, 128_000, "danger"), ["Mark", 64_000, 128_000, "danger"]),
+    (m.Say("中路 mid", True), ["Say", "中路 mid", True, 0]),
+    (m.MapPing(64_000, 128_000, "danger"), ["MapPing", 64_000, 128_000, "danger"]),
     (m.Pause(True), ["Pause", True]),
     (m.Rematch(), ["Rematch"]),
     (m.StateHash(15, HASH), ["StateHash", 15, HASH]),
     (m.Finished(9000, HASH, 1), ["Finished", 9000, HASH, 1]),
     (m.Keyframe(450, b"zlib"), ["Keyframe", 450, b"zlib"]),
     (m.Snapshot(45, b"zlib"), ["Snapshot", 45, b"zlib"]),
-    (m.SnapshotHistory(45, b"zlib"), ["Trail", 45, b"zlib"]),
-    (m.ResyncDone(45), ["Healed", 45]),
+    (m.SnapshotHistory(45, b"zlib"), ["SnapshotHistory", 45, b"zlib"]),
+    (m.ResyncDone(45), ["ResyncDone", 45]),
     (
-        m.RoomState("main", m.RoomPhase.PLAYING, (MEMBER,), 4, "easy", True, False, "Ann"),
-        ["RoomState", "main", "playing", [MEMBER_ARRAY], 4, "easy", True, False, "Ann",
-         "optimistic"],
+        m.RoomState("main", m.RoomPhase.PLAYING, (MEMBER,), 4, "easy", True, False, "strict", 2,
+                    m.PauseInfo("Ann", 110, 0, 3), ("Ann", "")),
+        ["RoomState", "main", "playing", [MEMBER_ARRAY], 4, "easy", True, False, "strict", 2,
+         ["Ann", 110, 0, 3], ["Ann", ""], False],
     ),
     (m.Said("Ann", None, "gg", False), ["Said", "Ann", None, "gg", False]),
-    (m.MapPinged(9, m.MapPing(1, 2, "help")), ["Marked", 9, ["Mark", 1, 2, "help"]]),
-    (m.Notice(m.NoticeKind.RESYNCED, "Ann"), ["Notice", "healed", "Ann"]),
+    (m.MapPinged(9, m.MapPing(1, 2, "help")), ["MapPinged", 9, ["MapPing", 1, 2, "help"]]),
+    (m.Notice(m.NoticeKind.RESYNCED, "Ann"), ["Notice", "resynced", "Ann"]),
     (
         m.MatchStart(HEADER, 2, 5, 500, 900, 12, (300,), m.KeyframeOffer(450, 800, 4000, HASH)),
-        ["Begin", HEADER_MAP, 2, 5, 500, 900, 12, [300], [450, 800, 4000, HASH]],
+        ["MatchStart", HEADER_MAP, 2, 5, 500, 900, 12, [300], [450, 800, 4000, HASH]],
     ),
     (m.KeyframeWanted(450), ["KeyframeWanted", 450]),
     (m.SnapshotWanted(45), ["SnapshotWanted", 45]),
-    (m.HistoryWanted(45, 30), ["TrailWanted", 45, 30]),
-    (m.Resync(45, 80, HASH, b"zlib"), ["Heal", 45, 80, HASH, b"zlib"]),
+    (m.HistoryWanted(45, 30), ["HistoryWanted", 45, 30]),
+    (m.Resync(45, 80, HASH, b"zlib"), ["Resync", 45, 80, HASH, b"zlib"]),
 ]
 # fmt: on
 
@@ -139,8 +141,8 @@ def played():
 def test_a_snapshot(played):
     world, snapshots = played
     state = unpack_snapshot(zlib.decompress(pack_snapshot(snapshots[300])))
-    tick, dice, next_id, winner, teams, heroes, structures, monsters, minions, *_ = state
-    assert (tick, dice, next_id, winner) == (300, world.rng, world.next_id, None)
+    tick, rng, next_id, winner, teams, heroes, structures, monsters, minions, *_ = state
+    assert (tick, rng, next_id, winner) == (300, world.rng, world.next_id, None)
     assert [team[2] for team in teams] == [team.vision for team in world.teams]
     assert minions
     for arrays, units in (
@@ -180,6 +182,22 @@ def test_packed_rules():
     assert list(files["heroes"]) == list(rules.heroes)
     prices = {key: item["price"] for key, item in files["items"].items()}
     assert prices == {key: item.price for key, item in rules.items.items()}
+
+
+def test_a_journal(tmp_path, monkeypatch):
+    monkeypatch.setattr("server.match.match.CHECKPOINT_TICKS", 15)
+    network = VirtualNetwork(home=tmp_path)
+    start_match(network, 1)
+    network.run(1.5)
+    network.kill_relay()
+    data = next(tmp_path.rglob("*.journal")).read_bytes()
+    found = read_records(data, Format("journal", b"Lanestep journal\n", 2)).records
+    last = dict(found)
+    opening, checkpoint = msgpack.unpackb(last[1]), msgpack.unpackb(last[4][8:])
+    assert (opening["logic_version"], opening["journal_id"]) == (LOGIC_VERSION, last[4][:8])
+    assert checkpoint["frames"] == b"".join([frame for kind, frame in found if kind == 2][:15])
+    for room in (last[3], checkpoint["room"]):
+        assert msgpack.unpackb(room)["match"]["names"][0] == "p0"
 
 
 # The released fixtures

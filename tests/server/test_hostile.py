@@ -209,7 +209,7 @@ def test_no_file_is_named_after_a_room_or_a_player(tmp_path):
     network.run(1)
     network.kill_relay()
     files = [path.relative_to(tmp_path) for path in tmp_path.rglob("*.*")]
-    assert [path.parent.as_posix() for path in files] == ["journals/port-15151"] * 2
+    assert [path.parent.as_posix() for path in files] == ["journals/port-15151"]
     assert not any(word in str(files) for word in ("Ann", "CON"))
 
 
@@ -280,4 +280,4 @@ def test_a_real_relay_plays_on_through_garbage_and_logs_no_secret(tmp_path):
         log = server.stderr.read()
     assert "Traceback" not in log
     assert "sesame" not in log
-    assert not any(b"sesame" in path.read_bytes() for path in tmp_path.rglob("*.*"))
+    assert not any(b"sesame" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())

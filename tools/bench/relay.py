@@ -23,8 +23,8 @@ from server.io.loop import BATCH
 from server.io.sockets import allow_many_files, open_sockets
 from server.io.status import counted_percentile
 from tools.bench.support.bare_loop import bare_loop_cores
+from tools.bench.support.late_relay import measure_late
 from tools.bench.support.load_generator import LoadGenerator
-from tools.bench.support.relay_memory import memory_mb
 from tools.output import AsJson, show, with_progress
 
 ROOMS_PER_SOCKET = 50  # the relay goes by tokens, and fewer sockets leave the players more CPU
@@ -160,14 +160,14 @@ def relay(
     ] = None,
     seconds: Annotated[int, typer.Option(min=1, max=600, help="Of steady load each.")] = 35,
     memory: Annotated[
-        bool, typer.Option("--memory", help="Measure memory at minute 20 instead. It is slow.")
+        bool, typer.Option("--memory", help="Memory and a restart at minute 20 instead. Slow.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """CPU and punctuality of the real server, with journals, beside a bare socket loop."""
     sizes = sorted(rooms or (5, 50, 500))
     if memory:
-        figures = {"rooms": sizes[-1], "minute": 20, "memory_mb": memory_mb(sizes[-1], 20)}
+        figures = measure_late(sizes[-1], 20)
         print(json.dumps(figures) if as_json else ", ".join(f"{k} {v}" for k, v in figures.items()))
         return
     allow_many_files()

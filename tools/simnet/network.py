@@ -147,6 +147,7 @@ class VirtualNetwork(VirtualClock):
         home: Path | None = None,
         limits: Limits | None = None,
         referee: RefereeMode = RefereeMode.OFF,
+        address: str = "",
     ):
         """With a `home` the relay keeps journals there, and can be killed and started again."""
         super().__init__()
@@ -156,7 +157,7 @@ class VirtualNetwork(VirtualClock):
         self.referee: VirtualReferee | None = None
         self.relay_clock_jump_s = 0.0
         self.taps: list[Callable[[bytes, Address, bool], None]] = []  # data, client, whether up
-        self._home, self._limits = home, limits or Limits()
+        self._home, self._address, self._limits = home, address, limits or Limits()
         self._referee_mode = referee
         self._store: JournalStore | None = None
         self._hosts = itertools.count(1)
@@ -164,7 +165,7 @@ class VirtualNetwork(VirtualClock):
         self.start_relay()
 
     def start_relay(self) -> None:
-        self._store = JournalStore(self._home, DEFAULT_PORT) if self._home else None
+        self._store = JournalStore(self._home, DEFAULT_PORT, self._address) if self._home else None
         referee_client = RefereeClient(self._referee_mode)
         if referee_client.mode is not RefereeMode.OFF:
             self.referee = VirtualReferee(referee_client, load_rules(), self._for_referee)

@@ -14,15 +14,17 @@ def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
     """Until the match or the last tick is over, the connection fails, or a signal comes."""
     client = udp_client.client
     signals: list[int] = []
+    ready_for = None
     for request in (signal.SIGINT, signal.SIGTERM):  # noted, so that no tick is left half run
         signal.signal(request, lambda number, _: signals.append(number))
     client.connection.match_timeout_s = TIMEOUT_S
     while not (client.finished or client.phase is Phase.FAILED or signals):
         udp_client.wait()
         udp_client.pump()
-        if get_ready and (me := client.me) and me.seat is not None:
+        me, room = client.me, client.room
+        if get_ready and room and room.revision != ready_for and me and me.seat is not None:
             client.send(Pick(me.seat // TEAM_SIZE, me.hero, ready=True))
-            get_ready = False
+            ready_for = room.revision  # a change of the options takes the mark back
         if client.match and client.phase is Phase.LOBBY and not client.finished:
             client.connection.failure = (
                 "the match ended, and its room moved on, while we were cut off"

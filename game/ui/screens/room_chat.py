@@ -18,7 +18,7 @@ from game.ui.widgets import ENTER, Action
 _SIZE = 13
 _LINE_HEIGHT = 19
 _KEPT = 60
-_SHOWN_NOTICES = (NoticeKind.JOINED, NoticeKind.LEFT)
+_SHOWN_NOTICES = (NoticeKind.JOINED, NoticeKind.LEFT, NoticeKind.OPTIONS_CHANGED)
 
 
 class RoomChat:

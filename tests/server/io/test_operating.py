@@ -62,7 +62,7 @@ def test_a_room_that_is_over_leaves_nothing_in_memory_or_on_disk(tmp_path):
     network = VirtualNetwork(home=tmp_path)
     for node in start_match(network, 2):
         node.leave()
-    match = weakref.ref(relay_match(network))
+    match = weakref.ref(relay_match(network).desyncs)
     network.run(610)
     gc.collect()
     assert (match(), network.relay.sessions, list(tmp_path.rglob("*.*"))) == (None, {}, [])

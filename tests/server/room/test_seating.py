@@ -1,17 +1,17 @@
 """Seats and rooms around the edges of a match."""
 
-import errno
-
 import pytest
 
 from game.client.client import Phase
 from game.client.link_model import Conditions
-from game.io.files import AppendOnlyFile
 from game.logic.model.commands import Command, CommandKind
 from game.protocol import wire
-from game.protocol.messages import Configure, Pick, Rematch
+from game.protocol.log import MAX_LOG_BYTES
+from game.protocol.messages import Configure, NoticeKind, Pick, Rematch
 from server.admission import Limits
-from tests.network import enter, from_host, join, relay_match, sealed, start_match
+from tests.disk import FaultyDisk
+from tests.network import enter, from_host, join, relay_match, sealed, start_match, topics
+from tests.server.faults import notices
 from tools.simnet.network import VirtualNetwork
 
 
@@ -131,16 +131,14 @@ def test_forbidding_spectators_outlives_the_relay(tmp_path):
     network.kill_relay()
 
 
-def test_a_match_whose_journal_failed_once_is_not_brought_back_after_its_end(
-    hasty, tmp_path, monkeypatch
-):
-    def full(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    network = VirtualNetwork(home=tmp_path)
-    (ann,) = start_match(network, 1)
-    monkeypatch.setattr(AppendOnlyFile, "append", full)
-    surrender(network, ann)
+def test_a_room_that_closed_while_its_disk_was_read_only_leaves_no_journal(tmp_path, monkeypatch):
+    network, disk = VirtualNetwork(home=tmp_path), FaultyDisk(monkeypatch, tmp_path)
+    ann = enter(network, "Ann")
+    disk.fault = "read-only"
+    ann.leave()
+    network.run(2)
+    disk.fault = None
+    network.run(1)
     assert not list(tmp_path.rglob("*.journal"))
     network.kill_relay()
 
@@ -175,3 +173,51 @@ def test_a_late_joiner_stops_on_its_last_tick_wherever_the_keyframe_is(last_tick
     late.client.last_tick = last_tick
     network.run(2)
     assert late.client.match.world.tick == last_tick
+
+
+def test_a_latecomer_is_announced_as_one_and_every_screen_gets_the_name(hasty):
+    network = VirtualNetwork()
+    ann, bob = start_match(network, 2)
+    notices(ann)
+    late = enter(network, "Late")
+    network.run(1)
+    assert notices(ann) == [(NoticeKind.JOINED, "Late"), (NoticeKind.TOOK_OVER, "Late")]
+    surrender(network, bob)
+    network.run(1)
+    late.leave()
+    network.run(1)
+    assert ann.client.names == bob.client.names == late.client.names
+    assert ann.client.names[late.client.match.seat] == "Late"
+
+
+def test_returning_to_a_match_that_is_over_never_leads_to_another_lobby(hasty):
+    network = VirtualNetwork()
+    ann, bob, cat = start_match(network, 3)
+    cat.dead = True
+    surrender(network, bob)
+    ann.client.send(Rematch())
+    network.run(11)
+    assert enter(network, "p2", returning=True).client.failure == "that match is over"
+
+
+def test_a_change_of_options_takes_the_guests_ready_marks_away_and_says_so():
+    network = VirtualNetwork()
+    ann, bob = enter(network, "Ann"), enter(network, "Bob")
+    bob.client.send(Pick(1, "wren", True))
+    network.run(1)
+    ann.client.send(Configure("hard", True))
+    bob.client.send(Pick(1, "wren", True))  # it crosses the change on its way
+    ann.pump()
+    network.run(1)
+    assert (bob.client.me.ready, topics(bob)[-1]) == (False, NoticeKind.OPTIONS_CHANGED)
+    bob.client.send(Pick(1, "wren", True))
+    network.run(1)
+    assert bob.client.me.ready
+
+
+def test_everyone_is_told_when_the_log_reaches_its_limit(monkeypatch):
+    monkeypatch.setattr("server.match.match.LOG_RESERVE_BYTES", MAX_LOG_BYTES - 50)
+    network = VirtualNetwork()
+    nodes = start_match(network, 2)
+    network.run(8)
+    assert all("its log reached the limit" in node.client.failure for node in nodes)

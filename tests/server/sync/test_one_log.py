@@ -131,7 +131,7 @@ def test_a_long_pause_times_nobody_out(sync):
     network.run(10)
     assert (bob.client.match.world.tick, bob.client.waiting_for) == (tick, ())
     ann.client.send(Pause(False))
-    network.run(1)
+    network.run(4)  # with the countdown
     assert tick < bob.client.match.world.tick < tick + 18
     assert not {NoticeKind.ABSENT, NoticeKind.WITHHELD_REVEAL} & set(topics(bob))
     assert len(settle(network, [ann, bob])) == 1

@@ -3,7 +3,7 @@ import pytest
 from game.client.client import Phase
 from game.client.link_model import Conditions
 from game.logic.model.commands import Command, CommandKind, decode
-from game.protocol.messages import NoticeKind, Pause
+from game.protocol.messages import NoticeKind, Pause, PauseInfo
 from server.log.frame_log import COMMANDS_PER_FRAME
 from tests.network import (
     commands_in,
@@ -140,22 +140,36 @@ class TestPauses:
         network.run(1)
         tick = bob.client.match.world.tick
         network.run(20)
-        assert (bob.client.room.paused_by, bob.client.match.world.tick) == ("p0", tick)
+        assert (bob.client.room.pause.by, bob.client.match.world.tick) == ("p0", tick)
         assert not bob.client.issue(Command(CommandKind.STOP))
         assert not bob.client.reconnecting
         ann.client.send(Pause(False))
-        network.run(2)
+        network.run(5)
         assert bob.client.match.world.tick > tick + 20
         assert presence_in(relay_match(network).frames.data, 5) == []
 
-    def test_others_may_resume_only_after_five_seconds(self, network):
+    def test_others_may_resume_only_after_five_seconds_and_are_told_so(self, network):
         ann, bob = start_match(network, 2)
         ann.client.send(Pause(True))
-        for wait_s, still_paused in ((1, True), (4, False)):
+        for wait_s, told in ((1, NoticeKind.TOO_SOON_TO_RESUME), (4, NoticeKind.RESUMED)):
             network.run(wait_s)
             bob.client.send(Pause(False))
+            network.run(0.5)
+            assert topics(bob)[-1] is told
+
+    def test_a_pause_shows_its_timers_and_ends_with_a_countdown(self, network):
+        ann, bob = start_match(network, 2)
+        ann.client.send(Pause(True))
+        network.run(2.5)
+        assert bob.client.room.pause == PauseInfo("p0", 118, 3, 0)
+        tick = bob.client.match.world.tick
+        ann.client.send(Pause(False))
+        network.run(0.5)
+        for countdown_s in (3, 2, 1):
+            assert bob.client.room.pause.countdown_s == countdown_s
+            assert bob.client.match.world.tick == tick
             network.run(1)
-            assert bob.client.paused is still_paused
+        assert (bob.client.paused, bob.client.match.world.tick > tick) == (False, True)
 
     def test_each_player_has_three_pauses_of_two_minutes(self, network):
         ann, _ = start_match(network, 2)

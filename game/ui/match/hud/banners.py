@@ -3,13 +3,16 @@
 import math
 
 from game.client.client import Client
+from game.match_time import clock_text
 from game.presentation.view import View
+from game.protocol.messages import PauseInfo
 from game.render import palette
 from game.render.palette import Colour
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
 from game.ui.view_queries import result_headline, surrendered_team
+from game.version import TICK_RATE
 
 REFUSAL_S = 1.6
 MOST_NAMED = 3  # of the players that are waited for
@@ -27,11 +30,12 @@ def draw_link_status(canvas: HudCanvas, client: Client, seated: bool) -> None:
     """Says why the match stands still, if it does."""
     box = (canvas.width / 2 - 400, 176, 800, 130)
     if client.reconnecting:
-        canvas.card(box, _paint_status, "reconnecting", "", palette.DANGER, False)
-    elif client.room and client.room.paused_by:
-        canvas.card(box, _paint_status, "paused", client.room.paused_by, palette.TRIM, seated)
+        canvas.card(box, _paint_status, "reconnecting", palette.DANGER)
+    elif client.room and (pause := client.room.pause):
+        wait_s = 0 if client.me and client.me.name == pause.by else pause.protected_s
+        canvas.card(box, _paint_pause, pause, wait_s if seated else None)
     elif client.match and client.match.catch_up.too_slow:
-        canvas.card(box, _paint_status, "too_slow", "", palette.WARNING, False)
+        canvas.card(box, _paint_status, "too_slow", palette.WARNING)
     else:
         _draw_stalls(canvas, client)
 
@@ -63,13 +67,29 @@ def _paint_strip(card: HudCanvas, words: str, colour: Colour, y: float, size: fl
     card.label(words, card.width / 2, y, size, colour, width=540)
 
 
-def _paint_status(card: HudCanvas, what: str, name: str, colour: Colour, resumable: bool) -> None:
+def _paint_status(card: HudCanvas, what: str, colour: Colour) -> None:
+    _paint_ribbon(card, card.tr(f"hud_link.{what}"), card.tr(f"hud_link.{what}_detail"), colour)
+
+
+def _paint_pause(card: HudCanvas, pause: PauseInfo, wait_s: int | None) -> None:
+    """`wait_s` is how long until this player may resume, and None for a spectator."""
+    if pause.countdown_s:
+        title = card.tr("hud_link.resuming", seconds=pause.countdown_s)
+        _paint_ribbon(card, title, card.tr("hud_link.resuming_detail"), palette.GOOD)
+        return
+    detail = card.tr("hud_link.paused_detail", name=pause.by)
+    if pause.left_s is not None:
+        detail += " " + card.tr("hud_link.pause_left", time=clock_text(pause.left_s * TICK_RATE))
+    _paint_ribbon(card, card.tr("hud_link.paused"), detail, palette.TRIM)
+    if wait_s is not None:
+        label = card.tr("hud_link.resume_in" if wait_s else "hud_menu.resume", seconds=wait_s)
+        card.button((280, 88, 240, 40), label, UiAction(UiActionKind.PAUSE), 18, lit=not wait_s)
+
+
+def _paint_ribbon(card: HudCanvas, title: str, detail: str, colour: Colour) -> None:
     card.ribbon((0, 0, card.width, 80), colour, 230)
-    card.label(card.tr(f"hud_link.{what}"), 400, 28, 26, colour)
-    card.text(card.tr(f"hud_link.{what}_detail", name=name), 400, 59, 15, align=CENTRE)
-    if resumable:
-        label = card.tr("hud_menu.resume")
-        card.button((300, 88, 200, 40), label, UiAction(UiActionKind.PAUSE), 18, lit=True)
+    card.label(title, 400, 28, 26, colour)
+    card.text(detail, 400, 59, 15, align=CENTRE)
 
 
 def draw_outcome(canvas: HudCanvas, view: View, winner: int, shown_s: float) -> None:

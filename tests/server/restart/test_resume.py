@@ -1,14 +1,10 @@
-import errno
 import os
-import shutil
 import stat
 from pathlib import Path
 
 import pytest
 
 from game.client.client import Phase
-from game.io.files import AppendOnlyFile
-from game.protocol.messages import NoticeKind
 from server.log import journal
 from tests.network import (
     commands_in,
@@ -17,16 +13,8 @@ from tests.network import (
     relay_match,
     settle,
     start_match,
-    topics,
 )
 from tools.simnet.network import VirtualNetwork
-
-
-@pytest.fixture
-def network(tmp_path):
-    network = VirtualNetwork(home=tmp_path)
-    yield network
-    network.kill_relay()
 
 
 def restart(network, down_s=3):
@@ -53,20 +41,6 @@ def test_every_match_resumes_with_no_command_lost_or_doubled(network):
             assert node.client.desyncs == 0
 
 
-def test_a_frame_is_on_disk_before_it_is_sent(network, tmp_path):
-    start_match(network, 1, autoplay=True)
-    (path,) = tmp_path.rglob("*.journal")
-    lags = []
-
-    def compare(*_):
-        on_disk = len(journal.read_records(path.read_bytes(), journal.JOURNAL).records) - 1
-        lags.append(relay_match(network).frames.tick - on_disk)
-
-    network.taps.append(compare)
-    network.run(2)
-    assert set(lags) == {0}
-
-
 def test_password_and_seats_outlive_the_relay_and_no_secret_is_on_disk(network, tmp_path):
     first, _ = start_match(network, 2, password="sesame")
     join = first.client.connection._join
@@ -78,7 +52,7 @@ def test_password_and_seats_outlive_the_relay_and_no_secret_is_on_disk(network, 
     stored = b"".join(p.read_bytes() for p in tmp_path.rglob("*.*"))
     assert not any(secret in stored for secret in (join.secret, join.room_key, b"sesame"))
     if os.name == "posix":
-        assert stat.S_IMODE(next(tmp_path.rglob("*.seating")).stat().st_mode) == 0o600
+        assert stat.S_IMODE(next(tmp_path.rglob("*.journal")).stat().st_mode) == 0o600
 
 
 def test_clients_start_over_when_a_power_cut_took_frames_that_they_had_run(network, tmp_path):
@@ -91,19 +65,6 @@ def test_clients_start_over_when_a_power_cut_took_frames_that_they_had_run(netwo
     network.run(10)
     assert len(settle(network, nodes)) == 1
     assert nodes[0].client.match.stream.log.data == relay_match(network).frames.data
-
-
-def test_a_full_disk_is_reported_and_the_match_goes_on(network, monkeypatch, caplog):
-    (node,) = start_match(network, 1)
-
-    def full(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr(AppendOnlyFile, "append", full)
-    network.run(4)
-    assert topics(node).count(NoticeKind.JOURNAL_FAILED) == 1
-    assert "No space left on device" in caplog.text
-    assert node.client.match.world.tick >= 59
 
 
 @pytest.mark.parametrize("fault", ["logic", "damage"])
@@ -134,19 +95,51 @@ def test_a_second_relay_with_the_same_home_leaves_the_firsts_matches_alone(netwo
     second.kill_relay()
 
 
-def test_a_lobby_forms_again_by_itself(network):
-    ann, bob = (enter(network, name) for name in ("Ann", "Bob"))
-    restart(network)
-    network.run(3)
-    assert (ann.client.phase, len(bob.client.room.members)) == (Phase.LOBBY, 2)
+def test_relays_at_two_addresses_with_one_port_each_resume_their_own(tmp_path):
+    for address in ("10.0.0.1", "10.0.0.2"):
+        network = VirtualNetwork(home=tmp_path, address=address)
+        start_match(network, 1, room=address)
+        network.kill_relay()
+    for address in ("10.0.0.2", "10.0.0.1"):
+        network = VirtualNetwork(home=tmp_path, address=address)
+        assert list(network.relay.rooms) == [address]
+        network.kill_relay()
 
 
-def test_a_journal_of_the_first_released_format_opens_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(journal, "LOGIC_VERSION", 1)
-    shutil.copytree(Path(__file__).with_name("fixtures"), tmp_path / "port-15151")
-    network = VirtualNetwork(home=tmp_path)
-    room = network.relay.rooms["friday"]
-    assert [(member.name, member.seat) for member in room.roster] == [("p0", 0), ("p1", 5)]
-    assert (room.match.header.seed, room.match.frames.tick) == (7, 44)
-    assert len(commands_in(room.match.frames.data, 0)) == 15
+def test_a_relay_that_was_down_for_long_lets_newcomers_open_the_room_afresh(network, tmp_path):
+    start_match(network, 1)[0].dead = True
     network.kill_relay()
+    os.utime(next(tmp_path.rglob("*.journal")), (0, 0))
+    network.start_relay()
+    assert enter(network, "Stranger").client.phase is Phase.LOBBY
+
+
+def test_a_resumed_match_still_offers_its_keyframe(network):
+    start_match(network, 2)
+    network.run(61)
+    offer = relay_match(network).keyframes.offer
+    network.kill_relay()
+    network.start_relay()
+    assert 0 < relay_match(network).keyframes.offer.tick <= offer.tick
+    watcher = enter(network, "Eye", spectate=True)
+    ticks = []
+    watcher.client.after_tick.append(lambda match: ticks.append(match.world.tick))
+    assert network.run(5, until=lambda: watcher.client.phase is Phase.LIVE)
+    assert ticks[0] > 450
+
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def test_the_released_journal_and_seating_are_kept_and_reported(tmp_path, caplog):
+    folder = tmp_path / "port-15151"
+    folder.mkdir()
+    stored = {path.name: path.read_bytes() for path in FIXTURES.glob("format-1.*")}
+    for name, data in stored.items():
+        (folder / name).write_bytes(data)
+    network = VirtualNetwork(home=tmp_path)
+    assert enter(network, "p0", room="Friday").client.phase is Phase.LOBBY
+    network.kill_relay()
+    assert {name: (folder / name).read_bytes() for name in stored} == stored
+    assert "format-1.journal is kept" in caplog.text
+    assert "played with logic version 1" in caplog.text
