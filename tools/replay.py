@@ -18,7 +18,7 @@ from game.protocol.limits import plain_text
 from game.replay import resimulate
 from game.replay.compare import compare
 from game.replay.format import Replay, load_replay
-from game.replay.store import ReplayStore
+from game.replay.store import ReplayInUse, ReplayStore
 from game.version import TEAM_SIZE
 from tools.output import AsJson, outcome_text, with_progress
 
@@ -56,10 +56,15 @@ def info(file: File, as_json: AsJson = False) -> None:
         print(f"  seat {seat}  team {seat // TEAM_SIZE}  {plain_text(hero):<12}{name}")
     logic = "the same" if resimulate.same_logic(recorded) else "another, so it cannot be verified"
     print(f"Format {recorded.version}, logic version {about.header.logic_version} ({logic})")
-    if recorded.track:
+    if recorded.track and (recorded.summary or recorded.track_ticks > recorded.last_tick):
         print("It has its track of scenes, which any later version can play.")
-    else:
+    elif recorded.track:
+        until = clock_text(recorded.track_ticks - 1)
+        print(f"It has its track of scenes up to {until}, which any later version can play.")
+    elif resimulate.same_logic(recorded):
         print("It has no track of scenes yet, so only the same logic version can play it.")
+    else:
+        print(f"It cannot be watched yet: {resimulate.how_to_finish(recorded)}.")
 
 
 @replay.command()
@@ -118,13 +123,25 @@ def finish() -> None:
     from game.replay import indexer
 
     store = ReplayStore()
-    waiting = [listing.path for listing in store.listings() if listing.awaits_track]
-    for path in with_progress(waiting, "Making tracks"):
+    unfinished = [it for it in store.listings() if it.about and not it.summary]
+    failed = 0
+    for listing in with_progress(unfinished, "Making tracks"):
+        path = listing.path
         try:
-            indexer.finish(store, path)
-            print(f"Finished {path}")
+            if listing.awaits_track:
+                indexer.finish(store, path)
+                print(f"Finished {path}")
+            elif not (recorded := load_replay(path)).track:
+                _say_skipped(f"{path}: {resimulate.how_to_finish(recorded)}")
         except LanestepError as error:
-            print(f"Skipped: {plain_text(str(error))}", file=sys.stderr)
+            _say_skipped(str(error))
+            failed += not isinstance(error, ReplayInUse)
+    if failed:
+        raise LanestepError(f"could not finish {failed} of the replays, and left those unchanged")
+
+
+def _say_skipped(cause: str) -> None:
+    print(f"Skipped: {plain_text(cause)}", file=sys.stderr)
 
 
 def _load(file: Path) -> Replay:
@@ -140,10 +157,9 @@ def _open_everything(recorded: Replay, file: Path) -> None:
     from game.replay.track import OpenChunk
 
     with _naming(file):
+        recorded.check_states()
         for chunk in recorded.track:
             OpenChunk(chunk)
-        for tick in recorded.states:
-            recorded.state(tick)
 
 
 @contextlib.contextmanager

@@ -55,7 +55,10 @@ def _play_into(path: Path, rules: Rules, seed: int, ticks: int | None) -> World:
     if path.is_dir() or not path.parent.is_dir():
         raise LanestepError(f"cannot record to {path}: name a file in a folder")
     world, replay = record_match(rules, seed, ticks)
-    path.write_bytes(stored.pack_replay(with_track(replay)))
+    try:
+        stored.save_replay(path, with_track(replay))
+    except OSError as error:
+        raise LanestepError(f"cannot record to {path}: {error.strerror}") from None
     return world
 
 

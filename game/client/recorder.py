@@ -29,6 +29,8 @@ class Recorder:
         self._states: deque[tuple[int, bytes]] = deque()
         self._histories_left = DESYNC_HISTORIES
         self._write_at = 0.0
+        self._state_count = len(replay.states)
+        self._state_bytes = sum(len(replay.state(tick)) for tick in replay.states)
         match.stream.log.put(0, replay.log)  # which then need not be fetched again
         # The log fills from two places: its start, and the keyframe that we joined at.
         keyframe = match.stream.start.keyframe
@@ -39,6 +41,11 @@ class Recorder:
     def whole(self) -> bool:
         stream = self.match.stream
         return stream.log.whole_until(self._history_at) >= stream.reader.offset
+
+    def log_from(self, offset: int) -> bytes:
+        """The log from there on, as far as it has been handed out and has no gap."""
+        end = self._history_at if self._history_at < self._joined_at else self._live_at
+        return bytes(self.match.stream.log.data[offset:end])
 
     def on_tick(self) -> None:
         """Catching up is slowed by one snapshot a second only."""
@@ -82,8 +89,20 @@ class Recorder:
         self._hashes = {}
         for _ in range(min(most_states, len(self._states))):
             tick, snapshot = self._states.popleft()
-            parts.append(stored.pack(stored.StoredState(tick, zlib.compress(snapshot))))
+            parts.append(self._pack_state(tick, snapshot))
         return b"".join(parts)
+
+    def _pack_state(self, tick: int, snapshot: bytes) -> bytes:
+        """Nothing for one that would take the file past a reader's limits."""
+        self._state_count += 1
+        self._state_bytes += len(snapshot)
+        if (
+            len(snapshot) > stored.MAX_STATE_BYTES
+            or self._state_count > stored.MAX_STATES
+            or self._state_bytes > stored.MAX_ALL_STATES_BYTES
+        ):
+            return b""
+        return stored.pack(stored.StoredState(tick, zlib.compress(snapshot)))
 
 
 def new_replay(match: LockstepSimulation, room: str, unix_time: int) -> Replay:
@@ -98,6 +117,7 @@ def continued_replay(earlier: Replay, match: LockstepSimulation) -> Replay:
     start = match.stream.start
     if earlier.about.header != match.header:
         raise LanestepError("it is of another match")
+    earlier.check_states()
     log = earlier.log[: min([start.log_size, *start.resumed_sizes[earlier.about.restarts :]])]
     reader = stored.seek(log, MAX_TICKS)
     return Replay(
@@ -110,5 +130,6 @@ def continued_replay(earlier: Replay, match: LockstepSimulation) -> Replay:
             if tick <= reader.tick
         },
         {tick: state for tick, state in earlier.states.items() if tick <= reader.tick},
+        [chunk for chunk in earlier.track if chunk.last_tick <= reader.tick],
         last_tick=reader.tick,
     )

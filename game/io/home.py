@@ -15,10 +15,18 @@ def home_folder() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("lanestep", False)
 
 
+def files_in(folder: Path, pattern: str) -> list[Path]:
+    """Sorted, and none if the folder cannot be read."""
+    try:
+        return sorted(folder.glob(pattern))
+    except OSError:
+        return []
+
+
 def require_space(folder: Path) -> None:
     """Raise as a full disk would once a folder is over its limit. Only its owner may empty it."""
     size = 0
-    for path in folder.rglob("*.*"):
+    for path in files_in(folder, "**/*.*"):
         with contextlib.suppress(FileNotFoundError):  # another process has just finished with it
             size += path.stat().st_size
     if size > MAX_FOLDER_BYTES:

@@ -5,6 +5,7 @@ end; anything else raises the format's version.
 """
 
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,11 +14,12 @@ from typing import Annotated, Any, Literal, get_args
 from msgspec import Meta, Struct
 
 from game.errors import LanestepError
+from game.io.files import write_atomically
 from game.protocol.codec import Decoder, encode
 from game.protocol.compression import inflate
 from game.protocol.limits import Count, Digest, Key, Seat, Team
 from game.protocol.log import MAX_LOG_BYTES, Frame, Header, LogReader
-from game.protocol.records import Format, pack_record, read_records
+from game.protocol.records import Format, iter_records, pack_record, read_version
 from game.state_hash import state_hash
 from game.version import SEATS, TICK_RATE
 
@@ -26,8 +28,16 @@ MAX_FILE_BYTES = 64 << 20
 MAX_RULES_BYTES = 4 << 20
 MAX_STATE_BYTES = 1 << 20
 STATE_TICKS = 60 * TICK_RATE  # between two stored states, which show a desync that nobody noticed
+LIVE_CHUNK_TICKS = 4 * TICK_RATE  # while recording: shorter would not fit three hours in a file
 MAX_TICKS = 3 * 3600 * TICK_RATE
 TICK_HASH_BYTES = 4  # of each tick's state hash: enough to notice a fault, if not to resist forgery
+# These bound the time and memory that reading takes. Each comment says what three hours need.
+MAX_RECORDS = 150_000  # 80,000, at two writes a second
+MAX_STATES = 4000  # 180, and up to 450 more for each connection that has desyncs
+MAX_ALL_STATES_BYTES = 256 << 20  # a state is about 20 kB
+MAX_CHUNKS = 5000  # 2,700 while it is being recorded
+MAX_HIGHLIGHTS = 20_000  # a few hundred
+MAX_LOG_ENTRIES = 7_000_000  # 6,480,000 if ten players send all the commands that a relay takes
 
 Tick = Annotated[int, Meta(ge=0, le=MAX_TICKS)]
 
@@ -92,7 +102,7 @@ class Chunk(Struct, frozen=True, array_like=True):
 
     first_tick: Tick
     last_tick: Tick
-    moments: tuple[Highlight, ...]
+    moments: Annotated[tuple[Highlight, ...], Meta(max_length=MAX_HIGHLIGHTS)]
     packed: bytes
 
 
@@ -139,6 +149,18 @@ class Replay:
     def state(self, tick: int) -> bytes:
         return inflate(self.states[tick], MAX_STATE_BYTES, f"the state of tick {tick}")
 
+    def check_states(self) -> None:
+        """Loading leaves them compressed."""
+        size = 0
+        for tick in self.states:
+            size += len(self.state(tick))
+            _require_at_most(size, MAX_ALL_STATES_BYTES, "bytes of states")
+
+    @property
+    def track_ticks(self) -> int:
+        """How many ticks have a scene, which is also the first tick that has none."""
+        return self.track[-1].last_tick + 1 if self.track else 0
+
 
 def pack(record: ReplayRecord) -> bytes:
     return pack_record(_KINDS[type(record)], encode(record))
@@ -172,14 +194,37 @@ def load_replay(path: Path) -> Replay:
 
 def parse_records(data: bytes) -> tuple[int, list[ReplayRecord], bool]:
     """The format's version, the whole records, and whether nothing follows them."""
-    contents = read_records(data, REPLAY)
+    version, whole_size = read_version(data, REPLAY), len(REPLAY.file_header())
     records: list[ReplayRecord] = []
-    for kind, payload in contents.records:
+    counts: Counter[str] = Counter()
+    for kind, payload, end in iter_records(data, whole_size):
         record = _DECODERS[kind](payload) if kind in _DECODERS else None
         if record is None:
             raise LanestepError(f"its record {len(records) + 1}, of kind {kind}, is malformed")
         records.append(record)
-    return contents.version, records, contents.whole_size == len(data)
+        whole_size = end
+        _require_at_most(len(records), MAX_RECORDS, "records")
+        for what, count, limit in _limited_contents(record):
+            counts[what] += count
+            _require_at_most(counts[what], limit, what)
+    return version, records, whole_size == len(data)
+
+
+def _limited_contents(record: ReplayRecord) -> list[tuple[str, int, int]]:
+    """What the record holds, how many of them, and how many a whole file may hold."""
+    match record:
+        case TickHashes():
+            return [("bytes of hashes", len(record.tick_hashes), 2 * MAX_TICKS * TICK_HASH_BYTES)]
+        case StoredState():
+            return [("states", 1, MAX_STATES)]
+        case Chunk():
+            return [("chunks", 1, MAX_CHUNKS), ("highlights", len(record.moments), MAX_HIGHLIGHTS)]
+    return []
+
+
+def _require_at_most(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise LanestepError(f"it holds more than a replay's limit of {limit:,} {what}")
 
 
 def parse_replay(data: bytes) -> Replay:
@@ -194,7 +239,7 @@ def parse_replay(data: bytes) -> Replay:
     if not replay.rules:
         raise LanestepError("it is cut before the match begins")
     replay.log = _join([record for record in records if isinstance(record, Frames)])
-    frame_count = seek(replay.log, MAX_TICKS).tick
+    frame_count = _count_frames(replay.log)
     end, summary = replay.end, replay.summary
     # A player who returns and leaves again while catching up has seen more than `end` says.
     seen = max([end.tick, *replay.tick_hashes]) if end else frame_count
@@ -217,12 +262,20 @@ def _absorb(replay: Replay, record: ReplayRecord) -> None:
         case StoredState():
             replay.states.setdefault(record.tick, record.packed)
         case Chunk():
-            due = replay.track[-1].last_tick + 1 if replay.track else 0
+            due = replay.track_ticks
             if not due == record.first_tick <= record.last_tick:
                 raise LanestepError(f"its track does not carry on at tick {due}")
             replay.track.append(record)
         case End():
             replay.end = record
+
+
+def _count_frames(log: bytes) -> int:
+    reader, entries = LogReader(), 0
+    while reader.tick < MAX_TICKS and (frame := reader.read(log, len(log))) is not None:
+        entries += len(frame)
+        _require_at_most(entries, MAX_LOG_ENTRIES, "commands")
+    return reader.tick
 
 
 def _join(runs: list[Frames]) -> bytes:
@@ -238,6 +291,16 @@ def _join(runs: list[Frames]) -> bytes:
 
 
 # Writing
+
+
+def save_replay(path: Path, replay: Replay) -> None:
+    """Replaces the file only with what has been read back. Chunks are read as they are packed."""
+    content = pack_replay(replay)
+    try:
+        parse_replay(content).check_states()
+    except LanestepError as error:
+        raise LanestepError(f"the new file would be unreadable: {error}") from None
+    write_atomically(path, content)
 
 
 def pack_tick_hashes(tick_hashes: dict[int, bytes]) -> bytes:

@@ -6,26 +6,26 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from game.errors import LanestepError
-from game.io.files import write_atomically
 from game.logic.model.scene import Scene
 from game.logic.scene_builder import build_scene
-from game.replay.format import STATE_TICKS, Chunk, Replay, Summary, load_replay, pack_replay
+from game.replay.format import STATE_TICKS, Chunk, Replay, Summary, load_replay, save_replay
 from game.replay.resimulate import Resimulation
-from game.replay.store import ReplayStore
-from game.replay.track import CHUNK_TICKS, pack_chunk
+from game.replay.store import ReplayInUse, ReplayStore
+from game.replay.track import CHUNK_TICKS, readable_chunks
 
 
-def make_track(replay: Replay) -> Iterator[Chunk | Summary]:
-    """The chunks in order, and then the summary."""
+def make_track(replay: Replay, first_tick: int = 0) -> Iterator[Chunk | Summary]:
+    """The chunks from that tick on, and then the summary."""
     resimulation = Resimulation(replay, "making its track")
     scenes: list[Scene] = []
     for events in resimulation.ticks():
-        scenes.append(build_scene(resimulation.world, events))
+        if resimulation.world.tick >= first_tick:
+            scenes.append(build_scene(resimulation.world, events))
         if len(scenes) == CHUNK_TICKS:
-            yield pack_chunk(scenes)
+            yield from readable_chunks(scenes)
             scenes = []
     if scenes:
-        yield pack_chunk(scenes)
+        yield from readable_chunks(scenes)
     verification, (azure, ember) = resimulation.verification(), resimulation.world.teams
     yield Summary(
         verification.tick,
@@ -48,24 +48,38 @@ def with_track(replay: Replay) -> Replay:
 
 
 def finish(store: ReplayStore, path: Path) -> None:
+    """A failure leaves the file as it was, and is noted for the list of replays."""
+    try:
+        _replace_with_finished(store, path)
+    except ReplayInUse:
+        raise
+    except (LanestepError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        problem = str(cause).removeprefix(f"{path}: ")
+        store.note_problem(path, problem if path.exists() else "")
+        raise LanestepError(f"{path}: {problem}") from None
+    store.note_problem(path, "")
+
+
+def _replace_with_finished(store: ReplayStore, path: Path) -> None:
     """The file is not locked meanwhile, as its player may be about to return to the match."""
     with store.locked(path):
         replay, before = load_replay(path), _stamp(path)
-    content = pack_replay(with_track(replay))
+    finished = with_track(replay)
     with store.locked(path):
         if _stamp(path) == before:
-            write_atomically(path, content)
+            save_replay(path, finished)
 
 
 def finish_all(store: ReplayStore) -> None:
     """Newest first, and those that appear meanwhile too. One process at a time does this."""
     tried: set[Path] = set()
-    with contextlib.suppress(LanestepError), store.locked(store.folder):
+    with contextlib.suppress(ReplayInUse, OSError), store.locked(store.folder):
         while waiting := [
             it.path for it in store.listings() if it.awaits_track and it.path not in tried
         ]:
             tried.add(waiting[0])
-            with contextlib.suppress(LanestepError, OSError):  # watching it will name the cause
+            with contextlib.suppress(LanestepError):  # the list shows the cause
                 finish(store, waiting[0])
 
 

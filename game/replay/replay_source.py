@@ -1,6 +1,6 @@
 """A replay's scenes by tick. The viewer sees nothing else, whatever logic the match had.
 
-A finished replay brings its track. For any other, a child process makes one while it is watched.
+Where a replay lacks some of its track, a child process makes the rest while it is watched.
 """
 
 import bisect
@@ -14,16 +14,10 @@ from game.errors import LanestepError
 from game.io.child_process import launch
 from game.logic.model.commands import Command
 from game.logic.model.scene import Event, Scene
-from game.replay.format import REPLAY, Chunk, Replay, Summary, pack, parse_records
-from game.replay.resimulate import rules_to_run
+from game.replay.format import Chunk, Replay, Summary
+from game.replay.pipe import receive_records
+from game.replay.resimulate import how_to_finish, rules_to_run, same_logic
 from game.replay.track import OpenChunk
-
-_SIZE_BYTES = 4
-
-
-def pack_for_pipe(record: Chunk | Summary) -> bytes:
-    content = REPLAY.file_header() + pack(record)
-    return len(content).to_bytes(_SIZE_BYTES) + content
 
 
 class ReplaySource:
@@ -37,11 +31,14 @@ class ReplaySource:
         self._expected_tick = replay.last_tick
         self._open = lru_cache(maxsize=3)(OpenChunk)
         self._indexer: subprocess.Popen[bytes] | None = None
-        self.indexing = not self.chunks
+        if not (self.chunks or same_logic(replay)):
+            raise LanestepError(how_to_finish(replay))
+        self.indexing = same_logic(replay) and not (self.chunks and self.summary)
         if self.indexing:
-            rules_to_run(replay, "a replay that has no track yet")
+            rules_to_run(replay, "making its track")
             self.summary = None
-            self._indexer = launch("game.replay", str(path.absolute()), low_priority=True)
+            arguments = str(path.absolute()), str(replay.track_ticks)
+            self._indexer = launch("game.replay", *arguments, low_priority=True)
             output = self._indexer.stdout
             threading.Thread(target=self._receive, args=(output,), daemon=True).start()
 
@@ -52,7 +49,7 @@ class ReplaySource:
 
     @property
     def last_tick(self) -> int:
-        return self._expected_tick if self.indexing else self.ready_tick
+        return max(self._expected_tick if self.indexing else -1, self.ready_tick)
 
     @property
     def ticks(self) -> range:
@@ -84,14 +81,11 @@ class ReplaySource:
 
     def _receive(self, output: IO[bytes]) -> None:
         try:
-            while size := int.from_bytes(output.read(_SIZE_BYTES)):
-                for record in parse_records(output.read(size))[1]:
-                    if isinstance(record, Chunk):
-                        self.chunks.append(record)
-                    elif isinstance(record, Summary):
-                        self.summary = record
-        except LanestepError:
-            pass  # it was killed in the middle of a record
+            for record in receive_records(output):
+                if isinstance(record, Chunk):
+                    self.chunks.append(record)
+                elif isinstance(record, Summary):
+                    self.summary = record
         finally:
             output.close()
             self.indexing = False

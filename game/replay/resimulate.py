@@ -37,6 +37,16 @@ def rules_to_run(replay: Replay, purpose: str) -> Rules:
     return unpack_rules(replay.rules)
 
 
+def how_to_finish(replay: Replay) -> str:
+    """For a replay of another logic version that has no track."""
+    version = replay.about.header.logic_version
+    release = "Lanestep 0.1.0" if version == 1 else f"a Lanestep of logic version {version}"
+    return (
+        f"it has no track, which only {release} can make. Run `lanestep replay finish` once with "
+        "that version and the same home folder, and every later version can play it"
+    )
+
+
 def recorded_hash(replay: Replay, tick: int) -> bytes:
     """As much of that tick's hash as was recorded, which may be nothing."""
     end = replay.end

@@ -88,6 +88,18 @@ def _lists() -> dict[str, Any]:
 # Packing
 
 
+def readable_chunks(scenes: Sequence[Scene]) -> list[Chunk]:
+    """One chunk that has been read back, or shorter ones where that is past a chunk's limits."""
+    chunk = pack_chunk(scenes)
+    try:
+        OpenChunk(chunk)
+    except LanestepError:
+        if not (half := len(scenes) // 2):
+            raise
+        return readable_chunks(scenes[:half]) + readable_chunks(scenes[half:])
+    return [chunk]
+
+
 def pack_chunk(scenes: Sequence[Scene]) -> Chunk:
     lists = _lists()
     own = {name: hint for name, hint in fields_of(Scene).items() if name not in lists}

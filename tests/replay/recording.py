@@ -8,6 +8,7 @@ from game.client.io.replay_writer import ReplayWriter
 from game.logic.rules import load_rules
 from game.replay.format import pack_replay
 from game.replay.indexer import with_track
+from game.replay.live_track import LiveTrack
 from game.replay.store import ReplayStore
 from tools.replay import replay
 from tools.simulate import record_match
@@ -16,8 +17,8 @@ TICKS = 400  # the first minions are out, and the track has three chunks
 
 
 @cache
-def unfinished_bytes():
-    return pack_replay(record_match(load_rules(), 5, TICKS)[1])
+def unfinished_bytes(ticks=TICKS):
+    return pack_replay(record_match(load_rules(), 5, ticks)[1])
 
 
 @cache
@@ -25,9 +26,23 @@ def finished_bytes():
     return pack_replay(with_track(record_match(load_rules(), 5, TICKS)[1]))
 
 
-def record(node, home):
+class InlineTrack(LiveTrack):
+    """A `TrackProcess` without the process, so that it keeps to the virtual clock."""
+
+    def __init__(self, replay):
+        super().__init__(replay.about.header, replay.rules, replay.track_ticks)
+
+    def exchange(self, more_log):
+        return list(self.feed(more_log))
+
+    def close(self):
+        pass
+
+
+def record(node, home, start_track=None):
     """Updates the writer as `UdpClient` would, until its process dies."""
-    network, replay_writer = node.network, ReplayWriter(node.client, ReplayStore(home))
+    network = node.network
+    replay_writer = ReplayWriter(node.client, ReplayStore(home), start_track)
 
     def update():
         if node.dead:

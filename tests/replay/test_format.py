@@ -116,6 +116,20 @@ def opening_with(record):
     return REPLAY.file_header() + pack(parse_replay(finished_bytes()).about) + pack(record)
 
 
+def followed_by(records):
+    return unfinished_bytes() + b"".join(map(pack, records))
+
+
+def states(count, size):
+    packed = zlib.compress(bytes(size))
+    return followed_by(stored.StoredState(tick, packed) for tick in range(count))
+
+
+def chunks(count, highlights):
+    moments = (stored.Highlight(0, "kill", 0),) * highlights
+    return followed_by(stored.Chunk(tick, tick, moments, b"") for tick in range(count))
+
+
 BAD_FILES = {
     "empty": (lambda: b"", "not a Lanestep replay"),
     "foreign": (lambda: b"\x89PNG\r\n" + bytes(500), "not a Lanestep replay"),
@@ -132,6 +146,13 @@ BAD_FILES = {
     "column bomb": (lambda: with_chunk(explode_a_column), "a column expands past its limit"),
     "row bomb": (lambda: with_chunk(claim_many_rows), "limit of 300,000 rows"),
     "bitmap bomb": (lambda: with_chunk(claim_wide_bitmaps), "limit of 8,388,608 bytes"),
+    "many states": (lambda: states(5000, 1), "limit of 4,000 states"),
+    "many chunks": (lambda: chunks(5001, 0), "limit of 5,000 chunks"),
+    "many marks": (lambda: chunks(3, 9000), "limit of 20,000 highlights"),
+    "many hashes": (
+        lambda: followed_by([stored.TickHashes(0, bytes(600_000))] * 3),
+        "limit of 1,296,000 bytes of hashes",
+    ),
     "no heroes": (lambda: with_chunk(lambda tables: tables.pop("heroes")), "track is malformed"),
 }
 
@@ -146,6 +167,21 @@ def test_a_bad_file_gets_one_clear_line_and_stays_untouched(home, kind):
         assert isinstance(error, LanestepError)
         assert (str(error).startswith(f"{path}: "), cause in str(error)) == (True, True), error
     assert (list(home.iterdir()), path.read_bytes()) == ([path], content)
+
+
+@pytest.mark.parametrize(
+    ("limit", "make", "what"),
+    [
+        ("MAX_RECORDS", lambda: followed_by([stored.TickHashes(0, b"")] * 1001), "records"),
+        ("MAX_ALL_STATES_BYTES", lambda: states(3, 400), "bytes of states"),
+        ("MAX_LOG_ENTRIES", lambda: changed(log=(b"\xff" + b"\xa0" * 255) * TICKS), "commands"),
+    ],
+)
+def test_the_limits_that_take_long_to_reach_are_named_too(monkeypatch, limit, make, what):
+    content = make()
+    monkeypatch.setattr(stored, limit, 1000)
+    with pytest.raises(LanestepError, match=f"limit of 1,000 {what}"):
+        parse_replay(content).check_states()
 
 
 def test_a_bomb_is_refused_before_it_expands():

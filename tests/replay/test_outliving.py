@@ -7,13 +7,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from game.client.io.take_over import take_over
 from game.errors import LanestepError
 from game.logic.model.scene import Status
-from game.replay.format import REPLAY, load_replay, parse_replay
+from game.replay.format import REPLAY, load_replay, pack_replay, parse_replay
 from game.replay.opened import open_for_viewing
-from game.replay.replay_source import ReplaySource
+from game.replay.store import ReplayStore
 from tests.replay.recording import command, unfinished_bytes
 from tests.replay.released import FOLDER, digest
 
@@ -67,6 +68,24 @@ def test_a_copy_of_the_game_whose_code_was_changed_shows_the_same_scenes(home, f
     assert later_scenes == scenes
 
 
+def test_one_that_the_first_release_left_without_a_track_is_kept_and_says_how_to_finish_it(
+    home, monkeypatch
+):
+    for module in ("resimulate", "store"):
+        monkeypatch.setattr(f"game.replay.{module}.LOGIC_VERSION", 999)
+    replay, path = parse_replay(unfinished_bytes()), home / "replays" / "left.replay"
+    replay.about = replace(replay.about, header=replace(replay.about.header, logic_version=1))
+    path.parent.mkdir()
+    path.write_bytes(content := pack_replay(replay))
+    how = "only Lanestep 0.1.0 can make. Run `lanestep replay finish`"
+    with pytest.raises(LanestepError, match=how):
+        open_for_viewing(replay, path)
+    assert how in command("info", path).stdout
+    assert how in command("finish").stderr
+    (listing,) = ReplayStore(home).listings()
+    assert (listing.about, path.read_bytes()) == (replay.about, content)
+
+
 def test_what_needs_the_same_logic_says_so(finished, monkeypatch):
     monkeypatch.setattr("game.replay.resimulate.LOGIC_VERSION", 999)
     why = "needs the logic that the match was played with.* this is version 999"
@@ -74,7 +93,5 @@ def test_what_needs_the_same_logic_says_so(finished, monkeypatch):
         raise command("verify", finished).exception
     with pytest.raises(LanestepError, match=f"taking over {why}"):
         take_over(load_replay(finished), 10, 0, "Ada")
-    with pytest.raises(LanestepError, match=f"no track yet {why}$"):
-        ReplaySource(parse_replay(unfinished_bytes()), finished)
     said = json.loads(command("info", finished, "--json").stdout)
     assert (said["track"], said["same_logic"]) == (True, False)

@@ -1,25 +1,32 @@
+import errno
+import os
 import time
 
 import pytest
 
 from game.errors import LanestepError
+from game.io.files import REPLACE_TRIES
 from game.replay import indexer
 from game.replay.format import load_replay
+from game.replay.replay_source import ReplaySource
 from game.replay.store import ReplayStore
-from tests.replay.recording import TICKS, command, finished_bytes, unfinished_bytes
+from tests.disk import FaultyDisk
+from tests.replay.recording import command, finished_bytes, unfinished_bytes
+
+TICKS = 40
 
 
 @pytest.fixture
 def store(home):
     store = ReplayStore(home)
     store.folder.mkdir()
-    (store.folder / "bare.replay").write_bytes(unfinished_bytes())
+    (store.folder / "bare.replay").write_bytes(unfinished_bytes(TICKS))
     return store
 
 
 def test_the_next_start_finishes_what_was_left_and_touches_nothing_else(store):
     others = {"junk.replay": b"junk", "done.replay": finished_bytes(), "notes.txt": b"mine"}
-    others["damaged.replay"] = unfinished_bytes()[:-5] + b"?????"
+    others["damaged.replay"] = unfinished_bytes(TICKS)[:-5] + b"?????"
     for name, content in others.items():
         (store.folder / name).write_bytes(content)
     store.resume_finishing()
@@ -38,7 +45,51 @@ def test_a_replay_that_is_being_recorded_is_neither_finished_nor_deleted(store):
         assert "still being recorded" in command("finish").stderr
         with pytest.raises(LanestepError, match="still being recorded"):
             store.delete(path)
-    assert path.read_bytes() == unfinished_bytes()
+    assert path.read_bytes() == unfinished_bytes(TICKS)
+
+
+def test_scenes_past_a_chunks_limits_get_shorter_chunks(store, monkeypatch):
+    monkeypatch.setattr("game.replay.track.MAX_ROWS", 150)
+    path = store.folder / "bare.replay"
+    assert command("finish").exit_code == command("info", path).exit_code == 0
+    source = ReplaySource(load_replay(path), path)
+    assert (len(source.chunks) > 3, source.scene(TICKS).tick) == (True, TICKS)
+
+
+@pytest.mark.parametrize(("limit", "most"), [("track.MAX_ROWS", 5), ("format.MAX_CHUNKS", 0)])
+def test_finishing_replaces_nothing_with_what_cannot_be_read_back(store, monkeypatch, limit, most):
+    monkeypatch.setattr(f"game.replay.{limit}", most)
+    done = command("finish")
+    assert (done.exit_code, f"limit of {most} " in done.stderr) == (1, True)
+    assert (store.folder / "bare.replay").read_bytes() == unfinished_bytes(TICKS)
+
+
+def test_the_list_reports_a_replay_that_stays_held_open_until_a_retry_succeeds(store, monkeypatch):
+    refusals, real_replace = [REPLACE_TRIES + 3], os.replace
+
+    def replace_unless_held(draft, path):
+        if str(path).endswith(".replay") and refusals[0]:
+            refusals[0] -= 1
+            raise PermissionError(errno.EACCES, "Access is denied")
+        real_replace(draft, path)
+
+    monkeypatch.setattr(os, "replace", replace_unless_held)
+    monkeypatch.setattr("game.io.files.REPLACE_WAIT_S", 0)
+    indexer.finish_all(store)
+    (listing,) = store.listings()
+    assert (listing.problem, listing.path.read_bytes()) == (
+        "Access is denied",
+        unfinished_bytes(TICKS),
+    )
+    indexer.finish_all(store)
+    assert store.listings()[0].summary.last_tick == TICKS
+    assert list(store.folder.iterdir()) == [listing.path]
+
+
+def test_a_replay_can_be_deleted_from_a_full_disk(store, monkeypatch):
+    FaultyDisk(monkeypatch, store.home).fault = "full"
+    store.delete(store.folder / "bare.replay")
+    assert store.listings() == []
 
 
 @pytest.mark.parametrize("meanwhile", [b"the player returned", None])

@@ -17,13 +17,13 @@ from game.logic.tick import step
 from game.presentation.interpolation import interpolate
 from game.presentation.replay_player import ReplayPlayer
 from game.replay.columns import pack_column, unpack_column
-from game.replay.format import load_replay, parse_replay
+from game.replay.format import load_replay, pack_replay, parse_replay
 from game.replay.old_rules import rules_to_show
 from game.replay.replay_source import ReplaySource
 from game.replay.resimulate import Resimulation
 from game.replay.track import CHUNK_TICKS, OpenChunk, pack_chunk
 from tests.logic.brawl import create_brawl
-from tests.replay.recording import TICKS, finished_bytes, unfinished_bytes
+from tests.replay.recording import TICKS, InlineTrack, finished_bytes, unfinished_bytes
 
 
 @pytest.fixture(scope="module")
@@ -145,11 +145,13 @@ def test_a_teams_vision_hides_the_other_teams_heroes(playback):
         assert {unit.seat for unit in playback.view(0).units} == {-1, *seats}
 
 
-def test_a_replay_without_a_track_is_indexed_by_a_child_and_left_as_it_is(home, straight):
+def test_a_child_makes_the_rest_of_a_track_and_leaves_the_file_as_it_is(home, straight):
     path = home / "bare.replay"
-    path.write_bytes(unfinished_bytes())
+    replay = parse_replay(unfinished_bytes())
+    replay.track = InlineTrack(replay).exchange(replay.log[:130])
+    path.write_bytes(content := pack_replay(replay))
     source = ReplaySource(load_replay(path), path)
-    assert (source.last_tick, ReplayPlayer(source).view(0)) == (TICKS, None)
+    assert (source.last_tick, source.scene(119)) == (TICKS, straight[119])
     deadline = time.monotonic() + 60
     while source.indexing and time.monotonic() < deadline:
         time.sleep(0.05)
@@ -157,4 +159,4 @@ def test_a_replay_without_a_track_is_indexed_by_a_child_and_left_as_it_is(home, 
     assert [source.scene(tick) for tick in (0, 333, TICKS)] == [
         straight[i] for i in (0, 333, TICKS)
     ]
-    assert path.read_bytes() == unfinished_bytes()
+    assert path.read_bytes() == content

@@ -1,43 +1,72 @@
 """Writes each match that a client runs to a replay file, as it runs.
 
 The file only grows, by whole records, so a crash costs what came since the last write. A client
-that rejoins a match continues its own recording of it.
+that rejoins a match continues its own recording of it. The track is written along with the log, so
+that later versions can play even a recording that was never finished.
 """
 
 import contextlib
 import logging
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
 from game.client.client import Client
+from game.client.io.recording_file import RecordingFile
 from game.client.lockstep.simulation import LockstepSimulation
 from game.client.recorder import Recorder, continued_replay, new_replay
 from game.errors import LanestepError
-from game.io.files import AppendOnlyFile, write_atomically
 from game.io.home import require_space
-from game.replay.format import MAX_TICKS, load_replay, pack_replay
+from game.replay.format import LIVE_CHUNK_TICKS, MAX_TICKS, Chunk, Replay, load_replay
 from game.replay.store import ReplayStore
 
+FLUSH_S = 1.0  # in a pause, when there may still be chunks or what the disk refused
 AFTER_END_S = 5.0  # the relay may yet correct a result, and with it our state
 
 log = logging.getLogger(__name__)
 
 
-class ReplayWriter:
-    """Stores what a `Recorder` hands out. A disk that fails costs only the rest of the replay."""
+class TrackMaker(Protocol):
+    """Makes the chunks that follow on from a replay's track."""
 
-    def __init__(self, client: Client, store: ReplayStore) -> None:
+    def exchange(self, more_log: bytes) -> list[Chunk]:
+        """Takes the log's next bytes, from its start, and gives the chunks that are ready."""
+
+    def close(self) -> None: ...
+
+
+class ReplayWriter:
+    """Stores what a `Recorder` hands out. What the disk refuses is stored once it has room.
+
+    A simulated client has no `start_track`, and its track is made when its replay is finished.
+    """
+
+    def __init__(
+        self,
+        client: Client,
+        store: ReplayStore,
+        start_track: Callable[[Replay], TrackMaker] | None = None,
+    ) -> None:
         self.store = store
-        self.path: Path | None = None  # of the latest replay
-        self.unfinished = False  # a replay was closed, and awaits its track
-        self._client = client
+        self.unfinished = False  # a replay was closed, and awaits the indexer
+        self._client, self._start_track = client, start_track
         self._match: LockstepSimulation | None = None
-        self._recorder: Recorder | None = None  # while the file is open
-        self._held = contextlib.ExitStack()  # the file and its lock
+        self._recorder: Recorder | None = None  # while the match is being recorded
+        self._latest: RecordingFile | None = None
+        self._files: list[RecordingFile] = []  # the recorder's, and earlier ones still unwritten
+        self._track: TrackMaker | None = None
+        self._tracked_bytes = 0  # of the log
+        self._flush_at = 0.0
         self._desyncs = client.desyncs
         self._running_at = 0.0  # when the match was last seen without a winner
         self._problem = ""
         client.after_tick.append(self._after_tick)
+
+    @property
+    def path(self) -> Path | None:
+        """Of the latest replay."""
+        return self._latest.path if self._latest else None
 
     @property
     def lacks_history(self) -> bool:
@@ -51,7 +80,7 @@ class ReplayWriter:
     def update(self, now: float) -> None:
         """Call it after each pump of the client."""
         self._open_if_new_match()
-        if recorder := self._recorder:
+        if (recorder := self._recorder) and (file := self._latest):
             if self._client.desyncs != self._desyncs:
                 self._desyncs = self._client.desyncs
                 recorder.on_desync()
@@ -59,21 +88,29 @@ class ReplayWriter:
                 recorder.match.stream.wants_whole_log = True
             else:
                 self._running_at = now
-            if now - self._running_at > AFTER_END_S and recorder.whole:
+            if file.at_limit or (now - self._running_at > AFTER_END_S and recorder.whole):
                 self.close()
-            else:
-                self._append(recorder.take_due(now))
+            elif records := recorder.take_due(now):
+                file.add(records)
+                self._flush_at = now
+        if now >= self._flush_at:
+            self._flush_at = now + FLUSH_S
+            self._extend_track()
+            self._flush()
 
     def close(self) -> None:
-        if self._recorder and self._append(self._recorder.take_rest()):
-            self.release()
-            self.unfinished = True
+        """End the recording. `update` goes on trying to store what the disk refuses now."""
+        if self._recorder and self._latest:
+            self._extend_track()
+            self._latest.add(self._recorder.take_rest())
+        self._stop_recording()
+        self._flush()
 
     def release(self) -> None:
-        """Let go of the file as it is."""
-        self._recorder = None
-        with contextlib.suppress(OSError):
-            self._held.close()
+        """Let go of the files as they are."""
+        self._stop_recording()
+        while self._files:
+            self._files.pop().close()
 
     def _after_tick(self, match: LockstepSimulation) -> None:
         self._open_if_new_match()
@@ -87,34 +124,66 @@ class ReplayWriter:
             self.close()
             self._match = match
             try:
-                self._open(match)
+                require_space(self.store.folder)
             except OSError as error:
-                self._give_up(error)
+                self._report(error)
+            else:
+                self._latest = self._open(match)
+                self._recorder = Recorder(match, self._latest.replay)
+                self._files.append(self._latest)
+                self._flush()
 
-    def _open(self, match: LockstepSimulation) -> None:
-        """Under the first name that is free: an earlier recording of this seat's, or a new one."""
-        require_space(self.store.folder)
+    def _open(self, match: LockstepSimulation) -> RecordingFile:
+        """This seat's latest recording is continued, in a new file if it must stay as it is."""
+        for path in self.store.recordings_of(match.header, match.seat):
+            with contextlib.suppress(LanestepError, OSError), contextlib.ExitStack() as lock:
+                lock.enter_context(self.store.locked(path))
+                earlier = load_replay(path)
+                replay = continued_replay(earlier, match)
+                file = RecordingFile(self.store, replay)
+                if replay.last_tick >= earlier.last_tick:  # or else the relay has lost some of it
+                    try:
+                        file.replace(path, lock)
+                    except OSError as error:
+                        log.warning("recording goes on in a new file: %s: %s", path, error.strerror)
+                return file
         room = self._client.room
         replay = new_replay(match, room.name if room else "", int(time.time()))
-        for path in self.store.names_for(match.header, match.seat):
-            with contextlib.suppress(LanestepError):
-                self._held.enter_context(self.store.locked(path))
-                if path.exists():
-                    replay = continued_replay(load_replay(path), match)
-                break
-            self.release()
-        write_atomically(path, pack_replay(replay))
-        self._file = self._held.enter_context(contextlib.closing(AppendOnlyFile(path)))
-        self.path, self._recorder = path, Recorder(match, replay)
+        return RecordingFile(self.store, replay)
 
-    def _append(self, records: bytes) -> bool:
-        try:
-            self._file.append(records)
-        except OSError as error:
-            self._give_up(error)
-        return self._recorder is not None
+    def _extend_track(self) -> None:
+        recorder, file = self._recorder, self._latest
+        if not (recorder and file and self._start_track):
+            return
+        if self._track is None:
+            # Not at once: the window is still loading, and there is no chunk to make yet.
+            if recorder.match.world.tick < LIVE_CHUNK_TICKS // 2:
+                return
+            self._track, self._tracked_bytes = self._start_track(file.replay), 0
+        more_log = recorder.log_from(self._tracked_bytes)
+        self._tracked_bytes += len(more_log)
+        for chunk in self._track.exchange(more_log):
+            file.add_chunk(chunk)
 
-    def _give_up(self, error: OSError) -> None:
-        self.release()
+    def _stop_recording(self) -> None:
+        if self._track:
+            self._track.close()
+        self._recorder = self._track = None
+
+    def _flush(self) -> None:
+        for file in list(self._files):
+            try:
+                file.flush()
+            except OSError as error:
+                if not file.failed:
+                    self._report(error)
+                file.failed = True
+            else:
+                if not (self._recorder and file is self._latest):
+                    file.close()
+                    self._files.remove(file)
+                    self.unfinished = True
+
+    def _report(self, error: OSError) -> None:
         self._problem = f"{self.store.folder}: {error.strerror}"
-        log.warning("the match goes on without its replay: %s", self._problem)
+        log.warning("the match goes on, but its replay cannot be saved for now: %s", self._problem)

@@ -3,12 +3,14 @@
 Each running client holds the lock of one secret's file. One whose lock is free belongs to a client
 that is gone, and the next to join with that name and room takes it over. Only age deletes a secret,
 so joining another relay under the same name does not lose the seat on this one.
+
+While the disk refuses a secret it is kept in memory, where it lasts until the window closes.
 """
 
 import contextlib
+import logging
 import secrets
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,13 +19,16 @@ import msgspec
 
 from game.client.join_request import JoinRequest
 from game.io.files import write_atomically
-from game.io.home import home_folder
+from game.io.home import files_in, home_folder
 from game.protocol.handshake import Secret
 from game.protocol.limits import Name, name_key
 
 FORMAT_VERSION = 1
 OFFERED_S = 3600.0  # after a match began: longer than it lasts and its room then waits
 KEPT_S = 6 * 3600.0  # after its last use
+RETRY_S = 2.0  # between two tries to store one that the disk refused
+
+log = logging.getLogger(__name__)
 
 
 class _Stored(msgspec.Struct):
@@ -35,6 +40,10 @@ class _Stored(msgspec.Struct):
     used_at: float  # Unix time
     unfinished_at: str = ""  # the address of a match that it has not seen the end of
     offered: bool = False  # as "Return to match"; joining by address regains the seat either way
+
+
+_unsaved: dict[Path, _Stored] = {}  # newer than the file, if there is one
+_claimed: set[Path] = set()  # by this process, which may have been unable to lock them
 
 
 class UnfinishedMatch(NamedTuple):
@@ -50,6 +59,8 @@ class SeatSecret:
     def __init__(self, path: Path, lock: filelock.BaseFileLock, stored: _Stored, address: str):
         self._path, self._lock, self._stored, self._address = path, lock, stored, address
         self._in_match: bool | None = None
+        self._retry_at = 0.0
+        _claimed.add(path)
         stored.used_at = time.time()
         self._save()
 
@@ -63,6 +74,8 @@ class SeatSecret:
             stored.unfinished_at, stored.offered = self._address if in_match else "", in_match
             stored.used_at, self._in_match = time.time(), in_match
             self._save()
+        elif self._path in _unsaved and time.perf_counter() >= self._retry_at:
+            self._save()
 
     def stop_offering(self) -> None:
         if self._stored.unfinished_at == self._address:
@@ -70,10 +83,23 @@ class SeatSecret:
             self._save()
 
     def release(self) -> None:
+        if self._path in _unsaved:
+            self._save()
+        _claimed.discard(self._path)
         self._lock.release()
 
     def _save(self) -> None:
-        write_atomically(self._path, msgspec.json.encode(self._stored))
+        try:
+            if not self._lock.is_locked:
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                self._lock.acquire(blocking=False)
+            write_atomically(self._path, msgspec.json.encode(self._stored))
+            _unsaved.pop(self._path, None)
+        except OSError as error:  # which a lock's timeout is too
+            if self._path not in _unsaved:
+                log.warning("a crash would lose the seat, as its secret is not stored: %s", error)
+            _unsaved[self._path] = self._stored
+            self._retry_at = time.perf_counter() + RETRY_S
 
 
 def claim_secret(address: str, request: JoinRequest) -> SeatSecret:
@@ -82,10 +108,10 @@ def claim_secret(address: str, request: JoinRequest) -> SeatSecret:
         return not at, at != address, hero != request.hero, -found[1].used_at
 
     wanted = name_key(request.room), name_key(request.name)
-    for path, stored in sorted(_stored_secrets(), key=mismatch):
+    for path, stored in sorted(_stored_secrets().items(), key=mismatch):
         stale = time.time() - stored.used_at > KEPT_S
         ours = (name_key(stored.room), name_key(stored.name)) == wanted
-        if (stale or ours) and (lock := _try_lock(path)):
+        if (stale or ours) and (lock := _lock_unless_in_use(path)):
             if not stale:
                 stored.hero = request.hero
                 return SeatSecret(path, lock, stored, address)
@@ -94,20 +120,16 @@ def claim_secret(address: str, request: JoinRequest) -> SeatSecret:
                 path.unlink()
                 path.with_suffix(".lock").unlink()
     path = _folder() / f"{secrets.token_hex(6)}.json"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock = _try_lock(path)
-    assert lock  # nobody else knows that name
     names = request.room, request.name, request.hero
-    return SeatSecret(
-        path, lock, _Stored(FORMAT_VERSION, secrets.token_bytes(16), *names, 0), address
-    )
+    stored = _Stored(FORMAT_VERSION, secrets.token_bytes(16), *names, 0)
+    return SeatSecret(path, _lock_of(path), stored, address)
 
 
 def unfinished_match() -> UnfinishedMatch | None:
     """The latest match that a client on this machine left or crashed out of."""
-    for path, stored in sorted(_stored_secrets(), key=lambda found: -found[1].used_at):
+    for path, stored in sorted(_stored_secrets().items(), key=lambda found: -found[1].used_at):
         recent = time.time() - stored.used_at < OFFERED_S
-        if recent and stored.offered and (lock := _try_lock(path)):
+        if recent and stored.offered and (lock := _lock_unless_in_use(path)):
             lock.release()
             request = JoinRequest(stored.name, stored.room, stored.hero, returning=True)
             return UnfinishedMatch(stored.unfinished_at, request)
@@ -118,18 +140,28 @@ def _folder() -> Path:
     return home_folder() / "seats"
 
 
-def _stored_secrets() -> Iterator[tuple[Path, _Stored]]:
-    for path in _folder().glob("*.json"):
+def _stored_secrets() -> dict[Path, _Stored]:
+    folder, found = _folder(), {}
+    for path in files_in(folder, "*.json"):
         with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
             stored = msgspec.json.decode(path.read_bytes(), type=_Stored)
             if stored.version == FORMAT_VERSION:
-                yield path, stored
+                found[path] = stored
+    return found | {path: it for path, it in _unsaved.copy().items() if path.parent == folder}
 
 
-def _try_lock(path: Path) -> filelock.BaseFileLock | None:
-    lock = filelock.FileLock(path.with_suffix(".lock"), thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
+def _lock_of(path: Path) -> filelock.BaseFileLock:
+    return filelock.FileLock(path.with_suffix(".lock"), thread_local=False)
+
+
+def _lock_unless_in_use(path: Path) -> filelock.BaseFileLock | None:
+    """On a disk that refuses locks, the secret counts as free and its lock is not yet held."""
+    if path in _claimed:
         return None
+    lock = _lock_of(path)
+    with contextlib.suppress(OSError):
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            return None
     return lock

@@ -11,6 +11,7 @@ from game.client.client import LOGIC_BUDGET_S, Client, Phase
 from game.client.connection import Connection
 from game.client.io.replay_writer import ReplayWriter
 from game.client.io.seat_secrets import SeatSecret, claim_secret
+from game.client.io.track_process import TrackProcess
 from game.client.join_request import JoinRequest, join_message
 from game.client.link_model import PROFILES, SimulatedLink
 from game.errors import LanestepError
@@ -31,7 +32,7 @@ class UdpClient:
         self, client: Client, routes: dict[socket.socket, Address], seat: SeatSecret | None
     ) -> None:
         self.client = client
-        self.replay_writer = ReplayWriter(client, ReplayStore())
+        self.replay_writer = ReplayWriter(client, ReplayStore(), TrackProcess)
         self.profile: str | None = None
         self._routes = routes  # one for each address of the relay's name, until one answers
         self._seat = seat
@@ -89,11 +90,11 @@ class UdpClient:
         self._routes = {}
         if self._seat:
             if self._nothing_to_return_to():
-                with contextlib.suppress(OSError):
-                    self._seat.stop_offering()
+                self._seat.stop_offering()
             self._seat.release()
             self._seat = None
         self.replay_writer.close()
+        self.replay_writer.release()
         self._index_replays()
 
     def _index_replays(self) -> None:
@@ -138,8 +139,7 @@ class UdpClient:
         phase, refusal = self.client.phase, self.client.connection.refusal
         over = refusal in (Refusal.NO_ROOM, Refusal.KICKED, Refusal.EJECTED)
         if self._seat and (over or phase not in (Phase.CONNECTING, Phase.FAILED)):
-            with contextlib.suppress(OSError):  # the secret itself is on disk already
-                self._seat.update(in_match=phase in (Phase.LIVE, Phase.CATCHING_UP))
+            self._seat.update(in_match=phase in (Phase.LIVE, Phase.CATCHING_UP))
 
 
 def connect(address: str, request: JoinRequest, rules: Rules, secret: bytes = b"") -> UdpClient:
@@ -149,10 +149,7 @@ def connect(address: str, request: JoinRequest, rules: Rules, secret: bytes = b"
     """
     where = parse_address(address)
     candidates = udp.resolve(where)
-    try:
-        seat = None if request.spectate or secret else claim_secret(str(where), request)
-    except OSError as error:
-        raise LanestepError(f"cannot store the seat's secret: {error}") from error
+    seat = None if request.spectate or secret else claim_secret(str(where), request)
     routes = {}
     for candidate in candidates:
         with contextlib.suppress(OSError):  # IPv6 may be switched off

@@ -63,7 +63,9 @@ class ReplayBrowser(ListPage):
         folder = str(self._store.folder)
         canvas.text(folder, (1108, 80), 13, palette.TEXT_DIM, anchor="midright", width=700)
         self._list(canvas, widgets)
-        canvas.text(self.error, (_LEFT, 566), 15, palette.WARNING, width=700)
+        canvas.text(
+            self.error or self._why_unfinished(), (_LEFT, 566), 15, palette.WARNING, width=700
+        )
         if self.asking:
             canvas.text(text("replay.sure"), (_LEFT, 626), 18, palette.WARNING, bold=True)
             self.button("confirm", (692, 602, 180, 48), "replay.yes", self._delete, "large")
@@ -75,6 +77,12 @@ class ReplayBrowser(ListPage):
             ask, watch = partial(setattr, self, "asking", True), partial(self._watch, self.chosen)
             self.button("delete", (328, 602, 140, 48), "replay.delete", ask, "large")
             self.button("watch", (888, 602, 220, 48), "replay.watch", watch, "primary")
+
+    def _why_unfinished(self) -> str:
+        for listing in self.listings:
+            if listing.path == self.chosen and listing.about and listing.problem:
+                return self.app.text("replay.not_indexed", cause=listing.problem)
+        return ""
 
     def _list(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text = self.app.text
@@ -120,8 +128,10 @@ class ReplayBrowser(ListPage):
 
     def _result(self, listing: ReplayListing, about: ReplayHeader) -> tuple[str, Colour]:
         text, summary = self.app.text, listing.summary
+        if listing.problem:
+            return text("replay.unfinished"), palette.WARNING
         if summary is None:
-            state = "being_indexed" if listing.awaits_track else "no_track"
+            state = "being_indexed" if listing.awaits_track else "unfinished"
             return text(f"replay.{state}"), palette.TEXT_DIM
         if summary.winner is None:
             return text("replay.no_winner"), palette.TEXT

@@ -1,4 +1,3 @@
-import errno
 import json
 import time
 
@@ -9,18 +8,19 @@ from game.client.io.headless import play_headless
 from game.client.io.hosting import start_private_relay
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
-from game.io.files import AppendOnlyFile
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import world_hash
 from game.protocol.messages import Pick, Rematch, Say
-from game.replay.format import load_replay
+from game.replay.format import LIVE_CHUNK_TICKS, load_replay
 from game.replay.indexer import finish_all
+from game.replay.opened import open_for_viewing
 from game.replay.resimulate import verify
 from game.replay.store import ReplayStore
 from game.version import TICK_RATE
 from server.rejoin.keyframes import EVERY_TICKS
+from tests.disk import FaultyDisk
 from tests.network import enter, join, relay_match, settle, start_match
-from tests.replay.recording import command, record
+from tests.replay.recording import InlineTrack, command, record
 from tools.simnet.network import VirtualNetwork
 
 
@@ -61,22 +61,40 @@ def test_a_crash_loses_at_most_the_last_second_and_the_return_leaves_one_whole_r
     replay = check_whole(replay_writer, returned)
     assert list((home / "replays").iterdir()) == [replay_writer.path]
     assert left.tick_hashes.items() <= replay.tick_hashes.items()
-    assert not replay.track
+    assert (replay.summary, replay.track_ticks) == (None, left.last_tick + 1)
 
 
-def test_one_who_joins_from_a_keyframe_and_leaves_at_once_has_the_whole_match(home):
+def test_a_recording_stops_before_it_is_past_a_readers_limits(home, monkeypatch):
+    monkeypatch.setattr("game.client.io.recording_file.MAX_RECORDS", 1010)
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1)
+    replay_writer = record(node, home)
+    network.run(4)
+    replay = load_replay(replay_writer.path)
+    assert (replay.cut, 0 < replay.last_tick < 3 * TICK_RATE) == (False, True)
+
+
+def test_one_who_joins_from_a_keyframe_and_leaves_at_once_has_the_whole_match(home, monkeypatch):
     network = VirtualNetwork()
     start_match(network, 3, autoplay=True)
     network.run(EVERY_TICKS / TICK_RATE + 5)
     viewer = join(network, "watcher", "mobile", spectate=True)
-    replay_writer = record(viewer, home)
+    replay_writer = record(viewer, home, InlineTrack)
     viewer.client.last_tick = relay_match(network).keyframes.offer.tick + 1
     assert network.run(5, until=lambda: viewer.client.finished)
     network.run(1)
     assert replay_writer.lacks_history
     viewer.client.match.stream.wants_whole_log = True
     assert network.run(2, until=lambda: not replay_writer.lacks_history)
-    assert check_whole(replay_writer, viewer).last_tick == viewer.client.last_tick
+    network.run(0.6)
+    crashed = load_replay(replay_writer.path)
+    replay = check_whole(replay_writer, viewer)
+    assert replay.last_tick == viewer.client.last_tick
+
+    monkeypatch.setattr("game.replay.resimulate.LOGIC_VERSION", 999)
+    source = open_for_viewing(crashed, replay_writer.path).source
+    assert source.last_tick >= replay.last_tick - LIVE_CHUNK_TICKS
+    assert [source.scene(tick).tick for tick in (0, source.last_tick)] == [0, source.last_tick]
 
 
 def test_a_gap_that_was_never_filled_is_a_cut_before_and_after_finishing(home):
@@ -107,19 +125,27 @@ def test_a_headless_client_records_and_its_track_is_made_after_it_has_gone(home)
     assert check_whole(udp_client.replay_writer, udp_client).summary.last_tick == 20
 
 
-def test_frames_that_a_restarted_relay_lost_leave_the_replay_too(home):
+def test_frames_that_a_restarted_relay_lost_stay_in_a_replay_of_their_own(home):
     network = VirtualNetwork(home=home / "journals")
     nodes = start_match(network, 2, autoplay=True)
     replay_writer = record(nodes[0], home)
     network.run(6)
     first_match, journal = nodes[0].client.match, next(home.rglob("*.journal"))
+    first_path, played = replay_writer.path, first_match.world.tick
     network.kill_relay()
     journal.write_bytes(journal.read_bytes()[:-600])
     network.start_relay()
     network.run(8)
     assert nodes[0].client.match is not first_match
     check_whole(replay_writer, nodes[0])
-    assert len(ReplayStore(home).listings()) == 1
+    kept = load_replay(first_path)
+    assert (kept.last_tick >= played, verify(kept).first_bad_tick) == (True, None)
+    assert len(ReplayStore(home).listings()) == 2
+    nodes[0].dead, returned = True, join(network, "p0")
+    again = record(returned, home)
+    go_live(network, returned)
+    assert again.path == replay_writer.path != first_path
+    again.release()
     network.kill_relay()
 
 
@@ -155,23 +181,23 @@ def test_no_secret_and_no_chat_is_in_a_replay(home):
     assert [secret for secret in private if secret in everything] == []
 
 
-def test_a_full_disk_is_reported_once_and_the_match_goes_on(home, monkeypatch, caplog):
-    def write_half(file, data):
-        file._file.write(data[: len(data) // 2])
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    network = VirtualNetwork()
-    nodes = start_match(network, 2, autoplay=True)
-    replay_writer = record(nodes[0], home)
-    network.run(3)
-    monkeypatch.setattr(AppendOnlyFile, "append", write_half)
-    network.run(3)
-    assert len(settle(network, nodes)) == 1
+def test_a_disk_that_is_full_until_after_the_end_gets_one_notice_and_the_whole_replay(
+    home, monkeypatch, caplog
+):
+    network, disk = VirtualNetwork(), FaultyDisk(monkeypatch, home)
+    (node,) = start_match(network, 1, autoplay=True)
+    replay_writer = record(node, home)
+    network.run(1)
+    disk.fault = "full"
+    settle(network, [node])
+    replay_writer.close()
     assert "No space left" in replay_writer.take_problem()
+    assert load_replay(replay_writer.path).cut
+    disk.fault = None
+    network.run(1.1)
     assert (replay_writer.take_problem(), caplog.text.count("No space left")) == ("", 1)
-    replay = load_replay(replay_writer.path)
-    assert replay.cut
-    assert replay.last_tick >= 2 * TICK_RATE
+    assert not load_replay(replay_writer.path).cut
+    check_whole(replay_writer, node)
 
 
 def test_a_folder_over_its_limit_stops_recording_and_loses_no_replay(home, monkeypatch):

@@ -8,15 +8,19 @@ import time
 import pytest
 
 from game.client.client import Phase
-from game.client.io.seat_secrets import claim_secret, unfinished_match
+from game.client.io.match_probe import probe_match
+from game.client.io.seat_secrets import UnfinishedMatch, claim_secret, unfinished_match
+from game.client.io.track_process import TrackProcess
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
+from game.replay.format import parse_replay
 from server.admission import Limits
 from server.io.loop import ServerLoop
 from server.io.sockets import open_sockets
 from server.relay import Relay
 from server.room.room import RelayDeps
+from tests.replay.recording import InlineTrack, unfinished_bytes
 
 
 @pytest.fixture
@@ -59,6 +63,62 @@ def test_a_link_profile_can_be_switched_on_in_a_running_match(port):
     pump_until(udp_client, lambda: client.stats.rtt_ms >= 100 and client.match.world.tick > 15)
     assert client.phase is Phase.LIVE
     udp_client.close()
+
+
+def test_a_home_that_cannot_be_made_costs_no_match_and_no_return_to_it(port, home, monkeypatch):
+    (home / "file").touch()
+    monkeypatch.setenv("LANESTEP_HOME", str(home / "file" / "home"))
+    address, request = f"127.0.0.1:{port}", JoinRequest("Ann", players=2)
+    clients = [connect(address, request, load_rules()) for _ in range(2)]
+
+    def all_live():
+        clients[0].pump()
+        return all(it.client.phase is Phase.LIVE for it in clients)
+
+    pump_until(clients[1], all_live)
+    seat = clients[1].client.match.seat
+    assert seat != clients[0].client.match.seat
+    assert "replays" in clients[1].replay_writer.take_problem()
+    clients[1].close()
+    clients[1] = connect(*unfinished_match(), load_rules())
+    pump_until(clients[1], all_live)
+    assert clients[1].client.match.seat == seat
+    for udp_client in clients:
+        udp_client.close()
+
+
+def test_a_match_is_over_unless_its_room_is_playing(port):
+    address = f"127.0.0.1:{port}"
+    requests = JoinRequest("Ann", "playing", players=1), JoinRequest("Bob", "lobby")
+    clients = [connect(address, request, load_rules()) for request in requests]
+    for udp_client, phase in zip(clients, (Phase.LIVE, Phase.LOBBY), strict=True):
+        pump_until(udp_client, lambda it=udp_client.client, phase=phase: it.phase is phase)
+    over = [
+        probe_match(UnfinishedMatch(address, JoinRequest("Cy", room))).result(30)
+        for room in ("Playing", "lobby", "gone")
+    ]
+    assert over == [False, True, True]
+    for udp_client in clients:
+        udp_client.close()
+
+
+@pytest.mark.parametrize(("host", "over"), [("127.0.0.1", True), ("192.0.2.1", False)])
+def test_a_silent_relays_match_is_over_only_on_this_machine(monkeypatch, host, over):
+    monkeypatch.setattr("game.client.io.match_probe._query", lambda relay: None)
+    assert probe_match(UnfinishedMatch(f"{host}:9", JoinRequest("Ann"))).result(30) is over
+
+
+def test_the_child_process_makes_the_track_from_a_log_that_comes_in_pieces():
+    replay = parse_replay(unfinished_bytes())
+    first, *expected = InlineTrack(replay).exchange(replay.log[:200])
+    replay.track = [first]
+    process, deadline = TrackProcess(replay), time.monotonic() + 60
+    chunks = process.exchange(replay.log[:70]) + process.exchange(replay.log[70:200])
+    while len(chunks) < len(expected) and time.monotonic() < deadline:
+        time.sleep(0.05)
+        chunks += process.exchange(b"")
+    process.close()
+    assert (chunks, len(chunks)) == (expected, 2)
 
 
 def test_a_match_is_offered_after_a_crash_but_not_while_its_client_runs():
