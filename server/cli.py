@@ -6,6 +6,7 @@ import json
 import logging
 import secrets
 import signal
+import sys
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated
@@ -53,7 +54,7 @@ def server(
     metrics: Annotated[
         str, typer.Option(metavar="[ADDR:]PORT", help="Serve Prometheus metrics; on loopback.")
     ] = "",
-    fork: Annotated[Path | None, typer.Option(hidden=True)] = None,  # for taking a replay over
+    fork: Annotated[bool, typer.Option(hidden=True)] = False,  # a `ReplayFork` on standard input
     exit_when_empty: Annotated[bool, typer.Option(help="Stop once everyone has left.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the addresses as JSON.")] = False,
 ) -> None:
@@ -78,7 +79,7 @@ def server(
         if store:
             store.recover(relay)
         if fork:
-            relay.fork(msgspec.msgpack.decode(fork.read_bytes(), type=ReplayFork))
+            relay.fork(msgspec.msgpack.decode(sys.stdin.buffer.read(), type=ReplayFork))
         process = None if referee is RefereeMode.OFF else RefereeSupervisor(referee_client, rules)
         if process:
             cleanup.callback(process.stop)

@@ -1,12 +1,14 @@
 """Navigation between screens, and the ways to start, host or join a match."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from game.client.client import Client
 from game.client.io.hosting import start_lan_relay, start_private_relay
+from game.client.io.match_probe import probe_match
 from game.client.io.seat_secrets import unfinished_match
 from game.client.io.take_over import take_over
 from game.client.io.udp_client import UdpClient, connect
@@ -35,6 +37,7 @@ from game.ui.widgets import Action
 
 # Seats are remembered by room and name, so a bot match never displaces a seat among friends.
 _BOT_ROOM = "against bots"
+_PROBE_WAIT_S = 0.1  # a relay on a LAN answers within this, so the menu opens as it will stay
 
 
 class Navigator:
@@ -57,10 +60,21 @@ class Navigator:
             "quit": app.quit,
         }
         if left := unfinished_match():
-            rejoin = partial(self._join, left.address, left.request, self.menu)
-            entries = {"return": rejoin} | entries
-            app.background_task = load_ahead(app, self._rules)
+            over = probe_match(left)
+            if not (wait([over], _PROBE_WAIT_S).done and over.result()):
+                rejoin = partial(self._join, left.address, left.request, self.menu)
+                entries = {"return": rejoin} | entries
+                app.background_task = self._prepare_return(over, entries)
         app.show(MainMenu(app, entries))
+
+    def _prepare_return(self, over: Future[bool], entries: dict[str, Action]) -> Iterator[None]:
+        """Takes "Return to match" out of the open menu if a slow relay says that it is over."""
+        while not over.done():
+            yield
+        if over.result():
+            del entries["return"]
+        else:
+            yield from load_ahead(self.app, self._rules)
 
     def play(self, request: JoinRequest) -> None:
         bot_match = replace(request, room=_BOT_ROOM)

@@ -1,8 +1,8 @@
 """Starts a relay as a process of its own, so that its matches outlive this window."""
 
 import contextlib
-import tempfile
 import threading
+from subprocess import PIPE, STDOUT
 
 import msgspec
 
@@ -32,9 +32,13 @@ class StartedRelay(msgspec.Struct, frozen=True):
         return f"127.0.0.1:{self.port}"
 
 
-def start_private_relay(*options: str) -> StartedRelay:
-    """For a match against bots: no other machine can reach it, and no firewall asks about it."""
-    return _start("--bind", "127.0.0.1", "--port", "0", *options)
+def start_private_relay(fork: bytes = b"") -> StartedRelay:
+    """For a match against bots: no other machine can reach it, and no firewall asks about it.
+
+    `fork` is an encoded `ReplayFork` for it to carry on from.
+    """
+    options = ["--fork"] if fork else []
+    return _start("--bind", "127.0.0.1", "--port", "0", *options, given=fork)
 
 
 def start_lan_relay() -> StartedRelay:
@@ -50,20 +54,27 @@ def _free_port() -> int:
     return 0
 
 
-def _start(*options: str) -> StartedRelay:
-    """Returns once the relay listens. It exits by itself when its last room is empty."""
-    # Not a pipe for its errors: that would break when this process ends.
-    with tempfile.TemporaryFile() as errors:
-        relay = launch("server", *options, "--exit-when-empty", "--json", stderr=errors)
-        give_up = threading.Timer(START_S, relay.kill)
-        give_up.daemon = True
-        give_up.start()
-        assert relay.stdout
+def _start(*options: str, given: bytes = b"") -> StartedRelay:
+    """Returns once the relay listens. It exits by itself when its last room is empty.
+
+    It needs no disk: all goes through pipes, and the relay drops its log once they are closed.
+    """
+    relay = launch("server", *options, "--exit-when-empty", "--json", stdin=PIPE, stderr=STDOUT)
+    assert relay.stdin and relay.stdout
+    give_up = threading.Timer(START_S, relay.kill)
+    give_up.daemon = True
+    give_up.start()
+    with contextlib.suppress(OSError), relay.stdin:  # it has failed, and its output says why
+        relay.stdin.write(given)
+    errors = b""
+    try:
         with relay.stdout:
-            announcement = relay.stdout.readline()
+            for line in relay.stdout:
+                with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError):
+                    return msgspec.json.decode(line, type=StartedRelay)
+                errors += line
+    finally:
         give_up.cancel()
-        if announcement:
-            return msgspec.json.decode(announcement, type=StartedRelay)
-        errors.seek(0)
-        cause = last_error_line(errors.read())
-        raise LanestepError(f"the relay did not start: {cause or 'it gave no reason'}")
+    raise LanestepError(
+        f"the relay did not start: {last_error_line(errors) or 'it gave no reason'}"
+    )

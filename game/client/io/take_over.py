@@ -5,15 +5,12 @@ paused, is recorded, and its own replay verifies from the first tick.
 """
 
 import secrets
-import tempfile
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from game.client.io.hosting import start_private_relay
 from game.client.io.udp_client import UdpClient, connect
 from game.client.join_request import JoinRequest
-from game.errors import LanestepError
 from game.protocol.codec import encode
 from game.protocol.log import pack_frame
 from game.protocol.messages import Pause
@@ -36,13 +33,7 @@ def take_over(replay: Replay, tick: int, seat: int, name: str) -> UdpClient:
     """Blocks until the relay listens. The match starts paused."""
     rules, request = rules_to_run(replay, "taking over"), JoinRequest(name, ROOM, returning=True)
     fork = fork_replay(replay, tick, seat, request.name)
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "fork"
-            path.write_bytes(encode(fork))
-            relay = start_private_relay("--fork", str(path))
-    except OSError as error:
-        raise LanestepError(f"cannot hand the match to a relay: {error}") from error
+    relay = start_private_relay(encode(fork))
     udp_client = connect(relay.own_address, request, rules, fork.secret)
     udp_client.client.send(Pause(True))  # it may be the middle of a fight
     return udp_client

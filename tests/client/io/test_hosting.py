@@ -8,11 +8,14 @@ import pytest
 from game.client.client import Phase
 from game.client.io import hosting
 from game.client.io.hosting import StartedRelay
+from game.client.io.take_over import take_over
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
 from game.errors import LanestepError
 from game.io.udp import listen
 from game.logic.rules import load_rules
+from game.replay.format import parse_replay
+from tests.replay.recording import unfinished_bytes
 
 HOST = """
 from game.client.io.hosting import start_private_relay
@@ -42,6 +45,18 @@ def test_a_relay_outlives_its_host_and_the_hosts_terminal(tmp_path):
         guest.pump()
     assert guest.client.phase == Phase.LOBBY
     guest.close()
+
+
+def test_a_match_is_taken_over_with_no_disk_to_write_to(home, monkeypatch):
+    (home / "file").touch()
+    monkeypatch.setenv("LANESTEP_HOME", str(home / "file" / "home"))
+    monkeypatch.setattr("tempfile.tempdir", str(home / "file" / "temporary"))
+    udp_client = take_over(parse_replay(unfinished_bytes(40)), 30, 7, "Ada")
+    while udp_client.client.phase in (Phase.CONNECTING, Phase.CATCHING_UP):
+        udp_client.wait()
+        udp_client.pump()
+    assert (udp_client.client.phase, udp_client.client.match.seat) == (Phase.LIVE, 7)
+    udp_client.close()
 
 
 def test_a_relay_that_cannot_start_gives_its_reason():
