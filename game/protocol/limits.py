@@ -1,5 +1,6 @@
 """The bounded types that messages are made of, and what counts as a name."""
 
+import re
 import unicodedata
 from typing import Annotated, Literal
 
@@ -21,12 +22,21 @@ Seat = Annotated[int, Meta(ge=0, lt=SEATS)]
 BotLevel = Literal["easy", "normal", "hard"]
 SyncScheme = Literal["optimistic", "strict", "committed", "pipelined"]  # see docs/sync-modes.md
 
+# Unicode's default ignorable code points, less the format characters, and then three blank symbols.
+_INVISIBLE = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u3164\ufe00-\ufe0f\uffa0\ufff0-\ufff8"
+    r"\U000e0000-\U000e0fff\u2800\ufffc\U0001d159]"
+)
+
 
 def plain_text(text: str) -> str:
-    """One line with single spaces, and no control character that a terminal would obey."""
-    words = unicodedata.normalize("NFC", text).split()
-    shown = "".join(c for c in " ".join(words) if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return " ".join(shown.split())
+    """One line with single spaces, no invisible character, and no control character that a
+    terminal would obey. It is empty if nothing would show: a combining mark needs a letter."""
+    line = _INVISIBLE.sub("", " ".join(text.split()))
+    shown = "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    if all(unicodedata.category(c)[0] in "MZ" for c in shown):
+        return ""
+    return unicodedata.normalize("NFC", " ".join(shown.split()))
 
 
 def name_key(name: str) -> str:

@@ -28,7 +28,7 @@ def icon(key: str, size_px: int) -> pygame.Surface:
         own_hue = palette.to_hex((hue.r, hue.g, hue.b))
         drawing = drawing.replace(_GENERIC_HUE.encode(), own_hue.encode())
     try:
-        return raster.load_svg(drawing, (size_px, size_px))
+        return raster.load_svg(drawing, (max(1, size_px),) * 2)
     except pygame.error as error:
         raise LanestepError(f"{path}: {error}") from error
 

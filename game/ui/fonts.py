@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -13,7 +14,8 @@ MAIN_FACE = "NotoSansSC-{}.otf"  # Latin and Chinese, so either shows under both
 # The main face lacks Korean, and letters as in Łódź or Київ. Such words borrow another.
 _OTHER_FACES = {"korean": "NotoSansKR-{}.ttf", "european": "NotoSans-{}.ttf"}
 _BORROWED = re.compile(
-    r"(?P<korean>[\uac00-\ud7af]+)|(?P<european>[A-Za-zÀ-ÿ]*[\u0100-\u052f][A-Za-zÀ-\u052f]*)"
+    r"(?P<korean>[\u1100-\u11ff\u3131-\u318e\uac00-\ud7af]+)"
+    r"|(?P<european>[A-Za-zÀ-ÿ]*[\u0100-\u052f\u1e00-\u1fff][A-Za-zÀ-\u052f\u1e00-\u1fff]*)"
 )
 # A line may break after a space or a Chinese character, but not before closing punctuation or
 # between a number and its unit.
@@ -24,7 +26,7 @@ Colour = tuple[int, int, int] | str
 
 def plain(text: str) -> str:
     """Without control characters: terminal escapes, line breaks, direction overrides."""
-    return "".join(letter for letter in text if unicodedata.category(letter)[0] != "C")
+    return "".join(it for it in text if unicodedata.category(it) not in ("Cc", "Cf", "Cs"))
 
 
 def font_path(bold: bool, face: str = MAIN_FACE) -> Path:
@@ -33,7 +35,7 @@ def font_path(bold: bool, face: str = MAIN_FACE) -> Path:
 
 def font(size_px: int, bold: bool = False, face: str = MAIN_FACE) -> pygame.Font:
     """Use it at once: all sizes share one object, as opening a Chinese font outlasts a frame."""
-    shared = _open(bold, face)
+    shared, size_px = _open(bold, face), max(1, size_px)
     if shared.point_size != size_px:
         shared.point_size = size_px
     return shared
@@ -48,16 +50,15 @@ def _open(bold: bool, face: str) -> pygame.Font:
 def render_text(
     text: str, size_px: int, colour: Colour, bold: bool = False, max_width_px: int = 0
 ) -> pygame.Surface:
-    """One line, safe for anything that a player wrote. The surface is shared: never draw on it."""
+    """One line, safe for anything that a player wrote, and never of zero width, which much of
+    pygame refuses. The surface is shared: never draw on it."""
     text = plain(text)
     if 0 < max_width_px < _width_px(text, size_px, bold):
-        while text and _width_px(text + "...", size_px, bold) > max_width_px:
-            text = text[:-1]
-        text += "..."
+        text = _shortened(text, size_px, bold, max_width_px)
     main, runs = font(size_px, bold), _runs(text, size_px, bold)
     if runs == [(main, text)]:
         return main.render(text, True, colour)
-    size = (_width_px(text, size_px, bold), main.size("x")[1])
+    size = (max(1, _width_px(text, size_px, bold)), main.size("x")[1])
     line, x = pygame.Surface(size, pygame.SRCALPHA), 0
     for face, run in runs:
         image = face.render(run, True, colour)
@@ -84,6 +85,13 @@ def wrap(text: str, size_px: int, width_px: int, bold: bool = False) -> tuple[st
                 line += piece
         lines.append(line.rstrip())
     return tuple(lines)
+
+
+def _shortened(text: str, size_px: int, bold: bool, width_px: int) -> str:
+    def width_of(length: int) -> int:
+        return _width_px(text[:length] + "...", size_px, bold)
+
+    return text[: bisect_right(range(1, len(text)), width_px, key=width_of)] + "..."
 
 
 def _runs(text: str, size_px: int, bold: bool) -> list[tuple[pygame.Font, str]]:

@@ -11,6 +11,7 @@ from game.logic.model.scene import NEUTRAL
 from game.match_time import clock_text
 from game.presentation.replay_player import ReplayPlayer
 from game.presentation.view import View
+from game.protocol.limits import plain_text
 from game.render.overlays import Overlays
 from game.replay.opened import OpenedReplay
 from game.replay.resimulate import same_logic
@@ -64,7 +65,7 @@ class ViewerScreen:
         self.transport_bar = TransportBar(app, playback, actions)
         about, size = opened.replay.about, self.transport_bar.above.size
         self.renderer = MatchRenderer(opened.rules, size, app.settings.language)
-        self.renderer.players = [seat.name for seat in about.header.seats]
+        self.renderer.players = [plain_text(seat.name) for seat in about.header.seats]
         self.renderer.followed = self._last_followed = about.seat or 0
         self._controls = Controls(app, self.renderer, self._perform, lambda ping: None)
         self._camera_controller = CameraController(self.renderer, self._controls)

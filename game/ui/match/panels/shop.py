@@ -78,14 +78,15 @@ class ShopWindow:
         affordable = (key for key in rules.items if shop.can_buy(rules, hero.items, hero.gold, key))
         state = ShopState(rules, hero.items, frozenset(affordable))
         goal = shop.next_goal(rules, hero.hero, hero.items)
-        chosen = self._chosen or goal or rules.item_keys[0]
+        chosen = self._chosen or goal or next(iter(rules.items), "")
         slot = self._chosen_slot
         if slot is None or hero.items[slot] != chosen:
             slot = hero.items.index(chosen) if chosen in hero.items else None
         canvas.card((left, top, WIDTH, HEIGHT), _paint_catalogue, hero.hero, state)
         box = (left + _DETAILS, top + 56, WIDTH - _DETAILS - 20, HEIGHT - 72)
-        refusal = "" if chosen in state.affordable else self._refusal(hero, chosen)
-        canvas.card(box, _paint_details, state, chosen, slot, refusal)
+        if chosen:  # rules may have no items
+            refusal = "" if chosen in state.affordable else self._refusal(hero, chosen)
+            canvas.card(box, _paint_details, state, chosen, slot, refusal)
         canvas.glyph("gold", left + _DETAILS + 12, top + 26, 22)
         canvas.text(str(hero.gold), left + _DETAILS + 30, top + 26, 22, palette.GOLD, bold=True)
         inspect, details_x = UiAction(UiActionKind.INSPECT, name=chosen), canvas.rect(box).x
@@ -162,7 +163,7 @@ def _paint_details(
         card.text(card.tr("hud_shop.builds_into"), 0, 162, 14, palette.TEXT_DIM)
         pitch = min(46, width / len(wholes))
         for index, whole in enumerate(wholes):
-            _paint_item(card, state, whole, index * pitch + 2, 176, pitch - 10)
+            _paint_item(card, state, whole, index * pitch + 2, 176, pitch * 0.78)
 
     card.fill((0, 238, width, 1), palette.PANEL_LIGHT)
     card.text(tooltips.name(rules, item, card.language), 0, 258, 18, palette.GOLD, bold=True)
@@ -196,7 +197,7 @@ def _paint_tree(
     card: HudCanvas, state: ShopState, item: str, at: tuple[float, float], width: float, level: int
 ) -> None:
     left, top = at
-    side = min((52, 42, 34)[level], width - 4)
+    side = min((52, 42, 34)[level], width * 0.9)
     middle = left + width / 2
     _paint_item(card, state, item, middle - side / 2, top, side)
     parts = state.rules.items[item].parts
