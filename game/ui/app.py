@@ -10,13 +10,18 @@ from typing import NamedTuple, Protocol
 import pygame
 
 from game.audio.soundscape import Soundscape
-from game.errors import LanestepError
 from game.io.home import home_folder
-from game.ui.settings import VOLUMES, Language, Settings, load_settings, save_change
+from game.ui.keys import side_button_as_key
+from game.ui.settings import VOLUMES, Language, Settings
+from game.ui.settings_store import SettingsStore
+from game.ui.text_input import TextInput
 from game.ui.texts import translate
 from game.ui.window import open_window
 
 MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+GAMEPAD_DEVICE_EVENTS = (pygame.CONTROLLERDEVICEADDED, pygame.CONTROLLERDEVICEREMOVED)
+# A tiling window manager ignores the window's minimum size. A window below this shows a part.
+_SMALLEST_LAYOUT = (640, 360)
 _NEVER = 2**30
 
 
@@ -28,7 +33,8 @@ class Screen(Protocol):
         or a screen above this one has closed."""
 
     def handle(self, event: pygame.Event) -> None:
-        """Only the top screen gets events. Being covered arrives as WINDOWFOCUSLOST."""
+        """Only the top screen gets events, but all hear of a gamepad being plugged in or out.
+        Being covered arrives as WINDOWFOCUSLOST."""
 
     def update(self) -> None:
         """Acts on held input and on timers. What it sends leaves in this frame."""
@@ -72,20 +78,30 @@ class App:
         self.screens: list[Screen] = []
         self.running = True
         self.background_task: Iterator[None] = iter(())  # one step of it runs after each frame
-        self.settings_problem = ""  # why the settings file cannot be read or written
-        self._settings_path = home_folder() / "settings.json"
-        self._size = self.window.size
+        self._oversized: pygame.Surface | None = None
+        self._size = self.surface.size
         self._frame_times = pygame.Clock()
         self._due_s = 0.0  # when the next frame may start
-        self.settings = Settings(language=_system_language())
-        try:
-            self.settings = load_settings(self._settings_path, self.settings)
-        except LanestepError as error:
-            self.settings_problem = str(error)
+        defaults = Settings(language=_system_language())
+        self.settings_store = SettingsStore(home_folder() / "settings.json", defaults)
         if self.settings.full_screen:
             self.window.set_fullscreen(desktop=True)
-        self.text_field: pygame.Rect | None = None
-        pygame.key.stop_text_input()
+        self.text_input = TextInput()
+
+    @property
+    def settings(self) -> Settings:
+        return self.settings_store.settings
+
+    @property
+    def surface(self) -> pygame.Surface:
+        """What screens are laid out for and drawn on: the window's own, unless that is tiny."""
+        own = self.window.get_surface()
+        size = max(own.width, _SMALLEST_LAYOUT[0]), max(own.height, _SMALLEST_LAYOUT[1])
+        if size == own.size:
+            return own
+        if self._oversized is None or self._oversized.size != size:
+            self._oversized = pygame.Surface(size)
+        return self._oversized
 
     @cached_property
     def sounds(self) -> Soundscape:
@@ -100,7 +116,8 @@ class App:
 
     def apply(self, settings: Settings) -> None:
         """Use these settings from now on, and store them if the file allows."""
-        before, self.settings = self.settings, settings
+        before = self.settings
+        self.settings_store.change(settings, self.now_s)
         if settings.full_screen and not before.full_screen:
             self.window.set_fullscreen(desktop=True)
         elif before.full_screen and not settings.full_screen:
@@ -108,22 +125,6 @@ class App:
         self._set_volumes()
         if settings.language != before.language:
             self._lay_out()
-        try:
-            save_change(self._settings_path, before, settings)
-            self.settings_problem = ""
-        except LanestepError as error:
-            self.settings_problem = str(error)
-
-    def type_into(self, field: pygame.Rect | None) -> None:
-        """Text input is on only while a field has focus: an input method swallows letter keys."""
-        if field == self.text_field:
-            return
-        self.text_field = field
-        if field is None:
-            pygame.key.stop_text_input()
-        else:
-            pygame.key.set_text_input_rect(field)
-            pygame.key.start_text_input()
 
     def show(self, screen: Screen) -> None:
         """Replace every screen with this one."""
@@ -135,13 +136,13 @@ class App:
         """Put a screen above the current one, which stays visible and running."""
         if self.screens:
             self.screens[-1].handle(pygame.Event(pygame.WINDOWFOCUSLOST))
-        self.type_into(None)
+        self.text_input.focus(None)
         self.screens.append(screen)
         screen.layout(self._size)
 
     def uncover(self) -> None:
         self.screens.pop().close()
-        self.type_into(None)
+        self.text_input.focus(None)
         self._lay_out()
 
     def end_session(self) -> None:
@@ -149,17 +150,28 @@ class App:
         if session:
             session.close()
 
+    def abandon(self) -> None:
+        """After an unexpected error: drop the session and every screen, however broken they are."""
+        self.background_task = iter(())
+        with contextlib.suppress(Exception):
+            self.end_session()
+        while self.screens:
+            with contextlib.suppress(Exception):
+                self.screens.pop().close()
+
     def quit(self) -> None:
         self.running = False
 
-    def run(self) -> None:
+    def run(self, on_error: Callable[[Exception], None] | None = None) -> None:
+        """`on_error` gets whatever a frame raises, and the loop goes on if it returns."""
         with short_collections(), contextlib.closing(self):
-            self.frame()
-            self._set_volumes()  # opens the audio device, which the first frame need not wait for
             while self.running:
-                next(self.background_task, None)
-                self._pace()
-                self.frame()
+                try:
+                    self._run_frames()
+                except Exception as error:
+                    if on_error is None:
+                        raise
+                    on_error(error)
 
     def frame(self) -> None:
         self.now_s = self.clock()
@@ -169,13 +181,18 @@ class App:
 
     def update(self) -> None:
         """Input comes before the network, so a click's command leaves in the same frame."""
-        for event in pygame.event.get():
+        for event in map(side_button_as_key, pygame.event.get()):
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.quit()
             if event.type in MOUSE_EVENTS:
                 self.mouse = event.pos
-            self.screens[-1].handle(event)
-        if (size := self.window.get_surface().size) != self._size:
+            if event.type in GAMEPAD_DEVICE_EVENTS:
+                for screen in self.screens:
+                    screen.handle(event)
+            elif not self.text_input.consumes(event):
+                self.screens[-1].handle(event)
+        self.settings_store.update(self.now_s)
+        if (size := self.surface.size) != self._size:
             self._size = size
             self._lay_out()
         for screen in self._open_screens():
@@ -188,15 +205,27 @@ class App:
             screen.build_view()
 
     def draw(self) -> None:
+        surface = self.surface
         for screen in self.screens:
-            screen.draw(self.window.get_surface())
+            screen.draw(surface)
+        if surface is self._oversized:
+            self.window.get_surface().blit(surface)
         self.window.flip()
 
     def close(self) -> None:
         self._close_screens()
         self.end_session()
+        self.settings_store.flush()
         self.sounds.close()
         self.window.destroy()
+
+    def _run_frames(self) -> None:
+        self.frame()
+        self._set_volumes()  # opens the audio device, which the first frame need not wait for
+        while self.running:
+            next(self.background_task, None)
+            self._pace()
+            self.frame()
 
     def _pace(self) -> None:
         """Not with `Clock.tick`, which rounds to milliseconds: it turns 144 frames into 166."""

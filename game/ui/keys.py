@@ -1,7 +1,7 @@
 """What the keyboard can do, and which keys do it by default.
 
 A key is a place on the keyboard (a scancode), named after what a US keyboard prints there, so
-the abilities sit under the same fingers on AZERTY or Dvorak.
+the abilities sit under the same fingers on AZERTY or Dvorak. A mouse's side buttons count as keys.
 """
 
 from enum import StrEnum
@@ -45,11 +45,13 @@ SLOT_CONTROLS = (
     *(Control.ABILITY_1, Control.ABILITY_2, Control.ABILITY_3, Control.ULTIMATE),
     *(Control.BLINK, Control.HEAL, Control.RECALL),
 )  # by ability slot
+_SIDE_BUTTONS = {pygame.BUTTON_X1: "MOUSE4", pygame.BUTTON_X2: "MOUSE5"}
+_SDL_SCANCODES = 512
 SCANCODES: dict[str, int] = {
     name.removeprefix("KSCAN_"): code
     for name, code in vars(pygame.constants).items()
     if name.startswith("KSCAN_") and code
-}
+} | {name: _SDL_SCANCODES + button for button, name in _SIDE_BUTTONS.items()}
 KEY_NAMES = {code: name for name, code in SCANCODES.items()}
 
 _SHARED_KEYS = {
@@ -96,13 +98,36 @@ DEFAULT_KEYS: dict[ControlScheme, dict[Control, str]] = {
 }
 
 _SHORT_LABELS = {"LCTRL": "Ctrl", "LALT": "Alt", "RETURN": "Enter", "ESCAPE": "Esc"}
+_SHORT_LABELS |= {"MOUSE4": "M4", "MOUSE5": "M5"}
 
 
 def key_label(key: str) -> str:
     """What this player's keyboard prints on a key: "A" for the key "Q" on AZERTY."""
     # pygame maps letters to scancodes only through the class that `get_pressed` returns.
-    scancode_of = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
+    scancode_of = pygame.key.ScancodeWrapper(range(_SDL_SCANCODES))  # type: ignore[arg-type]
     for letter in range(ord("!"), ord("ÿ") + 1):
         if scancode_of[letter] == SCANCODES[key] and chr(letter).isprintable():
-            return chr(letter).upper()
+            return chr(letter) if chr(letter) in "ßµ" else chr(letter).upper()  # not SS or Mu
     return _SHORT_LABELS.get(key, key.replace("_", " ").title())
+
+
+def side_button_as_key(event: pygame.Event) -> pygame.Event:
+    """The key event that a side button of the mouse stands for. Other events are unchanged."""
+    down = event.type == pygame.MOUSEBUTTONDOWN
+    if not (down or event.type == pygame.MOUSEBUTTONUP) or event.button not in _SIDE_BUTTONS:
+        return event
+    kind, scancode = pygame.KEYDOWN if down else pygame.KEYUP, _SDL_SCANCODES + event.button
+    return pygame.Event(kind, scancode=scancode, key=pygame.K_UNKNOWN, mod=pygame.key.get_mods())
+
+
+def shortcut_letter(event: pygame.Event) -> str:
+    """The "v" of Ctrl+V or Cmd+V, and "" for an event that is no shortcut.
+
+    As in other programs, it goes by what the key prints, and by the key's place under a layout
+    with no Latin letters, such as Russian. Ctrl with Alt is AltGr, which types.
+    """
+    if event.type != pygame.KEYDOWN or event.mod & pygame.KMOD_ALT:
+        return ""
+    if not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+        return ""
+    return chr(event.key) if 0 < event.key < 128 else KEY_NAMES.get(event.scancode, "").lower()

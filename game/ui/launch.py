@@ -29,7 +29,7 @@ def open_menu() -> None:
     navigator = _open_app()
     navigator.menu()
     ReplayStore().resume_finishing()
-    navigator.app.run()
+    _run(navigator)
 
 
 def open_play(
@@ -45,7 +45,7 @@ def open_play(
     name = navigator.app.settings.name
     navigator.play(JoinRequest(name, hero=hero, players=1, seed=seed, sync=sync))
     ReplayStore().resume_finishing()
-    navigator.app.run()
+    _run(navigator)
 
 
 def open_joined(
@@ -55,9 +55,9 @@ def open_joined(
     last_tick: int | None = None,
 ) -> None:
     """Returns when the player leaves or `last_tick` has run. The caller closes the connection."""
-    navigator = _open_app(predict=predict, buffer_ticks=buffer_ticks)
+    navigator = _open_app(udp_client.client.rules, predict=predict, buffer_ticks=buffer_ticks)
     navigator.show_connection(udp_client, last_tick)
-    navigator.app.run()
+    _run(navigator, attended=last_tick is None)
 
 
 def open_replay(replay: Replay, path: Path) -> None:
@@ -66,7 +66,7 @@ def open_replay(replay: Replay, path: Path) -> None:
     opened = open_for_viewing(replay, path)
     navigator = _open_app()
     navigator.watch(opened, navigator.app.quit)
-    navigator.app.run()
+    _run(navigator)
 
 
 def _open_app(rules: Rules | None = None, **presenter_options: Any) -> "Navigator":
@@ -75,6 +75,13 @@ def _open_app(rules: Rules | None = None, **presenter_options: Any) -> "Navigato
     from game.ui.navigator import Navigator
 
     return Navigator(App(), partial(Presenter, **presenter_options), rules)
+
+
+def _run(navigator: "Navigator", attended: bool = True) -> None:
+    """A scripted run must end on an error, since nobody is there to close its message."""
+    from game.ui.error_handler import handle_error
+
+    navigator.app.run(partial(handle_error, navigator.app, navigator.menu if attended else None))
 
 
 def _require_pygame_ce() -> None:

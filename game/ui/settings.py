@@ -14,6 +14,7 @@ from game.protocol.limits import MAX_NAME, plain_text
 from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, ControlScheme
 
 SETTINGS_VERSION = 1
+MAX_FILE_BYTES = 1 << 20
 VOLUMES = ("master_volume", "effects_volume", "ambience_volume")
 
 Language = Literal["en", "zh"]
@@ -47,7 +48,13 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def keys(self) -> dict[Control, str]:
         """The current scheme's keys, by name."""
-        return DEFAULT_KEYS[self.scheme] | self.rebound.get(self.scheme, {})
+        defaults = keys = DEFAULT_KEYS[self.scheme]
+        rebound = self.rebound.get(self.scheme, {})
+        # A control that the scheme lacks has no key to swap, so it comes last and needs a free one.
+        for control in sorted(rebound, key=lambda control: control not in defaults):
+            if control in defaults or rebound[control] not in keys.values():
+                keys = _swapped(keys, control, rebound[control])
+        return dict(keys)
 
     @property
     def controls(self) -> dict[int, Control]:
@@ -55,11 +62,15 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return {SCANCODES[key]: control for control, key in self.keys.items()}
 
     def with_key(self, control: Control, key: str) -> "Settings":
-        """Bind a key. A control that had it gets the freed key, so none is ever left without."""
-        keys = self.keys
-        swapped = {other: keys[control] for other, held in keys.items() if held == key}
-        changed = self.rebound.get(self.scheme, {}) | swapped | {control: key}
+        defaults, keys = DEFAULT_KEYS[self.scheme], _swapped(self.keys, control, key)
+        changed = {control: key for control, key in keys.items() if key != defaults.get(control)}
         return replace(self, rebound=self.rebound | {self.scheme: changed})
+
+
+def _swapped(keys: dict[Control, str], control: Control, key: str) -> dict[Control, str]:
+    """Bind a key. A control that had it gets the freed key, so none is ever left without."""
+    displaced = {other: keys[control] for other, held in keys.items() if held == key}
+    return keys | displaced | {control: key}
 
 
 class _VersionOnly(Struct):
@@ -77,21 +88,46 @@ class _Bindings(Struct):
 
 
 def load_settings(path: Path, defaults: Settings) -> Settings:
-    """What the file leaves out comes from `defaults`."""
+    """What the file leaves out comes from `defaults`, and an empty file leaves out everything."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        json.loads(text)  # for its errors, which name the line
-        written = msgspec.json.decode(text)
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise ValueError(f"expected at most {MAX_FILE_BYTES >> 20} MiB")
+        # json reads UTF-16 too and names the line of a mistake; msgspec refuses half a character.
+        parsed = json.loads(content, parse_int=_whole_number, parse_constant=str)
+        written = msgspec.json.decode(json.dumps(parsed))
         msgspec.convert(written, _VersionOnly, strict=False)
         return msgspec.convert(asdict(defaults) | _normalised(written), Settings, strict=False)
     except FileNotFoundError:
         return defaults
-    except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
-        raise LanestepError(f"{path}: {error}") from error
+    except OSError as error:
+        cause = error.strerror
+    except UnicodeDecodeError:
+        cause = "expected text saved as UTF-8 or UTF-16"
+    except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            return defaults
+        cause = f"line {error.lineno}, column {error.colno} is not valid JSON"
+    except RecursionError:
+        cause = "its brackets are nested too deeply"
+    except (ValueError, msgspec.DecodeError) as error:
+        cause = str(error)
+    raise LanestepError(f"{path}: {cause}")
+
+
+def _whole_number(digits: str) -> int:
+    if len(digits) > 18:
+        raise ValueError(f"a number of {len(digits)} digits is too large")
+    return int(digits)
 
 
 def _normalised(written: dict[str, object]) -> dict[str, object]:
     """A language, a scheme or a key means the same in any letter case."""
+    if isinstance(name := written.get("name"), str):
+        written["name"] = plain_text(name)
+        if not written["name"]:  # nothing of it shows, so the default applies
+            del written["name"]
     words = {
         key: word.strip().lower()
         for key in ("language", "scheme")

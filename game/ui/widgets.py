@@ -8,7 +8,6 @@ Nobody's name or chat goes into a widget's label: pygame_gui treats labels as tr
 """
 
 import json
-import unicodedata
 from collections.abc import Callable, Mapping
 from functools import partial
 from string import Template
@@ -17,13 +16,14 @@ from typing import Literal, TypeVar, cast
 import pygame
 from pygame_gui import UIManager
 from pygame_gui.core import ObjectID, UIElement
-from pygame_gui.elements import UIButton, UITextEntryLine
+from pygame_gui.elements import UIButton
 
 from assets import ASSETS
 from game.render import palette
 from game.ui.app import App
 from game.ui.canvas import Box, MenuCanvas
-from game.ui.fonts import font, font_path, plain, render_text
+from game.ui.fonts import font_path, plain, render_text
+from game.ui.text_field import TextField
 
 # A tile only frames what is painted under it, and a bare button does not even that.
 Style = Literal["small", "plain", "large", "primary", "tile", "bare"]
@@ -32,7 +32,6 @@ _Element = TypeVar("_Element", bound=UIElement)
 _Value = TypeVar("_Value")
 
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
-_PASTE = pygame.KMOD_CTRL | pygame.KMOD_META
 _HINT = palette.mix(palette.BORDER, palette.TEXT_DIM, 0.5)
 
 
@@ -51,7 +50,6 @@ class Widgets:
         self._hints: list[tuple[str, Box]] = []
         self._pressed: list[str] = []
         self._sliders: list[str] = []
-        self._composing = ""  # what an input method has taken in but not yet turned into text
         self._last_draw_s = app.now_s
 
     def button(
@@ -111,17 +109,10 @@ class Widgets:
         secret: bool = False,
     ) -> str:
         """A line to type in. Returns its text; the page changes that through `typed`."""
-
-        def create(rect: pygame.Rect) -> UITextEntryLine:
-            entry = UITextEntryLine(rect, self._gui)
-            entry.set_text_length_limit(limit)
-            entry.set_text_hidden(secret)
-            entry.paste_text_enabled = False  # `handle` pastes
-            return entry
-
+        create = partial(TextField, gui=self._gui, limit=limit, secret=secret)
         entry = self._get_or_create(key, box, None, create)
         self._actions[key] = submit
-        text = self._typed[key] = _typable(self._typed.get(key, ""))[:limit]
+        text = self._typed[key] = plain(self._typed.get(key, ""))[:limit]
         if entry.get_text() != text:
             entry.set_text(text)
         if not text:
@@ -167,8 +158,6 @@ class Widgets:
     def handle(self, event: pygame.Event) -> None:
         focused = self.focused_field
         key = event.key if event.type == pygame.KEYDOWN else None
-        if event.type in (pygame.TEXTEDITING, pygame.TEXTINPUT):
-            self._composing = event.text if event.type == pygame.TEXTEDITING else ""
         if focused and key in ENTER:
             self._pressed.append(focused)
         elif key == pygame.K_TAB and (fields := list(self._fields())):
@@ -179,10 +168,6 @@ class Widgets:
             clicked = event.type == pygame.MOUSEBUTTONDOWN
             if clicked and focused and not self.elements[focused].hover_point(*event.pos):
                 self.focus(None)
-            if key == pygame.K_v and event.mod & _PASTE and not event.mod & pygame.KMOD_ALT:
-                event = pygame.Event(pygame.TEXTINPUT, text=pygame.scrap.get_text())
-            if event.type == pygame.TEXTINPUT:
-                event = pygame.Event(pygame.TEXTINPUT, text=_typable(event.text))
             self._gui.process_events(event)
             if focused:
                 self._typed[focused] = self._fields()[focused].get_text()
@@ -196,7 +181,7 @@ class Widgets:
         for key in self._sliders:
             if cast(UIButton, self.elements[key]).held:
                 self._actions[key]()
-        self._app.type_into(self._focused_rect())
+        self._app.text_input.focus(self._focused_rect())
 
     def begin(self) -> None:
         self._named, self._hints, self._sliders = set(), [], []
@@ -215,7 +200,7 @@ class Widgets:
 
     def close(self) -> None:
         self.focus(None)  # a focused field has turned key repeat on
-        self._app.type_into(None)
+        self._app.text_input.focus(None)
         if self._gui.text_hovered:
             self._gui.clear_and_reset()
             self._gui.update(0)  # puts the arrow back in place of the text cursor
@@ -226,8 +211,8 @@ class Widgets:
     def _mark_focus(self, field: pygame.Rect) -> None:
         surface, px = self._canvas.surface, self._canvas.px
         pygame.draw.rect(surface, palette.TRIM, field, px(1), px(6))
-        if self._composing:
-            draft = render_text(self._composing, px(16), palette.GOLD, False, field.width)
+        if composition := self._app.text_input.composition:
+            draft = render_text(composition, px(16), palette.GOLD, False, field.width)
             place = draft.get_rect(bottomleft=field.move(px(8), -px(4)).topleft)
             surface.fill(palette.PANEL_LIGHT, place.inflate(px(12), px(4)))
             surface.blit(draft, place)
@@ -243,14 +228,8 @@ class Widgets:
             self._shapes[key] = (box, shape)
         return cast(_Element, self.elements[key])
 
-    def _fields(self) -> dict[str, UITextEntryLine]:
-        return {key: it for key, it in self.elements.items() if isinstance(it, UITextEntryLine)}
-
-
-def _typable(text: str) -> str:
-    """Without characters of no width, such as follow an emoji: pygame_gui raises on them."""
-    letters = plain(unicodedata.normalize("NFC", text))
-    return "".join(it for it in letters if not unicodedata.combining(it) and font(16).size(it)[0])
+    def _fields(self) -> dict[str, TextField]:
+        return {key: it for key, it in self.elements.items() if isinstance(it, TextField)}
 
 
 def _themed_gui(canvas: MenuCanvas) -> UIManager:

@@ -66,7 +66,7 @@ def play_and_play_again(player):
     first = player.client.match.header
     assert (player.screen.view.heroes[0].hero, first.bot_level) == ("wren", "easy")
     assert first.seats[0].name == "Player One"
-    assert player.app.text_field is None
+    assert player.app.text_input.field is None
 
     surrender(player)
     assert player.screen.outcome.view.winner == 1

@@ -8,16 +8,19 @@ from game.render import palette
 from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, ControlScheme
 from game.ui.screens.main_menu import MainMenu
 from game.ui.settings import Settings, load_settings, save_change
+from game.ui.settings_store import SettingsStore
 
 BROKEN = {
     "cut short": b'{"version": 1, "name": "Ann',
-    "empty": b"",
     "a list": b"[]",
     "half a letter": b'{"name": "A\\ud800"}',
     "not text": b"\xff\xfe\x00",
     "newer": b'{"version": 2, "something_new": true}',
     "misspelt": b'{"version": 1, "nmae": "Ann"}',
-    "invisible name": b'{"name": "\\u200b"}',
+    "long name": b'{"name": "%s"}' % (b"n" * 21),
+    "long number": b'{"frame_cap": %s}' % (b"9" * 5000),
+    "deep": b"[" * 100_000,
+    "huge": b" " * 2**21,
     "too loud": b'{"master_volume": 101}',
     "no such key": b'{"rebound": {"mouse": {"shop": "PEDAL"}}}',
 }
@@ -31,8 +34,15 @@ def test_settings_survive_a_round_trip(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["settings.json"]
 
 
-def test_a_file_saved_by_notepad_loads(tmp_path):
-    (tmp_path / "settings.json").write_bytes('\ufeff{\r\n"name": "Zoë"\r\n}\r\n'.encode())
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf\r\n", '{"name": "\u3164"}'.encode()])
+def test_an_empty_file_or_an_invisible_name_means_the_default(tmp_path, content):
+    (tmp_path / "settings.json").write_bytes(content)
+    assert load_settings(tmp_path / "settings.json", Settings()) == Settings()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_file_saved_by_notepad_loads(tmp_path, encoding):
+    (tmp_path / "settings.json").write_bytes('\ufeff{\r\n"name": "Zoë"\r\n}\r\n'.encode(encoding))
     assert load_settings(tmp_path / "settings.json", Settings()).name == "Zoë"
 
 
@@ -55,7 +65,7 @@ def test_a_slip_in_the_file_is_named_by_its_line(tmp_path):
 def test_a_broken_file_is_named_and_never_replaced(tmp_path, content):
     path = tmp_path / "settings.json"
     path.write_bytes(content)
-    with pytest.raises(LanestepError, match=r"settings\.json: "):
+    with pytest.raises(LanestepError, match=r"settings\.json: (?!.*(codec|recursion|sys\.))"):
         load_settings(path, Settings())
     with pytest.raises(LanestepError, match=r"settings\.json: "):
         save_change(path, Settings(), Settings(name="Ann"))
@@ -76,6 +86,48 @@ def test_no_default_key_does_two_things(scheme):
 def test_binding_a_taken_key_swaps_the_two():
     keys = Settings().with_key(Control.BLINK, "F").keys
     assert (keys[Control.BLINK], keys[Control.HEAL]) == ("F", "D")
+
+
+def test_a_taken_key_in_the_file_swaps_too_and_stays_swapped():
+    settings = Settings(rebound={ControlScheme.MOUSE: {Control.UP: "W", Control.BLINK: "Q"}})
+    assert settings.keys == DEFAULT_KEYS["mouse"] | {Control.BLINK: "Q", Control.ABILITY_1: "D"}
+    assert settings.with_key(Control.BLINK, "O").keys[Control.ABILITY_1] == "D"
+
+
+def test_a_slider_drag_is_saved_once_and_a_refusal_is_reported(tmp_path, monkeypatch):
+    def refuse(path, content):
+        raise PermissionError(13, "Access is denied")
+
+    path, writes = tmp_path / "settings.json", []
+    store = SettingsStore(path, Settings())
+    monkeypatch.setattr("game.ui.settings.write_atomically", lambda *both: writes.append(both))
+    for frame in range(100):
+        if frame <= 20:
+            store.change(Settings(master_volume=5 * frame), frame / 60)
+        store.update(frame / 60)
+    store.flush()
+    assert [json.loads(content)["master_volume"] for _, content in writes] == [100]
+
+    monkeypatch.setattr("game.ui.settings.write_atomically", refuse)
+    store.change(Settings(name="Ann"), 2)
+    store.flush()
+    assert store.problem == f"{path}: Access is denied"
+    monkeypatch.undo()
+    store.flush()
+    assert (store.problem, load_settings(path, Settings()).name) == ("", "Ann")
+
+
+def test_a_side_button_is_bound_and_another_button_leaves_the_prompt_open(start_game):
+    player = start_game()
+    player.click("settings")
+    player.click("blink")
+    for button in (pygame.BUTTON_MIDDLE, pygame.BUTTON_WHEELUP, pygame.BUTTON_X1):
+        player.post(pygame.MOUSEBUTTONDOWN, pos=(5, 5), button=button)
+    player.run_frames()
+    assert (player.app.settings.keys[Control.BLINK], player.widgets["blink"].text) == (
+        "MOUSE4",
+        "M4",
+    )
 
 
 def test_changes_on_the_screen_are_there_at_the_next_start(start_game):
@@ -119,15 +171,17 @@ def test_with_a_broken_file_a_change_lasts_only_for_this_run(start_game, home):
     path = home / "settings.json"
     path.write_bytes(BROKEN["cut short"])
     player = start_game()
-    assert str(path) in player.app.settings_problem
+    assert str(path) in player.app.settings_store.problem
     player.click("settings")
     player.click("frame_cap.30")
+    player.app.settings_store.flush()
     assert player.app.settings.frame_cap == 30
     assert path.read_bytes() == BROKEN["cut short"]
 
     path.write_bytes(BROKEN["cut short"] + b'"}')
     player.click("frame_cap.60")
-    assert not player.app.settings_problem
+    player.app.settings_store.flush()
+    assert not player.app.settings_store.problem
     assert load_settings(path, Settings()) == Settings(name="Ann", frame_cap=60)
 
 
@@ -140,13 +194,16 @@ def test_text_input_is_on_only_while_a_field_has_focus(start_game, monkeypatch):
     assert switches == ["off"]
     player.click("name")
     assert switches[-1] == "on"
-    assert player.app.text_field == player.widgets["name"].rect
+    assert player.app.text_input.field == player.widgets["name"].rect
     player.click_at((5, 5))
     assert switches[-1] == "off"
     player.click("name")
     player.press("ESCAPE")
     assert switches == ["off", "on", "off", "on", "off"]
     assert pygame.key.get_repeat() == (0, 0)
+    player.post(pygame.WINDOWFOCUSGAINED)  # Windows ignores a switch made without the focus
+    player.run_frames()
+    assert switches[5:] == ["off"]
 
 
 PASTED = {

@@ -27,10 +27,10 @@ _AHEAD_S, _WAITING_S, _SPARE_S = 0.004, 0.04, 0.002
 def load_ahead(app: App, rules: Callable[[], Rules]) -> Iterator[None]:
     """A background task for the menus: caches all images that do not depend on the heroes."""
     with contextlib.suppress(LanestepError):  # broken rules are named when a match needs them
-        battlefield = Battlefield(rules(), app.window.size)
+        battlefield = Battlefield(rules(), app.surface.size)
         while battlefield.load(budget_s=_AHEAD_S) < 1:
             yield
-            battlefield.resize(app.window.size)
+            battlefield.resize(app.surface.size)
 
 
 class Preloader:

@@ -46,7 +46,8 @@ class MatchRenderer:
         self.followed: int | None = None  # whose bar a spectator sees
         self.selected = 0  # the unit in the top left corner
         self.aiming: int | None = None  # the slot to light up
-        self._end_tick = math.inf  # where the clock stops, though ticks go on
+        self._end_tick = math.inf  # where the HUD's clock and timers stop, though ticks go on
+        self._feed_tick = 0.0  # the kill feed's clock, which does not stop, so that it fades
         self._warming: Iterator[bool] | None = None
 
     def lay_out(self, size: Pixel, language: Language) -> None:
@@ -71,6 +72,8 @@ class MatchRenderer:
             players.get(hero.seat) or tooltips.name(self.rules, hero.hero, self.canvas.language)
             for hero in view.heroes
         ]
+        if view.winner is not None:
+            view = view._replace(tick=min(view.tick, self._end_tick))
         return HudFrame(self.canvas, self.rules, view, names)
 
     def shown_hero(self, view: View) -> HeroScene | None:
@@ -81,7 +84,8 @@ class MatchRenderer:
         """Call it exactly once for every view, after the camera has moved and before `draw`."""
         hud = self.hud(view)
         self.battlefield.update(view, self.camera)
-        self.kill_feed.update(hud)
+        self._feed_tick = view.tick
+        self.kill_feed.update(hud._replace(view=view))
         self.recap.update(hud)
         self.camp_timers.update(view)
         self._end_tick = math.inf if view.winner is None else min(self._end_tick, view.tick)
@@ -99,14 +103,14 @@ class MatchRenderer:
         if view.seat is not None and view.winner is None:
             self._draw_low_health_or_death(view, view.heroes[view.seat])
         self.minimap.draw(canvas, view, self.camera, pings)
-        draw_teams(hud, self.followed, clock_text(min(view.tick, self._end_tick)))
+        draw_teams(hud, self.followed, clock_text(view.tick))
         if hero := self.shown_hero(view):
             draw_hero_bar(hud, hero, self.labels if hero.seat == view.seat else {}, self.aiming)
             draw_record(canvas, hero)
         selected = find_unit(view, self.selected) if self.selected else None
         if selected and selected.action != Action.DEAD:
             draw_selected(hud, selected)
-        self.kill_feed.draw(canvas, view.tick)
+        self.kill_feed.draw(canvas, self._feed_tick)
 
     def _warm_kill_feed(self, portraits: Sequence[Portrait]) -> Iterator[bool]:
         """Draws each hero's kill banner once off screen, or the first kill would drop a frame."""

@@ -6,7 +6,7 @@ from game.client.io.udp_client import UdpClient
 from game.presentation.presenter import Presenter
 from game.presentation.view import View
 from game.render.overlays import NO_OVERLAYS, Overlays
-from game.ui.app import MOUSE_EVENTS, App, MatchExits
+from game.ui.app import GAMEPAD_DEVICE_EVENTS, MOUSE_EVENTS, App, MatchExits
 from game.ui.keys import Control, key_label
 from game.ui.match.action_dispatcher import ActionDispatcher
 from game.ui.match.camera_controller import CameraController
@@ -37,7 +37,7 @@ class MatchScreen:
         self._client = client = udp_client.client
         self._presenter = presenter
         self._exits = exits
-        self.renderer = MatchRenderer(client.rules, app.window.size, app.settings.language)
+        self.renderer = MatchRenderer(client.rules, app.surface.size, app.settings.language)
         self.controls = Controls(app, self.renderer, self._dispatch, client.send)
         shared = (app, udp_client, presenter, self.renderer, self.controls)
         self.panels = MatchPanels(*shared)
@@ -64,6 +64,8 @@ class MatchScreen:
         if event.type in FOCUS_EVENTS:
             self.controls.handle(event)
             chat.stop_erasing()
+        elif event.type in GAMEPAD_DEVICE_EVENTS:
+            self.controls.handle(event)
         elif not self.live:
             on_leave = self._hovered_action() == UiAction(UiActionKind.LEAVE)
             if on_leave and event.type == pygame.MOUSEBUTTONDOWN:
@@ -113,7 +115,7 @@ class MatchScreen:
         app.sounds.play(view, (renderer.camera.x, renderer.camera.y))
         if self._on_top:
             canvas = renderer.canvas
-            app.type_into(canvas.rect(chat.field(canvas)) if chat.typing else None)
+            app.text_input.focus(canvas.rect(chat.field(canvas)) if chat.typing else None)
 
     def draw(self, surface: pygame.Surface) -> None:
         renderer, controls = self.renderer, self.controls

@@ -10,6 +10,7 @@ from game.match_time import clock_text
 from game.presentation.replay_player import ReplayPlayer
 from game.render import palette, raster
 from game.ui.app import MOUSE_EVENTS, App
+from game.ui.keys import key_label
 from game.ui.match.hud.spectator_bar import VISIONS
 from game.ui.match.toolkit.canvas import LIT_FILL, Box, HudCanvas
 from game.ui.replay.timeline import HEIGHT as TIMELINE_HEIGHT
@@ -18,6 +19,7 @@ from game.ui.widgets import Action
 
 HEIGHT = 108
 _ROW_HEIGHT = 38
+_HINT_KEYS = ("COMMA", "PERIOD", "MINUS", "EQUALS", "J", "L", "V")
 
 _TRANSPORT = {  # each button's left edge and width
     "step_back": (136, 44),
@@ -51,7 +53,8 @@ class TransportBar:
         self._app = app
         self._playback = playback
         self._actions = actions
-        self.lay_out(app.window.size)
+        self._key_labels = {key.lower(): key_label(key) for key in _HINT_KEYS}
+        self.lay_out(app.surface.size)
 
     def lay_out(self, size: tuple[int, int]) -> None:
         self.canvas = canvas = HudCanvas.fitting(size, self._app.settings.language)
@@ -97,7 +100,7 @@ class TransportBar:
             self.timeline.draw_label(canvas, *self._mouse)
         elif (button := self._pointed_at()) and button.hint:
             x = button.rect.centerx / canvas.scale
-            draw_note(canvas, canvas.tr(button.hint), x, self._top - 1)
+            draw_note(canvas, canvas.tr(button.hint, **self._key_labels), x, self._top - 1)
 
     @property
     def _mouse(self) -> tuple[float, float]:

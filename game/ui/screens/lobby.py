@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import get_args
 
-import pygame
 from msgspec.structs import replace
 
 from game.client.client import Client
@@ -13,6 +12,7 @@ from game.protocol.messages import Configure, Kick, MemberInfo, Pick, RoomState
 from game.render import palette
 from game.ui.app import App
 from game.ui.canvas import WIDTH, Box, MenuCanvas
+from game.ui.clipboard import copy_text
 from game.ui.keys import key_label
 from game.ui.screens.hero_picker import HeroPicker, draw_portrait
 from game.ui.screens.room_chat import RoomChat, RoomPage
@@ -34,13 +34,13 @@ class LobbyScreen(RoomPage):
     ) -> None:
         """`invite` holds the addresses to tell friends, and is empty in a match against bots."""
         super().__init__(app, leave, client, chat)
-        if chat is None:
-            self.back = leave
+        self.back = self._on_escape
         self.invite = invite
         self._picker = HeroPicker(app, client.rules, lambda hero: self._pick(hero=hero))
         self._keys = {control.value: key_label(key) for control, key in app.settings.keys.items()}
         self._selection = Pick(0, "", ready=False)
         self._unconfirmed_until_s = self._copied_until_s = -1.0
+        self._copy_label = ""  # the text that the Copy button shows until then
         self._showing_syncs = False  # in the place of the heroes
 
     def build_view(self) -> None:
@@ -86,7 +86,9 @@ class LobbyScreen(RoomPage):
             if others:
                 also = text("lobby.also", addresses="   ".join(others[:3]))
                 canvas.text(also, (1150, 58), 13, palette.TEXT_DIM, anchor="midright", width=620)
-            label = text("lobby.copied" if self.app.now_s < self._copied_until_s else "lobby.copy")
+            label = text(
+                self._copy_label if self.app.now_s < self._copied_until_s else "lobby.copy"
+            )
             self.widgets.button("copy", (1164, 23, 96, 34), label, partial(self._copy, address))
 
     def _team(self, room: RoomState, me: MemberInfo, team: int) -> None:
@@ -198,6 +200,15 @@ class LobbyScreen(RoomPage):
     def _configure(self, room: RoomState, key: str, value: object) -> None:
         self.client.send(replace(Configure(room.bot_level, room.spectators), **{key: value}))
 
+    def _on_escape(self) -> None:
+        """Among friends it never leaves the room: that takes the button."""
+        if self.widgets.focused_field:
+            self.widgets.focus(None)
+        elif self._showing_syncs:
+            self._toggle_syncs()
+        elif self.chat is None:
+            self.leave()
+
     def _toggle_syncs(self) -> None:
         self._showing_syncs = not self._showing_syncs
 
@@ -215,5 +226,5 @@ class LobbyScreen(RoomPage):
             self.client.send(self._selection)
 
     def _copy(self, address: str) -> None:
-        pygame.scrap.put_text(address)
+        self._copy_label = "lobby.copied" if copy_text(address) else "lobby.not_copied"
         self._copied_until_s = self.app.now_s + 2

@@ -24,7 +24,7 @@ class Page(ABC):
         self.back = back
         self.accept: Action | None = None  # what Enter does while no field has the focus
         self.typed = {"name": app.settings.name}
-        self.canvas = MenuCanvas(app.window.get_surface())
+        self.canvas = MenuCanvas(app.surface)
         self.widgets = Widgets(app, self.canvas, self.typed)
         self._size = self.canvas.surface.size
         self.next_focus: str | None = None  # a field that takes the focus in the next frame
@@ -39,7 +39,7 @@ class Page(ABC):
             self._size = size
             self.next_focus = self.widgets.focused_field
             self.widgets.close()
-            self.canvas = MenuCanvas(self.app.window.get_surface())
+            self.canvas = MenuCanvas(self.app.surface)
             self.widgets = Widgets(self.app, self.canvas, self.typed)
 
     def handle(self, event: pygame.Event) -> None:
@@ -98,8 +98,8 @@ class Page(ABC):
         self.widgets.field("name", box, MAX_NAME, submit, hint=self.app.settings.name)
 
     def settings_warning(self, y: float) -> None:
-        if self.app.settings_problem:
-            warning = self.app.text("settings.problem", cause=self.app.settings_problem)
+        if problem := self.app.settings_store.problem:
+            warning = self.app.text("settings.problem", cause=problem)
             height = 20 * len(self.canvas.lines(warning, 14, 1160)) + 10
             self.canvas.plate((40, y - height, 1200, height), palette.INK, 240, palette.WARNING)
             at = (WIDTH / 2, y - height + 15)

@@ -26,14 +26,15 @@ class SettingsScreen(Page):
         self._labels = {key: key_label(key) for key in KEY_NAMES.values()}
 
     def handle(self, event: pygame.Event) -> None:
+        """The prompt for a key stays until it gets one, Esc or a left click."""
         if self._rebinding and event.type == pygame.KEYDOWN:
-            cancelled = event.key == pygame.K_ESCAPE and self._rebinding != Control.MENU
-            if event.scancode in KEY_NAMES and not cancelled:
-                key = KEY_NAMES[event.scancode]
+            if event.key == pygame.K_ESCAPE and self._rebinding != Control.MENU:
+                self._rebinding = None
+            elif key := KEY_NAMES.get(event.scancode):
                 self.app.apply(self.app.settings.with_key(self._rebinding, key))
-            self._rebinding = None
+                self._rebinding = None
             return
-        if event.type == pygame.MOUSEBUTTONDOWN:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._rebinding = None
         super().handle(event)
 

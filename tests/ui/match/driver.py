@@ -111,7 +111,7 @@ class MatchDriver:
 
     def type(self, text):
         """As with a real keyboard, text arrives only while text input is on."""
-        if self.app.text_field:
+        if self.app.text_input.field:
             self.post(pygame.TEXTINPUT, text=text)
         self.frame()
 

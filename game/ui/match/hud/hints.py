@@ -56,6 +56,10 @@ class Hints:
         if self.current in hints:
             self.current = ""
 
+    def withdraw(self) -> None:
+        """The hint does not count as read, and returns when it next applies."""
+        self.current = ""
+
     def on_command(self, command: Command) -> None:
         """A hint is done once the player issues the command that it is named after."""
         recall = command.kind == CommandKind.CAST and command.slot == Slot.RECALL

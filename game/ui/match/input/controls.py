@@ -178,7 +178,7 @@ class Controls:
             reach = _CURSOR_SPEED * self._renderer.canvas.scale * min(elapsed_s, 0.1)
             x, y = (
                 min(max(round(at + tilt * abs(tilt) * reach), 0), side - 1)
-                for at, tilt, side in zip(app.mouse, stick, app.window.size, strict=True)
+                for at, tilt, side in zip(app.mouse, stick, app.surface.size, strict=True)
             )
             app.mouse = x, y
             pygame.mouse.set_pos(app.mouse)

@@ -1,5 +1,6 @@
 """Any gamepad that SDL knows, as the same controls that the keyboard has, plus two sticks."""
 
+import contextlib
 import math
 
 import pygame
@@ -36,11 +37,9 @@ _PULLED, _RELEASED = 0.5, 0.3  # apart, so that a trembling finger does not cast
 class Gamepad:
     def __init__(self) -> None:
         controller.init()
-        self._open = [
-            controller.Controller(index)
-            for index in range(controller.get_count())
-            if controller.is_controller(index)
-        ]
+        self._open: list[controller.Controller] = []  # only an open one sends events
+        for index in range(controller.get_count()):
+            self._open_device(index)
         self._axes: dict[int, float] = {}
         self._pulled: set[int] = set()
 
@@ -55,8 +54,7 @@ class Gamepad:
     def read(self, event: pygame.Event) -> tuple[Control, bool] | None:
         """The control that went down or up, if any."""
         if event.type == pygame.CONTROLLERDEVICEADDED:
-            if controller.is_controller(event.device_index):
-                self._open.append(controller.Controller(event.device_index))
+            self._open_device(event.device_index)
         elif event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             if event.button in _BUTTONS:
                 return _BUTTONS[event.button][0], event.type == pygame.CONTROLLERBUTTONDOWN
@@ -72,6 +70,11 @@ class Gamepad:
     def release(self) -> None:
         self._axes.clear()
         self._pulled.clear()
+
+    def _open_device(self, index: int) -> None:
+        with contextlib.suppress(pygame.error):  # unplugged again, or held by another
+            if controller.is_controller(index):
+                self._open.append(controller.Controller(index))
 
     def _stick(self, x_axis: int, y_axis: int) -> Direction:
         x, y = self._axes.get(x_axis, 0), self._axes.get(y_axis, 0)

@@ -10,7 +10,9 @@ from game.protocol.limits import MAX_CHAT, plain_text
 from game.protocol.messages import Say
 from game.render import palette
 from game.render.palette import Colour
+from game.ui.clipboard import pasted_text
 from game.ui.fonts import plain
+from game.ui.keys import shortcut_letter
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import Box, HudCanvas
 
@@ -34,7 +36,6 @@ class Chat:
         self.typing = False
         self.team_only = True
         self.draft = ""
-        self._composing = ""  # what an input method has not committed yet
         self._erase_s = math.inf  # when a held Backspace erases again
         self._scrolled = 0
 
@@ -46,7 +47,7 @@ class Chat:
 
     def close(self) -> None:
         """Keeps the draft: a fight may interrupt a sentence."""
-        self.typing, self._composing = False, ""
+        self.typing = False
         self.stop_erasing()
 
     def stop_erasing(self) -> None:
@@ -57,15 +58,12 @@ class Chat:
 
     def handle(self, event: pygame.Event, now_s: float) -> Say | None:
         if event.type == pygame.TEXTINPUT:
-            self._composing = ""
             self._type(event.text)
-        elif event.type == pygame.TEXTEDITING:
-            self._composing = event.text
         elif event.type == pygame.MOUSEWHEEL:
             self._scrolled = max(0, min(self._scrolled + event.y, len(self.lines) - 1))
         elif event.type == pygame.KEYUP and event.scancode == pygame.KSCAN_BACKSPACE:
             self.stop_erasing()
-        elif event.type == pygame.KEYDOWN and not self._composing:
+        elif event.type == pygame.KEYDOWN:
             return self._key_down(event, now_s)
         return None
 
@@ -73,12 +71,12 @@ class Chat:
         if now_s >= self._erase_s:
             self.draft, self._erase_s = self.draft[:-1], now_s + _ERASE_REPEAT_S
 
-    def draw(self, canvas: HudCanvas, now_s: float) -> None:
+    def draw(self, canvas: HudCanvas, now_s: float, composition: str) -> None:
         field = self.field(canvas)
         bottom = field[1] - 6
         ceiling = bottom - _LINE * (_OPEN_ROWS if self.typing else _ROWS)
         if self.typing:
-            shown = (self.team_only, self.draft, self._composing, now_s % 1 < 0.6)
+            shown = (self.team_only, self.draft, composition, now_s % 1 < 0.6)
             canvas.card(field, _paint_field, *shown)
         for line in list(reversed(self.lines))[self._scrolled if self.typing else 0 :]:
             left_s = math.inf if self.typing else line.at_s + LINGER_S - now_s
@@ -101,8 +99,8 @@ class Chat:
             self.team_only = not self.team_only
         elif event.scancode == pygame.KSCAN_BACKSPACE:
             self.draft, self._erase_s = self.draft[:-1], now_s + _ERASE_DELAY_S
-        elif event.key == pygame.K_v and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
-            self._type(plain_text(pygame.scrap.get_text()))
+        elif shortcut_letter(event) == "v":
+            self._type(plain_text(pasted_text()))
         return None
 
     def _type(self, text: str) -> None:

@@ -52,6 +52,12 @@ class MatchPanels:
         """How long the banner that names the winner has been shown; negative before that."""
         return self._app.now_s - self.ended_s - _BANNER_DELAY_S
 
+    @property
+    def _hints_visible(self) -> bool:
+        """Whether a hint could be read and followed now."""
+        covered = self.shop.open or self.menu.page or Control.SCOREBOARD in self._controls.held
+        return self._controls.focused and not (covered or self._client.paused)
+
     def update(self, hud: HudFrame) -> None:
         app, view, now_s = self._app, hud.view, self._app.now_s
         for notification in self._client.take_notifications():
@@ -65,8 +71,12 @@ class MatchPanels:
         self.network.sample(self._client.stats, self._presenter.delay_ms, now_s)
         if view.winner is not None and self.ended_s == math.inf:
             self.ended_s, self.shop.open, self.menu.page = now_s, False, None
-        if (hero := own_hero(view)) and (unit := find_unit(view, hero.unit)):
+        hero = own_hero(view)
+        unit = find_unit(view, hero.unit) if hero and not hero.respawn_tick else None
+        if hero and unit and view.winner is None and self._hints_visible:
             self.hints.update(view, hero, unit, now_s)
+        else:
+            self.hints.withdraw()
         self._controls.in_window = bool(self.menu.page or self.menu.voting or self.shop.open)
 
     def draw(self, hud: HudFrame) -> None:
@@ -79,14 +89,14 @@ class MatchPanels:
         scores = Control.SCOREBOARD in controls.held
         if hero is None and not scores:
             draw_spectator_bar(canvas, self._presenter.vision, renderer.followed is not None)
-        elif view.winner is None and not (scores or self.shop.open):
+        else:
             device = "gamepad" if controls.on_gamepad else app.settings.scheme.value
             self.hints.draw(canvas, renderer.labels, device, app.now_s)
         self.menu.draw_vote(canvas, view)
         if self.network.open:
             profile = (self._udp_client.profile or "") if hero and len(players) == 1 else None
             self.network.draw(canvas, self._presenter.predict if hero else None, profile)
-        self.chat.draw(canvas, app.now_s)
+        self.chat.draw(canvas, app.now_s, app.text_input.composition)
         if view.winner is None:
             banners.draw_link_status(canvas, client, hero is not None)
         elif self.banner_age_s > 0:

@@ -80,12 +80,12 @@ def test_quick_presses_of_the_buy_key_follow_the_build_on_a_slow_link(start_play
 
 def test_text_input_is_on_only_while_chatting_and_letters_then_cast_nothing(start_in_lane):
     me = start_in_lane()
-    assert me.app.text_field is None
+    assert me.app.text_input.field is None
     me.press("RETURN")
-    assert me.app.text_field
+    assert me.app.text_input.field
     me.press("Q")
     me.press("ESCAPE")
-    assert me.app.text_field is None
+    assert me.app.text_input.field is None
     assert me.commands() == []
     assert me.panels.menu.page is None
 
@@ -235,6 +235,7 @@ def test_hints_go_when_obeyed_or_dismissed_and_stay_gone(start_playing, home):
     assert me.panels.hints.current == "buy"
     me.click_on(UiActionKind.DISMISS_ALL_HINTS)
     assert me.region(UiActionKind.DISMISS_HINT) is None
+    me.app.settings_store.flush()
     assert load_settings(home / "settings.json", Settings()).hints_seen == set(HINTS)
     me.choose(hints_seen=frozenset())
     me.frame()
