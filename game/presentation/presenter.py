@@ -40,10 +40,6 @@ class Presenter:
     def delay_ms(self) -> float:
         return self._buffer.delay_ms if self._playout else 0.0
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.client.names
-
     def issue(self, command: Command, now_s: float) -> None:
         if self.client.issue(command, now_s) and self.predictor:
             self.predictor.on_command(command, now_s)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from game.errors import LanestepError
 from game.ui.app import App
 from game.ui.error_report import write_error_report
+from game.ui.room_session import RoomSession
 from game.ui.screens.failure import FailureScreen
 
 
@@ -23,6 +24,8 @@ def handle_error(app: App, menu: Callable[[], None] | None, error: Exception) ->
         message = app.text("error.not_reported", cause=failure.strerror)
     if isinstance(error, LanestepError):  # a damaged picture, say, which names its cause
         message = f"{error}\n{message}"
+    if isinstance(app.session, RoomSession):
+        app.session.udp_client.abandon()
     app.abandon()
     if menu is None or ErrorScreen.__name__ in screens:
         raise LanestepError(f"{app.text('error.title')}: {message}") from error

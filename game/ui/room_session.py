@@ -70,7 +70,7 @@ class RoomSession:
     def _is_reading_result(self) -> bool:
         """Someone else's rematch, or a relay that stops, takes the result away from nobody."""
         if isinstance(self._screen, MatchScreen):
-            return self._screen.view is not None and self._screen.view.winner is not None
+            return self._shown_match is not None and bool(self._shown_match.final_hash)
         return isinstance(self._screen, ResultScreen) and not self._screen.wants_rematch
 
     def _show_match(self) -> None:

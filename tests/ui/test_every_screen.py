@@ -290,9 +290,12 @@ def tour(request, monkeypatch):
 
 
 @pytest.mark.parametrize("tour", range(SEEDS), indirect=True)
-def test_every_screen_draws_whatever_is_legal(tour, home):
+def test_every_screen_draws_whatever_is_legal(tour, home, monkeypatch):
+    cues = []
+    monkeypatch.setattr(tour.app.sounds, "cue", cues.append)
     tour.menus()
     tour.lobby()
     tour.match()
+    assert cues.count("match_start") == 1
     tour.replay(home / "replays")
     assert screen_classes() - tour.drawn == set(), "add the new screen to the tour"

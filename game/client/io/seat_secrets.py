@@ -21,7 +21,7 @@ from game.client.join_request import JoinRequest
 from game.io.files import write_atomically
 from game.io.home import files_in, home_folder
 from game.protocol.handshake import Secret
-from game.protocol.limits import Name, name_key
+from game.protocol.limits import Name, name_key, plain_text
 
 FORMAT_VERSION = 1
 OFFERED_S = 3600.0  # after a match began: longer than it lasts and its room then waits
@@ -145,7 +145,8 @@ def _stored_secrets() -> dict[Path, _Stored]:
     for path in files_in(folder, "*.json"):
         with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
             stored = msgspec.json.decode(path.read_bytes(), type=_Stored)
-            if stored.version == FORMAT_VERSION:
+            named = plain_text(stored.name) and plain_text(stored.room)
+            if stored.version == FORMAT_VERSION and named:
                 found[path] = stored
     return found | {path: it for path, it in _unsaved.copy().items() if path.parent == folder}
 

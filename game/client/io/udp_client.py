@@ -83,6 +83,20 @@ class UdpClient:
             self._links = {up: SimulatedLink(PROFILES[profile], up) for up in (True, False)}
         self.client.connection.redundancy.reset()
 
+    def abandon(self) -> None:
+        """Stop as a killed process would, after an error that may have left the match half changed.
+
+        With no goodbye the relay keeps the room, the seat stays on offer, and a return continues
+        the replay.
+        """
+        for opened in self._routes:
+            opened.close()
+        self._routes = {}
+        if self._seat:
+            self._seat.release()
+            self._seat = None
+        self.replay_writer.release()
+
     def close(self) -> None:
         self._send_now(self.client.connection.goodbye())
         for opened in self._routes:

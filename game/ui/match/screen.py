@@ -96,7 +96,7 @@ class MatchScreen:
         view = self._presenter.view(app.now_s)
         if view is None and self.view and self.view.winner is not None:
             view = self.view._replace(events=())  # the room has gone on to its rematch
-        renderer.players = self._presenter.names
+        renderer.players = self._client.names
         self.live = self._preloader.update(view, app.now_s)
         if view is None or not self.live:
             self.controls.release()

@@ -147,3 +147,12 @@ def test_a_seat_secret_is_for_one_name_and_room_and_its_file_is_named_after_neit
     (tmp_path / "seats" / "broken.json").write_text("{")
     assert claim_secret("relay:1", JoinRequest("Bob", "../room")).secret != first.secret
     assert {path.parent for path in tmp_path.rglob("*.json")} == {tmp_path / "seats"}
+
+
+def test_a_stored_seat_whose_name_is_invisible_is_not_offered(home):
+    seat = claim_secret("relay:1", JoinRequest("Ann"))
+    seat.update(in_match=True)
+    seat.release()
+    (path,) = home.glob("seats/*.json")
+    path.write_bytes(path.read_bytes().replace(b"Ann", "\ufe0f".encode()))
+    assert unfinished_match() is None
