@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from game.client.client import Client, Phase
 from game.client.io.udp_client import UdpClient
+from game.client.lockstep.simulation import LockstepSimulation
 from game.presentation.presenter import Presenter
 from game.ui.app import App, MatchExits
 from game.ui.backdrop import clear_menu_caches
@@ -42,7 +43,7 @@ class RoomSession:
         self.client = self.udp_client.client
         self._chat = None if self._invite is None else RoomChat(self._app, self.client)
         self._screen: LobbyScreen | MatchScreen | ResultScreen | None = None
-        self._shown_match: object = None
+        self._shown_match: LockstepSimulation | None = None
 
         self._app.background_task = load_ahead(self._app, lambda: self.client.rules)
 
