@@ -7,16 +7,19 @@ from typing import NoReturn
 from msgspec.structs import asdict
 
 from game.errors import LanestepError
+from game.logic.map.spec import MapSpec
 from game.logic.rules.abilities import Ability, Area, Caster, Homing, Target, Trigger
+from game.logic.rules.limits import MAX_BUILD_TREE, MAX_CAMPS, MAX_ITEMS, MAX_MAP_POINTS
 from game.logic.rules.placeholders import PLACEHOLDER, Described, placeholders
 from game.logic.rules.schema import Files, HeroSpec
 from game.logic.rules.values import ticks
 
 _KEY = re.compile(r"[a-z][a-z0-9_]{0,29}")
-_MAX_TREE = 40  # the shop walks a tree for every price
 
 
 def check(files: Files) -> None:
+    at_most("items.toml", len(files.items), MAX_ITEMS, "items")
+    _check_map_size(files.map)
     if not files.heroes:
         _fail("heroes", "at least one hero's .toml file")
     for key, hero in files.heroes.items():
@@ -32,9 +35,23 @@ def check(files: Files) -> None:
         _check_text(f"blessings.toml: {key}", blessing)
     for key, monster in files.units.monsters.items():
         if monster.blessing:
-            _one_of(f"units.toml: monsters.{key}.blessing", [monster.blessing], files.blessings)
-    _one_of("map.toml: camps", (camp.monster for camp in files.map.camps), files.units.monsters)
+            where = f"units.toml: monsters.{key}.blessing"
+            _defined_in("blessings.toml", where, [monster.blessing], files.blessings)
+    camped = [camp.monster for camp in files.map.camps]
+    _defined_in("units.toml: monsters", "map.toml: camps", camped, files.units.monsters)
     _check_keys(files)
+
+
+def at_most(where: str, count: int, limit: int, what: str) -> None:
+    if count > limit:
+        _fail(where, f"at most {limit:,} {what}, not {count:,}")
+
+
+def _check_map_size(spec: MapSpec) -> None:
+    points = sum(len(stroke.points) for stroke in (spec.river, *spec.walls, *spec.bushes))
+    points += sum(len(lane.path) for lane in spec.lanes)
+    at_most("map.toml", points, MAX_MAP_POINTS, "points")
+    at_most("map.toml", len(spec.camps), MAX_CAMPS, "camps")
 
 
 def _check_keys(files: Files) -> None:
@@ -60,7 +77,7 @@ def _check_hero(file: str, hero: HeroSpec, files: Files) -> None:
         _one_of(f"{file}art", [hero.art], files.heroes)
     if sorted(hero.skill_order) != ["e", "q", "w"]:
         _fail(f"{file}skill_order", "q, w and e, once each")
-    _one_of(f"{file}build", hero.build, files.items)
+    _defined_in("items.toml", f"{file}build", hero.build, files.items)
     _one_of(f"{file}passive.key", [hero.passive.key], [f"{hero.key}_p"])
     _check_trigger(f"{file}passive", hero.passive)
     _check_text(f"{file}passive", hero.passive)
@@ -80,8 +97,7 @@ def _check_items(files: Files) -> None:
         _check_trigger(f"{where}.trigger", item.trigger)
         _check_text(where, item)
         earlier[key] = 1 + sum(earlier[part] for part in item.parts)
-        if earlier[key] > _MAX_TREE:
-            _fail(f"{where}.parts", f"at most {_MAX_TREE} items in its whole tree")
+        at_most(f"{where}.parts", earlier[key], MAX_BUILD_TREE, "items in its whole tree")
 
 
 def _check_ability(where: str, ability: Ability, key: str) -> None:
@@ -105,6 +121,15 @@ def _check_trigger(where: str, trigger: Trigger | None) -> None:
 def _check_text(where: str, owner: Described) -> None:
     used = PLACEHOLDER.findall(owner.text.en + owner.text.zh)
     _one_of(f"{where}.text", used, placeholders(owner, 1, str))
+
+
+def _defined_in(file: str, where: str, keys: Iterable[str], defined: Collection[str]) -> None:
+    """`where` refers to tables of another file. If that has none at all, the mistake is there."""
+    for key in keys:
+        if not defined:
+            _fail(file, f"a table for {key!r}, which {where} names, but there are no tables")
+        if key not in defined:
+            _fail(where, f"one of {', '.join(defined)}, not {key!r}, which {file} lacks")
 
 
 def _one_of(where: str, words: Iterable[str], known: Collection[str]) -> None:

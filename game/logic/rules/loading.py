@@ -1,7 +1,6 @@
 """Rules from a folder of TOML files, or from the bytes that a match's header holds."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,7 +11,8 @@ from assets import ASSETS
 from game.errors import LanestepError
 from game.logic.map.spec import MapSpec
 from game.logic.rules.bots import BotsSpec
-from game.logic.rules.checks import check
+from game.logic.rules.checks import at_most, check
+from game.logic.rules.limits import MAX_HEROES, MAX_PACKED_BYTES
 from game.logic.rules.ruleset import Rules
 from game.logic.rules.schema import (
     Blessing,
@@ -24,9 +24,9 @@ from game.logic.rules.schema import (
     SpellsFile,
     UnitsFile,
 )
+from game.logic.rules.toml_file import read_toml
 
 T = TypeVar("T")
-TomlTable = dict[str, Any]
 
 _ABILITY_TABLES = {"passive": "p", "q": "q", "w": "w", "e": "e", "r": "r"}
 
@@ -49,25 +49,28 @@ def _built_in() -> Rules:
 
 def _checked(files: Files) -> Rules:
     check(files)
-    return Rules(files)
+    rules = Rules(files)
+    at_most("the rules", len(rules.packed), MAX_PACKED_BYTES, "bytes once packed")
+    return rules
 
 
 def _read_folder(folder: Path) -> Files:
     def whole(name: str, kind: type[T]) -> T:
-        return _convert(_read(folder / name), kind, name)
+        return _convert(read_toml(folder / name), kind, name)
 
     def entries(name: str, kind: type[T]) -> dict[str, T]:
-        tables = _read(folder / name).items()
+        tables = read_toml(folder / name).items()
         return {key: _convert(_keyed(table, key), kind, name, key) for key, table in tables}
 
     match = whole("match.toml", MatchFile)
-    spells = {key: _keyed(table, key) for key, table in _read(folder / "spells.toml").items()}
+    spells = {key: _keyed(table, key) for key, table in read_toml(folder / "spells.toml").items()}
     # Folders list their files in any order, and editors leave hidden files among them.
     paths = {
         path.stem.lower(): path
         for path in folder.glob("heroes/*")
         if path.suffix.lower() == ".toml" and not path.name.startswith(".")
     }
+    at_most("heroes", len(paths), MAX_HEROES, "files")
     return Files(
         match=match,
         units=_read_units(folder / "units.toml"),
@@ -81,7 +84,7 @@ def _read_folder(folder: Path) -> Files:
 
 
 def _read_units(path: Path) -> UnitsFile:
-    table = _read(path)
+    table = read_toml(path)
     monsters = table.get("monsters")
     if isinstance(monsters, dict):  # one by one, because msgspec's errors omit a dict's keys
         for key, monster in monsters.items():
@@ -90,22 +93,11 @@ def _read_units(path: Path) -> UnitsFile:
 
 
 def _read_hero(key: str, path: Path) -> HeroSpec:
-    table = _read(path)
+    table = read_toml(path)
     for name, letter in _ABILITY_TABLES.items():
         if name in table:
             table[name] = _keyed(table[name], f"{key}_{letter}")
     return _convert(_keyed(table, key), HeroSpec, f"heroes/{path.name}")
-
-
-def _read(path: Path) -> TomlTable:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise LanestepError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise LanestepError(f"{path}: expected text saved as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        raise LanestepError(f"{path}: {error}") from None
 
 
 def _keyed(table: object, key: str) -> object:
