@@ -6,4 +6,4 @@ SEATS = 10
 TEAM_SIZE = 5  # seats 0 to 4 are team 0, seats 5 to 9 are team 1
 
 PROTOCOL_VERSION = 2  # the datagrams and messages in game.protocol
-LOGIC_VERSION = 1  # raised whenever the same log would give another state
+LOGIC_VERSION = 2  # raised whenever the same log would give another state

@@ -10,6 +10,7 @@ from game.logic.model.scene import (
     NO_SEAT,
     AbilityScene,
     Action,
+    BuffScene,
     EffectScene,
     Event,
     HeroScene,
@@ -22,8 +23,9 @@ from game.logic.model.scene import (
 )
 from game.logic.state.stats import control_status, cooldown_percent
 from game.logic.state.units import SUBTICKS_PER_100S, BuffKind, Hero, Monster, Unit
-from game.logic.state.world import Missile, Team, World, Zone
+from game.logic.state.world import Missile, World, Zone
 from game.logic.systems.progression import can_learn
+from game.logic.systems.surrender import voters
 from game.logic.systems.vision import teams_seeing, teams_seeing_circle
 from game.logic.systems.zones import area_of
 from game.version import SEATS
@@ -43,7 +45,7 @@ def build_scene(world: World, events: Sequence[Event]) -> Scene:
             *[_missile(world, missile) for missile in world.missiles],
         ),
         tuple([_hero(world, hero) for hero in world.heroes]),
-        (_team(world.teams[0]), _team(world.teams[1])),
+        (_team(world, 0), _team(world, 1)),
         tuple(events),
         world.winner,
     )
@@ -147,7 +149,19 @@ def _hero(world: World, hero: Hero) -> HeroScene:
         step_mm=hero.step_mm,
         route=hero.route,
         held_until_tick=_held_until(world, hero),
+        buffs=_buffs(hero) if hero.buffs else (),
     )
+
+
+def _buffs(hero: Hero) -> tuple[BuffScene, ...]:
+    """One for each key, which lasts as long as the longest of its parts."""
+    shown: dict[str, BuffScene] = {}
+    for buff in hero.buffs:
+        stacks, end_tick = buff.amount if buff.kind is BuffKind.BOOST else 1, buff.end_tick
+        if other := shown.get(buff.key):
+            stacks, end_tick = max(stacks, other.stacks), max(end_tick, other.end_tick)
+        shown[buff.key] = BuffScene(buff.key, stacks, end_tick)
+    return tuple(shown.values())
 
 
 def _held_until(world: World, hero: Hero) -> int:
@@ -157,8 +171,17 @@ def _held_until(world: World, hero: Hero) -> int:
     return max(hero.rooted_until, hero.strike_tick if hero.action is Action.CAST else 0)
 
 
-def _team(team: Team) -> TeamScene:
-    return TeamScene(team.kills, team.towers, team.vision, tuple(team.votes), team.vote_end_tick)
+def _team(world: World, side: int) -> TeamScene:
+    team = world.teams[side]
+    return TeamScene(
+        team.kills,
+        team.towers,
+        team.vision,
+        tuple(team.votes),
+        team.vote_end_tick,
+        voters(world, side) if team.vote_end_tick else (),
+        team.next_vote_tick,
+    )
 
 
 def _missile(world: World, missile: Missile) -> EffectScene:

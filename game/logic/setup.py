@@ -11,10 +11,9 @@ from game.logic.rules import Rules
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import ticks
 from game.logic.state.spatial_hash import SpatialHash
-from game.logic.state.stats import refresh
+from game.logic.state.stats import refresh_and_fill
 from game.logic.state.units import NEVER, SLOTS, Hero, Monster, Structure
 from game.logic.state.world import EVERYONE, Team, World
-from game.logic.systems.deaths import spawn_point
 from game.logic.systems.progression import sample_gold
 from game.logic.systems.spawn import spawn_unit
 from game.logic.systems.vision import update_vision
@@ -35,12 +34,13 @@ class SeatSetup(NamedTuple):
 def create_world(rules: Rules, seed: int, seats: Sequence[SeatSetup]) -> World:
     if len(seats) != SEATS:
         raise LanestepError(f"a match has {SEATS} seats, not {len(seats)}")
+    first_vote_tick = ticks(rules.surrender.earliest_ms)
     world = World(
         tick=0,
         rng=_initial_rng(seed),
         next_id=1,
         winner=None,
-        teams=(Team(), Team()),
+        teams=(Team(next_vote_tick=first_vote_tick), Team(next_vote_tick=first_vote_tick)),
         heroes=[],
         structures=[],
         monsters=[],
@@ -87,7 +87,7 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
     rules, team = world.rules, seat // TEAM_SIZE
     if setup.bot_level not in rules.bots.levels:
         raise LanestepError(f"no bot level {setup.bot_level!r}: use {', '.join(rules.bots.levels)}")
-    x, y = spawn_point(rules, seat)
+    x, y = rules.terrain.spawn_points[seat]
     hero = Hero(
         id=world.new_id(),
         kind=UnitKind.HERO,
@@ -109,7 +109,7 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
         items=[""] * INVENTORY_SLOTS,
         assist_ticks=[NEVER] * SEATS,
     )
-    refresh(rules, hero)
+    refresh_and_fill(rules, hero)
     world.heroes.append(hero)
     world.units[hero.id] = hero
 

@@ -17,7 +17,7 @@ from game.logic.systems.movement import move_units
 from game.logic.systems.progression import tick_income
 from game.logic.systems.resolve_hits import resolve_hits
 from game.logic.systems.towers import drive_towers
-from game.logic.systems.victory import check_victory
+from game.logic.systems.victory import check_victory, decay_cores
 from game.logic.systems.vision import update_vision
 from game.logic.systems.zones import pulse_zones
 
@@ -46,6 +46,7 @@ SYSTEMS = (
     tick_income,
     # and all of them are applied together.
     resolve_hits,
+    decay_cores,
     resolve_deaths,
     update_vision,
     check_victory,

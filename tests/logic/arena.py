@@ -18,7 +18,7 @@ from game.logic.rules.schema import Files
 from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.spatial_hash import SpatialHash
-from game.logic.state.stats import refresh
+from game.logic.state.stats import refresh_and_fill
 from game.logic.state.units import Order
 from game.logic.systems.minions import spawn_minion
 from game.logic.systems.vision import update_vision
@@ -147,7 +147,7 @@ class Arena:
 
     def give(self, hero, *items):
         hero.items[: len(items)] = items
-        refresh(self.world.rules, hero)
+        refresh_and_fill(self.world.rules, hero)
 
     def send(self, hero, kind, **fields):
         self.frame.append((hero.seat, encode(Command(kind, **fields), self.world.tick)))

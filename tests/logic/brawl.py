@@ -1,5 +1,6 @@
 """A fight of all ten shipped heroes that starts at once, and random frames for it."""
 
+import os
 import random
 
 from game.logic.model.commands import Command, CommandKind, encode
@@ -7,6 +8,8 @@ from game.logic.rules import load_rules
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.systems.progression import gain_experience
+
+SEEDS = range(int(os.environ.get("LANESTEP_RULES_SEEDS", "2")))  # of the property tests of rules
 
 
 def create_brawl(seed, bots=(), rules=None, keys=None):

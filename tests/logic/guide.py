@@ -84,6 +84,7 @@ def jungle(rules):
 
 def numbers(rules):
     waves, economy, levels, towers = rules.waves, rules.economy, rules.levels, rules.towers
+    sudden_death = rules.sudden_death
     last_wait_ms = levels.respawn_ms + levels.respawn_per_level_ms * (levels.last - 1)
     rows = {
         "Waves": f"From {clock(waves.first_ms)}, every {waves.period_ms // 1000} s: {waves.melee} "
@@ -104,7 +105,10 @@ def numbers(rules):
         "Critical hit": f"{rules.combat.crit_damage_percent}% damage, never on a structure",
         "Cooldown reduction": f"At most {rules.combat.max_cooldown_percent}%, for Q, W, E and R",
         "Selling": f"{economy.sell_percent}% of the price",
-        "Surrender": f"From {clock(rules.surrender.earliest_ms)}",
+        "Surrender": f"From {clock(rules.surrender.earliest_ms)}. A player who left counts for "
+        f"{rules.surrender.absence_ms // 1000} s more",
+        "Sudden death": f"From {clock(sudden_death.start_ms)}. "
+        f"A core at full health lasts until {clock(sudden_death.start_ms + sudden_death.decay_ms)}",
     }
     return table(("Rule", "Value"), rows.items())
 

@@ -9,7 +9,7 @@ from game.logic.bots.perception import Perception
 from game.logic.bots.roles import make_room
 from game.logic.bots.spells import cast_to_protect
 from game.logic.bots.strategy import choose_task
-from game.logic.bots.travel import break_away, is_dithering, retreat_point, travel
+from game.logic.bots.travel import break_away, healing_point, is_dithering, retreat_point, travel
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.scene import Action
 from game.logic.rules import Rules
@@ -70,7 +70,7 @@ def _act(bot: Bot) -> Orders:
 def _work(bot: Bot) -> Orders | None:
     match bot.memory.task:
         case Task.HOME:
-            return travel(bot, bot.rules.terrain.fountains[bot.team])
+            return travel(bot, healing_point(bot))
         case Task.CAMP | Task.BOSS:
             return work_camp(bot)
         case Task.HUNT:

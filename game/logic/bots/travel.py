@@ -4,7 +4,7 @@ from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.lanes import depth_mm
 from game.logic.combat.targeting import in_circle, nearest
 from game.logic.model.commands import Command, CommandKind, Slot
-from game.logic.model.geometry import Point, distance, toward, within
+from game.logic.model.geometry import Point, approach, distance, toward, within
 from game.logic.model.scene import Action
 
 _RECALL_SAVES_MM = 32_000  # a little more than a hero walks in the time of a recall
@@ -31,6 +31,12 @@ def travel(bot: Bot, goal: Point) -> Orders:
     turns_round = (stop[0] - hero.x) * hero.facing[0] + (stop[1] - hero.y) * hero.facing[1] < 0
     dithers = turns_round and hero.route and bot.tick < bot.memory.steady_until
     return [] if dithers else bot.move(stop)
+
+
+def healing_point(bot: Bot) -> Point:
+    """Its spawn point, or nearer to the fountain if that would not heal it there."""
+    terrain, reach_mm = bot.rules.terrain, bot.rules.towers.fountain_heal_mm * 3 // 4
+    return approach(terrain.fountains[bot.team], terrain.spawn_points[bot.hero.seat], reach_mm)
 
 
 def retreat_point(bot: Bot) -> Point:

@@ -12,6 +12,7 @@ from game.version import TICK_RATE
 
 _LINGER_TICKS = 4  # an area that strikes once stays this long, to be drawn
 _GAP_MM = 200  # between a hero and the unit that it dashed or blinked to
+_OVERSHOOT_MM = 500  # how far past its range a jump may land, to clear a wall
 
 
 def run_steps(world: World, cast: Cast, first: int = 0) -> None:
@@ -85,10 +86,11 @@ def _forced_move(
     if target is not None and target is not hero:
         beside_mm = hero.radius + target.radius + _GAP_MM
         aim = toward(aim, here, -beside_mm if isinstance(step, Blink) else beside_mm)
+    reach_mm = max(world.rules.abilities[cast.key].range_mm, distance(here, aim)) + _OVERSHOOT_MM
     if isinstance(step, Blink):
-        to = terrain.fountains[hero.team] if step.home else terrain.nearest_open(aim)
+        to = terrain.spawn_points[hero.seat] if step.home else terrain.landing(here, aim, reach_mm)
         return ForcedMove(to, 0, cast, index)
     if step.backward:
         aim = toward(here, aim, -distance(here, aim))
-    to = terrain.nearest_open(aim) if step.over_walls else terrain.last_open(here, aim)
+    to = terrain.landing(here, aim, reach_mm) if step.over_walls else terrain.last_open(here, aim)
     return ForcedMove(to, step.speed_mm_s // TICK_RATE, cast, index)

@@ -1,12 +1,11 @@
 """Basic attacks, the same for every unit: a wind-up, then a melee hit or a missile."""
 
 from game.logic.combat.actions import begin, chase, finish, launch_missile
-from game.logic.combat.buffs import end_stealth
 from game.logic.combat.damage import send_attack
+from game.logic.combat.reveal import end_stealth, reveal
 from game.logic.combat.targeting import in_reach
 from game.logic.model.scene import NEUTRAL, Action, Event, EventKind
 from game.logic.rules.schema import Weapon
-from game.logic.rules.values import ticks
 from game.logic.state.units import SUBTICKS, Hero, Structure, Unit
 from game.logic.state.world import World
 from game.version import TICK_RATE
@@ -51,7 +50,7 @@ def finish_attack(world: World, unit: Unit) -> None:
         return
     amount, critical = _damage(world, unit, target)
     if target.team != NEUTRAL:
-        unit.revealed_until = world.tick + ticks(world.rules.vision.reveal_ms)
+        reveal(world, unit)
     if unit.buffs:
         end_stealth(unit)
     art = art_of(unit)

@@ -3,7 +3,7 @@
 from game.logic.combat.damage import mitigated
 from game.logic.model.scene import EventKind
 from game.logic.rules.values import ticks
-from game.logic.state.stats import refresh
+from game.logic.state.stats import refresh, refresh_and_fill
 from game.logic.state.units import Buff, BuffKind, Hero, Unit
 from game.logic.state.world import PendingDamage, World
 from game.version import TICK_RATE
@@ -27,7 +27,7 @@ def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
         unit.buffs.append(buff)
         changed = True
     if changed and buff.kind in _CHANGE_STATS:
-        refresh(world.rules, unit)
+        refresh_and_fill(world.rules, unit)
 
 
 def grant_blessing(world: World, killer: Hero, key: str, whole_team: bool) -> None:
@@ -67,7 +67,3 @@ def absorb(unit: Unit, amount: int) -> int:
         amount -= buff.amount
         unit.buffs.remove(buff)
     return amount
-
-
-def end_stealth(unit: Unit) -> None:
-    unit.buffs = [buff for buff in unit.buffs if buff.kind is not BuffKind.STEALTH]

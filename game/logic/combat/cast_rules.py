@@ -7,8 +7,10 @@ of its text in the HUD's `hud_refusal` table.
 from game.logic.combat.targeting import AnyUnit
 from game.logic.model.commands import Slot
 from game.logic.model.geometry import Point, within
-from game.logic.model.scene import Status
+from game.logic.model.scene import Action, Status, UnitKind
 from game.logic.rules.abilities import Ability
+
+_CREATURES = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER)
 
 
 def cast_refusal(alive: bool, rank: int, wait_ticks: float, mana: int, cost: int) -> str | None:
@@ -31,6 +33,13 @@ def blocking_status(ability: Ability, slot: int, status: int) -> str | None:
     if status & Status.SILENCED and slot != Slot.HEAL:
         return "silenced"
     return "rooted" if status & Status.ROOTED and ability.moves_caster else None
+
+
+def is_cast_target(ability: Ability, team: int, unit: AnyUnit, attackable: bool) -> bool:
+    """Whether an ability that needs a unit takes this one, given whether an attack would."""
+    if ability.aim == "ally":
+        return unit.kind is UnitKind.HERO and unit.team == team and unit.action is not Action.DEAD
+    return attackable and unit.kind in _CREATURES
 
 
 def in_cast_range(ability: Ability, caster: Point, target: AnyUnit, slack_mm: int = 0) -> bool:

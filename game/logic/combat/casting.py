@@ -2,17 +2,21 @@
 
 from game.logic.combat.ability_steps import range_end, run_steps
 from game.logic.combat.actions import begin, chase, finish, interrupt
-from game.logic.combat.buffs import end_stealth
-from game.logic.combat.cast_rules import blocking_status, cast_refusal, in_cast_range
+from game.logic.combat.cast_rules import (
+    blocking_status,
+    cast_refusal,
+    in_cast_range,
+    is_cast_target,
+)
+from game.logic.combat.reveal import end_stealth, reveal
 from game.logic.combat.targeting import can_target
 from game.logic.model.commands import Command, Slot
 from game.logic.model.geometry import approach
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability
-from game.logic.rules.values import ticks
 from game.logic.state.stats import control_status, cooldown_percent
-from game.logic.state.units import SLOTS, Cast, Hero, Order, Structure, Unit
+from game.logic.state.units import SLOTS, Cast, Hero, Order, Unit
 from game.logic.state.world import World
 
 # A cast that is ordered during another, or just before a stun ends, waits this long for its turn.
@@ -35,7 +39,7 @@ def queue_cast(world: World, hero: Hero, command: Command) -> bool:
         return False
     target = 0
     if ability.aim in ("unit", "ally"):
-        target = command.target or (hero.id if ability.aim == "ally" else 0)
+        target = command.target or hero.id
         if _valid_target(world, hero, ability, target) is None:
             return False
     hero.queued_cast = Cast(ability.key, hero.id, hero.ranks[slot], command.x, command.y, target)
@@ -79,10 +83,10 @@ def finish_cast(world: World, hero: Hero, cast: Cast) -> None:
         cast.x, cast.y = target.x, target.y
     hero.cast = None
     finish(hero)
-    if hero.slot <= Slot.R:
-        end_stealth(hero)
-        if ability.aim not in ("self", "ally") and world.rules.terrain.bush_at(hero.x, hero.y):
-            hero.revealed_until = world.tick + ticks(world.rules.vision.reveal_ms)
+    end_stealth(hero)
+    aimed = hero.slot <= Slot.R and ability.aim not in ("self", "ally")
+    if aimed and world.rules.terrain.bush_at(hero.x, hero.y):  # even if it misses
+        reveal(world, hero)
     run_steps(world, cast)
 
 
@@ -101,6 +105,7 @@ def _begin_cast(world: World, hero: Hero, slot: int, cast: Cast, target: Unit | 
     hero.cast, hero.slot = cast, slot
     if ability.channel:
         hero.order, hero.target = Order.HOLD, 0
+        end_stealth(hero)
     if hero.order is not Order.MOVE:
         hero.route = ()
     action = Action.RECALL if ability.channel else Action.CAST
@@ -124,6 +129,4 @@ def _valid_target(world: World, hero: Hero, ability: Ability, unit_id: int) -> U
     unit = world.units.get(unit_id)
     if unit is None:
         return None
-    if ability.aim == "ally":
-        return unit if isinstance(unit, Hero) and unit.alive and unit.team == hero.team else None
-    return unit if can_target(hero.team, unit) and not isinstance(unit, Structure) else None
+    return unit if is_cast_target(ability, hero.team, unit, can_target(hero.team, unit)) else None

@@ -8,7 +8,7 @@ from math import isqrt
 
 from game.logic.map import raster
 from game.logic.map.spec import Stroke
-from game.logic.model.geometry import Point, distance, distance_sq, mirror, toward
+from game.logic.model.geometry import Point, distance, distance_sq, mirror, toward, within
 
 CELL_MM = 500
 CLEARANCE_MM = 500  # between drawn rock and a unit's centre: a hero's radius
@@ -108,6 +108,16 @@ class NavGrid:
                 return reached
             reached = ahead
         return b if self.is_open(*b) else reached
+
+    def landing(self, a: Point, b: Point, reach_mm: int) -> Point:
+        """Where a jump from open `a` to `b` ends: on the ground nearest to `b` if that is within
+        reach of `a`, and otherwise before the wall that `b` is in.
+        """
+        nearest = self.nearest_open(b)
+        if within(a, nearest, reach_mm):
+            return nearest
+        way_back = (toward(a, b, length_mm) for length_mm in range(distance(a, b), 0, -_PROBE_MM))
+        return next((point for point in way_back if self.is_open(*point)), a)
 
     def away_from_wall(self, point: Point) -> Point:
         """A spot next to open `point` from which a wall's jagged cells hide nothing along it."""

@@ -12,8 +12,12 @@ from game.logic.map.spec import MapSpec, Stroke
 from game.logic.map.visibility_graph import VisibilityGraph
 from game.logic.model.geometry import Point, mirror, toward
 from game.logic.model.scene import NEUTRAL
+from game.version import SEATS, TEAM_SIZE
 
 __all__ = ["Camp", "Stroke", "Terrain"]
+
+_SPAWN_AHEAD_MM = 4000  # of the fountain, whose figure would hide a hero
+_SPAWN_APART_MM = 850
 
 
 class Camp(NamedTuple):
@@ -49,6 +53,7 @@ class Terrain(NavGrid):
         self.lanes = _for_both_teams([_whole_lane(spec, lane.path) for lane in spec.lanes])
         self.camps = tuple(_camps(spec))
         self._check_ways(spec)
+        self.spawn_points = tuple(map(self._spawn_point, range(SEATS)))
 
         self.visibility_graph = VisibilityGraph(self, (*spec.walls, *footings))
         self.vision_cells = spec.size_mm // VISION_CELL_MM
@@ -61,6 +66,13 @@ class Terrain(NavGrid):
     def bush_at(self, x: int, y: int) -> int:
         """The number of the bush at this place on the map, or 0."""
         return self._bush_numbers[y // VISION_CELL_MM * self.vision_cells + x // VISION_CELL_MM]
+
+    def _spawn_point(self, seat: int) -> Point:
+        """Where the seat's hero starts, respawns and lands after a recall."""
+        team, place = divmod(seat, TEAM_SIZE)
+        x, y = toward(self.fountains[team], self.cores[team], _SPAWN_AHEAD_MM)
+        aside_mm = (place - TEAM_SIZE // 2) * _SPAWN_APART_MM
+        return self.nearest_open((x + aside_mm, y + aside_mm))
 
     def _check_ways(self, spec: MapSpec) -> None:
         if not self.is_open(*spec.fountain):

@@ -103,6 +103,14 @@ class AbilityScene(NamedTuple):
     can_learn: bool
 
 
+class BuffScene(NamedTuple):
+    """All that one ability, item or blessing has left on a hero."""
+
+    key: str  # as in its unit's `buffs`
+    stacks: int
+    end_tick: int
+
+
 class HeroStats(NamedTuple):
     attack: int
     power: int
@@ -143,6 +151,7 @@ class HeroScene(NamedTuple):
     step_mm: int  # how far it walks in a tick, with slows and haste
     route: tuple[Point, ...]  # the waypoints ahead
     held_until_tick: int  # it first walks again on this tick: stuns, dashes, cast wind-ups
+    buffs: tuple[BuffScene, ...] = ()
 
 
 class EventKind(IntEnum):
@@ -165,6 +174,7 @@ class EventKind(IntEnum):
     WAVE = 16  # amount counts from 1
     BOSS_SPAWN = 17
     VICTORY = 18  # amount is the winning team
+    SUDDEN_DEATH = 19  # it begins
 
 
 class Event(NamedTuple):
@@ -184,6 +194,8 @@ class TeamScene(NamedTuple):
     vision: bytes  # a bit per vision cell of the map, row by row, low bit first
     surrender_votes: tuple[tuple[int, bool], ...]  # (seat, yes) in the open vote
     surrender_end_tick: int  # 0 with no vote open
+    surrender_voters: tuple[int, ...] = ()  # the seats that count in the open vote
+    next_surrender_tick: int = 0  # no vote opens before this
 
 
 class Scene(NamedTuple):

@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from game.logic.model.scene import EffectScene, Event, HeroScene, HeroStats, Scene, UnitScene
+from game.logic.model.scene import (
+    EffectScene,
+    Event,
+    HeroScene,
+    HeroStats,
+    Scene,
+    TeamScene,
+    UnitScene,
+)
 from game.version import TEAM_SIZE
 
 Thing = TypeVar("Thing", UnitScene, EffectScene, Event)
@@ -20,7 +28,7 @@ def team_view(scene: Scene, team: int | None) -> Scene:
     units = visible(scene.units, team)
     in_sight = {0, *[unit.id for unit in units]}
     teams = list(scene.teams)
-    teams[1 - team] = teams[1 - team]._replace(vision=b"", surrender_votes=(), surrender_end_tick=0)
+    teams[1 - team] = _enemy_team(teams[1 - team])
     return scene._replace(
         units=tuple([it if it.target in in_sight else it._replace(target=0) for it in units]),
         effects=visible(scene.effects, team),
@@ -47,6 +55,11 @@ def _with_seen_by(thing: Thing, seen_by: int) -> Thing:
     return tuple.__new__(type(thing), (*thing[:-1], seen_by))
 
 
+def _enemy_team(team: TeamScene) -> TeamScene:
+    """Its score, and nothing of its vision or its votes."""
+    return TeamScene(team.kills, team.towers, vision=b"", surrender_votes=(), surrender_end_tick=0)
+
+
 def _enemy(hero: HeroScene, in_sight: bool) -> HeroScene:
     """Its line on the scoreboard, and while it is in sight its mana bar and its speed."""
     return hero._replace(
@@ -55,6 +68,7 @@ def _enemy(hero: HeroScene, in_sight: bool) -> HeroScene:
         gold=0,
         abilities=(),
         stats=_NO_STATS,
+        buffs=(),
         route=(),
         held_until_tick=0,
         mana=hero.mana * in_sight,

@@ -88,7 +88,7 @@ class Dash(AbilityStep, frozen=True, kw_only=True):
 class Blink(AbilityStep, frozen=True, kw_only=True):
     """Puts the caster at the aim, or just behind the chosen unit, and affects the caster."""
 
-    home: bool = False  # to the fountain instead
+    home: bool = False  # to where the hero respawns instead
 
 
 Step = Caster | Target | Skillshot | Homing | Area | Dash | Blink

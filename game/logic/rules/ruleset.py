@@ -27,6 +27,7 @@ class Rules:
         self.levels = files.match.levels
         self.vision = files.match.vision
         self.surrender = files.match.surrender
+        self.sudden_death = files.match.sudden_death
         self.heroes = files.heroes
         self.items = files.items
         self.item_keys = tuple(files.items)  # a BUY command names an item by its index here

@@ -175,7 +175,7 @@ class Vision(Data, frozen=True):
     hero_mm: SightRange
     minion_mm: SightRange
     structure_mm: SightRange
-    reveal_ms: Duration  # after attacking
+    reveal_ms: Duration  # after attacking or hurting an enemy
     stealth_mm: Radius  # an enemy hero this near sees through stealth
 
 
@@ -183,6 +183,14 @@ class Surrender(Data, frozen=True):
     earliest_ms: Duration
     vote_ms: Period
     again_ms: Duration
+    absence_ms: Duration = 60_000  # a player who left still counts as a voter for this long
+
+
+class SuddenDeath(Data, frozen=True):
+    """Neither time can exceed an hour, so every match fits in a replay."""
+
+    start_ms: Duration = 2_700_000
+    decay_ms: Period = 600_000  # in which a core loses its full health
 
 
 class MatchFile(Data, frozen=True):
@@ -194,6 +202,7 @@ class MatchFile(Data, frozen=True):
     levels: Levels
     vision: Vision
     surrender: Surrender
+    sudden_death: SuddenDeath = SuddenDeath()
 
 
 class UnitsFile(Data, frozen=True):

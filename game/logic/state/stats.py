@@ -12,7 +12,10 @@ def attack_period(period_ms: int, faster_percent: int = 0) -> int:
 
 
 def refresh(rules: Rules, unit: Unit) -> None:
-    """Recompute the derived fields. Call it whenever the level, items or buffs change."""
+    """Recompute the derived fields. Call it whenever the level, items or buffs change.
+
+    It never adds health or mana, or buying and selling an item would heal.
+    """
     if isinstance(unit, Hero):
         _refresh_hero(rules, unit)
         speed_mm_s = unit.stats.speed_mm_s * (100 + unit.stats.speed_percent) // 100
@@ -20,6 +23,17 @@ def refresh(rules: Rules, unit: Unit) -> None:
         speed_mm_s = rules.unit_specs[unit.key].speed_mm_s
     slow = max((buff.amount for buff in unit.buffs if buff.kind is BuffKind.SLOW), default=0)
     unit.step_mm = speed_mm_s * (100 - slow) // (100 * TICK_RATE)
+
+
+def refresh_and_fill(rules: Rules, unit: Unit) -> None:
+    """As `refresh`, for a new level or a boost: health and mana rise as much as their maximums."""
+    if not (isinstance(unit, Hero) and unit.alive):
+        refresh(rules, unit)
+        return
+    before = unit.stats
+    refresh(rules, unit)
+    unit.health += max(unit.stats.health - before.health, 0)
+    unit.mana += max(unit.stats.mana - before.mana, 0)
 
 
 def cooldown_percent(rules: Rules, hero: Hero) -> int:
@@ -41,7 +55,7 @@ def is_stealthed(unit: Unit) -> bool:
 
 
 def _refresh_hero(rules: Rules, hero: Hero) -> None:
-    spec, before = rules.heroes[hero.key], hero.stats
+    spec = rules.heroes[hero.key]
     hero.stats = stats = total(
         [
             (spec.stats, 1),
@@ -50,9 +64,6 @@ def _refresh_hero(rules: Rules, hero: Hero) -> None:
             *((buff.stats, buff.amount) for buff in hero.buffs if buff.stats is not None),
         ]
     )
-    if hero.alive:  # a higher maximum comes filled
-        hero.health += max(stats.health - before.health, 0)
-        hero.mana += max(stats.mana - before.mana, 0)
     hero.health, hero.mana = min(hero.health, stats.health), min(hero.mana, stats.mana)
     hero.max_health = stats.health
     hero.attack = stats.attack

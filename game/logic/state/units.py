@@ -137,6 +137,7 @@ class Order(IntEnum):
 class Hero(Unit, kw_only=True):
     seat: int
     bot: bool  # a bot plays it now
+    left_tick: int = NEVER  # when its player last left it to a bot
     bot_level: str
     memory: BotMemory = field(default_factory=BotMemory)
     stats: Stats = NO_STATS  # with levels, items and buffs

@@ -61,7 +61,7 @@ class Team(StateStruct):
     blessed_until: int = 0
     votes: list[tuple[int, bool]] = field(default_factory=list)
     vote_end_tick: int = 0  # 0 with no vote open
-    next_vote_tick: int = 0
+    next_vote_tick: int = 0  # no vote opens before this
 
 
 class State(StateStruct):

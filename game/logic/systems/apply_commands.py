@@ -9,7 +9,7 @@ from game.logic.state.units import Hero, Order
 from game.logic.state.world import World
 from game.logic.systems.progression import learn
 from game.logic.systems.shop import buy, sell
-from game.logic.systems.victory import vote
+from game.logic.systems.surrender import vote
 from game.version import SEATS, TICK_RATE
 
 # A cast that an outage delayed for longer than this is dropped: its aim is out of date.
@@ -22,6 +22,8 @@ def apply_frame(world: World, frame: Frame) -> None:
             continue
         hero = world.heroes[seat]
         if isinstance(entry, bool):
+            if not entry and not hero.bot:
+                hero.left_tick = world.tick
             hero.bot = not entry
         elif not _apply_encoded(world, hero, entry):
             world.refused.append(seat)

@@ -4,8 +4,7 @@ from game.logic.combat.actions import end_forced_move, interrupt
 from game.logic.combat.attacks import art_of
 from game.logic.combat.buffs import grant_blessing
 from game.logic.combat.targeting import in_circle
-from game.logic.model.geometry import toward
-from game.logic.model.scene import Action, Event, EventKind, Point, UnitKind
+from game.logic.model.scene import Action, Event, EventKind, UnitKind
 from game.logic.rules import Rules
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh
@@ -13,10 +12,7 @@ from game.logic.state.units import NEVER, Hero, Minion, Monster, Order, Structur
 from game.logic.state.world import EVERYONE, World
 from game.logic.systems.progression import earn, gain_experience
 from game.logic.systems.towers import expose_next
-from game.version import SEATS, TEAM_SIZE
-
-_SPAWN_AHEAD_MM = 4000  # of the fountain, whose figure would hide a hero
-_SPAWN_APART_MM = 850
+from game.version import SEATS
 
 
 def resolve_deaths(world: World) -> None:
@@ -44,17 +40,10 @@ def revive(world: World) -> None:
     for hero in world.heroes:
         if not hero.alive and hero.respawn_tick <= world.tick:
             hero.alive, hero.respawn_tick, hero.action = True, 0, Action.IDLE
-            hero.x, hero.y = spawn_point(world.rules, hero.seat)
+            hero.x, hero.y = world.rules.terrain.spawn_points[hero.seat]
             hero.health, hero.mana = hero.max_health, hero.max_mana
             hero.seen_by = 1 << hero.team
             world.report(EventKind.RESPAWN, 0, hero)
-
-
-def spawn_point(rules: Rules, seat: int) -> Point:
-    team, place = divmod(seat, TEAM_SIZE)
-    x, y = toward(rules.terrain.fountains[team], rules.terrain.cores[team], _SPAWN_AHEAD_MM)
-    aside_mm = (place - TEAM_SIZE // 2) * _SPAWN_APART_MM
-    return rules.terrain.nearest_open((x + aside_mm, y + aside_mm))
 
 
 def _kill(world: World, unit: Unit, killer: int) -> None:

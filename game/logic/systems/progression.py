@@ -7,7 +7,7 @@ from game.logic.model.commands import Slot
 from game.logic.model.geometry import within
 from game.logic.model.scene import Event, EventKind
 from game.logic.rules import Rules
-from game.logic.state.stats import refresh
+from game.logic.state.stats import refresh_and_fill
 from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
 from game.version import TEAM_SIZE, TICK_RATE
@@ -49,7 +49,7 @@ def gain_experience(world: World, hero: Hero, amount: int) -> None:
     while 0 < (needed := world.rules.levels.needed(hero.level)) <= hero.experience:
         hero.experience -= needed
         hero.level += 1
-        refresh(world.rules, hero)
+        refresh_and_fill(world.rules, hero)
         world.report(EventKind.LEVEL_UP, 0, hero, hero.level)
     if not needed:
         hero.experience = 0

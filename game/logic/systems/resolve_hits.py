@@ -6,6 +6,7 @@ can stun or kill each other, and it never matters whose id is lower.
 
 from game.logic.combat.actions import interrupt, start_forced_move
 from game.logic.combat.buffs import absorb, add_buff
+from game.logic.combat.reveal import reveal
 from game.logic.combat.triggers import fire_triggers
 from game.logic.model.geometry import distance, toward
 from game.logic.model.scene import Action, EventKind
@@ -44,6 +45,8 @@ def _apply_effect(world: World, pending: PendingEffect) -> None:
     caster = world.heroes[cast.source - 1]
     if isinstance(unit, Hero) and (unit.team != caster.team or cast.key in world.rules.abilities):
         unit.assist_ticks[caster.seat] = world.tick
+    if unit.team == 1 - caster.team:
+        reveal(world, caster)
     if isinstance(effect, effects.Heal):
         _heal(world, cast.source, unit, amount, cast.key)
         return
@@ -116,6 +119,8 @@ def _apply_damage(world: World, hit: PendingDamage) -> None:
     if source <= SEATS:
         hero = world.heroes[source - 1]
         hero.combat_tick = world.tick
+        if unit.team == 1 - hero.team:
+            reveal(world, hero)
         if isinstance(unit, Monster):
             unit.target = unit.target or source
         elif isinstance(unit, Hero) and unit.team != hero.team:

@@ -8,12 +8,17 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from game.logic.combat.cast_rules import blocking_status, cast_refusal, in_cast_range
+from game.logic.combat.cast_rules import (
+    blocking_status,
+    cast_refusal,
+    in_cast_range,
+    is_cast_target,
+)
 from game.logic.combat.targeting import attack_move_target, can_attack
 from game.logic.map.pathfinding import Route, plan_route, walk
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import approach, distance
-from game.logic.model.scene import NO_SEAT, Action, HeroScene, Point, Scene, UnitScene
+from game.logic.model.scene import NO_SEAT, Action, Point, Scene, UnitScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability, Dash
 
@@ -28,6 +33,13 @@ class TimedCommand(NamedTuple):
     tick: float  # when it is expected to take effect
 
 
+class PredictedCast(NamedTuple):
+    """A cast that the logic is expected to accept."""
+
+    ability: Ability
+    target: UnitScene | None  # None unless the ability needs a unit
+
+
 def own_unit(scene: Scene, seat: int) -> UnitScene:
     return next(unit for unit in scene.units if unit.id == scene.heroes[seat].unit)
 
@@ -38,15 +50,23 @@ def living_unit(scene: Scene, target: int) -> UnitScene | None:
     return found if found and found.action is not Action.DEAD else None
 
 
-def castable(rules: Rules, hero: HeroScene, unit: UnitScene, timed: TimedCommand) -> Ability | None:
-    """The ability that a cast command will start, as far as the scene can tell."""
-    slot = timed.command.slot
-    if slot >= len(hero.abilities):
+def castable(rules: Rules, scene: Scene, seat: int, timed: TimedCommand) -> PredictedCast | None:
+    """The cast that a cast command will start, as far as the scene can tell."""
+    hero, unit, slot = scene.heroes[seat], own_unit(scene, seat), timed.command.slot
+    casting = unit.action in (Action.CAST, Action.RECALL) and unit.strike_tick > scene.tick
+    if slot >= len(hero.abilities) or (casting and unit.slot == slot):
         return None
     ability, state = rules.kits[hero.hero][slot], hero.abilities[slot]
     alive, wait_ticks = unit.action is not Action.DEAD, state.ready_tick - (timed.tick + 1)
     refusal = cast_refusal(alive, state.rank, wait_ticks, hero.mana, state.mana_cost)
-    return None if refusal or blocking_status(ability, slot, unit.status) else ability
+    if refusal or blocking_status(ability, slot, unit.status):
+        return None
+    if ability.aim not in ("unit", "ally"):
+        return PredictedCast(ability, None)
+    target = living_unit(scene, timed.command.target or unit.id)
+    if target and is_cast_target(ability, unit.team, target, can_attack(unit, target)):
+        return PredictedCast(ability, target)
+    return None
 
 
 class Extrapolation:
@@ -99,19 +119,16 @@ class Extrapolation:
                 self._head_for(self._position)
             case CommandKind.ATTACK if target and can_attack(self._unit, target):
                 self._head_for((target.x, target.y), target, self._unit.attack_range)
-            case CommandKind.CAST if ability := castable(
-                self._rules, self._hero, self._unit, timed
+            case CommandKind.CAST if cast := castable(
+                self._rules, self._scene, self._hero.seat, timed
             ):
-                self._cast(ability, target)
+                self._cast(*cast)
 
     def _cast(self, ability: Ability, target: UnitScene | None) -> None:
-        if ability.aim in ("unit", "ally") and target:
-            if not in_cast_range(ability, self._position, target):
-                self._head_for((target.x, target.y), target, ability.range_mm - self._unit.radius)
-                return
-        elif ability.aim == "unit":
-            return
-        if ability.channel:
+        other = target if target is not self._unit else None
+        if other and not in_cast_range(ability, self._position, other):
+            self._head_for((other.x, other.y), other, ability.range_mm - self._unit.radius)
+        elif ability.channel:
             self._head_for(self._position)
         else:
             self._held_until = max(self._held_until, self._tick)

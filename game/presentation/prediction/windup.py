@@ -56,13 +56,13 @@ def windup_for(
     """None for a command that will not make the hero wind up where it stands."""
     hero, unit, command = scene.heroes[seat], extrapolation.own_unit(scene, seat), timed.command
     target = extrapolation.living_unit(scene, command.target)
-    aim = (target.x, target.y) if target else (command.x, command.y)
     casting = command.kind is CommandKind.CAST
-    if casting and (ability := extrapolation.castable(rules, hero, unit, timed)):
-        if not in_cast_range(ability, position, target) if target else ability.aim == "unit":
+    if casting and (cast := extrapolation.castable(rules, scene, seat, timed)):
+        ability, target = cast
+        if target and target is not unit and not in_cast_range(ability, position, target):
             return None
         action, ticks = Action.RECALL if ability.channel else Action.CAST, ability.windup_ticks
-        aimed = ability.aim != "self" and aim != position
+        aimed = ability.aim != "self" and target is not unit
     elif command.kind is CommandKind.ATTACK and target and can_attack(unit, target):
         if unit.action not in (Action.IDLE, Action.RUN) or hero.held_until_tick > timed.tick + 1:
             return None
@@ -72,7 +72,9 @@ def windup_for(
         action, ticks, aimed = Action.ATTACK, windup_ticks(rules.weapons[hero.hero], period), True
     else:
         return None
-    facing = (aim[0] - position[0], aim[1] - position[1]) if aimed else unit.facing
+    aim = (target.x, target.y) if target else (command.x, command.y)
+    turns = aimed and aim != position
+    facing = (aim[0] - position[0], aim[1] - position[1]) if turns else unit.facing
     strike_tick = math.ceil(timed.tick) + max(ticks, 1)
     free_tick = playout_tick + max(ticks, _SHORTEST_TICKS)
     return Windup(

@@ -100,7 +100,7 @@ def test_hurt_it_recalls_heals_and_walks_back_to_its_lane():
     arena.hero.health = 60
     arena.run(10 * SECOND)
     assert "recall" in casts(arena)
-    assert within(place(arena.hero), arena.world.rules.terrain.fountains[0], 2_000)
+    assert within(place(arena.hero), arena.world.rules.terrain.spawn_points[0], 2_000)
     arena.run(25 * SECOND)
     assert arena.hero.health == arena.hero.max_health
     assert within(place(arena.hero), place(arena.tower(0)), 6_000)

@@ -236,7 +236,7 @@ def test_heal_reaches_nearby_allies_and_works_in_silence():
 def test_recall_takes_seven_seconds():
     arena = Arena().cast(Slot.RECALL).run(105)
     assert (arena.hero.x, arena.hero.action) == (X, Action.RECALL)
-    assert (arena.run(1).hero.x, arena.hero.y) == (8000, 120_000)
+    assert (arena.run(1).hero.x, arena.hero.y) == arena.world.rules.terrain.spawn_points[0]
 
 
 @pytest.mark.parametrize("by_damage", [True, False])

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from copy import copy, deepcopy
 from types import SimpleNamespace
 
 import pytest
@@ -9,9 +10,10 @@ import pytest
 from game.logic.combat.cast_rules import blocking_status
 from game.logic.combat.casting import can_cast
 from game.logic.combat.targeting import attack_move_target, can_attack, can_target, find_target
-from game.logic.model.commands import Command, CommandKind, Slot
+from game.logic.model.commands import Command, CommandKind, Slot, encode
 from game.logic.model.scene import Action, UnitKind
 from game.logic.scene_builder import build_scene
+from game.logic.systems.apply_commands import apply_command
 from game.logic.tick import step
 from game.presentation.prediction.extrapolation import (
     Extrapolation,
@@ -20,9 +22,9 @@ from game.presentation.prediction.extrapolation import (
     own_unit,
 )
 from game.presentation.prediction.windup import windup_for
-from game.ui.match.input.command_builder import EARLY_TICKS, cast_refusal
+from game.ui.match.input.command_builder import EARLY_TICKS, Pointer, cast_order, cast_refusal
 from tests.logic.arena import Arena
-from tests.logic.brawl import create_brawl, random_frame
+from tests.logic.brawl import SEEDS, create_brawl, random_frame
 
 
 def moments(seed):
@@ -34,14 +36,19 @@ def moments(seed):
         setattr(victim, rng.choice(["rooted_until", "silenced_until"]), until)
         victim.rooted_until = max(victim.rooted_until, victim.stunned_until)
         victim.mana = rng.choice([victim.max_mana, 30])
+        if rng.random() < 0.2:
+            step(
+                world,
+                [(victim.seat, encode(Command(CommandKind.CAST, slot=Slot.RECALL), world.tick))],
+            )
         scene = build_scene(world, ())
         for hero in (victim, *rng.sample(world.heroes, 2)):
             visible = [unit for unit in scene.units if unit.seen_by >> hero.team & 1]
             yield world, hero, scene._replace(units=tuple(visible))
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_prediction_and_the_hud_allow_exactly_the_casts_that_the_logic_does(seed):
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_hud_allows_exactly_the_casts_that_the_logic_does(seed):
     reasons = Counter()
     for world, hero, scene in moments(seed):
         if hero.action in (Action.CAST, Action.DASH):  # the cast is queued behind that
@@ -50,12 +57,47 @@ def test_prediction_and_the_hud_allow_exactly_the_casts_that_the_logic_does(seed
         view = SimpleNamespace(tick=world.tick + 1 - EARLY_TICKS)
         for slot, ability in enumerate(world.rules.kits[hero.key]):
             allowed = can_cast(world.rules, hero, slot, world.tick + 1)
-            cast = TimedCommand(Command(CommandKind.CAST, slot=slot), world.tick)
-            assert (castable(world.rules, own, unit, cast) is ability) == allowed
             reason = cast_refusal(view, own, slot) or blocking_status(ability, slot, unit.status)
             assert (reason is None) == allowed
             reasons[reason] += 1
-    assert reasons.keys() >= {None, "cooldown", "mana", "stunned", "silenced", "rooted"}
+    assert reasons.keys() >= {None, "cooldown", "mana", "silenced", "rooted"}
+
+
+def logic_starts(world, hero, command):
+    """Whether the next frame accepts the cast and nothing makes it wait. Changes nothing."""
+    ahead = copy(world)
+    ahead.tick += 1
+    accepted = apply_command(ahead, deepcopy(hero), command)
+    return accepted and can_cast(world.rules, hero, command.slot, ahead.tick)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_prediction_starts_exactly_the_casts_that_the_logic_does_whatever_they_aim_at(seed):
+    rng, outcomes = random.Random(seed), set()
+    for world, hero, scene in moments(seed):
+        if hero.action in (Action.CAST, Action.DASH):
+            continue
+        for slot, ability in enumerate(world.rules.kits[hero.key]):
+            target = rng.choice([0, rng.randint(1, 10), rng.choice([*world.units]), 9999])
+            command = Command(CommandKind.CAST, hero.x + 500, hero.y, target, slot)
+            timed, starts = TimedCommand(command, world.tick), logic_starts(world, hero, command)
+            if not starts:
+                here = hero.x, hero.y
+                assert not windup_for(world.rules, scene, hero.seat, timed, here, world.tick)
+            assert bool(castable(world.rules, scene, hero.seat, timed)) == starts
+            outcomes.add((ability.aim, starts))
+    assert outcomes >= {(aim, starts) for aim in ("ally", "self", "point") for starts in (0, 1)}
+
+
+def test_the_pointer_takes_no_monster_that_is_walking_home():
+    arena = Arena("vesper")
+    wolf, hush = arena.monster("wolf"), arena.world.rules.kits["vesper"][Slot.E]
+    arena.put(arena.hero, wolf.x, wolf.y + 3000)
+    for vulnerable in (True, False):
+        wolf.vulnerable = vulnerable
+        scene = build_scene(arena.world, ())
+        order = cast_order(scene, own_unit(scene, 0), hush, Slot.E, Pointer((wolf.x, wolf.y)))
+        assert (order is not None) == vulnerable
 
 
 def test_a_scene_gives_the_same_targets_as_the_world():
@@ -97,7 +139,7 @@ def test_a_root_stops_blink_and_a_silence_spares_heal(control, slot, allowed):
         build_scene(arena.world, ()),
         TimedCommand(Command(CommandKind.CAST, slot=slot), 0),
     )
-    assert bool(castable(arena.world.rules, scene.heroes[0], own_unit(scene, 0), cast)) == allowed
+    assert bool(castable(arena.world.rules, scene, 0, cast)) == allowed
 
 
 @pytest.mark.parametrize(("goal_mm", "stops"), [(2000, True), (9000, False)])

@@ -37,6 +37,7 @@ def change_hidden_state(world, team, rng):
             hero.mana = rng.randrange(100)
     enemy.vision = rng.randbytes(len(enemy.vision))
     enemy.votes, enemy.vote_end_tick = [(5 - 5 * team, True)], world.tick + 100
+    enemy.next_vote_tick = rng.randrange(30_000)
 
 
 def moments(seed):

@@ -1,5 +1,7 @@
 """Loading rules, as people write and mistype them."""
 
+import os
+import re
 import shutil
 
 import msgspec
@@ -7,8 +9,9 @@ import pytest
 
 from assets import ASSETS
 from game.errors import LanestepError
-from game.logic.rules import load_rules, tooltips, unpack_rules
+from game.logic.rules import limits, load_rules, tooltips, unpack_rules
 from game.logic.scene_builder import build_scene
+from game.replay.format import MAX_RULES_BYTES
 from tests.logic.arena import Arena, frozen_rules
 
 
@@ -109,10 +112,28 @@ MISTAKES = [
     ),
     ("match.toml", "melee = ", "melee = 9999 #", "waves.period_ms: expected time for a whole wave"),
     ("map.toml", '"wolf"', '"yeti"', "map.toml: camps: expected one of wolf"),
+    (WREN, "\nhealth = ", f"\nhealth = {'9' * 5000}", "wren.toml: line 10: expected at most 3,000"),
+    (WREN, "\nhealth = ", f"\nhealth = {'9' * 2900}", f"{WREN}: stats.health: Expected `int` <="),
+    (WREN, "build = ", "build = " + "[\n" * 5000, "wren.toml: its lists or tables are nested too"),
+    (WREN, "[stats]", "#\n" * 70_000, "wren.toml: expected at most 128 KiB"),
+    ("match.toml", "format = 1", f"format = 0x{'f' * 2980}", "match.toml: "),
+    ("map.toml", "points = [", "points = [" + "[9, 9],\n" * 2000, "expected at most 2,000 points"),
+    (
+        "map.toml",
+        "[[camps]]",
+        '[[camps]]\nmonster = "wolf"\nposition = [1, 2]\n' * 100 + "[[camps]]",
+        "map.toml: expected at most 100 camps",
+    ),
+    (
+        "items.toml",
+        "[boots]",
+        "".join(f'[x{n}]\nname.en = "x"\nprice = 1\n' for n in range(200)) + "[boots]",
+        "items.toml: expected at most 200 items",
+    ),
 ]
 
 
-@pytest.mark.parametrize(("file", "old", "new", "message"), MISTAKES)
+@pytest.mark.parametrize(("file", "old", "new", "message"), MISTAKES, ids=lambda text: text[:30])
 def test_a_mistake_names_the_file_the_key_and_what_was_expected(folder, file, old, new, message):
     edit(folder / file, old, new)
     with pytest.raises(LanestepError) as error:
@@ -127,6 +148,50 @@ def test_a_missing_or_misencoded_file_is_named(folder):
         load_rules(folder)
     with pytest.raises(LanestepError, match=r"nowhere.match\.toml: "):
         load_rules(folder / "nowhere")
+
+
+@pytest.mark.parametrize("name", ["items.toml", "blessings.toml", "map.toml", WREN])
+def test_an_empty_file_is_blamed_itself(folder, name):
+    (folder / name).write_bytes(b"")
+    with pytest.raises(LanestepError, match=f"^{name}: "):
+        load_rules(folder)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="Windows has no pipes among its files")
+def test_a_file_without_an_end_is_not_read(folder):
+    (folder / "items.toml").unlink()
+    os.mkfifo(folder / "items.toml")
+    with pytest.raises(LanestepError, match=r"items\.toml: expected an ordinary file"):
+        load_rules(folder)
+
+
+def test_too_many_heroes_are_refused_before_they_are_read(folder):
+    for number in range(91):
+        (folder / f"heroes/x{number}.toml").touch()
+    with pytest.raises(LanestepError, match="heroes: expected at most 100 files, not 101"):
+        load_rules(folder)
+
+
+def test_rules_that_load_fit_in_a_replay(folder, monkeypatch):
+    assert limits.MAX_PACKED_BYTES <= MAX_RULES_BYTES
+    monkeypatch.setattr("game.logic.rules.loading.MAX_PACKED_BYTES", 1000)
+    with pytest.raises(LanestepError, match="expected at most 1,000 bytes once packed"):
+        load_rules(folder)
+
+
+def test_letter_case_matters_only_in_texts(folder):
+    word = re.compile(r'(?<!en = )(?<!zh = )"[a-z_]+"')
+    for path in folder.rglob("*.toml"):
+        path.write_text(word.sub(lambda it: it[0].upper(), path.read_text("utf-8")), "utf-8")
+    assert 'role = "MARKSMAN"' in (folder / WREN).read_text("utf-8")
+    assert load_rules(folder).packed == load_rules().packed
+
+
+def test_a_folder_without_the_keys_that_format_1_gained_later_takes_their_defaults(folder):
+    text = (folder / "match.toml").read_text("utf-8")
+    (folder / "match.toml").write_text(text[: text.index("absence_ms")], "utf-8")
+    rules = load_rules(folder)
+    assert (rules.surrender.absence_ms, rules.sudden_death.start_ms) == (60_000, 2_700_000)
 
 
 def test_packed_rules_are_whole():

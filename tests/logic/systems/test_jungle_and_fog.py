@@ -90,11 +90,11 @@ def test_a_bush_hides_until_an_enemy_steps_into_it():
     assert arena.foe.seen_by == 0b11
 
 
-def test_attacking_reveals_for_a_second_and_a_half():
+def test_attacking_reveals_until_a_second_and_a_half_after_the_hit():
     arena = ambush()
     arena.attack(arena.hero, arena.foe).run(4, watch=True)
     arena.send(arena.foe, CommandKind.STOP).run(30, watch=True)
-    assert [unit.seen_by for unit in arena.seen(arena.foe)] == [2] * 3 + [3] * 23 + [2] * 8
+    assert [unit.seen_by for unit in arena.seen(arena.foe)] == [2] * 3 + [3] * 24 + [2] * 7
 
 
 def test_what_is_hidden_cannot_be_attacked_or_cast_at():

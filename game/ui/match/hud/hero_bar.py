@@ -17,7 +17,7 @@ from game.ui.keys import SLOT_CONTROLS, Control
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import RIGHT, Box, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
-from game.ui.view_queries import find_unit, hero_portrait, respawn_s
+from game.ui.view_queries import find_unit, hero_portrait, respawn_s, seconds_until
 from game.version import TICK_RATE
 
 WIDTH, HEIGHT = 884, 120
@@ -66,7 +66,7 @@ def draw_hero_bar(
             button = (left + x + 5, top - 42 + bob, 48, 38)
             canvas.card(button, _paint_learn, slot, tip._replace(note=note))
     if unit and not hero.respawn_tick:
-        _draw_buffs(canvas, left + 284, top - 34, unit)
+        _draw_buffs(canvas, left + 284, top - 34, view, hero, unit)
         _draw_channel(canvas, top - 84, view, unit)
     if own:
         buy_key = labels.get(Control.BUY_RECOMMENDED, "")
@@ -195,10 +195,13 @@ def _paint_learn(card: HudCanvas, slot: int, tip: Tip) -> None:
     card.region(card.whole, UiAction(UiActionKind.LEARN, slot), tip=tip, solid=False)
 
 
-def _draw_buffs(canvas: HudCanvas, right: float, top: float, unit: UnitScene) -> None:
+def _draw_buffs(
+    canvas: HudCanvas, right: float, top: float, view: View, hero: HeroScene, unit: UnitScene
+) -> None:
     """They grow leftward, clear of the buttons that learn abilities."""
-    for key in dict.fromkeys(unit.buffs):
-        canvas.card((right, top, 30, 30), _paint_buff, key, unit.buffs.count(key))
+    known = {buff.key: (buff.stacks, seconds_until(buff.end_tick, view)) for buff in hero.buffs}
+    for key in unit.buffs:  # of an enemy's, and in older replays, only the keys are known
+        canvas.card((right, top - 16, 30, 46), _paint_buff, key, *known.get(key, (1, 0)))
         right -= 33
     for name, bits in CROWD_CONTROL.items():
         if unit.status & bits.value:
@@ -206,10 +209,12 @@ def _draw_buffs(canvas: HudCanvas, right: float, top: float, unit: UnitScene) ->
             right -= 33
 
 
-def _paint_buff(card: HudCanvas, key: str, stacks: int) -> None:
-    card.tile(key, 0, 0, 30, palette.TEXT_DIM)
+def _paint_buff(card: HudCanvas, key: str, stacks: int, left_s: int) -> None:
+    card.tile(key, 0, 16, 30, palette.TEXT_DIM)
+    if left_s:
+        card.label(str(left_s), 15, 8, 12, outline=True)
     if stacks > 1:
-        card.text(str(stacks), 28, 22, 12, align=RIGHT, bold=True, outline=True)
+        card.text(str(stacks), 28, 37, 15, palette.GOLD, RIGHT, bold=True, outline=True)
     card.region(card.whole, tip=Tip(key), solid=False)
 
 

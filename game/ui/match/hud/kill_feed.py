@@ -62,6 +62,8 @@ class KillFeed:
                     self._announce("boss_kill", event.amount, team=team, boss=self._name(event))
                 case EventKind.BOSS_SPAWN:
                     self._announce("boss_spawn", NEUTRAL, boss=self._name(event))
+                case EventKind.SUDDEN_DEATH:
+                    self._announce("sudden_death", NEUTRAL)
                 case EventKind.WAVE if event.amount == 1:
                     self._announce("first_wave", NEUTRAL)
 

@@ -5,7 +5,6 @@ learns of a refusal at once instead of seeing nothing happen a round trip later.
 """
 
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from game.logic.combat import cast_rules
@@ -26,7 +25,6 @@ EARLY_TICKS = 3  # the screen trails the logic, where such a short cooldown is a
 STRIDE_MM = 4000  # how far ahead a steered hero is sent; it must outlast the pause between orders
 _SEARCH_MM = 2500  # how far beyond its reach a gamepad looks for a target
 _SLIDE_TURNS = (0, 0.45, -0.45, 0.85, -0.85, 1.25, -1.25)  # radians
-_CREATURES = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER)
 
 
 class Pointer(NamedTuple):
@@ -67,11 +65,8 @@ def cast_order(
 
 
 def cast_target(view: View, me: UnitScene, ability: Ability, pointer: Pointer) -> UnitScene | None:
-    if ability.aim == "ally":
-        friends = [unit for unit in _living_heroes(view) if unit.team == me.team]
-        return _pointed(friends, pointer) or me
-    foes = [unit for unit in view.units if is_foe(me, unit) and unit.kind in _CREATURES]
-    return _pointed(foes, pointer)
+    target = _pointed(_cast_targets(view, me, ability), pointer)
+    return target or (me if ability.aim == "ally" else None)
 
 
 def attack_target(view: View, me: UnitScene, pointer: Pointer) -> UnitScene | None:
@@ -90,8 +85,8 @@ def stick_pointer(
     reach = max(ability.range_mm if ability else me.attack_range, 1000)
     if aim != (0, 0):
         return Pointer(_ahead(me, aim, reach))
-    if ability and ability.aim == "ally":
-        choices = [unit for unit in _living_heroes(view) if unit.team == me.team]
+    if ability and ability.aim in ("unit", "ally"):
+        choices = _cast_targets(view, me, ability)
     elif ability and ability.role == "escape":
         choices = []
     else:
@@ -133,10 +128,12 @@ def _pointed(units: list[UnitScene], pointer: Pointer) -> UnitScene | None:
     return min(near)[2] if near else None
 
 
-def _living_heroes(view: View) -> Iterable[UnitScene]:
-    return (
-        unit for unit in view.units if unit.kind == UnitKind.HERO and unit.action != Action.DEAD
-    )
+def _cast_targets(view: View, me: UnitScene, ability: Ability) -> list[UnitScene]:
+    return [
+        unit
+        for unit in view.units
+        if cast_rules.is_cast_target(ability, me.team, unit, can_attack(me, unit))
+    ]
 
 
 def _gap(me: UnitScene, unit: UnitScene) -> int:

@@ -43,7 +43,7 @@ class MatchPanels:
         self.issuer = CommandIssuer(self._app, self._client, self._presenter, self.hints)
         self.shop = ShopWindow(self._renderer.rules, self.issuer)
         self.chat = Chat()
-        self.menu = MatchMenu(self._renderer.rules)
+        self.menu = MatchMenu()
         self.network = NetworkPanel()
         self.ended_s = math.inf  # when the winner was first shown
 

@@ -2,8 +2,7 @@
 
 from enum import Enum, auto
 
-from game.logic.rules import Rules
-from game.logic.rules.values import ticks
+from game.logic.systems.surrender import may_vote
 from game.match_time import clock_text
 from game.presentation.view import View
 from game.render import palette
@@ -21,10 +20,8 @@ class MenuPage(Enum):
 
 
 class MatchMenu:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self) -> None:
         self.page: MenuPage | None = None
-        self._rules = rules
-        self._next_vote_tick = ticks(rules.surrender.earliest_ms)
         self.voting = False
 
     def vote_failed(self, view: View) -> bool:
@@ -33,13 +30,13 @@ class MatchMenu:
             return False
         was_voting = self.voting
         self.voting = view.teams[team_of(view.seat)].surrender_end_tick > 0
-        failed = was_voting and not self.voting and view.winner is None
-        if failed:
-            self._next_vote_tick = int(view.tick) + ticks(self._rules.surrender.again_ms)
-        return failed
+        return was_voting and not self.voting and view.winner is None
 
     def may_surrender(self, view: View) -> bool:
-        return view.seat is not None and view.tick >= self._next_vote_tick
+        if view.seat is None:
+            return False
+        team = view.teams[team_of(view.seat)]
+        return may_vote(view.seat, team.surrender_votes, team.next_surrender_tick, int(view.tick))
 
     def draw(self, canvas: HudCanvas, view: View, paused: bool, alone: bool) -> None:
         tr = canvas.tr
@@ -55,7 +52,7 @@ class MatchMenu:
             if view.seat is not None:
                 pause = tr("hud_menu.resume" if paused else "hud_menu.pause")
                 choices.append((pause, UiAction(UiActionKind.PAUSE, not paused)))
-                choices.append(self._surrender(canvas, view))
+                choices.append(self._surrender(canvas, view, view.seat))
         ask = self.page == MenuPage.MENU and view.seat is not None
         leave = UiAction(UiActionKind.ASK_TO_LEAVE if ask else UiActionKind.LEAVE)
         choices.append((tr("hud_menu.leave"), leave))
@@ -69,15 +66,17 @@ class MatchMenu:
             team = view.teams[team_of(view.seat)]
             votes = dict(team.surrender_votes)
             left_s = seconds_until(team.surrender_end_tick, view)
-            mates = [hero for hero in view.heroes if team_of(hero.seat) == team_of(view.seat)]
-            ballots = tuple(votes.get(hero.seat) for hero in mates if not hero.bot)
+            ballots = tuple(map(votes.get, team.surrender_voters))
             box = (canvas.width - 258, 316, 250, 116)
             canvas.card(box, _paint_vote, ballots, view.seat in votes, left_s)
 
-    def _surrender(self, canvas: HudCanvas, view: View) -> Choice:
+    def _surrender(self, canvas: HudCanvas, view: View, seat: int) -> Choice:
         if self.may_surrender(view):
             return canvas.tr("hud_menu.surrender"), UiAction(UiActionKind.VOTE, 1)
-        return canvas.tr("hud_menu.surrender_at", time=clock_text(self._next_vote_tick)), None
+        team = view.teams[team_of(seat)]
+        if team.surrender_end_tick:  # the player has voted
+            return canvas.tr("hud_menu.surrender"), None
+        return canvas.tr("hud_menu.surrender_at", time=clock_text(team.next_surrender_tick)), None
 
 
 def _paint_menu(card: HudCanvas, title: str, note: str, choices: tuple[Choice, ...]) -> None:
