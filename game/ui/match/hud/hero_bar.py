@@ -214,7 +214,9 @@ def _paint_buff(card: HudCanvas, key: str, stacks: int, left_s: int) -> None:
     if left_s:
         card.label(str(left_s), 15, 8, 12, outline=True)
     if stacks > 1:
-        card.text(str(stacks), 28, 37, 15, palette.GOLD, RIGHT, bold=True, outline=True)
+        width = card.measure(str(stacks), 14, True) + 5
+        card.shade((29 - width, 30, width, 15), skin.NIGHT, 220)
+        card.text(str(stacks), 27, 37, 14, palette.WHITE, RIGHT, bold=True)
     card.region(card.whole, tip=Tip(key), solid=False)
 
 
