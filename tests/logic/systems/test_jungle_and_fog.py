@@ -94,7 +94,9 @@ def test_attacking_reveals_until_a_second_and_a_half_after_the_hit():
     arena = ambush()
     arena.attack(arena.hero, arena.foe).run(4, watch=True)
     arena.send(arena.foe, CommandKind.STOP).run(30, watch=True)
-    assert [unit.seen_by for unit in arena.seen(arena.foe)] == [2] * 3 + [3] * 24 + [2] * 7
+    [(hit_tick, _)] = arena.hits(arena.hero)
+    shown = [tick for tick, unit in enumerate(arena.seen(arena.foe), 1) if unit.seen_by == 0b11]
+    assert shown == [*range(4, hit_tick + 23)]
 
 
 def test_what_is_hidden_cannot_be_attacked_or_cast_at():
