@@ -13,8 +13,9 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+ENVIRONMENTS = ROOT / ".venv", ROOT / ".venv-lanestep"
+OURS, HAS_PIP = "made-by-lanestep", "installed-pip"  # empty files that only this script writes
+PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 EXTRAS = {"test": "test", "bench": "bench", "check": "dev"}
 ON_ALL_CORES = "-n", "auto", "--dist", "worksteal"
 CHECKS = (
@@ -25,26 +26,33 @@ CHECKS = (
 )
 
 
-def install(extra: str) -> None:
+def choose_environment() -> Path:
+    """One that this script made, or else a new one. Any other is the user's, and is left alone."""
+    for folder in ENVIRONMENTS:
+        if (folder / OURS).exists() or (folder / HAS_PIP).exists():
+            return folder
+    for folder in ENVIRONMENTS:
+        if not os.path.lexists(folder):
+            return folder
+    sys.exit(f"run.py did not make {ENVIRONMENTS[-1]}, and needs that name: rename it")
+
+
+def install(environment: Path, extra: str) -> None:
     """Once, and again whenever the dependencies change or the checkout moves."""
-    stamp = ENVIRONMENT / f"installed-{extra or 'game'}"
+    python, stamp = environment / PYTHON, environment / f"installed-{extra or 'game'}"
     wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
-    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
+    if python.exists() and stamp.exists() and stamp.read_bytes() == wanted:
         return
-    print(f"Setting up {ENVIRONMENT}. This takes a minute, once.", file=sys.stderr, flush=True)
-    if not (ENVIRONMENT / "installed-pip").exists() or not PYTHON.exists():
-        venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
-        (ENVIRONMENT / "installed-pip").touch()
-    command = [
-        str(PYTHON),
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "-e",
-        f".[{extra}]" if extra else ".",
-    ]
-    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+    print(f"Setting up {environment}. This takes a minute, once.", file=sys.stderr, flush=True)
+    if not (environment / HAS_PIP).exists() or not python.exists():
+        builder = venv.EnvBuilder(with_pip=True, symlinks=os.name != "nt")
+        environment.mkdir(exist_ok=True)
+        builder.clear_directory(environment)
+        (environment / OURS).touch()  # first, so that an interrupted set-up is ours to repeat
+        builder.create(environment)
+        (environment / HAS_PIP).touch()
+    command = [str(python), "-m", "pip", "install", "--quiet", "-e"]
+    if subprocess.call([*command, f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("pip could not install the dependencies: see its message above")
     stamp.write_bytes(wanted)
 
@@ -53,12 +61,14 @@ def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this is the one file that older Pythons meet
         sys.exit(f"Lanestep needs Python 3.11 or newer, and this is {sys.version.split()[0]}")
     word = arguments[0] if arguments else ""
-    install(EXTRAS.get(word, ""))
+    environment = choose_environment()
+    install(environment, EXTRAS.get(word, ""))
+    python = environment / PYTHON
     if word == "check":
-        return max(subprocess.call([PYTHON.parent / c[0], *c[1:]], cwd=ROOT) for c in CHECKS)
+        return max(subprocess.call([python.parent / c[0], *c[1:]], cwd=ROOT) for c in CHECKS)
     if word == "test":
-        return subprocess.call([PYTHON, "-m", "pytest", *ON_ALL_CORES, *arguments[1:]], cwd=ROOT)
-    game = subprocess.Popen([PYTHON, "-P", "-m", "tools", *arguments])
+        return subprocess.call([python, "-m", "pytest", *ON_ALL_CORES, *arguments[1:]], cwd=ROOT)
+    game = subprocess.Popen([python, "-P", "-m", "tools", *arguments])
     while True:
         with contextlib.suppress(KeyboardInterrupt):  # the game got it too, and is winding up
             return game.wait()
