@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from game.command_line import run_alone
 from game.errors import LanestepError
 from game.logic.model.scene import Action
 
@@ -95,7 +96,4 @@ def _lay_out(rows: list[list["Surface"]]) -> "Surface":
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(contact_sheet)
-    except LanestepError as error:
-        raise SystemExit(str(error)) from error
+    run_alone(contact_sheet)
