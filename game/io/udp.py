@@ -86,15 +86,17 @@ def wait(sockets: list[socket.socket], seconds: float) -> None:
         time.sleep(min(max(seconds, SHORTEST_SLEEP_S), LONGEST_SLEEP_S))
 
 
-def send(through: socket.socket, data: bytes, address: Address) -> None:
-    send_all(through, [(data, address)])
+def send(through: socket.socket, data: bytes, address: Address) -> bool:
+    return send_all(through, [(data, address)]) == 1
 
 
-def send_all(through: socket.socket, datagrams: list[tuple[bytes, Address]]) -> None:
-    """A full buffer or an unplugged cable is one more way to lose a datagram."""
-    send_to = through.sendto
+def send_all(through: socket.socket, datagrams: list[tuple[bytes, Address]]) -> int:
+    """Returns how many this machine accepted. A full buffer, an unplugged cable or macOS's
+    Local Network setting is one more way to lose a datagram."""
+    send_to, refused = through.sendto, 0
     for data, address in datagrams:
         try:
             send_to(data, address)
         except OSError:
-            continue
+            refused += 1
+    return len(datagrams) - refused

@@ -4,10 +4,9 @@ import contextlib
 import socket
 import sys
 
-import ifaddr
-
 from game.errors import LanestepError
 from game.io import udp
+from game.io.adapters import ipv4_hosts, ipv6_hosts
 from game.protocol.address import HostPort
 
 BUFFER_BYTES = 4 << 20  # what arrives while the relay is busy waits here; the system may grant less
@@ -45,12 +44,5 @@ def allow_many_files() -> None:
 def joinable_addresses(sockets: list[socket.socket]) -> list[str]:
     """What to tell friends, the likeliest first."""
     host, port = sockets[0].getsockname()[:2]
-    hosts = [host]
-    if host in ("0.0.0.0", "::"):
-        own = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
-        if host == "::":
-            hosts = [ip[0] for ip in own if isinstance(ip, tuple) and not ip[0].startswith("fe80")]
-        else:
-            hosts = [ip for ip in own if isinstance(ip, str)]
-        hosts.sort(key=lambda ip: (ip.startswith(("127.", "169.254.", "::1")), ip[:4] != "192."))
+    hosts = ipv4_hosts() if host == "0.0.0.0" else ipv6_hosts() if host == "::" else [host]
     return [str(HostPort(host, port)) for host in hosts]

@@ -1,7 +1,6 @@
 """LAN discovery: finds games by a broadcast on every IPv4 network that this machine is on."""
 
 import contextlib
-import ipaddress
 import secrets
 import selectors
 import socket
@@ -10,8 +9,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-import ifaddr
-
+from game.io.adapters import ipv4_interfaces
 from game.io.udp import drain, send, udp_socket
 from game.protocol.address import HostPort
 from game.protocol.discovery import RelayListing, RoomListing, pack_query, unpack_reply
@@ -51,12 +49,9 @@ class _Reply(NamedTuple):
 def adapter_routes() -> list[Route]:
     """Each adapter's own broadcast address: 255.255.255.255 would leave by only one of them."""
     routes = []
-    for adapter in ifaddr.get_adapters():
-        for address in adapter.ips:
-            if isinstance(address.ip, str):
-                own = ipaddress.IPv4Interface((address.ip, address.network_prefix))
-                everyone = own.ip if own.is_loopback else own.network.broadcast_address
-                routes += [Route(address.ip, HostPort(str(everyone), port)) for port in HOST_PORTS]
+    for own in ipv4_interfaces():
+        everyone = own.ip if own.is_loopback else own.network.broadcast_address
+        routes += [Route(str(own.ip), HostPort(str(everyone), port)) for port in HOST_PORTS]
     return routes
 
 
@@ -95,6 +90,7 @@ class LanSearch:
     """Asks once a second until closed. In a thread, so that a ping includes no frame time."""
 
     def __init__(self, routes: Callable[[], Iterable[Route]] = adapter_routes) -> None:
+        self.cannot_send = False  # no query of the last round got further than the loopback
         self._routes = routes
         self._relays = DiscoveredRelays()
         self._lock = threading.Lock()
@@ -115,7 +111,7 @@ class LanSearch:
         while not self._closed.is_set():
             # New sockets each round, so that a cable plugged in meanwhile is used.
             with contextlib.ExitStack() as opened, selectors.DefaultSelector() as selector:
-                token = secrets.token_bytes(8)
+                token, left_machine = secrets.token_bytes(8), False
                 for route in self._routes():
                     with contextlib.suppress(OSError):  # an adapter that is down or going down
                         searcher = opened.enter_context(udp_socket(route.destination))
@@ -124,7 +120,9 @@ class LanSearch:
                         selector.register(
                             searcher, selectors.EVENT_READ, (searcher, time.perf_counter())
                         )
-                        send(searcher, pack_query(token), route.destination)
+                        sent = send(searcher, pack_query(token), route.destination)
+                        left_machine |= sent and not route.source.startswith("127.")
+                self.cannot_send = not left_machine
                 if selector.get_map():
                     self._collect(selector, token)
                 else:

@@ -1,6 +1,8 @@
 """The search, against stand-in relays on the loopback. Nothing here broadcasts."""
 
+import errno
 import select
+import socket
 import time
 from types import SimpleNamespace
 
@@ -15,6 +17,7 @@ from game.protocol.discovery import RelayListing, RoomListing, is_query, pack_qu
 from game.protocol.messages import RoomPhase
 from game.protocol.wire import DEFAULT_PORT
 from game.version import LOGIC_VERSION, PROTOCOL_VERSION
+from tests.processes import wait_until
 
 ROOM = RoomListing("main", "Ann", 3, RoomPhase.LOBBY, locked=False, spectators=True)
 LISTING = RelayListing(b"relay", PROTOCOL_VERSION, LOGIC_VERSION, (ROOM,))
@@ -75,6 +78,19 @@ def test_a_failing_adapter_is_skipped_and_unasked_replies_are_ignored(relays):
     games = answer_until_listed(search, relays, 2)
     search.close()
     assert sorted(game.address for game in games) == sorted(it.getsockname() for it in relays)
+
+
+def test_the_search_notices_while_this_machine_refuses_to_send(relays, monkeypatch):
+    def denied(*_):
+        raise OSError(errno.EHOSTUNREACH, "as macOS does without Local Network access")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(socket.socket, "sendto", denied)
+        search = LanSearch(lambda: [route_to(relays[0], source="0.0.0.0")])
+        wait_until(lambda: search.cannot_send)
+    next_query(relays[0])
+    search.close()
+    assert not search.cannot_send
 
 
 def test_nothing_is_sent_after_closing(relays):
