@@ -1,8 +1,23 @@
+import inspect
+
 import pytest
 
+SYSTEM_FOLDERS = {"io", "replay", "windows"}
+SYSTEM_NAMES = {"home", "tmp_path", "socket", "subprocess", "processes", "Processes", "launch"}
 
+
+def uses_system(item):
+    """Whether a test uses files, sockets or processes: by its folder, or the names in its code."""
+    code = inspect.unwrap(item.function).__code__
+    names = {*code.co_names, *code.co_varnames}
+    return item.path.parent.name in SYSTEM_FOLDERS or bool(names & SYSTEM_NAMES)
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
 def pytest_collection_modifyitems(items):
-    """The whole matches take minutes, so they start first and the rest run beside them."""
+    for item in filter(uses_system, items):
+        item.add_marker("system")
+    # The whole matches take minutes, so they start first and the rest run beside them.
     items.sort(key=lambda item: item.path.name != "test_whole_matches.py")
 
 

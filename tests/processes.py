@@ -14,15 +14,16 @@ ROOT = Path(__file__).parent.parent
 
 
 class Processes(contextlib.ExitStack):
-    def __init__(self, home):
+    def __init__(self, home, python=(sys.executable,)):
         super().__init__()
-        self.home = home
+        self.home, self.python = home, python
 
     def start(self, *arguments, module="tools", stderr=subprocess.PIPE):
         process = subprocess.Popen(
-            [sys.executable, "-m", module, *map(str, arguments)],
+            [*self.python, "-m", module, *map(str, arguments)],
             cwd=ROOT,
-            env=os.environ | {"LANESTEP_HOME": str(self.home)},
+            env=os.environ | {"LANESTEP_HOME": str(self.home), "PYTHONIOENCODING": "utf-8"},
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=stderr,
             encoding="utf-8",
@@ -73,6 +74,16 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+@contextlib.contextmanager
+def virtual_display():
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as xvfb:
+        try:
+            yield f":{xvfb.stdout.readline().strip()}"
+        finally:
+            xvfb.terminate()
 
 
 def free_port():
