@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 
 import pytest
@@ -55,14 +56,12 @@ def test_a_windows_window_plays_a_linux_client_to_one_hash_though_its_title_bar_
         wait_for_log(server, "'Ann' joined")
         report = windows.home / "Bob.json"
         options = f"127.0.0.1:{port}", "--name", "Bob", "--autoplay", "--report", report, *common
-        # Not a pipe for its errors, since Wine's desktop process would keep that open.
-        with (windows.home / "errors").open("w+", encoding="utf-8") as file:
-            window = windows.start("join", *options, module=HELD_WINDOW, stderr=file)
-            out = window.communicate()[0]
-            file.seek(0)
-            errors = file.read()
-    assert window.returncode == 0, errors
-    assert out.splitlines()[-2:] == ["driver: windows", "held: True, present: True"], errors
+        window = windows.start("join", *options, module=HELD_WINDOW, stderr=subprocess.STDOUT)
+        window.wait()
+    os.set_blocking(window.stdout.fileno(), False)  # Wine's desktop process keeps the pipe open
+    out = window.stdout.buffer.read().decode()
+    assert window.returncode == 0, out
+    assert {"driver: windows", "held: True, present: True"} <= set(out.splitlines()), out
     bob = json.loads(report.read_text("utf-8"))
     watcher = linux.join(port, "Cat", "--spectate", "--ticks", bob["tick"], *password)
     assert report_of(watcher)["hash"] == bob["hash"]
