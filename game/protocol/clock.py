@@ -6,8 +6,7 @@ LONGEST_STEP_S = 0.5  # event loops call more often, so a longer gap means that 
 class AwakeClock:
     """A monotonic clock that counts only the time in which this process was running.
 
-    After a laptop's sleep, or a window drag that froze the process, no timer is then hours overdue
-    and no peer seems to have been silent.
+    After a laptop's sleep no timer is then hours overdue, and no peer seems to have been silent.
     """
 
     __slots__ = ("_caller_time", "now")

@@ -11,6 +11,7 @@ import pygame
 
 from game.audio.soundscape import Soundscape
 from game.io.home import home_folder
+from game.ui.event_reader import EventReader
 from game.ui.keys import side_button_as_key
 from game.ui.settings import VOLUMES, Language, Settings
 from game.ui.settings_store import SettingsStore
@@ -53,6 +54,9 @@ class NetworkTask(Protocol):
 
     def pump(self) -> None: ...
 
+    def keep_alive(self) -> None:
+        """Runs in place of `pump`, in another thread, while the window is held."""
+
     def close(self) -> None: ...
 
 
@@ -71,6 +75,7 @@ class App:
         self, size: tuple[int, int] | None = None, clock: Callable[[], float] = time.perf_counter
     ) -> None:
         self.window = open_window(size)
+        self._events = EventReader()
         self.clock = clock
         self.now_s = clock()  # the start of this frame
         self.mouse = pygame.mouse.get_pos()
@@ -181,7 +186,7 @@ class App:
 
     def update(self) -> None:
         """Input comes before the network, so a click's command leaves in the same frame."""
-        for event in map(side_button_as_key, pygame.event.get()):
+        for event in map(side_button_as_key, self._events.read(self.session)):
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.quit()
             if event.type in MOUSE_EVENTS:
@@ -215,6 +220,7 @@ class App:
     def close(self) -> None:
         self._close_screens()
         self.end_session()
+        self._events.close()
         self.settings_store.flush()
         self.sounds.close()
         self.window.destroy()

@@ -32,6 +32,9 @@ class ConnectTask:
             else:
                 self._on_joined(joined)
 
+    def keep_alive(self) -> None:
+        """The relay expects nothing before the first `pump` of the connection."""
+
     def close(self) -> None:
         self._result.add_done_callback(_close_unused)
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from game.client.client import Client
 from game.client.io.hosting import start_lan_relay, start_private_relay
 from game.client.io.match_probe import probe_match
 from game.client.io.seat_secrets import unfinished_match
@@ -94,7 +93,7 @@ class Navigator:
             if client.room is None or last_tick is not None:
                 app.quit()  # whoever typed the command is still there, and is told the cause
             else:
-                self._fail("lost", self._cause(client, ""), app.quit)
+                self._fail("lost", self._cause(udp_client, ""), app.quit)
 
         app.show(WaitingScreen(app, app.quit, app.text("connecting.calling_relay")))
         joined = JoinResult(udp_client, (), borrowed=True)
@@ -178,7 +177,7 @@ class Navigator:
             client = joined.udp_client.client
 
             def fail() -> None:
-                cause = self._cause(client, address)
+                cause = self._cause(joined.udp_client, address)
                 if client.room is not None:
                     self._fail("lost", cause, self.menu)
                 elif ask_password and client.connection.refusal == Refusal.PASSWORD:
@@ -194,11 +193,14 @@ class Navigator:
         waiting = "connecting.calling" if address else "connecting.starting"
         app.show(WaitingScreen(app, back, app.text(waiting, address=address)))
 
-    def _cause(self, client: Client, address: str) -> str:
+    def _cause(self, udp_client: UdpClient, address: str) -> str:
         """In the player's language where the cause is a known one."""
+        client = udp_client.client
         if client.connection.refusal:
             return self.app.text(f"refusal.{client.connection.refusal}", cause=client.failure)
         if address and client.room is None and not client.stats.bytes_down:
+            if not udp_client.has_sent:
+                return self.app.text("join.cannot_send")
             host, port = parse_address(address)
             return self.app.text("refusal.silence", host=host, port=port)
         return client.failure

@@ -64,6 +64,9 @@ class RoomSession:
             invite = self._invite or ()
             self._show(LobbyScreen(self._app, self._leave, self.client, self._chat, invite))
 
+    def keep_alive(self) -> None:
+        self.udp_client.pump()
+
     def close(self) -> None:
         if not self._borrowed:
             self.udp_client.close()

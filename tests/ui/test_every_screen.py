@@ -275,7 +275,7 @@ def tour(request, monkeypatch):
     rooms = [RoomListing(any_text(rng, 20), any_text(rng, 99), 1, RoomPhase.LOBBY, True, True)]
     rooms.append(replace(rooms[0], name="main", players=2**32 - 1))
     games = [LanGame(HostPort("127.0.0.1", 1), room, 1, True) for room in rooms]
-    search = SimpleNamespace(games=lambda: games, close=lambda: None)
+    search = SimpleNamespace(cannot_send=False, games=lambda: games, close=lambda: None)
     monkeypatch.setattr("game.ui.screens.join.LanSearch", lambda: search)
     monkeypatch.setattr("game.ui.match.renderer.MatchRenderer.load", lambda *_: 1.0)
     monkeypatch.setattr("game.replay.opened.rules_to_show", lambda _: (tour.rules, True))

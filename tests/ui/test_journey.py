@@ -13,6 +13,7 @@ from game.ui.match.toolkit.hit_regions import UiActionKind
 from game.ui.screens.lobby import LobbyScreen
 from game.ui.screens.result import ResultScreen
 from game.ui.screens.settings import SettingsScreen
+from tests.processes import virtual_display
 from tests.ui import journey
 from tests.ui.player import ROOT
 
@@ -23,18 +24,13 @@ def test_from_the_menu_through_a_match_to_a_rematch_with_no_audio_device(start_g
 
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
 def test_the_same_in_a_real_window(home):
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as xvfb:
-        try:
-            display = {"DISPLAY": f":{xvfb.stdout.readline().strip()}", "SDL_VIDEODRIVER": "x11"}
-            played = subprocess.run(
-                [sys.executable, "-m", "tests.ui.journey"],
-                env=os.environ | display | {"LANG": "C.UTF-8"},
-                cwd=ROOT,
-                timeout=300,
-            )
-        finally:
-            xvfb.terminate()
+    with virtual_display() as display:
+        played = subprocess.run(
+            [sys.executable, "-m", "tests.ui.journey"],
+            env=os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11", "LANG": "C.UTF-8"},
+            cwd=ROOT,
+            timeout=300,
+        )
     assert played.returncode == 0
 
 

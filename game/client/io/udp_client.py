@@ -34,6 +34,7 @@ class UdpClient:
         self.client = client
         self.replay_writer = ReplayWriter(client, ReplayStore(), TrackProcess)
         self.profile: str | None = None
+        self.has_sent = False  # this machine has let a datagram out
         self._routes = routes  # one for each address of the relay's name, until one answers
         self._seat = seat
         self._busy = False
@@ -132,7 +133,8 @@ class UdpClient:
 
     def _send_now(self, datagrams: list[bytes]) -> None:
         for through, address in self._routes.items():
-            udp.send_all(through, [(data, address) for data in datagrams])
+            if udp.send_all(through, [(data, address) for data in datagrams]):
+                self.has_sent = True
 
     def _delay(self, datagrams: list[bytes], up: bool) -> list[bytes]:
         """Queue them on the simulated link, or give them back if there is none."""

@@ -37,6 +37,7 @@ class JoinScreen(ListPage):
         self.search = LanSearch()
         self._join = join
         self._games: list[LanGame] = []
+        self._cannot_send = False
         self._room = _DEFAULT_ROOM  # of the row last clicked
 
     def ask_for_password(self, refused: JoinRequest) -> None:
@@ -56,6 +57,7 @@ class JoinScreen(ListPage):
 
     def update(self) -> None:
         before, self._games = self._games, self.search.games()
+        self._cannot_send = self.search.cannot_send
         if self._games and not before and not self.typed["address"]:
             self._choose(self._games[0])
         super().update()
@@ -92,7 +94,9 @@ class JoinScreen(ListPage):
             widgets.button(f"game.{row}", box, "", choose, "tile", selected=game == self._chosen())
         if not self._games:
             canvas.text(text("join.searching"), (WIDTH / 2, 274), 18, anchor="center")
-            advice = text("join.advice", port=DEFAULT_PORT)
+            advice = text(
+                "join.cannot_send" if self._cannot_send else "join.advice", port=DEFAULT_PORT
+            )
             canvas.paragraph(advice, (WIDTH / 2, 310), 560, 14, anchor="center")
         if len(self._games) > _ROWS:
             more = text("join.more", count=len(self._games))

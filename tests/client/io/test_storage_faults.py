@@ -25,7 +25,8 @@ from tests.network import join, start_match
 from tests.replay.recording import InlineTrack, unfinished_bytes
 from tools.simnet.network import VirtualNetwork
 
-WRITES = 45  # at least as many as the story makes
+# At least as many as the story makes. Windows makes fewer, since no folder is synced there.
+WRITES = 35 if os.name == "nt" else 45
 STEP_S = 0.5
 FAULTS = list(itertools.product((2, 1000), ("full", "read-only")))  # for so many steps, and how
 

@@ -24,6 +24,7 @@ class VirtualUdpClient:
     def __init__(self, node):
         self.client = node.client
         self.pump = node.pump
+        self.keep_alive = lambda: None
         self.profile = self.replay_writer = None
 
     def impair(self, profile):
