@@ -176,8 +176,10 @@ class Relay:
                     room.on_message(member, message, now)
             peer.flush_channel(now)
         elif kind == wire.PING and len(body) == wire.PING_BODY.size:
-            stamp, peer.rtt_ms, peer.loss_percent = wire.PING_BODY.unpack(body)
-            peer.send_datagram(wire.PONG, wire.PONG_BODY.pack(stamp, peer.codec.received & 0xFFFF))
+            ping, peer.rtt_ms, queue, peer.loss_percent, rate = wire.PING_BODY.unpack(body)
+            peer.queue_ms = peer.rtt_ms * queue // 100
+            peer.send_rate = min(max(rate, wire.MIN_SEND_RATE), wire.MAX_SEND_RATE)
+            peer.send_datagram(wire.PONG, wire.PONG_BODY.pack(ping, peer.codec.received & 0xFFFF))
         elif kind == wire.BYE:
             room.remove(member, now, on_purpose=True)
         elif room.match and kind == wire.FETCH:

@@ -12,6 +12,7 @@ from game.client.client import Phase
 from tests.network import commands_in, record_commands, relay_match, settle, start_match
 from tools.simnet.faults import Faults
 from tools.simnet.network import VirtualNetwork
+from tools.simnet.soak_match import scheme_for
 
 
 def run_with_faults(network, nodes, seed, seconds):
@@ -34,7 +35,7 @@ def run_with_faults(network, nodes, seed, seconds):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("LANESTEP_CHAOS_SEEDS", "4"))))
 def test_chaos_ends_on_equal_hashes_with_no_command_lost_or_doubled(seed, tmp_path):
     network = VirtualNetwork(seed, tmp_path)
-    nodes = start_match(network, 3, "wifi", seed=seed)
+    nodes = start_match(network, 3, "wifi", seed=seed, sync=scheme_for(seed))
     sent = {node: record_commands(node) for node in nodes}
     for node in nodes:
         node.client.autoplay = True

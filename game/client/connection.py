@@ -11,6 +11,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from game.client.congestion import CongestionControl
 from game.client.link_stats import LinkStats
 from game.client.redundancy import RedundancyControl
 from game.protocol import datagram, wire
@@ -28,6 +29,8 @@ STALE_COOKIE_S = 3.0
 LOBBY_TIMEOUT_S = 20.0
 MATCH_TIMEOUT_S = 600.0  # as long as a room waits for us
 CLEAN_PING_S, PING_S = 1.0, 0.25
+PING_LOST_S = 3.0  # until then an unanswered ping keeps the next ones frequent
+PING_IDS = 256  # a pong may take a minute, since a deep queue is what pings must measure
 
 _decode_answer: Decoder[Answer] = Decoder(Answer)
 _decode_message: Decoder[ToClient] = Decoder(ToClient)
@@ -39,6 +42,7 @@ class Connection:
     def __init__(self, join: Join, relay: str, random_bytes: Callable[[int], bytes], now: float):
         self.clock = AwakeClock(now)
         self.stats = LinkStats()
+        self.congestion = CongestionControl(self.stats)
         self.redundancy = RedundancyControl(self.stats)
         self.random_bytes = random_bytes
         self.relay = relay  # its address, for error messages
@@ -58,9 +62,18 @@ class Connection:
         self.codec = datagram.DatagramCodec(self.random_bytes(datagram.TOKEN_SIZE))
         self.channel = ReliableChannel()
         self._cookie = self._relay_id = b""
-        self._retry_at = self._cookie_at = self._ping_at = self.clock.now
-        self._pings: dict[int, int] = {}  # each unanswered one's time stamp and sequence number
+        self._began_at = self._retry_at = self._cookie_at = self._ping_at = self.clock.now
+        self._pings: dict[int, tuple[float, int]] = {}  # by id: when it left, its sequence number
+        self._ping_id = 0  # of the newest
         self.stats.reset_counts()
+
+    def on_new_path(self) -> None:
+        """Forget what was measured on the old one, and ping before a queue can build up."""
+        self.stats.reset()
+        self.congestion.reset()
+        self.redundancy.reset()
+        self._pings.clear()
+        self._ping_at = self.clock.now
 
     def send(self, message: ToRelay) -> None:
         """Reliably and in order."""
@@ -103,6 +116,7 @@ class Connection:
         if self.open:
             if kind == wire.PROVE:
                 self.send_datagram(wire.PROOF, body[: wire.COOKIE_SIZE])
+                self.on_new_path()
             elif kind == wire.RESET:
                 returning = self.room_phase in (RoomPhase.PLAYING, RoomPhase.ENDED)
                 self._join = replace(self._join, reconnecting=True, returning=returning)
@@ -110,6 +124,8 @@ class Connection:
         elif kind == wire.COOKIE and not self._cookie:
             self._cookie, self._relay_id = body[: wire.COOKIE_SIZE], body[wire.COOKIE_SIZE :]
             self._cookie_at = self._retry_at = now
+            # The first ping may already queue behind a match, and this has not.
+            self.congestion.bound_base_rtt(1000 * (now - self._began_at))
         elif kind == wire.WRONG_PROTOCOL:
             (theirs,) = wire.WRONG_PROTOCOL_BODY.unpack(body)
             versions = f"yours is {PROTOCOL_VERSION}, the server's is {theirs}"
@@ -120,12 +136,20 @@ class Connection:
             else:
                 self.open, self.member_id, self.heard_at = True, answer.member, now
 
-    def _on_pong(self, stamp: int, arrived: int) -> None:
-        now, codec = self.clock.now, self.codec
-        if (sent := self._pings.pop(stamp, None)) is not None:
-            self.stats.add_round_trip(max(now * 1000 - stamp, 0))
-            self.redundancy.on_round_trip(now)
-            self.stats.add_counts(now, (sent, arrived), (codec.newest, codec.received))
+    def _on_pong(self, ping_id: int, arrived: int) -> None:
+        if ping_id not in self._pings:
+            return
+        now, codec, congestion = self.clock.now, self.codec, self.congestion
+        sent_at, sent = self._pings.pop(ping_id)
+        rtt_ms, was_congested = 1000 * (now - sent_at), congestion.congested
+        self.stats.add_round_trip(rtt_ms)
+        self.stats.add_counts(now, (sent, arrived), (codec.newest, codec.received))
+        congestion.on_round_trip(rtt_ms, now)
+        if not congestion.capacity:  # there has been no queue, or it proved to be none
+            self.redundancy.reset()
+        self.redundancy.update(congestion.congested, now)
+        if congestion.congested and not was_congested:
+            self._ping_at = now  # it carries the lower rate to the relay
 
     # Sending
 
@@ -181,9 +205,12 @@ class Connection:
         self._outbox.append(datagram.pack_plain(kind, self.codec.token, body))
 
     def _ping(self, now: float) -> None:
-        stats, stamp = self.stats, int(now * 1000)
-        self._ping_at = now + (CLEAN_PING_S if stats.clean and not self._pings else PING_S)
-        report = min(round(stats.rtt_ms), 0xFFFF), round(stats.loss * 100)
-        self.send_datagram(wire.PING, wire.PING_BODY.pack(stamp, *report))
-        self._pings = {old: sent for old, sent in self._pings.items() if stamp - old < 3000}
-        self._pings[stamp] = self.codec.sent
+        stats, congestion = self.stats, self.congestion
+        answered = all(now - sent_at > PING_LOST_S for sent_at, _ in self._pings.values())
+        self._ping_at = now + (CLEAN_PING_S if stats.clean and answered else PING_S)
+        self._ping_id = (self._ping_id + 1) % PING_IDS
+        rtt_ms = max(round(stats.rtt_ms), 1) if stats.rtt_ms else 0  # which says "not yet known"
+        percentages = round(congestion.queue_share * 100), round(stats.loss * 100)
+        report = min(rtt_ms, 0xFFFF), *percentages, round(congestion.send_rate)
+        self.send_datagram(wire.PING, wire.PING_BODY.pack(self._ping_id, *report))
+        self._pings[self._ping_id] = now, self.codec.sent

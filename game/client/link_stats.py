@@ -3,6 +3,8 @@
 from collections import deque
 from typing import NamedTuple
 
+from game.protocol.wire import IP_UDP_HEADER_SIZE
+
 LOSS_WINDOW_S = 20.0  # long enough that a 2% loss is never mistaken for none
 
 
@@ -12,6 +14,14 @@ class _Counts(NamedTuple):
     arrived_up: int  # the low 16 bits
     sent_down: int
     arrived_down: int
+    bytes_down: int
+
+
+class DeliveryRate(NamedTuple):
+    """What has crossed the link in a second."""
+
+    up: float  # datagrams, which is all that the relay counts
+    down: float  # bytes, with IP and UDP headers
 
 
 class LinkStats:
@@ -20,8 +30,8 @@ class LinkStats:
     def __init__(self) -> None:
         self.bytes_up = self.bytes_down = 0
         self.rtt_ms = 0.0  # smoothed
-        self.recent_rtts_ms: deque[float] = deque(maxlen=6)
         self.loss = 0.0  # 0 to 1, of both directions together
+        self._rtt_known = False
         self._counts: deque[_Counts] = deque()
 
     @property
@@ -32,13 +42,32 @@ class LinkStats:
     def reset_counts(self) -> None:
         self._counts.clear()
 
+    def reset(self) -> None:
+        self.reset_counts()
+        self._rtt_known = False
+
     def add_round_trip(self, rtt_ms: float) -> None:
-        self.rtt_ms += (rtt_ms - self.rtt_ms) / (4 if self.recent_rtts_ms else 1)
-        self.recent_rtts_ms.append(rtt_ms)
+        self.rtt_ms += (rtt_ms - self.rtt_ms) / (4 if self._rtt_known else 1)
+        self._rtt_known = True
+
+    @property
+    def datagrams_down(self) -> tuple[int, int]:
+        """Sent and arrived on this connection, as of the newest pong."""
+        return self._counts[-1].sent_down, self._counts[-1].arrived_down
+
+    def delivery_rate(self, seconds: float) -> DeliveryRate:
+        """Between the newest pong and one that is at least so much older, or else the oldest."""
+        counts = self._counts
+        new = counts[-1]
+        old = next((it for it in reversed(counts) if new.at - it.at >= seconds), counts[0])
+        headers = IP_UDP_HEADER_SIZE * (new.arrived_down - old.arrived_down)
+        span_s = max(new.at - old.at, seconds)
+        up = (new.arrived_up - old.arrived_up) % 0x10000
+        return DeliveryRate(up / span_s, (new.bytes_down - old.bytes_down + headers) / span_s)
 
     def add_counts(self, now: float, up: tuple[int, int], down: tuple[int, int]) -> None:
         """Each direction's running totals of datagrams: (sent, arrived)."""
-        new = _Counts(now, *up, *down)
+        new = _Counts(now, *up, *down, self.bytes_down)
         counts = self._counts
         if counts and new.sent_up <= counts[-1].sent_up:
             return  # a pong that was reordered

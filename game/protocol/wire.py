@@ -4,6 +4,9 @@ from struct import Struct
 
 MAX_DATAGRAM = 1200  # fits through VPNs and tunnels without fragmenting
 MAX_PAYLOAD = 1100  # of a stream, in one datagram
+IP_UDP_HEADER_SIZE = 28  # which a link's rate counts too
+# Bytes a second of a match to one client. The most carries ten players' turns through 20% loss.
+MIN_SEND_RATE, MAX_SEND_RATE = 1_200, 64_000
 DEFAULT_PORT = 15151
 COOKIE_SIZE = 8
 RELAY_ID_SIZE = 8
@@ -23,10 +26,10 @@ WRONG_PROTOCOL_BODY = Struct("<H")  # the relay's protocol version
 
 # match, log bytes seen, sends per frame wanted, live, number of the first command; then commands
 INPUT_BODY = Struct("<BIB?I")
-CONGESTED = 0  # as sends per frame: one, and of the newest two frames only
 FRAMES_BODY = Struct("<BII")  # match, newest tick, log offset; then the log from there
-PING_BODY = Struct("<IHB")  # the sender's time in ms, its round trip in ms, its loss in percent
-PONG_BODY = Struct("<IH")  # that time again, the datagrams received so far (low 16 bits)
+# id, round trip in ms, the percentage of it that is a queue, loss in percent, send rate wanted
+PING_BODY = Struct("<BHBBH")
+PONG_BODY = Struct("<BH")  # that id again, the datagrams received so far (low 16 bits)
 FETCH_BODY = Struct("<BI")  # match, source; then ranges
 RANGE = Struct("<IH")  # offset, size
 FETCHED_BODY = Struct("<BII")  # match, source, offset; then the bytes

@@ -40,7 +40,10 @@ class Peer:
     sends_per_frame: int = 1
     live: bool = False  # it has caught up with the match
     rtt_ms: int = 0
+    queue_ms: int = 0  # the part of the round trip that distance does not explain
     loss_percent: int = 0
+    send_rate: int = wire.MAX_SEND_RATE
+    budget_full_at: float = 0.0  # see `server.sync.send_budget`
 
     def send_datagram(self, kind: int, body: bytes) -> None:
         self.outbox.datagrams.append((self.codec.seal(kind, body), self.address))

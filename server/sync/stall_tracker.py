@@ -18,6 +18,7 @@ class StallTracker:
     def __init__(self) -> None:
         self.waited_for: set[int] = set()
         self._lateness = [0.0] * SEATS
+        self.waited_s = 0.0  # for the step that the room is at
         self._spent_s = [0.0] * SEATS
         self._step: object = None
         self._since = 0.0
@@ -33,12 +34,12 @@ class StallTracker:
                 self.waited_for.discard(seat)
         if step != self._step or not late:
             self._step, self._since = step, now
-        stuck_s = now - self._since
-        if stuck_s <= FREE_WAIT_S:
+        self.waited_s = now - self._since
+        if self.waited_s <= FREE_WAIT_S:
             return []
         for seat in late:
             self._spent_s[seat] += TICK_S
-        return [s for s in late if stuck_s >= ABSENT_AFTER_S or self._spent_s[s] >= BUDGET_S]
+        return [s for s in late if self.waited_s >= ABSENT_AFTER_S or self._spent_s[s] >= BUDGET_S]
 
     def forget(self, seat: int) -> None:
         self._lateness[seat] = 0.0

@@ -6,8 +6,9 @@ from game.protocol import wire
 from game.protocol.turns.turn_messages import TURN_STREAM_WINDOW, TurnMessage
 from server.session.peer import Peer
 from server.sync.redundancy import SILENT_S
+from server.sync.send_budget import send_and_charge, spare_bytes
 
-RESEND_MARGIN_S = 0.15  # beyond a round trip, before a congested peer is sent a repeat
+RESEND_MARGIN_S = 0.15  # beyond a round trip, before the oldest bytes count as lost
 
 
 @dataclass(slots=True)
@@ -15,7 +16,7 @@ class _Reader:
     start: int  # the offset of an OPEN message, or of where the next one will be
     acked: int = 0
     sent: int = 0
-    moved_at: float = 0.0  # when it last acknowledged more, lacked nothing, or got a repeat
+    moved_at: float = 0.0  # when it last acknowledged more, lacked nothing, or was sent the oldest
 
 
 class TurnStream:
@@ -55,36 +56,45 @@ class TurnStream:
             if max(reader.start, reader.acked) < floor:
                 reader.start = oldest_open
 
-    def forward(self, peers: list[Peer], now: float) -> None:
-        """Send what is new, at once. A congested peer gets it with the next tick's datagram."""
+    def forward(self, peers: list[Peer], now: float, urgent: bool) -> None:
+        """Send what is new. Unless it is urgent, a peer over its budget gets it on the tick."""
         for peer in peers:
             reader = self._readers[peer]
-            if reader.sent < self.end and peer.sends_per_frame != wire.CONGESTED:
-                self._send(peer, reader.sent, now)
+            if reader.sent < self.end and (urgent or self._affordable(peer, now) <= reader.sent):
+                self._send(peer, reader.sent, self.end, now)
 
     def repeat(self, peers: list[Peer], now: float, repeat: int) -> None:
-        """Send all that is unacknowledged, as often as frames are. Once a tick, even nothing.
+        """Send what is unacknowledged, as often as frames are. Once a tick, even nothing.
 
-        That would overload a congested peer, so it is sent again only what seems lost.
+        Where the budget has no room for it all, the newest bytes are sent, and the oldest only
+        after a retransmission timeout.
         """
         for peer in peers:
             reader = self._readers[peer]
             if repeat and (repeat >= peer.sends_per_frame or reader.acked == self.end):
                 continue
-            overdue = now - reader.moved_at > RESEND_MARGIN_S + peer.rtt_ms / 1000
-            if overdue or reader.acked >= reader.sent:
+            unread, affordable = max(reader.start, reader.acked), self._affordable(peer, now)
+            first = min(affordable, reader.sent)
+            if first <= unread:
                 reader.moved_at = now
-            only_new = peer.sends_per_frame == wire.CONGESTED and not overdue
-            self._send(peer, reader.sent if only_new else 0, now)
+            elif now - reader.moved_at > RESEND_MARGIN_S + peer.rtt_ms / 1000:
+                reader.moved_at = now
+                self._send(peer, unread, min(unread + wire.MAX_PAYLOAD, first), now)
+            if not repeat or affordable <= max(min(reader.sent, self.end - 1), unread):
+                self._send(peer, first, self.end, now)
 
-    def _send(self, peer: Peer, since: int, now: float) -> None:
+    def _affordable(self, peer: Peer, now: float) -> int:
+        """The offset from which the budget has room for the rest of the stream."""
+        return self.end + wire.TURN_STREAM_BODY.size - spare_bytes(peer, now)
+
+    def _send(self, peer: Peer, since: int, until: int, now: float) -> None:
         if now - peer.heard_at > SILENT_S:
             return
         reader = self._readers[peer]
         unread = max(reader.start, reader.acked)
-        first, last = max(unread, since), min(unread + TURN_STREAM_WINDOW, self.end)
-        floor, reader.sent = self.end - len(self._data), last
+        first, last = max(unread, since), min(unread + TURN_STREAM_WINDOW, until)
+        floor, reader.sent = self.end - len(self._data), max(reader.sent, last)
         for offset in range(first, max(last, first + 1), wire.MAX_PAYLOAD):
             head = self._match_number, reader.start, offset, self.waited_for, self.forfeited
             piece = self._data[offset - floor : min(offset + wire.MAX_PAYLOAD, last) - floor]
-            peer.send_datagram(wire.TURN_STREAM, wire.TURN_STREAM_BODY.pack(*head) + piece)
+            send_and_charge(peer, wire.TURN_STREAM, wire.TURN_STREAM_BODY.pack(*head) + piece, now)

@@ -57,6 +57,19 @@ def test_a_rate_limit_queues_half_a_second_and_drops_the_rest():
     assert 500 <= max(passed) <= 521
 
 
+def test_the_queue_is_as_long_as_asked_for():
+    passed = [fate[0] for fate in fates(Conditions(rate_kbps=40, queue_ms=3000), 2000, 72) if fate]
+    assert 3000 <= max(passed) <= 3021
+
+
+def test_a_spike_holds_everything_and_then_delivers_it_in_order():
+    delays = [delay for (delay,) in fates(Conditions(spike_ms=500, spike_every_s=2))]
+    arrivals = [round(10 * n + delay, 3) for n, delay in enumerate(delays)]
+    assert arrivals == sorted(arrivals)
+    assert 490 < max(delays) <= 500
+    assert sum(delay > 0 for delay in delays) == pytest.approx(20_000 * 0.5 / 2.5, rel=0.1)
+
+
 def test_size_limit_and_outages():
     assert fates(Conditions(max_bytes=1200), 1, size=1200) == [[0]]
     assert fates(Conditions(max_bytes=1200), 1, size=1201) == [[]]
@@ -93,7 +106,15 @@ def test_options_refine_a_profile_for_each_direction(monkeypatch):
     assert proxy._conditions == (Conditions(50, 25, 0), Conditions(50, 25, 10, outages=((5, 2),)))
 
 
-@pytest.mark.parametrize("option", ["--loss=101", "--delay=nan", "--profile=moon", "--outage=5"])
+def test_queue_and_spike_options(monkeypatch):
+    _, (proxy,) = run_netem(monkeypatch, "--queue=80/900", "--spike=300", "--spike-every=4")
+    spiky = {"spike_ms": 300, "spike_every_s": 4}
+    assert proxy._conditions == tuple(Conditions(queue_ms=ms, **spiky) for ms in (80, 900))
+
+
+@pytest.mark.parametrize(
+    "option", ["--spike-every=0", "--loss=101", "--delay=nan", "--profile=moon", "--outage=5"]
+)
 def test_a_bad_value_is_a_usage_error_that_names_its_option(monkeypatch, option):
     result, _ = run_netem(monkeypatch, option)
     assert result.exit_code == 2

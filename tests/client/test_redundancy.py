@@ -49,6 +49,49 @@ def test_a_longer_route_is_not_mistaken_for_a_queue_for_long():
     node.up.conditions = node.down.conditions = Conditions(100, loss_percent=10)
     network.run(35)
     assert (
-        node.client.connection.redundancy.congested,
+        node.client.connection.congestion.congested,
         node.client.connection.redundancy.sends,
     ) == (False, 3)
+
+
+def test_a_move_from_wifi_to_mobile_data_is_never_read_as_congestion():
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, "wifi")
+    node.runs_logic = False
+    network.run(5)
+    node.up.conditions = node.down.conditions = Conditions(110, 20, loss_percent=5)
+    node.move()
+    assert not network.run(10, until=lambda: node.client.connection.congestion.congested)
+    assert node.client.stats.rtt_ms == pytest.approx(220, rel=0.2)
+
+
+def test_a_queue_that_stays_full_is_never_taken_for_distance():
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, "wifi")
+    node.runs_logic = False
+    network.run(2)
+    node.down.conditions = Conditions(10, rate_kbps=5.5, queue_ms=600)
+    congestion = node.client.connection.congestion
+    assert network.run(5, until=lambda: congestion.congested)
+    assert not network.run(30, until=lambda: not congestion.congested)
+
+
+def test_latency_spikes_are_not_read_as_congestion():
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, "spiky")
+    node.runs_logic = False
+    assert not network.run(30, until=lambda: node.client.connection.congestion.congested)
+
+
+@pytest.mark.parametrize(
+    ("down", "sends"),
+    [(Conditions(30, rate_kbps=12, queue_ms=10), 1), (Conditions(30, loss_percent=45), 3)],
+)
+def test_heavy_loss_means_fewer_repeats_only_if_that_ends_it(down, sends):
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, "mobile")
+    node.runs_logic, node.down.conditions = False, down
+    connection = node.client.connection
+    assert network.run(20, until=lambda: connection.congestion.congested)
+    network.run(7 if sends == 1 else 25)
+    assert connection.redundancy.sends == sends

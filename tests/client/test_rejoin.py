@@ -154,7 +154,7 @@ def test_the_seat_follows_a_client_to_a_new_address(network):
     for _ in range(3):
         nodes[0].move()
         network.run(2)
-    assert nodes[0].report.longest_wait_s < 0.4
+    assert nodes[0].report.longest_wait_s < 0.5  # a heartbeat, two round trips and a tick
     assert presence_in(relay_match(network).frames.data, 0) == []
     assert len(settle(network, nodes)) == 1
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from game.client.link_model import PROFILES
+from game.client.link_model import GRADED_PROFILES
 from game.presentation.prediction.modes import PredictMode
 from tools.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
 from tools.scenarios.feel import measure
@@ -33,7 +33,7 @@ def feel(
 ) -> None:
     """Response to a click, corrections, frozen frames and playout delay on each link profile."""
     modes = dict.fromkeys(predict or (PredictMode.PRESENTATION, PredictMode.OFF))
-    cases = list(itertools.product(PROFILES, modes))
+    cases = list(itertools.product(GRADED_PROFILES, modes))
     results = {
         (profile, mode): measure(profile, mode, seconds, seed, buffer)
         for profile, mode in with_progress(cases, "Playing")
@@ -45,8 +45,8 @@ def feel(
 
 
 def _plot(runs: dict[tuple[str, PredictMode], list[Step]], path: Path) -> None:
-    figure, axes = panels(len(PROFILES))
-    for plot, profile in zip(axes, PROFILES, strict=True):
+    figure, axes = panels(len(GRADED_PROFILES))
+    for plot, profile in zip(axes, GRADED_PROFILES, strict=True):
         for predict in (mode for link, mode in runs if link == profile):
             speeds = [0, *(step.forward for step in runs[profile, predict][:36])]
             times_ms = [1000 * FRAME_S * frame for frame in range(len(speeds))]

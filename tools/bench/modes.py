@@ -7,15 +7,18 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from game.client.link_model import PROFILES
+from game.client.link_model import FAULT_PROFILES, GRADED_PROFILES
 from game.protocol.limits import SyncScheme
 from game.version import SEATS
 from tools.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
+from tools.scenarios import one_bad_link
 from tools.scenarios.busy_match import measure
 from tools.simnet import lookahead_cheat
 
 ONE_AWFUL = "one awful"
-ROOMS = {name: [name] * SEATS for name in PROFILES} | {ONE_AWFUL: ["lan"] * (SEATS - 1) + ["awful"]}
+ROOMS = {name: [name] * SEATS for name in GRADED_PROFILES} | {
+    ONE_AWFUL: ["lan"] * (SEATS - 1) + ["awful"]
+}
 CHEATS: list[tuple[SyncScheme, int]] = [
     ("strict", 0),
     ("committed", 0),
@@ -28,10 +31,21 @@ def modes(
     seconds: Annotated[int, typer.Option(min=3, help="Of play for each column.")] = 30,
     clicks: Annotated[int, typer.Option(min=1, help="Timed under each prediction.")] = 5,
     seed: int = 1,
+    faults: Annotated[
+        bool,
+        typer.Option(
+            "--faults", help=f"Instead, put one player on each of: {', '.join(FAULT_PROFILES)}."
+        ),
+    ] = False,
     plot: PlotFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Tick rate, stalls, latency, traffic and CPU under each sync scheme, and a cheat's gain."""
+    if faults:
+        if plot:
+            raise typer.BadParameter("there is no plot of --faults", param_hint="--plot")
+        _show_faults(seconds, seed, as_json)
+        return
     rooms: dict[str, dict[str, Any]] = {room: {} for room in ROOMS}
     cases = list(itertools.product(ROOMS, get_args(SyncScheme)))
     for room, sync in with_progress(cases, "Playing"):
@@ -40,15 +54,26 @@ def modes(
         f"{sync} {turns}": lookahead_cheat.measure(sync, "mobile", turns, seconds, seed)._asdict()
         for sync, turns in with_progress(CHEATS, "Cheating")
     }
-    if as_json:
-        show(rooms | {"cheat": cheats}, "", as_json)
-    else:
-        for room, rows in rooms.items():
-            show(rows, room, as_json)
-            print()
-        show(cheats, "a cheat, by turns to react", as_json)
+    _show_tables(rooms | {"cheat" if as_json else "a cheat, by turns to react": cheats}, as_json)
     if plot:
         _plot(rooms, plot)
+
+
+def _show_faults(seconds: int, seed: int, as_json: bool) -> None:
+    rooms: dict[str, dict[str, Any]] = {name: {} for name in FAULT_PROFILES}
+    cases = list(itertools.product(FAULT_PROFILES.items(), get_args(SyncScheme)))
+    for (name, link), sync in with_progress(cases, "Playing"):
+        rooms[name][sync] = one_bad_link.measure(sync, link, link, seconds, seed)._asdict()
+    _show_tables(rooms, as_json)
+
+
+def _show_tables(tables: dict[str, dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        show(tables, "", as_json)
+        return
+    for title, rows in tables.items():
+        show(rows, title, as_json)
+        print()
 
 
 def _plot(rooms: dict[str, dict[str, Any]], path: Path) -> None:

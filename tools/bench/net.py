@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from game.client.link_model import PROFILES, Conditions
+from game.client.link_model import GRADED_PROFILES, Conditions
 from game.client.report import spread
 from game.version import SEATS
 from tools.bench.support.kcp_room import KcpRoom
@@ -54,8 +54,10 @@ def net(
         del methods["KCP"]
         print("For the comparison with KCP, install the package kcp.", file=sys.stderr)
     runs = {
-        name: {label: method(PROFILES[name], seconds, seed) for label, method in methods.items()}
-        for name in with_progress(list(PROFILES), "Playing")
+        name: {
+            label: method(GRADED_PROFILES[name], seconds, seed) for label, method in methods.items()
+        }
+        for name in with_progress(list(GRADED_PROFILES), "Playing")
     }
     show({name: _figures(pair) for name, pair in runs.items()}, "ten players", as_json)
     if plot:

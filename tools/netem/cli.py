@@ -35,6 +35,9 @@ def netem(
     duplicate: Annotated[str, _both_ways("PCT", "Datagrams delivered twice.")] = "",
     reorder: Annotated[str, _both_ways("PCT", "Datagrams held back by 40 ms.")] = "",
     rate: Annotated[str, _both_ways("KBPS", "Kilobits a second for each client.")] = "",
+    queue: Annotated[str, _both_ways("MS", "What --rate queues before it drops (500).")] = "",
+    spike: Annotated[str, _both_ways("MS", "Now and then, hold everything for this long.")] = "",
+    spike_every: Annotated[str, _both_ways("SECONDS", "Between spikes, on average (10).")] = "",
     max_size: Annotated[str, _both_ways("BYTES", "Longer datagrams vanish.")] = "",
     outage: Annotated[
         list[str] | None, _both_ways("START:SECONDS", "Drop everything for a while. Repeatable.")
@@ -54,6 +57,9 @@ def netem(
         "duplicate_percent": ("--duplicate", duplicate, 0, 100),
         "reorder_percent": ("--reorder", reorder, 0, 100),
         "rate_kbps": ("--rate", rate, 0, 1e9),
+        "queue_ms": ("--queue", queue, 0, 60_000),
+        "spike_ms": ("--spike", spike, 0, 60_000),
+        "spike_every_s": ("--spike-every", spike_every, 0.1, 1e6),
         "max_bytes": ("--max-size", max_size, 0, 65535),
     }
     ways = []

@@ -18,7 +18,7 @@ import typer
 from game.errors import LanestepError
 from game.io.home import home_folder
 from tools.output import AsJson
-from tools.simnet.soak_match import ROOMS, SoakResult, soak_match, verify_with
+from tools.simnet.soak_match import ROOMS, SoakResult, scheme_for, soak_match, verify_with
 
 _LONGEST_TICKS = max(ticks for _, _, ticks in ROOMS)
 
@@ -52,7 +52,8 @@ def soak(
     for outcome in _outcomes(play, seed, ticks or sys.maxsize, until, jobs):
         outcomes.append(outcome)
         so_far = f"{outcome.ticks:,} ticks, {sum(it.ticks for it in outcomes):,} in all"
-        print(f"seed {outcome.seed}: {so_far}: {outcome.failure or 'ok'}", file=sys.stderr)
+        match = f"seed {outcome.seed}, {scheme_for(outcome.seed)}"
+        print(f"{match}: {so_far}: {outcome.failure or 'ok'}", file=sys.stderr)
     failures = [outcome for outcome in outcomes if outcome.failure]
     totals = {
         "matches": len(outcomes),

@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from game.client.client import Phase
 from game.client.io.replay_writer import ReplayWriter
@@ -21,6 +21,7 @@ from game.io.child_process import SOURCE_ROOT, last_error_line
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import restore, take_snapshot
+from game.protocol.limits import SyncScheme
 from game.replay.format import Replay, load_replay
 from game.replay.store import ReplayStore
 from game.version import TICK_RATE
@@ -45,6 +46,12 @@ from game.replay.resimulate import verify
 for path in sys.argv[2:]:
     print(verify(load_replay(pathlib.Path(path))).first_bad_tick)
 """
+
+
+def scheme_for(seed: int) -> SyncScheme:
+    """Any four seeds in a row cover every scheme."""
+    schemes: tuple[SyncScheme, ...] = get_args(SyncScheme)
+    return schemes[(seed - 1) % len(schemes)]
 
 
 class SoakResult(NamedTuple):
@@ -73,7 +80,9 @@ class SoakMatch:
         self.reached: dict[str, int] = {}  # the furthest tick, by player
         ((self.players, _, self.longest),) = self.rng.choices(ROOMS, [it[1] for it in ROOMS])
         for number in range(self.players):
-            request = JoinRequest(f"player {number}", players=self.players, seed=seed)
+            request = JoinRequest(
+                f"player {number}", players=self.players, seed=seed, sync=scheme_for(seed)
+            )
             self._seat(self.network.join(request, load_rules(), "wifi"))
 
     @property

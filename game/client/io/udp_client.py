@@ -82,7 +82,7 @@ class UdpClient:
         self.profile, self._links = profile, {}
         if profile:
             self._links = {up: SimulatedLink(PROFILES[profile], up) for up in (True, False)}
-        self.client.connection.redundancy.reset()
+        self.client.connection.on_new_path()
 
     def abandon(self) -> None:
         """Stop as a killed process would, after an error that may have left the match half changed.

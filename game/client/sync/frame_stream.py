@@ -91,7 +91,7 @@ class FrameStream:
         if tick > self.newest_tick:
             self.newest_tick, self.frame_at = tick, now
             self.log.grow(log_size)
-            eager = not self._stats.clean and self._redundancy.sends != wire.CONGESTED
+            eager = not self._stats.clean and not self._redundancy.backed_off
             if eager or tick - self._acked_tick >= CLEAN_ACK_TICKS:
                 self._input_at = now
 
@@ -118,7 +118,7 @@ class FrameStream:
 
     def send_input(self, now: float, commands: list[bytes], repeat: bool = False) -> None:
         """An INPUT datagram: the acknowledgement, then the commands. `repeat` makes it due soon."""
-        if self.commands.in_flight:
+        if self.commands.in_flight and not self._connection.congestion.congested:
             self._input_at = now + (REPEAT_S if repeat else 1.5 * TICK_S)
         else:
             self._input_at = now + HEARTBEAT_S
@@ -129,11 +129,11 @@ class FrameStream:
 
     def fetch(self, now: float) -> None:
         """Ask for what is missing: first what the player waits for, then older frames."""
-        log, congested = self.log, self._redundancy.congested
+        log, congested = self.log, self._connection.congestion.congested
         if now < self._fetch_at and log.whole_until(self.reader.offset) == len(log.data):
             return
         timeout_s = 0.08 + 1.3 * self._stats.rtt_ms / 1000
-        window = 2 * BACKGROUND_WINDOW if congested else FETCH_WINDOW
+        window = 2 * BACKGROUND_WINDOW if self._redundancy.backed_off else FETCH_WINDOW
         wanted = {wire.LOG_SOURCE: log.ask(self.reader.offset, now, timeout_s, window)}
         if self.keyframe:
             wanted[self.reader.tick] = self.keyframe.ask(0, now, timeout_s, window)

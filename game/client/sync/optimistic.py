@@ -6,6 +6,8 @@ from game.client.sync.frame_stream import STALL_S, FrameStream
 from game.protocol.log import Frame
 from game.protocol.messages import MatchStart
 
+CONGESTION_WINDOW = 4  # commands in flight while the link has a queue; each INPUT has them all
+
 
 class OptimisticClient:
     """The `SyncClient` of the `optimistic` scheme, which waits for nobody and has no turns."""
@@ -16,7 +18,7 @@ class OptimisticClient:
 
     def __init__(self, stream: FrameStream, connection: Connection) -> None:
         self._stream, self._commands = stream, stream.commands
-        self._redundancy = connection.redundancy
+        self._redundancy, self._congestion = connection.redundancy, connection.congestion
         self._sends_left = 0  # of the newest command, in quick succession
 
     def resume(self, start: MatchStart, now: float) -> None:
@@ -26,8 +28,10 @@ class OptimisticClient:
         self._stream.on_datagram(kind, body, now)
 
     def poll(self, now: float) -> None:
-        """In a stall new commands are held back, so that later ones can replace them."""
-        if fresh := self._commands.held and not self.stalled(now) and self._commands.release():
+        """In a stall or a queue new commands are held back, so that later ones can replace them."""
+        queued = self._congestion.congested and len(self._commands.in_flight) >= CONGESTION_WINDOW
+        may_send = self._commands.held and not (queued or self.stalled(now))
+        if fresh := may_send and self._commands.release():
             self._sends_left = self._redundancy.sends
         if fresh or self._stream.input_due(now):
             self._sends_left = max(self._sends_left - 1, 0)

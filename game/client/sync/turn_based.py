@@ -105,14 +105,16 @@ class TurnBasedClient:
             if message.kind == tm.TurnMessageKind.DROP and message.seat == self._stream.start.seat:
                 self._forget_inputs()
         if offset < self._turn_stream.end:  # new bytes, or a sign that our last ack was lost
-            self._send_at = min(self._send_at, now + TICK_S / 2)
+            ack_delay_s = TICK_S if self._connection.redundancy.backed_off else TICK_S / 2
+            self._send_at = min(self._send_at, now + ack_delay_s)
 
     def _send_turn_messages(self, now: float) -> None:
         """Every message that the open turns await from us, until the turn stream holds it."""
         turns = itertools.islice(self.verifier.turns.values(), tm.MAX_DEPTH)
         messages = [message for turn in turns if (message := self._message_for(turn))]
-        sends = max(self._connection.redundancy.sends, 1)
-        if any(message not in self._sent for message in messages):
+        sends = self._connection.redundancy.sends
+        batched = self._sent and self._connection.congestion.congested  # one datagram a tick
+        if not batched and any(message not in self._sent for message in messages):
             self._sends_left = sends
         elif now < self._send_at:
             return

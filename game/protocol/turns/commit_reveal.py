@@ -25,6 +25,8 @@ def commitment(turn: Turn, seat: int, reveal: bytes) -> bytes:
 class CommitReveal:
     """The `committed` scheme: each player sends a hash of the input first, and then the input."""
 
+    round_trips = 2
+
     def depth(self, rtt_ms: float) -> int:
         return 1
 

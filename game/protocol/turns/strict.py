@@ -12,6 +12,8 @@ INPUT_DELAY_TURNS = 3  # 200 ms: a round trip within that stalls nobody, and eve
 class Strict:
     """The `strict` scheme: plain inputs, with a fixed input delay."""
 
+    round_trips = 1
+
     def depth(self, rtt_ms: float) -> int:
         return INPUT_DELAY_TURNS
 

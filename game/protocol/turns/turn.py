@@ -5,6 +5,7 @@ from typing import Protocol
 
 from game.protocol.turns.turn_messages import SLOTS, TurnMessage, TurnMessageKind
 from game.protocol.wire import COMMANDS_PER_FRAME, unpack_commands
+from game.version import TICK_RATE
 
 
 @dataclass(slots=True)
@@ -33,6 +34,8 @@ class Turn:
 class TurnPolicy(Protocol):
     """What sets one turn-based scheme apart from the others. It keeps no state."""
 
+    round_trips: int  # that a turn takes
+
     def depth(self, rtt_ms: float) -> int:
         """How many turns are open at once, given the worst round trip in the room."""
 
@@ -46,3 +49,8 @@ class TurnPolicy(Protocol):
 
     def read(self, turn: Turn, message: TurnMessage) -> bool:
         """Enter an awaited message in the turn. False if it breaks an earlier commitment."""
+
+
+def best_tick_hz(policy: TurnPolicy, rtt_ms: float) -> float:
+    """The tick rate that the room's worst round trip allows."""
+    return min(1000 * policy.depth(rtt_ms) / (policy.round_trips * rtt_ms), TICK_RATE)

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from game.client.link_model import PROFILES, Conditions
+from game.client.link_model import GRADED_PROFILES, PROFILES, Conditions
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules.values import Stats
@@ -17,7 +17,7 @@ from tests.presentation.watching import learned, longest_step, places, up_the_la
 from tools.scenarios.feel import measure
 
 
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("profile", GRADED_PROFILES)
 def test_a_run_starts_on_the_next_frame_and_never_slides_back_or_races(profile):
     figures, _ = measure(profile, PredictMode.PRESENTATION, seconds=25, seed=3)
     assert figures["first_motion_frames"]["max"] == 1

@@ -101,7 +101,7 @@ def test_pipelined_holds_15_hz_on_mobile_where_committed_cannot():
 
 def test_repeats_stop_choking_a_narrow_link_once_its_queue_is_noticed():
     network, nodes = room("pipelined", ["lan"] * 9 + [Conditions(20, 5, rate_kbps=128)])
-    assert network.run(15, until=lambda: nodes[-1].client.connection.redundancy.congested)
+    assert network.run(15, until=lambda: nodes[-1].client.connection.congestion.congested)
     assert tick_hz(network, nodes[0], 12) > 10
 
 

@@ -146,7 +146,7 @@ class SyntheticPlayer:
         if tick == self.keyframe_tick:
             self.channel.send(encode(Keyframe(tick, bytes(KEYFRAME_BYTES))))
         self._serve_channel(now)
-        self._send_sealed(wire.PING, wire.PING_BODY.pack(int(now * 1000) & 0xFFFFFFFF, 1, 0))
+        self._send_sealed(wire.PING, wire.PING_BODY.pack(0, 1, 0, 0, wire.MAX_SEND_RATE))
 
     def _input(self) -> None:
         self.acked_tick = self.room.load.newest_ticks[self.room.name]

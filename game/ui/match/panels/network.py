@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pygame
 
-from game.client.link_model import PROFILES
+from game.client.link_model import FAULT_PROFILES, GRADED_PROFILES
 from game.client.link_stats import LinkStats
 from game.presentation.prediction.modes import PredictMode
 from game.render import palette
@@ -19,6 +19,7 @@ SAMPLES = 120
 WIDTH = 380
 _RATE_SAMPLES = 4  # traffic is averaged over a second, or single datagrams would show as spikes
 _GRAPH = 74
+_ROW = 34  # from one row of switches to the next
 _Choice = tuple[str, str, str]  # a switch's value, label and tooltip
 
 
@@ -52,7 +53,7 @@ class NetworkPanel:
         """None leaves out that row of switches."""
         rows = sum(switch is not None for switch in (predict, profile))
         graphs = 44 + 4 * _GRAPH
-        height = graphs + 6 + 58 * rows + (22 if predict is not None else 0)
+        height = graphs + 6 + 58 * rows + 22 * (predict is not None) + _ROW * (profile is not None)
         canvas.card((8, 94, WIDTH, height), _paint_switches, graphs, predict, profile)
         if self.samples:
             canvas.card((20, 132, WIDTH - 24, 4 * _GRAPH), _paint_graphs, tuple(self.samples))
@@ -66,21 +67,28 @@ def _paint_switches(
     card.button((WIDTH - 38, 8, 28, 26), "×", UiAction(UiActionKind.NETWORK_PANEL), 18)
     if predict is not None:
         modes = [(mode.value, mode.value, card.tr(f"hud_predict.{mode}")) for mode in PredictMode]
-        _paint_row(card, top, "prediction", UiActionKind.PREDICT, modes, predict.value)
+        _paint_title(card, top, "prediction")
+        _paint_row(card, top, UiActionKind.PREDICT, modes, predict.value)
         card.text(card.tr("hud_net.ghost"), 12, top + 66, 14, palette.TEXT_DIM, width=WIDTH - 24)
         top += 80
     if profile is not None:
         links = [("", card.tr("hud_net.direct"), "")]
-        for name, link in PROFILES.items():
+        for name, link in GRADED_PROFILES.items():
             figures = {"delay": link.delay_ms, "jitter": link.jitter_ms, "loss": link.loss_percent}
             links.append((name, name, card.tr("hud_net.link", **figures)))
-        _paint_row(card, top, "profile", UiActionKind.IMPAIR, links, profile)
+        faults = [(name, name, card.tr(f"hud_net.{name}")) for name in FAULT_PROFILES]
+        _paint_title(card, top, "profile")
+        _paint_row(card, top, UiActionKind.IMPAIR, links, profile)
+        _paint_row(card, top + _ROW, UiActionKind.IMPAIR, faults, profile)
+
+
+def _paint_title(card: HudCanvas, top: float, title: str) -> None:
+    card.text(card.tr(f"hud_net.{title}"), 12, top + 10, 14, palette.TEXT_DIM)
 
 
 def _paint_row(
-    card: HudCanvas, top: float, title: str, kind: UiActionKind, choices: list[_Choice], chosen: str
+    card: HudCanvas, top: float, kind: UiActionKind, choices: list[_Choice], chosen: str
 ) -> None:
-    card.text(card.tr(f"hud_net.{title}"), 12, top + 10, 14, palette.TEXT_DIM)
     widths = [card.measure(label, 14, True) for _, label, _ in choices]
     left, spare = 12.0, (WIDTH - 20 - sum(widths)) / len(choices)
     for (name, label, note), width in zip(choices, widths, strict=True):
