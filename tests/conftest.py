@@ -17,7 +17,7 @@ def uses_system(item):
 def pytest_collection_modifyitems(items):
     for item in filter(uses_system, items):
         item.add_marker("system")
-    # The whole matches take minutes, so they start first and the rest run beside them.
+    # The whole matches take longest, so they start first and the rest run beside them.
     items.sort(key=lambda item: item.path.name != "test_whole_matches.py")
 
 

@@ -1,10 +1,27 @@
-"""Ten real clients and the real relay, on the virtual network."""
+"""Ten real clients and the real relay, on the virtual network.
 
+Sudden death ends the match by minute 4, unless LANESTEP_FULL_MATCH is set.
+"""
+
+import os
+import shutil
+
+from assets import ASSETS
 from game.client.client import Phase
+from game.logic.rules import load_rules
 from game.logic.state.snapshot import world_hash
 from game.protocol.messages import Pick, Rematch
 from tests.network import commands_in, record_commands, relay_match, settle, start_match
 from tools.simnet.network import VirtualNetwork
+
+FULL = bool(os.environ.get("LANESTEP_FULL_MATCH"))
+
+
+def early_sudden_death(folder):
+    path = shutil.copytree(ASSETS / "rules", folder) / "match.toml"
+    text = path.read_text("utf-8").replace("start_ms = 2_700_000", "start_ms = 210_000")
+    path.write_text(text.replace("decay_ms = 600_000", "decay_ms = 30_000"), "utf-8")
+    return load_rules(folder)
 
 
 def play(network, profile):
@@ -25,14 +42,17 @@ def check(network, nodes, hashes, sent):
     for node, commands in zip(nodes, sent, strict=True):
         assert node.client.desyncs == 0
         assert commands_in(log, node.client.match.seat) == commands
-        assert len(commands) > 1000
+        assert len(commands) > network.now
 
 
-def test_ten_clients_play_to_a_winner_on_mobile_and_then_a_rematch(tmp_path):
+def test_ten_clients_play_to_a_winner_on_mobile_and_then_a_rematch(tmp_path, monkeypatch):
+    if not FULL:
+        rules = early_sudden_death(tmp_path / "rules")
+        monkeypatch.setattr("tests.network.load_rules", lambda: rules)
     network = VirtualNetwork(seed=1, home=tmp_path)
     nodes, hashes, sent = play(network, "mobile")
     while not all(node.client.phase is Phase.ENDED for node in nodes):
-        assert network.now < 1900
+        assert network.now < (3400 if FULL else 260)
         network.run(5)
     network.run(5)
     check(network, nodes, hashes, sent)
@@ -51,10 +71,11 @@ def test_ten_clients_play_to_a_winner_on_mobile_and_then_a_rematch(tmp_path):
     network.kill_relay()
 
 
-def test_ten_clients_play_five_minutes_on_awful():
+def test_ten_clients_play_on_awful():
+    seconds = 300 if FULL else 90
     network = VirtualNetwork(seed=2)
     nodes, hashes, sent = play(network, "awful")
-    network.run(300)
+    network.run(seconds)
     assert len(settle(network, nodes)) == 1
-    assert nodes[0].client.match.world.tick > 4500
+    assert nodes[0].client.match.world.tick > 15 * seconds
     check(network, nodes, hashes, sent)
