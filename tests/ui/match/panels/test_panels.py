@@ -12,7 +12,7 @@ from game.logic.rules.values import ticks
 from game.logic.systems import shop
 from game.presentation.prediction.modes import PredictMode
 from game.protocol.limits import MAX_CHAT
-from game.protocol.messages import MapPinged, Said, Say
+from game.protocol.messages import MapPinged, Pause, Said, Say
 from game.ui.match.hud.hints import HINTS
 from game.ui.match.screen import OUTCOME_S
 from game.ui.match.toolkit.hit_regions import UiActionKind
@@ -173,6 +173,21 @@ def test_the_menu_pauses_and_the_banner_resumes(start_playing):
     me.skip(1)
     assert me.world.tick > tick
     assert me.commands() == []
+
+
+def test_anothers_pause_is_resumed_after_five_seconds_and_a_countdown(start_playing):
+    me = start_playing(players=2)
+    me.others[0].client.send(Pause(True))
+    me.skip(1)
+    me.click_on(UiActionKind.PAUSE, 0)
+    me.skip(0.5)
+    assert me.client.room.pause.countdown_s == 0
+    me.skip(4)
+    me.click_on(UiActionKind.PAUSE, 0)
+    me.skip(0.5)
+    assert me.client.room.pause.countdown_s == 3
+    me.skip(3)
+    assert not me.client.paused
 
 
 def test_leaving_asks_first(start_playing):
