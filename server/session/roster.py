@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from game.protocol.limits import MAX_NAME, Name, Seat, name_key
 from game.protocol.messages import MemberInfo, RoomState, ToClient
+from game.protocol.wire import MAX_SEND_RATE
 from game.version import SEATS, TEAM_SIZE
 from server.session.peer import Peer
 from server.session.token_bucket import TokenBucket
@@ -16,6 +17,8 @@ from server.session.token_bucket import TokenBucket
 LAGGING_RTT_MS = 180
 LAGGING_LOSS_PERCENT = 12
 LAGGING_SILENCE_S = 1.5  # a healthy client says something at least once a second
+# Each change sends everyone the room's state. On a narrow link that changes the round trip again.
+NARROW_STATUS_S = 20.0
 
 
 def fingerprint(secret: bytes) -> bytes:
@@ -44,7 +47,7 @@ class Member(Struct, dict=True, eq=False):
         self.backlog: deque[ToClient] = deque(maxlen=64)  # until it has connected again
         self.chat_budget = TokenBucket(per_s=1, burst=8)
         self.pause_budget = TokenBucket(per_s=1, burst=8)
-        self.shown_rtt_ms, self.lagging = 0, False
+        self.shown_rtt_ms, self.lagging, self._shown_at = 0, False, 0.0
 
     @property
     def team(self) -> int | None:
@@ -68,7 +71,10 @@ class Member(Struct, dict=True, eq=False):
         )
         if lagging == self.lagging and abs(rtt_ms - self.shown_rtt_ms) <= 8 + rtt_ms // 3:
             return False
-        self.shown_rtt_ms, self.lagging = rtt_ms, lagging
+        narrow = peer is not None and peer.send_rate < MAX_SEND_RATE
+        if narrow and self.lagging and now - self._shown_at < NARROW_STATUS_S:
+            return False
+        self.shown_rtt_ms, self.lagging, self._shown_at = rtt_ms, lagging, now
         return True
 
     def info(self, present: bool) -> MemberInfo:
