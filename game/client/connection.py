@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from game.client.congestion import CongestionControl
 from game.client.link_stats import LinkStats
-from game.client.redundancy import RedundancyControl
+from game.client.redundancy_control import RedundancyControl
 from game.protocol import datagram, wire
 from game.protocol.clock import AwakeClock
 from game.protocol.codec import Decoder, encode

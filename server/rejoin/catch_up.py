@@ -1,4 +1,7 @@
-"""Serves the ranges of logs and keyframes that rejoining clients fetch."""
+"""Serves the ranges of logs and keyframes that rejoining clients fetch.
+
+The client drives a rejoin: see `game.client.lockstep.rejoin`.
+"""
 
 from collections import deque
 from collections.abc import Callable

@@ -2,7 +2,7 @@
 
 A retransmission timeout would cost at least a round trip. Frames are so small that it is cheaper
 to send them again unasked, up to three times a tick. Each client chooses how often, in
-`game.client.redundancy`, and repeats its own commands alike in `game.client.sync.optimistic`.
+`game.client.redundancy_control`, and repeats its own commands in `game.client.sync.optimistic`.
 On a narrow link the repeats shrink to what the client's byte budget has room for.
 """
 

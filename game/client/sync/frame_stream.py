@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from game.client.connection import Connection
 from game.client.match_source import UnconfirmedCommand
-from game.client.redundancy import REPEAT_S
+from game.client.redundancy_control import REPEAT_S
 from game.client.sync.command_queue import CommandQueue
 from game.client.sync.download import Download
 from game.protocol import wire
