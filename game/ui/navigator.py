@@ -199,7 +199,7 @@ class Navigator:
         if client.connection.refusal:
             return self.app.text(f"refusal.{client.connection.refusal}", cause=client.failure)
         if address and client.room is None and not client.stats.bytes_down:
-            if not udp_client.has_sent:
+            if udp_client.cannot_send:
                 return self.app.text("join.cannot_send")
             host, port = parse_address(address)
             return self.app.text("refusal.silence", host=host, port=port)

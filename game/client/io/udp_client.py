@@ -34,7 +34,7 @@ class UdpClient:
         self.client = client
         self.replay_writer = ReplayWriter(client, ReplayStore(), TrackProcess)
         self.profile: str | None = None
-        self.has_sent = False  # this machine has let a datagram out
+        self._offered = self._accepted = 0  # datagrams, to this machine's network stack
         self._routes = routes  # one for each address of the relay's name, until one answers
         self._seat = seat
         self._busy = False
@@ -83,6 +83,11 @@ class UdpClient:
         if profile:
             self._links = {up: SimulatedLink(PROFILES[profile], up) for up in (True, False)}
         self.client.connection.on_new_path()
+
+    @property
+    def cannot_send(self) -> bool:
+        """This machine has refused every datagram so far."""
+        return self._offered > 0 and not self._accepted
 
     def abandon(self) -> None:
         """Stop as a killed process would, after an error that may have left the match half changed.
@@ -133,8 +138,8 @@ class UdpClient:
 
     def _send_now(self, datagrams: list[bytes]) -> None:
         for through, address in self._routes.items():
-            if udp.send_all(through, [(data, address) for data in datagrams]):
-                self.has_sent = True
+            self._offered += len(datagrams)
+            self._accepted += udp.send_all(through, [(data, address) for data in datagrams])
 
     def _delay(self, datagrams: list[bytes], up: bool) -> list[bytes]:
         """Queue them on the simulated link, or give them back if there is none."""
