@@ -13,7 +13,7 @@ def test_a_machine_that_may_not_send_does_not_blame_the_host(start_game, lan, mo
     def denied(*_):
         raise OSError(errno.EHOSTUNREACH, "No route to host")
 
-    monkeypatch.setattr("game.client.connection.GIVE_UP_S", 0.2)
+    monkeypatch.setattr("game.client.connection.GIVE_UP_S", 0.6)  # over one step of its clock
     monkeypatch.setattr(socket.socket, "sendto", denied)
     address = HostPort("127.0.0.1", free_port())
     lan.append(Route("0.0.0.0", address))

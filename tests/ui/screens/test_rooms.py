@@ -143,7 +143,7 @@ def test_a_mistyped_address_is_refused_at_once(start_game):
 
 
 def test_silence_names_the_address_the_port_and_the_firewall(start_game, monkeypatch):
-    monkeypatch.setattr("game.client.connection.GIVE_UP_S", 0.2)
+    monkeypatch.setattr("game.client.connection.GIVE_UP_S", 0.6)  # over one step of its clock
     player = start_game()
     with listen(("127.0.0.1", 0)) as deaf:
         port = deaf.getsockname()[1]
