@@ -30,14 +30,6 @@ class Format(NamedTuple):
         return self.signature + _VERSION.pack(self.version)
 
 
-class Contents(NamedTuple):
-    """What could be read of a file."""
-
-    version: int
-    records: list[tuple[int, bytes]]  # kind and payload
-    whole_size: int  # where the last whole record ends: short of the file's size after a cut
-
-
 def pack_record(kind: int, payload: bytes) -> bytes:
     head = _HEAD.pack(kind, len(payload), zlib.crc32(payload))
     return head + _HEAD_CHECK.pack(zlib.crc32(head) & 0xFFFF) + payload
@@ -73,12 +65,6 @@ def iter_records(data: bytes, at: int) -> Iterator[tuple[int, bytes, int]]:
             raise LanestepError(f"it is damaged between bytes {start} and {end}")
         yield kind, payload, end
         at = end
-
-
-def read_records(data: bytes, expected: Format) -> Contents:
-    version, first = read_version(data, expected), len(expected.file_header())
-    records = list(iter_records(data, first))
-    return Contents(version, [it[:2] for it in records], records[-1][2] if records else first)
 
 
 def _zero_filled(data: bytes, start: int, end: int) -> bool:

@@ -328,12 +328,8 @@ class Room(Struct, dict=True, eq=False):
     def _back_to_lobby(self, match: Match, now: float) -> None:
         match.close()
         del self.host
-        self.match, self.rematch_ticks, self.lobby.seed, self.roster.changed = (
-            None,
-            None,
-            None,
-            True,
-        )
+        self.match = self.rematch_ticks = self.lobby.seed = None
+        self.roster.changed = True
         self.roster.remove_disconnected()
         for member in self.roster:
             if member.peer:

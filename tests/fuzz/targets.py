@@ -20,11 +20,12 @@ from game.logic.tick import step
 from game.protocol import wire
 from game.protocol.log import LogReader
 from game.protocol.messages import MapPing, Pause, Say
-from game.protocol.records import pack_record, read_records
+from game.protocol.records import pack_record
 from game.replay.format import REPLAY, parse_replay
 from game.replay.old_rules import rules_to_show
 from game.replay.track import OpenChunk
 from tests.network import enter, relay_match, start_match
+from tests.records import read_records
 from tools.simnet.network import VirtualNetwork
 from tools.simulate import play_match
 

@@ -10,8 +10,9 @@ from game.protocol import discovery, handshake, messages, wire
 from game.protocol.codec import Decoder, encode
 from game.protocol.limits import name_key, plain_text
 from game.protocol.log import CorruptLog, Header, LogReader, SeatHeader, pack_frame
-from game.protocol.records import Format, pack_record, read_records
+from game.protocol.records import Format, pack_record
 from tests.network import frames_of
+from tests.records import read_records
 
 quick = settings(derandomize=True, deadline=None, max_examples=150)
 entries = st.tuples(st.integers(0, 9), st.binary(min_size=1, max_size=16) | st.booleans())

@@ -20,11 +20,12 @@ from game.protocol import messages as m
 from game.protocol.codec import encode
 from game.protocol.discovery import RelayListing, RoomListing
 from game.protocol.log import Header, SeatHeader
-from game.protocol.records import Format, read_records
+from game.protocol.records import Format
 from game.protocol.snapshots import pack_history, pack_snapshot
 from game.replay.format import StoredState, pack
 from game.version import LOGIC_VERSION
 from tests.network import start_match
+from tests.records import read_records
 from tools.simnet.network import VirtualNetwork
 
 TESTS = Path(__file__).parents[1]
