@@ -34,6 +34,13 @@ _INVULNERABLE = Status.INVULNERABLE.value  # an enum's value is slow to read for
 _BACKSWING_TICKS = 5  # only shown: any order cuts it short
 
 
+class SceneBuilder:
+    """Builds the scenes of one match, tick after tick."""
+
+    def build(self, world: World, events: Sequence[Event]) -> Scene:
+        return build_scene(world, events)
+
+
 def build_scene(world: World, events: Sequence[Event]) -> Scene:
     units = [u for u in world.units.values() if u.alive or not isinstance(u, Monster)]
     return Scene(

@@ -1,0 +1,1 @@
+"""The updates of state sync: one team's views as bytes, and back."""
