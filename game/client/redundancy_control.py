@@ -19,6 +19,7 @@ class RedundancyControl:
     """
 
     def __init__(self, stats: LinkStats) -> None:
+        self.max_sends = MAX_SENDS  # the lab lowers it, to show what repeats are worth
         self._stats = stats
         self.reset()
 
@@ -36,7 +37,7 @@ class RedundancyControl:
     def sends(self) -> int:
         """From 1 to 3 within a tick."""
         wanted = 1 if self._stats.clean else 2 if self._stats.loss < 0.005 else MAX_SENDS
-        return min(wanted, self._allowed_sends)
+        return min(wanted, self._allowed_sends, self.max_sends)
 
     def update(self, congested: bool, now: float) -> None:
         if congested:

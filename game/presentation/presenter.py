@@ -25,6 +25,7 @@ class Presenter:
     ) -> None:
         self.client = client
         self.predict = predict  # may be changed at any time
+        self.interpolates = True  # without it, the picture changes only once a tick
         self.vision: int | None = None  # a spectator's choice; a player has the own team's
         self.predictor: Predictor | None = None
         self._predictor_mode = predict
@@ -39,6 +40,10 @@ class Presenter:
     @property
     def delay_ms(self) -> float:
         return self._buffer.delay_ms if self._playout else 0.0
+
+    def set_buffer(self, ticks: float | None) -> None:
+        """A fixed delay, or None for one that adapts. The playout clock moves there gradually."""
+        self._buffer.fixed_ticks = ticks
 
     def issue(self, command: Command, now_s: float) -> None:
         if self.client.issue(command, now_s) and self.predictor:
@@ -58,7 +63,7 @@ class Presenter:
             self.predictor, self._ticks_since_end, jumped = None, 0.0, True
         # The match's own time, which passes more slowly in a slow room and not at all in a pause.
         elapsed_s = (now_s - self._drawn_at) * TICK_S / buffer.tick_s * (not self.client.paused)
-        self._drawn_at, tick = now_s, buffer.tick
+        self._drawn_at, tick = now_s, buffer.tick if self.interpolates else int(buffer.tick)
         if tick >= self._newest_tick and playout.newest.winner is not None:
             # Nothing moves any more, but the last effects need a clock to finish by.
             self._ticks_since_end += elapsed_s / TICK_S

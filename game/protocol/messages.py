@@ -88,6 +88,7 @@ class StateHash(Message, frozen=True):
 
     tick: Count
     hash: Hash
+    compare: bool = False  # asks for a `HashComparison`
 
 
 class Finished(Message, frozen=True):
@@ -264,6 +265,14 @@ class HistoryWanted(Message, frozen=True):
     since: Count
 
 
+class HashComparison(Message, frozen=True):
+    """Which other seats reported the same hash for that tick as the receiver, and which did not."""
+
+    tick: Count
+    same: tuple[Seat, ...]
+    different: tuple[Seat, ...]
+
+
 class Resync(Message, frozen=True):
     """The client's state at `tick` was wrong. It loads this one and runs the later frames again."""
 
@@ -274,6 +283,6 @@ class Resync(Message, frozen=True):
 
 
 StateReport = StateHash | Finished | Keyframe | Snapshot | SnapshotHistory | ResyncDone
-StateRequest = KeyframeWanted | SnapshotWanted | HistoryWanted | Resync
+StateRequest = KeyframeWanted | SnapshotWanted | HistoryWanted | HashComparison | Resync
 ToRelay = Pick | Configure | Kick | Say | MapPing | Pause | Rematch | StateReport
 ToClient = RoomState | Said | MapPinged | Notice | MatchStart | StateRequest

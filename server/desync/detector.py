@@ -72,6 +72,10 @@ class DesyncDetector:
         match message:
             case m.StateHash() if current := self.votes.rounds.get(message.tick):
                 self._vote(current, seat, message.hash)
+                if message.compare:
+                    current.asking[seat] = message.hash
+                if current.asking and self._all_voted(current):
+                    self._send_comparisons(current)
                 if current.contested:
                     self._count_votes(current)
             case m.Snapshot():
@@ -98,6 +102,8 @@ class DesyncDetector:
             elif mismatch.agreed and not mismatch.resync:
                 self._request_snapshot(mismatch)
         for current in self.votes.rounds.values():
+            if current.asking:  # for a second at most, since a player may never report
+                self._send_comparisons(current)
             if current.contested:
                 self._count_votes(current)
         self._reports.send_finished(frames.tick)
@@ -111,6 +117,15 @@ class DesyncDetector:
     def _ignored_seats(self) -> set[int]:
         return self._history.ejected.union(*(mismatch.seats for mismatch in self.mismatches))
 
+    def _all_voted(self, current: HashRound) -> bool:
+        voting = voters(current.votes, self._frames.present)
+        return voting <= self._ignored_seats().union(current.votes)
+
+    def _send_comparisons(self, current: HashRound) -> None:
+        for player in self._players(current.asking):
+            assert player.seat is not None
+            player.send(current.take_comparison(player.seat))
+
     def _count_votes(self, current: HashRound) -> None:
         tick, ignored = self._frames.tick, self._ignored_seats()
         if not current.ruled and self._referee.keeps_up(tick):
@@ -122,9 +137,8 @@ class DesyncDetector:
             if desynced := [seat for seat in seats if current.votes[seat] != agreed]:
                 self._start_resync(self._open_mismatch(current, desynced), agreed)
         elif seats and self._referee.disputed_tick is None:
-            all_in = voting <= ignored.union(current.votes)
             late = tick - current.tick >= MAJORITY_TIMEOUT_TICKS
-            if (all_in or late) and tick >= self._history.next_dispute_tick:
+            if (late or self._all_voted(current)) and tick >= self._history.next_dispute_tick:
                 self._dispute(current, seats)
 
     def _open_mismatch(self, current: HashRound, seats: list[int]) -> Mismatch:

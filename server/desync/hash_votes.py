@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from game.protocol.messages import HASH_TICKS
+from game.protocol.messages import HASH_TICKS, HashComparison
 from game.version import TICK_RATE
 
 ROUND_OPEN_TICKS = 4 * TICK_RATE  # a round takes votes for this long
@@ -39,6 +39,7 @@ class HashRound:
     votes: dict[int, bytes] = field(default_factory=dict)  # by seat; only its first counts
     ruled: bytes = b""  # the referee's hash, which overrules them all
     contested: bool = False  # in a healthy match never, so a vote costs one comparison
+    asking: dict[int, bytes] = field(default_factory=dict)  # who awaits a comparison, and its hash
 
     def vote(self, seat: int, state_hash: bytes) -> None:
         self.votes.setdefault(seat, state_hash)
@@ -51,6 +52,11 @@ class HashRound:
 
     def seats_with(self, state_hash: bytes) -> list[int]:
         return [seat for seat, vote in self.votes.items() if vote == state_hash]
+
+    def take_comparison(self, seat: int) -> HashComparison:
+        same = set(self.seats_with(self.asking.pop(seat)))
+        different = self.votes.keys() - same - {seat}
+        return HashComparison(self.tick, tuple(sorted(same - {seat})), tuple(sorted(different)))
 
 
 class HashVotes:

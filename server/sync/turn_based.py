@@ -101,6 +101,7 @@ class TurnBasedHost:
             if self._owed_ticks:
                 kind, late = self._policy.awaited(self._turns[0])
                 step = self._frames.tick, kind
+                self._announce_late(self._turns[0], late, now)
         timed_out = self._stalls.update(late, step, now)
         slow = self._slow_seats(seated, now) if running else []
         for seat in sorted({*late, *slow}):
@@ -169,6 +170,13 @@ class TurnBasedHost:
             self._turns.append(turn)
             body = tm.OPEN_BODY.pack(number, pack_seats(seats))
             self._stream.add(TurnMessage(TurnMessageKind.OPEN, 0, turn.slot, body))
+
+    def _announce_late(self, turn: _OpenTurn, late: set[int], now: float) -> None:
+        """Nobody is late who was asked only a moment ago, as everyone is when a stall ends."""
+        if now - turn.asked_at > ANSWER_MS / 1000:
+            for seat in sorted(late - turn.waited_for):
+                self._stream.add(TurnMessage(TurnMessageKind.LATE, seat, turn.slot))
+            turn.waited_for |= late
 
     def _takes_part(self, seat: int, now: float) -> bool:
         barred = seat in self._match.forfeited or seat in self._dropped_at

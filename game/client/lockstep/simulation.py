@@ -6,6 +6,7 @@ from game.client.connection import Connection
 from game.client.lockstep.rejoin import FAR_BEHIND_TICKS, CatchUp, load_keyframe
 from game.client.lockstep.snapshot_ring import SnapshotRing
 from game.client.match_source import UnconfirmedCommand
+from game.client.match_trace import MatchTrace, TickRecord
 from game.client.sync.command_queue import IssuedCommand
 from game.client.sync.frame_stream import FrameStream
 from game.client.sync.optimistic import OptimisticClient
@@ -15,11 +16,11 @@ from game.logic.model.commands import Command, CommandKind, encode
 from game.logic.model.scene import Event, Scene
 from game.logic.rules import Rules
 from game.logic.scene_builder import build_scene
-from game.logic.state.snapshot import take_snapshot
+from game.logic.state.snapshot import take_snapshot, world_hash
 from game.logic.tick import step
 from game.match_setup import first_world, load_snapshot
 from game.protocol import messages as m
-from game.protocol.log import LogReader
+from game.protocol.log import Frame, LogReader
 from game.protocol.snapshots import pack_snapshot
 from game.state_hash import state_hash
 from game.version import TICK_RATE
@@ -40,6 +41,7 @@ class LockstepSimulation:
         self.world = first_world(self.header, rules)
         self.final_hash = b""  # once the match has a winner
         self.snapshots = SnapshotRing()
+        self.trace = MatchTrace()
         self.catch_up = CatchUp(self.stream, 0, connection.clock.now)  # the latest
         self._connection, self._clock = connection, connection.clock
         self._keyframe_tick = 0  # the relay wants our snapshot of this tick
@@ -69,7 +71,13 @@ class LockstepSimulation:
             self._report_state()
             if self._scenes and stream.live:
                 self._add_scene(events)
+                self._trace_frame(frame)
         return frame is not None
+
+    def _trace_frame(self, frame: Frame) -> None:
+        commands = tuple(seat for seat, content in frame if isinstance(content, bytes))
+        bots = frozenset(hero.seat for hero in self.world.heroes if hero.bot)
+        self.trace.add_tick(TickRecord(self.world.tick, commands, self.sync.waited_for, bots))
 
     # As a LiveSource
 
@@ -121,6 +129,8 @@ class LockstepSimulation:
             self._keyframe_tick = request.tick
         elif isinstance(request, m.Resync):
             self._resync(request)
+        elif isinstance(request, m.HashComparison):
+            self.trace.add_comparison(request)
         elif answer := self.snapshots.answer(request):
             self._connection.send(answer)
 
@@ -131,6 +141,8 @@ class LockstepSimulation:
     def _report_state(self) -> None:
         tick, over = self.world.tick, self.world.winner is not None
         if not over and (self.seat is None or self.behind > FAR_BEHIND_TICKS):
+            if self.trace.compares and self.stream.live and tick % m.HASH_TICKS == 0:
+                self.trace.add_hash(tick, world_hash(self.world))  # a spectator has no vote
             return
         snapshot = take_snapshot(self.world)
         self.snapshots.add(tick, snapshot)
@@ -138,7 +150,8 @@ class LockstepSimulation:
             self.final_hash, self.stream.live = state_hash(snapshot), True
             self.report_result()
         elif tick % m.HASH_TICKS == 0:
-            self._connection.send(m.StateHash(tick, state_hash(snapshot)))
+            self.trace.add_hash(tick, state_hash(snapshot))
+            self._connection.send(m.StateHash(tick, self.trace.hash, self.trace.compares))
             if tick == self._keyframe_tick:
                 self._connection.send(m.Keyframe(tick, pack_snapshot(snapshot)))
 

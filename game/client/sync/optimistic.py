@@ -13,6 +13,7 @@ class OptimisticClient:
     """The `SyncClient` of the `optimistic` scheme, which waits for nobody and has no turns."""
 
     waiting_for: tuple[int, ...] = ()
+    waited_for: frozenset[int] = frozenset()
     forfeited: tuple[int, ...] = ()
     next_command_tick = None
 

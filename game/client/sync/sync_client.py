@@ -11,6 +11,7 @@ class SyncClient(Protocol):
     """Sends the queued commands, and says when a frame of the `FrameStream` may run."""
 
     waiting_for: tuple[int, ...]  # the seats that stall the match
+    waited_for: frozenset[int]  # those that held up the frame that `next_frame` last gave
     forfeited: tuple[int, ...]  # the seats that bots have for good, because they cheated
 
     def resume(self, start: MatchStart, now: float) -> None:

@@ -33,6 +33,7 @@ class TurnBasedClient:
     def __init__(self, stream: FrameStream, connection: Connection) -> None:
         self.verifier = TurnVerifier(stream.start.header, stream.start.tick)
         self.waiting_for: tuple[int, ...] = ()
+        self.waited_for: frozenset[int] = frozenset()
         self.forfeited: tuple[int, ...] = ()
         self._stream, self._connection = stream, connection
         self._turn_stream = Reassembly()
@@ -69,7 +70,8 @@ class TurnBasedClient:
         stream = self._stream
         frame = stream.next_frame() if stream.reader.tick < self.verifier.closed_tick else None
         if frame is not None:
-            self.verifier.check(stream.reader.tick, frame)
+            turn = self.verifier.check(stream.reader.tick, frame)
+            self.waited_for = turn.waited_for if turn else frozenset()
         return frame
 
     def stalled(self, now: float) -> bool:

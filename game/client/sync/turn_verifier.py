@@ -42,7 +42,7 @@ class TurnVerifier:
         self.closed_tick = closed_tick  # no later frame may run yet
         self.cheaters: set[int] = set()  # whose reveal this client has found false
         self._match_id = header.match_id
-        self._closed: dict[int, list[tuple[int, bytes]]] = {}
+        self._closed: dict[int, Turn] = {}
         self._skipped = False
 
     def skip(self) -> None:
@@ -70,6 +70,8 @@ class TurnVerifier:
             for open_turn in self.turns.values():
                 open_turn.seats.discard(message.seat)
         elif turn := self.turns.get(message.slot):
+            if message.kind == TurnMessageKind.LATE:
+                turn.waited_for |= {message.seat}
             kind, awaited = self.policy.awaited(turn)
             if (
                 message.kind == kind
@@ -78,11 +80,15 @@ class TurnVerifier:
             ):
                 self.cheaters.add(message.seat)
 
-    def check(self, tick: int, frame: Frame) -> None:
-        """The frame that is about to run must hold the turn's inputs, and no other command."""
-        given = self._closed.pop(tick, None)
-        if given is not None and given != [e for e in frame if isinstance(e[1], bytes)]:
+    def check(self, tick: int, frame: Frame) -> Turn | None:
+        """The frame that is about to run must hold the turn's inputs, and no other command.
+
+        Returns that turn, or None if the frame runs unchecked.
+        """
+        turn = self._closed.pop(tick, None)
+        if turn and turn.commands() != [e for e in frame if isinstance(e[1], bytes)]:
             raise CorruptLog(f"the frame of tick {tick} is not what the players gave")
+        return turn
 
     def _close(self, number: int, turn: Turn | None) -> None:
         if turn is None and number <= self.closed_tick:
@@ -91,6 +97,6 @@ class TurnVerifier:
             raise CorruptLog(f"turn {number} was closed out of order")
         if missing := self.policy.awaited(turn)[1]:
             raise CorruptLog(f"turn {number} was closed with no true input of seat {min(missing)}")
-        self.closed_tick, self._closed[number] = number, turn.commands()
+        self.closed_tick, self._closed[number] = number, turn
         if len(self._closed) > MAX_UNRUN:
             del self._closed[next(iter(self._closed))]

@@ -17,6 +17,7 @@ class Turn:
     seats: set[int]  # that take part
     hashes: dict[int, bytes] = field(default_factory=dict)
     inputs: dict[int, bytes] = field(default_factory=dict)
+    waited_for: frozenset[int] = frozenset()  # the seats that have held up its frame
 
     @property
     def slot(self) -> int:

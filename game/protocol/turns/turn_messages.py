@@ -34,6 +34,8 @@ class TurnMessageKind(IntEnum):
     INPUT = 3  # the turn's commands, if any
     HASH = 4
     REVEAL = 5  # the salt, then the input
+    # From the relay, for the inspector
+    LATE = 6  # the turn's frame is due, and waits for this seat
 
 
 class TurnMessage(NamedTuple):
