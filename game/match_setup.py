@@ -11,7 +11,7 @@ from game.protocol.snapshots import open_snapshot
 
 def first_world(header: Header, rules: Rules) -> World:
     seats = [SeatSetup(seat.hero, bool(seat.name), header.bot_level) for seat in header.seats]
-    return create_world(rules, header.seed, seats)
+    return create_world(rules, header.seed, seats, header.lag_compensation_ms)
 
 
 def load_snapshot(packed: bytes, agreed_hash: bytes, rules: Rules) -> World | None:

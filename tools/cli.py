@@ -4,6 +4,7 @@ import typer
 
 from game.command_line import new_app, run
 from server.cli import server
+from tools.bench.aim import aim
 from tools.bench.balance import balance
 from tools.bench.feel import feel
 from tools.bench.logic import logic
@@ -27,7 +28,7 @@ app.add_typer(replay, name="replay", no_args_is_help=True)
 
 bench = new_app("Measure the real code.")
 app.add_typer(bench, name="bench", no_args_is_help=True)
-for benchmark in (logic, balance, render, start, net, feel, rejoin, modes, relay):
+for benchmark in (logic, balance, render, start, net, feel, aim, rejoin, modes, relay):
     bench.command()(benchmark)
 
 

@@ -9,14 +9,31 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
+from game.client.link_model import PROFILES, Conditions
 from game.errors import LanestepError
 from game.match_time import clock_text
+from game.version import MAX_LAG_COMPENSATION_MS
 
 T = TypeVar("T")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 PlotFile = Annotated[Path | None, typer.Option(metavar="PNG", help="Draw the results too.")]
+LagCompensation = Annotated[
+    int,
+    typer.Option(
+        min=0,
+        max=MAX_LAG_COMPENSATION_MS,
+        metavar="MS",
+        help="Aimed abilities hit enemies where the caster saw them, up to this long ago.",
+    ),
+]
 OURS, OTHER = "#1f7fd1", "#e07b1f"
+
+
+def profile_named(name: str) -> Conditions:
+    if name not in PROFILES:
+        raise typer.BadParameter(f"expected one of {', '.join(PROFILES)}", param_hint="--profile")
+    return PROFILES[name]
 
 
 def needs(package: str) -> ModuleType:

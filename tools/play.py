@@ -17,6 +17,7 @@ from game.logic.rules import load_rules
 from game.presentation.prediction.modes import PredictMode
 from game.protocol.limits import SyncScheme
 from game.version import SEATS
+from tools.output import LagCompensation
 
 Hero = Annotated[str, typer.Option(help="A hero's key, such as wren. Chosen by chance without.")]
 Seed = Annotated[int | None, typer.Option(help="The match's seed, if you open the room.")]
@@ -38,6 +39,7 @@ def play(
     hero: Hero = "",
     seed: Seed = None,
     sync: Scheme = None,
+    lag_compensation: LagCompensation = 0,
     predict: Prediction = PredictMode.PRESENTATION,
     buffer: Buffer = None,
     rules: RulesFolder = None,
@@ -47,7 +49,7 @@ def play(
     check_hero(hero, chosen_rules)
     from game.ui.launch import open_play
 
-    open_play(hero, seed, predict, buffer, chosen_rules, sync)
+    open_play(hero, seed, predict, buffer, chosen_rules, sync, lag_compensation)
 
 
 def join(
@@ -62,6 +64,7 @@ def join(
     ] = 0,
     seed: Seed = None,
     sync: Scheme = None,
+    lag_compensation: LagCompensation = 0,
     headless: Annotated[bool, typer.Option("--headless", help="Open no window.")] = False,
     autoplay: Annotated[
         bool, typer.Option("--autoplay", help="Let a bot give your commands.")
@@ -77,7 +80,17 @@ def join(
     """Join a room on a relay. After a crash, the same command returns to the same seat."""
     if report_file and (report_file.is_dir() or not report_file.parent.is_dir()):
         raise LanestepError(f"cannot write the report to {report_file}: name a file in a folder")
-    request = JoinRequest(name, room, hero, password, spectate, players, seed, sync=sync)
+    request = JoinRequest(
+        name,
+        room,
+        hero,
+        password,
+        spectate,
+        players,
+        seed,
+        sync=sync,
+        lag_compensation_ms=lag_compensation,
+    )
     udp_client = connect(address, request, load_rules(rules))
     client = udp_client.client
     client.autoplay, client.last_tick = autoplay, ticks

@@ -179,6 +179,7 @@ def _facts(recorded: Replay, file: Path) -> dict[str, object]:
         "began": time.strftime("%Y-%m-%d %H:%M", time.localtime(about.began_at)),
         "room": about.room,
         "seed": header.seed,
+        "lag_compensation_ms": header.lag_compensation_ms,
         "seat": about.seat,
         "seats": [{"name": seat.name, "hero": hero} for seat, hero in seats],
         "tick": recorded.last_tick,

@@ -17,27 +17,39 @@ from game.protocol.log import Header, SeatHeader, pack_frame
 from game.replay import format as stored
 from game.replay.format import tick_hash
 from game.version import LOGIC_VERSION, SEATS, TICK_RATE
-from tools.output import AsJson, outcome_text
+from tools.output import AsJson, LagCompensation, outcome_text
 
 BOT_SEATS = (SeatSetup(),) * SEATS
 MAX_TICKS = 60 * 60 * TICK_RATE  # changed rules may make a match that nobody can win
 
 
-def play_match(rules: Rules, seed: int, ticks: int | None = None) -> World:
+def play_match(
+    rules: Rules, seed: int, ticks: int | None = None, lag_compensation_ms: int = 0
+) -> World:
     """Until a team wins, or until that tick if it comes first."""
-    world = create_world(rules, seed, BOT_SEATS)
+    world = create_world(rules, seed, BOT_SEATS, lag_compensation_ms)
     while world.winner is None and world.tick < (MAX_TICKS if ticks is None else ticks):
         step(world, ())
     return world
 
 
-def record_match(rules: Rules, seed: int, ticks: int | None = None) -> tuple[World, stored.Replay]:
+def record_match(
+    rules: Rules, seed: int, ticks: int | None = None, lag_compensation_ms: int = 0
+) -> tuple[World, stored.Replay]:
     """The same match, with its replay, which has no track yet."""
-    world, tick_hashes = create_world(rules, seed, BOT_SEATS), {}
+    world, tick_hashes = create_world(rules, seed, BOT_SEATS, lag_compensation_ms), {}
     while world.winner is None and world.tick < (MAX_TICKS if ticks is None else ticks):
         step(world, ())
         tick_hashes[world.tick] = tick_hash(take_snapshot(world))
-    header = Header(b"", seed, (SeatHeader("", ""),) * SEATS, "normal", LOGIC_VERSION, rules.digest)
+    header = Header(
+        b"",
+        seed,
+        (SeatHeader("", ""),) * SEATS,
+        "normal",
+        LOGIC_VERSION,
+        rules.digest,
+        lag_compensation_ms=lag_compensation_ms,
+    )
     heroes = tuple(hero.key for hero in world.heroes)
     about = stored.ReplayHeader(header, heroes, "simulated", None, int(time.time()))
     end = stored.End(world.tick, world_hash(world), world.winner)
@@ -47,14 +59,16 @@ def record_match(rules: Rules, seed: int, ticks: int | None = None) -> tuple[Wor
     )
 
 
-def _play_into(path: Path, rules: Rules, seed: int, ticks: int | None) -> World:
+def _play_into(
+    path: Path, rules: Rules, seed: int, ticks: int | None, lag_compensation_ms: int
+) -> World:
     from game.replay.indexer import with_track
 
     if seed >= 2**32 or (ticks or 0) > stored.MAX_TICKS:
         raise LanestepError(f"a replay holds a seed below 2**32 and {stored.MAX_TICKS} ticks")
     if path.is_dir() or not path.parent.is_dir():
         raise LanestepError(f"cannot record to {path}: name a file in a folder")
-    world, replay = record_match(rules, seed, ticks)
+    world, replay = record_match(rules, seed, ticks, lag_compensation_ms)
     try:
         stored.save_replay(path, with_track(replay))
     except OSError as error:
@@ -67,14 +81,15 @@ def simulate(
     ticks: Annotated[int | None, typer.Option(min=0, help="Stop after this tick.")] = None,
     rules: Annotated[Path | None, typer.Option(help="A changed copy of assets/rules.")] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay.")] = None,
+    lag_compensation: LagCompensation = 0,
     as_json: AsJson = False,
 ) -> None:
     """Let ten bots play a match, with no window and no network."""
     ruleset = load_rules(rules and rules.expanduser())
     if record:
-        world = _play_into(record.expanduser(), ruleset, seed, ticks)
+        world = _play_into(record.expanduser(), ruleset, seed, ticks, lag_compensation)
     else:
-        world = play_match(ruleset, seed, ticks)
+        world = play_match(ruleset, seed, ticks, lag_compensation)
     final_hash = world_hash(world).hex()
     if as_json:
         result = {"tick": world.tick, "hash": final_hash, "winner": world.winner, "seed": seed}

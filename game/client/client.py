@@ -20,6 +20,7 @@ from game.logic.rules import Rules
 from game.protocol import messages as m
 from game.protocol.limits import MAX_CHAT, plain_text
 from game.protocol.log import CorruptLog
+from game.protocol.wire import ECHO
 from game.version import SEATS
 
 Notification = m.Said | m.MapPinged | m.Notice
@@ -172,7 +173,10 @@ class Client:
         connection = self.connection
         was_open, channel = connection.open, connection.channel
         try:
-            if (datagram := connection.receive(data)) and self._subscribed:
+            datagram = connection.receive(data)
+            if datagram and datagram[0] == ECHO:
+                connection.send_datagram(*datagram)
+            elif datagram and self._subscribed:
                 self._subscribed.sync.on_datagram(*datagram, connection.clock.now)
         except struct.error:
             return  # too short for its kind

@@ -23,6 +23,7 @@ class JoinRequest:
     bot_level: BotLevel = "normal"
     returning: bool = False  # only the match that was left will do, not a new room
     sync: SyncScheme | None = None  # of a room that this opens; None takes the relay's default
+    lag_compensation_ms: int = 0  # of a room that this opens
 
     def __post_init__(self) -> None:
         self.name, self.room = _checked("name", self.name), _checked("room name", self.room)
@@ -56,6 +57,7 @@ def join_message(request: JoinRequest, rules: Rules, secret: bytes, process: byt
         seed=request.seed,
         bot_level=request.bot_level,
         sync=request.sync,
+        lag_compensation_ms=request.lag_compensation_ms,
     )
 
 

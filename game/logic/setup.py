@@ -13,7 +13,7 @@ from game.logic.rules.values import ticks
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.stats import refresh_and_fill
 from game.logic.state.units import NEVER, SLOTS, Hero, Monster, Structure
-from game.logic.state.world import EVERYONE, Team, World
+from game.logic.state.world import EVERYONE, FIRST_EFFECT_ID, Team, World
 from game.logic.systems.progression import sample_gold
 from game.logic.systems.spawn import spawn_unit
 from game.logic.systems.vision import update_vision
@@ -31,7 +31,9 @@ class SeatSetup(NamedTuple):
     bot_level: str = "normal"
 
 
-def create_world(rules: Rules, seed: int, seats: Sequence[SeatSetup]) -> World:
+def create_world(
+    rules: Rules, seed: int, seats: Sequence[SeatSetup], lag_compensation_ms: int = 0
+) -> World:
     if len(seats) != SEATS:
         raise LanestepError(f"a match has {SEATS} seats, not {len(seats)}")
     first_vote_tick = ticks(rules.surrender.earliest_ms)
@@ -48,6 +50,9 @@ def create_world(rules: Rules, seed: int, seats: Sequence[SeatSetup]) -> World:
         missiles=[],
         zones=[],
         gold_history=[],
+        lag_compensation_ms=lag_compensation_ms,
+        past_positions=[],
+        next_effect_id=FIRST_EFFECT_ID,
         rules=rules,
         units={},
         grid=SpatialHash(()),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from game.logic.bots.driver import bot_commands
 from game.logic.combat.buffs import age_buffs
+from game.logic.combat.lag_compensation import record_positions
 from game.logic.model.commands import Frame
 from game.logic.model.scene import Event
 from game.logic.state.world import World
@@ -49,6 +50,7 @@ SYSTEMS = (
     decay_cores,
     resolve_deaths,
     update_vision,
+    record_positions,
     check_victory,
 )
 

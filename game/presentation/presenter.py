@@ -2,7 +2,7 @@
 
 from game.client.client import Client
 from game.client.match_source import LiveSource
-from game.logic.model.commands import Command
+from game.logic.model.commands import Command, CommandKind
 from game.presentation.jitter_buffer import JitterBuffer
 from game.presentation.playout import Playout
 from game.presentation.prediction.extrapolation import own_unit
@@ -11,7 +11,7 @@ from game.presentation.prediction.interface import PredictionContext, Predictor
 from game.presentation.prediction.modes import PREDICTORS, PredictMode
 from game.presentation.variable_rate_buffer import VariableRateBuffer
 from game.presentation.view import View
-from game.version import TEAM_SIZE, TICK_S
+from game.version import TEAM_SIZE, TICK_MS, TICK_S
 
 
 class Presenter:
@@ -35,7 +35,7 @@ class Presenter:
         self._playout: Playout | None = None  # None while there is nothing to show
         self._newest_tick = 0
         self._ticks_since_end = 0.0
-        self._drawn_at = 0.0
+        self._drawn_at = self._drawn_tick = 0.0
 
     @property
     def delay_ms(self) -> float:
@@ -46,6 +46,11 @@ class Presenter:
         self._buffer.fixed_ticks = ticks
 
     def issue(self, command: Command, now_s: float) -> None:
+        """A cast says which moment the player aimed at, if the room compensates for lag."""
+        match, aimed = self.client.match, command.kind is CommandKind.CAST
+        if aimed and self._playout and match and match.header.lag_compensation_ms:
+            delay_ms = (match.ticks[-1] - self._drawn_tick) * TICK_MS
+            command = command._replace(view_delay_ms=round(delay_ms))
         if self.client.issue(command, now_s) and self.predictor:
             self.predictor.on_command(command, now_s)
 
@@ -79,6 +84,7 @@ class Presenter:
             self._predictor_mode, changing = self.predict, False
         confirmed = own_unit(playout.newest, seat)
         view = self.predictor.view(tick, elapsed_s, changing)
+        self._drawn_tick = view.tick
         return view._replace(jumped=jumped, ghost=(confirmed.x, confirmed.y))
 
     def _take_arrivals(self, source: LiveSource, now_s: float) -> bool:

@@ -6,7 +6,16 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from game.protocol.limits import BotLevel, Count, Digest, Key, Name, SyncScheme, name_key
+from game.protocol.limits import (
+    BotLevel,
+    Count,
+    Digest,
+    Key,
+    LagCompensationMs,
+    Name,
+    SyncScheme,
+    name_key,
+)
 from game.protocol.messages import Message
 from game.version import SEATS
 
@@ -32,6 +41,7 @@ class Join(Message, frozen=True):
     seed: Count | None
     bot_level: BotLevel
     sync: SyncScheme | None = None  # None takes the relay's default
+    lag_compensation_ms: LagCompensationMs = 0
 
 
 class Welcome(Message, frozen=True):

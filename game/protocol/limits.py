@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from game.version import SEATS
+from game.version import MAX_LAG_COMPENSATION_MS, SEATS
 
 MAX_NAME = 20  # characters in a player's or a room's name
 MAX_CHAT = 200
@@ -19,6 +19,7 @@ Count = Annotated[int, Meta(ge=0, lt=2**32)]
 Digest = Annotated[bytes, Meta(max_length=32)]
 Team = Annotated[int, Meta(ge=0, le=1)]
 Seat = Annotated[int, Meta(ge=0, lt=SEATS)]
+LagCompensationMs = Annotated[int, Meta(ge=0, le=MAX_LAG_COMPENSATION_MS)]  # 0 is off
 BotLevel = Literal["easy", "normal", "hard"]
 SyncScheme = Literal["optimistic", "strict", "committed", "pipelined"]  # see docs/sync-modes.md
 

@@ -11,8 +11,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from game.errors import LanestepError
-from game.protocol.limits import BotLevel, Count, Digest, Key, SyncScheme
-from game.version import SEATS
+from game.protocol.limits import BotLevel, Count, Digest, Key, LagCompensationMs, SyncScheme
+from game.version import SEATS, STAMPED_COMMAND_SIZE
 
 Entry = tuple[int, bytes | bool]  # a seat's command, or whether its player is now present
 Frame = tuple[Entry, ...]
@@ -38,6 +38,7 @@ class Header(Struct, frozen=True):
     logic_version: Count
     rules_digest: Digest
     sync: SyncScheme = "optimistic"  # how the frames were agreed on; they read the same under each
+    lag_compensation_ms: LagCompensationMs = 0
 
 
 class CorruptLog(LanestepError):
@@ -53,6 +54,13 @@ def pack_frame(entries: Sequence[Entry]) -> bytes:
         else:
             frame.append((_RETURNS if content else _LEAVES) << 4 | seat)
     return bytes(frame)
+
+
+def with_latency(command: bytes, latency_ms: int) -> bytes:
+    """The relay's one change to a command: see `server.match.latency_meter`."""
+    if len(command) != STAMPED_COMMAND_SIZE:
+        return command
+    return command[:-1] + bytes((min(latency_ms, 255),))
 
 
 class LogReader:

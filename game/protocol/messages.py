@@ -13,6 +13,7 @@ from game.protocol.limits import (
     Count,
     Digest,
     Key,
+    LagCompensationMs,
     Name,
     Seat,
     SyncScheme,
@@ -49,6 +50,7 @@ class Configure(Message, frozen=True):
     bot_level: BotLevel
     spectators: bool
     sync: SyncScheme | None = None  # None leaves it as it is
+    lag_compensation_ms: LagCompensationMs | None = None  # the same
 
 
 class Kick(Message, frozen=True):
@@ -174,6 +176,7 @@ class RoomState(Message, frozen=True):
     pause: PauseInfo | None = None
     names: tuple[str, ...] = ()  # by seat: who last played it in this match, or "" for a bot
     log_full: bool = False  # the match was stopped for that reason
+    lag_compensation_ms: LagCompensationMs = 0
 
 
 class Said(Message, frozen=True):

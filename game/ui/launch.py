@@ -39,11 +39,21 @@ def open_play(
     buffer_ticks: float | None = None,
     rules: Rules | None = None,
     sync: SyncScheme | None = None,
+    lag_compensation_ms: int = 0,
 ) -> None:
     """At once into a match against bots. Leaving it leads to the main menu."""
     navigator = _open_app(rules, predict=predict, buffer_ticks=buffer_ticks)
     name = navigator.app.settings.name
-    navigator.play(JoinRequest(name, hero=hero, players=1, seed=seed, sync=sync))
+    navigator.play(
+        JoinRequest(
+            name,
+            hero=hero,
+            players=1,
+            seed=seed,
+            sync=sync,
+            lag_compensation_ms=lag_compensation_ms,
+        )
+    )
     ReplayStore().resume_finishing()
     _run(navigator)
 

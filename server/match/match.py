@@ -13,6 +13,7 @@ from server.desync.detector import DesyncDetector, DesyncHistory
 from server.desync.result_vote import ResultVote
 from server.log.frame_log import FrameLog
 from server.log.journal import CHECKPOINT_TICKS, Journal
+from server.match.latency_meter import LatencyMeter
 from server.match.pauses import Pauses
 from server.referee.client import RefereeSession
 from server.rejoin.keyframes import Keyframes
@@ -55,6 +56,7 @@ class Match(Struct, dict=True, eq=False):
         parts = self.frames, referee, self.result_vote, self.keyframes.uncontested
         self.desyncs = DesyncDetector(self.desync_history, roster, *parts)
         self.subscribers: list[Peer] = []
+        self.latency = LatencyMeter() if self.header.lag_compensation_ms else None
         self.present_until = [0.0] * SEATS  # extended whenever a seat is heard keeping up
         self.empty = True  # no frame closes while nobody at all is playing
 
@@ -82,9 +84,11 @@ class Match(Struct, dict=True, eq=False):
         """False if the match stands still: it is paused or over, or nobody is playing."""
         if self.pauses.by:
             self.pauses.tick(self.roster)
+        if self.latency:
+            self.latency.tick(self.subscribers, now)
         return not self.halted and (not self.empty or self._start_if_anyone_plays(now))
 
-    def close_frame(self, present: list[bool]) -> None:
+    def close_frame(self, present: list[bool], now: float) -> None:
         """`present` says, by seat, whether a person plays it from this frame on."""
         frames = self.frames
         if present != frames.present:
@@ -93,6 +97,8 @@ class Match(Struct, dict=True, eq=False):
                     self._set_present(seat, present[seat])
         self.empty = True not in present
         self._journal.append_frame(frames.close_frame())
+        if self.latency:
+            self.latency.on_frame(now)
         if frames.tick % HASH_TICKS == 0:
             self._each_second()
 

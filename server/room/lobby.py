@@ -1,10 +1,11 @@
 """The lobby: the players' picks and the room's options, from which a match's header is made."""
 
 from collections.abc import Callable
+from copy import copy
 
 from msgspec import Struct
 
-from game.protocol.limits import BotLevel, SyncScheme
+from game.protocol.limits import BotLevel, LagCompensationMs, SyncScheme
 from game.protocol.log import Header, SeatHeader
 from game.protocol.messages import Configure, Notice, NoticeKind, Pick
 from game.version import LOGIC_VERSION, SEATS
@@ -16,14 +17,18 @@ class Lobby(Struct):
 
     sync: SyncScheme
     bot_level: BotLevel = "normal"
+    lag_compensation_ms: LagCompensationMs = 0
     seed: int | None = None  # None draws one
     revision: int = 0  # of the options
 
     def configure(self, roster: Roster, wanted: Configure) -> None:
         """A guest was ready for the options that they saw, so a change takes that back."""
-        options = wanted.bot_level, wanted.sync or self.sync
-        if options != (self.bot_level, self.sync):
-            (self.bot_level, self.sync), self.revision = options, self.revision + 1
+        before = copy(self)
+        self.bot_level, self.sync = wanted.bot_level, wanted.sync or self.sync
+        if wanted.lag_compensation_ms is not None:
+            self.lag_compensation_ms = wanted.lag_compensation_ms
+        if self != before:
+            self.revision += 1
             for player in roster.players:
                 if player.ready and player is not roster.owner:
                     player.ready = False
@@ -44,7 +49,8 @@ class Lobby(Struct):
         seated = (roster.in_seat(seat) for seat in range(SEATS))
         seats = tuple(SeatHeader(p.name, p.hero) if p else SeatHeader("", "") for p in seated)
         versions = LOGIC_VERSION, rules_digest
-        return Header(random_bytes(8), seed, seats, self.bot_level, *versions, self.sync)
+        netcode = self.sync, self.lag_compensation_ms
+        return Header(random_bytes(8), seed, seats, self.bot_level, *versions, *netcode)
 
 
 def all_ready(players: list[Member]) -> bool:

@@ -49,7 +49,8 @@ def resume(room: Room, saved: SavedRoom, deps: RelayDeps, journals: JournalQueue
 def fork_room(fork: ReplayFork, relay_id: bytes, deps: RelayDeps, journals: JournalQueue) -> Room:
     """A room whose match starts in the middle of a replay, with one seat set aside."""
     header = fork.header
-    room = Room(fork.room, b"", header.rules_digest, Lobby(header.sync, header.bot_level))
+    lobby = Lobby(header.sync, header.bot_level, header.lag_compensation_ms)
+    room = Room(fork.room, b"", header.rules_digest, lobby)
     room.seating.spectators = False
     secret_hash = fingerprint(secret_for(relay_id, fork.secret))
     room.roster.add(fork.name, secret_hash, fork.seat, header.seats[fork.seat].hero)

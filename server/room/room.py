@@ -144,8 +144,8 @@ class Room(Struct, dict=True, eq=False):
         if member.seat is not None:
             self._want_rematch()
             if self.roster.players == [member]:
-                sync = join.sync or self.lobby.sync
-                self.lobby = Lobby(sync, join.bot_level, join.seed, self.lobby.revision)
+                options = join.sync or self.lobby.sync, join.bot_level, join.lag_compensation_ms
+                self.lobby = Lobby(*options, join.seed, self.lobby.revision)
         member.ready_with = join.players
         log.info("room %r: %r joined", self.name, member.name)
         self.roster.broadcast(Notice(NoticeKind.JOINED, member.name))
@@ -286,6 +286,7 @@ class Room(Struct, dict=True, eq=False):
             pause=match.pauses.info(self.roster) if match else None,
             names=tuple(match.names) if match else (),
             log_full=match is not None and match.log_full,
+            lag_compensation_ms=lobby.lag_compensation_ms,
         )
 
     def _broadcast_state(self, now: float) -> None:

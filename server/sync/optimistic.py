@@ -4,7 +4,7 @@ A frame closes on every tick with whatever commands have arrived, and a late com
 next. The relay waits for nobody, so a bad link delays only its own player.
 """
 
-from game.protocol.wire import INPUT, INPUT_BODY, unpack_commands
+from game.protocol.wire import ECHO, INPUT, INPUT_BODY, unpack_commands
 from server.match.match import Match
 from server.session.peer import Peer
 from server.sync.redundancy import RedundantSender
@@ -23,14 +23,19 @@ class OptimisticHost:
         self._match.subscribe(peer, seat)
 
     def on_input(self, peer: Peer, seat: int | None, kind: int, body: bytes, now: float) -> None:
+        match = self._match
         if kind == INPUT and seat is not None:
-            first = INPUT_BODY.unpack_from(body)[4]
-            self._match.frames.take(seat, first, unpack_commands(body, INPUT_BODY.size))
+            commands = unpack_commands(body, INPUT_BODY.size)
+            if match.latency:
+                commands = match.latency.stamp(peer, commands, now)
+            match.frames.take(seat, INPUT_BODY.unpack_from(body)[4], commands)
+        elif kind == ECHO and match.latency:
+            match.latency.on_echo(peer, body, now)
 
     def tick(self, now: float) -> None:
         match = self._match
         if match.begin_tick(now):
-            match.close_frame([now < until for until in match.present_until])
+            match.close_frame([now < until for until in match.present_until], now)
 
     def send(self, now: float, repeat: int) -> bool:
         return self._sender.send(now, repeat)

@@ -6,7 +6,7 @@ turn is complete, it becomes an ordinary frame in the log. A `TurnPolicy` says w
 
 import logging
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from game.protocol import wire
 from game.protocol.messages import Notice, NoticeKind
@@ -36,6 +36,7 @@ class _OpenTurn(Turn):
     opened_at: int = 0  # an offset in the turn stream
     committed_at: int = 0  # there, the end of the message that made the reveals due
     asked_at: float = 0.0  # the time at which the awaited messages became due
+    decided_at: dict[int, float] = field(default_factory=dict)  # when each input, or its hash, came
 
 
 class TurnBasedHost:
@@ -69,6 +70,8 @@ class TurnBasedHost:
 
     def on_input(self, peer: Peer, seat: int | None, kind: int, body: bytes, now: float) -> None:
         """Commands in an INPUT datagram would bypass the turns, so they are ignored."""
+        if kind == wire.ECHO and self._match.latency:
+            self._match.latency.on_echo(peer, body, now)
         if kind != wire.TURN_MESSAGES or len(body) < wire.TURN_MESSAGES_BODY.size:
             return
         number, acked = wire.TURN_MESSAGES_BODY.unpack_from(body)
@@ -141,6 +144,7 @@ class TurnBasedHost:
         if not self._policy.read(turn, message):
             self._forfeit(message.seat, NoticeKind.FALSE_REVEAL, now)
             return True
+        turn.decided_at.setdefault(message.seat, now)
         if kind is TurnMessageKind.HASH:
             turn.committed_at = self._stream.end
             if len(awaited) == 1:
@@ -156,7 +160,7 @@ class TurnBasedHost:
         while self._owed_ticks and not (self._match.halted or self._match.empty):
             if self._policy.awaited(self._turns[0])[1]:
                 break
-            self._close_turn(self._turns.popleft())
+            self._close_turn(self._turns.popleft(), now)
             self._open_turns(now)
             self._stream.trim(self._turns[0].opened_at)
         return self._frames.tick > before
@@ -184,10 +188,13 @@ class TurnBasedHost:
         may_return = self._drops[seat].available(now) and not self._slow.held_out(seat)
         return present and may_return and not barred
 
-    def _close_turn(self, turn: Turn) -> None:
+    def _close_turn(self, turn: _OpenTurn, now: float) -> None:
         for seat, command in turn.commands():
+            if latency := self._match.latency:  # a command waits up to a tick for its turn to open
+                peer = player.peer if (player := self._roster.in_seat(seat)) else None
+                (command,) = latency.stamp(peer, [command], turn.decided_at[seat], queued_ticks=1)
             self._frames.append(seat, command)
-        self._match.close_frame([seat in turn.seats for seat in range(SEATS)])
+        self._match.close_frame([seat in turn.seats for seat in range(SEATS)], now)
         self._owed_ticks -= 1
         body = tm.CLOSE_BODY.pack(turn.number)
         self._stream.add(TurnMessage(TurnMessageKind.CLOSE, 0, turn.slot, body))

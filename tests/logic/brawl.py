@@ -17,6 +17,7 @@ def create_brawl(seed, bots=(), rules=None, keys=None):
     rules = rules or load_rules()
     keys = keys or random.Random(seed).sample(sorted(rules.heroes), 10)
     world = create_world(rules, seed, [SeatSetup(k, n not in bots) for n, k in enumerate(keys)])
+    world.lag_compensation_ms = 250 if seed % 3 == 2 else 0
     world.tick = 5400 + 210
     x, y = (
         rules.terrain.camps[seed % len(rules.terrain.camps)].position if seed % 2 else (64_000,) * 2
@@ -38,5 +39,6 @@ def random_frame(world, rng):
         x, y = (mm + rng.randint(-1500, 1500) for mm in (unit.x, unit.y))
         target = rng.randrange(26) if kind is CommandKind.BUY else unit.id
         slot = rng.randrange(6) if kind is not CommandKind.SURRENDER else 0
-        frame.append((seat, encode(Command(kind, x, y, target, slot), world.tick)))
+        command = Command(kind, x, y, target, slot, view_delay_ms=x % 300, latency_ms=255)
+        frame.append((seat, encode(command, world.tick)))
     return frame

@@ -26,6 +26,8 @@ commands = st.builds(
     millimetres,
     st.integers(0, 60) | st.integers(0, 2**24 - 1),
     st.integers(0, 15),
+    st.none(),
+    st.just(0),
 )
 entries = commands.map(lambda one: encode(one, 5610)) | st.binary(max_size=16) | st.booleans()
 

@@ -49,7 +49,7 @@ def header_map(match_id, rules_digest):
 
 SEATS = tuple(SeatHeader(seat["name"], "") for seat in header_map(b"", b"")["seats"])
 HEADER = Header(b"match-id", 7, SEATS, "normal", 1, HASH, "strict")
-HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict"}
+HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict", "lag_compensation_ms": 0}
 MEMBER = m.MemberInfo(4, "小明", 5, "wren", True, False, 38, False)
 MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False]
 
@@ -60,12 +60,12 @@ MESSAGES = [
         handshake.Join(1, HASH, "main", "Ann", SECRET, PROCESS, b"", "wren",
                        False, True, False, 2, 7, "hard", "strict"),
         ["Join", 1, HASH, "main", "Ann", SECRET, PROCESS, b"", "wren",
-         False, True, False, 2, 7, "hard", "strict"],
+         False, True, False, 2, 7, "hard", "strict", 0],
     ),
     (handshake.Welcome(3), ["Welcome", 3]),
     (handshake.Refused(handshake.Refusal.NO_ROOM, "gone"), ["Refused", "no_room", "gone"]),
     (m.Pick(1, "wren", True), ["Pick", 1, "wren", True, 0]),
-    (m.Configure("easy", False), ["Configure", "easy", False, None]),
+    (m.Configure("easy", False), ["Configure", "easy", False, None, None]),
     (m.Kick(4), ["Kick", 4]),
     (m.Say("中路 mid", True), ["Say", "中路 mid", True, 0]),
     (m.MapPing(64_000, 128_000, "danger"), ["MapPing", 64_000, 128_000, "danger"]),
@@ -82,7 +82,7 @@ MESSAGES = [
         m.RoomState("main", m.RoomPhase.PLAYING, (MEMBER,), 4, "easy", True, False, "strict", 2,
                     m.PauseInfo("Ann", 110, 0, 3), ("Ann", "")),
         ["RoomState", "main", "playing", [MEMBER_ARRAY], 4, "easy", True, False, "strict", 2,
-         ["Ann", 110, 0, 3], ["Ann", ""], False],
+         ["Ann", 110, 0, 3], ["Ann", ""], False, 0],
     ),
     (m.Said("Ann", None, "gg", False), ["Said", "Ann", None, "gg", False]),
     (m.MapPinged(9, m.MapPing(1, 2, "help")), ["MapPinged", 9, ["MapPing", 1, 2, "help"]]),

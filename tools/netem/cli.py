@@ -15,6 +15,7 @@ from game.io import udp
 from game.protocol.address import parse_address
 from tools.netem.loop import serve
 from tools.netem.proxy import Proxy
+from tools.output import profile_named
 
 LOG_EVERY_S = 10.0  # when the statistics go to a file instead of a terminal
 
@@ -100,9 +101,7 @@ def _side(text: str, way: int) -> str:
 
 
 def _profile(name: str) -> Conditions:
-    if name and name not in PROFILES:
-        raise typer.BadParameter(f"expected one of {', '.join(PROFILES)}", param_hint="--profile")
-    return PROFILES[name] if name else Conditions()
+    return profile_named(name) if name else Conditions()
 
 
 def _number(option: str, text: str, least: float, most: float) -> float:

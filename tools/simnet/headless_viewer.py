@@ -50,9 +50,12 @@ class HeadlessViewer:
         return self.hero.x, self.hero.y
 
     def frame(self, command: Command | None = None) -> None:
-        """In the window's order: input, then the network, then the picture."""
+        self.node.network.run(FRAME_S)
+        self.draw(command)
+
+    def draw(self, command: Command | None = None) -> None:
+        """A frame that takes no time. In the window's order: input, the network, the picture."""
         network = self.node.network
-        network.run(FRAME_S)
         if command:
             self.presenter.issue(command, network.now)
         self.node.pump()

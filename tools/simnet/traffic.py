@@ -40,11 +40,13 @@ def seat_all(
     hero: str = "",
     rules: Rules | None = None,
     sync: SyncScheme = "optimistic",
+    lag_compensation_ms: int = 0,
 ) -> list[ClientNode]:
     """Start a match with one player on each link, and wait until all are live."""
     nodes = []
     for number, link in enumerate(links):
         request = JoinRequest(f"player {number}", hero=hero, players=len(links), seed=1, sync=sync)
+        request.lag_compensation_ms = lag_compensation_ms
         nodes.append(network.join(request, rules or load_rules(), link))
         network.run(5, until=lambda: nodes[-1].client.phase is not Phase.CONNECTING)
     network.run(10, until=lambda: all(s.client.phase is Phase.LIVE for s in nodes))

@@ -1,6 +1,8 @@
 """Checks the turn stream. It cannot detect a relay that forges both a hash and its reveal."""
 
-from game.protocol.log import CorruptLog, Frame, Header
+from collections.abc import Iterable
+
+from game.protocol.log import CorruptLog, Entry, Frame, Header, with_latency
 from game.protocol.turns import turn_messages as tm
 from game.protocol.turns.policies import TURN_POLICIES
 from game.protocol.turns.turn import Turn
@@ -86,7 +88,7 @@ class TurnVerifier:
         Returns that turn, or None if the frame runs unchecked.
         """
         turn = self._closed.pop(tick, None)
-        if turn and turn.commands() != [e for e in frame if isinstance(e[1], bytes)]:
+        if turn and _as_given(turn.commands()) != _as_given(frame):
             raise CorruptLog(f"the frame of tick {tick} is not what the players gave")
         return turn
 
@@ -100,3 +102,8 @@ class TurnVerifier:
         self.closed_tick, self._closed[number] = number, turn
         if len(self._closed) > MAX_UNRUN:
             del self._closed[next(iter(self._closed))]
+
+
+def _as_given(entries: Iterable[Entry]) -> list[Entry]:
+    """The commands, without the latency that the relay writes into some."""
+    return [(seat, with_latency(it, 0)) for seat, it in entries if isinstance(it, bytes)]

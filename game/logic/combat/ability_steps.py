@@ -63,7 +63,7 @@ def _zone(world: World, cast: Cast, index: int, area: Area) -> Zone:
     strike_tick = world.tick + max(ticks(area.delay_ms), cast.key in world.rules.triggers)
     length_ticks = area.pulses * ticks(area.period_ms) if area.pulses > 1 else _LINGER_TICKS
     return Zone(
-        id=world.new_id(),
+        id=world.new_effect_id(),
         team=hero.team,
         shape=SHAPES[area.shape],
         x=origin[0],

@@ -1,5 +1,6 @@
 """A unit does one thing at a time: it winds up an attack or a cast, is force-moved, or walks."""
 
+from game.logic.combat.lag_compensation import forget_position
 from game.logic.map.pathfinding import plan_route
 from game.logic.model.geometry import distance, toward, within
 from game.logic.model.scene import Action, Point
@@ -47,6 +48,7 @@ def start_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
 def end_forced_move(world: World, unit: Unit) -> None:
     unit.x, unit.y = world.rules.terrain.nearest_open((unit.x, unit.y))
     unit.forced_move = None
+    forget_position(world, unit)
     unit.action = unit.last_action = Action.IDLE
 
 
@@ -67,6 +69,6 @@ def chase(world: World, unit: Unit, target: Unit) -> None:
 def launch_missile(world: World, unit: Unit, art: str, to: Point, step_mm: int) -> Missile:
     """Add a missile at the unit's position. The caller fills in what it carries."""
     x, y = unit.x, unit.y
-    missile = Missile(world.new_id(), art, unit.team, unit.id, x, y, to, step_mm, world.tick)
+    missile = Missile(world.new_effect_id(), art, unit.team, unit.id, x, y, to, step_mm, world.tick)
     world.missiles.append(missile)
     return missile

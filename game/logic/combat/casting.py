@@ -30,7 +30,7 @@ def can_cast(rules: Rules, hero: Hero, slot: int, tick: int) -> bool:
     return not _refusal(hero, ability, slot, tick) and not _must_wait(hero, ability, slot, tick)
 
 
-def queue_cast(world: World, hero: Hero, command: Command) -> bool:
+def queue_cast(world: World, hero: Hero, command: Command, rewind_ms: int) -> bool:
     slot = command.slot
     if not 0 <= slot < SLOTS or (hero.cast is not None and hero.slot == slot):
         return False
@@ -43,6 +43,8 @@ def queue_cast(world: World, hero: Hero, command: Command) -> bool:
         if _valid_target(world, hero, ability, target) is None:
             return False
     hero.queued_cast = Cast(ability.key, hero.id, hero.ranks[slot], command.x, command.y, target)
+    if ability.aim in ("point", "direction"):
+        hero.queued_cast.rewind_ms = rewind_ms
     hero.queued_slot, hero.queued_chase = slot, False
     hero.queued_until = world.tick + _QUEUE_TICKS
     if hero.action is Action.ATTACK or hero.action is Action.RECALL:

@@ -67,9 +67,13 @@ def idle_target(world: World, hero: Hero) -> Unit | None:
 
 
 def victims_near(world: World, team: int, x: int, y: int, reach_mm: int) -> list[Unit]:
-    """Whom the team's abilities hit there: monsters and hidden enemies too, but no structure."""
+    """Whom the team's abilities hit there: monsters and hidden enemies too."""
     near = world.grid.near(1 - team, x, y, reach_mm) + world.grid.near(NEUTRAL, x, y, reach_mm)
-    return [unit for unit in near if unit.vulnerable and not isinstance(unit, Structure)]
+    return [unit for unit in near if is_victim(unit)]
+
+
+def is_victim(unit: Unit) -> bool:
+    return unit.vulnerable and not isinstance(unit, Structure)
 
 
 def in_circle(units: Iterable[U], centre: Point, radius_mm: int) -> list[U]:

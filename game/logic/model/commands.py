@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from game.version import STAMPED_COMMAND_SIZE
+
 # One tick's input, in the order that it applies: (seat, command bytes), or (seat, bool) when
 # that seat's player returns (True) or leaves the hero to a bot (False).
 Frame = Sequence[tuple[int, bytes | bool]]
@@ -44,25 +46,36 @@ class Command(NamedTuple):
     y: int = 0
     target: int = 0  # a unit's id; ids start at 1
     slot: int = 0
+    # For lag compensation, on a cast:
+    view_delay_ms: int | None = None  # how far the sender's picture was behind its newest tick
+    latency_ms: int = 0  # written by the relay: the longest rewind that the sender's link explains
 
 
 POINT_STEP_MM = 10  # a point travels as centimetres, so that each coordinate takes two bytes
 _HEAD = struct.Struct("<BHHH")  # kind and slot, the low bits of the sender's tick, x, y
 _TARGET_BYTES = 3  # follow the head, without their high zeros
+_LAG = struct.Struct("<hB")  # view_delay_ms and latency_ms, after a target of full length
 _KINDS = tuple(CommandKind)
 
 
 def encode(command: Command, seen_tick: int) -> bytes:
     x, y = (min(max(mm // POINT_STEP_MM, 0), 0xFFFF) for mm in (command.x, command.y))
     head = _HEAD.pack(command.kind << 4 | command.slot, seen_tick & 0xFFFF, x, y)
-    return head + command.target.to_bytes(_TARGET_BYTES, "little").rstrip(b"\0")
+    target = command.target.to_bytes(_TARGET_BYTES, "little")
+    if command.view_delay_ms is None:
+        return head + target.rstrip(b"\0")
+    view_delay_ms = min(max(command.view_delay_ms, -0x8000), 0x7FFF)
+    return head + target + _LAG.pack(view_delay_ms, command.latency_ms)
 
 
 def decode(data: bytes, tick: int) -> tuple[Command, int] | None:
     """The command and its age in ticks when it runs at `tick`, or None if it is malformed."""
+    lag: tuple[int, ...] = ()
+    if len(data) == STAMPED_COMMAND_SIZE:
+        data, lag = data[: -_LAG.size], _LAG.unpack(data[-_LAG.size :])
     if not _HEAD.size <= len(data) <= _HEAD.size + _TARGET_BYTES or data[0] >> 4 >= len(_KINDS):
         return None
     first, seen_tick, x, y = _HEAD.unpack_from(data)
     target = int.from_bytes(data[_HEAD.size :], "little")
-    command = Command(_KINDS[first >> 4], x * POINT_STEP_MM, y * POINT_STEP_MM, target, first & 15)
-    return command, (tick - seen_tick) & 0xFFFF
+    kind, x, y = _KINDS[first >> 4], x * POINT_STEP_MM, y * POINT_STEP_MM
+    return Command(kind, x, y, target, first & 15, *lag), (tick - seen_tick) & 0xFFFF

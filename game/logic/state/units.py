@@ -54,6 +54,7 @@ class Cast(StateStruct):
     x: int  # the aim
     y: int
     target: int = 0
+    rewind_ms: int = 0  # it hits enemies where they were this long before
 
 
 class ForcedMove(StateStruct):

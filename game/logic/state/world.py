@@ -9,9 +9,10 @@ from game.logic.rules import Rules
 from game.logic.rules.effects import Effect
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.units import Cast, Hero, Minion, Monster, StateStruct, Structure, Unit
-from game.version import SEATS
+from game.version import MAX_LAG_COMPENSATION_MS, SEATS
 
 EVERYONE = 0b11  # as seen_by
+FIRST_EFFECT_ID = 1 << 24  # above any unit's
 _MASK_64 = 2**64 - 1
 
 
@@ -79,6 +80,9 @@ class State(StateStruct):
     missiles: list[Missile]
     zones: list[Zone]
     gold_history: list[tuple[int, int, int]]  # a tick, and the gold each team had earned by then
+    lag_compensation_ms: Annotated[int, Meta(ge=0, le=MAX_LAG_COMPENSATION_MS)]  # 0 is off
+    past_positions: list[dict[int, Point]]  # by unit id, for each of the last ticks, newest first
+    next_effect_id: int  # counted apart, or gaps between unit ids would betray hidden fights
 
 
 class PendingDamage(NamedTuple):
@@ -116,6 +120,10 @@ class World(State, array_like=True, gc=True):
     def new_id(self) -> int:
         self.next_id += 1
         return self.next_id - 1
+
+    def new_effect_id(self) -> int:
+        self.next_effect_id += 1
+        return self.next_effect_id - 1
 
     def roll(self, sides: int) -> int:
         """From 0 to sides - 1, by a 64-bit linear congruential generator with Knuth's constants."""

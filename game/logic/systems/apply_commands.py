@@ -2,6 +2,7 @@
 
 from game.logic.combat.actions import head_for, interrupt
 from game.logic.combat.casting import queue_cast
+from game.logic.combat.lag_compensation import rewind_ms
 from game.logic.combat.targeting import can_target, find_target
 from game.logic.model.commands import Command, CommandKind, Frame, decode
 from game.logic.model.scene import Action
@@ -35,10 +36,10 @@ def _apply_encoded(world: World, hero: Hero, data: bytes) -> bool:
         return False
     command, age_ticks = decoded
     stale = command.kind is CommandKind.CAST and age_ticks > MAX_CAST_AGE_TICKS
-    return not stale and apply_command(world, hero, command)
+    return not stale and apply_command(world, hero, command, age_ticks)
 
 
-def apply_command(world: World, hero: Hero, command: Command) -> bool:
+def apply_command(world: World, hero: Hero, command: Command, age_ticks: int = 0) -> bool:
     """Whether the command was legal."""
     match command.kind:
         case CommandKind.MOVE | CommandKind.ATTACK_MOVE:
@@ -48,7 +49,7 @@ def apply_command(world: World, hero: Hero, command: Command) -> bool:
         case CommandKind.STOP:
             return hero.alive and _set_order(world, hero, Order.HOLD, 0)
         case CommandKind.CAST:
-            return queue_cast(world, hero, command)
+            return queue_cast(world, hero, command, rewind_ms(world, command, age_ticks))
         case CommandKind.LEARN:
             return learn(world.rules, hero, command.slot)
         case CommandKind.BUY:

@@ -3,6 +3,7 @@
 from game.logic.combat.ability_steps import run_steps
 from game.logic.combat.actions import end_forced_move
 from game.logic.combat.damage import send_attack, send_effects
+from game.logic.combat.lag_compensation import rewound_victims
 from game.logic.combat.targeting import on_line, victims_near
 from game.logic.model.geometry import approach, distance, distance_sq, toward, within
 from game.logic.model.scene import EventKind, Point
@@ -55,7 +56,7 @@ def _skillshot_stops(world: World, missile: Missile, start: Point, end: Point) -
     assert missile.cast is not None
     step = world.rules.steps[missile.cast.key][missile.step]
     assert isinstance(step, Skillshot)
-    for unit in _swept(world, missile.team, start, end, missile.radius):
+    for unit in _swept(world, missile.cast, missile.team, start, end, missile.radius):
         if unit.id not in missile.hit_ids and (isinstance(unit, Hero) or not step.heroes_only):
             missile.hit_ids.append(unit.id)
             _hit(world, missile, missile.cast, unit)
@@ -81,7 +82,7 @@ def _dash_ends(world: World, hero: Hero, move: ForcedMove, cast: Cast) -> bool:
     if not isinstance(step, Dash):
         send_effects(world, cast, step.effects, hero)
     elif step.effects:
-        for unit in _swept(world, hero.team, move.passed, here, step.radius_mm):
+        for unit in _swept(world, cast, hero.team, move.passed, here, step.radius_mm):
             if unit.id not in move.hit_ids:
                 move.hit_ids.append(unit.id)
                 world.report(EventKind.IMPACT, hero.id, unit, 0, cast.key)
@@ -91,8 +92,11 @@ def _dash_ends(world: World, hero: Hero, move: ForcedMove, cast: Cast) -> bool:
     return here == move.to
 
 
-def _swept(world: World, team: int, start: Point, end: Point, radius_mm: int) -> list[Unit]:
+def _swept(
+    world: World, cast: Cast, team: int, start: Point, end: Point, radius_mm: int
+) -> list[Unit]:
     """The units that a moving disc hits, nearest to its start first."""
-    near = victims_near(world, team, *end, distance(start, end) + radius_mm + 1)
+    near = rewound_victims(world, cast, team, end, distance(start, end) + radius_mm + 1)
     hit = on_line(near, start, end, radius_mm)
-    return sorted(hit, key=lambda unit: (distance_sq(start, (unit.x, unit.y)), unit.id))
+    order = sorted([(distance_sq(start, (unit.x, unit.y)), unit.id) for unit in hit])
+    return [world.units[unit_id] for _, unit_id in order]

@@ -1,6 +1,7 @@
 """Areas on the ground: a warning, then one or more pulses."""
 
 from game.logic.combat.damage import send_effects
+from game.logic.combat.lag_compensation import rewound_victims
 from game.logic.combat.targeting import on_line, victims_near
 from game.logic.model.geometry import distance, in_cone
 from game.logic.model.scene import Shape
@@ -33,17 +34,21 @@ def _advance(world: World, zone: Zone) -> bool:
         if not area.unseen:
             report_impact(world, zone.cast, zone.x, zone.y, zone.radius)
         for unit in _inside(world, zone, area):
-            send_effects(world, zone.cast, area.effects, unit)
+            send_effects(world, zone.cast, area.effects, world.units[unit.id])
     return world.tick < zone.end_tick
 
 
 def _inside(world: World, zone: Zone, area: Area) -> list[Unit]:
     origin = zone.x, zone.y
     reach_mm = distance(origin, zone.to) + zone.radius
-    if area.affects == "enemies":
-        near = victims_near(world, zone.team, *origin, reach_mm)
+    if area.affects == "allies":
+        near: list[Unit] = [
+            u for u in world.grid.near(zone.team, *origin, reach_mm) if isinstance(u, Hero)
+        ]
+    elif world.tick == zone.strike_tick:  # only the first pulse was aimed
+        near = rewound_victims(world, zone.cast, zone.team, origin, reach_mm)
     else:
-        near = [u for u in world.grid.near(zone.team, *origin, reach_mm) if isinstance(u, Hero)]
+        near = victims_near(world, zone.team, *origin, reach_mm)
     if zone.shape is Shape.LINE:
         return on_line(near, origin, zone.to, zone.radius)
     if zone.shape is Shape.CONE:

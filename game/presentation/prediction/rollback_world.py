@@ -103,6 +103,9 @@ def _without_hidden(confirmed: World, seen: Scene, team: int) -> World:
     for hero in world.heroes:
         if hero.id not in ids:
             _send_home(world, hero)
+    world.past_positions = [
+        {unit: at for unit, at in past.items() if unit in ids} for past in world.past_positions
+    ]
     world.units = index_units(world)
     world.grid = SpatialHash(world.units.values())
     return world

@@ -57,8 +57,8 @@ class LobbyScreen(RoomPage):
         for team in (0, 1):
             self._team(room, me, team)
         if self._showing_syncs:
-            choose = partial(self._configure, room, "sync") if me.id == room.owner else None
-            compose_sync_picker(self, room.sync, choose, self._toggle_syncs)
+            configure = partial(self._configure, room) if me.id == room.owner else None
+            compose_sync_picker(self, room, configure, self._toggle_syncs)
         else:
             self._picker.compose(canvas, widgets, self._selection.hero, self._selection.team)
         corner = (_COLUMNS[0], _LOWER_TOP, _COLUMN_WIDTH, _LOWER_HEIGHT)
@@ -158,6 +158,10 @@ class LobbyScreen(RoomPage):
         widgets.choice("bots", box, levels, room.bot_level, partial(configure, "bot_level"), owns)
         box = (left, _LOWER_TOP + (214 if self.chat is None else 70), width, 30)
         label = text("sync.button", name=text(f"sync.{room.sync}"))
+        if room.lag_compensation_ms:
+            label = text(
+                "sync.button_lag", name=text(f"sync.{room.sync}"), ms=room.lag_compensation_ms
+            )
         widgets.button("syncs", box, label, self._toggle_syncs)
         if self.chat is None:
             about = text(f"lobby.about_{room.bot_level}")

@@ -68,6 +68,8 @@ def test_everyone_can_read_about_the_sync_schemes_and_the_owner_chooses(anns_gam
     player.wait_until(lambda: "sync.pipelined" in player.widgets)
     player.click("sync.pipelined")
     player.wait_until(lambda: player.client.room.sync == "pipelined")
+    player.click("lag.175")
+    player.wait_until(lambda: player.client.room.lag_compensation_ms == 175)
     player.click("heroes")
     assert "sync.strict" not in player.widgets
 
