@@ -44,6 +44,7 @@ EXAMPLES = [
     messages.SnapshotWanted(30),
     messages.Snapshot(30, b"s"),
     messages.HistoryWanted(30, 15),
+    messages.HashComparison(30, (1,), (5, 6)),
     messages.SnapshotHistory(30, b"t"),
     messages.Resync(30, 99, b"h", b"s"),
     messages.ResyncDone(30),
