@@ -2,8 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
+from game.logic.map.pathfinding import walk
 from game.logic.model.geometry import approach, distance
-from game.logic.model.scene import Action, EffectScene, Event, Scene, Shape, UnitKind, UnitScene
+from game.logic.model.scene import (
+    NO_SEAT,
+    Action,
+    EffectScene,
+    Event,
+    Scene,
+    Shape,
+    UnitKind,
+    UnitScene,
+)
 from game.presentation.view import View
 
 JUMP_MM = 2500  # a unit that goes further in one tick has blinked, and is not drawn in between
@@ -20,7 +30,7 @@ def interpolate(
     seat: int | None = None,
     events: Iterable[Event] = (),
 ) -> View:
-    """The scenes are `team`'s views. Beyond the later one, motion goes on in a straight line."""
+    """The scenes are `team`'s views. Beyond the later one, motion is extrapolated."""
     span = later.tick - earlier.tick
     share = max((tick - earlier.tick) / span, 0.0) if span else 0.0
     base, other, weight = (later, earlier, 1 - share) if share >= 1 else (earlier, later, share)
@@ -50,6 +60,8 @@ def _units(base: Scene, other: Scene, weight: float) -> Iterator[UnitScene]:
             yield unit
         elif weight <= 0 and unit.action not in _MOVING:
             yield unit  # it has just arrived, and goes no further
+        elif weight < 0 and (walked := _along_route(base, unit, -weight)):
+            yield walked
         else:
             x, y = unit.x + round(dx * weight), unit.y + round(dy * weight)
             sets_off = weight > 0 and to.action in _MOVING and unit.action is not Action.DASH
@@ -57,6 +69,19 @@ def _units(base: Scene, other: Scene, weight: float) -> Iterator[UnitScene]:
                 yield _posed_as(to, unit, x, y)
             else:
                 yield tuple.__new__(UnitScene, (*unit[:_X], x, y, *unit[_X + 2 :]))
+
+
+def _along_route(scene: Scene, unit: UnitScene, ticks: float) -> UnitScene | None:
+    """Toward its place on the next tick. At its last speed it would overshoot, and slide back."""
+    if unit.seat == NO_SEAT or unit.action is not Action.RUN:
+        return None
+    hero = scene.heroes[unit.seat]
+    if not hero.route:  # an enemy's is not known
+        return None
+    (x, y), _ = walk((unit.x, unit.y), hero.route, hero.step_mm)
+    return unit._replace(
+        x=unit.x + round((x - unit.x) * ticks), y=unit.y + round((y - unit.y) * ticks)
+    )
 
 
 def _posed_as(later: UnitScene, unit: UnitScene, x: int, y: int) -> UnitScene:

@@ -11,6 +11,7 @@ from game.version import TICK_RATE, TICK_S
 SAMPLES = 6 * TICK_RATE
 ON_TIME = 0.95  # of frames come before they are needed; extrapolation covers the rest
 OUTAGE_S = 0.4  # a longer gap is an outage or a pause, and says nothing about jitter
+PAUSE_TICKS = 1.5  # without a frame, in a paused room: until then the last ones may be on their way
 SETTLE_TICKS = 20.0  # an error of one tick changes the speed by a twentieth
 SLOWEST, FASTEST = 0.9, 1.1  # too little to notice
 CATCH_UP_FROM_TICKS = 2.0  # further behind than this, it hurries visibly,
@@ -27,14 +28,17 @@ class JitterBuffer:
         self.fixed_ticks = fixed_ticks  # a fixed delay instead of a measured one
         self.tick = 0.0
         self.tick_s = TICK_S  # how long a tick takes in this room
+        self.paused = (
+            False  # until a frame comes, since word of the pause's end may be early or late
+        )
         self._origins: deque[float] = deque(maxlen=SAMPLES)
         self._typical_origin = self._safe_origin = 0.0
         self._newest = 0
         self._arrived_at = self._outage_at = self.now = float("-inf")
 
     def on_arrival(self, tick: int, at: float) -> None:
-        if at - self._arrived_at > OUTAGE_S:
-            self._outage_at = at
+        if self.paused or at - self._arrived_at > OUTAGE_S:
+            self._outage_at, self.paused = at, False
         if at - self._outage_at < TICK_S / 2:  # of the burst that ends an outage, the newest counts
             self._origins.clear()
         self._newest, self._arrived_at = tick, at
@@ -54,7 +58,8 @@ class JitterBuffer:
 
     def arriving_tick(self, now: float) -> float:
         """The tick that would be arriving now, if frames came evenly."""
-        return (now - self._typical_origin) / self.tick_s
+        tick = (now - self._typical_origin) / self.tick_s
+        return min(tick, self._newest + 1) if self.paused else tick
 
     @property
     def delay_ms(self) -> float:
@@ -66,8 +71,9 @@ class JitterBuffer:
         self.now = now
         self.tick = min((now - self._safe_origin) / self.tick_s, self._newest)
 
-    def advance(self, now: float) -> bool:
+    def advance(self, now: float, room_paused: bool = False) -> bool:
         """Move the clock on, never backward. True if it had to jump."""
+        self.paused |= room_paused and now - self._arrived_at > PAUSE_TICKS * self.tick_s
         elapsed_ticks, self.now = (now - self.now) / self.tick_s, now
         limit = self._newest + self.extrapolate_ticks
         error = (now - self._safe_origin) / self.tick_s - self.tick - elapsed_ticks

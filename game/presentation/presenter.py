@@ -62,12 +62,12 @@ class Presenter:
             return None
         jumped = self._take_arrivals(source, now_s)
         buffer, playout, seat = self._buffer, self._playout, source.seat
-        if buffer.advance(now_s) or jumped or not playout:
+        if buffer.advance(now_s, self.client.paused) or jumped or not playout:
             playout = self._playout = Playout(source, None if seat is None else seat // TEAM_SIZE)
             playout.played_tick, self._drawn_at = int(buffer.tick), now_s
             self.predictor, self._ticks_since_end, jumped = None, 0.0, True
         # The match's own time, which passes more slowly in a slow room and not at all in a pause.
-        elapsed_s = (now_s - self._drawn_at) * TICK_S / buffer.tick_s * (not self.client.paused)
+        elapsed_s = (now_s - self._drawn_at) * TICK_S / buffer.tick_s * (not buffer.paused)
         self._drawn_at, tick = now_s, buffer.tick if self.interpolates else int(buffer.tick)
         if tick >= self._newest_tick and playout.newest.winner is not None:
             # Nothing moves any more, but the last effects need a clock to finish by.

@@ -22,11 +22,12 @@ class VariableRateBuffer(JitterBuffer):
 
     def on_arrival(self, tick: int, at: float) -> None:
         gap_s, longest_s = at - self._arrived_at, OUTAGE_S + 2 * self.tick_s
-        if gap_s <= longest_s or (self._was_gap and self._gaps_s):
+        if not self.paused and (gap_s <= longest_s or (self._was_gap and self._gaps_s)):
             self._gaps_s.append(min(gap_s, longest_s))
         else:  # one long gap is a pause or an outage; a run of them is the room's pace
             self._gaps_s.append(self.tick_s)
         self._newest, self._arrived_at, self._was_gap = tick, at, gap_s > longest_s
+        self.paused = False
         mean_s = sum(self._gaps_s) / len(self._gaps_s)
         self.tick_s = mean_s if mean_s > FULL_RATE * TICK_S else TICK_S
         earliness_s = (self.tick_s - gap_s for gap_s in reversed(self._gaps_s))

@@ -71,6 +71,23 @@ def test_after_a_pause_it_carries_on_without_hurrying():
     assert lag_ticks(drawn[-1]) == pytest.approx(75 + 1, abs=0.05)
 
 
+@pytest.mark.parametrize("kind", [JitterBuffer, VariableRateBuffer])
+@pytest.mark.parametrize("pause_s", [0.3, 5])
+def test_a_pause_lasts_until_the_next_frame_whenever_word_of_its_end_comes(kind, pause_s):
+    buffer = kind()
+    for tick in range(1, 31):
+        buffer.on_arrival(tick, tick * TICK_S)
+    buffer.restart(2)
+    buffer.advance(2.2, room_paused=True)
+    buffer.advance(2 + pause_s, room_paused=False)
+    assert buffer.paused
+    assert buffer.arriving_tick(2 + pause_s) <= 31
+    buffer.on_arrival(31, 2.05 + pause_s)
+    buffer.advance(2.05 + pause_s, room_paused=True)
+    assert not buffer.paused
+    assert buffer.arriving_tick(2.05 + pause_s) == pytest.approx(31)
+
+
 def test_a_fixed_buffer_holds_whatever_the_jitter():
     rng = random.Random(1)
     drawn = play(lambda tick: tick * TICK_S + rng.uniform(0, 0.05), buffer_ticks=4)

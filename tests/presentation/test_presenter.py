@@ -23,13 +23,21 @@ def scene():
 
 def moved(scene, dx, **changes):
     units = tuple(unit._replace(x=unit.x + dx, **changes) for unit in scene.units)
-    return scene._replace(tick=scene.tick + 1, units=units)
+    heroes = tuple(hero._replace(route=()) for hero in scene.heroes)
+    return scene._replace(tick=scene.tick + 1, units=units, heroes=heroes)
 
 
 @pytest.mark.parametrize(("share", "dx"), [(0, 0), (0.25, 50), (1, 200), (1.5, 300)])
 def test_units_move_evenly_between_scenes_and_on_past_the_last(scene, share, dx):
     view = interpolate(scene, moved(scene, 200, action=Action.RUN), scene.tick + share)
     assert [unit.x for unit in view.units] == [unit.x + dx for unit in scene.units]
+
+
+def test_a_hero_whose_route_is_known_is_extrapolated_as_the_next_scene_will_have_it(scene):
+    later = moved(scene, 200, action=Action.RUN)
+    goal = later.units[0].x + 10, later.units[0].y
+    later = later._replace(heroes=(later.heroes[0]._replace(route=(goal,)), *later.heroes[1:]))
+    assert interpolate(scene, later, scene.tick + 1.5).units[0].x == goal[0] - 5
 
 
 def test_a_unit_that_has_stopped_is_not_carried_on_past_the_last_scene(scene):
