@@ -4,6 +4,7 @@ import contextlib
 import gc
 import json
 import logging
+import os
 import secrets
 import signal
 import sys
@@ -22,11 +23,12 @@ from server.admission import Limits
 from server.io.console import operator_console
 from server.io.journal_store import JournalStore
 from server.io.loop import ServerLoop
-from server.io.referee_supervisor import RefereeSupervisor, check_rules
 from server.io.sockets import allow_many_files, joinable_addresses, open_sockets
+from server.io.supervisor import REFEREE, WORKER, Supervisor, check_rules
 from server.referee.client import RefereeClient, RefereeMode
 from server.relay import Relay
 from server.room.room import RelayDeps
+from server.simulation.pool import ROOMS_PER_WORKER, WorkerPool
 
 log = logging.getLogger(__name__)
 
@@ -48,8 +50,15 @@ def server(
         RefereeMode,
         typer.Option(case_sensitive=False, help="on: disputes and results. live: every tick too."),
     ] = RefereeMode.ON,
+    workers: Annotated[
+        int | None,
+        typer.Option(min=0, max=256, help="Processes for state sync; one for each core to spare."),
+    ] = None,
+    rooms_per_worker: Annotated[
+        int, typer.Option(min=1, help="Refuse state sync to rooms beyond this many.")
+    ] = ROOMS_PER_WORKER,
     rules: Annotated[
-        Path | None, typer.Option(help="The folder of rules that the referee judges by.")
+        Path | None, typer.Option(help="The folder of rules for the referee and the workers.")
     ] = None,
     metrics: Annotated[
         str, typer.Option(metavar="[ADDR:]PORT", help="Serve Prometheus metrics; on loopback.")
@@ -59,6 +68,8 @@ def server(
     as_json: Annotated[bool, typer.Option("--json", help="Print the addresses as JSON.")] = False,
 ) -> None:
     """Run a relay, and print the addresses to join it at."""
+    if workers == 0 and sync == "state":
+        raise typer.BadParameter("--sync state needs at least one", param_hint="--workers")
     if rules:
         check_rules(rules)
     allow_many_files()
@@ -70,20 +81,25 @@ def server(
     if referee is RefereeMode.ON and throwaway and bind == "127.0.0.1":
         referee = RefereeMode.OFF  # one player against bots has nobody to disagree with
     referee_client = RefereeClient(referee)
+    pool = WorkerPool(_spare_cores() if workers is None else workers, rooms_per_worker)
 
     with operator_console() as show, contextlib.ExitStack() as cleanup:
         store = None if throwaway else JournalStore(journals, port, address if bind.strip() else "")
-        deps = RelayDeps(secrets.token_bytes, referee_client, sync)
+        deps = RelayDeps(secrets.token_bytes, referee_client, sync, pool)
         limits = Limits(max_rooms, max_per_address)
         relay = Relay(perf_counter(), deps, limits, store.relay_id if store else b"")
         if store:
             store.recover(relay)
         if fork:
             relay.fork(msgspec.msgpack.decode(sys.stdin.buffer.read(), type=ReplayFork))
-        process = None if referee is RefereeMode.OFF else RefereeSupervisor(referee_client, rules)
-        if process:
-            cleanup.callback(process.stop)
-        loop = ServerLoop(relay, sockets, store, process)
+        children = [Supervisor(WORKER, worker, rules) for worker in pool.workers]
+        for worker, child in zip(pool.workers, children, strict=True):
+            worker.kill = child.kill
+        if referee is not RefereeMode.OFF:
+            children.append(Supervisor(REFEREE, referee_client, rules))
+        for child in children:
+            cleanup.callback(child.stop)
+        loop = ServerLoop(relay, sockets, store, children, pool)
         if metrics:
             from server.io.metrics import serve_metrics
 
@@ -95,6 +111,12 @@ def server(
         gc.set_threshold(5000)  # a batch of datagrams is many objects, and no garbage
         loop.run(exit_when_empty)
         log.info("stopped; its rooms go on when a relay starts on this port again")
+
+
+def _spare_cores() -> int:
+    """All but the relay's, of those that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(cores - 1, 1)
 
 
 def _print_addresses(port: int, addresses: list[str], as_json: bool) -> None:

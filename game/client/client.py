@@ -12,9 +12,10 @@ from enum import Enum, auto
 
 from msgspec.structs import replace
 
+from game.client.autoplay import Autoplay
 from game.client.connection import Connection
 from game.client.lockstep.simulation import LockstepSimulation
-from game.logic.bots.autopilot import Autopilot
+from game.client.state.source import StateSource
 from game.logic.model.commands import Command
 from game.logic.rules import Rules
 from game.protocol import messages as m
@@ -23,6 +24,7 @@ from game.protocol.log import CorruptLog
 from game.protocol.wire import ECHO
 from game.version import SEATS
 
+LiveMatch = LockstepSimulation | StateSource
 Notification = m.Said | m.MapPinged | m.Notice
 # Logic gets this much of each pump, so that catching up starves neither window nor connection.
 LOGIC_BUDGET_S = 0.03
@@ -48,21 +50,21 @@ class Client:
     def __init__(self, connection: Connection, rules: Rules) -> None:
         self.connection, self.stats, self.rules = connection, connection.stats, rules
         self.room: m.RoomState | None = None
-        self.match: LockstepSimulation | None = None  # the latest; it stays for the result screen
+        self.match: LiveMatch | None = None  # the latest; it stays for the result screen
         self.names: tuple[str, ...] = ("",) * SEATS  # of that match, by seat; "" for a bot
         self.autoplay = False
         self.last_tick: int | None = None  # no frame after this one is run
         self.desyncs = 0  # that the relay has announced
-        self.after_tick: list[Callable[[LockstepSimulation], None]] = []
+        self.after_tick: list[Callable[[LiveMatch], None]] = []
         self.after_pump: list[Callable[[], None]] = []
-        self._current: LockstepSimulation | None = None  # the match, until the room's next lobby
-        self._subscribed: LockstepSimulation | None = None  # the same, once this connection has it
+        self._current: LiveMatch | None = None  # the match, until the room's next lobby
+        self._subscribed: LiveMatch | None = None  # the same, once this connection has it
         self._saw_lobby = False
         self._ended_at = math.inf  # when the room said that its match was over
         self._lines = 0  # of chat
         self._unacked: deque[tuple[int, m.ToRelay]] = deque()  # each with its last segment
         self._notifications: deque[Notification] = deque(maxlen=256)
-        self._autopilot: Autopilot | None = None
+        self._autoplay: Autoplay | None = None
 
     # For the screens
 
@@ -72,9 +74,15 @@ class Client:
             return Phase.FAILED
         if (match := self._current) is None:
             return Phase.LOBBY if self._saw_lobby else Phase.CONNECTING
-        if match.final_hash:
+        if match.over:
             return Phase.ENDED
         return Phase.LIVE if match.stream.live else Phase.CATCHING_UP
+
+    @property
+    def simulation(self) -> LockstepSimulation:
+        """The match, for a caller who knows that it has begun, and under a lockstep scheme."""
+        assert isinstance(self.match, LockstepSimulation)
+        return self.match
 
     @property
     def failure(self) -> str:
@@ -107,8 +115,8 @@ class Client:
         """The match has a winner, or has been run as far as `last_tick`."""
         if (match := self.match) is None:
             return False
-        reached = self.last_tick is not None and match.world.tick >= self.last_tick
-        return reached or bool(match.final_hash)
+        reached = self.last_tick is not None and match.tick >= self.last_tick
+        return reached or match.over
 
     def take_notifications(self) -> list[Notification]:
         notifications = list(self._notifications)
@@ -189,7 +197,7 @@ class Client:
                 self._send_until_acked(self._unacked.popleft()[1])
         if not connection.open:
             self._subscribed = None
-        elif not was_open and self._current:
+        elif not was_open and isinstance(self._current, LockstepSimulation):
             self._current.report_result()  # it may have been lost with the last connection
         while connection.inbox:
             self._on_message(connection.inbox.pop(0))
@@ -203,9 +211,8 @@ class Client:
         match = self.match
         if match is None or self.connection.failure or self.finished:
             return False
-        stream = match.stream
-        if self.last_tick is not None and stream.keyframe and stream.reader.tick >= self.last_tick:
-            stream.abandon_keyframe()
+        if self.last_tick is not None and isinstance(match, LockstepSimulation):
+            match.stream.start_before(self.last_tick)
         try:
             if not match.run_frame():
                 return False
@@ -214,9 +221,9 @@ class Client:
             return False
         for observer in self.after_tick:
             observer(match)
-        if self.autoplay and match.seat is not None and stream.live and not self.finished:
-            self._autopilot = self._autopilot or Autopilot(match.seat, match.header.seed)
-            for command in self._autopilot.commands(match.world):
+        if self.autoplay and match.seat is not None and match.stream.live and not self.finished:
+            self._autoplay = self._autoplay or Autoplay(match, match.seat)
+            for command in self._autoplay.commands():
                 self.issue(command)
         return True
 
@@ -225,13 +232,16 @@ class Client:
         if not isinstance(message, m.MapPing):  # a late ping would mislead
             self._unacked.append((self.connection.channel.last_segment, message))
 
-    def _check_ending(self, room: m.RoomState, match: LockstepSimulation) -> None:
+    def _check_ending(self, room: m.RoomState, match: LiveMatch) -> None:
         """The room's match is over. If ours has no winner after the last frame, it never will."""
         connection = self.connection
-        if match.final_hash or match.behind or connection.failure:
+        if match.over or match.behind or connection.failure:
             return
         if room.log_full:
             connection.failure = "the match was stopped, because its log reached the limit"
+        elif isinstance(match, StateSource):
+            if connection.heard_at - self._ended_at > ENDING_TIMEOUT_S and not match.sync.record:
+                connection.failure = "the match was stopped, because the server could not run it"
         elif connection.heard_at - max(self._ended_at, match.stream.frame_at) > ENDING_TIMEOUT_S:
             connection.failure = "the match has ended, but not on this machine: it desynced"
 
@@ -240,8 +250,8 @@ class Client:
             if self._current and self._current.stream.continues_in(message):
                 self._current.sync.resume(message, self.connection.clock.now)
             else:
-                self._current = LockstepSimulation(message, self.connection, self.rules)
-                self._autopilot = None
+                source = StateSource if message.header.sync == "state" else LockstepSimulation
+                self._current, self._autoplay = source(message, self.connection, self.rules), None
             self.match = self._subscribed = self._current
         elif isinstance(message, m.RoomState):
             self.room, self.connection.room_phase = message, message.phase
@@ -253,7 +263,10 @@ class Client:
         elif isinstance(message, Notification):
             self.desyncs += isinstance(message, m.Notice) and message.kind in _DESYNCS
             self._notifications.append(message)
-        elif self.match:
+        elif isinstance(message, m.MatchRecord):
+            if isinstance(self.match, StateSource):
+                self.match.on_record(message)
+        elif isinstance(self.match, LockstepSimulation):
             self.match.on_request(message)
 
     def _fail(self, error: CorruptLog) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from game.logic.model.commands import Command
 from game.logic.model.scene import Event, Scene
+from game.logic.rules import Rules
 from game.logic.state.world import World
 
 
@@ -40,7 +41,18 @@ class MatchSource(Protocol):
 class LiveSource(MatchSource, Protocol):
     """A source whose scenes arrive over the network, and so need a jitter buffer."""
 
-    world: World  # the confirmed state, which rollback copies
+    rules: Rules
+
+    @property
+    def team(self) -> int | None:
+        """The team whose view is all that the scenes hold. None if they hold everything."""
+
+    @property
+    def world(self) -> World | None:
+        """The confirmed state, which rollback copies. State sync has none."""
+
+    def command_tick(self, now_s: float) -> float | None:
+        """Under state sync, a command given now is stamped to run on this, rounded up."""
 
     @property
     def next_command_tick(self) -> int | None:

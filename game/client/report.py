@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from game.client.client import Client
 from game.client.sync.command_queue import IssuedCommand
-from game.client.sync.frame_stream import FrameStream
-from game.logic.state.snapshot import world_hash
+from game.client.sync.match_stream import MatchStream
 
 
 class ClientReport:
@@ -17,7 +16,7 @@ class ClientReport:
         self._restart(None)
         client.after_pump.append(self._sample)
 
-    def _restart(self, stream: FrameStream | None) -> None:
+    def _restart(self, stream: MatchStream | None) -> None:
         self.latencies_s: list[float] = []  # from issuing each command to receiving its frame
         self.longest_wait_s = 0.0  # between two new frames
         self._stream, self._first, self._tick, self._frame_at = stream, 0, 0, 0.0
@@ -41,9 +40,9 @@ class ClientReport:
         client, match, latencies_s = self._client, self._client.match, self.latencies_s
         return {
             "seat": match.seat if match else None,
-            "tick": match.world.tick if match else 0,
-            "hash": world_hash(match.world).hex() if match else None,
-            "winner": match.world.winner if match else None,
+            "tick": match.tick if match else 0,
+            "hash": match.state_hash().hex() if match else None,
+            "winner": match.winner if match else None,
             "desyncs": client.desyncs,
             "commands_sent": len(latencies_s) + len(self._in_flight),
             "commands_applied": len(latencies_s),

@@ -74,13 +74,15 @@ class Presenter:
             self._ticks_since_end += elapsed_s / TICK_S
             tick = self._newest_tick + self._ticks_since_end
         if seat is None:
-            playout.team = self.vision
+            playout.team = self.vision if source.team is None else source.team
             return playout.view(tick)._replace(jumped=jumped)
         self._delay.update(elapsed_s / TICK_S)
         changing = self.predict is not self._predictor_mode
         if not self.predictor or (changing and self.predictor.can_hand_over()):
             context = PredictionContext(source, seat, playout, buffer, self._delay)
-            self.predictor = PREDICTORS[self.predict](context, self.predictor)
+            copies_world = self.predict is PredictMode.ROLLBACK
+            mode = PredictMode.PRESENTATION if copies_world and not source.world else self.predict
+            self.predictor = PREDICTORS[mode](context, self.predictor)
             self._predictor_mode, changing = self.predict, False
         confirmed = own_unit(playout.newest, seat)
         view = self.predictor.view(tick, elapsed_s, changing)

@@ -64,6 +64,8 @@ class Refusal(StrEnum):
     EJECTED = "ejected"
     REPLACED = "replaced"
     BAD_NAME = "bad_name"
+    NO_WORKER = "no_worker"  # for another room under state sync
+    WORKER_RULES = "worker_rules"
 
 
 class Refused(Message, frozen=True):

@@ -21,7 +21,11 @@ Team = Annotated[int, Meta(ge=0, le=1)]
 Seat = Annotated[int, Meta(ge=0, lt=SEATS)]
 LagCompensationMs = Annotated[int, Meta(ge=0, le=MAX_LAG_COMPENSATION_MS)]  # 0 is off
 BotLevel = Literal["easy", "normal", "hard"]
-SyncScheme = Literal["optimistic", "strict", "committed", "pipelined"]  # see docs/sync-modes.md
+# See docs/sync-modes.md.
+LockstepScheme = Literal["optimistic", "strict", "committed", "pipelined"]
+SyncScheme = Literal[LockstepScheme, "state"]
+SpectatorDelayS = Annotated[int, Meta(ge=10, le=300)]  # under state sync
+DEFAULT_SPECTATOR_DELAY_S = 60
 
 # Unicode's default ignorable code points, less the format characters, and then three blank symbols.
 _INVISIBLE = re.compile(

@@ -32,7 +32,7 @@ class Header(Struct, frozen=True):
     """All that is needed, with the rules, to create a match's first state."""
 
     match_id: Digest
-    seed: Count
+    seed: Annotated[int, Meta(ge=0)]  # state sync withholds it, as 0, until the match is over
     seats: Annotated[tuple[SeatHeader, ...], Meta(min_length=SEATS, max_length=SEATS)]
     bot_level: BotLevel
     logic_version: Count

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from game.protocol.limits import (
+    DEFAULT_SPECTATOR_DELAY_S,
     MAX_CHAT,
     MAX_HISTORY,
     MAX_PACKED_SNAPSHOT,
@@ -16,6 +17,7 @@ from game.protocol.limits import (
     LagCompensationMs,
     Name,
     Seat,
+    SpectatorDelayS,
     SyncScheme,
     Team,
 )
@@ -51,6 +53,13 @@ class Configure(Message, frozen=True):
     spectators: bool
     sync: SyncScheme | None = None  # None leaves it as it is
     lag_compensation_ms: LagCompensationMs | None = None  # the same
+    spectator_delay_s: SpectatorDelayS | None = None
+
+
+class ShareView(Message, frozen=True):
+    """Under state sync, a player lets a spectator see what their team sees, with no delay."""
+
+    member: Count
 
 
 class Kick(Message, frozen=True):
@@ -150,6 +159,7 @@ class MemberInfo(Struct, frozen=True, array_like=True):
     present: bool  # False while a bot stands in
     rtt_ms: Count
     lagging: bool
+    shared_team: Team | None = None  # whose view a spectator has been given
 
 
 class PauseInfo(Struct, frozen=True, array_like=True):
@@ -177,6 +187,7 @@ class RoomState(Message, frozen=True):
     names: tuple[str, ...] = ()  # by seat: who last played it in this match, or "" for a bot
     log_full: bool = False  # the match was stopped for that reason
     lag_compensation_ms: LagCompensationMs = 0
+    spectator_delay_s: SpectatorDelayS = DEFAULT_SPECTATOR_DELAY_S
 
 
 class Said(Message, frozen=True):
@@ -218,6 +229,9 @@ class NoticeKind(StrEnum):
     JOURNAL_FAILED = "journal_failed"
     JOURNAL_RECOVERED = "journal_recovered"
     RELAY_STOPPING = "relay_stopping"
+    NO_WORKER = "no_worker"  # so the room cannot change to state sync
+    WORKER_RULES = "worker_rules"  # the same, because the server has other rules
+    SIMULATION_FAILED = "simulation_failed"  # so the match is over
 
 
 class Notice(Message, frozen=True):
@@ -247,6 +261,15 @@ class MatchStart(Message, frozen=True):
     commands: Count  # how many of this seat's are in the log so far
     resumed_sizes: tuple[LogOffset, ...]  # how much of the log each restart of the relay found
     keyframe: KeyframeOffer | None
+    team: Team | None = None  # under state sync, whose view is sent; None for everything
+
+
+class MatchRecord(Message, frozen=True):
+    """What state sync withheld, once the match is over. The log can then be fetched."""
+
+    start: MatchStart  # as a spectator of a lockstep match would get it
+    result: Finished
+    packed_snapshot: PackedSnapshot  # of the last tick
 
 
 class KeyframeWanted(Message, frozen=True):
@@ -287,5 +310,5 @@ class Resync(Message, frozen=True):
 
 StateReport = StateHash | Finished | Keyframe | Snapshot | SnapshotHistory | ResyncDone
 StateRequest = KeyframeWanted | SnapshotWanted | HistoryWanted | HashComparison | Resync
-ToRelay = Pick | Configure | Kick | Say | MapPing | Pause | Rematch | StateReport
-ToClient = RoomState | Said | MapPinged | Notice | MatchStart | StateRequest
+ToRelay = Pick | Configure | Kick | ShareView | Say | MapPing | Pause | Rematch | StateReport
+ToClient = RoomState | Said | MapPinged | Notice | MatchStart | MatchRecord | StateRequest

@@ -17,6 +17,7 @@ HELLO, COOKIE, WRONG_PROTOCOL, JOIN, ANSWER, RESET, PROVE, QUERY, LISTING = rang
 # Within one:
 INPUT, FRAMES, SEGMENT, PING, PONG, FETCH, FETCHED, PROOF, BYE = range(16, 25)
 TURN_MESSAGES, TURN_STREAM = 25, 26
+UPDATES = 29  # state sync's, whose layouts are in `game.protocol.updates`
 ECHO = 27  # from the relay, with an id of one byte; the client sends it straight back
 FIRST_SEALED = INPUT
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from game.client.client import Client, Phase
+from game.client.client import Client, LiveMatch, Phase
 from game.client.io.udp_client import UdpClient
-from game.client.lockstep.simulation import LockstepSimulation
 from game.presentation.presenter import Presenter
 from game.ui.app import App, MatchExits
 from game.ui.backdrop import clear_menu_caches
@@ -43,7 +42,7 @@ class RoomSession:
         self.client = self.udp_client.client
         self._chat = None if self._invite is None else RoomChat(self._app, self.client)
         self._screen: LobbyScreen | MatchScreen | ResultScreen | None = None
-        self._shown_match: LockstepSimulation | None = None
+        self._shown_match: LiveMatch | None = None
 
         self._app.background_task = load_ahead(self._app, lambda: self.client.rules)
 
@@ -74,7 +73,7 @@ class RoomSession:
     def _is_reading_result(self) -> bool:
         """Someone else's rematch, or a relay that stops, takes the result away from nobody."""
         if isinstance(self._screen, MatchScreen):
-            return self._shown_match is not None and bool(self._shown_match.final_hash)
+            return self._shown_match is not None and self._shown_match.over
         return isinstance(self._screen, ResultScreen) and not self._screen.wants_rematch
 
     def _show_match(self) -> None:
@@ -88,8 +87,8 @@ class RoomSession:
 
         def show_result() -> None:
             assert screen.view
-            names, world = list(self.client.names), match.world
-            outcome = MatchSummary(screen.view, names, world.gold_history, world.tick)
+            names = list(self.client.names)
+            outcome = MatchSummary(screen.view, names, match.gold_history, match.tick)
             self._show(ResultScreen(app, self._leave, self.client, self._chat, outcome))
 
         def show_settings() -> None:

@@ -1,13 +1,15 @@
 """The server's event loop, which gives a relay its sockets, its disk and the time."""
 
 import socket
+from collections.abc import Sequence
 from time import perf_counter
 
 from game.io import udp
 from server.io.journal_store import JournalStore
-from server.io.referee_supervisor import RefereeSupervisor
 from server.io.status import take_status
-from server.relay import Output, Relay
+from server.io.supervisor import Supervisor
+from server.relay import IDLE_S, Output, Relay
+from server.simulation.pool import WorkerPool
 
 BATCH = 1024  # datagrams read before the timers run again: a few milliseconds of work
 FIRST_JOIN_S = 30.0  # a relay that the game started waits this long for it to connect
@@ -22,10 +24,12 @@ class ServerLoop:
         relay: Relay,
         sockets: list[socket.socket],
         store: JournalStore | None = None,
-        referee: RefereeSupervisor | None = None,
+        children: Sequence[Supervisor] = (),
+        workers: WorkerPool | None = None,
     ) -> None:
         self.status = take_status(relay, 0, 0)  # replaced once a second, for other threads to read
-        self._relay, self._store, self._referee = relay, store, referee
+        self._relay, self._store, self._children = relay, store, children
+        self._workers = workers or WorkerPool()
         self._sockets = {len(opened.getsockname()): opened for opened in sockets}  # by family
         self._received = self._sent = 0
         self._stopping = False
@@ -39,8 +43,6 @@ class ServerLoop:
         relay, receive, sockets = self._relay, self._relay.receive, list(self._sockets.values())
         while not (self._stopping or (exit_when_empty and self._close_if_empty())):
             now = perf_counter()
-            if self._referee and self._referee.answers:
-                self._referee.deliver_answers()
             if now - self.status.at_s >= STATUS_S:
                 self.status = take_status(relay, self._received, self._sent)
             relay.advance(now)
@@ -48,10 +50,15 @@ class ServerLoop:
             self._received += len(batch)
             for data, address in batch:
                 receive(data, address)
+            for child in self._children:
+                if child.answers:
+                    child.deliver_answers()
             relay.advance(perf_counter())
             self._write_and_send(relay.poll())
             if len(batch) < BATCH:
-                udp.wait(sockets, relay.due - perf_counter())
+                # A worker's answer wakes no socket, so the loop polls while one is on its way.
+                longest_s = udp.SHORTEST_SLEEP_S if self._workers.awaited else IDLE_S
+                udp.wait(sockets, min(relay.due - perf_counter(), longest_s))
         self._write_and_send(relay.stop())
 
     def _write_and_send(self, output: Output) -> None:

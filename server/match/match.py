@@ -3,6 +3,7 @@
 import logging
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from game.protocol import messages as m
 from game.protocol import wire
@@ -65,19 +66,35 @@ class Match(Struct, dict=True, eq=False):
         return self.last_tick is not None
 
     @property
+    def lockstep(self) -> bool:
+        """Clients run the match. If not, they are sent nothing of it and have no say in it."""
+        return self.header.sync != "state"
+
+    @property
     def halted(self) -> bool:
         return self.pauses.by != "" or self.frames.tick == self.last_tick
 
-    def subscribe(self, peer: Peer, seat: int | None) -> None:
+    def start(self, seat: int | None, team: int | None = None) -> m.MatchStart:
         frames = self.frames
-        peer.match_number, peer.acked, peer.live = self.number, len(frames.data), False
-        self.subscribers.append(peer)
         commands = 0 if seat is None else frames.rewind_seat(seat)
         where = frames.tick, len(frames.data), commands, self.resumed_sizes
-        peer.send(m.MatchStart(self.header, self.number, seat, *where, self.keyframes.offer))
+        offer = self.keyframes.offer if self.lockstep else None
+        return m.MatchStart(self.header, self.number, seat, *where, offer, team)
+
+    def subscribe(self, peer: Peer, seat: int | None, team: int | None = None) -> None:
+        """The seed would let a client run the enemy's bots, and the log's size counts commands."""
+        peer.match_number, peer.acked, peer.live = self.number, len(self.frames.data), False
+        self.subscribers.append(peer)
+        start = self.start(seat, team)
+        if not self.lockstep:
+            header = replace(self.header, seed=0)
+            start = replace(start, header=header, log_size=0, resumed_sizes=())
+        peer.send(start)
 
     def download(self, source: int) -> bytes | bytearray:
         """What a FETCH names: the log, or the keyframe of a tick."""
+        if not (self.lockstep or self.over):
+            return b""
         return self.frames.data if source == wire.LOG_SOURCE else self.keyframes.packed(source)
 
     def begin_tick(self, now: float) -> bool:
@@ -105,6 +122,12 @@ class Match(Struct, dict=True, eq=False):
     def on_message(self, player: Member, message: m.StateReport | m.Pause, now: float) -> None:
         assert player.seat is not None
         match message:
+            case m.Pause():
+                if not self.over and player.pause_budget.take(now):
+                    self.pauses.on_request(self.roster, player, message.paused)
+            case _ if not self.lockstep:
+                if self.over and isinstance(message, m.Finished):
+                    self.result_vote.votes[player.seat] = message
             case m.StateHash() | m.Snapshot() | m.SnapshotHistory() | m.ResyncDone():
                 self.desyncs.on_message(player.seat, message)
             case m.Keyframe():
@@ -112,8 +135,6 @@ class Match(Struct, dict=True, eq=False):
             case m.Finished() if message.tick <= self.frames.tick:
                 self.result_vote.votes[player.seat] = message
                 self._end_if_agreed()
-            case m.Pause() if not self.over and player.pause_budget.take(now):
-                self.pauses.on_request(self.roster, player, message.paused)
 
     def seen_by_all(self) -> bool:
         """Every player who is subscribed, or is expected to be, has run the match to its end."""
@@ -148,6 +169,17 @@ class Match(Struct, dict=True, eq=False):
             self.roster.broadcast(Notice(kind, player.name))
 
     def _each_second(self) -> None:
+        frames = self.frames
+        if self.lockstep:
+            self._check_clients()
+        if not self.over and len(frames.data) > MAX_LOG_BYTES - LOG_RESERVE_BYTES:
+            log.warning("room %r: the match has outgrown its log and stops here", self.room)
+            self.log_full = True
+            self.end(None)
+        if frames.tick % CHECKPOINT_TICKS == 0:
+            self.checkpoint()
+
+    def _check_clients(self) -> None:
         frames, desyncs = self.frames, self.desyncs
         self._referee.each_second(frames)
         desyncs.each_second()
@@ -157,25 +189,22 @@ class Match(Struct, dict=True, eq=False):
             self._end_if_agreed()  # those who had yet to vote may have left
         if not self.over and self.result_vote.deadlocked(frames.present, bool(desyncs.mismatches)):
             self.roster.broadcast(Notice(NoticeKind.NO_RESULT))
-            self._end(None)
-        if not self.over and len(frames.data) > MAX_LOG_BYTES - LOG_RESERVE_BYTES:
-            log.warning("room %r: the match has outgrown its log and stops here", self.room)
-            self.log_full = True
-            self._end(None)
-        if frames.tick % CHECKPOINT_TICKS == 0:
-            self.checkpoint()
+            self.end(None)
 
     def _end_if_agreed(self) -> None:
         """While a live referee keeps up, only it can end the match."""
         result = self.result_vote.ruled
         if not (result or self._referee.keeps_up(self.frames.tick)):
             result = self.result_vote.agreed(self.frames.present)
-        if result and not self.over:
-            self._end(result)
+        if result:
+            self.end(result)
 
-    def _end(self, result: m.Finished | None) -> None:
+    def end(self, result: m.Finished | None) -> None:
+        if self.over:
+            return
         outcome = f"team {result.winner} won at tick {result.tick}" if result else "no result"
         log.info("room %r: %s", self.room, outcome)
         self.result, self.last_tick = result, self.frames.tick + AFTER_END_TICKS
         self.pauses, self.roster.changed = Pauses(), True
-        self._referee.audit(self.frames, result)
+        if self.lockstep:
+            self._referee.audit(self.frames, result)

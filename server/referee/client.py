@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from game.protocol.log import Header
 from game.protocol.messages import HASH_TICKS, Finished, KeyframeOffer
+from server.ipc import Ready
 from server.log.frame_log import FrameLog
 from server.referee import messages as r
 
@@ -32,14 +33,13 @@ class RefereeClient:
         self.sessions: dict[bytes, RefereeSession] = {}  # by match id
 
     def on_message(self, answer: r.FromReferee) -> None:
-        if isinstance(answer, r.Ready):
+        if isinstance(answer, Ready):
             self.rules_digest = answer.rules_digest
             log.info("the referee is ready, with rules %s", answer.rules_digest[:4].hex())
         elif session := self.sessions.get(answer.match_id):
             session.on_message(answer)
 
     def on_exit(self) -> None:
-        """The referee's process has ended, and the next one knows nothing of any match."""
         self.rules_digest = None
         for session in list(self.sessions.values()):
             session.on_exit()

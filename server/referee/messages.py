@@ -1,22 +1,13 @@
-"""The messages between the relay and the referee process, length-prefixed on a pipe."""
-
-from struct import Struct as Layout
-from typing import IO
+"""The messages between the relay and the referee process."""
 
 from msgspec import Struct
 
-from game.protocol.codec import encode
 from game.protocol.log import Header
 from game.protocol.messages import Finished, KeyframeOffer
-
-_LENGTH = Layout("<I")
-
-
-class RefereeMessage(Struct, frozen=True, tag=True, array_like=True):
-    """A MessagePack array of the class's name and then its fields."""
+from server.ipc import PipeMessage, Ready
 
 
-class MatchRequest(RefereeMessage, frozen=True):
+class MatchRequest(PipeMessage, frozen=True):
     """A request about one match."""
 
     room: str
@@ -73,13 +64,7 @@ class ReportRequest(MatchRequest, frozen=True):
 # From the referee
 
 
-class Ready(RefereeMessage, frozen=True):
-    """The referee has loaded its rules."""
-
-    rules_digest: bytes
-
-
-class RefereeAnswer(RefereeMessage, frozen=True):
+class RefereeAnswer(PipeMessage, frozen=True):
     """An answer about one tick of one match."""
 
     match_id: bytes
@@ -106,14 +91,3 @@ class Declined(RefereeAnswer, frozen=True):
 
 ToReferee = DisputeRequest | FollowRequest | ForgetRequest | AuditRequest | ReportRequest
 FromReferee = Ready | TickHash | Ruling | Declined
-
-
-def pack_message(message: RefereeMessage) -> bytes:
-    packed = encode(message)
-    return _LENGTH.pack(len(packed)) + packed
-
-
-def read_message(pipe: IO[bytes]) -> bytes:
-    """Blocks for the next message's bytes. Empty, or cut short, once the other end is gone."""
-    head = pipe.read(_LENGTH.size)
-    return pipe.read(_LENGTH.unpack(head)[0]) if len(head) == _LENGTH.size else b""

@@ -10,6 +10,7 @@ from game.logic.rules import Rules
 from game.logic.state.snapshot import take_snapshot
 from game.protocol.messages import HASH_TICKS
 from game.protocol.snapshots import pack_history, pack_snapshot
+from server.ipc import Ready
 from server.referee import messages
 from server.referee.messages import (
     AuditRequest,
@@ -50,7 +51,7 @@ class Referee:
     """Runs the logic for the relay: settles disputes, checks results and writes reports."""
 
     def __init__(self, rules: Rules, save_report: Callable[[Report], None]) -> None:
-        self.outbox: list[messages.FromReferee] = [messages.Ready(rules.digest)]
+        self.outbox: list[messages.FromReferee] = [Ready(rules.digest)]
         self._rules = rules
         self._save_report = save_report
         self._jobs: list[_Job] = []  # by urgency
@@ -92,6 +93,10 @@ class Referee:
                 next(self._jobs[0].steps)
             except StopIteration:
                 del self._jobs[0]
+
+    def take_answers(self) -> list[messages.FromReferee]:
+        answers, self.outbox = self.outbox, []
+        return answers
 
     def _queue(self, job: _Job) -> None:
         bisect.insort(self._jobs, job, key=lambda queued: queued.priority)

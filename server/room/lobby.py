@@ -5,7 +5,13 @@ from copy import copy
 
 from msgspec import Struct
 
-from game.protocol.limits import BotLevel, LagCompensationMs, SyncScheme
+from game.protocol.limits import (
+    DEFAULT_SPECTATOR_DELAY_S,
+    BotLevel,
+    LagCompensationMs,
+    SpectatorDelayS,
+    SyncScheme,
+)
 from game.protocol.log import Header, SeatHeader
 from game.protocol.messages import Configure, Notice, NoticeKind, Pick
 from game.version import LOGIC_VERSION, SEATS
@@ -20,6 +26,7 @@ class Lobby(Struct):
     lag_compensation_ms: LagCompensationMs = 0
     seed: int | None = None  # None draws one
     revision: int = 0  # of the options
+    spectator_delay_s: SpectatorDelayS = DEFAULT_SPECTATOR_DELAY_S
 
     def configure(self, roster: Roster, wanted: Configure) -> None:
         """A guest was ready for the options that they saw, so a change takes that back."""
@@ -27,6 +34,7 @@ class Lobby(Struct):
         self.bot_level, self.sync = wanted.bot_level, wanted.sync or self.sync
         if wanted.lag_compensation_ms is not None:
             self.lag_compensation_ms = wanted.lag_compensation_ms
+        self.spectator_delay_s = wanted.spectator_delay_s or self.spectator_delay_s
         if self != before:
             self.revision += 1
             for player in roster.players:
@@ -45,12 +53,20 @@ class Lobby(Struct):
     def make_header(
         self, roster: Roster, rules_digest: bytes, random_bytes: Callable[[int], bytes]
     ) -> Header:
-        seed = int.from_bytes(random_bytes(4)) if self.seed is None else self.seed
+        seed = self._seed_for(roster, random_bytes)
         seated = (roster.in_seat(seat) for seat in range(SEATS))
         seats = tuple(SeatHeader(p.name, p.hero) if p else SeatHeader("", "") for p in seated)
         versions = LOGIC_VERSION, rules_digest
         netcode = self.sync, self.lag_compensation_ms
         return Header(random_bytes(8), seed, seats, self.bot_level, *versions, *netcode)
+
+    def _seed_for(self, roster: Roster, random_bytes: Callable[[int], bytes]) -> int:
+        """Under state sync it is a secret: too long to search for, and chosen by no opponent."""
+        secret = self.sync == "state"
+        opposed = len({player.team for player in roster.players}) > 1
+        if self.seed is not None and not (secret and opposed):
+            return self.seed
+        return int.from_bytes(random_bytes(8)) >> 1 if secret else int.from_bytes(random_bytes(4))
 
 
 def all_ready(players: list[Member]) -> bool:

@@ -18,14 +18,17 @@ from game.protocol.messages import Notice, NoticeKind, RoomPhase
 from game.version import TICK_RATE
 from server.log.journal import Journal, JournalQueue
 from server.match.match import Match
+from server.match.view_access import ViewAccess
 from server.referee.client import RefereeClient, RefereeSession
 from server.room import chat
 from server.room.lobby import Lobby, all_ready
 from server.room.seating import MATCH_IS_OVER, Seating, is_ejected
 from server.session.peer import NO_MATCH, Peer
 from server.session.roster import Member, Roster
+from server.simulation.pool import WorkerPool
 from server.sync.match_host import MatchHost
 from server.sync.optimistic import OptimisticHost
+from server.sync.state import StateHost
 from server.sync.turn_based import TurnBasedHost
 
 PEER_TIMEOUT_S = 30.0  # a client that comes back later repeats the handshake by itself
@@ -46,6 +49,7 @@ class RelayDeps(Struct, frozen=True):
     random_bytes: Callable[[int], bytes]
     referee: RefereeClient = field(default_factory=RefereeClient)
     sync: SyncScheme = "optimistic"  # unless whoever opens the room chooses
+    workers: WorkerPool = field(default_factory=WorkerPool)
 
 
 class Room(Struct, dict=True, eq=False):
@@ -64,6 +68,7 @@ class Room(Struct, dict=True, eq=False):
     match: Match | None = None
     matches: int = 0  # that have begun
     rematch_ticks: int | None = None  # for which a rematch waits for those yet to see the end
+    view_access: ViewAccess = field(default_factory=ViewAccess)
 
     def __post_init__(self) -> None:
         self.closed = self.journal_failing = False
@@ -75,6 +80,8 @@ class Room(Struct, dict=True, eq=False):
         self._deps, self._journals, self.journal = deps, journals, journal
         if self.match:
             self._attach_match(self.match)
+        if self.roster.members and self.lobby.sync == "state":
+            deps.workers.rooms.add(self)  # a resumed room, even past the limit
 
     def save(self) -> None:
         """Journal the room if it has changed. That is written before anyone is told."""
@@ -111,6 +118,9 @@ class Room(Struct, dict=True, eq=False):
     # Joining and leaving
 
     def admit(self, join: Join, peer: Peer, now: float) -> Member | Refused:
+        opening = not (self.roster.players or self.match or join.spectate)
+        if refused := self._reserve_worker((opening and join.sync) or self.lobby.sync):
+            return refused
         member = self.roster.with_secret(join.secret) or self._add_newcomer(join)
         if isinstance(member, Refused):
             return member
@@ -151,6 +161,12 @@ class Room(Struct, dict=True, eq=False):
         self.roster.broadcast(Notice(NoticeKind.JOINED, member.name))
         return member
 
+    def _reserve_worker(self, sync: SyncScheme) -> Refused | None:
+        if sync == "state":
+            return self._deps.workers.reserve(self, self.rules_digest)
+        self._deps.workers.rooms.discard(self)
+        return None
+
     def remove(self, member: Member, now: float, on_purpose: bool) -> None:
         """A seat in a match is kept for its player. Anyone else is forgotten."""
         self._disconnect(member)
@@ -178,7 +194,8 @@ class Room(Struct, dict=True, eq=False):
         for member in self.roster:
             self._disconnect(member)
         if self.match:
-            self.match.close()
+            self.host.close()
+        self._deps.workers.rooms.discard(self)
         self.journal.discard()
         self.closed = True
         log.info("room %r closed", self.name)
@@ -192,7 +209,7 @@ class Room(Struct, dict=True, eq=False):
             if self.rematch_ticks is not None:
                 self.rematch_ticks -= 1
                 if self.rematch_ticks <= 0 or match.seen_by_all():
-                    self._back_to_lobby(match, now)
+                    self._back_to_lobby(now)
         self._ticks += 1
         if self._ticks % TICK_RATE == 0:
             self._each_second(now)
@@ -206,6 +223,9 @@ class Room(Struct, dict=True, eq=False):
         return self.match is not None and self.host.send(now, number)
 
     def _each_second(self, now: float) -> None:
+        if self._reserve_worker(self.lobby.sync):  # the workers have turned out to have other rules
+            for member in [member for member in self.roster if member.peer]:
+                self.remove(member, now, on_purpose=False)  # it asks to return, and is told why not
         for member in list(self.roster):
             peer = member.peer
             # A member who is connected and has no peer was last heard before the relay restarted.
@@ -254,7 +274,10 @@ class Room(Struct, dict=True, eq=False):
 
     def _configure(self, wanted: m.Configure, now: float) -> None:
         if not self.match:
-            self.lobby.configure(self.roster, wanted)
+            if refused := self._reserve_worker(wanted.sync or self.lobby.sync):
+                self.roster.broadcast(Notice(NoticeKind(refused.why)))
+            else:
+                self.lobby.configure(self.roster, wanted)
         self.seating.spectators, self.roster.changed = wanted.spectators, True
         if not wanted.spectators:
             for spectator in [member for member in self.roster if member.seat is None]:
@@ -287,6 +310,7 @@ class Room(Struct, dict=True, eq=False):
             names=tuple(match.names) if match else (),
             log_full=match is not None and match.log_full,
             lag_compensation_ms=lobby.lag_compensation_ms,
+            spectator_delay_s=lobby.spectator_delay_s,
         )
 
     def _broadcast_state(self, now: float) -> None:
@@ -312,8 +336,12 @@ class Room(Struct, dict=True, eq=False):
     def _attach_match(self, match: Match) -> None:
         referee = RefereeSession(self._deps.referee, self.name, match.header)
         match.attach(self.roster, referee, self.journal)
-        optimistic = match.header.sync == "optimistic"
-        self.host: MatchHost = OptimisticHost(match) if optimistic else TurnBasedHost(match)
+        self.host = self._host_for(match)
+
+    def _host_for(self, match: Match) -> MatchHost:
+        if match.lockstep:
+            return (OptimisticHost if match.header.sync == "optimistic" else TurnBasedHost)(match)
+        return StateHost(match, self._deps.workers, self.view_access, self.lobby.spectator_delay_s)
 
     def _subscribe(self, member: Member, peer: Peer, now: float) -> None:
         self.host.subscribe(peer, member.seat, now)
@@ -326,8 +354,8 @@ class Room(Struct, dict=True, eq=False):
             for member in self.roster:
                 member.ready, member.ready_with, member.latecomer = False, 0, False
 
-    def _back_to_lobby(self, match: Match, now: float) -> None:
-        match.close()
+    def _back_to_lobby(self, now: float) -> None:
+        self.host.close()
         del self.host
         self.match = self.rematch_ticks = self.lobby.seed = None
         self.roster.changed = True

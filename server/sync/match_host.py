@@ -19,3 +19,6 @@ class MatchHost(Protocol):
 
     def send(self, now: float, repeat: int) -> bool:
         """Called after each tick with `repeat` 0, and then with 1 and 2 while it returns True."""
+
+    def close(self) -> None:
+        """The room has left the match."""

@@ -39,3 +39,6 @@ class OptimisticHost:
 
     def send(self, now: float, repeat: int) -> bool:
         return self._sender.send(now, repeat)
+
+    def close(self) -> None:
+        self._match.close()

@@ -91,6 +91,9 @@ class TurnBasedHost:
             if closed:
                 self._sender.send(now, 0)
 
+    def close(self) -> None:
+        self._match.close()
+
     def tick(self, now: float) -> None:
         peers = {m.seat: m.peer for m in self._roster if m.peer and m.seat is not None}
         seats = self._turns[-1].seats if self._turns else ()

@@ -24,7 +24,7 @@ CHEATS: list[tuple[SyncScheme, int]] = [
     ("committed", 0),
     *(("pipelined", reaction) for reaction in range(4)),
 ]
-_COLOURS = OURS, OTHER, "#b8384e", "#2e9e6b"
+_COLOURS = OURS, OTHER, "#b8384e", "#2e9e6b", "#7a5cc2"
 
 
 def modes(
@@ -86,9 +86,9 @@ def _plot(rooms: dict[str, dict[str, Any]], path: Path) -> None:
     figure, axes = panels(len(readings), share_y=False)
     for plot, (title, read) in zip(axes, readings.items(), strict=True):
         for rank, (sync, colour) in enumerate(zip(get_args(SyncScheme), _COLOURS, strict=True)):
-            places = [room + (rank - 1.5) / 5 for room in range(len(rooms))]
+            places = [room + (rank - 2) / 6 for room in range(len(rooms))]
             heights = [read(rows[sync]) for rows in rooms.values()]
-            plot.bar(places, heights, 0.2, color=colour, label=sync, zorder=2)
+            plot.bar(places, heights, 1 / 6, color=colour, label=sync, zorder=2)
         plot.set_xticks(range(len(rooms)), [room.replace(" ", "\n") for room in rooms])
         plot.set(title=title)
     legend = axes[0].get_legend_handles_labels()

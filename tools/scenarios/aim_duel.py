@@ -70,7 +70,7 @@ class AimDuel:
         dodging.issue(Command(CommandKind.MOVE, *DODGER_RUN[0]))
         assert aiming.match
         match = aiming.match
-        network.run(600, until=lambda: match.world.tick > 23 * TICK_RATE)
+        network.run(600, until=lambda: match.tick > 23 * TICK_RATE)
         self.viewers = [HeadlessViewer(node, predict) for node in self.nodes]
         self.aimer = Aimer(rules.heroes[HERO].q, TEAM_SIZE, self._rng)
         self.dodger = Dodger(DODGER_RUN, False, self._rng)

@@ -59,7 +59,7 @@ def measure(
     viewer = HeadlessViewer(node, predict, buffer_ticks)
     viewer.wait(3)
     arrivals: list[tuple[int, float]] = []
-    node.client.after_tick.append(lambda match: arrivals.append((match.world.tick, network.now)))
+    node.client.after_tick.append(lambda match: arrivals.append((match.tick, network.now)))
     from_standing: list[list[Step]] = []
     turns: list[list[Step]] = []
     while network.now < seconds:

@@ -10,7 +10,7 @@ from game.logic.model.commands import encode
 from game.logic.rules import Rules
 from game.presentation.prediction.modes import PredictMode
 from game.presentation.view import View
-from game.protocol.limits import SyncScheme
+from game.protocol.limits import LockstepScheme
 from game.version import SEATS, TICK_S
 from tools.scenarios.fight import OWN_SEAT, Fight
 from tools.simnet.headless_viewer import FRAME_S, HeadlessViewer
@@ -30,7 +30,7 @@ class OnlineFight(Fight):
         profile: str,
         predict: PredictMode,
         seat: int = OWN_SEAT,
-        sync: SyncScheme = "optimistic",
+        sync: LockstepScheme = "optimistic",
     ) -> None:
         super().__init__(rules, seed)
         self.network = network = VirtualNetwork(seed)
@@ -39,15 +39,14 @@ class OnlineFight(Fight):
         node = self._seated[seat]
         for other in nodes:
             other.runs_logic = other is node
-        self._seat, match = seat, node.client.match
-        assert match
+        self._seat, match = seat, node.client.simulation
         node.client.last_tick = self._world.tick
         network.run(3600, until=lambda: node.client.finished)
         match.world, node.client.last_tick = self._world, None
         self.viewer = HeadlessViewer(node, predict)
         self.viewer.wait(1)
         self.viewer.predictions.clear()
-        node.client.after_tick.append(self._think)
+        node.client.after_tick.append(lambda _: self._think(match))
 
     def views(self, seconds: float, frames_per_s: int) -> Iterator[View]:
         assert frames_per_s == round(1 / FRAME_S)

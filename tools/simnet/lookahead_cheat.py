@@ -71,8 +71,7 @@ def measure(sync: SyncScheme, profile: str, reaction: int, seconds: float, seed:
     network, rng = VirtualNetwork(seed), random.Random(seed)
     rival, cheat = seat_all(network, [PROFILES[profile], PROFILES["lan"]], sync=sync)
     rival.runs_logic = cheat.runs_logic = False
-    assert rival.client.match and cheat.client.match
-    match, own_seat = rival.client.match, cheat.client.match.seat
+    match, own_seat = rival.client.simulation, cheat.client.simulation.seat
     seat, stream = match.seat, match.stream
     assert seat is not None and own_seat is not None and isinstance(match.sync, TurnBasedClient)
 
@@ -83,7 +82,7 @@ def measure(sync: SyncScheme, profile: str, reaction: int, seconds: float, seed:
         network.at(network.now + TICK_S / 4, click)
 
     click()
-    make_cheat(cheat.client.match.sync, seat, reaction)
+    make_cheat(cheat.client.simulation.sync, seat, reaction)
     network.run(3)
     first = stream.newest_tick
     network.run(seconds)

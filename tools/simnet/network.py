@@ -12,6 +12,7 @@ from game.client.connection import Connection
 from game.client.join_request import JoinRequest, join_message
 from game.client.link_model import PROFILES, Conditions, SimulatedLink
 from game.client.report import ClientReport
+from game.client.state.source import StateSource
 from game.logic.rules import Rules, load_rules
 from game.protocol.address import Address
 from game.protocol.wire import DEFAULT_PORT
@@ -20,7 +21,8 @@ from server.io.journal_store import JournalStore
 from server.referee.client import RefereeClient, RefereeMode
 from server.relay import Relay
 from server.room.room import RelayDeps
-from tools.simnet.referee import VirtualReferee
+from server.simulation.pool import WorkerPool
+from tools.simnet.children import VirtualReferee, VirtualWorker
 
 SOON_S = 1e-6  # the least step, so that a timer which is due at once cannot stop the clock
 
@@ -114,7 +116,8 @@ class ClientNode:
 
     def pump(self) -> None:
         now, cpu = self.network.now, self.charge_cpu
-        began_s, budget_s = cpu() if cpu else 0.0, LOGIC_BUDGET_S * self.runs_logic
+        decodes = isinstance(self.client.match, StateSource)  # which is no logic
+        began_s, budget_s = cpu() if cpu else 0.0, LOGIC_BUDGET_S * (self.runs_logic or decodes)
 
         def spent_s(frames: int) -> float:
             return cpu() - began_s if cpu else frames * self.tick_cost_s
@@ -148,6 +151,8 @@ class VirtualNetwork(VirtualClock):
         limits: Limits | None = None,
         referee: RefereeMode = RefereeMode.OFF,
         address: str = "",
+        rules: Rules | None = None,
+        workers: int = 1,
     ):
         """With a `home` the relay keeps journals there, and can be killed and started again."""
         super().__init__()
@@ -155,10 +160,12 @@ class VirtualNetwork(VirtualClock):
         self.nodes: dict[Address, ClientNode] = {}
         self.relay: Relay | None = None
         self.referee: VirtualReferee | None = None
+        self.workers: list[VirtualWorker] = []
         self.relay_clock_jump_s = 0.0
         self.taps: list[Callable[[bytes, Address, bool], None]] = []  # data, client, whether up
         self._home, self._address, self._limits = home, address, limits or Limits()
-        self._referee_mode = referee
+        self._referee_mode, self._worker_count = referee, workers
+        self._rules = rules or load_rules()  # of the referee and the workers
         self._store: JournalStore | None = None
         self._hosts = itertools.count(1)
         self._alarm = Alarm(self, self._serve)
@@ -168,8 +175,10 @@ class VirtualNetwork(VirtualClock):
         self._store = JournalStore(self._home, DEFAULT_PORT, self._address) if self._home else None
         referee_client = RefereeClient(self._referee_mode)
         if referee_client.mode is not RefereeMode.OFF:
-            self.referee = VirtualReferee(referee_client, load_rules(), self._for_referee)
-        deps, store = RelayDeps(self.random.randbytes, referee_client), self._store
+            self.referee = VirtualReferee(referee_client, self._rules, self._for_child)
+        pool = WorkerPool(self._worker_count)
+        self.workers = [VirtualWorker(it, self._rules, self._for_child) for it in pool.workers]
+        deps, store = RelayDeps(self.random.randbytes, referee_client, workers=pool), self._store
         now = self.now + self.relay_clock_jump_s
         self.relay = Relay(now, deps, self._limits, store.relay_id if store else b"")
         if store:
@@ -181,8 +190,9 @@ class VirtualNetwork(VirtualClock):
         if self._store:
             self._store.close()
         self.relay = None
-        if self.referee:
-            self.referee.kill()
+        for child in (self.referee, *self.workers):
+            if child:
+                child.kill()
 
     def join(
         self,
@@ -212,7 +222,7 @@ class VirtualNetwork(VirtualClock):
             self.relay.receive(data, sender)
             self._serve()
 
-    def _for_referee(self, after_s: float, action: Callable[[], None]) -> None:
+    def _for_child(self, after_s: float, action: Callable[[], None]) -> None:
         self.at(self.now + after_s, action)
         self.at(self.now + after_s, self._serve)
 

@@ -21,7 +21,7 @@ from game.io.child_process import SOURCE_ROOT, last_error_line
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import restore, take_snapshot
-from game.protocol.limits import SyncScheme
+from game.protocol.limits import LockstepScheme, SyncScheme
 from game.replay.format import Replay, load_replay
 from game.replay.store import ReplayStore
 from game.version import TICK_RATE
@@ -50,7 +50,7 @@ for path in sys.argv[2:]:
 
 def scheme_for(seed: int) -> SyncScheme:
     """Any four seeds in a row cover every scheme."""
-    schemes: tuple[SyncScheme, ...] = get_args(SyncScheme)
+    schemes: tuple[SyncScheme, ...] = get_args(LockstepScheme)
     return schemes[(seed - 1) % len(schemes)]
 
 
@@ -91,7 +91,7 @@ class SoakMatch:
 
     @property
     def won(self) -> bool:
-        return any(it.client.match and it.client.match.final_hash for it in self.writers)
+        return any(it.client.match and it.client.match.over for it in self.writers)
 
     def run(self, most_ticks: int, out_of_time: Callable[[], bool]) -> str:
         """What went wrong, or nothing."""

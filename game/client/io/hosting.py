@@ -13,6 +13,7 @@ from game.io.udp import listen
 from game.protocol.wire import DEFAULT_PORT
 
 START_S = 30.0  # generous: a virus scanner may read every file on a first start
+_HOSTED = "--workers", "1", "--exit-when-empty", "--json"  # one worker runs dozens of rooms
 
 
 class StartedRelay(msgspec.Struct, frozen=True):
@@ -59,7 +60,7 @@ def _start(*options: str, given: bytes = b"") -> StartedRelay:
 
     It needs no disk: all goes through pipes, and the relay drops its log once they are closed.
     """
-    relay = launch("server", *options, "--exit-when-empty", "--json", stdin=PIPE, stderr=STDOUT)
+    relay = launch("server", *options, *_HOSTED, stdin=PIPE, stderr=STDOUT)
     assert relay.stdin and relay.stdout
     give_up = threading.Timer(START_S, relay.kill)
     give_up.daemon = True

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from game.client.client import Client
+from game.client.client import Client, LiveMatch
 from game.client.io.recording_file import RecordingFile
 from game.client.lockstep.simulation import LockstepSimulation
 from game.client.recorder import Recorder, continued_replay, new_replay
@@ -112,15 +112,15 @@ class ReplayWriter:
         while self._files:
             self._files.pop().close()
 
-    def _after_tick(self, match: LockstepSimulation) -> None:
+    def _after_tick(self, match: LiveMatch) -> None:
         self._open_if_new_match()
         if self._recorder:
             self._recorder.on_tick()
-            if match.world.tick >= MAX_TICKS:
+            if match.tick >= MAX_TICKS:
                 self.close()
 
     def _open_if_new_match(self) -> None:
-        if (match := self._client.match) and match is not self._match:
+        if isinstance(match := self._client.match, LockstepSimulation) and match is not self._match:
             self.close()
             self._match = match
             try:

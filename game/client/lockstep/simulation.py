@@ -1,18 +1,17 @@
 """The lockstep simulation: every client runs the same frames through the same logic."""
 
-from collections import deque
-
 from game.client.connection import Connection
 from game.client.lockstep.rejoin import FAR_BEHIND_TICKS, CatchUp, load_keyframe
 from game.client.lockstep.snapshot_ring import SnapshotRing
 from game.client.match_source import UnconfirmedCommand
 from game.client.match_trace import MatchTrace, TickRecord
-from game.client.sync.command_queue import IssuedCommand
+from game.client.scene_queue import SceneQueue
+from game.client.sync.command_queue import issued_command
 from game.client.sync.frame_stream import FrameStream
 from game.client.sync.optimistic import OptimisticClient
 from game.client.sync.sync_client import SyncClient
 from game.client.sync.turn_based import TurnBasedClient
-from game.logic.model.commands import Command, CommandKind, encode
+from game.logic.model.commands import Command
 from game.logic.model.scene import Event, Scene
 from game.logic.rules import Rules
 from game.logic.scene_builder import build_scene
@@ -23,18 +22,15 @@ from game.protocol import messages as m
 from game.protocol.log import Frame, LogReader
 from game.protocol.snapshots import pack_snapshot
 from game.state_hash import state_hash
-from game.version import TICK_RATE
-
-MAX_SCENES = 5 * TICK_RATE  # the longest fixed buffer, plus the backlog at which the clock jumps
-# Each of these replaces the one before.
-_ORDERS = CommandKind.MOVE, CommandKind.ATTACK, CommandKind.ATTACK_MOVE, CommandKind.STOP
 
 
 class LockstepSimulation:
     """The `LiveSource` of the lockstep schemes. It also reports state hashes and takes resyncs."""
 
+    team = None
+
     def __init__(self, start: m.MatchStart, connection: Connection, rules: Rules) -> None:
-        self.header, self.seat = start.header, start.seat
+        self.header, self.seat, self.rules = start.header, start.seat, rules
         self.stream = FrameStream(start, connection)
         scheme = OptimisticClient if start.header.sync == "optimistic" else TurnBasedClient
         self.sync: SyncClient = scheme(self.stream, connection)
@@ -45,8 +41,26 @@ class LockstepSimulation:
         self.catch_up = CatchUp(self.stream, 0, connection.clock.now)  # the latest
         self._connection, self._clock = connection, connection.clock
         self._keyframe_tick = 0  # the relay wants our snapshot of this tick
-        self._scenes: deque[Scene] = deque(maxlen=MAX_SCENES)  # built only once they are asked for
-        self._arrivals: deque[tuple[int, float]] = deque(maxlen=MAX_SCENES)
+        self._scenes = SceneQueue()  # built only once they are asked for
+
+    @property
+    def tick(self) -> int:
+        return self.world.tick
+
+    @property
+    def winner(self) -> int | None:
+        return self.world.winner
+
+    @property
+    def over(self) -> bool:
+        return bool(self.final_hash)
+
+    @property
+    def gold_history(self) -> list[tuple[int, int, int]]:
+        return self.world.gold_history
+
+    def state_hash(self) -> bytes:
+        return world_hash(self.world)
 
     @property
     def behind(self) -> int:
@@ -83,10 +97,10 @@ class LockstepSimulation:
 
     @property
     def ticks(self) -> range:
-        return range(self._scenes[0].tick, self._scenes[-1].tick + 1)
+        return self._scenes.ticks
 
     def scene(self, tick: int) -> Scene:
-        return self._scenes[tick - self._scenes[0].tick]
+        return self._scenes.scene(tick)
 
     def events(self, tick: int) -> tuple[Event, ...]:
         return self.scene(tick).events
@@ -94,8 +108,7 @@ class LockstepSimulation:
     def issue(self, command: Command) -> bool:
         if self.seat is None or self.seat in self.sync.forfeited:
             return False
-        data = encode(command, self.world.tick)
-        self.stream.commands.add(IssuedCommand(data, self._clock.now, command.kind in _ORDERS))
+        self.stream.commands.add(issued_command(command, self.world.tick, self._clock.now))
         return True
 
     def unconfirmed(self) -> list[UnconfirmedCommand]:
@@ -105,22 +118,17 @@ class LockstepSimulation:
     def next_command_tick(self) -> int | None:
         return self.sync.next_command_tick
 
+    def command_tick(self, now_s: float) -> None:
+        return None
+
     def take_arrivals(self, drawn_tick: float | None) -> list[tuple[int, float]]:
-        if drawn_tick is not None:
-            while len(self._scenes) > 2 and self._scenes[1].tick <= drawn_tick:
-                self._scenes.popleft()
-        elif not (self._arrivals and self._arrivals[-1][0] == self.world.tick):
+        if drawn_tick is None and not self._scenes.has_arrival(self.world.tick):
             self._add_scene([])
-        arrivals = list(self._arrivals)
-        self._arrivals.clear()
-        return arrivals
+        return self._scenes.take_arrivals(drawn_tick)
 
     def _add_scene(self, events: list[Event]) -> None:
-        if self._scenes and self._scenes[-1].tick + 1 != self.world.tick:
-            self._scenes.clear()
-            self._arrivals.clear()
-        self._scenes.append(build_scene(self.world, events))
-        self._arrivals.append((self.world.tick, self._clock.to_caller_time(self._clock.now)))
+        now = self._clock.to_caller_time(self._clock.now)
+        self._scenes.add(build_scene(self.world, events), now)
 
     # Desync detection and resync
 

@@ -3,9 +3,12 @@
 from collections import deque
 from typing import NamedTuple
 
+from game.logic.model.commands import Command, CommandKind, encode
 from game.protocol.wire import COMMAND_WINDOW
 
 MAX_HELD = 16  # waiting for a place in the window; older ones would be too stale to matter
+# Each of these replaces the one before.
+_ORDERS = CommandKind.MOVE, CommandKind.ATTACK, CommandKind.ATTACK_MOVE, CommandKind.STOP
 
 
 class IssuedCommand(NamedTuple):
@@ -14,6 +17,11 @@ class IssuedCommand(NamedTuple):
     data: bytes
     at: float
     replaceable: bool  # like a move, it means nothing once the next such command is given
+    tick: int = 0  # that state sync stamps it for
+
+
+def issued_command(command: Command, seen_tick: int, now: float) -> IssuedCommand:
+    return IssuedCommand(encode(command, seen_tick), now, command.kind in _ORDERS)
 
 
 class CommandQueue:

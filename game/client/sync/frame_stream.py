@@ -1,47 +1,35 @@
-"""The frame log as it comes down from the relay, which is the same under every sync scheme."""
+"""The frame log as it comes down from the relay, which is the same under every lockstep scheme."""
 
 from collections.abc import Iterator
 
 from game.client.connection import Connection
 from game.client.match_source import UnconfirmedCommand
-from game.client.redundancy_control import REPEAT_S
-from game.client.sync.command_queue import CommandQueue
 from game.client.sync.download import Download
+from game.client.sync.match_stream import MatchStream
 from game.protocol import wire
 from game.protocol.log import MAX_LOG_BYTES, Frame, LogReader
 from game.protocol.messages import MatchStart
-from game.version import TICK_S
 
 CLEAN_ACK_TICKS = 5  # on a clean link, fewer acknowledgements save the relay more than they cost
-HEARTBEAT_S = 0.35  # the relay goes on hearing that we are live, frames or not
-STALL_S = 0.5  # of silence from the relay
 FETCH_ROUND_S = 0.02
 FETCH_WINDOW = 48  # ranges outstanding while the player waits: 200 kB/s at a 250 ms round trip
 BACKGROUND_WINDOW = 1  # on a narrow link, and for old frames that only the replay needs
 
 
-class FrameStream:
+class FrameStream(MatchStream):
     """Receives and acknowledges frames, fetches missing ones, and finds our commands in them."""
 
     def __init__(self, start: MatchStart, connection: Connection) -> None:
-        self.start = start
+        super().__init__(start, connection)
         self.log = Download(start.log_size)
-        self.newest_tick = start.tick
-        self.commands = CommandQueue(start.commands)
         offer = start.keyframe
         self.keyframe = Download(offer.size) if offer else None
         # Where the next frame to run is, and how far our own commands have been looked for:
         self.reader = LogReader(offer.offset, offer.tick) if offer else LogReader()
         self.ack_reader = LogReader(start.log_size, start.tick)
-        self.live = False  # the client keeps up, so its player may have the hero
-        self.wants_whole_log = False  # the client is about to leave, and its replay needs it
-        self.match_number = start.number
-        self.frame_at = self._fetch_at = self._input_at = connection.clock.now
-        self._connection = connection
-        self._stats, self._redundancy = connection.stats, connection.redundancy
+        self.fetch_at = connection.clock.now
         self._restarts = len(start.resumed_sizes)
         self._acked_tick = start.tick
-        self._sent_live = False
 
     def continues_in(self, start: MatchStart) -> bool:
         """False for another match, or if a restarted relay has lost frames that we were sent."""
@@ -56,6 +44,10 @@ class FrameStream:
 
     def abandon_keyframe(self) -> None:
         self.keyframe, self.reader = None, LogReader()
+
+    def start_before(self, tick: int) -> None:
+        if self.keyframe and self.reader.tick >= tick:
+            self.abandon_keyframe()
 
     def next_frame(self) -> Frame | None:
         return self.reader.read(self.log.data, self.log.whole_until(self.reader.offset))
@@ -111,26 +103,17 @@ class FrameStream:
 
     @property
     def due(self) -> float:
-        return min(self._input_at, self._fetch_at)
+        return min(self._input_at, self.fetch_at)
 
-    def input_due(self, now: float) -> bool:
-        return now >= self._input_at or self.live != self._sent_live
-
-    def send_input(self, now: float, commands: list[bytes], repeat: bool = False) -> None:
-        """An INPUT datagram: the acknowledgement, then the commands. `repeat` makes it due soon."""
-        if self.commands.in_flight and not self._connection.congestion.congested:
-            self._input_at = now + (REPEAT_S if repeat else 1.5 * TICK_S)
-        else:
-            self._input_at = now + HEARTBEAT_S
-        self._acked_tick, self._sent_live = self.newest_tick, self.live
-        ack = self.match_number, len(self.log.data), self._redundancy.sends, self.live
-        body = wire.INPUT_BODY.pack(*ack, self.commands.first) + wire.pack_commands(commands)
-        self._connection.send_datagram(wire.INPUT, body)
+    def send_input(self, now: float, commands: list[bytes]) -> None:
+        """An INPUT datagram: the acknowledgement, then the commands."""
+        self._acked_tick = self.newest_tick
+        self._send_input(now, len(self.log.data), wire.pack_commands(commands))
 
     def fetch(self, now: float) -> None:
         """Ask for what is missing: first what the player waits for, then older frames."""
         log, congested = self.log, self._connection.congestion.congested
-        if now < self._fetch_at and log.whole_until(self.reader.offset) == len(log.data):
+        if now < self.fetch_at and log.whole_until(self.reader.offset) == len(log.data):
             return
         timeout_s = 0.08 + 1.3 * self._stats.rtt_ms / 1000
         window = 2 * BACKGROUND_WINDOW if self._redundancy.backed_off else FETCH_WINDOW
@@ -142,7 +125,7 @@ class FrameStream:
         elif self.live and not congested and not wanted[wire.LOG_SOURCE]:
             wanted[wire.LOG_SOURCE] = log.ask(0, now, timeout_s, BACKGROUND_WINDOW)
         whole = not self.keyframe and log.whole_until(0) == len(log.data)
-        self._fetch_at = float("inf") if whole else now + FETCH_ROUND_S
+        self.fetch_at = float("inf") if whole else now + FETCH_ROUND_S
         for source, ranges in wanted.items():
             if ranges:
                 head = wire.FETCH_BODY.pack(self.match_number, source)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from game.client.connection import Connection
 from game.client.match_source import UnconfirmedCommand
 from game.client.redundancy_control import REPEAT_S
-from game.client.sync.frame_stream import STALL_S, FrameStream
+from game.client.sync.frame_stream import FrameStream
+from game.client.sync.match_stream import STALL_S
 from game.client.sync.turn_verifier import Reassembly, TurnVerifier
 from game.protocol import wire
 from game.protocol.log import Frame

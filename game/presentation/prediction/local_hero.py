@@ -42,7 +42,7 @@ class LocalHeroPredictor:
         self, context: PredictionContext, previous: Predictor | None, pace: TopPace | None = None
     ) -> None:
         self._context, self._top_pace = context, pace
-        self._rules, self._seat = context.source.world.rules, context.seat
+        self._rules, self._seat = context.source.rules, context.seat
         self._smoother: PositionSmoother | None = None
         if isinstance(previous, LocalHeroPredictor):  # the hero goes on from where it was drawn
             self._smoother = previous._smoother

@@ -32,7 +32,7 @@ class RollbackPredictor:
         self._tick = self._drawn_tick = self._acting_tick = context.buffer.tick
         self._planned: dict[UnconfirmedCommand, int] = {}  # the tick that each is expected to get
         self._events = EventDeduplicator()
-        self._smoother = CorrectionSmoother(context.source.world.rules.terrain)
+        self._smoother = CorrectionSmoother(context.source.rules.terrain)
 
     def on_scene(self, scene: Scene) -> None:
         self.world.confirm(scene)
@@ -46,6 +46,7 @@ class RollbackPredictor:
     def view(self, tick: float, elapsed_s: float, leaving: bool) -> View:
         newest, seat, team = self._playout.newest, self._seat, self._playout.team
         tick = self._advance_clock(newest, elapsed_s, leaving)
+        assert self._source.world
         if self.world.run(self._source.world, newest, self._plan(newest), int(tick) + 1):
             self._smoother.correct(interpolate(*self._around(self._drawn_tick), self._drawn_tick))
         predicted = self.world.scenes

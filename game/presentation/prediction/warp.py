@@ -18,7 +18,7 @@ def warp_pace(
     """Only a change of course is slow, because steering always has a command in flight."""
     if not inputs.commands or here == ahead:
         return FASTEST
-    confirmed = Extrapolation(context.source.world.rules, inputs.newest, context.seat, ())
+    confirmed = Extrapolation(context.source.rules, inputs.newest, context.seat, ())
     start, end = confirmed.at(inputs.tick), confirmed.at(inputs.tick + 1)
     if start == end:
         return SLOWEST

@@ -11,8 +11,8 @@ from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
 from game.logic.state.snapshot import world_hash
 from game.protocol.log import Header, SeatHeader
-from server.io import referee_supervisor
-from server.io.referee_supervisor import RefereeSupervisor
+from server.io import supervisor
+from server.io.supervisor import REFEREE, Supervisor
 from server.referee.client import RefereeClient, RefereeMode
 from server.referee.messages import AuditRequest
 from tests.processes import Processes, wait_for_log, wait_until
@@ -63,10 +63,9 @@ def test_rules_that_cannot_be_read_stop_the_server_with_one_line(processes, tmp_
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs SIGSTOP and getpriority")
 def test_it_has_a_low_priority_and_is_replaced_when_it_stops_reading(processes, monkeypatch):
-    monkeypatch.setattr(referee_supervisor, "FIRST_BACKOFF_S", 0.05)
-    monkeypatch.setattr(referee_supervisor, "MAX_UNSENT_BYTES", 1 << 20)
+    monkeypatch.setattr(supervisor, "MAX_UNSENT_BYTES", 1 << 20)
     referee_client = RefereeClient(RefereeMode.ON)
-    keeper = RefereeSupervisor(referee_client, None)
+    keeper = Supervisor(REFEREE._replace(first_backoff_s=0.05), referee_client, None)
     processes.callback(keeper.stop)
     wait_until(lambda: keeper.deliver_answers() or referee_client.rules_digest)
     first = keeper.process

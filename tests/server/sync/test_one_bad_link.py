@@ -37,7 +37,7 @@ def check(sync, link, seed=1, players=PLAYERS, seconds=SECONDS):
     """A bot in the seat gives 15 ticks a second, so one bound covers both outcomes."""
     cost = measure(sync, link, link, seconds, seed, players)
     assert cost.tick_hz >= 0.85 * allowed_hz(sync, link)
-    assert cost.seat_losses <= (0 if sync == "optimistic" else 2)
+    assert cost.seat_losses <= (0 if sync in ("optimistic", "state") else 2)
     assert cost.own_down_kb_s <= 64
     return cost
 
@@ -58,7 +58,7 @@ def test_so_they_do_at_any_rate_and_queue_length(seed):
         rate_kbps=20 * 20 ** rng.random(),
         queue_ms=100 * 60 ** rng.random(),
     )
-    check(SCHEMES[(seed + 1) % 4], link, seed)
+    check(SCHEMES[(seed + 1) % len(SCHEMES)], link, seed)
 
 
 def test_strict_finds_the_rate_of_64_kbit_behind_a_three_second_queue():

@@ -1,0 +1,1 @@
+"""State sync on the client, which runs no logic: it decodes its team's view of each tick."""

@@ -1,0 +1,52 @@
+"""What the frame stream and the update stream share: acknowledgements and commands go up."""
+
+from game.client.connection import Connection
+from game.client.redundancy_control import REPEAT_S
+from game.client.sync.command_queue import CommandQueue
+from game.protocol import wire
+from game.protocol.messages import MatchStart
+from game.version import TICK_S
+
+HEARTBEAT_S = 0.35  # the relay goes on hearing that we are live, frames or not
+STALL_S = 0.5  # of silence from the relay
+CONGESTION_WINDOW = 4  # commands in flight while the link has a queue; each INPUT has them all
+
+
+class MatchStream:
+    """One subscription to a match. It decides when an INPUT datagram is due."""
+
+    def __init__(self, start: MatchStart, connection: Connection) -> None:
+        self.start = start
+        self.newest_tick = start.tick
+        self.commands = CommandQueue(start.commands)
+        self.live = False  # the client keeps up, so its player may have the hero
+        self.wants_whole_log = False  # the client is about to leave, and its replay needs it
+        self.match_number = start.number
+        self.frame_at = self._input_at = connection.clock.now
+        self._connection = connection
+        self._stats, self._redundancy = connection.stats, connection.redundancy
+        self._sent_live = False
+        self._sends_left = 0  # of the newest command, in quick succession
+
+    def stalled(self, now: float) -> bool:
+        return now - self.frame_at > STALL_S
+
+    def release_commands(self, now: float) -> None:
+        """In a stall or a queue new commands are held back, so that later ones can replace them."""
+        commands, congested = self.commands, self._connection.congestion.congested
+        queued = congested and len(commands.in_flight) >= CONGESTION_WINDOW
+        if commands.held and not (queued or self.stalled(now)) and commands.release():
+            self._sends_left, self._input_at = self._redundancy.sends, now
+
+    def input_due(self, now: float) -> bool:
+        return now >= self._input_at or self.live != self._sent_live
+
+    def _send_input(self, now: float, acked: int, rest: bytes) -> None:
+        self._sends_left = max(self._sends_left - 1, 0)
+        if self.commands.in_flight and not self._connection.congestion.congested:
+            self._input_at = now + (REPEAT_S if self._sends_left else 1.5 * TICK_S)
+        else:
+            self._input_at = now + HEARTBEAT_S
+        self._sent_live = self.live
+        head = self.match_number, acked, self._redundancy.sends, self.live, self.commands.first
+        self._connection.send_datagram(wire.INPUT, wire.INPUT_BODY.pack(*head) + rest)

@@ -1,0 +1,1 @@
+"""State sync's simulation workers, which run the logic in processes apart from the relay's."""
