@@ -26,6 +26,12 @@ EXAMPLES = [
     messages.Pick(1, "wren", True),
     messages.Configure("easy", False),
     messages.Kick(3),
+    messages.ShareView(3),
+    messages.MatchRecord(
+        messages.MatchStart(HEADER, 1, None, 9, 20, 0, (), None),
+        messages.Finished(9, b"h", 1),
+        b"s",
+    ),
     messages.Say("你好", True),
     MARK,
     messages.Pause(True),

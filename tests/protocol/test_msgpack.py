@@ -51,7 +51,7 @@ SEATS = tuple(SeatHeader(seat["name"], "") for seat in header_map(b"", b"")["sea
 HEADER = Header(b"match-id", 7, SEATS, "normal", 1, HASH, "strict")
 HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict", "lag_compensation_ms": 0}
 MEMBER = m.MemberInfo(4, "小明", 5, "wren", True, False, 38, False)
-MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False]
+MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None]
 
 # Each message, and its array on the wire. The first element is the tag.
 # fmt: off
@@ -65,7 +65,8 @@ MESSAGES = [
     (handshake.Welcome(3), ["Welcome", 3]),
     (handshake.Refused(handshake.Refusal.NO_ROOM, "gone"), ["Refused", "no_room", "gone"]),
     (m.Pick(1, "wren", True), ["Pick", 1, "wren", True, 0]),
-    (m.Configure("easy", False), ["Configure", "easy", False, None, None]),
+    (m.Configure("easy", False), ["Configure", "easy", False, None, None, None]),
+    (m.ShareView(4), ["ShareView", 4]),
     (m.Kick(4), ["Kick", 4]),
     (m.Say("中路 mid", True), ["Say", "中路 mid", True, 0]),
     (m.MapPing(64_000, 128_000, "danger"), ["MapPing", 64_000, 128_000, "danger"]),
@@ -82,14 +83,20 @@ MESSAGES = [
         m.RoomState("main", m.RoomPhase.PLAYING, (MEMBER,), 4, "easy", True, False, "strict", 2,
                     m.PauseInfo("Ann", 110, 0, 3), ("Ann", "")),
         ["RoomState", "main", "playing", [MEMBER_ARRAY], 4, "easy", True, False, "strict", 2,
-         ["Ann", 110, 0, 3], ["Ann", ""], False, 0],
+         ["Ann", 110, 0, 3], ["Ann", ""], False, 0, 60],
     ),
     (m.Said("Ann", None, "gg", False), ["Said", "Ann", None, "gg", False]),
     (m.MapPinged(9, m.MapPing(1, 2, "help")), ["MapPinged", 9, ["MapPing", 1, 2, "help"]]),
     (m.Notice(m.NoticeKind.RESYNCED, "Ann"), ["Notice", "resynced", "Ann"]),
     (
         m.MatchStart(HEADER, 2, 5, 500, 900, 12, (300,), m.KeyframeOffer(450, 800, 4000, HASH)),
-        ["MatchStart", HEADER_MAP, 2, 5, 500, 900, 12, [300], [450, 800, 4000, HASH]],
+        ["MatchStart", HEADER_MAP, 2, 5, 500, 900, 12, [300], [450, 800, 4000, HASH], None],
+    ),
+    (
+        m.MatchRecord(m.MatchStart(HEADER, 2, None, 500, 900, 0, (), None),
+                      m.Finished(499, HASH, 1), b"zlib"),
+        ["MatchRecord", ["MatchStart", HEADER_MAP, 2, None, 500, 900, 0, [], None, None],
+         ["Finished", 499, HASH, 1], b"zlib"],
     ),
     (m.KeyframeWanted(450), ["KeyframeWanted", 450]),
     (m.SnapshotWanted(45), ["SnapshotWanted", 45]),
