@@ -1,10 +1,12 @@
 """Builds the immutable Scene of a tick from the World, without changing the world."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from game.logic.combat.ability_steps import range_end
 from game.logic.combat.attacks import art_of
-from game.logic.model.geometry import distance
 from game.logic.model.scene import (
     NEUTRAL,
     NO_SEAT,
@@ -20,9 +22,12 @@ from game.logic.model.scene import (
     Status,
     TeamScene,
     UnitScene,
+    arrival_tick,
+    direction,
 )
+from game.logic.rules import Rules
 from game.logic.state.stats import control_status, cooldown_percent
-from game.logic.state.units import SUBTICKS_PER_100S, BuffKind, Hero, Monster, Unit
+from game.logic.state.units import SUBTICKS_PER_100S, BuffKind, Hero, Minion, Unit
 from game.logic.state.world import Missile, World, Zone
 from game.logic.systems.progression import can_learn
 from game.logic.systems.surrender import voters
@@ -30,134 +35,196 @@ from game.logic.systems.vision import teams_seeing, teams_seeing_circle
 from game.logic.systems.zones import area_of
 from game.version import SEATS
 
-_INVULNERABLE = Status.INVULNERABLE.value  # an enum's value is slow to read for every structure
+# Reading an enum's member and calling a NamedTuple's constructor are slow, and these are hot loops.
+_IDLE, _RUN, _MISSILE = Action.IDLE, Action.RUN, Shape.MISSILE
+_IN_BUSH, _INVULNERABLE = Status.IN_BUSH.value, Status.INVULNERABLE.value
+_SLOWED, _HASTED, _STEALTHED = Status.SLOWED.value, Status.HASTED.value, Status.STEALTHED.value
+_new = tuple.__new__
 _BACKSWING_TICKS = 5  # only shown: any order cuts it short
 
 
+class _HeroSheet(NamedTuple):
+    """The parts of a hero's scene that seldom change."""
+
+    inputs: tuple[object, ...]  # all that they were built from
+    experience_needed: int
+    skill_points: int
+    abilities: tuple[AbilityScene, ...]
+    stats: HeroStats
+
+
 class SceneBuilder:
-    """Builds the scenes of one match, tick after tick."""
+    """Builds the scenes of one match in order, and reuses the parts that have not changed."""
+
+    def __init__(self) -> None:
+        self._resting: dict[int, tuple[Unit, UnitScene]] = {}  # each with a copy of its unit
+        self._sheets: list[_HeroSheet | None] = [None] * SEATS
 
     def build(self, world: World, events: Sequence[Event]) -> Scene:
-        return build_scene(world, events)
+        units, resting = _units(world, world.heroes), self._resting
+        for unit in (*world.structures, *[unit for unit in world.monsters if unit.alive]):
+            known = resting.get(unit.id)
+            units.append(known[1] if known and known[0] == unit else self._rebuild(world, unit))
+        units += _units(world, world.minions)
+        return Scene(
+            world.tick,
+            tuple(units),
+            build_effects(world),
+            tuple([self._hero(world, hero) for hero in world.heroes]),
+            (_team(world, 0), _team(world, 1)),
+            tuple(events),
+            world.winner,
+        )
+
+    def _rebuild(self, world: World, unit: Unit) -> UnitScene:
+        """The result is kept, unless the passing of time alone could change it."""
+        (scene,) = _units(world, (unit,))
+        timer = max(unit.strike_tick + _BACKSWING_TICKS, unit.rooted_until, unit.silenced_until)
+        if timer <= world.tick and not (unit.buffs or unit.route):
+            self._resting[unit.id] = replace(unit, buffs=[]), scene
+        return scene
+
+    def _hero(self, world: World, hero: Hero) -> HeroScene:
+        inputs = hero.stats, hero.level, hero.ranks + hero.ready_ticks + hero.cooldown_ticks
+        sheet = self._sheets[hero.seat]
+        if sheet is None or sheet.inputs != inputs:
+            sheet = self._sheets[hero.seat] = _sheet(world.rules, hero, inputs)
+        _, experience_needed, skill_points, abilities, stats = sheet
+        fields = (
+            hero.seat,
+            hero.id,
+            hero.key,
+            hero.bot,
+            hero.level,
+            hero.experience,
+            experience_needed,
+            skill_points,
+            hero.mana,
+            hero.stats.mana,
+            hero.gold,
+            hero.gold_earned,
+            tuple(hero.items),
+            abilities,
+            stats,
+            hero.kills,
+            hero.deaths,
+            hero.assists,
+            hero.last_hits,
+            hero.hero_damage,
+            hero.respawn_tick,
+            hero.step_mm,
+            hero.route,
+            _held_until(world, hero) if hero.action else hero.rooted_until,
+            _buffs(hero) if hero.buffs else (),
+        )
+        return _new(HeroScene, fields)
 
 
 def build_scene(world: World, events: Sequence[Event]) -> Scene:
-    units = [u for u in world.units.values() if u.alive or not isinstance(u, Monster)]
-    return Scene(
-        world.tick,
-        tuple([_unit(world, unit) for unit in units]),
-        (
-            *[_zone(world, zone) for zone in world.zones if not area_of(world, zone).unseen],
-            *_telegraphs(world),
-            *[_missile(world, missile) for missile in world.missiles],
-        ),
-        tuple([_hero(world, hero) for hero in world.heroes]),
-        (_team(world, 0), _team(world, 1)),
-        tuple(events),
-        world.winner,
+    """One scene on its own."""
+    return SceneBuilder().build(world, events)
+
+
+def build_effects(world: World) -> tuple[EffectScene, ...]:
+    return (
+        *[_zone(world, zone) for zone in world.zones if not area_of(world, zone).unseen],
+        *_telegraphs(world),
+        *[_missile(world, missile) for missile in world.missiles],
     )
 
 
-def _unit(world: World, unit: Unit) -> UnitScene:
-    status, shield, buffs = _status(world, unit), 0, ()
-    if unit.buffs:
-        shield = sum(buff.amount for buff in unit.buffs if buff.kind is BuffKind.SHIELD)
-    seat, slot = (unit.seat, unit.slot) if isinstance(unit, Hero) else (NO_SEAT, 0)
-    return UnitScene(
-        unit.id,
-        unit.kind,
-        world.rules.heroes[unit.key].art or unit.key if seat != NO_SEAT else art_of(unit),
-        unit.team,
-        seat,
-        unit.x,
-        unit.y,
-        unit.radius,
-        unit.facing,
-        unit.health,
-        unit.max_health,
-        shield,
-        unit.action or _pose(world, unit),
-        unit.action_tick,
-        unit.strike_tick,
-        slot,
-        unit.target,
-        unit.attack_range,
-        status,
-        tuple(dict.fromkeys([buff.key for buff in unit.buffs])) if unit.buffs else buffs,
-        unit.seen_by,
-    )
+def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
+    tick, bush_at, scenes = world.tick, world.rules.terrain.bush_at, []
+    soon = tick + 1  # the first tick on which a unit could act again
+    for unit in units:
+        x, y, action = unit.x, unit.y, unit.action
+        action_tick, strike_tick = unit.action_tick, unit.strike_tick
+        if action:
+            pass
+        elif unit.route and unit.rooted_until <= tick and world.winner is None:
+            action = _RUN
+        elif tick < strike_tick + _BACKSWING_TICKS:
+            action = unit.last_action
+        if type(unit) is Hero:
+            art, seat, move = (
+                world.rules.heroes[unit.key].art or unit.key,
+                unit.seat,
+                unit.forced_move,
+            )
+            slot = 0 if move and not move.cast else unit.slot  # the victim of a hook casts nothing
+        else:
+            art, seat, slot = unit.key if type(unit) is Minion else art_of(unit), NO_SEAT, 0
+            if action is _IDLE or action is _RUN:
+                action_tick = strike_tick = 0
+        status, shield, buffs = _buff_summary(unit) if unit.buffs else (0, 0, ())
+        if unit.rooted_until > soon or unit.silenced_until > soon:  # a stun roots too
+            status |= control_status(unit, soon)
+        if not unit.vulnerable:
+            status |= _INVULNERABLE
+        elif unit.step_mm and bush_at(x, y):
+            status |= _IN_BUSH
+        fields = (
+            unit.id,
+            unit.kind,
+            art,
+            unit.team,
+            seat,
+            x,
+            y,
+            unit.radius,
+            direction(*unit.facing),
+            unit.health,
+            unit.max_health,
+            shield,
+            action,
+            action_tick,
+            strike_tick,
+            slot,
+            unit.target,
+            unit.attack_range,
+            status,
+            buffs,
+            unit.seen_by,
+        )
+        scenes.append(_new(UnitScene, fields))
+    return scenes
 
 
-def _pose(world: World, unit: Unit) -> Action:
-    """The action to show for a unit that is free to act."""
-    if unit.route and unit.rooted_until <= world.tick and world.winner is None:
-        return Action.RUN
-    return unit.last_action if world.tick < unit.strike_tick + _BACKSWING_TICKS else Action.IDLE
-
-
-def _status(world: World, unit: Unit) -> int:
-    tick = world.tick + 1  # the first on which it could act again
-    controlled = unit.rooted_until > tick or unit.silenced_until > tick  # a stun roots too
-    status = control_status(unit, tick) if controlled else 0
+def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...]]:
+    """The status bits, the shield and the keys that its buffs give it."""
+    status = shield = 0
     for buff in unit.buffs:
-        if buff.kind is BuffKind.SLOW:
-            status |= Status.SLOWED
+        if buff.stats is not None:
+            status |= _HASTED if buff.stats.speed_percent else 0
+        elif buff.kind is BuffKind.SLOW:
+            status |= _SLOWED
+        elif buff.kind is BuffKind.SHIELD:
+            shield += buff.amount
         elif buff.kind is BuffKind.STEALTH:
-            status |= Status.STEALTHED
-        elif buff.stats is not None and buff.stats.speed_percent:
-            status |= Status.HASTED
-    if not unit.vulnerable:
-        return int(status) | _INVULNERABLE
-    if unit.step_mm and world.rules.terrain.bush_at(unit.x, unit.y):
-        status |= Status.IN_BUSH
-    return int(status)
+            status |= _STEALTHED
+    return status, shield, tuple({buff.key: None for buff in unit.buffs})
 
 
-def _hero(world: World, hero: Hero) -> HeroScene:
-    rules, stats, kit = world.rules, hero.stats, world.rules.kits[hero.key]
-    may_learn = hero.skill_points > 0
+def _sheet(rules: Rules, hero: Hero, inputs: tuple[object, ...]) -> _HeroSheet:
+    stats, kit, may_learn = hero.stats, rules.kits[hero.key], hero.skill_points > 0
     slots = zip(kit, hero.ranks, hero.ready_ticks, hero.cooldown_ticks, strict=True)
     abilities = [
         AbilityScene(rank, ready, whole, spec.cost(rank), may_learn and can_learn(rules, hero, n))
         for n, (spec, rank, ready, whole) in enumerate(slots)
     ]
-    return HeroScene(
-        seat=hero.seat,
-        unit=hero.id,
-        hero=hero.key,
-        bot=hero.bot,
-        level=hero.level,
-        experience=hero.experience,
-        experience_needed=rules.levels.needed(hero.level),
-        skill_points=hero.skill_points,
-        mana=hero.mana,
-        max_mana=hero.max_mana,
-        gold=hero.gold,
-        gold_earned=hero.gold_earned,
-        items=tuple(hero.items),
-        abilities=tuple(abilities),
-        stats=HeroStats(
-            stats.attack,
-            stats.power,
-            stats.armour,
-            stats.resistance,
-            SUBTICKS_PER_100S // hero.attack_period,
-            min(stats.crit_percent, 100),
-            stats.life_steal_percent,
-            cooldown_percent(rules, hero),
-            stats.health,
-        ),
-        kills=hero.kills,
-        deaths=hero.deaths,
-        assists=hero.assists,
-        last_hits=hero.last_hits,
-        hero_damage=hero.hero_damage,
-        respawn_tick=hero.respawn_tick,
-        step_mm=hero.step_mm,
-        route=hero.route,
-        held_until_tick=_held_until(world, hero),
-        buffs=_buffs(hero) if hero.buffs else (),
+    shown_stats = HeroStats(
+        stats.attack,
+        stats.power,
+        stats.armour,
+        stats.resistance,
+        SUBTICKS_PER_100S // hero.attack_period,
+        min(stats.crit_percent, 100),
+        stats.life_steal_percent,
+        cooldown_percent(rules, hero),
+        stats.health,
     )
+    needed = rules.levels.needed(hero.level)
+    return _HeroSheet(inputs, needed, hero.skill_points, tuple(abilities), shown_stats)
 
 
 def _buffs(hero: Hero) -> tuple[BuffScene, ...]:
@@ -192,23 +259,27 @@ def _team(world: World, side: int) -> TeamScene:
 
 
 def _missile(world: World, missile: Missile) -> EffectScene:
-    x, y, start = missile.x, missile.y, missile.start_tick
+    x, y, to, start = missile.x, missile.y, missile.to, missile.start_tick
     own = 0 if missile.team == NEUTRAL else 1 << missile.team
-    return EffectScene(
+    fields = (
         missile.id,
         missile.art,
-        Shape.MISSILE,
+        _MISSILE,
         missile.team,
         missile.source,
         x,
         y,
-        *missile.to,
+        to[0],
+        to[1],
         missile.radius,
         start,
         start,
-        world.tick + distance((x, y), missile.to) // missile.step_mm + 1,
+        arrival_tick(world.tick, (x, y), to, missile.step_mm),
         own | teams_seeing(world, x, y),
+        missile.target,
+        missile.step_mm,
     )
+    return _new(EffectScene, fields)
 
 
 def _zone(world: World, zone: Zone) -> EffectScene:

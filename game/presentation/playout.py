@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from game.client.match_source import MatchSource
-from game.logic.model.scene import Event, Scene
-from game.logic.model.team_view import team_view, visible
+from game.logic.model.scene import Event, HeroScene, Scene
+from game.logic.model.team_view import team_view
 from game.presentation.interpolation import interpolate
 from game.presentation.view import View
 
@@ -15,6 +15,7 @@ class Playout:
     def __init__(self, source: MatchSource, team: int | None = None) -> None:
         self.source, self.team = source, team
         self.played_tick = 0  # the last whose events were handed out
+        self._last_seen: dict[int, tuple[int, HeroScene]] = {}  # by seat, with the tick
         self._filtered = lru_cache(maxsize=6)(self._filter)
 
     @property
@@ -33,7 +34,9 @@ class Playout:
         if not passed:
             return ()
         self.played_tick = passed[-1]
-        return visible([event for at in passed for event in self.source.events(at)], self.team)
+        if self.team is None:
+            return tuple([event for at in passed for event in self.source.events(at)])
+        return tuple([event for at in passed for event in self.scene(at).events])
 
     def view(self, tick: float) -> View:
         """The player's own gold, cooldowns and skill points are the newest, so they answer soon."""
@@ -51,4 +54,14 @@ class Playout:
         """Someone without a seat may choose a team's fog, and still follow any hero's bar."""
         scene = self.source.scene(tick)
         seen = team_view(scene, team)
-        return seen._replace(heroes=scene.heroes) if self.source.seat is None else seen
+        heroes = scene.heroes if self.source.seat is None else seen.heroes
+        return seen._replace(heroes=tuple([self._as_last_seen(hero, tick) for hero in heroes]))
+
+    def _as_last_seen(self, hero: HeroScene, tick: int) -> HeroScene:
+        """The scoreboard keeps a hidden enemy's level, items and last hits as last seen."""
+        seen_tick, seen = self._last_seen.get(hero.seat, (-1, hero))
+        if not hero.level:
+            return hero._replace(level=seen.level, items=seen.items, last_hits=seen.last_hits)
+        if tick > seen_tick:
+            self._last_seen[hero.seat] = tick, hero
+        return hero

@@ -11,6 +11,8 @@ from game.render import palette
 from game.render.palette import Colour
 from game.version import TEAM_SIZE, TICK_RATE
 
+UNKNOWN = "?"  # in place of a number that fog hides
+
 
 class Portrait(NamedTuple):
     """Which face to show for a unit, and in which team's colour."""
@@ -73,7 +75,10 @@ def unit_portrait(rules: Rules, view: View, unit_id: int) -> Portrait | None:
 def score_texts(hero: HeroScene) -> tuple[str, str, str, str]:
     """Kills, deaths and assists; last hits; gold earned; damage dealt to heroes."""
     record = f"{hero.kills} / {hero.deaths} / {hero.assists}"
-    return record, str(hero.last_hits), f"{hero.gold_earned:,}", f"{hero.hero_damage:,}"
+    last_hits = str(hero.last_hits) if hero.level else UNKNOWN
+    if not (hero.abilities or hero.gold_earned):  # an enemy's are hidden until the match ends
+        return record, last_hits, UNKNOWN, UNKNOWN
+    return record, last_hits, f"{hero.gold_earned:,}", f"{hero.hero_damage:,}"
 
 
 def result_headline(tr: Callable[..., str], seat: int | None, winner: int) -> tuple[str, Colour]:

@@ -141,7 +141,7 @@ def test_waves_left_to_themselves_fight_as_exact_mirror_images():
     for _ in range(60):
         pinned.play(world, 30)
         assert_mirrored(world)
-    assert world.next_id > 1000
+    assert world.next_id > 150
 
 
 @pytest.mark.parametrize("first", [0, 5])

@@ -73,14 +73,16 @@ def test_a_player_is_shown_every_seen_event_once_in_order_and_nothing_hidden():
     (node,) = seat_all(VirtualNetwork(), [PROFILES["awful"]])
     viewer, happened = HeadlessViewer(node, PredictMode.PRESENTATION), []
     viewer.wait(1)
-    node.client.after_tick.append(lambda match: happened.extend(match.world.events))
+    node.client.after_tick.append(
+        lambda match: happened.extend((match.world.tick, event) for event in match.world.events)
+    )
     viewer.wait(50)
     views = [view for _, view in viewer.views[70:]]
-    shown = [event for view in views for event in view.events]
-    seen = [event._replace(seen_by=1) for event in happened if event.seen_by & 1]
-    assert len(happened) > len(seen) >= len(shown) > len(seen) - 20 > 20
-    start = seen.index(shown[0])
-    assert shown == seen[start : start + len(shown)]
+    shown = [(it.what, it.x, it.y, it.amount) for view in views for it in view.events]
+    passed = [event for tick, event in happened if tick <= views[-1].tick]
+    seen = [(it.what, it.x, it.y, it.amount) for it in passed if it.seen_by & 1]
+    assert len(passed) > len(seen) > 40
+    assert shown == seen
     assert all(thing.seen_by & 1 for view in views for thing in view.units + view.effects)
     assert all(a.tick <= b.tick for a, b in itertools.pairwise(views))
 

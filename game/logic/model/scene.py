@@ -9,9 +9,11 @@ from enum import IntEnum, IntFlag
 from typing import NamedTuple
 
 from game.logic.model.geometry import Point as Point
+from game.logic.model.geometry import distance
 
 NEUTRAL = 2  # the team of jungle monsters
 NO_SEAT = -1
+FACING_LENGTH = 8  # gives 64 directions
 
 
 class UnitKind(IntEnum):
@@ -54,7 +56,7 @@ class UnitScene(NamedTuple):
     x: int
     y: int
     radius: int
-    facing: Point  # a direction of any length
+    facing: Point  # only a direction: its longer side is FACING_LENGTH
     health: int
     max_health: int
     shield: int
@@ -79,7 +81,7 @@ class Shape(IntEnum):
 class EffectScene(NamedTuple):
     """Something in flight or on the ground: a missile, a telegraph or a zone."""
 
-    id: int  # never a unit's
+    id: int  # negative only for the warning of a wind-up or a leap
     art: str  # an ability's key, or the attacker's art for a basic attack
     shape: Shape
     team: int
@@ -93,6 +95,8 @@ class EffectScene(NamedTuple):
     strike_tick: int  # it is only a warning until then
     end_tick: int
     seen_by: int
+    target: int = 0  # the unit that a missile follows, or 0
+    step_mm: int = 0  # how far a missile flies in a tick
 
 
 class AbilityScene(NamedTuple):
@@ -130,7 +134,7 @@ class HeroScene(NamedTuple):
     unit: int
     hero: str
     bot: bool  # a bot plays it now
-    level: int
+    level: int  # 0 for an enemy out of sight
     experience: int  # within this level
     experience_needed: int  # 0 at the last level
     skill_points: int
@@ -206,3 +210,19 @@ class Scene(NamedTuple):
     teams: tuple[TeamScene, TeamScene]
     events: tuple[Event, ...]  # of this tick
     winner: int | None
+
+
+def direction(dx: int, dy: int) -> Point:
+    """A vector as a unit's `facing`, without the length that would tell where the unit goes."""
+    longer, other = dx if dx > 0 else -dx, dy if dy > 0 else -dy
+    if other > longer:
+        longer = other
+    elif not longer:
+        return 0, 0
+    half = longer >> 1
+    return (dx * FACING_LENGTH + half) // longer, (dy * FACING_LENGTH + half) // longer
+
+
+def arrival_tick(tick: int, position: Point, to: Point, step_mm: int) -> int:
+    """The `end_tick` of a missile that is at `position` on `tick`."""
+    return tick + distance(position, to) // step_mm + 1

@@ -1,77 +1,165 @@
-"""The fog filter: the only place that decides what a team may know of a scene."""
+"""The fog filter: the only place that decides what a team may know of a scene.
 
-from collections.abc import Iterable
-from typing import TypeVar
+docs/state-updates.md lists what is hidden and what is public. A view is a scene too, and filtering
+it again changes nothing.
+"""
 
+from collections.abc import Container, Iterable
+from zlib import crc32
+
+from game.logic.model.geometry import toward
 from game.logic.model.scene import (
+    Action,
     EffectScene,
     Event,
+    EventKind,
     HeroScene,
     HeroStats,
     Scene,
+    Shape,
     TeamScene,
     UnitScene,
 )
-from game.version import TEAM_SIZE
+from game.version import SEATS, TEAM_SIZE
 
-Thing = TypeVar("Thing", UnitScene, EffectScene, Event)
 _NO_STATS = HeroStats(*[0] * len(HeroStats._fields))
+_ANNOUNCED = {EventKind.HERO_KILL, EventKind.BOSS_KILL, EventKind.BOSS_SPAWN}  # names and all
+_ATTACK, _TELEPORT, _MISSILE = EventKind.ATTACK, EventKind.TELEPORT, Shape.MISSILE
+_STRIKING = {Action.ATTACK, Action.CAST, Action.DASH, Action.RECALL}
+_TARGET = UnitScene._fields.index("target")
+_new = tuple.__new__  # several times as fast as a NamedTuple's constructor or `_replace`
 
 
 def team_view(scene: Scene, team: int | None) -> Scene:
     """The scene without anything that the team cannot see. A `team` of None sees everything.
 
-    The scoreboard is public, and so is who caused an event or effect that the team sees.
+    Every `seen_by` is the team's own bit, since the other bit would say whether the enemy sees it.
     """
     if team is None:
         return scene
-    units = visible(scene.units, team)
-    in_sight = {0, *[unit.id for unit in units]}
-    teams = list(scene.teams)
-    teams[1 - team] = _enemy_team(teams[1 - team])
-    return scene._replace(
-        units=tuple([it if it.target in in_sight else it._replace(target=0) for it in units]),
-        effects=visible(scene.effects, team),
-        heroes=tuple(
-            hero if hero.seat // TEAM_SIZE == team else _enemy(hero, hero.unit in in_sight)
-            for hero in scene.heroes
+    bit, over = 1 << team, scene.winner is not None
+    seen = [unit for unit in scene.units if unit[-1] & bit]
+    in_sight = {unit[0] for unit in seen}
+    in_sight.add(0)
+    heroes, teams = list(scene.heroes), list(scene.teams)
+    for seat in range(TEAM_SIZE * (1 - team), TEAM_SIZE * (2 - team)):
+        heroes[seat] = _enemy_hero(heroes[seat], heroes[seat].unit in in_sight, over)
+    enemy = teams[1 - team]
+    teams[1 - team] = TeamScene(enemy.kills, enemy.towers, b"", (), 0)
+    return Scene(
+        scene.tick,
+        _units(seen, in_sight, team),
+        tuple(
+            [_effect(it, in_sight, team) for it in visible_effects(scene.effects, in_sight, team)]
         ),
-        teams=(teams[0], teams[1]),
-        events=visible(scene.events, team),
+        tuple(heroes),
+        (teams[0], teams[1]),
+        _events(scene.events, in_sight, bit) if scene.events else (),
+        scene.winner,
     )
 
 
-def visible(things: Iterable[Thing], team: int | None) -> tuple[Thing, ...]:
-    """Those that the team sees. Their last field, `seen_by`, no longer says if the enemy does."""
-    if team is None:
-        return tuple(things)
+def visible_effects(
+    effects: Iterable[EffectScene], in_sight: Container[int], team: int
+) -> list[EffectScene]:
+    """A missile that follows a hidden unit would point at it, so it is hidden too."""
+    return [
+        it for it in effects if it.seen_by >> team & 1 and (not it.target or it.target in in_sight)
+    ]
+
+
+def view_effect_id(art: str, source: int, target: int, start_tick: int, strike_tick: int) -> int:
+    """An id from what the view shows anyway. Gaps in the logic's ids would count hidden effects."""
+    mixed = ((start_tick * 127 + strike_tick) * 8191 + source) * 131_071 + target
+    return (mixed + crc32(art.encode())) % 0x7FFF_FFFF + 1
+
+
+def _units(seen: list[UnitScene], in_sight: set[int], team: int) -> tuple[UnitScene, ...]:
     bit = 1 << team
-    seen = [thing for thing in things if thing.seen_by & bit]
-    return tuple([it if it.seen_by == bit else _with_seen_by(it, bit) for it in seen])
+    last = (bit,)
+    units = [it if it[-1] == bit else _new(UnitScene, it[:-1] + last) for it in seen]
+    for index, unit in enumerate(units[:SEATS]):
+        if unit.seat >= 0 and unit.team != team:
+            units[index] = _without_intent(unit)
+    for index in [n for n, unit in enumerate(units) if unit[_TARGET] not in in_sight]:
+        units[index] = units[index]._replace(target=0)
+    return tuple(units)
 
 
-def _with_seen_by(thing: Thing, seen_by: int) -> Thing:
-    """As `_replace`, in a third of the time."""
-    return tuple.__new__(type(thing), (*thing[:-1], seen_by))
+def _without_intent(hero: UnitScene) -> UnitScene:
+    """An enemy shows what it is doing, but not what it last cast or whom it is walking toward."""
+    if hero.action not in _STRIKING:
+        timing = 0 if hero.health else hero.action_tick, 0, 0, 0
+    elif hero.action is Action.ATTACK:
+        timing = hero.action_tick, hero.strike_tick, 0, hero.target
+    else:
+        timing = hero.action_tick, hero.strike_tick, hero.slot, 0
+    return _new(UnitScene, hero[: _TARGET - 3] + timing + hero[_TARGET + 1 :])
 
 
-def _enemy_team(team: TeamScene) -> TeamScene:
-    """Its score, and nothing of its vision or its votes."""
-    return TeamScene(team.kills, team.towers, vision=b"", surrender_votes=(), surrender_end_tick=0)
-
-
-def _enemy(hero: HeroScene, in_sight: bool) -> HeroScene:
-    """Its line on the scoreboard, and while it is in sight its mana bar and its speed."""
-    return hero._replace(
-        experience=0,
-        skill_points=0,
-        gold=0,
-        abilities=(),
-        stats=_NO_STATS,
-        buffs=(),
-        route=(),
-        held_until_tick=0,
-        mana=hero.mana * in_sight,
-        max_mana=hero.max_mana * in_sight,
-        step_mm=hero.step_mm * in_sight,
+def _effect(effect: EffectScene, in_sight: set[int], team: int) -> EffectScene:
+    key, art, shape, side, source, x, y, to_x, to_y, radius, start, strike, end, _, target, step = (
+        effect
     )
+    if source not in in_sight:
+        source = 0
+        if shape is _MISSILE and side != team and end:
+            # Its age, or the end of its range, would give away the place that it was fired from.
+            start = strike = end = 0
+            if not target:
+                to_x, to_y = toward((x, y), (to_x, to_y), step)
+    shown = view_effect_id(art, source, target, start, strike)
+    head = ~shown if key < 0 else shown, art, shape, side, source, x, y, to_x, to_y, radius
+    return _new(EffectScene, (*head, start, strike, end, 1 << team, target, step))
+
+
+def _events(events: Iterable[Event], in_sight: set[int], bit: int) -> tuple[Event, ...]:
+    """An event is seen if its unit was in sight as the tick began, or until it teleported away."""
+    seen, known, teleported = [], set(in_sight), []
+    for event in events:
+        what, source, target = event[:3]
+        if event[-1] & bit and (what in _ANNOUNCED or target not in teleported):
+            seen.append(event)
+            if what not in _ANNOUNCED:
+                known.add(source if what is _ATTACK else target)
+            if what is _TELEPORT and target not in in_sight:
+                teleported.append(target)
+    shown = []
+    for what, source, target, x, y, amount, name, _ in seen:
+        if what not in _ANNOUNCED:
+            source, target = source if source in known else 0, target if target in known else 0
+        shown.append(_new(Event, (what, source, target, x, y, amount, name, bit)))
+    return tuple(shown)
+
+
+def _enemy_hero(hero: HeroScene, in_sight: bool, over: bool) -> HeroScene:
+    """Its kills, deaths and assists; more while it is in sight; and its totals at the end."""
+    scored = in_sight or over
+    fields = (
+        hero.seat,
+        hero.unit,
+        hero.hero,
+        hero.bot,
+        hero.level if scored else 0,
+        0,  # experience
+        0,  # experience_needed
+        0,  # skill_points
+        hero.mana if in_sight else 0,
+        hero.max_mana if in_sight else 0,
+        0,  # gold
+        hero.gold_earned if over else 0,
+        hero.items if scored else (),
+        (),  # abilities
+        _NO_STATS,
+        hero.kills,
+        hero.deaths,
+        hero.assists,
+        hero.last_hits if scored else 0,
+        hero.hero_damage if over else 0,
+        hero.respawn_tick,
+        hero.step_mm if in_sight else 0,
+        (),  # route
+        0,  # held_until_tick
+        (),  # buffs
+    )
+    return _new(HeroScene, fields)

@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Mapping
 
 from game.logic.model.scene import Action, Scene
-from game.logic.model.team_view import team_view
-from game.logic.scene_builder import build_scene
+from game.logic.model.team_view import team_view, visible_effects
+from game.logic.scene_builder import build_effects, build_scene
 from game.logic.state.snapshot import copy_world
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.units import NEVER, Hero, Order
@@ -93,7 +93,8 @@ PREDICTION_SYSTEMS = [
 def _without_hidden(confirmed: World, seen: Scene, team: int) -> World:
     """A copy of the world with only what is in the team's view of it."""
     world = copy_world(confirmed)
-    ids = {unit.id for unit in seen.units} | {effect.id for effect in seen.effects}
+    ids = {unit.id for unit in seen.units}
+    ids |= {effect.id for effect in visible_effects(build_effects(confirmed), ids, team)}
     world.missiles = [missile for missile in world.missiles if missile.id in ids]
     world.zones = [zone for zone in world.zones if zone.id in ids or zone.team == team]
     world.minions = [minion for minion in world.minions if minion.id in ids]

@@ -11,7 +11,7 @@ from game.render.palette import Colour
 from game.ui.match.hud.quick_buttons import SLOW_MS
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import CENTRE, RIGHT, HudCanvas, HudFrame
-from game.ui.view_queries import Portrait, hero_portrait, respawn_s, score_texts
+from game.ui.view_queries import UNKNOWN, Portrait, hero_portrait, respawn_s, score_texts
 from game.version import TEAM_SIZE
 
 WIDTH, HEIGHT = 1040, 606
@@ -41,7 +41,7 @@ def draw_scoreboard(hud: HudFrame, members: Sequence[MemberInfo] = ()) -> None:
         heroes = view.heroes[team * TEAM_SIZE : (team + 1) * TEAM_SIZE]
         y = top + 10 + team * _BLOCK
         gold = sum(hero.gold_earned for hero in heroes)
-        totals = (scene.kills, scene.towers, f"{gold / 1000:.1f}k")
+        totals = (scene.kills, scene.towers, f"{gold / 1000:.1f}k" if gold else UNKNOWN)
         canvas.card((left + 12, y, WIDTH - 24, _HEADER), _paint_header, team, *totals)
         for place, hero in enumerate(heroes):
             spec = rules.heroes[hero.hero]
@@ -99,7 +99,7 @@ def _paint(card: HudCanvas, row: Row) -> None:
     if row.dead_s:
         card.label(str(row.dead_s), 30, middle, 18, palette.DANGER, outline=True)
     card.disc(50, 36, 20, skin.NIGHT)
-    card.label(str(row.level), 50, 36, 12)
+    card.label(str(row.level or UNKNOWN), 50, 36, 12)
     ink = palette.GOLD if row.own else palette.TEXT
     card.text(row.name, 70, 15, 16, ink, bold=True, width=220)
     card.text(row.caption, 70, 34, 14, palette.TEXT_DIM, width=220)
