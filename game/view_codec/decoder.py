@@ -1,32 +1,24 @@
 """Decodes updates, which are untrusted, into the views that were encoded."""
 
-import zlib
-
-import msgspec
-
-from game.errors import LanestepError
 from game.logic.model.scene import Scene
 from game.logic.rules import Rules
+from game.view_codec.bits import MalformedUpdate as MalformedUpdate
+from game.view_codec.huffman import trained_code
+from game.view_codec.update import Baseline, UpdateCoder
 
-_MAX_PACKED_BYTES = 1 << 20
-
-
-class MalformedUpdate(LanestepError):
-    """The only error that decoding raises. The decoder is then as it was before."""
+MAX_UPDATE_BYTES = 64 << 10  # a full view takes about one kilobyte
 
 
 class ViewDecoder:
     """Give it a full view, and then the update of each later tick, once and in order."""
 
     def __init__(self, rules: Rules, team: int | None) -> None:
-        self._packed = b""
+        self._coder = UpdateCoder(rules, team, trained_code)
+        self._baseline: Baseline | None = None
 
     def decode(self, update: bytes) -> Scene:
-        inflater = zlib.decompressobj(zdict=self._packed)
-        try:
-            packed = inflater.decompress(update[1:], _MAX_PACKED_BYTES)
-            view = msgspec.msgpack.decode(packed, type=Scene)
-        except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise MalformedUpdate(f"an update is malformed: {error}") from None
-        self._packed = packed
-        return view
+        """Raises `MalformedUpdate`. A full view is accepted at any point."""
+        if len(update) > MAX_UPDATE_BYTES:
+            raise MalformedUpdate("too many bytes")
+        self._baseline = self._coder.read(self._baseline, update)
+        return self._baseline.view

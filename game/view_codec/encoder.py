@@ -1,29 +1,27 @@
 """Encodes one team's views, tick after tick. The bytes are shared by everyone on that team."""
 
-import zlib
-
-import msgspec
-
 from game.logic.model.scene import Scene
 from game.logic.rules import Rules
+from game.view_codec.huffman import CodeBook, trained_code
+from game.view_codec.update import Baseline, UpdateCoder
 
 
 class ViewEncoder:
     """An update depends only on its view and the two before, so a new encoder can take over."""
 
-    def __init__(self, rules: Rules, team: int | None) -> None:
-        self._tick: int | None = None
-        self._packed = b""
+    def __init__(self, rules: Rules, team: int | None, codes: CodeBook = trained_code) -> None:
+        self._coder = UpdateCoder(rules, team, codes)
+        self._baseline: Baseline | None = None
 
     def encode(self, view: Scene) -> bytes:
         """The delta from the tick before, or a full view if that tick was not the last encoded."""
-        follows, baseline = self._tick == view.tick - 1, self._packed
-        self._tick, self._packed = view.tick, msgspec.msgpack.encode(view)
-        if not follows:
-            return self.full_view()
-        deflater = zlib.compressobj(zdict=baseline)
-        return b"\0" + deflater.compress(self._packed) + deflater.flush()
+        if self._baseline and self._baseline.view.tick == view.tick - 1:
+            update, self._baseline = self._coder.write_delta(self._baseline, view)
+        else:
+            update, self._baseline = self._coder.write_full(view, None)
+        return update
 
     def full_view(self) -> bytes:
         """The view last encoded, with no baseline. The next delta follows on from it."""
-        return b"\1" + zlib.compress(self._packed)
+        assert self._baseline is not None
+        return self._coder.write_full(self._baseline.view, self._baseline.moving)[0]

@@ -17,6 +17,11 @@ def windup_ticks(weapon: Weapon, period_subticks: int) -> int:
     return max(period_subticks * weapon.windup_percent // (100 * SUBTICKS), 1)
 
 
+def missile_step_mm(weapon: Weapon) -> int:
+    """0 for a weapon that strikes at once."""
+    return weapon.missile_mm_s and weapon.missile_mm_s // TICK_RATE + 1
+
+
 def art_of(unit: Unit) -> str:
     return "tower" if unit.key.startswith("tower_") else unit.key
 
@@ -57,9 +62,8 @@ def finish_attack(world: World, unit: Unit) -> None:
     world.events.append(
         Event(EventKind.ATTACK, unit.id, target.id, unit.x, unit.y, 0, art, unit.seen_by)
     )
-    if speed_mm_s := world.rules.weapons[unit.key].missile_mm_s:
-        to, step_mm = (target.x, target.y), speed_mm_s // TICK_RATE + 1
-        missile = launch_missile(world, unit, art, to, step_mm)
+    if step_mm := missile_step_mm(world.rules.weapons[unit.key]):
+        missile = launch_missile(world, unit, art, (target.x, target.y), step_mm)
         missile.target, missile.damage, missile.critical = target.id, amount, critical
     else:
         world.report(EventKind.IMPACT, unit.id, target, 0, art)

@@ -1,18 +1,22 @@
 """Fog of war: each team's vision of the map, and from that each unit's `seen_by`."""
 
-from game.logic.combat.targeting import in_circle
-from game.logic.model.scene import NEUTRAL, Event, EventKind
+from collections.abc import Iterable
+
+from game.logic.combat.targeting import AnyUnit, in_circle
+from game.logic.model.scene import NEUTRAL, Event, EventKind, UnitKind
+from game.logic.rules import Rules
 from game.logic.state.stats import is_stealthed
 from game.logic.state.units import Cast, Hero, Unit
 from game.logic.state.world import EVERYONE, World
 
 # Fog moves five times a second. Heroes are checked against it each tick, since they can teleport.
-_PERIOD_TICKS = 3
+FOG_PERIOD_TICKS = 3
 
 
 def update_vision(world: World) -> None:
-    if world.tick % _PERIOD_TICKS == 0:
-        _update_fog(world)
+    if world.tick % FOG_PERIOD_TICKS == 0:
+        for side, team in enumerate(world.teams):
+            team.vision = vision_map(world.rules, world.units.values(), side)
         for minion in world.minions:
             minion.seen_by = _seen_by(world, minion)
         for monster in world.monsters:
@@ -46,19 +50,16 @@ def report_impact(world: World, cast: Cast, x: int, y: int, radius_mm: int) -> N
     world.events.append(Event(EventKind.IMPACT, cast.source, 0, x, y, radius_mm, cast.key, seen_by))
 
 
-def _update_fog(world: World) -> None:
-    ranges = world.rules.vision
-    eyes: tuple[list[tuple[int, int, int]], ...] = ([], [])
-    for units, range_mm in (
-        (world.heroes, ranges.hero_mm),
-        (world.structures, ranges.structure_mm),
-        (world.minions, ranges.minion_mm),
-    ):
-        for unit in units:
-            if unit.alive:
-                eyes[unit.team].append((unit.x, unit.y, range_mm))
-    for team, own_eyes in zip(world.teams, eyes, strict=True):
-        team.vision = world.rules.terrain.line_of_sight.team_vision(own_eyes)
+def vision_map(rules: Rules, units: Iterable[AnyUnit], team: int) -> bytes:
+    """What the team's living units see. State sync derives it too, and so need not send it."""
+    ranges = rules.vision
+    by_kind = {UnitKind.HERO: ranges.hero_mm, UnitKind.MINION: ranges.minion_mm}
+    eyes = [
+        (unit.x, unit.y, by_kind.get(unit.kind, ranges.structure_mm))
+        for unit in units
+        if unit.team == team and unit.health > 0
+    ]
+    return rules.terrain.line_of_sight.team_vision(eyes)
 
 
 def _seen_by(world: World, unit: Unit) -> int:

@@ -1,0 +1,55 @@
+"""Checks that a decoded view is one that prediction, the screen and the next update can use."""
+
+from collections.abc import Iterable
+
+from game.logic.model.scene import NEUTRAL, NO_SEAT, HeroScene, Scene, UnitKind, UnitScene
+from game.logic.rules import Rules
+from game.logic.rules.schema import INVENTORY_SLOTS
+from game.logic.state.units import SLOTS
+from game.version import SEATS, TEAM_SIZE
+from game.view_codec.bits import MalformedUpdate
+
+_HERO = UnitKind.HERO
+_MAX_LENGTH_MM = 1_000_000  # of any effect, and beyond the edge of the map
+
+
+def check_units(rules: Rules, units: Iterable[UnitScene]) -> None:
+    size_mm = rules.terrain.size_mm
+    for it in units:
+        if it.kind is _HERO:
+            known = 0 <= it.seat == it.id - 1 < SEATS and 0 <= it.slot < SLOTS
+        else:
+            known = it.seat == NO_SEAT and it.id > SEATS
+        if not (known and 0 <= it.x < size_mm and 0 <= it.y < size_mm and 0 <= it.team <= NEUTRAL):
+            raise MalformedUpdate("an impossible unit")
+        if it.max_health <= 0 or not 0 <= it.radius < size_mm:
+            raise MalformedUpdate("a unit of an impossible size")
+
+
+def check_view(rules: Rules, view: Scene, team: int | None) -> None:
+    """Of all but its units."""
+    seated = {unit.seat for unit in view.units[:SEATS]}
+    if len(view.heroes) != SEATS:
+        raise MalformedUpdate("the wrong number of heroes")
+    for seat, hero in enumerate(view.heroes):
+        known = (hero.seat, hero.unit) == (seat, seat + 1) and hero.hero in rules.heroes
+        if not known or any(key and key not in rules.items for key in hero.items):
+            raise MalformedUpdate("an unknown hero or item")
+        if team in (None, seat // TEAM_SIZE) and not (seat in seated and _is_whole(hero)):
+            raise MalformedUpdate("an allied hero that is incomplete")
+    vision_bytes = rules.terrain.vision_cells**2 // 8
+    for side, its in enumerate(view.teams):
+        if len(its.vision) != vision_bytes * (team in (None, side)):
+            raise MalformedUpdate("the vision of another map")
+    for it in view.effects:
+        lengths_mm = it.x, it.y, it.to_x, it.to_y, it.radius, it.step_mm
+        if (
+            max(map(abs, lengths_mm)) > _MAX_LENGTH_MM + rules.terrain.size_mm
+            or not 0 <= it.team <= NEUTRAL
+        ):
+            raise MalformedUpdate("an impossible effect")
+
+
+def _is_whole(hero: HeroScene) -> bool:
+    sizes = len(hero.abilities), len(hero.items)
+    return sizes == (SLOTS, INVENTORY_SLOTS) and hero.stats.attacks_per_100s > 0
