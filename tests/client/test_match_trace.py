@@ -29,6 +29,14 @@ def test_each_tick_says_whose_commands_it_held_and_who_was_waited_for(sync, wait
     assert trace.ticks[-1].bots == set(range(10)) - {0, 5}
 
 
+def test_under_state_sync_a_client_traces_only_its_own_commands():
+    network, nodes, traces = traced(2, sync="state")
+    nodes[1].client.issue(Command(CommandKind.STOP))
+    network.run(1.2)
+    assert [[it.commands for it in trace.ticks if it.commands] for trace in traces] == [[], [(5,)]]
+    assert traces[0].hash and traces[0].agreement is Agreement.UNKNOWN
+
+
 def test_each_player_learns_on_which_side_of_a_desync_it_is():
     network, nodes, traces = traced(3)
     network.run(1.5)

@@ -4,7 +4,7 @@ import math
 
 from game.client.connection import Connection
 from game.client.match_source import UnconfirmedCommand
-from game.client.match_trace import MatchTrace
+from game.client.match_trace import MatchTrace, TickRecord
 from game.client.scene_queue import SceneQueue
 from game.client.sync.command_queue import issued_command
 from game.client.sync.state import StateClient
@@ -73,7 +73,7 @@ class StateSource:
             stream.received.popleft()
         if not stream.received:
             return False
-        self.update = stream.received.popleft().data
+        self.update, commands = stream.received.popleft()
         try:
             view = self._decoder.decode(self.update)
         except MalformedUpdate as error:
@@ -83,7 +83,16 @@ class StateSource:
             self.newest, stream.newest_tick, stream.live = view, view.tick, True
             stream.clock.on_update(view.tick, self._connection.stats.rtt_ms, now)
             self._scenes.add(view, self._clock.to_caller_time(now))
+            self._trace_view(view, len(commands))
         return True
+
+    def _trace_view(self, view: Scene, commands: int) -> None:
+        """Nobody else's commands reach this client, and there is no state to compare."""
+        own = () if self.seat is None else (self.seat,) * commands
+        bots = frozenset(hero.seat for hero in view.heroes if hero.bot)
+        self.trace.add_tick(TickRecord(view.tick, own, frozenset(), bots))
+        if self.trace.compares and view.tick % m.HASH_TICKS == 0:
+            self.trace.add_hash(view.tick, self.state_hash())
 
     def on_record(self, record: m.MatchRecord) -> None:
         self.sync.on_record(record)
