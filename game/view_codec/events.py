@@ -59,9 +59,9 @@ class _DueHits:
     def note(self, event: Event) -> None:
         what, source, target, _, _, _, name, _ = self._last = event
         if what is _ATTACK:
-            self.by_kind[_IMPACT].insert(0, Hit(source, target, name))
+            self.by_kind[_IMPACT].insert(0, (source, target, name))
         elif what is _IMPACT and target:
-            hit = Hit(source, target, name if name in self._abilities else "")
+            hit = (source, target, name if name in self._abilities else "")
             self.by_kind[EventKind.PHYSICAL_DAMAGE].append(hit)
 
 

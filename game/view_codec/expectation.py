@@ -4,7 +4,6 @@ These repeat the logic's common cases. They need not be right: whatever differs 
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from game.logic.combat.attacks import missile_step_mm
 from game.logic.model.geometry import approach, toward, within
@@ -27,12 +26,7 @@ _MISSILE, _ATTACKING, _DEAD, _ATTACK = Shape.MISSILE, Action.ATTACK, Action.DEAD
 _new = tuple.__new__
 
 
-class Hit(NamedTuple):
-    """An attack or a missile that is due on this tick."""
-
-    source: int
-    target: int
-    name: str
+Hit = tuple[int, int, str]  # the source, target and name of an attack or a missile that is due
 
 
 class Expectation:
@@ -49,7 +43,7 @@ class Expectation:
         """The attacks whose wind-ups end."""
         tick = self.before.tick + 1
         return [
-            Hit(unit.id, unit.target, unit.art)
+            (unit.id, unit.target, unit.art)
             for unit in self.before.units
             if unit.strike_tick == tick and unit.action is _ATTACKING
         ]
@@ -102,7 +96,7 @@ class Expectation:
                 return None
             to = unit.x, unit.y
             if within(here, to, step + unit.radius):
-                self.arriving.append(Hit(source, target, art))
+                self.arriving.append((source, target, art))
                 return None
             if target not in self.now:
                 return None
@@ -126,8 +120,9 @@ def expected_teams(
     rules: Rules, team: int | None, before: Scene, units: Sequence[UnitScene]
 ) -> tuple[TeamScene, ...]:
     """As before, except that the vision map follows from where the team's units are."""
+    if (before.tick + 1) % FOG_PERIOD_TICKS and before.units:
+        return before.teams
     teams = list(before.teams)
     for side in (0, 1) if team is None else (team,):
-        if (before.tick + 1) % FOG_PERIOD_TICKS == 0 or not teams[side].vision:
-            teams[side] = teams[side]._replace(vision=vision_map(rules, units, side))
+        teams[side] = teams[side]._replace(vision=vision_map(rules, units, side))
     return tuple(teams)

@@ -17,6 +17,7 @@ from game.view_codec.bits import BitReader, BitWriter, MalformedUpdate
 
 MODEL_PATH = ASSETS / "view_codec_model.json"  # written by tools/train_view_codec.py
 _SIZE_BITS = 6  # so a magnitude is below 2**62
+_KEPT_MAGNITUDES = 1024  # the bits of smaller numbers are worked out only once
 _VALUE, _SIZE, _ESCAPE = range(3)
 
 
@@ -54,7 +55,10 @@ class HuffmanCode(dict[int, str]):
 
     def __missing__(self, value: int) -> str:
         magnitude = zigzag(value)
-        return self._size_words[magnitude.bit_length()] + bin(magnitude)[3:]
+        digits = self._size_words[magnitude.bit_length()] + bin(magnitude)[3:]
+        if magnitude < _KEPT_MAGNITUDES:
+            self[value] = digits
+        return digits
 
     def read(self, bits: BitReader) -> int:
         node = self._tree

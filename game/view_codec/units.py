@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import count
-from operator import itemgetter
 from typing import NamedTuple
 
 from game.logic.model.scene import Action, Point, UnitScene
@@ -12,8 +11,8 @@ from game.view_codec.fields import FieldCoders
 from game.view_codec.huffman import HuffmanCode
 
 MAX_UNITS = 4096  # a late match has about a hundred
-_X, _Y = UnitScene._fields.index("x"), UnitScene._fields.index("y")
-_all_but_position = itemgetter(*[n for n in range(len(UnitScene._fields)) if n not in (_X, _Y)])
+_X = UnitScene._fields.index("x")  # then y
+_BEFORE_X, _AFTER_Y = slice(_X), slice(_X + 2, None)
 _STILL = 0, 0
 
 # A change is its field mask and then one of these, which says what became of the velocity.
@@ -60,27 +59,25 @@ class UnitsCoder:
             before = self._write_membership(out, before, ids, units)
         put, gaps, velocities, last = out.put, self._gaps, before.velocities[:], -1
         for index, unit, old, velocity in zip(count(), units, before.units, before.velocities):
-            if velocity is _STILL and unit == old:
+            if velocity is _STILL and (unit is old or unit == old):
                 continue
-            moved = unit.x - old.x, unit.y - old.y
-            same = _all_but_position(unit) == _all_but_position(old)
+            x, y = moved = unit.x - old.x, unit.y - old.y
+            same = unit[_AFTER_Y] == old[_AFTER_Y] and unit[_BEFORE_X] == old[_BEFORE_X]
             if moved == velocity:
                 if same:
                     continue
                 motion = _STEADY
-            elif moved == _STILL:
-                motion, velocities[index] = _STOPS, _STILL
+            elif x or y:
+                x, y = change = x - velocity[0], y - velocity[1]
+                motion, velocities[index] = _NUDGE_OF.get(change, _ACCELERATES), moved
             else:
-                change, velocities[index] = (moved[0] - velocity[0], moved[1] - velocity[1]), moved
-                motion = _NUDGE_OF.get(change, _ACCELERATES)
-            mask = 0 if same else self._record.mask(old, unit)
-            put(
-                gaps[index - last]
-                + self._changes[old.seat >= 0][old.action][mask << _MOTION_BITS | motion]
-            )
+                motion, velocities[index] = _STOPS, _STILL
+            mask, is_hero = 0 if same else self._record.mask(old, unit), old.seat >= 0
+            put(gaps[index - last])
+            put(self._changes[is_hero][old.action][mask << _MOTION_BITS | motion])
             if motion == _ACCELERATES:
-                code = self._acceleration_code(old, velocity)
-                put(code[change[0]] + code[change[1]])
+                code = self._accelerations[is_hero][velocity != _STILL]
+                put(code[x] + code[y])
             if mask:
                 self._record.write_fields(out, mask, old, unit)
             last = index
@@ -111,7 +108,7 @@ class UnitsCoder:
         for index, (x, y) in enumerate(velocities):
             if x or y:
                 unit = units[index]
-                moved = (*unit[:_X], unit.x + x, unit.y + y, *unit[_Y + 1 :])
+                moved = (*unit[:_X], unit.x + x, unit.y + y, *unit[_X + 2 :])
                 units[index] = tuple.__new__(UnitScene, moved)
         return MovingUnits(before.ids, units, velocities)
 

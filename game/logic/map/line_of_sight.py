@@ -6,7 +6,7 @@ The caches depend on the map alone and are bounded by its size; they are no part
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from math import isqrt
 
 from game.logic.map import raster
@@ -27,9 +27,14 @@ class LineOfSight:
         self._foliage = raster.to_bits(bushes.translate(bytes([0] + [1] * 255)))
         self._eye_bit = _REACH * side + _REACH  # where a window has its eye
         self._views: dict[int, int] = {}
+        # State sync asks again for what the logic has just worked out for both teams.
+        self._recent_vision = lru_cache(maxsize=2)(self._vision)
 
     def team_vision(self, eyes: Iterable[tuple[int, int, int]]) -> bytes:
         """All that is seen from any of these (x, y, range_mm)."""
+        return self._recent_vision(tuple(eyes))
+
+    def _vision(self, eyes: tuple[tuple[int, int, int], ...]) -> bytes:
         side, views, lit = self._side, self._views, 0
         for x, y, range_mm in eyes:
             cell = y // VISION_CELL_MM * side + x // VISION_CELL_MM

@@ -5,6 +5,7 @@ it again changes nothing.
 """
 
 from collections.abc import Container, Iterable
+from operator import itemgetter
 from zlib import crc32
 
 from game.logic.model.geometry import toward
@@ -27,6 +28,7 @@ _ANNOUNCED = {EventKind.HERO_KILL, EventKind.BOSS_KILL, EventKind.BOSS_SPAWN}  #
 _ATTACK, _TELEPORT, _MISSILE = EventKind.ATTACK, EventKind.TELEPORT, Shape.MISSILE
 _STRIKING = {Action.ATTACK, Action.CAST, Action.DASH, Action.RECALL}
 _TARGET = UnitScene._fields.index("target")
+_get_id, _get_target = itemgetter(0), itemgetter(_TARGET)
 _new = tuple.__new__  # several times as fast as a NamedTuple's constructor or `_replace`
 
 
@@ -38,9 +40,7 @@ def team_view(scene: Scene, team: int | None) -> Scene:
     if team is None:
         return scene
     bit, over = 1 << team, scene.winner is not None
-    seen = [unit for unit in scene.units if unit[-1] & bit]
-    in_sight = {unit[0] for unit in seen}
-    in_sight.add(0)
+    units, in_sight = _units(scene.units, team)
     heroes, teams = list(scene.heroes), list(scene.teams)
     for seat in range(TEAM_SIZE * (1 - team), TEAM_SIZE * (2 - team)):
         heroes[seat] = _enemy_hero(heroes[seat], heroes[seat].unit in in_sight, over)
@@ -48,7 +48,7 @@ def team_view(scene: Scene, team: int | None) -> Scene:
     teams[1 - team] = TeamScene(enemy.kills, enemy.towers, b"", (), 0)
     return Scene(
         scene.tick,
-        _units(seen, in_sight, team),
+        units,
         tuple(
             [_effect(it, in_sight, team) for it in visible_effects(scene.effects, in_sight, team)]
         ),
@@ -74,16 +74,22 @@ def view_effect_id(art: str, source: int, target: int, start_tick: int, strike_t
     return (mixed + crc32(art.encode())) % 0x7FFF_FFFF + 1
 
 
-def _units(seen: list[UnitScene], in_sight: set[int], team: int) -> tuple[UnitScene, ...]:
+def _units(units: Iterable[UnitScene], team: int) -> tuple[tuple[UnitScene, ...], set[int]]:
+    """Those in sight, and their ids with 0, which stands for no unit."""
     bit = 1 << team
     last = (bit,)
-    units = [it if it[-1] == bit else _new(UnitScene, it[:-1] + last) for it in seen]
-    for index, unit in enumerate(units[:SEATS]):
-        if unit.seat >= 0 and unit.team != team:
-            units[index] = _without_intent(unit)
-    for index in [n for n, unit in enumerate(units) if unit[_TARGET] not in in_sight]:
-        units[index] = units[index]._replace(target=0)
-    return tuple(units)
+    seen = [
+        unit if seen_by == bit else _new(UnitScene, unit[:-1] + last)
+        for unit in units
+        if (seen_by := unit.seen_by) & bit
+    ]
+    for index, unit in enumerate(seen[:SEATS]):
+        if unit.team != team and unit.seat >= 0:
+            seen[index] = _without_intent(unit)
+    in_sight = {0, *map(_get_id, seen)}
+    if not in_sight.issuperset(map(_get_target, seen)):
+        seen = [it if it.target in in_sight else it._replace(target=0) for it in seen]
+    return tuple(seen), in_sight
 
 
 def _without_intent(hero: UnitScene) -> UnitScene:
