@@ -10,7 +10,7 @@ from game.version import LOGIC_VERSION
 from server.room.lobby import Lobby
 from server.room.room import Room
 from server.room.seating import MATCH_IS_OVER
-from server.session.roster import fingerprint
+from server.session.handshakes import Applicant
 from server.session.token_bucket import TokenBucket
 
 WRONG_PASSWORDS = 5  # from one address, and then one every GUESS_S
@@ -38,13 +38,18 @@ class Admission:
         self._guesses: dict[str, TokenBucket] = {}
         self._visits: dict[str, TokenBucket] = {}
 
-    def allow_join(self, ip: str, now: float) -> bool:
-        """False for an address that joins too often. An honest client just asks again."""
+    def allow_handshake(self, ip: str, now: float) -> bool:
+        """False for an address that begins too many. An honest client just asks again."""
         most = self._limits.max_per_address
         return self._joins.setdefault(ip, TokenBucket(per_s=most / 8, burst=most)).take(now)
 
-    def room_for(self, join: Join, ip: str, now: float) -> Room | Refused:
-        """An existing room that `join` may try, or a new one that the relay has yet to add."""
+    def verifier_of(self, name: str) -> bytes:
+        room = self._rooms.get(name_key(name))
+        return room.verifier if room and not room.closed else b""
+
+    def room_for(self, applicant: Applicant, now: float) -> Room | Refused:
+        """A room that the applicant may try, or a new one that the relay has yet to add."""
+        join, ip = applicant.join, applicant.address[0]
         name = plain_text(join.room)
         if join.logic_version != LOGIC_VERSION:
             versions = f"yours is {join.logic_version}, the server's is {LOGIC_VERSION}"
@@ -52,15 +57,19 @@ class Admission:
         if (name, plain_text(join.name)) != (join.room, join.name):
             return Refused(Refusal.BAD_NAME, "a name must be one line of visible characters")
         room = self._rooms.get(name_key(name))
-        known = room is not None and room.roster.with_secret(join.secret) is not None
+        known = (
+            room is not None and room.roster.find(applicant.player_key, join.seat_id) is not None
+        )
         if not known and self.connections[ip] >= self._limits.max_per_address:
             return Refused(Refusal.BUSY, "the server has too many connections from your address")
-        if room and not known and room.abandoned and not (join.spectate or join.returning):
-            room.close()
-        if room is None or room.closed:
-            return self._new_room(join, ip)
-        if not known and (refused := self._check_newcomer(room, join, ip, now)):
+        unwanted = room and room.abandoned and not (known or join.spectate or join.returning)
+        if room is None or room.closed or unwanted:
+            return self._new_room(join, ip, room)
+        if refused := self._check_password(room, applicant, known, now):
             return refused
+        visits = self._visits.setdefault(f"{ip} {room.name}", TokenBucket(1 / VISIT_S, VISITS))
+        if not (known or visits.take(now)):
+            return Refused(Refusal.BUSY, "too many visits: wait a moment")
         if join.rules_digest != room.rules_digest:
             digests = (
                 f"yours are {join.rules_digest[:4].hex()}, the room's {room.rules_digest[:4].hex()}"
@@ -73,29 +82,34 @@ class Admission:
             for ip in [ip for ip, bucket in buckets.items() if bucket.full(now)]:
                 del buckets[ip]
 
-    def _check_newcomer(self, room: Room, join: Join, ip: str, now: float) -> Refused | None:
-        if refused := self._check_password(room, join, ip, now):
-            return refused
-        visits = self._visits.setdefault(f"{ip} {room.name}", TokenBucket(1 / VISIT_S, VISITS))
-        return None if visits.take(now) else Refused(Refusal.BUSY, "too many visits: wait a moment")
-
-    def _check_password(self, room: Room, join: Join, ip: str, now: float) -> Refused | None:
-        if not room.key_hash:
-            return None
-        if not join.room_key:
-            return Refused(Refusal.PASSWORD, f"room {room.name!r} needs a password")
+    def _check_password(
+        self, room: Room, applicant: Applicant, known: bool, now: float
+    ) -> Refused | None:
+        """A member needs none. One who gives it expects the relay's proof, so it must be right."""
+        name, has_password = f"room {room.name!r}", applicant.join.has_password
+        if not room.verifier:
+            not_locked = Refused(Refusal.NOT_LOCKED, f"{name} has no password: join it without one")
+            return not_locked if has_password else None
+        if not has_password:
+            return None if known else Refused(Refusal.PASSWORD, f"{name} needs a password")
+        ip = applicant.address[0]
         guesses = self._guesses.setdefault(ip, TokenBucket(1 / GUESS_S, WRONG_PASSWORDS))
-        if not guesses.available(now):
+        if not (known or guesses.available(now)):
             return Refused(Refusal.PASSWORD, "too many wrong passwords: wait a few seconds")
-        if hmac.compare_digest(room.key_hash, fingerprint(join.room_key)):
+        if hmac.compare_digest(room.verifier, applicant.verifier):
             return None
         guesses.take(now)
-        return Refused(Refusal.PASSWORD, f"wrong password for room {room.name!r}")
+        return Refused(Refusal.PASSWORD, f"wrong password for {name}")
 
-    def _new_room(self, join: Join, ip: str) -> Room | Refused:
+    def _new_room(self, join: Join, ip: str, namesake: Room | None) -> Room | Refused:
         """At a limit, the oldest match that everyone has left on purpose makes way."""
         if join.returning:
             return MATCH_IS_OVER
+        if join.has_password and not join.verifier:
+            advice = "wait for whoever opens it, or open it yourself with --create"
+            return Refused(Refusal.NOT_LOCKED, f"there is no locked room {join.room!r}: {advice}")
+        if namesake and not namesake.closed:
+            namesake.close()
         rooms = [room for room in self._rooms.values() if not room.closed]
         own = [room for room in rooms if room.opened_by == ip]
         for counted, most, whose in (
@@ -107,5 +121,4 @@ class Admission:
                     return Refused(Refusal.BUSY, f"{whose} is at its limit of {most} rooms")
                 unwanted.close()
                 break
-        key_hash = fingerprint(join.room_key)
-        return Room(join.room, key_hash, join.rules_digest, Lobby(self._default_sync), ip)
+        return Room(join.room, join.verifier, join.rules_digest, Lobby(self._default_sync), ip)

@@ -16,6 +16,7 @@ import msgspec
 import typer
 
 from game.io.home import home_folder
+from game.io.key_file import KeyFile
 from game.protocol.limits import SyncScheme
 from game.protocol.replay_fork import ReplayFork
 from game.protocol.wire import DEFAULT_PORT
@@ -87,7 +88,8 @@ def server(
         store = None if throwaway else JournalStore(journals, port, address if bind.strip() else "")
         deps = RelayDeps(secrets.token_bytes, referee_client, sync, pool)
         limits = Limits(max_rooms, max_per_address)
-        relay = Relay(perf_counter(), deps, limits, store.relay_id if store else b"")
+        key_file = KeyFile("relay")
+        relay = Relay(perf_counter(), deps, limits, key_file.private_key)
         if store:
             store.recover(relay)
         if fork:
@@ -99,7 +101,7 @@ def server(
             children.append(Supervisor(REFEREE, referee_client, rules))
         for child in children:
             cleanup.callback(child.stop)
-        loop = ServerLoop(relay, sockets, store, children, pool)
+        loop = ServerLoop(relay, sockets, store, children, pool, key_file)
         if metrics:
             from server.io.metrics import serve_metrics
 

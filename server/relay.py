@@ -1,22 +1,19 @@
 """The relay as a sans-I/O state machine. Datagrams and the time go in; datagrams come out."""
 
-import itertools
 import logging
-from collections import OrderedDict
 from dataclasses import dataclass
 
 from game.errors import LanestepError
-from game.protocol import datagram, discovery, wire
+from game.protocol import discovery, wire
 from game.protocol.address import Address
 from game.protocol.clock import AwakeClock
-from game.protocol.codec import Decoder, encode
-from game.protocol.datagram import HEADER_SIZE, DatagramCodec, kind_and_token
-from game.protocol.handshake import Join, Refused, Welcome
+from game.protocol.codec import Decoder
+from game.protocol.datagram import HEADER_SIZE, kind_and_token, pack_plain
+from game.protocol.handshake import Answer, Refused, Welcome
 from game.protocol.limits import name_key
 from game.protocol.messages import Notice, NoticeKind, ToRelay
 from game.protocol.reliable_channel import CHANNEL_ROUND_S
 from game.protocol.replay_fork import ReplayFork
-from game.version import PROTOCOL_VERSION
 from server.admission import Admission, Limits
 from server.log.journal import JournalQueue, JournalWrite, SavedRoom
 from server.match.match import ABSENT_AFTER_S
@@ -24,19 +21,18 @@ from server.rejoin.catch_up import CatchUpServer
 from server.room import persistence
 from server.room.room import RelayDeps, Room
 from server.scheduler import TickScheduler
-from server.session.cookies import LIFETIME_S, Cookies
+from server.session.cookies import Cookies
+from server.session.handshakes import Applicant, Handshakes
 from server.session.peer import DATAGRAM_COST, Outbox, Peer
 from server.session.roster import Member
 
 IDLE_S = 0.25  # the longest that a relay with nothing to do sleeps
-MAX_RETIRED_TOKENS = 50_000
 _INPUT_SIZE, _unpack_input = wire.INPUT_BODY.size, wire.INPUT_BODY.unpack_from
 
 # The caller must finish the writes first: a frame is in the journal before anyone is sent it.
 Output = tuple[list[JournalWrite], list[tuple[bytes, Address]]]
 
 log = logging.getLogger(__name__)
-_decode_join: Decoder[Join] = Decoder(Join)
 _decode_message: Decoder[ToRelay] = Decoder(ToRelay)
 
 
@@ -51,9 +47,9 @@ class Session:
 
 
 class Relay:
-    """Answers handshakes, routes each datagram to its room, and runs the rooms' timers."""
+    """Admits clients, routes each datagram to its room, and runs the rooms' timers."""
 
-    def __init__(self, now: float, deps: RelayDeps, limits: Limits, relay_id: bytes = b"") -> None:
+    def __init__(self, now: float, deps: RelayDeps, limits: Limits, private_key: bytes) -> None:
         self.sessions: dict[bytes, Session] = {}  # by token
         self.rooms: dict[str, Room] = {}  # by name_key
         self.scheduler = TickScheduler()
@@ -62,11 +58,12 @@ class Relay:
         self._clock = AwakeClock(now)
         self._outbox = Outbox()
         key = deps.random_bytes(32)
-        self.id = relay_id or deps.random_bytes(wire.RELAY_ID_SIZE)
-        self._cookies, self._journals = Cookies(key), JournalQueue(self.id, key)
+        self.id = deps.random_bytes(discovery.RELAY_ID_SIZE)
+        self._cookies, self._journals = Cookies(key), JournalQueue(key)
+        self._handshakes = Handshakes(
+            private_key, deps.random_bytes, self._cookies, self, self._outbox
+        )
         self._catch_up = CatchUpServer()
-        # Tokens that were refused or closed, for as long as their JOIN could be replayed:
-        self._retired: OrderedDict[bytes, tuple[float, bytes]] = OrderedDict()
         self._channels_at = self._cleanup_at = 0.0
 
     def resume(self, saved: SavedRoom, idle_s: float) -> None:
@@ -79,23 +76,26 @@ class Relay:
             log.info("room %r: the %s is resumed", room.name, "match" if room.match else "lobby")
 
     def fork(self, fork: ReplayFork) -> None:
-        self._add_room(persistence.fork_room(fork, self.id, self._deps, self._journals))
+        self._add_room(persistence.fork_room(fork, self._deps, self._journals))
 
     def advance(self, now: float) -> None:
         """Set the time for every `receive` and `poll` until the next call."""
         self._clock.advance(now)
 
     def receive(self, data: bytes, address: Address) -> None:
-        """Anything that is malformed, unproven or repeated is dropped in silence."""
+        """Anything that is malformed, forged or repeated is dropped in silence."""
         if not HEADER_SIZE <= len(data) <= wire.MAX_DATAGRAM:
             return
         kind, token = kind_and_token(data)
-        if kind < wire.FIRST_SEALED:
-            self._on_handshake(kind, token, data, address)
+        if kind < wire.FIRST_IN_CONNECTION:
+            if kind == wire.QUERY:
+                self._on_query(token, data, address)
+            else:
+                self._handshakes.receive(kind, token, data, address, self._clock.now)
             return
         session = self.sessions.get(token)
         if session is None:
-            self._reply(wire.RESET, token, b"", address)
+            self._outbox.datagrams.append((pack_plain(wire.RESET, token), address))
             return
         peer = session.peer
         newest_before = peer.codec.newest
@@ -116,6 +116,8 @@ class Relay:
         for room in self.scheduler.run(now):
             if self.rooms.get(name_key(room.name)) is room:
                 del self.rooms[name_key(room.name)]
+        if self._handshakes.queue:
+            self._handshakes.run_one(now)
         if outbox.closed:
             self._forget_closed()
         if outbox.busy and now >= self._channels_at:
@@ -128,7 +130,7 @@ class Relay:
     @property
     def due(self) -> float:
         """When `poll` next has work, on the caller's clock."""
-        due = self._clock.now + IDLE_S
+        due = self._clock.now + (0 if self._handshakes.queue else IDLE_S)
         channels_at = self._channels_at if self._outbox.busy else None
         for moment in (self.scheduler.due, self._catch_up.due, channels_at):
             if moment is not None and moment < due:
@@ -190,61 +192,53 @@ class Relay:
             self._forget_closed()
 
     def _on_new_address(self, peer: Peer, kind: int, body: bytes, address: Address) -> None:
-        """Connection migration: traffic moves to a new address once that has answered a cookie."""
+        """Connection migration: traffic moves to a new address once that has returned a cookie.
+
+        A stranger can race a copy of a datagram here, and pass the challenge on. So an empty one
+        goes to the old address first, and a client that gets it does not answer the other.
+        """
         now, token = self._clock.now, peer.codec.token
-        if kind == wire.PROOF and self._cookies.valid(body, token, address, now):
+        if kind == wire.PATH_RESPONSE and self._cookies.valid(body, token, address, now):
             peer.address = address
-        elif HEADER_SIZE + len(body) >= datagram.PLAIN_HEADER_SIZE + wire.COOKIE_SIZE:
-            self._reply(wire.PROVE, token, self._cookies.make(token, address, now), address)
+        elif len(body) >= wire.COOKIE_SIZE:  # so that the challenge is no larger
+            peer.send_datagram(wire.PATH_CHALLENGE, b"")
+            challenge = peer.codec.seal(
+                wire.PATH_CHALLENGE, self._cookies.make(token, address, now)
+            )
+            self._outbox.datagrams.append((challenge, address))
 
-    # The handshake
+    # Outside a connection
 
-    def _on_handshake(self, kind: int, token: bytes, data: bytes, address: Address) -> None:
-        """Until a cookie comes back, no answer is larger than its request and nothing is kept."""
-        now, body = self._clock.now, datagram.plain_body(data)
-        if kind == wire.HELLO and len(body) == wire.HELLO_BODY.size:
-            magic, version = wire.HELLO_BODY.unpack(body)
-            if magic == wire.MAGIC and version == PROTOCOL_VERSION:
-                cookie = self._cookies.make(token, address, now)
-                self._reply(wire.COOKIE, token, cookie + self.id, address)
-            elif magic == wire.MAGIC:
-                ours = wire.WRONG_PROTOCOL_BODY.pack(PROTOCOL_VERSION)
-                self._reply(wire.WRONG_PROTOCOL, token, ours, address)
-        elif kind == wire.JOIN:
-            proven = self._cookies.valid(body[: wire.COOKIE_SIZE], token, address, now)
-            if proven and (answer := self._answer_join(token, body[wire.COOKIE_SIZE :], address)):
-                self._reply(wire.ANSWER, token, answer, address)
-        elif kind == wire.QUERY and discovery.is_query(data):
+    def _on_query(self, token: bytes, data: bytes, address: Address) -> None:
+        if discovery.is_query(data):
             rooms = (room.listing() for room in self.rooms.values() if not room.abandoned)
             self._outbox.datagrams.append((discovery.pack_reply(token, self.id, rooms), address))
 
-    def _reply(self, kind: int, token: bytes, body: bytes, address: Address) -> None:
-        self._outbox.datagrams.append((datagram.pack_plain(kind, token, body), address))
+    def allow_handshake(self, ip: str) -> bool:
+        return self._admission.allow_handshake(ip, self._clock.now)
 
-    def _answer_join(self, token: bytes, packed: bytes, address: Address) -> bytes:
-        """A JOIN that is sent again gets its first answer again."""
-        now, ip = self._clock.now, address[0]
-        if session := self.sessions.get(token):
-            return encode(Welcome(session.member.id))
-        if token in self._retired:
-            return self._retired[token][1]
-        join = _decode_join(packed) if self._admission.allow_join(ip, now) else None
-        if join is None:
-            return b""
-        peer = Peer(DatagramCodec(token), address, self._outbox, now)
-        room = self._admission.room_for(join, ip, now)
-        if isinstance(room, Room) and self.rooms.get(name_key(room.name)) is not room:
+    def verifier_of(self, room: str) -> bytes:
+        return self._admission.verifier_of(room)
+
+    def admit(self, applicant: Applicant) -> Answer | None:
+        """None for a client whose connection is still open, as after a forged RESET."""
+        now, join, token = self._clock.now, applicant.join, applicant.codec.token
+        if join.replaces in self.sessions or token in self.sessions:
+            return None
+        room = self._admission.room_for(applicant, now)
+        if isinstance(room, Refused):
+            return room
+        if self.rooms.get(name_key(room.name)) is not room:
             room.attach(self._deps, self._journals, self._journals.new_journal())
             self._add_room(room)
-        member = room if isinstance(room, Refused) else room.admit(join, peer, now)
-        self._forget_closed()
+        peer = Peer(applicant.codec, applicant.address, self._outbox, now)
+        member = room.admit(join, applicant.player_key, peer, now)
         if isinstance(member, Refused):
-            self._retire_token(token, encode(member))
-            return encode(member)
-        assert isinstance(room, Room)
+            return member
+        ip = applicant.address[0]
         self.sessions[token] = Session(peer, member, room, ip)
         self._admission.connections[ip] += 1
-        return encode(Welcome(member.id))
+        return Welcome(member.id)
 
     # Housekeeping
 
@@ -257,11 +251,6 @@ class Relay:
         self._journals.writes, self._outbox.datagrams = [], []
         return output
 
-    def _retire_token(self, token: bytes, answer: bytes) -> None:
-        self._retired[token] = self._clock.now + LIFETIME_S, answer
-        if len(self._retired) > MAX_RETIRED_TOKENS:
-            self._retired.popitem(last=False)
-
     def _forget_closed(self) -> None:
         connections = self._admission.connections
         while self._outbox.closed:
@@ -272,7 +261,6 @@ class Relay:
                 del connections[ip]
             self._outbox.busy.pop(peer, None)
             self._catch_up.forget(peer)
-            self._retire_token(peer.codec.token, b"")
 
     def _flush_channels(self) -> None:
         now, busy = self._clock.now, self._outbox.busy
@@ -286,6 +274,4 @@ class Relay:
         now = self._clock.now
         self._cleanup_at = now + 1
         self._admission.forget_idle(now)
-        stale = itertools.takewhile(lambda token: self._retired[token][0] < now, self._retired)
-        for token in list(stale):
-            del self._retired[token]
+        self._handshakes.forget_old(now)

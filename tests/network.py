@@ -4,9 +4,9 @@ from game.client.client import Phase
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import world_hash
-from game.protocol.datagram import DatagramCodec
 from game.protocol.log import LogReader
 from game.protocol.messages import Notice
+from game.protocol.wire import FIRST_IN_CONNECTION
 
 
 def join(network, name, link="lan", **request):
@@ -23,7 +23,10 @@ def enter(network, name, link="lan", **request):
 def start_match(network, players, link="lan", autoplay=False, **request):
     """Stations by the order of joining, all live."""
     request.setdefault("seed", 7)
-    nodes = [enter(network, f"p{n}", link, players=players, **request) for n in range(players)]
+    nodes = [
+        enter(network, f"p{n}", link, players=players, create=n == 0, **request)
+        for n in range(players)
+    ]
     assert network.run(10, until=lambda: all(s.client.phase is Phase.LIVE for s in nodes))
     for node in nodes:
         node.client.autoplay = autoplay
@@ -37,10 +40,27 @@ def from_host(network, node, host):
     return node
 
 
-def sealed(kind, token, number, body):
-    codec = DatagramCodec(token)
-    codec.sent = number - 1
-    return codec.seal(kind, body)
+def codec_of(network, node, up):
+    """The sender's codec, which seals what the other end of that link takes for true."""
+    codec = node.client.connection.codec
+    return codec if up else network.relay.sessions[codec.token].peer.codec
+
+
+def send_sealed(network, node, up, kind, body):
+    data = codec_of(network, node, up).seal(kind, body)
+    network.to_relay(data, node.address) if up else node.deliver(data)
+
+
+def overhear(network, wanted=lambda kind, client, up: True):
+    """A list that grows with the kind, decrypted body and direction of each wanted datagram."""
+    heard = []
+
+    def tap(data, client, up):
+        if data[0] >= FIRST_IN_CONNECTION and wanted(data[0], client, up):
+            heard.append((data[0], network.body_of(data, client, up), up))
+
+    network.taps.append(tap)
+    return heard
 
 
 def relay_match(network, room="main"):

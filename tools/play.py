@@ -57,7 +57,10 @@ def join(
     name: str = "Player",
     room: str = "main",
     hero: Hero = "",
-    password: Annotated[str, typer.Option(help="Locks the room, if you open it.")] = "",
+    password: Annotated[str, typer.Option(help="Of a locked room.")] = "",
+    create: Annotated[
+        bool, typer.Option("--create", help="Open the room and lock it with --password.")
+    ] = False,
     spectate: Annotated[bool, typer.Option("--spectate", help="Watch, without a seat.")] = False,
     players: Annotated[
         int, typer.Option(min=0, max=SEATS, help="Start once this many people are seated.")
@@ -90,6 +93,7 @@ def join(
         seed,
         sync=sync,
         lag_compensation_ms=lag_compensation,
+        create=create,
     )
     udp_client = connect(address, request, load_rules(rules))
     client = udp_client.client

@@ -173,13 +173,13 @@ class Client:
     def due(self) -> float:
         """When `pump` next has something to send, on the caller's clock."""
         due = self.connection.due
-        if self._subscribed and not self.connection.failure:
+        if self._subscribed and self.connection.open:
             due = min(due, self._subscribed.sync.due)
         return self.connection.clock.to_caller_time(due)
 
     def receive(self, data: bytes) -> None:
         connection = self.connection
-        was_open, channel = connection.open, connection.channel
+        channel = connection.channel
         try:
             datagram = connection.receive(data)
             if datagram and datagram[0] == ECHO:
@@ -195,15 +195,14 @@ class Client:
         if connection.channel is not channel:
             for _ in range(len(self._unacked)):
                 self._send_until_acked(self._unacked.popleft()[1])
-        if not connection.open:
             self._subscribed = None
-        elif not was_open and isinstance(self._current, LockstepSimulation):
-            self._current.report_result()  # it may have been lost with the last connection
+            if isinstance(self._current, LockstepSimulation):
+                self._current.report_result()  # it may have been lost with the last connection
         while connection.inbox:
             self._on_message(connection.inbox.pop(0))
 
     def poll(self) -> list[bytes]:
-        if self._subscribed and self.connection.open and not self.connection.failure:
+        if self._subscribed and self.connection.open:
             self._subscribed.sync.poll(self.connection.clock.now)
         return self.connection.poll()
 

@@ -1,11 +1,13 @@
-"""What a person asks for when joining, and the `Join` message that is made from it."""
+"""What a person asks for when joining, and what the handshake needs of it."""
 
 from dataclasses import dataclass
 
+from game.client.handshake import Credentials
 from game.errors import LanestepError
 from game.logic.rules import Rules
-from game.protocol.handshake import Join, room_key
+from game.protocol.handshake import Join
 from game.protocol.limits import MAX_NAME, BotLevel, SyncScheme, plain_text
+from game.protocol.password import hash_password
 from game.version import LOGIC_VERSION, SEATS
 
 
@@ -24,6 +26,7 @@ class JoinRequest:
     returning: bool = False  # only the match that was left will do, not a new room
     sync: SyncScheme | None = None  # of a room that this opens; None takes the relay's default
     lag_compensation_ms: int = 0  # of a room that this opens
+    create: bool = False  # with a password: open the locked room, if there is none
 
     def __post_init__(self) -> None:
         self.name, self.room = _checked("name", self.name), _checked("room name", self.room)
@@ -39,26 +42,29 @@ def check_hero(hero: str, rules: Rules) -> None:
         raise LanestepError(f"there is no hero {hero!r}: choose from {', '.join(rules.heroes)}")
 
 
-def join_message(request: JoinRequest, rules: Rules, secret: bytes, process: bytes) -> Join:
+def join_message(request: JoinRequest, rules: Rules, seat_id: bytes, process: bytes) -> Join:
     check_hero(request.hero, rules)
     return Join(
         logic_version=LOGIC_VERSION,
         rules_digest=rules.digest,
         room=request.room,
         name=request.name,
-        secret=secret,
+        seat_id=seat_id,
         process=process,
-        room_key=room_key(request.room, request.password),
         hero=request.hero,
         spectate=request.spectate,
         returning=request.returning,
-        reconnecting=False,
         players=request.players,
         seed=request.seed,
         bot_level=request.bot_level,
         sync=request.sync,
         lag_compensation_ms=request.lag_compensation_ms,
     )
+
+
+def credentials(request: JoinRequest, private_key: bytes, relay_key: bytes = b"") -> Credentials:
+    password_hash = hash_password(request.room, request.password)
+    return Credentials(private_key, password_hash, request.create, relay_key)
 
 
 def _checked(what: str, typed: str) -> str:

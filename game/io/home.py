@@ -1,4 +1,4 @@
-"""The folder for settings, seat secrets, replays and journals."""
+"""The folder for settings, keys, seats, replays and journals."""
 
 import contextlib
 import errno

@@ -11,6 +11,8 @@ from game.protocol.limits import Count, Digest, Name
 from game.protocol.messages import RoomPhase
 from game.version import LOGIC_VERSION, PROTOCOL_VERSION
 
+RELAY_ID_SIZE = 8
+
 
 class RoomListing(Struct, frozen=True, array_like=True):
     """One room, as the list of LAN games shows it."""

@@ -1,6 +1,5 @@
 """The handshake's messages: a client's request to join a room, and the relay's answers."""
 
-import hashlib
 from enum import StrEnum
 from typing import Annotated
 
@@ -14,12 +13,12 @@ from game.protocol.limits import (
     LagCompensationMs,
     Name,
     SyncScheme,
-    name_key,
 )
 from game.protocol.messages import Message
-from game.version import SEATS
+from game.version import PROTOCOL_VERSION, SEATS
 
-Secret = Annotated[bytes, Meta(min_length=16, max_length=16)]
+PROLOGUE = b"Lanestep %d" % PROTOCOL_VERSION  # keeps the handshake from passing as another's
+RandomId = Annotated[bytes, Meta(min_length=16, max_length=16)]
 
 
 class Join(Message, frozen=True):
@@ -29,25 +28,32 @@ class Join(Message, frozen=True):
     rules_digest: Digest
     room: Name
     name: Name
-    secret: Secret  # whoever shows it again gets the same seat
-    process: Secret  # differs each time the game is started
-    room_key: Digest  # empty without a password
+    seat_id: RandomId  # the same player with the same id gets the same seat
+    process: RandomId  # differs each time the game is started
     hero: Key
     spectate: bool
     returning: bool  # to a match: if that is gone, no new room is wanted
-    reconnecting: bool  # this process has been in the room before
     players: Annotated[int, Meta(ge=0, le=SEATS)]  # ready once so many are seated, if not 0
     # These count only from the player who opens the room:
     seed: Count | None
     bot_level: BotLevel
     sync: SyncScheme | None = None  # None takes the relay's default
     lag_compensation_ms: LagCompensationMs = 0
+    # These are set by the handshake:
+    has_password: bool = False
+    verifier: Digest = b""  # of that password, to open the room; without it, a PAKE follows
+    replaces: Digest = b""  # the token of this process's last connection
+
+    @property
+    def reconnecting(self) -> bool:
+        return bool(self.replaces)
 
 
 class Welcome(Message, frozen=True):
     """The client is in the room, under this member id."""
 
     member: Count
+    pake_tag: bytes = b""  # the relay's proof of the password
 
 
 class Refusal(StrEnum):
@@ -66,6 +72,10 @@ class Refusal(StrEnum):
     BAD_NAME = "bad_name"
     NO_WORKER = "no_worker"  # for another room under state sync
     WORKER_RULES = "worker_rules"
+    NOT_LOCKED = "not_locked"
+    # The client refuses the relay:
+    UNPROVEN = "unproven"
+    OTHER_RELAY = "other_relay"
 
 
 class Refused(Message, frozen=True):
@@ -76,16 +86,3 @@ class Refused(Message, frozen=True):
 
 
 Answer = Welcome | Refused
-
-
-def room_key(room: str, password: str) -> bytes:
-    """A key derived from the password, which itself is never sent."""
-    if not password:
-        return b""
-    salt = b"lanestep room " + name_key(room).encode()
-    return hashlib.pbkdf2_hmac("sha256", password.encode(errors="replace"), salt, 200_000)
-
-
-def secret_for(relay_id: bytes, secret: bytes) -> bytes:
-    """Derives a seat secret for each relay, so that none learns one that works on another."""
-    return hashlib.blake2b(relay_id, key=secret, digest_size=16).digest()

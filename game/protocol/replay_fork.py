@@ -14,4 +14,5 @@ class ReplayFork(Struct, frozen=True):
     room: Name
     name: Name
     seat: Seat
-    secret: bytes
+    player_key: bytes
+    seat_id: bytes

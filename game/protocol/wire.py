@@ -9,17 +9,21 @@ IP_UDP_HEADER_SIZE = 28  # which a link's rate counts too
 MIN_SEND_RATE, MAX_SEND_RATE = 1_200, 64_000
 DEFAULT_PORT = 15151
 COOKIE_SIZE = 8
-RELAY_ID_SIZE = 8
+INITIATION_PADDING = 64  # so that it is longer than the RESPONSE
 
 # Plain integers rather than an enum, because the relay compares them 75,000 times a second.
-# Outside a connection:
-HELLO, COOKIE, WRONG_PROTOCOL, JOIN, ANSWER, RESET, PROVE, QUERY, LISTING = range(1, 10)
-# Within one:
-INPUT, FRAMES, SEGMENT, PING, PONG, FETCH, FETCHED, PROOF, BYE = range(16, 25)
+# Outside a connection, with a plain header:
+HELLO, COOKIE, WRONG_PROTOCOL, INITIATION, RESPONSE, RESET, JOIN, QUERY, LISTING = range(1, 10)
+# The end of the handshake, sealed:
+PAKE_CHALLENGE, PAKE_RESPONSE, ANSWER = range(10, 13)
+# Within a connection, sealed:
+PATH_CHALLENGE, INPUT, FRAMES, SEGMENT, PING, PONG, FETCH, FETCHED, PATH_RESPONSE, BYE = range(
+    15, 25
+)
 TURN_MESSAGES, TURN_STREAM = 25, 26
 UPDATES = 29  # state sync's, whose layouts are in `game.protocol.updates`
 ECHO = 27  # from the relay, with an id of one byte; the client sends it straight back
-FIRST_SEALED = INPUT
+FIRST_IN_CONNECTION = PATH_CHALLENGE
 
 # These two never change, so that any two versions can tell each other why they cannot play.
 MAGIC = b"LANESTEP"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from game.client.io.hosting import start_lan_relay, start_private_relay
 from game.client.io.match_probe import probe_match
-from game.client.io.seat_secrets import unfinished_match
+from game.client.io.stored_seats import unfinished_match
 from game.client.io.take_over import take_over
 from game.client.io.udp_client import UdpClient, connect
 from game.client.join_request import JoinRequest
@@ -130,7 +130,7 @@ class Navigator:
         self.app.show(FailureScreen(self.app, back, self.app.text("replay.failed"), cause, None))
 
     def _host(self, password: str) -> None:
-        request = JoinRequest(self.app.settings.name, password=password)
+        request = JoinRequest(self.app.settings.name, password=password, create=True)
 
         def connector() -> JoinResult:
             rules, relay = self._rules(), start_lan_relay()

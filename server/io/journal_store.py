@@ -53,11 +53,6 @@ class JournalStore:
         except OSError as error:
             self._over_limit = error
 
-    @property
-    def relay_id(self) -> bytes:
-        """The one that the saved rooms' seat secrets were made for, or empty if there are none."""
-        return self._saved[0][1].opening.relay_id if self._saved else b""
-
     def recover(self, relay: Relay) -> None:
         """Resume each room that can go on, newest first. The others are reported and kept."""
         for path, saved, idle_s in self._saved:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from time import perf_counter
 
 from game.io import udp
+from game.io.key_file import KeyFile
 from server.io.journal_store import JournalStore
 from server.io.status import take_status
 from server.io.supervisor import Supervisor
@@ -26,10 +27,12 @@ class ServerLoop:
         store: JournalStore | None = None,
         children: Sequence[Supervisor] = (),
         workers: WorkerPool | None = None,
+        key_file: KeyFile | None = None,
     ) -> None:
         self.status = take_status(relay, 0, 0)  # replaced once a second, for other threads to read
         self._relay, self._store, self._children = relay, store, children
         self._workers = workers or WorkerPool()
+        self._key_file = key_file
         self._sockets = {len(opened.getsockname()): opened for opened in sockets}  # by family
         self._received = self._sent = 0
         self._stopping = False
@@ -45,6 +48,8 @@ class ServerLoop:
             now = perf_counter()
             if now - self.status.at_s >= STATUS_S:
                 self.status = take_status(relay, self._received, self._sent)
+                if self._key_file:
+                    self._key_file.retry()
             relay.advance(now)
             batch = [datagram for opened in sockets for datagram in udp.drain(opened, BATCH)]
             self._received += len(batch)

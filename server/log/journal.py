@@ -35,7 +35,6 @@ class Opening(Struct, frozen=True):
 
     logic_version: int
     journal_id: bytes
-    relay_id: bytes  # seat secrets are derived from it, so it must outlive a restart
 
 
 class Checkpoint(Struct, frozen=True):
@@ -65,14 +64,14 @@ _decode_header: Decoder[Header] = Decoder(Header)
 class JournalQueue:
     """The writes of all a relay's journals. The relay hands them out ahead of the datagrams."""
 
-    def __init__(self, relay_id: bytes, key: bytes) -> None:
+    def __init__(self, key: bytes) -> None:
         self.writes: list[JournalWrite] = []
-        self._relay_id, self._key, self._numbers = relay_id, key, itertools.count()
+        self._key, self._numbers = key, itertools.count()
 
     def new_journal(self) -> "Journal":
         number = next(self._numbers).to_bytes(8)
         journal_id = hashlib.blake2b(number, key=self._key, digest_size=_ID_SIZE).digest()
-        opening = encode(Opening(LOGIC_VERSION, journal_id, self._relay_id))
+        opening = encode(Opening(LOGIC_VERSION, journal_id))
         self.writes.append((journal_id, JOURNAL.file_header() + pack_record(_OPENING, opening)))
         return Journal(journal_id, self)
 

@@ -7,13 +7,11 @@ What does not, such as connections and measurements, is set in `attach` or `__po
 
 from game.errors import LanestepError
 from game.protocol.codec import Decoder
-from game.protocol.handshake import secret_for
 from game.protocol.replay_fork import ReplayFork
 from server.log.journal import Journal, JournalQueue, SavedRoom
 from server.match.match import Match
 from server.room.lobby import Lobby
 from server.room.room import ABANDON_S, RelayDeps, Room
-from server.session.roster import fingerprint
 
 LOBBY_KEPT_S = 60.0  # while the relay is down; by then its clients have given up
 
@@ -46,14 +44,15 @@ def resume(room: Room, saved: SavedRoom, deps: RelayDeps, journals: JournalQueue
         room.close()
 
 
-def fork_room(fork: ReplayFork, relay_id: bytes, deps: RelayDeps, journals: JournalQueue) -> Room:
+def fork_room(fork: ReplayFork, deps: RelayDeps, journals: JournalQueue) -> Room:
     """A room whose match starts in the middle of a replay, with one seat set aside."""
     header = fork.header
     lobby = Lobby(header.sync, header.bot_level, header.lag_compensation_ms)
     room = Room(fork.room, b"", header.rules_digest, lobby)
     room.seating.spectators = False
-    secret_hash = fingerprint(secret_for(relay_id, fork.secret))
-    room.roster.add(fork.name, secret_hash, fork.seat, header.seats[fork.seat].hero)
+    room.roster.add(
+        fork.name, fork.player_key, fork.seat_id, fork.seat, header.seats[fork.seat].hero
+    )
     names = [fork.name if seat == fork.seat else "" for seat in range(len(header.seats))]
     room.match = Match(header, 0, names)
     room.attach(deps, journals, journals.new_journal())

@@ -59,7 +59,7 @@ class Room(Struct, dict=True, eq=False):
     """
 
     name: Name
-    key_hash: bytes  # empty without a password
+    verifier: bytes  # of its password, or empty
     rules_digest: bytes
     lobby: Lobby
     opened_by: str = ""  # an IP address
@@ -111,17 +111,17 @@ class Room(Struct, dict=True, eq=False):
 
     def listing(self) -> RoomListing:
         owner = self.roster.owner
-        players, locked = len(self.roster.players), bool(self.key_hash)
+        players, locked = len(self.roster.players), bool(self.verifier)
         name = owner.name if owner else ""
         return RoomListing(self.name, name, players, self.phase, locked, self.seating.spectators)
 
     # Joining and leaving
 
-    def admit(self, join: Join, peer: Peer, now: float) -> Member | Refused:
+    def admit(self, join: Join, player_key: bytes, peer: Peer, now: float) -> Member | Refused:
         opening = not (self.roster.players or self.match or join.spectate)
         if refused := self._reserve_worker((opening and join.sync) or self.lobby.sync):
             return refused
-        member = self.roster.with_secret(join.secret) or self._add_newcomer(join)
+        member = self.roster.find(player_key, join.seat_id) or self._add_newcomer(join, player_key)
         if isinstance(member, Refused):
             return member
         if is_ejected(member, self.match):
@@ -147,8 +147,8 @@ class Room(Struct, dict=True, eq=False):
         self.save()
         return member
 
-    def _add_newcomer(self, join: Join) -> Member | Refused:
-        member = self.seating.add_newcomer(self.roster, join, self.match)
+    def _add_newcomer(self, join: Join, player_key: bytes) -> Member | Refused:
+        member = self.seating.add_newcomer(self.roster, join, player_key, self.match)
         if isinstance(member, Refused):
             return member
         if member.seat is not None:
@@ -230,7 +230,7 @@ class Room(Struct, dict=True, eq=False):
             peer = member.peer
             # A member who is connected and has no peer was last heard before the relay restarted.
             silent_s = now - peer.heard_at if peer else self._ticks / TICK_RATE
-            if member.connected and (silent_s > PEER_TIMEOUT_S or (peer and peer.channel.broken)):
+            if member.connected and (silent_s > PEER_TIMEOUT_S or (peer and peer.broken)):
                 self.remove(member, now, on_purpose=False)
             elif peer and is_ejected(member, self.match):
                 log.warning("room %r: %r keeps desyncing, and is ejected", self.name, member.name)
@@ -303,7 +303,7 @@ class Room(Struct, dict=True, eq=False):
             owner=owner.id if owner else 0,
             bot_level=lobby.bot_level,
             spectators=self.seating.spectators,
-            locked=bool(self.key_hash),
+            locked=bool(self.verifier),
             sync=lobby.sync,
             revision=lobby.revision,
             pause=match.pauses.info(self.roster) if match else None,

@@ -6,7 +6,7 @@ from game.protocol.handshake import Join, Refusal, Refused
 from game.protocol.limits import plain_text
 from game.version import SEATS
 from server.match.match import Match
-from server.session.roster import Member, Roster, fingerprint
+from server.session.roster import Member, Roster
 
 MAX_SPECTATORS = 10
 MAX_KICKED = 64  # that are remembered
@@ -17,14 +17,16 @@ class Seating(Struct):
     """Gives out one room's seats, and remembers who was kicked."""
 
     spectators: bool = True  # are allowed
-    kicked: list[bytes] = field(default_factory=list)  # hashes of seat secrets
+    kicked: list[bytes] = field(default_factory=list)  # players' keys
 
     def kick(self, member: Member) -> None:
-        self.kicked = [*self.kicked, member.secret_hash][-MAX_KICKED:]
+        self.kicked = [*self.kicked, member.player_key][-MAX_KICKED:]
 
-    def add_newcomer(self, roster: Roster, join: Join, match: Match | None) -> Member | Refused:
+    def add_newcomer(
+        self, roster: Roster, join: Join, player_key: bytes, match: Match | None
+    ) -> Member | Refused:
         room, seat = f"room {join.room!r}", None
-        if fingerprint(join.secret) in self.kicked:
+        if player_key in self.kicked:
             return Refused(Refusal.KICKED, "the room's owner removed you")
         if join.spectate:
             if not self.spectators:
@@ -35,7 +37,7 @@ class Seating(Struct):
             return MATCH_IS_OVER
         elif (seat := _free_seat(roster, match)) is None:
             return Refused(Refusal.FULL, f"{room} is full: all {SEATS} seats are taken")
-        member = roster.add(plain_text(join.name), fingerprint(join.secret), seat, join.hero)
+        member = roster.add(plain_text(join.name), player_key, join.seat_id, seat, join.hero)
         if match and not match.over and seat is not None:
             member.hero, member.latecomer = match.header.seats[seat].hero, True
             match.names[seat] = member.name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from game.protocol import wire
 from game.protocol.address import Address
 from game.protocol.codec import encode
-from game.protocol.datagram import DatagramCodec
+from game.protocol.datagram import MAX_SENT, DatagramCodec
 from game.protocol.messages import ToClient
 from game.protocol.reliable_channel import ReliableChannel
 from server.session.token_bucket import TokenBucket
@@ -44,6 +44,10 @@ class Peer:
     loss_percent: int = 0
     send_rate: int = wire.MAX_SEND_RATE
     budget_full_at: float = 0.0  # see `server.sync.send_budget`
+
+    @property
+    def broken(self) -> bool:
+        return self.channel.broken or self.codec.sent > MAX_SENT
 
     def send_datagram(self, kind: int, body: bytes) -> None:
         self.outbox.datagrams.append((self.codec.seal(kind, body), self.address))

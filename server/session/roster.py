@@ -1,6 +1,5 @@
 """Who is in a room, and in which seat."""
 
-import hashlib
 import itertools
 from collections import deque
 from collections.abc import Iterator
@@ -21,17 +20,13 @@ LAGGING_SILENCE_S = 1.5  # a healthy client says something at least once a secon
 NARROW_STATUS_S = 20.0
 
 
-def fingerprint(secret: bytes) -> bytes:
-    """The hash that the relay stores of a seat secret or a room key, instead of the secret."""
-    return hashlib.blake2b(secret, digest_size=16).digest() if secret else b""
-
-
 class Member(Struct, dict=True, eq=False):
     """A player or spectator in a room. A player stays a member while disconnected from a match."""
 
     id: int
     name: Name
-    secret_hash: bytes
+    player_key: bytes  # public
+    seat_id: bytes  # tells apart the clients of one player
     seat: Seat | None
     hero: str
     ready: bool = False
@@ -103,9 +98,9 @@ class Roster(Struct, dict=True, eq=False):
         """The earliest player who is still connected."""
         return next((it for it in self.members if it.connected and it.seat is not None), None)
 
-    def with_secret(self, secret: bytes) -> Member | None:
-        wanted = fingerprint(secret)
-        return next((member for member in self.members if member.secret_hash == wanted), None)
+    def find(self, player_key: bytes, seat_id: bytes) -> Member | None:
+        wanted = player_key, seat_id
+        return next((it for it in self.members if (it.player_key, it.seat_id) == wanted), None)
 
     def in_seat(self, seat: int) -> Member | None:
         return next((member for member in self.members if member.seat == seat), None)
@@ -121,9 +116,11 @@ class Roster(Struct, dict=True, eq=False):
     def remove_disconnected(self) -> None:
         self.members[:] = [member for member in self.members if member.connected]
 
-    def add(self, name: str, secret_hash: bytes, seat: int | None, hero: str) -> Member:
+    def add(
+        self, name: str, player_key: bytes, seat_id: bytes, seat: int | None, hero: str
+    ) -> Member:
         self.last_id += 1
-        member = Member(self.last_id, self._unique(name), secret_hash, seat, hero)
+        member = Member(self.last_id, self._unique(name), player_key, seat_id, seat, hero)
         self.members.append(member)
         return member
 

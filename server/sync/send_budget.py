@@ -4,13 +4,13 @@ New bytes are always sent, and charged. Repeats get what is left, so they never 
 client sets the rate in `game.client.congestion`.
 """
 
-from game.protocol.datagram import HEADER_SIZE
+from game.protocol.datagram import SEALED_OVERHEAD
 from game.protocol.wire import IP_UDP_HEADER_SIZE
 from server.session.peer import Peer
 
 BURST_S = 0.07  # a tick's worth may leave at once
 MAX_DEBT_S = 0.5  # so that repeats return soon after the rate does
-_OVERHEAD = HEADER_SIZE + IP_UDP_HEADER_SIZE
+_OVERHEAD = SEALED_OVERHEAD + IP_UDP_HEADER_SIZE
 
 
 def spare_bytes(peer: Peer, now: float) -> int:

@@ -1,13 +1,15 @@
 """The project's decoders as fuzz targets. Each takes any bytes, and only a bug makes it raise.
 
-Each also repairs what a fuzzer could never guess (a token, a checksum, compression), so that the
+Each also repairs what a fuzzer could never guess (a key, a checksum, compression), so that the
 bytes reach the code behind those checks.
 """
 
 import contextlib
 import functools
+import itertools
 import zlib
 from pathlib import Path
+from unittest import mock
 
 import msgspec
 
@@ -18,13 +20,15 @@ from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import restore, take_snapshot
 from game.logic.tick import step
 from game.protocol import wire
+from game.protocol.datagram import DatagramCodec, pack_plain
+from game.protocol.key_exchange import KeyExchange
 from game.protocol.log import LogReader
 from game.protocol.messages import MapPing, Pause, Say
 from game.protocol.records import pack_record
 from game.replay.format import REPLAY, parse_replay
 from game.replay.old_rules import rules_to_show
 from game.replay.track import OpenChunk
-from tests.network import enter, relay_match, start_match
+from tests.network import enter, join, overhear, relay_match, send_sealed, start_match
 from tests.records import read_records
 from tools.simnet.network import VirtualNetwork
 from tools.simulate import play_match
@@ -40,34 +44,69 @@ def small_match(scheme):
 
 
 def datagrams(data):
-    """A scheme, then datagrams: each a direction byte and its bytes, under a true token."""
+    """A scheme, then datagrams: each a direction, a kind and a body, sealed with the true key."""
     network, (victim, _) = small_match(SCHEMES[data[0] % len(SCHEMES) if data else 0])
-    token = victim.client.connection.codec.token
-    for number, item in enumerate(data[1:].split(SEPARATOR)[:8], 1000):
-        up, datagram = item[:1] < b"\x80", item[1:2] + token + item[10:]
-        if datagram[0] >= wire.FIRST_SEALED:
-            datagram = datagram[:9] + number.to_bytes(4, "little") + datagram[13:]
-        network.to_relay(datagram, victim.address) if up else victim.deliver(datagram)
+    for item in data[1:].split(SEPARATOR)[:8]:
+        if len(item) >= 2 and victim.client.connection.codec.token in network.relay.sessions:
+            send_sealed(network, victim, item[0] < 128, item[1], item[2:])
     network.run(0.2)
 
 
 def datagram_seeds():
     seeds = {}
     for index, scheme in enumerate(SCHEMES):
-
-        def keep(data, _client, up, index=index):
-            seeds.setdefault(
-                (index, up, data[0], len(data) // 16), bytes([index, 0 if up else 255]) + data
-            )
-
         network, (ann, _) = small_match(scheme)
-        network.taps.append(keep)
+        heard = overhear(network)
         for message in (Say("hi", True), MapPing(1, 2, "look"), Pause(False)):
             ann.client.send(message)
             network.run(0.5)
         enter(network, "Eye", spectate=True)
         network.run(1)
+        for kind, body, up in heard:
+            seed = bytes([index, 0 if up else 255, kind]) + body
+            seeds.setdefault((index, up, kind, len(body) // 16), seed)
     return list(seeds.values())
+
+
+@contextlib.contextmanager
+def handshake_steps(change):
+    """Passes each thing that a handshake packs through `change`, before it is encrypted."""
+    write, seal = KeyExchange.write, DatagramCodec.seal
+
+    def plain(kind, token, body=b""):
+        return pack_plain(kind, token, change(body))
+
+    def sealed(codec, kind, body):
+        return seal(codec, kind, change(body) if kind < wire.FIRST_IN_CONNECTION else body)
+
+    with (
+        mock.patch("game.client.handshake.pack_plain", plain),
+        mock.patch("server.session.handshakes.pack_plain", plain),
+        mock.patch.object(KeyExchange, "write", lambda self, body: write(self, change(body))),
+        mock.patch.object(DatagramCodec, "seal", sealed),
+    ):
+        yield
+
+
+def join_locked_room(change):
+    network = VirtualNetwork()
+    with mock.patch("game.protocol.password.HASH_ROUNDS", 1):
+        enter(network, "Ann", password="sesame", create=True)
+        with handshake_steps(change):
+            join(network, "Bob", password="sesame")
+            network.run(0.3)
+
+
+def handshake(data):
+    """Which step of a join to a locked room to replace, at either end, and its new bytes."""
+    steps = itertools.count()
+    join_locked_room(lambda body: data[1:] if data and next(steps) == data[0] % 12 else body)
+
+
+def handshake_seeds():
+    bodies = []
+    join_locked_room(lambda body: bodies.append(body) or body)
+    return [bytes([step]) + body for step, body in enumerate(bodies)]
 
 
 def log(data):
@@ -140,6 +179,7 @@ def stored_rules(data):
 
 TARGETS = {
     "datagrams": (datagrams, datagram_seeds),
+    "handshake": (handshake, handshake_seeds),
     "log": (log, log_seeds),
     "snapshot": (snapshot, snapshot_seeds),
     "replay": (replay, replay_seeds),

@@ -136,12 +136,6 @@ def test_text_loses_what_a_terminal_would_obey():
     assert name_key("  Friday  Night") == name_key("friday night")
 
 
-def test_a_room_key_depends_on_password_and_room_but_not_on_letter_case():
-    key = handshake.room_key("Main", "secret")
-    assert key == handshake.room_key(" main", "secret")
-    assert key not in (handshake.room_key("other", "secret"), handshake.room_key("main", "Secret"))
-
-
 def test_zeros_over_or_after_the_end_of_a_file_are_a_cut():
     for kept in range(6, len(FILE) + 1):
         for extra in (0, 1, 64):

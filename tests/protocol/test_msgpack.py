@@ -29,7 +29,7 @@ from tests.records import read_records
 from tools.simnet.network import VirtualNetwork
 
 TESTS = Path(__file__).parents[1]
-HASH, SECRET, PROCESS = b"h" * 16, b"s" * 16, b"p" * 16
+HASH, SEAT_ID, PROCESS = b"h" * 16, b"s" * 16, b"p" * 16
 
 
 def header_map(match_id, rules_digest):
@@ -57,12 +57,12 @@ MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None]
 # fmt: off
 MESSAGES = [
     (
-        handshake.Join(1, HASH, "main", "Ann", SECRET, PROCESS, b"", "wren",
-                       False, True, False, 2, 7, "hard", "strict"),
-        ["Join", 1, HASH, "main", "Ann", SECRET, PROCESS, b"", "wren",
-         False, True, False, 2, 7, "hard", "strict", 0],
+        handshake.Join(1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
+                       False, True, 2, 7, "hard", "strict", 0, True, HASH, b"token"),
+        ["Join", 1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
+         False, True, 2, 7, "hard", "strict", 0, True, HASH, b"token"],
     ),
-    (handshake.Welcome(3), ["Welcome", 3]),
+    (handshake.Welcome(3), ["Welcome", 3, b""]),
     (handshake.Refused(handshake.Refusal.NO_ROOM, "gone"), ["Refused", "no_room", "gone"]),
     (m.Pick(1, "wren", True), ["Pick", 1, "wren", True, 0]),
     (m.Configure("easy", False), ["Configure", "easy", False, None, None, None]),

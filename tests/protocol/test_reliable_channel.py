@@ -4,7 +4,7 @@ import pytest
 
 from game.client.link_model import Conditions, SimulatedLink
 from game.protocol import wire
-from game.protocol.datagram import HEADER_SIZE
+from game.protocol.datagram import SEALED_OVERHEAD
 from game.protocol.reliable_channel import MAX_MESSAGE, ReliableChannel
 
 
@@ -24,7 +24,7 @@ def test_messages_arrive_once_and_in_order_over_a_link_that_does_everything_wron
             if step % 20 == 0 and step // 20 < 12:
                 end.send(sent[side][step // 20])
             for body in end.poll(now, rtt_ms=167):
-                assert len(body) + HEADER_SIZE <= wire.MAX_DATAGRAM
+                assert len(body) + SEALED_OVERHEAD <= wire.MAX_DATAGRAM
                 flying += [(at, 1 - side, body) for at in pipes[side].arrivals(len(body), now)]
         for _, side, body in sorted(item for item in flying if item[0] <= now):
             received[side] += ends[side].receive(body)

@@ -14,18 +14,19 @@ from game.client.join_request import JoinRequest
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.protocol import discovery, wire
-from game.protocol.datagram import HEADER_SIZE, pack_plain
+from game.protocol.datagram import DatagramCodec, pack_plain
 from game.protocol.handshake import Refusal
-from game.protocol.messages import Finished, Keyframe, Pick, RoomPhase, Said, Say
+from game.protocol.messages import Finished, Keyframe, Pick, RoomPhase, Say
 from game.version import PROTOCOL_VERSION
 from server.admission import Limits
 from tests.network import (
-    commands_in,
+    codec_of,
     enter,
     from_host,
     join,
+    overhear,
     relay_match,
-    sealed,
+    send_sealed,
     settle,
     start_match,
 )
@@ -101,46 +102,24 @@ def test_a_cookie_is_good_only_at_its_address_and_only_for_a_while(network):
     sent = overheard(network, node)
     network.run(1)
     node.leave()
-    (join_datagram,) = (data for data in sent if data[0] == wire.JOIN)
-    network.to_relay(join_datagram, STRANGER)
-    for _ in range(8):
-        network.run(10)
-        network.to_relay(join_datagram, node.address)
-        assert not network.relay.sessions
+    (initiation,) = (data for data in sent if data[0] == wire.INITIATION)
+    for sender, wait_s in ((STRANGER, 0), (node.address, 30)):
+        network.run(wait_s)
+        answers = answers_to(network, sender)
+        network.to_relay(initiation, sender)
+        assert [data[0] for data in answers] == [wire.COOKIE]
 
 
-def test_replayed_datagrams_change_nothing(network):
-    sent = overheard(network)
-    ann, bob = start_match(network, 2, autoplay=True)
-    ann.client.send(Say("once", False))
-    network.run(3)
-    settle(network, [ann, bob])
-    log, sessions = relay_match(network).frames.data, dict(network.relay.sessions)
-    commands = commands_in(log, 0)
-    for data in list(sent):
-        for sender in (ann.address, STRANGER):
-            network.to_relay(data, sender)
-    network.run(2)
-    assert (commands_in(log, 0), network.relay.sessions) == (commands, sessions)
-    assert {session.peer.address for session in sessions.values()} == {ann.address, bob.address}
-    assert [news.text for news in bob.client.take_notifications() if isinstance(news, Said)] == [
-        "once"
-    ]
-
-
-def test_without_the_token_nobody_acts_for_a_seat_and_without_the_secret_nobody_takes_it(network):
+def test_a_seat_needs_both_its_players_key_and_its_id(network):
     (ann,) = start_match(network, 1)
-    forged = sealed(
-        wire.INPUT, bytes(8), 10**6, wire.INPUT_BODY.pack(1, 0, 1, True, 0) + b"\x03bad"
-    )
-    network.to_relay(forged, ann.address)
-    namesake = network.join(JoinRequest("p0"), load_rules(), secret=bytes(16))
+    second_window = network.join(JoinRequest("p0"), load_rules(), seat_id=bytes(16))
+    namesake = network.join(JoinRequest("p0"), load_rules(), player="another")
     network.run(2)
-    assert commands_in(relay_match(network).frames.data, 0) == []
-    assert (ann.client.phase, namesake.client.match.seat) == (Phase.LIVE, 5)
+    assert {node.client.match.seat for node in (ann, second_window, namesake)} == {0, 1, 5}
+    assert ann.client.phase is Phase.LIVE
 
 
-def test_a_seat_taken_over_with_its_secret_is_not_fought_over(network):
+def test_a_seat_taken_over_by_another_window_is_not_fought_over(network):
     (old,) = start_match(network, 1)
     new = enter(network, "p0")
     network.run(3)
@@ -148,7 +127,7 @@ def test_a_seat_taken_over_with_its_secret_is_not_fought_over(network):
 
 
 def test_password_guesses_are_rate_limited_for_the_guesser_alone(network):
-    enter(network, "Ann", password="sesame")
+    enter(network, "Ann", password="sesame", create=True)
 
     def guess(password, host="guesser"):
         node = from_host(network, join(network, f"g{network.now:.2f}", password=password), host)
@@ -216,28 +195,22 @@ def test_no_file_is_named_after_a_room_or_a_player(tmp_path):
 @pytest.mark.parametrize(
     ("seed", "sync"), list(enumerate(["optimistic"] * 8 + ["strict", "committed", "pipelined"] * 3))
 )
-def test_mutated_datagrams_with_a_true_token_crash_neither_end_and_leave_other_rooms_alone(
+def test_mutated_datagrams_under_a_true_key_crash_neither_end_and_leave_other_rooms_alone(
     seed, sync
 ):
     network, rng = VirtualNetwork(seed), random.Random(seed)
     (bystander,) = start_match(network, 1, room="other")
-    samples = []
-    network.taps.append(
-        lambda data, client, up: client != bystander.address and samples.append((data, up))
-    )
+    samples = overhear(network, lambda _, client, up: client != bystander.address)
     victim, _ = start_match(network, 2, autoplay=True, sync=sync)
     network.run(3)
     enter(network, "Eye", spectate=True)
     network.run(1)
     network.taps.clear()
-    for number in range(10_000, 11_500):
-        data, up = rng.choice(samples)
-        if data[0] >= wire.FIRST_SEALED:
-            data = sealed(data[0], data[1:9], number, data[HEADER_SIZE:])
-        if up:
-            network.to_relay(mutated(rng, data), victim.address)
-        else:
-            victim.deliver(mutated(rng, data))
+    for _ in range(1500):
+        kind, body, up = rng.choice(samples)
+        kind = rng.randrange(wire.FIRST_IN_CONNECTION, 32) if rng.random() < 0.05 else kind
+        if victim.client.connection.codec.token in network.relay.sessions:
+            send_sealed(network, victim, up, kind, mutated(rng, body))
         network.run(0.003)
     assert bystander.client.phase is Phase.LIVE
     assert bystander.report.longest_wait_s < 0.07
@@ -245,19 +218,17 @@ def test_mutated_datagrams_with_a_true_token_crash_neither_end_and_leave_other_r
 
 @pytest.mark.parametrize("sync", ["strict", "committed", "pipelined"])
 @pytest.mark.parametrize("kind", [wire.TURN_MESSAGES, wire.TURN_STREAM])
-def test_turn_datagrams_mutated_in_flight_harm_only_the_player_on_that_link(kind, sync):
+def test_turn_datagrams_that_are_garbled_harm_only_the_player_on_that_link(kind, sync, monkeypatch):
     network, rng = VirtualNetwork(), random.Random(sync)
     victim, *others = start_match(network, 3, "wifi", autoplay=True, sync=sync)
 
-    def garbled(data):
-        head, body = data[:HEADER_SIZE], data[HEADER_SIZE:]
-        return head + mutated(rng, body) if data[0] == kind and rng.random() < 0.3 else data
+    codec, seal = codec_of(network, victim, kind == wire.TURN_MESSAGES), DatagramCodec.seal
 
-    deliver, to_relay = victim.deliver, network.to_relay
-    victim.deliver = lambda data: deliver(garbled(data))
-    network.to_relay = lambda data, sender: to_relay(
-        garbled(data) if sender == victim.address else data, sender
-    )
+    def garbled(self, its_kind, body):
+        chosen = self is codec and its_kind == kind and rng.random() < 0.3
+        return seal(self, its_kind, mutated(rng, body) if chosen else body)
+
+    monkeypatch.setattr(DatagramCodec, "seal", garbled)
     network.run(12)
     assert len(settle(network, others)) == 1
     assert set(others[0].client.match.sync.forfeited) <= {victim.client.match.seat}
@@ -268,7 +239,7 @@ def test_a_real_relay_plays_on_through_garbage_and_logs_no_secret(tmp_path):
     rng = random.Random(1)
     with Processes(tmp_path) as processes, socket.socket(type=socket.SOCK_DGRAM) as stranger:
         server, port = processes.server()
-        joined = processes.join(port, "Ann", "--ticks", 30, "--password", "sesame")
+        joined = processes.join(port, "Ann", "--ticks", 30, "--password", "sesame", "--create")
         wait_for_log(server, "begins")
         for _ in range(3000):
             size = rng.choice([0, 1, 12, 13, 32, 100, 1200, 9000])

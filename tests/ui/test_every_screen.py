@@ -156,7 +156,7 @@ class Tour:
         self.clients = []
         for number in range(3):
             request = JoinRequest(any_name(rng), room, spectate=number == 2, seed=rng.randrange(99))
-            node = network.join(request, self.rules, secret=rng.randbytes(16))
+            node = network.join(request, self.rules, seat_id=rng.randbytes(16))
             assert network.run(5, until=lambda node=node: node.client.phase is Phase.LOBBY)
             self.clients.append(node.client)
             if number == 0 or (number == 2 and self.largest != (960, 540) and rng.random() < 0.3):

@@ -2,14 +2,14 @@ from concurrent.futures import Future
 
 import pytest
 
-from game.client.io.seat_secrets import claim_secret
+from game.client.io.stored_seats import claim_seat
 from game.client.join_request import JoinRequest
 
 
 @pytest.mark.parametrize("answers_late", [False, True])
 def test_a_match_that_is_over_is_not_offered(start_game, monkeypatch, answers_late):
-    seat, over = claim_secret("relay:1", JoinRequest("Ann")), Future()
-    seat.update(in_match=True)
+    seat, over = claim_seat("relay:1", JoinRequest("Ann")), Future()
+    seat.update(in_match=True, relay_key=b"key")
     seat.release()
     monkeypatch.setattr("game.ui.navigator.probe_match", lambda left: over)
     if not answers_late:

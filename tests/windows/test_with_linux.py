@@ -47,7 +47,7 @@ def test_a_windows_window_plays_a_linux_client_to_one_hash_though_its_title_bar_
     linux, windows, monkeypatch
 ):
     password = "--password", "pa$$word %OS% ~ *"
-    common = "--players", 2, *password
+    common = "--players", 2, "--create", *password
     with virtual_display() as display:
         monkeypatch.setenv("DISPLAY", display)
         monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")

@@ -23,6 +23,7 @@ from server.io.loop import BATCH
 from server.io.sockets import allow_many_files, open_sockets
 from server.io.status import counted_percentile
 from tools.bench.support.bare_loop import bare_loop_cores
+from tools.bench.support.handshake_flood import HandshakeFlood
 from tools.bench.support.late_relay import measure_late
 from tools.bench.support.load_generator import LoadGenerator
 from tools.output import AsJson, show, with_progress
@@ -30,6 +31,7 @@ from tools.output import AsJson, show, with_progress
 ROOMS_PER_SOCKET = 50  # the relay goes by tokens, and fewer sockets leave the players more CPU
 ROOMS_PER_S = 60  # are opened
 REJOINERS = 50
+FLOOD_S = 3.0
 
 
 class Load:
@@ -38,29 +40,44 @@ class Load:
     def __init__(self, port: int) -> None:
         self.players = LoadGenerator()
         self._port = port
-        self._sockets: list[socket.socket] = []
+        self._sockets: list[tuple[socket.socket, LoadGenerator | HandshakeFlood]] = []
+        self._senders: list[LoadGenerator | HandshakeFlood] = [self.players]
 
     def add_room(self) -> None:
         if len(self.players.rooms) % ROOMS_PER_SOCKET == 0:
-            self._sockets += open_sockets("127.0.0.1", 0)
-            self._sockets[-1].connect(("127.0.0.1", self._port))
-        self.players.add_room(self._sockets[-1].send, perf_counter())
+            self._sockets.append((self._connect(), self.players))
+        self.players.add_room(self._sockets[-1][0].send, perf_counter())
+
+    @contextlib.contextmanager
+    def flooding(self) -> Iterator[HandshakeFlood]:
+        with self._connect() as opened:
+            flood = HandshakeFlood(opened.send, perf_counter())
+            self._sockets.append((opened, flood))
+            self._senders.append(flood)
+            yield flood
+            del self._sockets[-1], self._senders[-1]
+
+    def _connect(self) -> socket.socket:
+        (opened,) = open_sockets("127.0.0.1", 0)
+        opened.connect(("127.0.0.1", self._port))
+        return opened
 
     def run(self, seconds: float, until: Callable[[], bool] = lambda: False) -> bool:
-        end, receive = perf_counter() + seconds, self.players.receive
+        end = perf_counter() + seconds
         while perf_counter() < end:
             if until():
                 return True
-            for opened in self._sockets:
-                now = perf_counter()
+            for opened, receiver in self._sockets:
+                now, receive = perf_counter(), receiver.receive
                 for data, _ in udp.drain(opened, BATCH, MAX_DATAGRAM):
                     receive(data, now)
-            self.players.act(perf_counter())
+            for sender in self._senders:
+                sender.act(perf_counter())
             sleep(0.001)
         return False
 
     def close(self) -> None:
-        for opened in self._sockets:
+        for opened, _ in self._sockets:
             opened.close()
 
 
@@ -70,7 +87,7 @@ def real_server(rooms: int) -> Iterator[tuple[int, int]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         metrics_port = probe.getsockname()[1]
     options = f"--bind 127.0.0.1 --port 0 --json --referee off --metrics {metrics_port}"
-    limits = f"--max-rooms {rooms} --max-per-address {2 * SEATS * rooms}"
+    limits = f"--max-rooms {rooms} --max-per-address 1000000"  # everyone comes from one address
     with (
         tempfile.TemporaryDirectory() as home,
         launch("server", *options.split(), *limits.split(), home=Path(home)) as server,
@@ -128,7 +145,10 @@ def measure(rooms: int, seconds: float) -> dict[str, Any]:
         for number in range(min(REJOINERS, rooms * SEATS // 2)):
             players.rooms[number % rooms].players[number // rooms].connect()
         rejoined = any(load.run(0.2) or players.seated for _ in range(100))
-        last = metrics()
+        last, began = metrics(), perf_counter()
+        with load.flooding() as flood:
+            load.run(min(seconds, FLOOD_S))
+            flooded, handshakes_per_s = metrics(), flood.answered / (perf_counter() - began)
         players.commanding = False
         load.run(2)
     if not rejoined:
@@ -148,6 +168,8 @@ def measure(rooms: int, seconds: float) -> dict[str, Any]:
         "datagrams_per_s": {"in": round(in_per_s), "out": round(out_per_s)},
         "late_ms": late_ms(first, steady),
         "late_ms_while_50_rejoin": late_ms(steady, last),
+        "late_ms_in_handshake_flood": late_ms(last, flooded),
+        "flood_answered_per_s": round(handshakes_per_s),
         "late_at_players_ms": {"p99": arrival_late_ms},
         "commands": players.commands_sent,
         "commands_lost": players.commands_sent - players.commands_applied,

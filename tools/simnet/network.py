@@ -1,5 +1,6 @@
 """A network in memory, on a virtual clock: the real relay and clients, seeded and fast."""
 
+import copy
 import heapq
 import itertools
 import random
@@ -9,12 +10,14 @@ from pathlib import Path
 
 from game.client.client import LOGIC_BUDGET_S, Client
 from game.client.connection import Connection
-from game.client.join_request import JoinRequest, join_message
+from game.client.join_request import JoinRequest, credentials, join_message
 from game.client.link_model import PROFILES, Conditions, SimulatedLink
 from game.client.report import ClientReport
 from game.client.state.source import StateSource
 from game.logic.rules import Rules, load_rules
 from game.protocol.address import Address
+from game.protocol.datagram import kind_and_token
+from game.protocol.key_exchange import KEY_SIZE
 from game.protocol.wire import DEFAULT_PORT
 from server.admission import Limits
 from server.io.journal_store import JournalStore
@@ -25,6 +28,10 @@ from server.simulation.pool import WorkerPool
 from tools.simnet.children import VirtualReferee, VirtualWorker
 
 SOON_S = 1e-6  # the least step, so that a timer which is due at once cannot stop the clock
+
+
+def private_key_of(player: str) -> bytes:
+    return random.Random(f"player {player}").randbytes(KEY_SIZE)
 
 
 class VirtualClock:
@@ -162,6 +169,7 @@ class VirtualNetwork(VirtualClock):
         self.referee: VirtualReferee | None = None
         self.workers: list[VirtualWorker] = []
         self.relay_clock_jump_s = 0.0
+        self.relay_private_key = random.Random(f"relay {seed}").randbytes(KEY_SIZE)
         self.taps: list[Callable[[bytes, Address, bool], None]] = []  # data, client, whether up
         self._home, self._address, self._limits = home, address, limits or Limits()
         self._referee_mode, self._worker_count = referee, workers
@@ -180,7 +188,7 @@ class VirtualNetwork(VirtualClock):
         self.workers = [VirtualWorker(it, self._rules, self._for_child) for it in pool.workers]
         deps, store = RelayDeps(self.random.randbytes, referee_client, workers=pool), self._store
         now = self.now + self.relay_clock_jump_s
-        self.relay = Relay(now, deps, self._limits, store.relay_id if store else b"")
+        self.relay = Relay(now, deps, self._limits, self.relay_private_key)
         if store:
             store.recover(self.relay)
         self._alarm.set(self.now)
@@ -199,20 +207,40 @@ class VirtualNetwork(VirtualClock):
         request: JoinRequest,
         rules: Rules,
         link: str | Conditions = "lan",
-        secret: bytes = b"",
+        seat_id: bytes = b"",
+        player: str = "",
+        relay_key: bytes = b"",
     ) -> ClientNode:
-        """The seat's secret follows from the name, so joining again is returning after a crash."""
-        secret = secret or random.Random(f"{request.room} {request.name}").randbytes(16)
-        join = join_message(request, rules, secret, self.random.randbytes(16))
-        client = Client(
-            Connection(join, f"relay:{DEFAULT_PORT}", self.random.randbytes, self.now), rules
+        """Seat id and key follow from the name, so joining again is returning after a crash.
+
+        `player` names another's key, for two clients on one machine. `relay_key` is to be pinned.
+        """
+        seat_id = seat_id or random.Random(f"{request.room} {request.name}").randbytes(16)
+        join = join_message(request, rules, seat_id, self.random.randbytes(16))
+        ours = credentials(request, private_key_of(player or request.name), relay_key)
+        connection = Connection(
+            join, ours, f"relay:{DEFAULT_PORT}", self.random.randbytes, self.now
         )
+        client = Client(connection, rules)
         return ClientNode(self, request, client, PROFILES[link] if isinstance(link, str) else link)
 
     def new_address(self, node: ClientNode) -> Address:
         address = f"host-{next(self._hosts)}", 50000
         self.nodes[address] = node
         return address
+
+    def body_of(self, data: bytes, client: Address, up: bool) -> bytes:
+        """A tapped datagram as its receiver would decrypt it. Empty if nobody has its key yet."""
+        if up:
+            session = self.relay.sessions.get(kind_and_token(data)[1]) if self.relay else None
+            codec = session.peer.codec if session else None
+        else:
+            codec = self.nodes[client].client.connection.codec if client in self.nodes else None
+        if codec is None:
+            return b""
+        codec = copy.copy(codec)
+        codec.newest = 0  # so that it counts as no replay
+        return codec.open(data) or b""
 
     def to_relay(self, data: bytes, sender: Address) -> None:
         for tap in self.taps:

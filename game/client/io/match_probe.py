@@ -6,7 +6,7 @@ import secrets
 from concurrent.futures import Future
 from threading import Thread
 
-from game.client.io.seat_secrets import UnfinishedMatch
+from game.client.io.stored_seats import UnfinishedMatch
 from game.errors import LanestepError
 from game.io import udp
 from game.protocol.address import Address, parse_address

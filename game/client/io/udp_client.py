@@ -1,4 +1,4 @@
-"""Gives a `Client` its UDP sockets and its clock, and keeps its seat secret and its replay."""
+"""Gives a `Client` its UDP sockets and its clock, and keeps its seat and its replay on disk."""
 
 import contextlib
 import heapq
@@ -10,12 +10,13 @@ from time import perf_counter
 from game.client.client import LOGIC_BUDGET_S, Client, Phase
 from game.client.connection import Connection
 from game.client.io.replay_writer import ReplayWriter
-from game.client.io.seat_secrets import SeatSecret, claim_secret
+from game.client.io.stored_seats import StoredSeat, claim_seat
 from game.client.io.track_process import TrackProcess
-from game.client.join_request import JoinRequest, join_message
+from game.client.join_request import JoinRequest, credentials, join_message
 from game.client.link_model import PROFILES, SimulatedLink
 from game.errors import LanestepError
 from game.io import udp
+from game.io.key_file import KeyFile
 from game.logic.rules import Rules
 from game.protocol.address import Address, parse_address
 from game.protocol.handshake import Refusal
@@ -29,14 +30,18 @@ class UdpClient:
     """A client on a real network. `connect` makes one."""
 
     def __init__(
-        self, client: Client, routes: dict[socket.socket, Address], seat: SeatSecret | None
+        self,
+        client: Client,
+        routes: dict[socket.socket, Address],
+        seat: StoredSeat | None,
+        key_file: KeyFile,
     ) -> None:
         self.client = client
         self.replay_writer = ReplayWriter(client, ReplayStore(), TrackProcess)
         self.profile: str | None = None
         self._offered = self._accepted = 0  # datagrams, to this machine's network stack
         self._routes = routes  # one for each address of the relay's name, until one answers
-        self._seat = seat
+        self._seat, self._key_file = seat, key_file
         self._busy = False
         self._links: dict[bool, SimulatedLink] = {}  # by whether the direction is up
         self._delayed: list[tuple[float, bool, bytes]] = []
@@ -53,6 +58,7 @@ class UdpClient:
         logic_s = self.client.pump(now, received, self._send, lambda _: perf_counter() - now)
         self._busy = logic_s >= LOGIC_BUDGET_S
         self._update_seat()
+        self._key_file.retry()
         self.replay_writer.update(now)
         self._index_replays()
 
@@ -126,7 +132,8 @@ class UdpClient:
         """The first address at which the relay answers is kept, and the others are closed."""
         for source in self._routes:
             if received := [data for data, _ in udp.drain(source, most=1024)]:
-                if any(self.client.connection.codec.token in data for data in received):
+                handshake = self.client.connection.handshake
+                if handshake and any(handshake.token in data for data in received):
                     for other in self._routes.keys() - {source}:
                         del self._routes[other]
                         other.close()
@@ -157,36 +164,39 @@ class UdpClient:
         return not any(other.seat is not None and other.present for other in others)
 
     def _update_seat(self) -> None:
-        phase, refusal = self.client.phase, self.client.connection.refusal
-        over = refusal in (Refusal.NO_ROOM, Refusal.KICKED, Refusal.EJECTED)
+        phase, connection = self.client.phase, self.client.connection
+        over = connection.refusal in (Refusal.NO_ROOM, Refusal.KICKED, Refusal.EJECTED)
         if self._seat and (over or phase not in (Phase.CONNECTING, Phase.FAILED)):
-            self._seat.update(in_match=phase in (Phase.LIVE, Phase.CATCHING_UP))
+            in_match = phase in (Phase.LIVE, Phase.CATCHING_UP)
+            self._seat.update(in_match, connection.credentials.relay_key)
 
 
-def connect(address: str, request: JoinRequest, rules: Rules, secret: bytes = b"") -> UdpClient:
+def connect(address: str, request: JoinRequest, rules: Rules, seat_id: bytes = b"") -> UdpClient:
     """Start joining. How that goes shows in `client.phase` as the connection is pumped.
 
-    `secret` is that of a seat which is already set aside. Without it, a stored one is used.
+    `seat_id` is that of a seat which is already set aside. Without it, a stored one is used.
     """
     where = parse_address(address)
     candidates = udp.resolve(where)
-    seat = None if request.spectate or secret else claim_secret(str(where), request)
+    key_file = KeyFile("player")
+    seat = None if request.spectate or seat_id else claim_seat(str(where), request)
     routes = {}
     for candidate in candidates:
         with contextlib.suppress(OSError):  # IPv6 may be switched off
             opened = udp.udp_socket(candidate)
             opened.bind(("", 0))  # Windows refuses to receive on a socket that has never sent
             routes[opened] = candidate
-    secret = seat.secret if seat else secret or secrets.token_bytes(16)
+    seat_id = seat.id if seat else seat_id or secrets.token_bytes(16)
     try:
         if not routes:
             raise LanestepError(f"this machine has no network that could reach {where}")
-        join = join_message(request, rules, secret, secrets.token_bytes(16))
+        join = join_message(request, rules, seat_id, secrets.token_bytes(16))
     except LanestepError:
         for opened in routes:
             opened.close()
         if seat:
             seat.release()
         raise
-    client = Client(Connection(join, str(where), secrets.token_bytes, perf_counter()), rules)
-    return UdpClient(client, routes, seat)
+    ours = credentials(request, key_file.private_key, seat.pinned_key if seat else b"")
+    connection = Connection(join, ours, str(where), secrets.token_bytes, perf_counter())
+    return UdpClient(Client(connection, rules), routes, seat, key_file)

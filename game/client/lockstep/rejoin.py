@@ -1,6 +1,6 @@
 """Rejoin: a client that is behind fast-forwards through the log until it is live again.
 
-1. It proves its seat with the secret that `game.client.io.seat_secrets` stored.
+1. It claims its seat with its player's key and the id that `game.client.io.stored_seats` stored.
 2. After an outage it still has its world. After a crash it loads the keyframe that
    `server.rejoin.keyframes` offers, or starts at tick 0 if there is none.
 3. Its `FrameStream` fetches the frames since then, from `server.rejoin.catch_up`.

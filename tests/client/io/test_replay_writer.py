@@ -171,8 +171,9 @@ def test_no_secret_and_no_chat_is_in_a_replay(home):
     replay, link = check_whole(replay_writer, node), node.client.connection
     everything = replay_writer.path.read_bytes() + replay.rules + replay.log
     private = (
-        link._join.secret,
-        link._join.room_key,
+        link._join.seat_id,
+        link.credentials.private_key,
+        link.credentials.password_hash,
         link.codec.token,
         b"open sesame",
         b"between us",

@@ -15,7 +15,7 @@ import pytest
 
 from game.client.client import Phase
 from game.client.io.replay_writer import ReplayWriter
-from game.client.io.seat_secrets import claim_secret, unfinished_match
+from game.client.io.stored_seats import claim_seat, unfinished_match
 from game.client.join_request import JoinRequest
 from game.replay import indexer
 from game.replay.format import load_replay, pack_replay, parse_replay
@@ -42,7 +42,7 @@ class Home:
     def __init__(self, folder, disk, first_bad_write=0, steps=0, fault=None):
         self.store, self.disk = ReplayStore(folder), disk
         self.plan, self.steps_left = (first_bad_write, steps, fault), steps
-        self.writes, self.fault, self.secrets, self.notices = 0, None, set(), []
+        self.writes, self.fault, self.seat_ids, self.notices = 0, None, set(), []
         self.whole = {}  # the ticks that each replay has had
         self.store.folder.mkdir(parents=True)
         (self.store.folder / "old.replay").write_bytes(old_replay())
@@ -61,12 +61,12 @@ class Home:
             self.disk.fault = self.fault = self.plan[2]
 
     def join(self, client, start_track):
-        self.seat = claim_secret("relay:1", JoinRequest("p0"))
-        self.secrets.add(self.seat.secret)
+        self.seat = claim_seat("relay:1", JoinRequest("p0"))
+        self.seat_ids.add(self.seat.id)
         self.writer = ReplayWriter(client, self.store, start_track)
 
     def step(self, now):
-        self.seat.update(in_match=True)
+        self.seat.update(in_match=True, relay_key=b"key")
         self.writer.update(now)
         self.notices += filter(None, [self.writer.take_problem()])
         self.steps_left -= bool(self.fault)
@@ -162,7 +162,7 @@ def test_a_disk_that_fails_at_any_write_costs_at_most_the_recording(home, monkey
     assert (list(sound.whole.values()), sound.notices) == ([last_tick], [])
     assert sum(bool(it.notices) for it in faulty) > len(faulty) / 2
     for it in faulty:
-        assert len(it.secrets) == 1, it.plan
+        assert len(it.seat_ids) == 1, it.plan
         assert len(it.notices) <= 2, "one for each connection"
         with it.in_use():
             assert unfinished_match(), it.plan

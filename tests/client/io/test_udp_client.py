@@ -9,7 +9,7 @@ import pytest
 
 from game.client.client import Phase
 from game.client.io.match_probe import probe_match
-from game.client.io.seat_secrets import UnfinishedMatch, claim_secret, unfinished_match
+from game.client.io.stored_seats import UnfinishedMatch, claim_seat, unfinished_match
 from game.client.io.track_process import TrackProcess
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
@@ -27,7 +27,10 @@ from tests.replay.recording import InlineTrack, unfinished_bytes
 def port():
     (listening,) = open_sockets("127.0.0.1", 0)
     loop = ServerLoop(
-        Relay(time.perf_counter(), RelayDeps(secrets.token_bytes), Limits()), [listening]
+        Relay(
+            time.perf_counter(), RelayDeps(secrets.token_bytes), Limits(), secrets.token_bytes(32)
+        ),
+        [listening],
     )
     thread = threading.Thread(target=loop.run)
     thread.start()
@@ -123,36 +126,50 @@ def test_the_child_process_makes_the_track_from_a_log_that_comes_in_pieces():
 
 def test_a_match_is_offered_after_a_crash_but_not_while_its_client_runs():
     request = JoinRequest("Ann", "Friday", "wren")
-    ticket = claim_secret("relay:1", request)
-    ticket.update(in_match=True)
+    ticket = claim_seat("relay:1", request)
+    ticket.update(in_match=True, relay_key=b"key")
     assert unfinished_match() is None
     ticket.release()
     assert unfinished_match() == ("relay:1", JoinRequest("Ann", "Friday", "wren", returning=True))
-    elsewhere = claim_secret("another:2", JoinRequest(" ANN", "friday", "wren"))
-    elsewhere.update(in_match=False)
+    elsewhere = claim_seat("another:2", JoinRequest(" ANN", "friday", "wren"))
+    elsewhere.update(in_match=False, relay_key=b"key")
     elsewhere.stop_offering()
     elsewhere.release()
     assert unfinished_match().address == "relay:1"
-    again = claim_secret("relay:1", request)
-    assert again.secret == elsewhere.secret == ticket.secret
-    again.update(in_match=False)
+    again = claim_seat("relay:1", request)
+    assert again.id == elsewhere.id == ticket.id
+    again.update(in_match=False, relay_key=b"key")
     again.release()
     assert unfinished_match() is None
 
 
-def test_a_seat_secret_is_for_one_name_and_room_and_its_file_is_named_after_neither(tmp_path):
-    first = claim_secret("relay:1", JoinRequest("../../Ann", "../room"))
-    first.update(in_match=True)
+def test_a_stored_seat_is_for_one_name_and_room_and_its_file_is_named_after_neither(tmp_path):
+    first = claim_seat("relay:1", JoinRequest("../../Ann", "../room"))
+    first.update(in_match=True, relay_key=b"key")
     first.release()
     (tmp_path / "seats" / "broken.json").write_text("{")
-    assert claim_secret("relay:1", JoinRequest("Bob", "../room")).secret != first.secret
+    assert claim_seat("relay:1", JoinRequest("Bob", "../room")).id != first.id
     assert {path.parent for path in tmp_path.rglob("*.json")} == {tmp_path / "seats"}
 
 
 def test_a_stored_seat_whose_name_is_invisible_is_not_offered(home):
-    seat = claim_secret("relay:1", JoinRequest("Ann"))
-    seat.update(in_match=True)
+    seat = claim_seat("relay:1", JoinRequest("Ann"))
+    seat.update(in_match=True, relay_key=b"key")
     seat.release()
     (path,) = home.glob("seats/*.json")
     path.write_bytes(path.read_bytes().replace(b"Ann", "\ufe0f".encode()))
     assert unfinished_match() is None
+
+
+def test_a_seat_pins_its_relays_key_at_that_address_until_the_match_is_over():
+    def pinned(address, in_match=None):
+        seat = claim_seat(address, JoinRequest("Ann"))
+        key = seat.pinned_key
+        if in_match is not None:
+            seat.update(in_match, b"key")
+        seat.release()
+        return key
+
+    assert pinned("relay:1", in_match=True) == b""
+    assert (pinned("another:2"), pinned("relay:1", in_match=False)) == (b"", b"key")
+    assert pinned("relay:1") == b""

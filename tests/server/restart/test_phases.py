@@ -30,7 +30,9 @@ def send(node, message, then_s=0.5):
 
 @phase
 def lobby(network):
-    ann, bob, cat = (enter(network, name, **PASSWORD) for name in ("p0", "p1", "Kicked"))
+    ann, bob, cat = (
+        enter(network, name, create=name == "p0", **PASSWORD) for name in ("p0", "p1", "Kicked")
+    )
     eye = enter(network, "Eye", spectate=True, **PASSWORD)
     send(ann, m.Kick(cat.client.me.id))
     send(ann, m.Configure("hard", True, "strict"))

@@ -43,14 +43,17 @@ def test_every_match_resumes_with_no_command_lost_or_doubled(network):
 
 def test_password_and_seats_outlive_the_relay_and_no_secret_is_on_disk(network, tmp_path):
     first, _ = start_match(network, 2, password="sesame")
-    join = first.client.connection._join
+    credentials = first.client.connection.credentials
     network.run(2)
     first.dead = True
     restart(network)
     assert "password" in enter(network, "Stranger").client.failure
     assert enter(network, "p0").client.match.seat == 0
     stored = b"".join(p.read_bytes() for p in tmp_path.rglob("*.*"))
-    assert not any(secret in stored for secret in (join.secret, join.room_key, b"sesame"))
+    assert not any(
+        secret in stored
+        for secret in (credentials.private_key, credentials.password_hash, b"sesame")
+    )
     if os.name == "posix":
         assert stat.S_IMODE(next(tmp_path.rglob("*.journal")).stat().st_mode) == 0o600
 

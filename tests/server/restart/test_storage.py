@@ -69,7 +69,8 @@ def test_a_match_goes_on_after_a_power_cut_that_zeroed_the_journals_end(network,
     assert len(settle(network, nodes)) == 1
     assert [node.client.match.seat for node in nodes] == [0, 5]
     assert nodes[0].client.match.world.tick > 100
-    assert nodes[0].client.match.stream.log.data == relay_match(network).frames.data
+    ours, relays = nodes[0].client.match.stream.log, relay_match(network).frames
+    assert network.run(0.05, until=lambda: ours.data == relays.data)  # a frame may be on its way
 
 
 @pytest.mark.parametrize("fault", ["full", "read-only"])

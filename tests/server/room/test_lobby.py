@@ -1,12 +1,13 @@
 import msgspec
 import pytest
 
-from game.client import connection as connection_module
 from game.client.client import Phase
+from game.client.join_request import JoinRequest
+from game.logic.rules import load_rules
 from game.protocol.handshake import Refusal
 from game.protocol.messages import Configure, Kick, MapPing, MapPinged, NoticeKind, Pick, Said, Say
 from server.admission import Limits
-from tests.network import enter, join, presence_in, relay_match, start_match, topics
+from tests.network import enter, join, overhear, presence_in, relay_match, start_match, topics
 from tools.simnet.network import VirtualNetwork
 
 
@@ -47,7 +48,7 @@ def test_rooms_are_apart_and_their_names_ignore_case_and_spaces(network):
 
 def test_two_people_with_one_name_are_told_apart(network):
     first = enter(network, "Ann")
-    network.join(first.request, first.client.rules, secret=bytes(16))
+    network.join(first.request, first.client.rules, seat_id=bytes(16))
     network.run(1)
     assert [member.name for member in first.client.room.members] == ["Ann", "Ann 2"]
 
@@ -75,17 +76,11 @@ def test_a_room_past_the_limit_is_refused_and_running_ones_go_on():
 def test_another_logic_or_other_rules_are_refused_with_both_named(network, change, cause):
     ours = enter(network, "Ann").client.connection._join
     other = join(network, "Bob")
-    other.client.connection._join = msgspec.structs.replace(other.client.connection._join, **change)
+    handshake = other.client.connection.handshake
+    handshake._join = msgspec.structs.replace(handshake._join, **change)
     network.run(1)
     versions = {"logic": ours.logic_version, "rules": ours.rules_digest[:4].hex()}
     assert cause.format(**versions) in other.client.failure
-
-
-def test_another_protocol_is_refused_with_both_named(network, monkeypatch):
-    ours = connection_module.PROTOCOL_VERSION
-    monkeypatch.setattr(connection_module, "PROTOCOL_VERSION", 77)
-    failure = enter(network, "Ann").client.failure
-    assert failure == f"the protocol versions differ: yours is 77, the server's is {ours}"
 
 
 def test_a_silent_relay_is_reported_within_five_seconds_with_port_and_firewall(network):
@@ -95,14 +90,38 @@ def test_a_silent_relay_is_reported_within_five_seconds_with_port_and_firewall(n
     assert all(part in failure for part in ("relay:15151", "UDP port 15151", "firewall"))
 
 
-def test_a_password_keeps_strangers_out_and_never_travels(network):
-    seen = []
-    network.taps.append(lambda data, *_: seen.append(data))
-    enter(network, "Ann", password="open sesame")
+def test_a_password_keeps_strangers_out(network):
+    enter(network, "Ann", password="open sesame", create=True)
     assert "needs a password" in enter(network, "Bob").client.failure
     assert "wrong password" in enter(network, "Cat", password="x", spectate=True).client.failure
     assert enter(network, "Dan", password="open sesame").client.phase is Phase.LOBBY
-    assert not any(b"sesame" in data for data in seen)
+
+
+def test_a_locked_room_is_opened_only_on_purpose_and_a_password_never_enters_an_open_one(network):
+    early = enter(network, "Bob", password="sesame")
+    assert (early.client.connection.refusal, network.relay.rooms) == (Refusal.NOT_LOCKED, {})
+    assert "--create" in early.client.failure
+    enter(network, "Ann", room="open")
+    for create in (False, True):
+        misled = enter(network, "Cat", room="open", password="sesame", create=create)
+        assert "has no password" in misled.client.failure
+
+
+def test_with_create_an_existing_locked_room_still_wants_its_own_password(network):
+    enter(network, "Ann", password="caf\u00e9", create=True)
+    assert "wrong password" in enter(network, "Bob", password="x", create=True).client.failure
+    assert enter(network, "Cat", password="cafe\u0301", create=True).client.phase is Phase.LOBBY
+
+
+@pytest.mark.parametrize("spectate", [False, True])
+def test_a_kicked_player_stays_out_under_another_name(network, spectate):
+    ann, bob = enter(network, "Ann"), enter(network, "Bob")
+    ann.client.send(Kick(bob.client.me.id))
+    network.run(2)
+    again = network.join(JoinRequest("Robert", spectate=spectate), load_rules(), player="Bob")
+    network.run(1)
+    assert again.client.connection.refusal is Refusal.KICKED
+    assert enter(network, "Cat", spectate=spectate).client.phase is Phase.LOBBY
 
 
 def test_only_the_owner_kicks_and_configures_and_the_role_passes_on(network):
@@ -124,9 +143,7 @@ def test_only_the_owner_kicks_and_configures_and_the_role_passes_on(network):
 def test_team_chat_and_pings_never_reach_the_other_team_or_a_spectator(network):
     ann, bob, cat = start_match(network, 3)
     viewer = enter(network, "Eye", spectate=True)
-    leaked = []
-    outsiders = bob.address, viewer.address
-    network.taps.append(lambda data, client, up: client in outsiders and leaked.append(data))
+    leaked = overhear(network, lambda _, client, up: client in (bob.address, viewer.address))
     ann.client.send(Say("baron now", team_only=True))
     ann.client.send(MapPing(5, 6, "danger"))
     ann.client.send(Say("good\x1b luck", team_only=False))

@@ -10,7 +10,7 @@ from game.protocol.log import MAX_LOG_BYTES
 from game.protocol.messages import Configure, NoticeKind, Pick, Rematch
 from server.admission import Limits
 from tests.disk import FaultyDisk
-from tests.network import enter, from_host, join, relay_match, sealed, start_match, topics
+from tests.network import enter, from_host, join, relay_match, send_sealed, start_match, topics
 from tests.server.faults import notices
 from tools.simnet.network import VirtualNetwork
 
@@ -143,25 +143,15 @@ def test_a_room_that_closed_while_its_disk_was_read_only_leaves_no_journal(tmp_p
     network.kill_relay()
 
 
-def test_each_relay_is_shown_another_seat_secret():
-    prints = set()
-    for seed in (1, 2):
-        network = VirtualNetwork(seed)
-        enter(network, "Ann")
-        prints.add(network.relay.rooms["main"].roster.owner.secret_hash)
-    assert len(prints) == 2
-
-
 def test_a_flood_of_costly_datagrams_is_dropped_unread(monkeypatch):
     network = VirtualNetwork()
     (node,) = start_match(network, 1)
     read = []
     monkeypatch.setattr(network.relay._catch_up, "on_fetch", lambda *request: read.append(request))
-    for number in range(1000, 7000):
-        token = node.client.connection.codec.token
-        network.to_relay(sealed(wire.FETCH, token, number, bytes(1100)), node.address)
+    for _ in range(6000):
+        send_sealed(network, node, True, wire.FETCH, bytes(1100))
         network.run(1 / 6000)
-    assert len(read) < 80
+    assert 0 < len(read) < 80
 
 
 @pytest.mark.parametrize("last_tick", [449, 450, 451])

@@ -8,7 +8,6 @@ from game.client.client import Phase
 from game.client.link_model import Conditions
 from game.logic.model.commands import Command, CommandKind
 from game.protocol import wire
-from game.protocol.datagram import HEADER_SIZE
 from game.protocol.messages import NoticeKind
 from game.protocol.turns.commit_reveal import CommitReveal, commitment
 from game.protocol.turns.turn import Turn
@@ -48,7 +47,8 @@ def test_nobody_reveals_before_every_hash_is_in_and_empty_inputs_hash_differentl
 
     def overhear(data, client, up):
         if up and client == ann.address and data[0] == wire.TURN_MESSAGES:
-            sent.extend(unpack_turn_messages(data, HEADER_SIZE + wire.TURN_MESSAGES_BODY.size)[0])
+            body = network.body_of(data, client, up)
+            sent.extend(unpack_turn_messages(body, wire.TURN_MESSAGES_BODY.size)[0])
 
     network.taps.append(overhear)
     network.run(3)

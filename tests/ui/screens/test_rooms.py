@@ -27,7 +27,7 @@ def seat_friend(player, address, name, **wishes):
 def anns_game(start_game, lan):
     """The player at the Join screen, and Ann hosting with a password."""
     player, relay = start_game(), start_private_relay()
-    ann = seat_friend(player, relay.own_address, "Ann", password="芝麻")
+    ann = seat_friend(player, relay.own_address, "Ann", password="芝麻", create=True)
     lan.append(Route("127.0.0.1", HostPort("127.0.0.1", relay.port)))
     player.click("join")
     player.wait_until(lambda: "game.0" in player.widgets)
@@ -117,7 +117,7 @@ def test_the_owner_runs_the_lobby(start_game):
 
 def test_a_typed_address_that_needs_a_password_asks_for_it(start_game):
     player, relay = start_game(), start_private_relay()
-    seat_friend(player, relay.own_address, "Ann", password="open")
+    seat_friend(player, relay.own_address, "Ann", password="open", create=True)
     player.click("join")
     player.type(relay.own_address)
     player.press("RETURN")

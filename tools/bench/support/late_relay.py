@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from time import process_time
 
+from game.protocol.key_exchange import KEY_SIZE
 from server.admission import Limits
 from server.io.journal_store import JournalStore
 from server.io.sockets import allow_many_files
@@ -30,8 +31,9 @@ def measure_late(rooms: int, minutes: int) -> dict[str, float | None]:
         return memory | _restart(Path(folder), rooms)
 
 
-def _new_relay(rooms: int, relay_id: bytes = b"") -> Relay:
-    return Relay(0, RelayDeps(random.Random(1).randbytes), Limits(rooms, 20 * rooms), relay_id)
+def _new_relay(rooms: int) -> Relay:
+    draw = random.Random(1).randbytes
+    return Relay(0, RelayDeps(draw), Limits(rooms, 20 * rooms), draw(KEY_SIZE))
 
 
 def _restart(folder: Path, rooms: int) -> dict[str, float]:
@@ -40,7 +42,7 @@ def _restart(folder: Path, rooms: int) -> dict[str, float]:
     size = sum(len(path.read_bytes()) for path in folder.rglob("*.journal"))
     read = process_time()
     with contextlib.closing(JournalStore(folder, 0)) as store:
-        relay = _new_relay(rooms, store.relay_id)
+        relay = _new_relay(rooms)
         store.recover(relay)
         store.write(relay.poll()[0], relay)
         restarted = process_time()
@@ -62,7 +64,10 @@ def _play(folder: Path, rooms: int, minutes: int) -> None:
                 now = second + step / STEPS_PER_S
                 relay.advance(now)
                 load.act(now)
-                writes, datagrams = relay.poll()
-                store.write(writes, relay)
-                for data, _ in datagrams:
-                    load.receive(data, now)
+                while True:
+                    writes, datagrams = relay.poll()
+                    store.write(writes, relay)
+                    for data, _ in datagrams:
+                        load.receive(data, now)
+                    if relay.due > now:
+                        break

@@ -9,12 +9,15 @@ import random
 from collections import Counter, deque
 from collections.abc import Callable
 
+from game.client.handshake import ClientHandshake, Credentials
 from game.client.join_request import JoinRequest, join_message
 from game.client.sync.frame_stream import CLEAN_ACK_TICKS
 from game.logic.model.commands import encode as encode_command
 from game.logic.rules import load_rules
 from game.protocol import datagram, wire
 from game.protocol.codec import Decoder, encode
+from game.protocol.handshake import Welcome
+from game.protocol.key_exchange import KEY_SIZE
 from game.protocol.log import LogReader
 from game.protocol.messages import (
     HASH_TICKS,
@@ -25,7 +28,7 @@ from game.protocol.messages import (
     ToClient,
 )
 from game.protocol.reliable_channel import ReliableChannel
-from game.version import PROTOCOL_VERSION, SEATS, TICK_S
+from game.version import SEATS, TICK_S
 from tools.simnet.traffic import COMMANDS_PER_S, typical_command
 
 KEYFRAME_BYTES = 6000  # more than a real one late in a match
@@ -61,32 +64,40 @@ class SyntheticPlayer:
     def __init__(self, room: SyntheticRoom, name: str) -> None:
         self.room, self.send = room, room.send
         self.request = JoinRequest(name, room.name, players=SEATS)
-        self.secret = room.load.rng.randbytes(16)
-        self.codec = datagram.DatagramCodec(b"")
+        self.seat_id = room.load.rng.randbytes(16)
+        self.credentials = Credentials(room.load.rng.randbytes(KEY_SIZE))
+        self.token = b""
         self.in_flight: deque[bytes] = deque()
         self.connect()
 
     def connect(self) -> None:
         """From nothing, as a client that has just been started."""
         load = self.room.load
-        load.players.pop(self.codec.token, None)
+        load.players.pop(self.token, None)
         load.commands_sent -= len(self.in_flight)  # they die with the process
-        self.codec = datagram.DatagramCodec(load.rng.randbytes(datagram.TOKEN_SIZE))
-        load.players[self.codec.token] = self
+        join = join_message(self.request, load_rules(), self.seat_id, load.rng.randbytes(16))
+        self.handshake: ClientHandshake | None = ClientHandshake(
+            join, self.credentials, load.rng.randbytes, 0
+        )
+        self.token = self.handshake.token
+        load.players[self.token] = self
         self.in_flight.clear()
         self.channel = ReliableChannel()
-        self.open, self.seat = False, -1
+        self.seat = -1
         self.match = self.seen = self.first = self.joined_at = 0
         self.acked_tick = self.hashed_tick = self.keyframe_tick = 0
         self.history: set[int] = set()  # offsets of the pieces that it has yet to get
 
     def receive(self, kind: int, data: bytes, now: float) -> None:
-        if kind == wire.COOKIE:
-            join = join_message(self.request, load_rules(), self.secret, self.codec.token * 2)
-            cookie = datagram.plain_body(data)[: wire.COOKIE_SIZE]
-            self.send(datagram.pack_plain(wire.JOIN, self.codec.token, cookie + encode(join)))
-        elif kind < wire.FIRST_SEALED or (body := self.codec.open(data)) is None:
-            self.open |= kind == wire.ANSWER
+        if handshake := self.handshake:
+            handshake.receive(kind, data, now)
+            if handshake.codec and isinstance(handshake.answer, Welcome):
+                self.codec: datagram.DatagramCodec = handshake.codec
+                self.handshake = None
+            else:
+                self.act(None, now)
+        elif (body := self.codec.open(data)) is None:
+            return
         elif kind == wire.FRAMES and self.seat >= 0:
             self._frames(body, now)
         elif kind == wire.SEGMENT:
@@ -97,9 +108,9 @@ class SyntheticPlayer:
             self.history.discard(wire.FETCHED_BODY.unpack_from(body)[2])
 
     def act(self, command: bytes | None, now: float) -> None:
-        if not self.open:
-            hello = wire.HELLO_BODY.pack(wire.MAGIC, PROTOCOL_VERSION)
-            self.send(datagram.pack_plain(wire.HELLO, self.codec.token, hello))
+        if self.handshake:
+            for data in self.handshake.poll(now):
+                self.send(data)
         elif self.seat >= 0:
             if self.history:
                 spans = (wire.RANGE.pack(at, wire.MAX_PAYLOAD) for at in sorted(self.history)[:48])
