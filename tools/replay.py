@@ -49,13 +49,17 @@ def info(file: File, as_json: AsJson = False) -> None:
     if as_json:
         print(json.dumps(facts))
         return
-    print(f"Room {plain_text(about.room)!r}, {facts['began']}, seed {about.header.seed}")
+    seed = "" if about.view_only else f", seed {about.header.seed}"
+    print(f"Room {plain_text(about.room)!r}, {facts['began']}{seed}")
     print(outcome_text(recorded.last_tick, _winner(recorded)))
     for seat, (player, hero) in enumerate(zip(about.header.seats, about.heroes, strict=True)):
         name = plain_text(player.name) or "(bot)"
         print(f"  seat {seat}  team {seat // TEAM_SIZE}  {plain_text(hero):<12}{name}")
     logic = "the same" if resimulate.same_logic(recorded) else "another, so it cannot be verified"
     print(f"Format {recorded.version}, logic version {about.header.logic_version} ({logic})")
+    if about.view_only:
+        whose = "a spectator's" if about.team is None else f"team {about.team}'s"
+        print(f"It holds {whose} view under state sync, with no seed or log to verify it by.")
     if recorded.track and (recorded.summary or recorded.track_ticks > recorded.last_tick):
         print("It has its track of scenes, which any later version can play.")
     elif recorded.track:
@@ -178,7 +182,8 @@ def _facts(recorded: Replay, file: Path) -> dict[str, object]:
         "bytes": file.expanduser().stat().st_size,
         "began": time.strftime("%Y-%m-%d %H:%M", time.localtime(about.began_at)),
         "room": about.room,
-        "seed": header.seed,
+        "seed": None if about.view_only else header.seed,
+        "view_only": about.view_only,
         "lag_compensation_ms": header.lag_compensation_ms,
         "seat": about.seat,
         "seats": [{"name": seat.name, "hero": hero} for seat, hero in seats],

@@ -68,5 +68,9 @@ class ReplayPlayer:
             won = self._clock >= ready_tick and self._playout.newest.winner is not None
             furthest = ready_tick + AFTER_END_TICKS * won
             self._clock = min(self._clock + elapsed_s * self.speed * TICK_RATE, furthest)
+        if (recorded := self.source.next_recorded(int(self._clock))) > self._clock:
+            self.seek(recorded)
+        if self.source.team is not None:
+            self.vision = self.source.team
         jumped, self._jumped, self._playout.team = self._jumped, False, self.vision
         return self._playout.view(self._clock)._replace(jumped=jumped)

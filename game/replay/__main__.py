@@ -9,19 +9,25 @@ import sys
 import zlib
 from pathlib import Path
 
-from game.replay.format import Frames, PackedRules, ReplayHeader, load_replay
+from game.replay.format import LIVE_CHUNK_TICKS, Frames, PackedRules, ReplayHeader, load_replay
 from game.replay.indexer import finish_all, make_track
 from game.replay.live_track import LiveTrack
 from game.replay.pipe import receive_records, send_record
 from game.replay.store import ReplayStore
+from game.replay.view_track import ViewTrack
 
 
 def _follow_recorder(first_tick: int) -> None:
-    """It sends the header, the rules, and then the log in order."""
+    """It sends the header, the rules, and then the log or the updates, in order."""
     records = receive_records(sys.stdin.buffer)
     about, rules = next(records), next(records)
     assert isinstance(about, ReplayHeader) and isinstance(rules, PackedRules)
-    track = LiveTrack(about.header, zlib.decompress(rules.packed), first_tick)
+    unpacked = zlib.decompress(rules.packed)
+    track = (
+        ViewTrack(unpacked, about.team, first_tick, LIVE_CHUNK_TICKS)
+        if about.view_only
+        else LiveTrack(about.header, unpacked, first_tick)
+    )
     for frames in records:
         assert isinstance(frames, Frames)
         for chunk in track.feed(zlib.decompress(frames.packed)):

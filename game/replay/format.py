@@ -51,6 +51,9 @@ class ReplayHeader(Struct, frozen=True):
     seat: Seat | None  # of whoever recorded it
     began_at: Count  # Unix time
     restarts: Count = 0  # how many of the relay's the frames are known to have survived
+    # Under state sync, until a later header supersedes this one: there are `Updates` and no log.
+    view_only: bool = False
+    team: Team | None = None  # whose view they are of; None for everything
 
 
 class Summary(Struct, frozen=True):
@@ -114,9 +117,16 @@ class End(Struct, frozen=True, array_like=True):
     winner: Team | None
 
 
+class Updates(Struct, frozen=True, array_like=True):
+    """The next of state sync's updates, as records of `game.protocol.updates`."""
+
+    last_tick: Tick
+    records: bytes
+
+
 # A record's kind is its place here, counted from 1.
 ReplayRecord = (
-    ReplayHeader | Summary | PackedRules | Frames | TickHashes | StoredState | Chunk | End
+    ReplayHeader | Summary | PackedRules | Frames | TickHashes | StoredState | Chunk | End | Updates
 )
 _KINDS = {kind: number for number, kind in enumerate(get_args(ReplayRecord), 1)}
 _DECODERS: dict[int, Decoder[Any]] = {number: Decoder(kind) for kind, number in _KINDS.items()}
@@ -137,6 +147,7 @@ class Replay:
     version: int = REPLAY.version
     last_tick: int = 0  # that can be played
     cut: bool = False  # the match was followed further than that
+    updates: bytes = b""  # instead of the log, if it holds only views
 
     def frames(self) -> Iterator[Frame]:
         """Those of ticks 1 to `last_tick`."""
@@ -158,7 +169,7 @@ class Replay:
 
     @property
     def track_ticks(self) -> int:
-        """How many ticks have a scene, which is also the first tick that has none."""
+        """The first tick after those that have a scene."""
         return self.track[-1].last_tick + 1 if self.track else 0
 
 
@@ -240,6 +251,10 @@ def parse_replay(data: bytes) -> Replay:
         raise LanestepError("it is cut before the match begins")
     replay.log = _join([record for record in records if isinstance(record, Frames)])
     frame_count = _count_frames(replay.log)
+    if replay.about.view_only:
+        updates = [record for record in records if isinstance(record, Updates)]
+        replay.updates = b"".join(record.records for record in updates)
+        frame_count = updates[-1].last_tick if updates else 0
     end, summary = replay.end, replay.summary
     # A player who returns and leaves again while catching up has seen more than `end` says.
     seen = max([end.tick, *replay.tick_hashes]) if end else frame_count
@@ -250,6 +265,8 @@ def parse_replay(data: bytes) -> Replay:
 
 def _absorb(replay: Replay, record: ReplayRecord) -> None:
     match record:
+        case ReplayHeader() if replay.about.view_only:
+            replay.about, replay.track, replay.summary, replay.end = record, [], None, None
         case Summary():
             replay.summary = record
         case PackedRules() if not replay.rules:
@@ -263,6 +280,8 @@ def _absorb(replay: Replay, record: ReplayRecord) -> None:
             replay.states.setdefault(record.tick, record.packed)
         case Chunk():
             due = replay.track_ticks
+            if replay.about.view_only:  # which has a gap wherever its recorder was away
+                due = max(due, record.first_tick)
             if not due == record.first_tick <= record.last_tick:
                 raise LanestepError(f"its track does not carry on at tick {due}")
             replay.track.append(record)
@@ -318,6 +337,8 @@ def pack_replay(replay: Replay) -> bytes:
     head: Sequence[ReplayRecord | None] = replay.about, replay.summary
     parts = [REPLAY.file_header(), *(pack(record) for record in head if record)]
     parts.append(pack(PackedRules(zlib.compress(replay.rules))))
+    if replay.updates:
+        parts.append(pack(Updates(replay.last_tick, replay.updates)))
     reader, first_tick = LogReader(), 0
     stretches = [(chunk.last_tick, pack(chunk)) for chunk in replay.track]
     if not stretches or stretches[-1][0] < replay.last_tick:

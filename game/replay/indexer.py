@@ -12,10 +12,27 @@ from game.replay.format import STATE_TICKS, Chunk, Replay, Summary, load_replay,
 from game.replay.resimulate import Resimulation
 from game.replay.store import ReplayInUse, ReplayStore
 from game.replay.track import CHUNK_TICKS, readable_chunks
+from game.replay.view_track import ViewTrack
 
 
 def make_track(replay: Replay, first_tick: int = 0) -> Iterator[Chunk | Summary]:
     """The chunks from that tick on, and then the summary."""
+    if replay.about.view_only:
+        return _track_of_views(replay, first_tick)
+    return _track_of_log(replay, first_tick)
+
+
+def _track_of_views(replay: Replay, first_tick: int) -> Iterator[Chunk | Summary]:
+    track = ViewTrack(replay.rules, replay.about.team, first_tick, CHUNK_TICKS)
+    yield from track.feed(replay.updates)
+    yield from track.flush()
+    if (last := track.newest) is None:
+        raise LanestepError("it is cut before the match begins")
+    azure, ember = last.teams
+    yield Summary(replay.last_tick, last.winner, (azure.kills, ember.kills), None)
+
+
+def _track_of_log(replay: Replay, first_tick: int) -> Iterator[Chunk | Summary]:
     resimulation = Resimulation(replay, "making its track")
     scenes: list[Scene] = []
     for events in resimulation.ticks():

@@ -14,9 +14,10 @@ from game.errors import LanestepError
 from game.io.child_process import launch
 from game.logic.model.commands import Command
 from game.logic.model.scene import Event, Scene
+from game.logic.rules import unpack_rules
 from game.replay.format import Chunk, Replay, Summary
 from game.replay.pipe import receive_records
-from game.replay.resimulate import how_to_finish, rules_to_run, same_logic
+from game.replay.resimulate import how_to_finish, same_logic
 from game.replay.track import OpenChunk
 
 
@@ -28,6 +29,7 @@ class ReplaySource:
     def __init__(self, replay: Replay, path: Path) -> None:
         self.chunks = list(replay.track)  # grows while `indexing`
         self.summary = replay.summary
+        self.team = replay.about.team  # whose view is all that it holds
         self._expected_tick = replay.last_tick
         self._open = lru_cache(maxsize=3)(OpenChunk)
         self._indexer: subprocess.Popen[bytes] | None = None
@@ -35,7 +37,7 @@ class ReplaySource:
             raise LanestepError(how_to_finish(replay))
         self.indexing = same_logic(replay) and not (self.chunks and self.summary)
         if self.indexing:
-            rules_to_run(replay, "making its track")
+            unpack_rules(replay.rules)  # so that the cause of a failure is known here
             self.summary = None
             arguments = str(path.absolute()), str(replay.track_ticks)
             self._indexer = launch("game.replay", *arguments, low_priority=True)
@@ -60,10 +62,19 @@ class ReplaySource:
             raise LanestepError(f"its track could not be made past tick {max(self.ready_tick, 0)}")
 
     def scene(self, tick: int) -> Scene:
-        return self._chunk_of(tick).scene(tick)
+        """In a gap of the track, the next scene that there is."""
+        chunk = self._chunk_of(tick)
+        if tick < chunk.first_tick:
+            return chunk.scene(chunk.first_tick)._replace(tick=tick, events=())
+        return chunk.scene(tick)
+
+    def next_recorded(self, tick: int) -> int:
+        """That tick, or the end of the gap that it is in."""
+        return max(tick, self._chunk_of(min(tick, self.ready_tick)).first_tick)
 
     def events(self, tick: int) -> tuple[Event, ...]:
-        return self._chunk_of(tick).members("events", tick)
+        chunk = self._chunk_of(tick)
+        return chunk.members("events", tick) if tick >= chunk.first_tick else ()
 
     def issue(self, command: Command) -> bool:
         return False

@@ -34,6 +34,11 @@ def rules_to_run(replay: Replay, purpose: str) -> Rules:
             f"{replay.about.header.logic_version}, and this is version {LOGIC_VERSION}"
             + ("; it can still be watched" if replay.track else "")
         )
+    if replay.about.view_only:
+        raise LanestepError(
+            f"{purpose} needs the match's log, which state sync sends only to those who are there "
+            "when it ends; this replay has the views that its recorder was sent, and can be watched"
+        )
     return unpack_rules(replay.rules)
 
 

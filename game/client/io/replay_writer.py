@@ -16,6 +16,7 @@ from game.client.client import Client, LiveMatch
 from game.client.io.recording_file import RecordingFile
 from game.client.lockstep.simulation import LockstepSimulation
 from game.client.recorder import Recorder, continued_replay, new_replay
+from game.client.view_recorder import ViewRecorder, continued_view_replay, new_view_replay
 from game.errors import LanestepError
 from game.io.home import require_space
 from game.replay.format import LIVE_CHUNK_TICKS, MAX_TICKS, Chunk, Replay, load_replay
@@ -51,8 +52,8 @@ class ReplayWriter:
         self.store = store
         self.unfinished = False  # a replay was closed, and awaits the indexer
         self._client, self._start_track = client, start_track
-        self._match: LockstepSimulation | None = None
-        self._recorder: Recorder | None = None  # while the match is being recorded
+        self._match: LiveMatch | None = None
+        self._recorder: Recorder | ViewRecorder | None = None  # while the match is being recorded
         self._latest: RecordingFile | None = None
         self._files: list[RecordingFile] = []  # the recorder's, and earlier ones still unwritten
         self._track: TrackMaker | None = None
@@ -70,7 +71,7 @@ class ReplayWriter:
 
     @property
     def lacks_history(self) -> bool:
-        """Frames from before we joined have yet to come."""
+        """Frames from before we joined, or those that state sync withheld, have yet to come."""
         return self._recorder is not None and not self._recorder.whole
 
     def take_problem(self) -> str:
@@ -84,7 +85,7 @@ class ReplayWriter:
             if self._client.desyncs != self._desyncs:
                 self._desyncs = self._client.desyncs
                 recorder.on_desync()
-            if recorder.match.final_hash:
+            if recorder.match.over:
                 recorder.match.stream.wants_whole_log = True
             else:
                 self._running_at = now
@@ -120,7 +121,8 @@ class ReplayWriter:
                 self.close()
 
     def _open_if_new_match(self) -> None:
-        if isinstance(match := self._client.match, LockstepSimulation) and match is not self._match:
+        match = self._client.match
+        if match and match is not self._match and (match.world or match.stream.live):
             self.close()
             self._match = match
             try:
@@ -129,17 +131,23 @@ class ReplayWriter:
                 self._report(error)
             else:
                 self._latest = self._open(match)
-                self._recorder = Recorder(match, self._latest.replay)
+                if isinstance(match, LockstepSimulation):
+                    self._recorder = Recorder(match, self._latest.replay)
+                else:
+                    self._recorder = ViewRecorder(match, self._latest.replay)
                 self._files.append(self._latest)
                 self._flush()
 
-    def _open(self, match: LockstepSimulation) -> RecordingFile:
+    def _open(self, match: LiveMatch) -> RecordingFile:
         """This seat's latest recording is continued, in a new file if it must stay as it is."""
         for path in self.store.recordings_of(match.header, match.seat):
             with contextlib.suppress(LanestepError, OSError), contextlib.ExitStack() as lock:
                 lock.enter_context(self.store.locked(path))
                 earlier = load_replay(path)
-                replay = continued_replay(earlier, match)
+                if isinstance(match, LockstepSimulation):
+                    replay = continued_replay(earlier, match)
+                else:
+                    replay = continued_view_replay(earlier, match)
                 file = RecordingFile(self.store, replay)
                 if replay.last_tick >= earlier.last_tick:  # or else the relay has lost some of it
                     try:
@@ -147,9 +155,10 @@ class ReplayWriter:
                     except OSError as error:
                         log.warning("recording goes on in a new file: %s: %s", path, error.strerror)
                 return file
-        room = self._client.room
-        replay = new_replay(match, room.name if room else "", int(time.time()))
-        return RecordingFile(self.store, replay)
+        about = self._client.room.name if self._client.room else "", int(time.time())
+        if isinstance(match, LockstepSimulation):
+            return RecordingFile(self.store, new_replay(match, *about))
+        return RecordingFile(self.store, new_view_replay(match, *about))
 
     def _extend_track(self) -> None:
         recorder, file = self._recorder, self._latest
@@ -157,7 +166,7 @@ class ReplayWriter:
             return
         if self._track is None:
             # Not at once: the window is still loading, and there is no chunk to make yet.
-            if recorder.match.world.tick < LIVE_CHUNK_TICKS // 2:
+            if recorder.match.tick < LIVE_CHUNK_TICKS // 2:
                 return
             self._track, self._tracked_bytes = self._start_track(file.replay), 0
         more_log = recorder.log_from(self._tracked_bytes)

@@ -16,14 +16,9 @@ class StateClient:
 
     def __init__(self, stream: UpdateStream, connection: Connection) -> None:
         self.record: MatchRecord | None = None
+        self.whole_log: bytes | None = None  # once all of the record's has been fetched
         self._stream, self._connection = stream, connection
         self._frames: FrameStream | None = None  # of the record
-
-    @property
-    def whole_log(self) -> bytes | None:
-        """Once the match is over, and all of it has been fetched."""
-        log = self._frames.log if self._frames else None
-        return bytes(log.data) if log and log.whole_until(0) == len(log.data) else None
 
     def resume(self, start: MatchStart, now: float) -> None:
         self._stream.resume(start, now)
@@ -38,7 +33,10 @@ class StateClient:
             self._stream.on_updates(body, now)
         elif kind == wire.FETCHED and self._frames and self.whole_log is None:
             self._frames.on_datagram(kind, body, now)
-            self._report_result()
+            log = self._frames.log
+            if log.whole_until(0) == len(log.data):
+                self.whole_log = bytes(log.data)
+                self._report_result()
 
     def poll(self, now: float) -> None:
         self._stream.release_commands(now)
