@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from game.client.client import Phase
+from game.client.client import LiveMatch, Phase
 from game.client.io.replay_writer import ReplayWriter
 from game.client.join_request import JoinRequest
 from game.client.lockstep.simulation import LockstepSimulation
@@ -21,12 +21,13 @@ from game.io.child_process import SOURCE_ROOT, last_error_line
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import restore, take_snapshot
-from game.protocol.limits import LockstepScheme, SyncScheme
+from game.protocol.limits import SyncScheme
 from game.replay.format import Replay, load_replay
 from game.replay.store import ReplayStore
 from game.version import TICK_RATE
 from tools.simnet.faults import Faults
 from tools.simnet.network import ClientNode, VirtualNetwork
+from tools.simnet.view_oracle import ViewOracle
 
 # How many play, how often that is drawn, and the most ticks. Each player runs the whole logic,
 # so small rooms buy the most different ticks, and large ones are kept short.
@@ -49,8 +50,8 @@ for path in sys.argv[2:]:
 
 
 def scheme_for(seed: int) -> SyncScheme:
-    """Any four seeds in a row cover every scheme."""
-    schemes: tuple[SyncScheme, ...] = get_args(LockstepScheme)
+    """Any five seeds in a row cover every scheme."""
+    schemes: tuple[SyncScheme, ...] = get_args(SyncScheme)
     return schemes[(seed - 1) % len(schemes)]
 
 
@@ -77,6 +78,7 @@ class SoakMatch:
         self.writers: dict[ClientNode, ReplayWriter] = {}
         self.faults = Faults(self.network, self.rng, self._unseat, self._seat)
         self.client_ticks = self.restores = 0
+        self.oracle, self.wrong_view = ViewOracle(self.network, load_rules()), ""
         self.reached: dict[str, int] = {}  # the furthest tick, by player
         ((self.players, _, self.longest),) = self.rng.choices(ROOMS, [it[1] for it in ROOMS])
         for number in range(self.players):
@@ -98,6 +100,9 @@ class SoakMatch:
         network, progress = self.network, (0, 0.0)
         while self.ticks < min(most_ticks, self.longest) and not self.won:
             network.run(1)
+            self.oracle.keep_up()
+            if self.wrong_view:
+                return self.wrong_view
             self.faults.retry_failed_joins(self.writers)
             for node in list(self.writers):
                 self.writers[node].update(network.now)
@@ -114,7 +119,7 @@ class SoakMatch:
             elif network.now - progress[1] > STUCK_S:
                 return f"the match stands still at tick {self.ticks}"
         network.run(2 if self.won else 0)  # for the others to see it too
-        return ""
+        return self.wrong_view
 
     def close(self) -> list[Path]:
         for replay_writer in self.writers.values():
@@ -130,20 +135,23 @@ class SoakMatch:
     def _unseat(self, node: ClientNode) -> None:
         self.writers.pop(node).close()
 
-    def _after_tick(self, node: ClientNode, match: LockstepSimulation) -> None:
-        """Only one player restores, so that whatever a snapshot omits sets it apart."""
-        rng, world, name = self.rng, match.world, node.request.name
+    def _after_tick(self, node: ClientNode, match: LiveMatch) -> None:
+        rng, name = self.rng, node.request.name
         self.client_ticks += 1
-        self.reached[name] = max(self.reached.get(name, 0), world.tick)
+        self.reached[name] = max(self.reached.get(name, 0), match.tick)
         if name == "player 0" and rng.randrange(RESTORE_EVERY_TICKS) == 0:
-            match.world = restore(world.rules, take_snapshot(world))
-            self.restores += 1
+            self._restore(match)
+        if not match.world and match.scene(match.tick) != self.oracle.view(match.tick, match.team):
+            wrong_view = f"{name} decoded another view than its team's at tick {match.tick}"
+            self.wrong_view = self.wrong_view or wrong_view
         if node.client.phase is not Phase.LIVE or rng.random() > 0.2:
             return
         if rng.random() < 0.03:
             nonsense = rng.randbytes(rng.randint(1, 16))
             match.stream.commands.add(IssuedCommand(nonsense, node.network.now, False))
             return
+        world = match.world or self.oracle.world  # under state sync it aims at what it cannot see
+        assert world
         unit = rng.choice(world.heroes if rng.random() < 0.5 else [*world.units.values()])
         kind = rng.choice(_VERBS)
         x, y = (mm + rng.randint(-2000, 2000) for mm in (unit.x, unit.y))
@@ -151,6 +159,14 @@ class SoakMatch:
         # Nearly always against surrendering, or no match would reach its late game.
         slot = rng.random() < 0.002 if kind is CommandKind.SURRENDER else rng.randrange(8)
         node.client.issue(Command(kind, x, y, target, slot))
+
+    def _restore(self, match: LiveMatch) -> None:
+        """Only one player, or the worker, so that whatever a snapshot omits sets it apart."""
+        self.restores += 1
+        if isinstance(match, LockstepSimulation):
+            match.world = restore(match.rules, take_snapshot(match.world))
+        else:
+            self.network.workers[0].crash()
 
 
 def soak_match(
@@ -201,7 +217,8 @@ def _disagreement(paths: list[Path], pythons: Sequence[str]) -> str:
         if agreed.setdefault(tick, short_hash) != short_hash
     ]:
         return f"the clients' hashes differ from tick {min(bad)}"
-    for python in pythons:
+    paths = [path for path in paths if not replays[path].about.view_only]
+    for python in pythons if paths else ():
         longest = max(paths, key=lambda path: replays[path].last_tick)
         try:
             (bad_tick,) = verify_with(python, longest)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from game.errors import LanestepError
+from game.logic.model.team_view import team_view
 from game.logic.state.snapshot import restore
 from tests.replay.recording import command
 from tools.simnet import soak_match
@@ -37,6 +38,21 @@ def test_a_field_that_snapshots_forget_is_caught_and_leaves_its_seed_and_replays
         "seed-1-seat5.replay",
     ]
     assert "last_hits: A has" in command("diff", *outcome.replays).stdout
+
+
+def test_under_state_sync_every_decoded_view_is_the_teams_view(home):
+    assert soak_match.scheme_for(5) == "state"
+    outcome = soak_match.soak_match(5, 450, math.inf, [], home)
+    assert outcome.failure == ""
+    assert outcome.ticks >= 450 and outcome.restores and outcome.faults
+
+
+def test_a_view_that_is_not_the_teams_is_caught(home, monkeypatch):
+    monkeypatch.setattr(
+        "server.simulation.match_simulation.team_view",
+        lambda scene, team: team_view(scene, team)._replace(events=()),
+    )
+    assert "another view" in soak_match.soak_match(5, 450, math.inf, [], home).failure
 
 
 def test_a_python_that_cannot_run_the_logic_is_refused_at_once(home):
