@@ -1,9 +1,14 @@
 """Names and tooltips, with the numbers that the logic really uses. `language` is "en" or "zh"."""
 
+from functools import partial
+from typing import NamedTuple
+
 from msgspec.structs import asdict
 
+from game.logic.model.commands import Slot
 from game.logic.model.scene import HeroScene
 from game.logic.rules import Rules
+from game.logic.rules.abilities import Ability
 from game.logic.rules.effects import Scaled
 from game.logic.rules.placeholders import fill, placeholders, thousandths
 from game.logic.rules.values import Stats, Text
@@ -42,6 +47,22 @@ _ROLES = {
 _MANA = Text("{} mana", "{} 法力")
 _COOLDOWN = Text("{} s cooldown", "冷却 {} 秒")
 _RANGE = Text("{} m range", "距离 {} 米")
+_NEXT_RANK = Text("Rank {}, from level {}", "第{}级（英雄{}级可学）")
+# What a rank can change: an ability's costs, and the amounts of its effects.
+_CHANGES = {
+    "damage": Text("Damage", "伤害"),
+    "burn": Text("Burn", "灼烧"),
+    "heal": Text("Healing", "治疗"),
+    "shield": Text("Shield", "护盾"),
+    "cost": Text("Mana", "法力消耗"),
+    "cooldown": Text("Cooldown", "冷却"),
+}
+
+
+class RankChange(NamedTuple):
+    what: str
+    now: str
+    next: str
 
 
 def name(rules: Rules, key: str, language: str) -> str:
@@ -60,14 +81,16 @@ def role_name(role: str, language: str) -> str:
 def tooltip(
     rules: Rules, key: str, language: str, rank: int = 1, hero: HeroScene | None = None
 ) -> str:
-    """Plain lines. Amounts are those of the hero, or without one, formulas."""
+    """Plain lines. Amounts are formulas, after the hero's totals if there is a hero."""
     rank = max(rank, 1)
 
     def show(effect: Scaled) -> str:
+        base, growth = effect.base + effect.per_rank * (rank - 1), _growth(effect, language)
+        if not growth:
+            return str(base)
         if hero is None:
-            return _formula(effect, rank, language)
-        stats = Stats(health=hero.stats.health, attack=hero.stats.attack, power=hero.stats.power)
-        return str(effect.amount(rank, hero.level, stats))
+            return f"{base} (+{', +'.join(growth)})" if base else f"({' + '.join(growth)})"
+        return f"{_total(hero, rank, effect)} ({' + '.join([str(base)] * bool(base) + growth)})"
 
     if owner := rules.abilities.get(key) or rules.passives.get(key) or rules.blessings.get(key):
         return fill(owner.text.say(language), placeholders(owner, rank, show))
@@ -84,31 +107,71 @@ def cost_line(
     ability = rules.abilities.get(key)
     if ability is None:
         return ""
-    reduction = hero.stats.cooldown_percent if hero and ability in rules.kits[hero.hero][:4] else 0
-    cooldown_ticks = ability.cooldown_ticks(rank, reduction)
     parts = (
         (_MANA, str(ability.cost(rank))),
-        (_COOLDOWN, thousandths((cooldown_ticks * 10 + TICK_RATE // 2) // TICK_RATE * 100)),
+        (_COOLDOWN, _cooldown_s(rules, ability, rank, hero)),
         (_RANGE, thousandths(ability.range_mm)),
     )
     return " · ".join(text.say(language).format(value) for text, value in parts if value != "0")
 
 
+def next_rank(
+    rules: Rules, key: str, language: str, rank: int, hero: HeroScene
+) -> tuple[str, list[RankChange]]:
+    """A heading, and what the rank after this one changes; nothing if there is no such rank."""
+    keys = [ability.key for ability in rules.kits[hero.hero][: Slot.R + 1]]
+    levels = rules.levels.ultimate_ranks if key == keys[Slot.R] else rules.levels.basic_ranks
+    if key not in keys or not 0 < rank < len(levels):
+        return "", []
+    ability = rules.abilities[key]
+    now, then = (
+        placeholders(ability, it, partial(_total, hero, it))
+        | {"cooldown": _cooldown_s(rules, ability, it, hero), "cost": str(ability.cost(it))}
+        for it in (rank, rank + 1)
+    )
+    changes = [
+        _change(name.rstrip("0123456789"), now.get(name, "0"), value, language)
+        for name, value in then.items()
+        if value != now.get(name)
+    ]
+    return _NEXT_RANK.say(language).format(rank + 1, levels[rank]), changes
+
+
 def stat_lines(stats: Stats, language: str) -> list[str]:
     return [
-        _STATS[stat].say(language).format(thousandths(value) if stat == "speed_mm_s" else value)
+        _STATS[stat].say(language).format(_stat_value(stat, value))
         for stat, value in asdict(stats).items()
         if value
     ]
 
 
-def _formula(effect: Scaled, rank: int, language: str) -> str:
-    growth = [
+def _stat_value(stat: str, value: int) -> str:
+    return thousandths(value) if stat == "speed_mm_s" else str(value)
+
+
+def _change(name: str, now: str, then: str, language: str) -> RankChange:
+    if name in _CHANGES:
+        return RankChange(_CHANGES[name].say(language), now, then)
+    before, _, after = _STATS[name].say(language).partition("+{}")
+    unit = "%" * after.startswith("%")
+    label = (before + after.removeprefix("%").strip()).capitalize()
+    return RankChange(label, *(_stat_value(name, int(value)) + unit for value in (now, then)))
+
+
+def _cooldown_s(rules: Rules, ability: Ability, rank: int, hero: HeroScene | None) -> str:
+    reduction = hero.stats.cooldown_percent if hero and ability in rules.kits[hero.hero][:4] else 0
+    cooldown_ticks = ability.cooldown_ticks(rank, reduction)
+    return thousandths((cooldown_ticks * 10 + TICK_RATE // 2) // TICK_RATE * 100)
+
+
+def _total(hero: HeroScene, rank: int, effect: Scaled) -> str:
+    stats = Stats(health=hero.stats.health, attack=hero.stats.attack, power=hero.stats.power)
+    return str(effect.amount(rank, hero.level, stats))
+
+
+def _growth(effect: Scaled, language: str) -> list[str]:
+    return [
         text.say(language).format(getattr(effect, field))
         for field, text in _GROWTH.items()
         if getattr(effect, field)
     ]
-    base = effect.base + effect.per_rank * (rank - 1)
-    if not growth:
-        return str(base)
-    return f"{base} (+{', +'.join(growth)})" if base else f"({' + '.join(growth)})"

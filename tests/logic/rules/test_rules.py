@@ -220,11 +220,19 @@ def test_a_tooltip_shows_the_numbers_that_the_hero_would_deal():
     arena, rules = Arena("ignis"), frozen_rules()
     arena.give(arena.hero, "hourglass")
     hero = build_scene(arena.world, []).heroes[0]
-    assert "for 172 magic damage" in tooltips.tooltip(rules, "ignis_q", "en", 2, hero)
+    assert "for 172 (120 + 70% power) magic" in tooltips.tooltip(rules, "ignis_q", "en", 2, hero)
     assert "for 120 (+70% power) magic" in tooltips.tooltip(rules, "ignis_q", "en", 2)
     assert (
         tooltips.cost_line(rules, "ignis_q", "en", 2, hero)
         == "50 mana · 3.7 s cooldown · 9 m range"
     )
+    heading, changes = tooltips.next_rank(rules, "ignis_q", "en", 2, hero)
+    assert (heading, changes[0]) == ("Rank 3, from level 5", ("Damage", "172", "217"))
+    assert [change.what for change in changes] == ["Damage", "Cooldown", "Mana"]
+    for key, rank in (("ignis_q", 0), ("ignis_q", 4), ("ignis_r", 3), ("heal", 1), ("boots", 1)):
+        assert tooltips.next_rank(rules, key, "en", rank, hero) == ("", [])
+    for name, kit in rules.kits.items():
+        for ability in kit[:4]:
+            assert tooltips.next_rank(rules, ability.key, "zh", 1, hero._replace(hero=name))[1]
     assert tooltips.cost_line(rules, "heal", "zh", 1, hero) == "冷却 120 秒"
     assert tooltips.tooltip(rules, "boots", "en") == "+0.3 m/s speed"
