@@ -4,6 +4,7 @@ import threading
 import tomllib
 import zlib
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -13,28 +14,45 @@ from numpy.typing import NDArray
 
 from assets import ASSETS
 from game.audio.instruments import INSTRUMENTS, RATE_HZ, NoteSynth, Samples, band_noise, normalised
+from game.audio.notation import frequency_hz, parse_pitch
+from game.audio.reverb import Reverb
 from game.errors import LanestepError
 
-AMBIENCE_PEAK = 0.08
+AMBIENCE_PEAK = 0.12
 BLOCK_SAMPLES = 441  # the grain of a clip's envelope, 10 ms
 _AMBIENCE_SAMPLES = 1 << 20  # 24 s
+_WIND_SAMPLES = 1 << 17  # its gusts hide that the noise repeats
+_STRETCH_SAMPLES = 1 << 15
+_BIRD_LEVEL = 0.3
+_INAUDIBLE = 0.002  # a clip ends where it stays below this
 _ECHO_S = 0.5
+_DRIVE = 1.4  # rounds off the peaks, which makes a sound about 3 dB louder at the same peak
 
 Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
 
 
 class Note(NamedTuple):
     instrument: str
-    hz: Annotated[float, msgspec.Meta(ge=20, le=12_000)]
+    pitch: Annotated[float, msgspec.Meta(ge=20, le=12_000)] | str  # in Hz, or as in "F#4+A4"
     seconds: Annotated[float, msgspec.Meta(ge=0.01, le=10)]
     at_s: Annotated[float, msgspec.Meta(ge=0, le=10)] = 0.0
     level: Share = 1.0
+
+    @property
+    def frequencies_hz(self) -> list[float]:
+        if isinstance(self.pitch, str):
+            return [frequency_hz(parse_pitch(name)) for name in self.pitch.split("+")]
+        return [self.pitch]
 
 
 class Score(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     peak: Share
     notes: Annotated[tuple[Note, ...], msgspec.Meta(min_length=1)]
     echo: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0
+
+    def __post_init__(self) -> None:
+        if not all(note.instrument in INSTRUMENTS and note.frequencies_hz for note in self.notes):
+            raise ValueError(f"expected instruments of {', '.join(INSTRUMENTS)}")
 
 
 class Clip(NamedTuple):
@@ -54,8 +72,6 @@ def read_scores(path: Path = ASSETS / "art" / "sounds.toml") -> dict[str, Score]
             scores[name] = msgspec.convert(table, Score)
         except msgspec.ValidationError as error:
             raise LanestepError(f"{path}: {name}: {error}") from error
-        if any(note.instrument not in INSTRUMENTS for note in scores[name].notes):
-            raise LanestepError(f"{path}: {name}: expected instruments of {', '.join(INSTRUMENTS)}")
     return scores
 
 
@@ -63,10 +79,13 @@ def synthesise(name: str, score: Score, pitch: float = 1.0) -> Clip:
     random = np.random.default_rng(zlib.crc32(f"{name}{pitch}".encode()))
     dry = np.zeros(int(max(note.at_s + note.seconds for note in score.notes) * RATE_HZ) + 1)
     for note in score.notes:
-        played = INSTRUMENTS[note.instrument](NoteSynth(note.hz * pitch, note.seconds, random))
-        _add(dry, normalised(played) * note.level, note.at_s)
+        for hz in note.frequencies_hz:
+            played = INSTRUMENTS[note.instrument](NoteSynth(hz * pitch, note.seconds, random))
+            _add(dry, normalised(played) * note.level, note.at_s)
     wave = _echoed(dry, score.echo, random) if score.echo else dry
-    wave = np.pad(normalised(wave) * score.peak, (0, -len(wave) % BLOCK_SAMPLES))
+    wave = normalised(np.tanh(_DRIVE * normalised(wave))) * score.peak
+    wave = wave[: np.flatnonzero(np.abs(wave) >= min(_INAUDIBLE, score.peak))[-1] + 1]
+    wave = np.pad(wave, (0, -len(wave) % BLOCK_SAMPLES))
     peaks = np.abs(wave).reshape(-1, BLOCK_SAMPLES).max(axis=1)
     return Clip((wave * 32767).astype(np.int16), np.maximum.accumulate(peaks[::-1])[::-1].tolist())
 
@@ -74,28 +93,27 @@ def synthesise(name: str, score: Score, pitch: float = 1.0) -> Clip:
 def synthesise_ambience() -> NDArray[np.int16]:
     """A stereo loop of wind in leaves, with a few birds."""
     random = np.random.default_rng(0)
-    turn = np.linspace(0, 2 * np.pi, _AMBIENCE_SAMPLES, endpoint=False)
-    wind = band_noise(random, len(turn), 320, 1.0) * (0.7 + 0.3 * np.sin(2 * turn))
-    wind += band_noise(random, len(turn), 2600, 0.8) * (0.14 + 0.1 * np.sin(3 * turn + 1))
-    left, right = wind, np.roll(wind, len(wind) // 3)
+    low, high = (band_noise(random, _WIND_SAMPLES, *band) for band in ((320, 1.0), (2600, 0.8)))
+    loop = np.empty((_AMBIENCE_SAMPLES, 2), np.int16)
+    scale = AMBIENCE_PEAK * 32767 / (1.24 + _BIRD_LEVEL)  # as if all peaks came together
+    # In short stretches, since the memory that large arrays leave behind is not given back.
+    for start, side in product(range(0, _AMBIENCE_SAMPLES, _STRETCH_SAMPLES), (0, 1)):
+        at = np.arange(start, start + _STRETCH_SAMPLES) + side * (_AMBIENCE_SAMPLES // 3)
+        turn = at * (2 * np.pi / _AMBIENCE_SAMPLES)
+        wind = low[at % _WIND_SAMPLES] * (0.7 + 0.3 * np.sin(2 * turn))
+        wind += high[at % _WIND_SAMPLES] * (0.14 + 0.1 * np.sin(3 * turn + 1))
+        loop[start : start + _STRETCH_SAMPLES, side] = wind * scale
     for at_s in (1.5, 6.0, 9.2, 15.0, 20.5):
-        hz, side = random.uniform(2200, 3600), random.random()
+        hz, right = random.uniform(2200, 3600), random.random()
         for number in range(random.integers(2, 5)):
-            note = NoteSynth(hz * random.uniform(0.9, 1.1), 0.09, random)
-            call = INSTRUMENTS["chirp"](note) * 0.3
-            _add(left, call * (1 - side), at_s + number * 0.14)
-            _add(right, call * side, at_s + number * 0.14)
-    return (normalised(np.column_stack((left, right))) * AMBIENCE_PEAK * 32767).astype(np.int16)
+            call = INSTRUMENTS["chirp"](NoteSynth(hz * random.uniform(0.9, 1.1), 0.09, random))
+            stereo = np.outer(call * _BIRD_LEVEL * scale, (1 - right, right)).astype(np.int16)
+            loop[int((at_s + number * 0.14) * RATE_HZ) :][: len(call)] += stereo
+    return loop
 
 
 def _echoed(dry: Samples, share: float, random: np.random.Generator) -> Samples:
-    """Reverb: convolution with an impulse response of decaying noise."""
-    impulse = NoteSynth(1200, _ECHO_S, random)
-    response = impulse.noise(1, octaves=3) * impulse.fall(3)
-    length = len(dry) + len(response)
-    size = 1 << length.bit_length()
-    wet = np.fft.irfft(np.fft.rfft(dry, size) * np.fft.rfft(response, size), size)[:length]
-    wave = normalised(wet) * share * 0.6
+    wave = normalised(Reverb(_ECHO_S, random).apply(dry)[0].astype(np.float64)) * share * 0.6
     _add(wave, normalised(dry), 0)
     return wave
 
@@ -116,7 +134,7 @@ class Bank:
         self.worker.start()
 
     def _fill(self) -> None:
-        self.ambience = synthesise_ambience()  # first, so that the clips reuse its scratch memory
+        self.ambience = synthesise_ambience()
         for name, score in self.scores.items():
             # Blows come by the dozen, and would sound mechanical if all were alike.
             pitches = (1.0, 0.93, 1.07) if name.endswith(("attack", "hit")) else (1.0,)

@@ -1,10 +1,11 @@
 """Decides what a view's events sound like, how loud, and from which side."""
 
 import math
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from game.logic.model.scene import Event, EventKind, UnitKind
+from game.presentation.announcements import Announcement
 from game.presentation.view import View
 from game.version import TEAM_SIZE
 
@@ -12,7 +13,6 @@ NEAR_MM = 7_000  # full volume within this
 FAR_MM = 21_000  # silent from here: a little beyond the corners of the screen
 _PAN_MM = 20_000
 _OTHERS_GAIN = 0.7  # what involves the own hero stands out
-_SPREE_KILLS = 3
 _AUDIBLE_HEAL = 40  # life steal heals a little with every blow
 
 _PLACED = {
@@ -21,6 +21,22 @@ _PLACED = {
     EventKind.TELEPORT: "teleport",
 }
 _OWN = {EventKind.GOLD: "gold", EventKind.LEVEL_UP: "level_up", EventKind.PURCHASE: "purchase"}
+# By announcement: the stinger for the team that gains, and for the team that loses.
+STINGERS = {
+    "first_wave": ("first_wave", "first_wave"),
+    "first_kill": ("first_kill", "ally_slain"),
+    "kill": ("enemy_slain", "ally_slain"),
+    "executed": ("enemy_slain", "ally_slain"),
+    "you_killed": ("own_kill", "own_kill"),
+    "you_died": ("own_death", "own_death"),
+    **{f"chain_{kills}": (f"chain_{kills}", "enemy_chain") for kills in (2, 3, 4, 5)},
+    **{f"streak_{kills}": (f"streak_{kills}", "enemy_streak") for kills in (3, 5, 7)},
+    "wipe": ("wipe_won", "wipe_lost"),
+    **dict.fromkeys(("tower", "own_tower", "foe_tower"), ("structure_taken", "structure_lost")),
+    "boss_spawn": ("boss_spawn", "boss_spawn"),
+    "boss_kill": ("boss_taken", "boss_lost"),
+    "sudden_death": ("sudden_death", "sudden_death"),
+}
 
 
 class Cue(NamedTuple):
@@ -30,14 +46,18 @@ class Cue(NamedTuple):
     gain: float = 1.0
     pan: float = 0.0  # from -1, left, to 1
     urgent: bool = True  # an alert, which a crowded fight must not push out
+    stinger: bool = False  # it is music itself, so the other music is turned down for it
 
 
-def cues_for(view: View, listener: tuple[float, float], known: Container[str]) -> list[Cue]:
+def cues_for(
+    view: View, listener: tuple[float, float], known: Container[str], news: Sequence[Announcement]
+) -> list[Cue]:
     """The cues of one view, the most important first."""
     if view.jumped:
         return []
     own_unit = None if view.seat is None else view.heroes[view.seat].unit
-    cues = []
+    stinger = _stinger(view, news, own_unit)
+    cues = [Cue(stinger, stinger=True)] if stinger else []
     for event in view.events:
         if alert := _alert(event, view, own_unit):
             cues.append(Cue(alert))
@@ -68,30 +88,24 @@ def _names(event: Event, view: View) -> tuple[str, ...]:
     return (_PLACED[event.what],) if event.what in _PLACED else ()
 
 
-def _alert(event: Event, view: View, own_unit: int | None) -> str | None:
-    """The sound that plays wherever the camera is. A spectator gets the winning side's."""
-    own_team = None if view.seat is None else view.seat // TEAM_SIZE
-    other_team = None if own_team is None else 1 - own_team
-    match event.what:
-        case EventKind.HERO_KILL if event.target == own_unit:
-            return "own_death"
-        case EventKind.HERO_KILL:
-            if any(h.unit == event.target and h.seat // TEAM_SIZE == own_team for h in view.heroes):
-                return "ally_slain"
-            if event.amount >= _SPREE_KILLS:
-                return "spree"
-            return "own_kill" if event.source == own_unit else "enemy_slain"
-        case EventKind.STRUCTURE_FALL:
-            return "structure_lost" if event.amount == own_team else "structure_taken"
-        case EventKind.BOSS_KILL:
-            return "boss_lost" if event.amount == other_team else "boss_taken"
-        case EventKind.VICTORY:
+def _stinger(view: View, news: Sequence[Announcement], own_unit: int | None) -> str | None:
+    """At most one, since two at once would clash. A spectator gets the winning side's."""
+    other_team = None if view.seat is None else 1 - view.seat // TEAM_SIZE
+    for event in view.events:
+        if event.what == EventKind.VICTORY:
             return "defeat" if event.amount == other_team else "victory"
-        case EventKind.BOSS_SPAWN:
-            return "boss_spawn"
-        case EventKind.WAVE if event.amount == 1:
-            return "first_wave"
-        case EventKind.ATTACK if event.target == own_unit:
-            by_tower = any(u.id == event.source and u.kind == UnitKind.TOWER for u in view.units)
-            return "tower_warning" if by_tower else None
-    return _OWN.get(event.what) if event.target == own_unit else None
+    if not news:
+        return None
+    if news[-1].key != "wipe" and any(it.event.target == own_unit for it in news):
+        return "own_death"
+    return STINGERS[news[-1].key][news[-1].team == other_team]
+
+
+def _alert(event: Event, view: View, own_unit: int | None) -> str | None:
+    """What happens to the own hero plays wherever the camera is."""
+    if event.target != own_unit:
+        return None
+    if event.what == EventKind.ATTACK:
+        by_tower = any(it.id == event.source and it.kind == UnitKind.TOWER for it in view.units)
+        return "tower_warning" if by_tower else None
+    return _OWN.get(event.what)

@@ -6,8 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 RATE_HZ = 44_100
+_TABLE = 8192  # samples in a wavetable: enough that a look-up needs no interpolation
+_HIGHEST_HZ = 14_000
 
 Samples = NDArray[np.float64]
+Indices = NDArray[np.intp]
 Instrument = Callable[["NoteSynth"], Samples]
 
 
@@ -28,6 +31,49 @@ class NoteSynth:
         for number, level in enumerate(harmonics, 1):
             wave += level * np.sin(number * phase)
         return wave
+
+    def phase(self, pitch: Samples | float = 1.0) -> Indices:
+        """Where in a wavetable each sample lies, for `pitch` times the note's frequency."""
+        steps = np.cumsum(np.broadcast_to(pitch, self.time.shape)) * (_TABLE * self.hz / RATE_HZ)
+        indices: Indices = steps.astype(np.intp) + self.random.integers(_TABLE)
+        return indices & (_TABLE - 1)
+
+    def wavetable(self, cutoff_hz: float, *formants: tuple[float, float]) -> Samples:
+        """One cycle of a low-passed sawtooth, with resonances given as (Hz, gain)."""
+        numbers = np.arange(1, min(_TABLE // 8, int(_HIGHEST_HZ / self.hz)) + 1)
+        hz = numbers * self.hz
+        levels = 1 / numbers / np.sqrt(1 + (hz / cutoff_hz) ** 4)
+        for centre_hz, gain in formants:
+            levels *= 1 + gain * np.exp(-0.5 * (np.log2(hz / centre_hz) / 0.25) ** 2)
+        # Schroeder phases: the same spectrum with a lower peak, so it can be louder.
+        spectrum = levels * np.exp(1j * np.pi * numbers**2 / 12)
+        return normalised(np.fft.irfft(np.concatenate(([0], spectrum)), _TABLE))
+
+    def ensemble(self, table: Samples, vibrato: float) -> Samples:
+        """Three players, each slightly out of tune and with a vibrato of their own."""
+        players = ((1.0, 5.1, 1.0), (0.9965, 5.9, 0.6), (1.004, 4.4, 0.6))
+        wave = np.zeros_like(self.time)
+        for pitch, hz, level in players:
+            wave += table[self.phase(pitch * self.vibrato(hz, vibrato))] * level
+        return wave
+
+    def filtered(self, dull: Samples, bright: Samples, opening: Samples) -> Samples:
+        """Fades between two wavetables, which sounds like a filter that opens and closes."""
+        phase = self.phase(self.vibrato(5.2, 0.0015))
+        return dull[phase] * (1 - opening) + bright[phase] * opening
+
+    def vibrato(self, hz: float, depth: float) -> Samples:
+        """It sets in gradually, as a player's does."""
+        wave: Samples = np.sin((2 * np.pi * hz * self.time).astype(np.float32))
+        return 1 + depth * np.minimum(1, self.time / 0.45) * wave
+
+    def sustain(self, attack_s: float, release_s: float) -> Samples:
+        onset: Samples = np.minimum(1, self.time / min(attack_s, self.seconds / 3))
+        end = np.minimum(1, (self.seconds - self.time) / min(release_s, self.seconds / 2))
+        return onset * end * end * (1 - 0.2 * self.progress)
+
+    def decay(self, seconds: float) -> Samples:
+        return np.exp(self.time / -seconds)
 
     def noise(self, pitch: float, octaves: float = 1.0) -> Samples:
         """A band of noise around `pitch` times the note's frequency, peaking at 1."""
@@ -84,6 +130,8 @@ def normalised(wave: Samples) -> Samples:
 
 
 _BRASS = (1, 0.7, 0.55, 0.36, 0.22, 0.12, 0.06)
+_VIOLIN = ((290, 0.6), (480, 0.8), (2500, 0.9))  # the resonances of its body
+_VOWEL = ((720, 2.5), (1150, 2), (2800, 5))  # the formants of "ah"
 
 INSTRUMENTS: dict[str, Instrument] = {
     "whoosh": lambda t: t.sweep(1.7, 0.5) * t.swell(0.3),
@@ -121,4 +169,41 @@ INSTRUMENTS: dict[str, Instrument] = {
         * t.swell(0.35)
     ),
     "chirp": lambda t: t.tone(1 + 0.35 * t.swell(0.6)) * t.swell(0.4),
+    "strings": lambda t: t.ensemble(t.wavetable(3000, *_VIOLIN), 0.004) * t.sustain(0.14, 0.4),
+    "spiccato": lambda t: (
+        t.ensemble(t.wavetable(3400, *_VIOLIN), 0) * t.sustain(0.008, 0.08) * t.decay(0.16)
+    ),
+    "voices": lambda t: t.ensemble(t.wavetable(1300, *_VOWEL), 0.007) * t.sustain(0.35, 0.6),
+    "flute": lambda t: (
+        (t.wavetable(1.3 * t.hz)[t.phase(t.vibrato(5, 0.005))] + 0.07 * t.noise(3) * t.decay(0.3))
+        * t.sustain(0.05, 0.16)
+    ),
+    "oboe": lambda t: (
+        t.wavetable(2200, (1150, 3), (2900, 2))[t.phase(t.vibrato(5.4, 0.004))]
+        * t.sustain(0.035, 0.14)
+    ),
+    "harp": lambda t: (
+        t.filtered(t.wavetable(1.2 * t.hz), t.wavetable(3200), t.decay(0.16)) * t.fall(3)
+    ),
+    "french_horn": lambda t: (
+        t.filtered(t.wavetable(450), t.wavetable(1300, (520, 1)), t.sustain(0.11, 0.4))
+        * t.sustain(0.045, 0.2)
+    ),
+    "brass": lambda t: (
+        (
+            t.filtered(t.wavetable(700), t.wavetable(3300, (1250, 1.8)), t.sustain(0.05, 0.25))
+            + 0.45 * t.wavetable(2000)[t.phase(1.004)]
+        )
+        * t.sustain(0.02, 0.12)
+    ),
+    "drum": lambda t: (
+        (
+            np.tanh(1.5 * (t.tone(1 + 0.7 * t.decay(0.025)) + 0.45 * t.tone(1.59) * t.decay(0.09)))
+            + 1.1 * t.noise(7, 1.5) * t.decay(0.03)
+        )
+        * t.fall(4)
+    ),
+    "snare": lambda t: (t.noise(18, 1.2) + 0.4 * t.tone(1) * t.decay(0.03)) * t.fall(4),
+    "shaker": lambda t: t.noise(1.7, 0.5) * t.sustain(0.012, 0.05) * t.decay(0.035),
+    "cymbal": lambda t: (t.noise(1.5, 0.8) + 0.5 * t.noise(0.6, 0.5) * t.decay(0.2)) * t.fall(4),
 }

@@ -1,4 +1,4 @@
-"""Plays sound effects and ambience. Without an audio device every method does nothing."""
+"""Plays music, sound effects and ambience. Without an audio device every method does nothing."""
 
 import random
 import time
@@ -10,7 +10,10 @@ import pygame
 from game.audio.bank import Clip, shared_bank
 from game.audio.cues import Cue, cues_for
 from game.audio.instruments import RATE_HZ
-from game.audio.mix import MAX_VOICES, Mix
+from game.audio.mix import MAX_VOICES, Mix, Volumes
+from game.audio.mood import MoodTracker
+from game.audio.music_stream import MusicStream
+from game.presentation.announcements import Announcer
 from game.presentation.view import View
 
 _BUFFER_SAMPLES = 512  # 12 ms from a key press to its sound
@@ -22,22 +25,32 @@ class Soundscape:
         self._mix = Mix()
         self._playing: list[pygame.mixer.Sound] = []
         self._ambience: pygame.mixer.Sound | None = None
-        self._effects_volume = self._ambience_volume = 1.0
+        self._volumes = Volumes()
+        self._announcer, self._mood = Announcer(), MoodTracker()
         try:
             # With no changes allowed, SDL converts from this format to the device's.
             pygame.mixer.init(RATE_HZ, -16, 2, _BUFFER_SAMPLES, allowedchanges=0)
         except pygame.error:
             self._bank = None
         else:
-            pygame.mixer.set_num_channels(MAX_VOICES + 2)  # and the ambience, fading out and in
+            # Beside the voices: the music, and the ambience fading out and in.
+            pygame.mixer.set_num_channels(MAX_VOICES + 3)
+            pygame.mixer.set_reserved(1)
             self._bank = shared_bank()
+            self._music = MusicStream(pygame.mixer.Channel(0))
 
-    def set_volumes(self, master: float, effects: float, ambience: float) -> None:
+    def set_volumes(self, master: float, music: float, effects: float, ambience: float) -> None:
         """Each from 0 to 1."""
-        self._effects_volume = master * effects
-        self._ambience_volume = master * ambience
+        self._volumes = Volumes(master * music, master * effects, master * ambience)
         if self._bank and self._ambience:
-            self._ambience.set_volume(self._ambience_volume)
+            self._ambience.set_volume(self._volumes.ambience)
+        self.update()
+
+    def update(self) -> None:
+        """Call it every frame: what was turned down for a loud moment comes back up."""
+        if self._bank and self._music.error:
+            error, self._music.error = self._music.error, None
+            raise error
         self._start(())
 
     def play(self, view: View, listener: tuple[float, float]) -> None:
@@ -46,9 +59,11 @@ class Soundscape:
             return
         if not self._ambience and self._bank.ambience is not None:
             self._ambience = pygame.mixer.Sound(buffer=self._bank.ambience.data)
-            self._ambience.set_volume(self._ambience_volume)
+            self._ambience.set_volume(self._volumes.ambience)
             self._ambience.play(loops=-1)
-        self._start(cues_for(view, listener, self._bank.scores))
+        self._music.playlist = "match" if view.winner is None else None
+        self._music.mood = self._mood.update(view, listener)
+        self._start(cues_for(view, listener, self._bank.scores, self._announcer.update(view)))
 
     def cue(self, name: str) -> None:
         """Plays a sound of the interface, such as "click" or "ping_danger"."""
@@ -58,8 +73,13 @@ class Soundscape:
         if self._bank and self._ambience:
             self._ambience.fadeout(_FADE_MS)
         self._ambience = None
+        self._announcer, self._mood = Announcer(), MoodTracker()
+        if self._bank:
+            self._music.playlist, self._music.mood = "menu", "calm"
 
     def close(self) -> None:
+        if self._bank:
+            self._music.close()
         self._bank = self._ambience = None
         self._playing.clear()
         pygame.mixer.quit()
@@ -74,10 +94,11 @@ class Soundscape:
                 clip = random.choice(variants)
                 if self._mix.admit(cue, clip, now_s):
                     starting.append(_placed(clip, cue))
-        volume = self._mix.update_level(now_s) * self._effects_volume
+        volumes = self._mix.limit(self._volumes, now_s)
+        self._music.set_volume(volumes.music)
         self._playing = [sound for sound in self._playing if sound.get_num_channels()] + starting
         for sound in self._playing:
-            sound.set_volume(volume)
+            sound.set_volume(volumes.effects)
         for sound in starting:
             sound.play()
 

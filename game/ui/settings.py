@@ -15,7 +15,7 @@ from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, ControlScheme
 
 SETTINGS_VERSION = 1
 MAX_FILE_BYTES = 1 << 20
-VOLUMES = ("master_volume", "effects_volume", "ambience_volume")
+VOLUMES = ("master_volume", "music_volume", "effects_volume", "ambience_volume")
 
 Language = Literal["en", "zh"]
 Percent = Annotated[int, Meta(ge=0, le=100)]
@@ -28,6 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     full_screen: bool = False
     frame_cap: Annotated[int, Meta(ge=0, le=1000)] = 120  # frames a second; 0 for no cap
     master_volume: Percent = 70
+    music_volume: Percent = 80
     effects_volume: Percent = 100
     ambience_volume: Percent = 70
     scheme: ControlScheme = ControlScheme.MOUSE

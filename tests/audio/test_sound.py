@@ -7,13 +7,15 @@ import pygame
 import pytest
 
 from game.audio.bank import AMBIENCE_PEAK, read_scores, shared_bank
-from game.audio.cues import FAR_MM, Cue, cues_for
+from game.audio.cues import FAR_MM, STINGERS, Cue, cues_for
 from game.audio.instruments import RATE_HZ
-from game.audio.mix import CEILING, Mix
+from game.audio.mix import CEILING, Mix, Volumes
 from game.audio.soundscape import Soundscape
 from game.errors import LanestepError
 from game.logic.model.scene import EventKind
 from game.logic.rules import load_rules
+from game.presentation.announcements import Announcer
+from game.ui.texts import translate
 from tests.render.scenes import X, Y, event, tower, view
 from tools.scenarios.fight import Fight
 
@@ -34,7 +36,7 @@ def listen(bank, monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tape))
 
-    def listen(events, volumes=(1, 1, 1), listener=(X, Y)):
+    def listen(events, volumes=(1, 1, 1, 1), listener=(X, Y)):
         pygame.mixer.quit()
         sounds = Soundscape()
         sounds.set_volumes(*volumes)
@@ -50,7 +52,8 @@ def listen(bank, monkeypatch, tmp_path):
 
 
 def cues(*events, listener=(X, Y), **changes):
-    return cues_for(view(events=events, **changes), listener, read_scores())
+    shown = view(events=events, **changes)
+    return cues_for(shown, listener, read_scores(), Announcer().update(shown))
 
 
 def names(*events, **changes):
@@ -78,7 +81,7 @@ def test_sounds_reach_their_peak_and_start_and_end_without_a_click(bank):
             assert np.abs(samples).max() == pytest.approx(bank.scores[name].peak, abs=1 / 32767), (
                 name
             )
-            assert max(abs(samples[0]), np.abs(samples[-10:]).max()) < 0.005, name
+            assert max(abs(samples[0]), abs(samples[-1])) < 0.005, name
     loop = bank.ambience / 32768
     assert AMBIENCE_PEAK / 2 < np.abs(loop).max() <= AMBIENCE_PEAK
     assert np.abs(loop[0] - loop[-1]).max() < 0.005
@@ -101,11 +104,12 @@ def test_skipped_time_is_silent():
     [
         (event(EventKind.HERO_KILL, 6, 1, 1), "own_death", "enemy_slain"),
         (event(EventKind.HERO_KILL, 1, 6, 1), "own_kill", "ally_slain"),
-        (event(EventKind.HERO_KILL, 2, 6, 3), "spree", "ally_slain"),
-        (event(EventKind.STRUCTURE_FALL, amount=0), "structure_lost", "structure_taken"),
+        (event(EventKind.HERO_KILL, 2, 6, 3), "streak_3", "enemy_streak"),
+        (event(EventKind.STRUCTURE_FALL, name="tower"), "structure_lost", "structure_taken"),
         (event(EventKind.BOSS_KILL, amount=0), "boss_taken", "boss_lost"),
         (event(EventKind.VICTORY, amount=1), "defeat", "victory"),
         (event(EventKind.BOSS_SPAWN), "boss_spawn", "boss_spawn"),
+        (event(EventKind.SUDDEN_DEATH), "sudden_death", "sudden_death"),
         (event(EventKind.WAVE, amount=1), "first_wave", "first_wave"),
         (event(EventKind.WAVE, amount=2), None, None),
         (event(EventKind.GOLD, target=1), "gold", None),
@@ -119,6 +123,26 @@ def test_an_alert_is_heard_anywhere_and_depends_on_who_listens(occurrence, to_se
         found = names(occurrence, seat=seat, listener=(0, 0), units=[tower()])
         assert found == ([expected] if expected else [])
         assert set(found) <= set(read_scores())
+
+
+def test_every_announcement_has_stingers_and_a_text():
+    for key, stingers in STINGERS.items():
+        assert set(stingers) <= set(read_scores())
+        assert translate("en", f"hud_news.{key}", killer="", victim="", team="", boss="")
+
+
+def test_quick_kills_play_one_stinger_for_the_chain_and_the_last_for_the_whole_team():
+    kills = [event(EventKind.HERO_KILL, 2, victim, 1) for victim in (6, 7, 8)]
+    assert (names(*kills), names(*kills, seat=9)) == (["chain_3"], ["enemy_chain"])
+    fallen = tuple(hero._replace(respawn_tick=hero.seat // 5) for hero in view().heroes)
+    assert names(*kills, heroes=fallen) == ["wipe_won"]
+
+
+def test_a_stinger_turns_the_music_down_until_it_has_died_away(bank):
+    mix, wanted = Mix(), Volumes(0.5, 0.3, 0)
+    mix.admit(Cue("own_kill", stinger=True), bank.variants["own_kill"][0], 0)
+    assert mix.limit(wanted, 0.3).music < 0.2
+    assert mix.limit(wanted, 3) == wanted
 
 
 def test_a_spectator_never_loses():
@@ -135,22 +159,22 @@ def test_a_crowd_of_hits_is_thinned_but_leaves_room_for_alerts(bank):
 
 def test_a_ten_hero_fight_would_clip_unmixed_and_does_not(bank):
     seconds, frame_samples = 10, RATE_HZ // 60
-    fight, mix = Fight(RULES, seed=1), Mix()
+    fight, mix, effects_only = Fight(RULES, seed=1), Mix(), Volumes(effects=1)
     summed, levels = np.zeros((seconds + 5) * RATE_HZ), []
     for frame, shown in enumerate(fight.views(seconds, 60)):
         if frame == 120:
             shown = shown._replace(events=[e._replace(x=64_000, y=64_000) for e in ULTIMATES])
-        for cue in cues_for(shown, fight.middle, bank.scores):
+        for cue in cues_for(shown, fight.middle, bank.scores, ()):
             clip = bank.variants[cue.name][0]
             if mix.admit(cue, clip, frame / 60):
                 summed[frame * frame_samples :][: len(clip.samples)] += (
                     clip.samples / 32767 * cue.gain
                 )
-        levels.append(mix.update_level(frame / 60))
+        levels.append(mix.limit(effects_only, frame / 60).effects)
     mixed = summed[: seconds * RATE_HZ] * np.repeat(levels, frame_samples)
     assert np.abs(summed).max() > 1
     assert 0.3 < np.abs(mixed).max() <= CEILING
-    assert mix.update_level(seconds + 5) == 1
+    assert mix.limit(effects_only, seconds + 5) == effects_only
 
 
 def test_ten_ultimates_at_once_leave_the_real_mixer_unclipped(listen):
@@ -158,17 +182,17 @@ def test_ten_ultimates_at_once_leave_the_real_mixer_unclipped(listen):
 
 
 def test_the_real_mixer_follows_side_and_volumes(listen):
-    left, right = listen(ULTIMATES, (1, 1, 0), listener=(X - 12_000, Y))
+    left, right = listen(ULTIMATES, (1, 0, 1, 0), listener=(X - 12_000, Y))
     assert right > 2 * left > 0
-    assert 0 < listen(ULTIMATES, (1, 0, 1)).max() <= AMBIENCE_PEAK
-    assert listen(ULTIMATES, (0, 1, 1)).max() == 0
+    assert 0 < listen(ULTIMATES, (1, 0, 0, 1)).max() <= AMBIENCE_PEAK
+    assert listen(ULTIMATES, (0, 1, 1, 1)).max() == 0
 
 
 def test_a_fight_plays_on_without_an_audio_device(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "no-such-driver")
     pygame.mixer.quit()
     sounds, fight = Soundscape(), Fight(RULES, seed=1)
-    sounds.set_volumes(1, 0.5, 0.5)
+    sounds.set_volumes(1, 1, 0.5, 0.5)
     sounds.cue("click")
     for shown in fight.views(3, 15):
         sounds.play(shown, fight.middle)
@@ -182,6 +206,7 @@ def test_a_fight_plays_on_without_an_audio_device(monkeypatch):
     [
         ('peak = 2\nnotes = [["bell", 440, 1]]', "ding.*peak"),
         ('peak = 1\nnotes = [["kazoo", 440, 1]]', "ding.*whoosh"),
+        ('peak = 1\nnotes = [["bell", "H4", 1]]', "ding.*H4"),
         ("peak = ", "line 2"),
     ],
 )

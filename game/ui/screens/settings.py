@@ -54,7 +54,7 @@ class SettingsScreen(Page):
         text = self.app.text
 
         def row(index: int, key: str) -> Box:
-            top = 116 + index * 48
+            top = 116 + index * 44
             canvas.text(text(f"settings.{key}"), (72, top + 18), 16)
             return 236, top, 332, 36
 
@@ -76,9 +76,9 @@ class SettingsScreen(Page):
             widgets.slider(key, box, percent, partial(self._change, key))
             at = (left + width, top + 18)
             canvas.text(f"{percent}%", at, 15, palette.TEXT_DIM, anchor="midright")
-        choice(7, "scheme", {scheme: text(f"settings.scheme_{scheme}") for scheme in ControlScheme})
-        choice(8, "quick_cast", either("settings", "on_release", "on_press"))
-        choice(9, "camera_locked", either("settings", "camera_free", "camera_follows"))
+        choice(8, "scheme", {scheme: text(f"settings.scheme_{scheme}") for scheme in ControlScheme})
+        choice(9, "quick_cast", either("settings", "on_release", "on_press"))
+        choice(10, "camera_locked", either("settings", "camera_free", "camera_follows"))
 
     def _keys(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text, settings = self.app.text, self.app.settings
