@@ -47,15 +47,15 @@ def _figure_row(art: str, px_per_m: int, every_frame: bool) -> list["Surface"]:
 
     figure = rig.figure(art)
     row = [_labelled(icons.portrait(art, 2 * px_per_m), art)]
-    row.append(_labelled(sprites.sprite(art, 1, Action.IDLE, 0, (-1, 0), px_per_m).image, "ember"))
+    row.append(_labelled(sprites.sprite(art, 1, Action.IDLE, 0, px_per_m).image, "ember"))
     if figure.is_structure:
-        cracked = sprites.sprite(art, 0, Action.IDLE, 0, (1, 0), px_per_m, damaged=True)
+        cracked = sprites.sprite(art, 0, Action.IDLE, 0, px_per_m, damaged=True)
         row.append(_labelled(cracked.image, "damaged"))
     for action in (Action.IDLE, Action.DEAD) if figure.is_structure else Action:
         frames = figure.motions[action].frames
         numbers = range(frames) if every_frame else [frames // 2]
         for number in numbers:
-            drawn = sprites.sprite(art, 0, action, (number + 0.5) / frames, (1, 0), px_per_m)
+            drawn = sprites.sprite(art, 0, action, (number + 0.5) / frames, px_per_m)
             row.append(_labelled(drawn.image, f"{action.name.lower()} {number}"))
     return row
 

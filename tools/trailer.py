@@ -1,6 +1,5 @@
 """`python -m tools.trailer`: films a team fight with the real renderer, for the README."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +11,8 @@ from PIL import Image
 
 from game.command_line import run_alone
 from game.logic.rules import load_rules
+from game.render.backends.surface import SurfacePainter
+from game.render.draw_list import DrawList
 from game.ui.match.renderer import MatchRenderer
 from tools.scenarios.fight import Fight
 
@@ -30,7 +31,6 @@ def trailer(
     height: Annotated[int, typer.Option(min=180, max=1080, help="Of the 16:9 picture.")] = 540,
 ) -> None:
     """Film a team fight as an animated GIF."""
-    os.environ["SDL_VIDEODRIVER"] = "dummy"
     frames = list(_steadied(_film(seed, seconds, (height * 16 // 9, height))))
     # With one palette, no dithering and a still camera, a frame stores only the pixels that moved.
     samples = frames[:: max(1, len(frames) // _PALETTE_FRAMES)]
@@ -47,19 +47,18 @@ def trailer(
 
 
 def _film(seed: int, seconds: float, size: tuple[int, int]) -> list[Image.Image]:
-    pygame.display.init()
     pygame.font.init()
-    window = pygame.Window("Lanestep", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING))
-    surface, rules = window.get_surface(), load_rules()
+    surface = pygame.Surface((size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), depth=32)
+    painter, rules = SurfacePainter(), load_rules()
     fight, renderer = Fight(rules, seed), MatchRenderer(rules, surface.size)
     renderer.camera.look_at(fight.middle[0], fight.middle[1] - _CAMERA_NORTH_MM)
     frames = []
     for view in fight.views(_LEAD_IN_S + seconds, _FRAMES_PER_S):
         renderer.update(view)
-        renderer.draw(surface, view)
+        renderer.draw(items := DrawList(surface.size), view)
+        painter.paint(items, surface)
         frame = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
         frames.append(frame.reduce(_OVERSAMPLING))
-    window.destroy()
     return frames[round(_LEAD_IN_S * _FRAMES_PER_S) :]
 
 

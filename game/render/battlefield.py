@@ -1,38 +1,32 @@
 """Draws a view of the match, layer by layer, and finds the unit under a pixel."""
 
-import time
-from collections.abc import Iterator, Sequence
-
 import pygame
 
 from game.logic.model.scene import Action, Shape, Status, UnitKind, UnitScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Dash
 from game.presentation.view import View
-from game.render import indicators, palette, sprites, unit_renderer
+from game.render import indicators, palette, unit_renderer
 from game.render.bars import Bars
-from game.render.camera import Camera, Pixel, pixels_per_metre
-from game.render.effects import auras, missiles, sprite_cache, telegraphs
+from game.render.camera import Camera, Pixel
+from game.render.draw_list import DrawList
+from game.render.effects import auras, missiles, telegraphs
 from game.render.effects.bursts import draw_burst
 from game.render.effects.canvas import WorldCanvas
-from game.render.effects.numbers import draw_number, warm_numbers
-from game.render.effects.styles import all_styles, style_of
+from game.render.effects.numbers import draw_number
 from game.render.effects.transient import TransientEffects
 from game.render.overlays import Overlays
 from game.render.sprites import STRUCTURES
 from game.render.terrain.fog import Fog
 from game.render.terrain.ground import ground_of
 from game.render.unit_renderer import PosedUnit, Poser, hover_colour
-from game.version import TEAM_SIZE, TICK_RATE
-
-_GROUND_SHARE = 0.25  # of the progress bar
-_GROUND_STEPS = 70  # roughly
+from game.version import TICK_RATE
 
 
 class Battlefield:
-    """`update` advances effects, fog and ground tiles, and `draw` only paints."""
+    """`update` advances effects, fog and ground tiles, and `draw` only lists what to paint."""
 
-    def __init__(self, rules: Rules, size: Pixel) -> None:
+    def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self.ground = ground_of(rules.terrain)
         self.fog = Fog(rules.terrain)
@@ -41,26 +35,7 @@ class Battlefield:
         self._bars = Bars()
         self._poses: list[PosedUnit] = []
         self._first_view = True
-        self._px_per_m = 0
-        self.resize(size)
-
-    def resize(self, size: Pixel) -> None:
-        if pixels_per_metre(size) != self._px_per_m:
-            self._px_per_m = pixels_per_metre(size)
-            self._loading: Iterator[float] | None = None
-
-    def load(self, heroes: Sequence[str] = (), budget_s: float = 0.03) -> float:
-        """Works for about `budget_s` on what a match of these heroes, by seat, will show.
-
-        Returns the progress, which is 1 when all is ready. Drawing works without this, but stalls
-        whenever it meets something new.
-        """
-        self._loading = self._loading or self._load(heroes)
-        deadline = time.perf_counter() + budget_s
-        for progress in self._loading:
-            if time.perf_counter() >= deadline:
-                return min(progress, 0.99)
-        return 1.0
+        self._new_tiles: list[pygame.Surface] = []
 
     def update(self, view: View, camera: Camera) -> None:
         """Call it exactly once for every view, before `draw`: a view's events come only once."""
@@ -69,15 +44,16 @@ class Battlefield:
             self._poser, self._bars = Poser(), Bars()
         vision = None if view.team is None else view.teams[view.team].vision
         self.fog.update(vision, view.tick, jumped)
-        self.ground.update(camera, whole=self._first_view)
+        self._new_tiles = self.ground.update(camera, whole=self._first_view)
         self._first_view = False
 
-    def draw(self, surface: pygame.Surface, view: View, camera: Camera, overlays: Overlays) -> None:
-        canvas = WorldCanvas(surface, camera, view.tick / TICK_RATE)
+    def draw(self, frame: DrawList, view: View, camera: Camera, overlays: Overlays) -> None:
+        canvas = WorldCanvas(frame, camera, view.tick / TICK_RATE)
         self._poses = self._poser.pose(canvas, view, self._leaping(view))
 
-        self.ground.draw(surface, camera, canvas.seconds)
-        self.fog.draw(surface, camera)
+        frame.upcoming += self._new_tiles
+        self.ground.draw(frame, camera, canvas.seconds)
+        self.fog.draw(frame, camera)
         self._draw_ground_effects(canvas, view)
         self._draw_indicators(canvas, view, overlays)
         self._draw_units(canvas, view, overlays.hovered)
@@ -88,22 +64,10 @@ class Battlefield:
         for ping in overlays.pings:
             indicators.draw_ping(canvas, ping)
 
-    def pick(self, pixel: Pixel, avoid_team: int | None = None) -> UnitScene | None:
+    def pick(self, camera: Camera, pixel: Pixel, avoid_team: int | None = None) -> UnitScene | None:
         """The living unit last drawn under a pixel. Those of `avoid_team` lose to any other."""
-        return unit_renderer.pick(self._poses, pixel, self._px_per_m, avoid_team)
-
-    def _load(self, heroes: Sequence[str]) -> Iterator[float]:
-        for step, _ in enumerate(self.ground.preparing):
-            yield _GROUND_SHARE * min(1, step / _GROUND_STEPS)
-        for _ in self.ground.warm(self._px_per_m):
-            yield _GROUND_SHARE
-        warm_numbers(self._px_per_m)
-        for key in all_styles():
-            for _ in sprite_cache.warm(*style_of(key, 0)):
-                yield _GROUND_SHARE
-        cast = [(hero, seat // TEAM_SIZE) for seat, hero in enumerate(heroes)]
-        for progress in sprites.warm(cast, self._px_per_m):
-            yield _GROUND_SHARE + (1 - _GROUND_SHARE) * progress
+        shaken = pixel[0] + camera.shake[0], pixel[1] + camera.shake[1]
+        return unit_renderer.pick(self._poses, shaken, camera.px_per_m, avoid_team)
 
     def _draw_ground_effects(self, canvas: WorldCanvas, view: View) -> None:
         for corpse in self._transient.corpses:

@@ -20,8 +20,8 @@ _TOWER_WARNING_MM = 3_500  # a tower's range fades in as the hero comes this nea
 
 def draw_range(canvas: WorldCanvas, unit: UnitScene, range_mm: int, colour: palette.Colour) -> None:
     middle = canvas.at(unit.x, unit.y)
-    canvas.aa_ring(palette.mix(colour, palette.INK, 0.55), middle, range_mm / 1000 + 0.02, 0.07)
-    canvas.aa_ring(colour, middle, range_mm / 1000, 0.035)
+    canvas.ring(palette.mix(colour, palette.INK, 0.55), middle, range_mm / 1000 + 0.02, 0.07)
+    canvas.ring(colour, middle, range_mm / 1000, 0.035)
 
 
 def draw_aim(canvas: WorldCanvas, hero: UnitScene, aim: Aim) -> None:
@@ -69,7 +69,7 @@ def draw_ping(canvas: WorldCanvas, ping: Ping) -> None:
             wave = (ping.age_s + lag) % 1
             canvas.ring(colour, middle, 0.2 + 1.5 * ease_out(wave), 0.1, opacity * (1 - wave))
         bounce_m = 0.7 + 0.5 * abs(math.sin(ping.age_s * 6)) * math.exp(-1.5 * ping.age_s)
-        icon = icons.icon(f"ping_{ping.meaning}", canvas.metre)
+        icon = icons.icon(f"ping_{ping.meaning}", canvas.label_metre)
         canvas.put(icon, middle + canvas.up * bounce_m, opacity)
 
 
@@ -84,7 +84,7 @@ def draw_tower_range(canvas: WorldCanvas, tower: UnitScene, hero: UnitScene) -> 
         colour = DANGER if tower.target in (0, hero.id) and outside_mm < 0 else palette.WARNING
         middle = canvas.at(tower.x, tower.y)
         canvas.ring(colour, middle, reach_mm / 1000, 0.45, 0.2 * nearness)
-        canvas.aa_ring(colour, middle, reach_mm / 1000, 0.06 * nearness)
+        canvas.ring(colour, middle, reach_mm / 1000, 0.06 * nearness)
 
 
 def draw_tower_beam(canvas: WorldCanvas, tower: UnitScene, target: UnitScene) -> None:

@@ -1,61 +1,85 @@
-"""Keeps drawn sprites within a memory budget without ever drawing one twice.
+"""Rasterises each image once. All are kept compressed in the image cache, and the recently used
+ones as surfaces too: unpacking an image takes about a fiftieth of the time of drawing it."""
 
-At 4K a match's frames alone would exceed the client's memory. So all are kept deflated, and only
-the recently used ones as surfaces too: inflating a frame is far cheaper than drawing it.
-"""
-
-import zlib
+import contextlib
+import struct
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Generic, NamedTuple, TypeVar
 
+import lz4.frame
+import numpy as np
 import pygame
 
+from game.render.image_cache import IMAGE_CACHE
+
 Key = TypeVar("Key", bound=Hashable)
+
+_HEADER = struct.Struct("<HHhh?")  # size, anchor, and whether the image has an alpha channel
 
 
 class Sprite(NamedTuple):
     image: pygame.Surface
-    anchor: tuple[int, int]  # the pixel of the image that stands on the unit's position
-
-
-class _Packed(NamedTuple):
-    pixels: bytes
-    size: tuple[int, int]
-    anchor: tuple[int, int]
+    anchor: tuple[int, int] = (0, 0)  # the pixel of the image that stands on the unit's position
 
 
 class SpriteStore(Generic[Key]):
-    def __init__(self, draw: Callable[[Key], Sprite], budget_bytes: int) -> None:
+    """`draw` must depend only on its key, the art and the code in `game.render`. The cache knows
+    an image by `name` and the key's `repr`. `keep` images stay unpacked."""
+
+    def __init__(self, name: str, draw: Callable[[Key], Sprite], keep: int) -> None:
+        self._name = name
         self._draw = draw
-        self._budget_bytes = budget_bytes
-        self._packed: dict[Key, _Packed] = {}
+        self._keep = keep
         self._unpacked: OrderedDict[Key, Sprite] = OrderedDict()
-        self.unpacked_bytes = 0
 
     def get(self, key: Key) -> Sprite:
-        if sprite := self._unpacked.get(key):
-            self._unpacked.move_to_end(key)
+        if sprite := self.peek(key):
             return sprite
-        if packed := self._packed.get(key):
-            image = pygame.image.frombytes(zlib.decompress(packed.pixels), packed.size, "BGRA")
-            sprite = Sprite(image, packed.anchor)
-        else:
-            sprite = self._draw(key)
-            pixels = zlib.compress(pygame.image.tobytes(sprite.image, "BGRA"), level=1)
-            self._packed[key] = _Packed(pixels, sprite.image.size, sprite.anchor)
-        self._unpacked[key] = sprite
-        self.unpacked_bytes += _bytes(sprite)
-        while self.unpacked_bytes > self._budget_bytes:
-            self.unpacked_bytes -= _bytes(self._unpacked.popitem(last=False)[1])
+        sprite = self._unpacked[key] = self._load(key) or self._rasterise(key)
+        if len(self._unpacked) > self._keep:
+            self._unpacked.popitem(last=False)
         return sprite
 
+    def peek(self, key: Key) -> Sprite | None:
+        """Like `get`, but only if it is unpacked already."""
+        if sprite := self._unpacked.get(key):
+            self._unpacked.move_to_end(key)
+        return sprite
+
+    def is_unpacked(self, key: Key) -> bool:
+        return key in self._unpacked
+
+    def is_stored(self, key: Key) -> bool:
+        return self._cache_key(key) in IMAGE_CACHE
+
+    def store(self, key: Key) -> None:
+        """Makes sure that `get` will not have to draw it."""
+        if not self.is_stored(key):
+            self._rasterise(key)
+
     def keep_only(self, wanted: Callable[[Key], bool]) -> None:
-        for key in [key for key in self._packed if not wanted(key)]:
-            del self._packed[key]
-            if sprite := self._unpacked.pop(key, None):
-                self.unpacked_bytes -= _bytes(sprite)
+        for key in [key for key in self._unpacked if not wanted(key)]:
+            del self._unpacked[key]
 
+    def _cache_key(self, key: Key) -> str:
+        return f"{self._name} {key!r}"
 
-def _bytes(sprite: Sprite) -> int:
-    return sprite.image.get_pitch() * sprite.image.height
+    def _rasterise(self, key: Key) -> Sprite:
+        image, anchor = sprite = self._draw(key)
+        translucent = bool(image.get_masks()[3])
+        header = _HEADER.pack(*image.size, *anchor, translucent)
+        pixels = pygame.image.tobytes(image, "BGRA")
+        packed = lz4.frame.compress(header + pixels, content_checksum=True)
+        IMAGE_CACHE.put(self._cache_key(key), packed)
+        return sprite
+
+    def _load(self, key: Key) -> Sprite | None:
+        if packed := IMAGE_CACHE.get(self._cache_key(key)):
+            with contextlib.suppress(RuntimeError):  # damaged, so it is drawn again
+                data = lz4.frame.decompress(packed)
+                width, height, x, y, translucent = _HEADER.unpack_from(data)
+                image = pygame.Surface((width, height), pygame.SRCALPHA * translucent, 32)
+                np.asarray(image.get_view("0"))[:] = np.frombuffer(data, np.uint8, -1, _HEADER.size)
+                return Sprite(image, (x, y))
+        return None

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import pygame
 
-from game.logic.model.scene import NEUTRAL, Action, Point, UnitKind, UnitScene
+from game.logic.model.scene import NEUTRAL, Action, UnitKind, UnitScene
 from game.render import raster, rig
 from game.render.sprite_store import Sprite as Sprite
 from game.render.sprite_store import SpriteStore
@@ -17,10 +17,11 @@ STRUCTURES = (UnitKind.TOWER, UnitKind.CORE, UnitKind.FOUNTAIN)
 STRIKE_PHASE = 0.5  # where in an attack or a cast the wind-up ends
 _FOLLOW_THROUGH_TICKS = 4
 _CONTOUR_M = 0.028
-_UNPACKED_BYTES = 44_000_000  # at 1080p, all that a fight shows
+_UNPACKED_FRAMES = 2000  # all that a match shows
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
 _STRUCTURE_ART = ("tower", "core", "fountain")
 _MONSTERS = ("wolf", "toad", "beetle", "ember_warden", "frost_warden", "leviathan")
+UNIT_ART = (*_MINIONS, *_STRUCTURE_ART, *_MONSTERS)
 _CREEP_ACTIONS = (Action.IDLE, Action.RUN, Action.ATTACK, Action.DASH, Action.DEAD)
 _WEAR: tuple[tuple[Action, rig.Wear], ...] = (
     (Action.DEAD, "ruined"),
@@ -47,7 +48,13 @@ def unit_sprite(unit: UnitScene, tick: float, px_per_m: float) -> Sprite:
     """How a unit looks at a moment of the playout clock."""
     damaged = unit.health * 2 < unit.max_health
     phase = motion_phase(unit, tick)
-    return sprite(unit.art, unit.team, unit.action, phase, unit.facing, px_per_m, damaged)
+    return sprite(unit.art, unit.team, unit.action, phase, px_per_m, damaged)
+
+
+def faces_left(unit: UnitScene) -> bool:
+    """Whether its sprite, which faces right, is drawn flipped."""
+    # The margin keeps a unit that walks straight up or down from flipping at every wobble.
+    return unit.facing[0] * 8 < -abs(unit.facing[1]) and not rig.figure(unit.art).is_structure
 
 
 def motion_phase(unit: UnitScene, tick: float) -> float:
@@ -69,7 +76,6 @@ def sprite(
     team: int,
     action: Action,
     phase: float,
-    facing: Point,
     px_per_m: float,
     damaged: bool = False,
 ) -> Sprite:
@@ -81,35 +87,48 @@ def sprite(
         action = action if action == Action.DEAD else Action.IDLE
     frames = figure.motions[action].frames
     number = min(frames - 1, max(0, int(phase * frames)))
-    found = _store.get(_Frame(art, team, action, number, wear, round(px_per_m)))
-    # The margin keeps a unit that walks straight up or down from flipping at every wobble.
-    if figure.is_structure or facing[0] * 8 >= -abs(facing[1]):
-        return found
-    return _mirrored(found)
+    return _store.get(_Frame(art, team, action, number, wear, round(px_per_m)))
 
 
-def warm(heroes: Sequence[tuple[str, int]], px_per_m: float) -> Iterator[float]:
-    """Draws ahead what a match of these (hero, team) shows, a frame a step, yielding progress."""
-    scale = round(px_per_m)
-    _store.keep_only(lambda frame: frame.px_per_m == scale)
-    # The most used come last, so that they are the ones left unpacked on a large display.
+def silhouette(image: pygame.Surface) -> pygame.Surface:
+    """The image in plain white, to be tinted. It is kept for as long as the image is."""
+    white = _silhouettes.get(image)
+    if white is None:
+        white = _silhouettes[image] = image.copy()
+        white.fill("white", special_flags=pygame.BLEND_RGB_MAX)
+    return white
+
+
+def warm(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[pygame.Surface]:
+    """Unpacks every frame that a match of these (hero, team) shows, the first needed first."""
+    _store.keep_only(lambda frame: frame.px_per_m == px_per_m and _is_in(frame, heroes))
+    for frame in _frames(heroes, px_per_m):
+        yield (image := _store.get(frame).image)
+        if (frame.art, frame.team) in heroes:
+            yield silhouette(image)
+
+
+def store(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[None]:
+    """Like `warm`, but only into the image cache."""
+    for frame in _frames(heroes, px_per_m):
+        _store.store(frame)
+        yield
+
+
+def _is_in(frame: _Frame, heroes: Sequence[tuple[str, int]]) -> bool:
+    return (frame.art, frame.team) in heroes or frame.art in UNIT_ART
+
+
+def _frames(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[_Frame]:
     wanted: list[tuple[str, int, Action, rig.Wear]] = [
-        *((art, NEUTRAL, action, "intact") for art in _MONSTERS for action in _CREEP_ACTIONS),
+        *((art, team, action, "intact") for action in Action for art, team in heroes),
         *((art, team, *state) for art in _STRUCTURE_ART for team in (0, 1) for state in _WEAR),
         *((art, team, a, "intact") for art in _MINIONS for team in (0, 1) for a in _CREEP_ACTIONS),
-        *((art, team, action, "intact") for art, team in heroes for action in Action),
+        *((art, NEUTRAL, action, "intact") for art in _MONSTERS for action in _CREEP_ACTIONS),
     ]
-    for done, (art, team, action, wear) in enumerate(wanted):
-        frames = rig.figure(art).motions[action].frames
-        for number in range(frames):
-            _store.get(_Frame(art, team, action, number, wear, scale))
-            yield (done + (number + 1) / frames) / len(wanted)
-
-
-@lru_cache(maxsize=48)
-def _mirrored(facing_right: Sprite) -> Sprite:
-    image = pygame.transform.flip(facing_right.image, True, False)
-    return Sprite(image, (image.width - facing_right.anchor[0], facing_right.anchor[1]))
+    for art, team, action, wear in wanted:
+        for number in range(rig.figure(art).motions[action].frames):
+            yield _Frame(art, team, action, number, wear, px_per_m)
 
 
 def _draw(frame: _Frame) -> Sprite:
@@ -126,4 +145,5 @@ def _draw(frame: _Frame) -> Sprite:
     return Sprite(raster.contoured(image.subsurface(used), contour_px), anchor)
 
 
-_store = SpriteStore(_draw, _UNPACKED_BYTES)
+_store = SpriteStore("figure", _draw, _UNPACKED_FRAMES)
+_silhouettes: WeakKeyDictionary[pygame.Surface, pygame.Surface] = WeakKeyDictionary()

@@ -4,10 +4,12 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 
 from game.render import raster
+from game.render.draw_list import DrawList, Place
 from game.render.palette import Colour
 
 _DIGIT_HEIGHT = 0.73  # of the font's size
@@ -20,23 +22,37 @@ def _font(size_px: int) -> pygame.Font:
     return pygame.Font(Path(package.origin).parent / "data" / "NotoSans-Bold.ttf", size_px)
 
 
+class Digits(NamedTuple):
+    """A number as a row of glyphs that are rasterised once, as a fight brings new numbers fast."""
+
+    glyphs: list[pygame.Surface]  # white, with an outline
+    lefts: list[int]
+    width: int
+    colour: Colour
+
+    def draw(self, frame: DrawList, middle: Place, scale: float = 1, opacity: float = 1) -> None:
+        height = round(self.glyphs[0].height * scale)
+        x, y = middle[0] - self.width * scale // 2, middle[1] - height // 2
+        for glyph, left in zip(self.glyphs, self.lefts, strict=True):
+            size = round(glyph.width * scale), height
+            frame.image(glyph, (x + left * scale, y), size, opacity, self.colour)
+
+
 @lru_cache(maxsize=256)
-def digits(text: str, size_px: int, colour: Colour) -> pygame.Surface:
-    """Put together from glyphs that are inked once, because a fight brings new numbers fast."""
-    glyphs = [_glyph(letter, size_px, colour) for letter in text]
+def digits(text: str, size_px: int, colour: Colour) -> Digits:
+    glyphs = [_glyph(letter, size_px) for letter in text]
     overlap = 2 * _ink_px(size_px)
-    lefts = [0, *accumulate(glyph.width - overlap for glyph in glyphs)]
-    image = pygame.Surface((lefts[-1] + overlap, glyphs[0].height), pygame.SRCALPHA)
-    image.fblits([(glyph, (left, 0)) for glyph, left in zip(glyphs, lefts, strict=False)])
-    return image
+    *lefts, end = 0, *accumulate(glyph.width - overlap for glyph in glyphs)
+    return Digits(glyphs, lefts, end + overlap, colour)
 
 
 @lru_cache(maxsize=512)
-def _glyph(letter: str, size_px: int, colour: Colour) -> pygame.Surface:
+def _glyph(letter: str, size_px: int) -> pygame.Surface:
     font = _font(size_px)
-    image = font.render(letter, True, colour)
+    image = font.render(letter, True, "white")
     height = round(size_px * _DIGIT_HEIGHT) + 2
-    line = image.subsurface(0, font.get_ascent() + 1 - height, image.width, height)
+    digit = pygame.Rect(0, font.get_ascent() + 1 - height, image.width, height)
+    line = image.subsurface(digit.clip(image.get_rect()))
     return raster.contoured(line, _ink_px(size_px))
 
 

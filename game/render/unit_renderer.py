@@ -1,8 +1,8 @@
 """Draws units (shadow, team ring and sprite), and picks the one under a pixel."""
 
 import math
-from collections.abc import Container, Sequence
-from functools import lru_cache
+from collections.abc import Container, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import pygame
@@ -12,6 +12,7 @@ from game.logic.model.scene import NEUTRAL, Action, Status, UnitKind, UnitScene
 from game.presentation.view import View
 from game.render import palette, raster, sprites
 from game.render.camera import Pixel
+from game.render.draw_list import NO_TINT, Blend
 from game.render.effects import auras
 from game.render.effects.canvas import WorldCanvas
 from game.render.effects.transient import CORPSE_S, FLASH_S, Corpse
@@ -25,7 +26,9 @@ _FALL_S = 0.6
 _TOSS_M = 1.1
 _TOSS_S = 0.16
 _PICK_SLACK_M = 0.22
-_SOLID_ALPHA = 128
+_BODY_SHARE = 0.3  # of a figure's height: half the width of its body
+_BASE_PX = 128
+_TURN_DEG = 20
 
 
 class PosedUnit(NamedTuple):
@@ -37,6 +40,7 @@ class PosedUnit(NamedTuple):
     height_m: float
     image: pygame.Surface
     box: pygame.Rect  # where the image goes
+    flip: bool
     opacity: float
     own: bool = False  # it is the viewer's hero
 
@@ -71,7 +75,7 @@ class Poser:
             if height:
                 self._airborne[unit.id] = height
             lift_m = _TOSS_M * math.sin(height * math.pi / 2)
-            sprite = sprites.unit_sprite(unit, tick, canvas.metre)
+            sprite = sprites.unit_sprite(unit, tick, canvas.camera.art_px_per_m)
             pose = _placed(canvas, unit, sprite, lift_m, opacity)
             poses.append(pose._replace(own=True) if unit.seat == view.seat else pose)
         heroes = [pose for pose in poses if pose.unit.kind == UnitKind.HERO]
@@ -84,16 +88,16 @@ def draw_corpse(canvas: WorldCanvas, corpse: Corpse) -> None:
     unit, age_s = corpse.unit, canvas.seconds - corpse.born_s
     if canvas.camera.shows(unit.x, unit.y, 4000):
         phase = min(1, age_s / _FALL_S)
-        sprite = sprites.sprite(unit.art, unit.team, Action.DEAD, phase, unit.facing, canvas.metre)
+        sprite = sprites.sprite(unit.art, unit.team, Action.DEAD, phase, canvas.camera.art_px_per_m)
         pose = _placed(canvas, unit, sprite, 0, 2.5 * (1 - age_s / CORPSE_S))
-        canvas.put(pose.image, Vector2(pose.box.center), pose.opacity)
+        _draw_image(canvas, pose)
 
 
 def draw_ghost(canvas: WorldCanvas, unit: UnitScene) -> None:
-    sprite = sprites.unit_sprite(unit, canvas.seconds * TICK_RATE, canvas.metre)
+    sprite = sprites.unit_sprite(unit, canvas.seconds * TICK_RATE, canvas.camera.art_px_per_m)
     pose = _placed(canvas, unit, sprite, 0, 0.4)
-    canvas.aa_ring(palette.WHITE, pose.feet, unit.radius / 1000, 0.04)
-    canvas.put(_silhouette(pose.image, palette.WHITE), Vector2(pose.box.center), pose.opacity)
+    canvas.ring(palette.WHITE, pose.feet, unit.radius / 1000, 0.04)
+    _draw_silhouette(canvas, pose, palette.WHITE, ((0, 0),))
 
 
 def draw_base(canvas: WorldCanvas, pose: PosedUnit) -> None:
@@ -102,13 +106,20 @@ def draw_base(canvas: WorldCanvas, pose: PosedUnit) -> None:
     if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
         return
     radius_m = unit.radius / 1000
-    shadow = _shadow(round((radius_m * 1.25 + 0.1) * canvas.metre))
-    canvas.put(shadow, pose.feet + Vector2(0.06, 0.03) * canvas.metre, pose.opacity)
+    width = round((radius_m * 2.5 + 0.2) * canvas.metre)
+    size = width, width * 3 // 5
+    corner = pose.feet + Vector2(0.06, 0.03) * canvas.metre - Vector2(size) / 2
+    canvas.frame.image(_shadow(), corner, size, pose.opacity)
     if unit.kind == UnitKind.HERO:
-        turn = round(Vector2(unit.facing).as_polar()[1] / 20) * 20 % 360
-        canvas.put(
-            _team_ring(pose.colour, round((radius_m + 0.32) * canvas.metre), turn), pose.feet
-        )
+        turn = round(Vector2(unit.facing).as_polar()[1] / _TURN_DEG) * _TURN_DEG % 360
+        radius = round((radius_m + 0.32) * canvas.metre)
+        size = 3 * radius, 2 * radius
+        canvas.frame.image(_team_ring(turn), pose.feet - Vector2(size) / 2, size, 1, pose.colour)
+
+
+def warm() -> Iterator[pygame.Surface]:
+    yield _shadow()
+    yield from map(_team_ring, range(0, 360, _TURN_DEG))
 
 
 def draw_unit(
@@ -118,22 +129,21 @@ def draw_unit(
     struck_s: float | None,
     outline: Colour | None,
 ) -> None:
-    unit, image = pose.unit, pose.image
+    unit = pose.unit
     adorned = unit.kind not in STRUCTURES and unit.action != Action.DEAD
     adorned = adorned and bool(unit.kind == UnitKind.HERO or unit.status or unit.buffs)
     feet = pose.feet + canvas.up * pose.lift_m
     if adorned:
         auras.draw_around(canvas, unit, feet, pose.height_m, casting, front=False)
     if outline:
-        image = _outlined(image, outline, round(0.05 * canvas.metre))
+        _draw_outline(canvas, pose, outline, 0.05)
     elif unit.kind == UnitKind.HERO and unit.action != Action.DEAD:  # a melee hides the rings
-        image = _outlined(image, pose.colour, max(1, round(0.03 * canvas.metre)))
+        _draw_outline(canvas, pose, pose.colour, 0.03)
+    _draw_image(canvas, pose)
     if struck_s is not None and canvas.seconds < struck_s + FLASH_S:
-        strength = 50 if unit.kind in STRUCTURES else 120
-        white = int(strength * (1 - (canvas.seconds - struck_s) / FLASH_S))
-        image = image.copy()
-        image.fill((white, white, white), special_flags=pygame.BLEND_RGB_ADD)
-    canvas.put(image, Vector2(pose.box.center), pose.opacity)
+        strength = (0.4 if unit.kind in STRUCTURES else 1) * pose.opacity
+        flash = pose._replace(opacity=strength * (1 - (canvas.seconds - struck_s) / FLASH_S))
+        _draw_image(canvas, flash, Blend.ADD)
     if adorned:
         auras.draw_around(canvas, unit, feet, pose.height_m, casting, front=True)
 
@@ -141,20 +151,25 @@ def draw_unit(
 def pick(
     poses: Sequence[PosedUnit], pixel: Pixel, px_per_m: int, avoid_team: int | None
 ) -> UnitScene | None:
-    """A painted pixel beats a near miss, a walker beats a building, and then the front one wins."""
+    """A unit is an upright capsule. A hit on it beats a near miss, a walker beats a building, and
+    then the front one wins."""
     ranked = []
     for depth, pose in enumerate(poses):
-        unit, box = pose.unit, pose.box
+        unit, feet = pose.unit, pose.feet
         if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
             continue
-        inside = pixel[0] - box.x, pixel[1] - box.y
-        painted = box.collidepoint(pixel) and pose.image.get_at(inside).a >= _SOLID_ALPHA
-        girth = (unit.radius / 1000 + _PICK_SLACK_M) * px_per_m
-        crown = pose.feet.y - max(0, (pose.lift_m + pose.height_m) * px_per_m - girth)
-        miss = math.dist(pixel, (pose.feet.x, min(max(pixel[1], crown), pose.feet.y)))
-        if painted or miss <= girth:
-            closeness = depth if painted else -miss
-            rank = unit.team != avoid_team, painted, unit.kind not in STRUCTURES, closeness
+        radius_m = unit.radius / 1000
+        body = min(radius_m, pose.height_m * _BODY_SHARE) * px_per_m
+        crown = feet.y - max(0, (pose.lift_m + pose.height_m) * px_per_m - body)
+        miss = math.dist(pixel, (feet.x, min(max(pixel[1], crown), feet.y)))
+        if miss <= (radius_m + _PICK_SLACK_M) * px_per_m:
+            hit = miss <= body and pixel[1] <= feet.y
+            rank = (
+                unit.team != avoid_team,
+                hit,
+                unit.kind not in STRUCTURES,
+                depth if hit else -miss,
+            )
             ranked.append((rank, unit))
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
@@ -185,43 +200,52 @@ def _placed(
     canvas: WorldCanvas, unit: UnitScene, sprite: sprites.Sprite, lift_m: float, opacity: float
 ) -> PosedUnit:
     feet = canvas.at(unit.x, unit.y)
-    box = sprite.image.get_rect(topleft=feet + canvas.up * lift_m - sprite.anchor)
-    return PosedUnit(unit, feet, lift_m, sprites.height_m(unit.art), sprite.image, box, opacity)
+    (image, (x, y)), zoom, flip = sprite, canvas.camera.zoom, sprites.faces_left(unit)
+    left = feet.x - (image.width - x if flip else x) * zoom
+    top = feet.y - lift_m * canvas.metre - y * zoom
+    box = pygame.Rect(left, top, image.width * zoom, image.height * zoom)
+    return PosedUnit(unit, feet, lift_m, sprites.height_m(unit.art), image, box, flip, opacity)
 
 
-def _silhouette(image: pygame.Surface, colour: Colour) -> pygame.Surface:
-    silhouette = image.copy()
-    silhouette.fill((0, 0, 0), special_flags=pygame.BLEND_RGB_MULT)
-    silhouette.fill(colour, special_flags=pygame.BLEND_RGB_ADD)
-    return silhouette
+def _draw_image(canvas: WorldCanvas, pose: PosedUnit, blend: Blend = Blend.NORMAL) -> None:
+    box = pose.box
+    canvas.frame.image(pose.image, box.topleft, box.size, pose.opacity, NO_TINT, pose.flip, blend)
 
 
-@lru_cache(maxsize=24)
-def _outlined(image: pygame.Surface, colour: Colour, width_px: int) -> pygame.Surface:
-    """Larger by `width_px` on every side. A pose lasts several frames, so it is worth keeping."""
-    corners = [(x, y) for x in (-width_px, width_px) for y in (-width_px, width_px)]
-    return raster.over_copies(image, _silhouette(image, colour), width_px, corners)
+def _draw_outline(canvas: WorldCanvas, pose: PosedUnit, colour: Colour, width_m: float) -> None:
+    by = max(1, round(width_m * canvas.metre))
+    faint = pose._replace(opacity=pose.opacity**4)  # four copies add up behind a translucent figure
+    _draw_silhouette(canvas, faint, colour, ((-by, -by), (by, -by), (-by, by), (by, by)))
 
 
-@lru_cache(maxsize=32)
-def _shadow(radius_px: int) -> pygame.Surface:
+def _draw_silhouette(
+    canvas: WorldCanvas, pose: PosedUnit, colour: Colour, offsets: Sequence[Pixel]
+) -> None:
+    white, box = sprites.silhouette(pose.image), pose.box
+    for x, y in offsets:
+        canvas.frame.image(white, (box.x + x, box.y + y), box.size, pose.opacity, colour, pose.flip)
+
+
+@cache
+def _shadow() -> pygame.Surface:
     ink = palette.to_hex(palette.SHADOW)
     markup = "".join(
         f'<ellipse rx="{size}" ry="{size * 0.55}" fill="{ink}" opacity="0.13"/>'
         for size in (50, 45, 39)
     )
-    size = 2 * radius_px, radius_px * 6 // 5 + 1
+    size = _BASE_PX, _BASE_PX * 3 // 5 + 1
     return raster.in_screen_format(raster.rasterise(markup, (-50, -30, 100, 60), size))
 
 
-@lru_cache(maxsize=96)
-def _team_ring(colour: Colour, radius_px: int, turn_deg: int) -> pygame.Surface:
-    paint, ink = palette.to_hex(colour), palette.to_hex(palette.INK)
+@cache
+def _team_ring(turn_deg: int) -> pygame.Surface:
+    """White, to be tinted."""
+    ink = palette.to_hex(palette.INK)
     markup = (
         f'<g transform="scale(1 {_RING_FLATTENING}) rotate({turn_deg})">'
         f'<circle r="50" fill="none" stroke="{ink}" stroke-width="12" opacity="0.35"/>'
-        f'<circle r="50" fill="{paint}" fill-opacity="0.22" stroke="{paint}" stroke-width="7"/>'
-        f'<path d="M48 -17L73 0L48 17Q53 0 48 -17Z" fill="{paint}"/></g>'
+        '<circle r="50" fill="#fff" fill-opacity="0.22" stroke="#fff" stroke-width="7"/>'
+        '<path d="M48 -17L73 0L48 17Q53 0 48 -17Z" fill="#fff"/></g>'
     )
-    size = 3 * radius_px, 2 * radius_px
+    size = _BASE_PX * 3 // 2, _BASE_PX
     return raster.in_screen_format(raster.rasterise(markup, (-75, -50, 150, 100), size))

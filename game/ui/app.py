@@ -11,13 +11,16 @@ import pygame
 
 from game.audio.soundscape import Soundscape
 from game.io.home import home_folder
+from game.render.backends.interface import BackendName
+from game.render.draw_list import DrawList
+from game.render.image_cache import IMAGE_CACHE
 from game.ui.event_reader import EventReader
 from game.ui.keys import side_button_as_key
 from game.ui.settings import VOLUMES, Language, Settings
 from game.ui.settings_store import SettingsStore
 from game.ui.text_input import TextInput
 from game.ui.texts import translate
-from game.ui.window import open_window
+from game.ui.window import Display
 
 MOUSE_EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
 GAMEPAD_DEVICE_EVENTS = (pygame.CONTROLLERDEVICEADDED, pygame.CONTROLLERDEVICEREMOVED)
@@ -43,8 +46,8 @@ class Screen(Protocol):
     def build_view(self) -> None:
         """Takes this frame's view and advances all that follows from it: camera, HUD, sound."""
 
-    def draw(self, surface: pygame.Surface) -> None:
-        """Only paints. It sends nothing and advances nothing, so it may be repeated or skipped."""
+    def draw(self, frame: DrawList) -> None:
+        """Only lists what to paint. It sends and advances nothing, so it may be repeated."""
 
     def close(self) -> None: ...
 
@@ -72,41 +75,33 @@ class App:
     """The window, the stack of screens, the settings and the network task that outlives screens."""
 
     def __init__(
-        self, size: tuple[int, int] | None = None, clock: Callable[[], float] = time.perf_counter
+        self,
+        size: tuple[int, int] | None = None,
+        clock: Callable[[], float] = time.perf_counter,
+        backend: BackendName | None = None,
     ) -> None:
-        self.window = open_window(size)
+        self.display = Display(size, backend)
+        self.window = self.display.window
         self._events = EventReader()
         self.clock = clock
         self.now_s = clock()  # the start of this frame
-        self.mouse = pygame.mouse.get_pos()
+        self.mouse = self.display.to_pixels(pygame.mouse.get_pos())
         self.session: NetworkTask | None = None
         self.screens: list[Screen] = []
         self.running = True
         self.background_task: Iterator[None] = iter(())  # one step of it runs after each frame
-        self._oversized: pygame.Surface | None = None
-        self._size = self.surface.size
+        self.size = self._layout_size()  # in pixels
         self._frame_times = pygame.Clock()
         self._due_s = 0.0  # when the next frame may start
         defaults = Settings(language=_system_language())
         self.settings_store = SettingsStore(home_folder() / "settings.json", defaults)
         if self.settings.full_screen:
             self.window.set_fullscreen(desktop=True)
-        self.text_input = TextInput()
+        self.text_input = TextInput(self.display)
 
     @property
     def settings(self) -> Settings:
         return self.settings_store.settings
-
-    @property
-    def surface(self) -> pygame.Surface:
-        """What screens are laid out for and drawn on: the window's own, unless that is tiny."""
-        own = self.window.get_surface()
-        size = max(own.width, _SMALLEST_LAYOUT[0]), max(own.height, _SMALLEST_LAYOUT[1])
-        if size == own.size:
-            return own
-        if self._oversized is None or self._oversized.size != size:
-            self._oversized = pygame.Surface(size)
-        return self._oversized
 
     @cached_property
     def sounds(self) -> Soundscape:
@@ -143,7 +138,7 @@ class App:
             self.screens[-1].handle(pygame.Event(pygame.WINDOWFOCUSLOST))
         self.text_input.focus(None)
         self.screens.append(screen)
-        screen.layout(self._size)
+        screen.layout(self.size)
 
     def uncover(self) -> None:
         self.screens.pop().close()
@@ -169,7 +164,8 @@ class App:
 
     def run(self, on_error: Callable[[Exception], None] | None = None) -> None:
         """`on_error` gets whatever a frame raises, and the loop goes on if it returns."""
-        with short_collections(), contextlib.closing(self):
+        IMAGE_CACHE.open(home_folder() / "cache")
+        with short_collections(), contextlib.closing(IMAGE_CACHE), contextlib.closing(self):
             while self.running:
                 try:
                     self._run_frames()
@@ -183,22 +179,27 @@ class App:
         self.update()
         self.build_view()
         self.draw()
+        self.display.present()
 
     def update(self) -> None:
         """Input comes before the network, so a click's command leaves in the same frame."""
         for event in map(side_button_as_key, self._events.read(self.session)):
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self.quit()
+            if event.type == pygame.RENDER_DEVICE_RESET:
+                self.display.fall_back("the graphics device was lost")
             if event.type in MOUSE_EVENTS:
-                self.mouse = event.pos
+                self.mouse = event.pos = self.display.to_pixels(event.pos)
+            if event.type == pygame.MOUSEMOTION:
+                event.rel = self.display.to_pixels(event.rel)
             if event.type in GAMEPAD_DEVICE_EVENTS:
                 for screen in self.screens:
                     screen.handle(event)
             elif not self.text_input.consumes(event):
                 self.screens[-1].handle(event)
         self.settings_store.update(self.now_s)
-        if (size := self.surface.size) != self._size:
-            self._size = size
+        if (size := self._layout_size()) != self.size:
+            self.size = size
             self._lay_out()
         for screen in self._open_screens():
             screen.update()
@@ -210,12 +211,10 @@ class App:
             screen.build_view()
 
     def draw(self) -> None:
-        surface = self.surface
+        frame = DrawList(self.size)
         for screen in self.screens:
-            screen.draw(surface)
-        if surface is self._oversized:
-            self.window.get_surface().blit(surface)
-        self.window.flip()
+            screen.draw(frame)
+        self.display.draw(frame)
 
     def close(self) -> None:
         self._close_screens()
@@ -223,7 +222,11 @@ class App:
         self._events.close()
         self.settings_store.flush()
         self.sounds.close()
-        self.window.destroy()
+        self.display.close()
+
+    def _layout_size(self) -> tuple[int, int]:
+        width, height = self.display.size
+        return max(width, _SMALLEST_LAYOUT[0]), max(height, _SMALLEST_LAYOUT[1])
 
     def _run_frames(self) -> None:
         self.frame()
@@ -254,7 +257,7 @@ class App:
 
     def _lay_out(self) -> None:
         for screen in self.screens:
-            screen.layout(self._size)
+            screen.layout(self.size)
 
 
 @contextlib.contextmanager

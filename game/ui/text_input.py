@@ -2,11 +2,14 @@
 
 import pygame
 
+from game.ui.window import Display
+
 
 class TextInput:
     """On only while a text field has the focus, because an input method swallows letter keys."""
 
-    def __init__(self) -> None:
+    def __init__(self, display: Display) -> None:
+        self._display = display
         self.field: pygame.Rect | None = None
         self.composition = ""  # what the input method has taken in but not yet committed
         self._apply()
@@ -34,5 +37,6 @@ class TextInput:
         if self.field is None:
             pygame.key.stop_text_input()
         else:
-            pygame.key.set_text_input_rect(self.field)
+            corner, size = map(self._display.to_window_units, (self.field.topleft, self.field.size))
+            pygame.key.set_text_input_rect((corner, size))
             pygame.key.start_text_input()

@@ -43,7 +43,7 @@ class Widgets:
         self._app = app
         self._canvas = canvas
         self._typed = typed  # by field; the page owns it, so that it outlasts a resize
-        self._gui = _themed_gui(canvas)
+        self._gui = _themed_gui(app, canvas)
         self._shapes: dict[str, object] = {}
         self._named: set[str] = set()
         self._actions: dict[str, Action] = {}
@@ -232,7 +232,16 @@ class Widgets:
         return {key: it for key, it in self.elements.items() if isinstance(it, TextField)}
 
 
-def _themed_gui(canvas: MenuCanvas) -> UIManager:
+class _PixelGui(UIManager):
+    """pygame_gui asks the system for the mouse, whose units are not pixels in a high-DPI window."""
+
+    app: App
+
+    def _update_mouse_position(self) -> None:
+        self.mouse_position = self.app.display.to_pixels(pygame.mouse.get_pos())
+
+
+def _themed_gui(app: App, canvas: MenuCanvas) -> UIManager:
     """The theme names the palette's colours and lengths in design units: $TRIM, $px15."""
     colours = {
         name: palette.to_hex(value)
@@ -241,7 +250,8 @@ def _themed_gui(canvas: MenuCanvas) -> UIManager:
     }
     lengths = {f"px{length}": canvas.px(length) for length in range(1, 33)}
     template = Template((ASSETS / "theme.json").read_text(encoding="utf-8-sig"))
-    gui = UIManager(canvas.surface.size, enable_live_theme_updates=False)
+    gui = _PixelGui(canvas.surface.size, enable_live_theme_updates=False)
+    gui.app = app
     gui.add_font_paths("main", str(font_path(bold=False)))
     gui.add_font_paths("main_bold", str(font_path(bold=True)))
     gui.get_theme().load_theme(json.loads(template.substitute(colours | lengths)))

@@ -15,8 +15,10 @@ from game.logic.model.scene import (
     UnitScene,
 )
 from game.presentation.view import View
+from game.render.backends.surface import SurfacePainter
 from game.render.battlefield import Battlefield
 from game.render.camera import Camera
+from game.render.draw_list import DrawList
 from game.render.overlays import Overlays
 
 X, Y = 56_000, 72_000  # on the middle lane
@@ -71,14 +73,17 @@ class Offscreen:
 
     def __init__(self, rules, size=(640, 360)):
         pygame.font.init()
-        self.battlefield = Battlefield(rules, size)
+        self.battlefield = Battlefield(rules)
+        self.painter = SurfacePainter()
         self.camera = Camera(size)
         self.camera.look_at(X, Y)
         self.surface = pygame.Surface(size, depth=32)
 
     def render(self, shown, **overlays):
         self.battlefield.update(shown, self.camera)
-        self.battlefield.draw(self.surface, shown, self.camera, Overlays(**overlays))
+        frame = DrawList(self.surface.size)
+        self.battlefield.draw(frame, shown, self.camera, Overlays(**overlays))
+        self.painter.paint(frame, self.surface)
         return pygame.image.tobytes(self.surface, "RGB")
 
     def colour_at(self, dx=0, dy=0):

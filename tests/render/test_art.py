@@ -11,7 +11,6 @@ from game.errors import LanestepError
 from game.logic.model.scene import Action
 from game.logic.rules import load_rules
 from game.render import icons, palette, raster, rig, sprites
-from game.render.sprite_store import Sprite, SpriteStore
 from tests.render.scenes import hero, tower
 from tools.contact_sheet import contact_sheet
 
@@ -27,8 +26,8 @@ DICHROMATS = {
 }
 
 
-def drawn(art, action=Action.IDLE, phase=0.0, team=0, facing=(1, 0), damaged=False):
-    return sprites.sprite(art, team, action, phase, facing, PX_PER_M, damaged)
+def drawn(art, action=Action.IDLE, phase=0.0, team=0, damaged=False):
+    return sprites.sprite(art, team, action, phase, PX_PER_M, damaged)
 
 
 def pixels(image):
@@ -106,15 +105,14 @@ def test_the_colour_blind_can_tell_the_teams_apart(vision):
     assert np.linalg.norm(azure - ember) > 200
 
 
-def test_facing_left_mirrors_a_figure_about_its_feet():
-    right, left = drawn("kaida"), drawn("kaida", facing=(-5, 3))
-    assert (staged(left) == staged(right)[:, ::-1]).all()
-    assert drawn("kaida", facing=(-1, 100)).image is right.image
+def test_only_a_walker_that_clearly_faces_left_is_flipped():
+    units = hero(), hero(facing=(-5, 3)), hero(facing=(-1, 100)), tower(facing=(-1, 0))
+    assert [sprites.faces_left(unit) for unit in units] == [False, True, False, False]
 
 
 @pytest.mark.parametrize("px_per_m", [43, 64, 128])
 def test_a_figure_stands_on_its_anchor_and_is_as_tall_as_it_says(px_per_m):
-    image, (_, feet_px) = sprites.sprite("kaida", 0, Action.IDLE, 0, (1, 0), px_per_m)
+    image, (_, feet_px) = sprites.sprite("kaida", 0, Action.IDLE, 0, px_per_m)
     assert 0 <= image.height - feet_px < 0.1 * px_per_m
     assert feet_px / px_per_m == pytest.approx(sprites.height_m("kaida"), rel=0.1)
 
@@ -138,31 +136,11 @@ def test_the_blow_is_shown_as_the_wind_up_ends_however_long_it_is():
 
 
 def test_nothing_is_drawn_in_a_match_after_warming(monkeypatch):
-    progress = list(sprites.warm([("wren", 1)], 16))
-    assert progress == sorted(progress) and progress[-1] == 1
+    list(sprites.warm([("wren", 1)], 16))
     monkeypatch.setattr(raster, "rasterise", lambda *_: pytest.fail("drawn late"))
     for action, tick in itertools.product(Action, range(20)):
         for unit in (hero(5, "wren", action=action), tower(health=tick * 50, action=action)):
             assert sprites.unit_sprite(unit, tick, 16).image.width
-
-
-def test_the_store_keeps_to_its_budget_and_draws_each_sprite_once():
-    draws = []
-
-    def draw(shade):
-        draws.append(shade)
-        image = pygame.Surface((10, 10), pygame.SRCALPHA)
-        image.fill((shade, 2, 3, 4))
-        return Sprite(image, (shade, 0))
-
-    store = SpriteStore(draw, budget_bytes=1000)
-    for shade in [*range(9), *range(9)]:
-        image, anchor = store.get(shade)
-        assert (image.get_at((5, 5)), anchor) == ((shade, 2, 3, 4), (shade, 0))
-        assert store.unpacked_bytes <= 1000
-    assert draws == list(range(9))
-    store.keep_only(lambda shade: shade == 8)
-    assert store.unpacked_bytes == 400
 
 
 def test_a_hero_without_art_gets_a_knight_and_icons_of_different_hues():

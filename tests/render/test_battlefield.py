@@ -16,7 +16,9 @@ def screen():
 
 
 def picked(screen, dx, dy, avoid_team=None):
-    unit = screen.battlefield.pick(screen.camera.to_screen(X + dx, Y + dy), avoid_team)
+    unit = screen.battlefield.pick(
+        screen.camera, screen.camera.to_screen(X + dx, Y + dy), avoid_team
+    )
     return unit and unit.id
 
 
@@ -28,7 +30,6 @@ def test_a_click_hits_the_drawn_body_at_every_size(screen):
     for size in [(1280, 720), (1920, 1080), (2560, 1080), (3840, 2160)]:
         screen.surface = pygame.Surface(size, depth=32)
         screen.camera.resize(size)
-        screen.battlefield.resize(size)
         screen.render(view(units=[hero(5), minion(dx=-6000), tower(dx=6000)]))
         assert [picked(screen, 0, dy) for dy in (900, 0, -1700, -3200)] == [None, 6, 6, None]
         assert [picked(screen, -6000, dy) for dy in (-600, -2200)] == [50, None]
@@ -117,12 +118,3 @@ def test_an_enemy_tower_shows_its_range_nearby_and_turns_red_on_its_target():
     assert rings(5_000, target=50) == (True, False)
     assert rings(5_000, target=1) == (False, True)
     assert rings(5_000, team=0) == (False, False)
-
-
-def test_loading_reports_rising_progress_and_ends(screen):
-    progress = [0.0]
-    while progress[-1] < 1:
-        progress.append(screen.battlefield.load(["wren"], budget_s=0))
-    assert len(progress) > 20
-    assert progress == sorted(progress)
-    assert screen.battlefield.load() == 1

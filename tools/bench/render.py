@@ -58,24 +58,22 @@ def _measure(
     fights: int, seconds: float, size: tuple[int, int], online: tuple[str, PredictMode] | None
 ) -> dict[str, Any]:
     """Online, a frame includes the virtual relay's and the other nine links' work as well."""
-    import pygame
-
     from game.audio.soundscape import Soundscape
     from game.logic.rules import load_rules
+    from game.render.draw_list import DrawList
     from game.ui.app import short_collections
+    from game.ui.match.preload import match_images
     from game.ui.match.renderer import MatchRenderer
+    from game.ui.window import Display
     from tools.scenarios.fight import OWN_SEAT, Fight
     from tools.scenarios.online_fight import OnlineFight
 
-    pygame.display.init()
-    pygame.font.init()
-    window = pygame.Window("Lanestep", size)
-    surface = window.get_surface()
+    window = Display(size)
     rules, sounds = load_rules(), Soundscape()
     first_view = next(Fight(rules, 0).views(1, 1))
     began_s = time.perf_counter()
     renderer = MatchRenderer(rules, size)
-    while renderer.load(first_view) < 1:
+    for _ in match_images(renderer, first_view):
         pass
     load_s = time.perf_counter() - began_s
 
@@ -90,7 +88,8 @@ def _measure(
                 own = view.heroes[OWN_SEAT].unit
                 renderer.camera.look_at(*next((u.x, u.y) for u in view.units if u.id == own))
                 renderer.update(view)
-                renderer.draw(surface, view)
+                renderer.draw(frame := DrawList(size), view)
+                window.draw(frame)
                 sounds.play(view, (renderer.camera.x, renderer.camera.y))
                 walls_s.append(time.perf_counter() - wall_s)
                 cpus_s.append(time.thread_time() - cpu_s)
@@ -99,7 +98,7 @@ def _measure(
             right += fight.viewer.predictions[True]
             wrong += fight.viewer.predictions[False]
     sounds.close()
-    window.destroy()
+    window.close()
     return {
         "size": f"{size[0]}x{size[1]}",
         "frames": len(walls_s),

@@ -40,6 +40,7 @@ class Terrain(NavGrid):
         rock = solid_cells(spec.size_mm, spec.walls)
         super().__init__(spec.size_mm, rock | solid_cells(spec.size_mm, footings), spec.fountain)
 
+        self.spec = spec
         self.walls = spec.walls + tuple(wall.mirrored() for wall in spec.walls)
         self.bushes = spec.bushes + tuple(bush.mirrored() for bush in spec.bushes)
         self.river = spec.river

@@ -74,7 +74,7 @@ class Footprint:
 
     def outline(self, colour: Colour, width_m: float) -> None:
         if self.round:
-            self._canvas.aa_ring(colour, self.start, self.radius_m + width_m / 2, width_m)
+            self._canvas.ring(colour, self.start, self.radius_m + width_m / 2, width_m)
         else:
             corners = self.corners()
             self._canvas.line(colour, [*corners, corners[0]], width_m)

@@ -92,5 +92,5 @@ def _tether(
             canvas.sprite(style.particle, tint, leaf, 0.36, index * 90)
     else:
         for point in points:
-            canvas.aa_ring(palette.INK, point, 0.14, 0.1)
-            canvas.aa_ring(palette.SHIELD, point, 0.115, 0.05)
+            canvas.ring(palette.INK, point, 0.14, 0.1)
+            canvas.ring(palette.SHIELD, point, 0.115, 0.05)

@@ -1,6 +1,7 @@
 """Damage, healing and gold that float up from a unit."""
 
 import string
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import pygame
@@ -35,10 +36,11 @@ class Number(NamedTuple):
     minor: bool  # on a minion
 
 
-def warm_numbers(px_per_m: int) -> None:
-    for colour, size_m, _ in STYLES.values():
+def warm_numbers(label_metre: int) -> Iterator[pygame.Surface]:
+    for _, size_m, _ in STYLES.values():
         for share in (1, _MINOR_SIZE):
-            text.digits(string.digits, round(size_m * share * px_per_m), colour)
+            size_px = round(size_m * share * label_metre)
+            yield from text.digits(f"{string.digits}+-!", size_px, palette.WHITE).glyphs
 
 
 def draw_number(canvas: WorldCanvas, number: Number) -> None:
@@ -51,14 +53,13 @@ def draw_number(canvas: WorldCanvas, number: Number) -> None:
         size_m *= _MINOR_SIZE
     age_s = max(0, canvas.seconds - number.born_s)
     age = age_s / LIFE_S
-    image = text.digits(pattern.format(number.amount), round(size_m * canvas.metre), colour)
-    if age_s < _POP_S:
-        image = pygame.transform.smoothscale_by(image, 1.5 - 0.5 * age_s / _POP_S)
+    digits = text.digits(pattern.format(number.amount), round(size_m * canvas.label_metre), colour)
+    scale = max(1, 1.5 - 0.5 * age_s / _POP_S)
     drift_m = _DRIFTS_M[number.serial % len(_DRIFTS_M)]
     rise_m = 1.0 + 0.9 * ease_out(age) - 0.35 * abs(drift_m) * age
     offset_m = Vector2(drift_m * (0.3 + 0.7 * ease_out(age)), -rise_m)
     place = canvas.at(*number.at) + offset_m * canvas.metre
-    canvas.put(image, place, 4 * (1 - age))
+    digits.draw(canvas.frame, place, scale, 4 * (1 - age))
     if number.what == EventKind.GOLD:
-        beside = place - Vector2(image.width / 2 + 0.18 * canvas.metre, 0)
+        beside = place - Vector2(digits.width / 2 + 0.18 * canvas.metre, 0)
         canvas.sprite("coin", tint_of(colour), beside, 0.34, 0, 4 * (1 - age))

@@ -52,5 +52,5 @@ def _crescent(start: float, end: float, sweep_deg: float, thickness: float) -> _
 def _outline(
     crescent: _Crescent, middle: Vector2, scale: float, turn_deg: float, width: float
 ) -> list[Vector2]:
-    edges = [point for point, _ in crescent] + [p + way * width for p, way in crescent[-2:0:-1]]
+    edges = [point for point, _ in crescent] + [p + way * width for p, way in crescent[::-1]]
     return [middle + point.rotate(turn_deg) * scale for point in edges]

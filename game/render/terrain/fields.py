@@ -14,7 +14,7 @@ from game.logic.map.terrain import Stroke, Terrain
 Field = NDArray[np.float32]
 
 SAMPLES_PER_M = 6
-MARGIN_M = 24  # of forest around the map: more than half of the widest view
+MARGIN_M = 32  # of forest around the map: more than half of the widest view
 FAR_M = 6.0  # distances are cut off here
 FOUNTAIN_COURT_MM = 6_600
 TOWER_FOOTING_MM = 2_300

@@ -1,7 +1,6 @@
 """The fog of war: the team's vision cells, blurred, eased over time and laid on the ground."""
 
 import math
-import re
 
 import numpy as np
 import pygame
@@ -9,11 +8,18 @@ import pygame
 from game.logic.map.terrain import Terrain
 from game.render import palette
 from game.render.camera import Camera
-from game.render.terrain.fields import MARGIN_M, Field
+from game.render.draw_list import DrawList
+from game.render.terrain.fields import Field
 
 _UNSEEN_LIGHT = (124, 132, 172)  # what unseen ground is multiplied by: dim and blue, still legible
-_UNNOTICED = 0.01
-_EDGE_OR_DARK = re.compile(b"\x01+|(?P<dark>\x02+)")
+_LEVELS = 64
+_LIGHT = np.array(  # the pixel for each level, from unseen to seen
+    [
+        int.from_bytes(bytes(palette.mix(_UNSEEN_LIGHT, (255, 255, 255), level / _LEVELS)))
+        for level in range(_LEVELS + 1)
+    ],
+    np.uint32,
+)
 _EASE_TICKS = 2.0
 _MINIMAP_ALPHA = 140
 _MINIMAP_TICKS = 3
@@ -23,7 +29,7 @@ class Fog:
     def __init__(self, terrain: Terrain) -> None:
         self._cells = terrain.vision_cells
         self._cell_mm = terrain.vision_cell_mm
-        self._margin = MARGIN_M * 1000 // self._cell_mm
+        self._margin = 2  # of unseen cells around the map, which repeat beyond it
         self._vision: bytes | None = None
         self._wanted: Field = np.ones((self._cells + 2 * self._margin,) * 2, np.float32)
         self._lit = self._wanted.copy()  # by [row, column], from 0 in the fog to 1 in sight
@@ -44,47 +50,28 @@ class Fog:
             self._lit += (self._wanted - self._lit) * share
         self._tick = tick
 
-    def draw(self, surface: pygame.Surface, camera: Camera) -> None:
+    def draw(self, frame: DrawList, camera: Camera) -> None:
         if self._vision is None:
             return
-        # Samples lie at the cells' centres, and the veil runs from the first to the last of them.
+        # Samples lie at the cells' centres, and reach a cell beyond the window for the shake.
         cell = self._cell_mm
         left, top, right, bottom = ((edge - cell // 2) // cell for edge in camera.bounds())
-        rows, columns = (
-            np.clip(np.arange(low, high + 2) + self._margin, 0, len(self._lit) - 1)
-            for low, high in ((top, bottom), (left, right))
-        )
-        lit = self._lit[np.ix_(rows, columns)].T[..., None]
-        dark = np.array(_UNSEEN_LIGHT, np.float32)
+        rows = np.arange(top - 1, bottom + 3) + self._margin
+        columns = np.arange(left - 1, right + 3) + self._margin
+        lit = self._lit.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
         samples = pygame.Surface((len(columns), len(rows)), depth=32)
-        pygame.surfarray.blit_array(samples, (dark + (255.9 - dark) * lit).astype(np.uint8))
-        step = camera.to_px(cell)
-        wide = pygame.transform.smoothscale(samples, ((len(columns) - 1) * step, len(rows)))
-        x, y = camera.to_screen((left + 0.5) * cell, (top + 0.5) * cell)
-        # Only squares on the fog's edge need a gradient. The lit ones need nothing at all.
-        levels = lit[..., 0].T
-        corners = np.stack([levels[:-1, :-1], levels[:-1, 1:], levels[1:, :-1], levels[1:, 1:]])
-        kinds = (corners.min(axis=0) < 1 - _UNNOTICED).astype(np.uint8)
-        kinds += corners.max(axis=0) < _UNNOTICED
-        for row, squares in enumerate(kinds):
-            for run in _EDGE_OR_DARK.finditer(squares.tobytes()):
-                start, width = run.start() * step, len(run[0]) * step
-                box = pygame.Rect(x + start, y + row * step, width, step)
-                if run["dark"]:
-                    surface.fill(_UNSEEN_LIGHT, box.clip(surface.get_rect()), pygame.BLEND_RGB_MULT)
-                else:
-                    edge = wide.subsurface(start, row, width, 2)
-                    veil = pygame.transform.smoothscale(edge, box.size)
-                    surface.blit(veil, box, None, pygame.BLEND_RGB_MULT)
+        pygame.surfarray.blit_array(samples, _LIGHT[(lit.T * _LEVELS + 0.5).astype(np.intp)])
+        corner = camera.to_screen((left - 0.5) * cell, (top - 0.5) * cell)
+        frame.light_map(samples, corner, camera.to_px(cell))
 
-    def minimap(self, side_px: int) -> pygame.Surface:
-        if self._minimap.width != side_px or self._tick - self._minimap_tick >= _MINIMAP_TICKS:
+    def minimap(self) -> pygame.Surface:
+        """A pixel for each vision cell, to be stretched over the minimap."""
+        if self._tick - self._minimap_tick >= _MINIMAP_TICKS:
             inner = slice(self._margin, self._margin + self._cells)
-            cells = pygame.Surface((self._cells, self._cells), pygame.SRCALPHA)
-            cells.fill(palette.FOG)
+            self._minimap = pygame.Surface((self._cells, self._cells), pygame.SRCALPHA)
+            self._minimap.fill(palette.FOG)
             unseen = 1 - self._lit[inner, inner].T
-            pygame.surfarray.pixels_alpha(cells)[:] = unseen * _MINIMAP_ALPHA
-            self._minimap = pygame.transform.smoothscale(cells, (side_px, side_px))
+            pygame.surfarray.pixels_alpha(self._minimap)[:] = unseen * _MINIMAP_ALPHA
             self._minimap_tick = self._tick
         return self._minimap
 

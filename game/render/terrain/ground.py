@@ -1,9 +1,10 @@
-"""The ground under the camera, from tiles that are painted just before they are needed.
+"""The ground under the camera, from tiles that are unpacked just before they are needed.
 
-The whole map at 1080p would take 270 MB, so only the tiles around the window are kept. A frame
-paints a bounded number. After a jump of the camera the rest show blurred for a few frames.
+The whole map at 1080p would take 190 MB, so only the tiles around the window are kept unpacked. A
+frame unpacks a bounded number. After a jump of the camera the rest show blurred for a few frames.
 """
 
+import hashlib
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -12,15 +13,18 @@ import pygame
 from game.logic.map.terrain import Terrain
 from game.render import palette
 from game.render.camera import Camera
+from game.render.draw_list import DrawList
+from game.render.sprite_store import Sprite, SpriteStore
 from game.render.terrain.fields import MARGIN_M, Fields
 from game.render.terrain.painter import TILE_M, Tile, TilePainter
 from game.render.terrain.scenery import prop_image
 from game.render.terrain.water import Water
 
 _OVERVIEW_PX_PER_M = 8
-_URGENT_PX = 400_000  # of tiles in the window that one frame may paint: six at 1080p
-_AHEAD_M = 1.5  # beyond the window, a tile a frame is painted before it is needed
-_KEPT_BYTES = 24_000_000  # but never fewer tiles than that
+_URGENT_PX = 600_000  # of tiles in the window that one frame may unpack: twenty at 1080p
+_PAINT_COST = 5  # painting a tile takes about as long as unpacking and uploading this many
+_AHEAD_M = 1.5  # beyond the window, a tile a frame is unpacked before it is needed
+_KEPT_TILES = 170  # the widest view with that margin has 153
 
 
 class Ground:
@@ -28,70 +32,124 @@ class Ground:
 
     def __init__(self, terrain: Terrain) -> None:
         self._terrain = terrain
-        self._tiles: dict[Tile, pygame.Surface] = {}  # the least recently used first
-        self._px_per_m = 0
+        name = hashlib.blake2b(repr(terrain.spec).encode(), digest_size=8).hexdigest()
+        self._tiles = SpriteStore(f"tile {name}", self._paint_tile, _KEPT_TILES)
+        self._overviews = SpriteStore(f"overview {name}", self._paint_overview, 1)
+        self._water = Water(name, self._surveyed)
         self._span = -MARGIN_M // TILE_M, (terrain.size_mm // 1000 + MARGIN_M) // TILE_M
+        self._fields: Fields | None = None
+        self._painter: TilePainter | None = None
+        self._surveying = self._survey()
+        self._overview_rows: list[pygame.Surface] = []
+        self._blurred = lru_cache(_KEPT_TILES)(self._overview_patch)
         self.preparing = self._prepare()
 
-    def _prepare(self) -> Iterator[None]:
-        fields = Fields(self._terrain)
-        yield from fields.survey()
-        self._water = Water(fields)
-        self._painter = TilePainter()
-        yield from self._painter.prepare(fields)
-        side = TILE_M * _OVERVIEW_PX_PER_M
-        count = self._terrain.size_mm // 1000 // TILE_M
-        self._overview = pygame.Surface((count * side, count * side), depth=32)
-        for row in range(count):
-            for column in range(count):
-                tile = self._painter.paint((column, row), _OVERVIEW_PX_PER_M)
-                self._overview.blit(tile, (column * side, row * side))
+    def warm(self, camera: Camera) -> Iterator[None]:
+        """Stores every tile that this camera can show, the nearest first."""
+        scale, size_mm = camera.art_px_per_m, self._terrain.size_mm
+        whole = Camera(camera.size, size_mm, scale)
+        tiles = self._around(whole, size_mm / 2000 + _AHEAD_M)
+        for tile in _nearest_first(tiles, camera):
+            if not self._tiles.is_stored((tile, scale)):
+                yield from self._survey_steps()
+                self._tiles.store((tile, scale))
             yield
-
-    def _finish_preparing(self) -> None:
-        for _ in self.preparing:
-            pass
-
-    def warm(self, px_per_m: int) -> Iterator[None]:
-        self._finish_preparing()
-        for name, scale in sorted(self._painter.images):
-            prop_image(name, scale, px_per_m)
-            yield
+        self._water.warm(scale)
+        # They hold 60 MB, and only a new size of window needs them again.
+        self._fields, self._painter, self._surveying = None, None, self._survey()
+        prop_image.cache_clear()
 
     def minimap(self, side_px: int) -> pygame.Surface:
-        self._finish_preparing()
-        return pygame.transform.smoothscale(self._overview, (side_px, side_px))
+        return pygame.transform.smoothscale(self._overview(), (side_px, side_px))
 
-    def update(self, camera: Camera, whole: bool) -> None:
-        """Paints a few missing tiles, or with `whole` all in the window, and evicts old ones."""
-        self._finish_preparing()
-        if camera.px_per_m != self._px_per_m:
-            self._px_per_m, whole = camera.px_per_m, True
-            self._tiles.clear()
-        side = TILE_M * camera.px_per_m
-        shown, nearby = self._around(camera, 0), self._around(camera, _AHEAD_M)
-        missing = [tile for tile in shown if tile not in self._tiles]
+    def update(self, camera: Camera, whole: bool) -> list[pygame.Surface]:
+        """Unpacks a few missing tiles, or with `whole` all in the window, and returns them."""
+        for _ in self.preparing:
+            pass
+        scale, tiles = camera.art_px_per_m, self._tiles
+        missing = [
+            it for it in self._around(camera, _AHEAD_M) if not tiles.is_unpacked((it, scale))
+        ]
         if not missing:
-            missing = [tile for tile in nearby if tile not in self._tiles][:1]
-        elif not whole:
-            middle = complex(camera.x, camera.y) / (TILE_M * 1000) - (0.5 + 0.5j)
-            missing.sort(key=lambda tile: abs(complex(*tile) - middle))
-            del missing[max(2, _URGENT_PX // side**2) :]
-        for tile in missing:
-            self._tiles[tile] = self._painter.paint(tile, camera.px_per_m)
+            return []
+        shown = set(self._around(camera, 0))
+        wanted = _nearest_first([tile for tile in missing if tile in shown], camera) or missing[:1]
+        budget, images = _URGENT_PX / (TILE_M * scale) ** 2, []
+        for tile in wanted:
+            stored = tiles.is_stored((tile, scale))
+            if not (stored or whole or self._painter):
+                next(self._surveying, None)
+                break
+            images.append(tiles.get((tile, scale)).image)
+            budget -= 1 if stored else _PAINT_COST
+            if budget < 1 and not whole:
+                break
+        return images
 
-        for tile in nearby:
-            if tile in self._tiles:
-                self._tiles[tile] = self._tiles.pop(tile)
-        while len(self._tiles) > max(len(nearby), _KEPT_BYTES // (4 * side * side)):
-            del self._tiles[next(iter(self._tiles))]
-
-    def draw(self, surface: pygame.Surface, camera: Camera, seconds: float) -> None:
-        side = TILE_M * camera.px_per_m
+    def draw(self, frame: DrawList, camera: Camera, seconds: float) -> None:
+        side, scale, tiles = TILE_M * camera.px_per_m, camera.art_px_per_m, self._tiles
         for tile in self._around(camera, 0):
+            sprite = tiles.peek((tile, scale))
             corner = tile[0] * side - camera.left_px, tile[1] * side - camera.top_px
-            surface.blit(self._tiles.get(tile) or self._blurred(tile, side), corner)
-        self._water.draw(surface, camera, seconds)
+            frame.image(sprite.image if sprite else self._blurred(tile), corner, (side, side))
+        self._water.draw(frame, camera, seconds)
+
+    def _prepare(self) -> Iterator[None]:
+        if not (self._overviews.is_stored(_OVERVIEW_PX_PER_M) and self._water.is_stored()):
+            yield from self._survey_steps()
+            for row in range(self._terrain.size_mm // 1000 // TILE_M):
+                self._overview_rows.append(self._paint_row(row))
+                yield
+        self._overview()
+        self._overview_rows.clear()
+        self._water.prepare()
+
+    def _survey(self) -> Iterator[None]:
+        fields, painter = Fields(self._terrain), TilePainter()
+        yield from fields.survey()
+        yield from painter.prepare(fields)
+        self._fields, self._painter = fields, painter
+
+    def _survey_steps(self) -> Iterator[None]:
+        """Closing a caller of `yield from` would close the shared survey with it."""
+        for _ in self._surveying:
+            yield
+
+    def _surveyed(self) -> Fields:
+        for _ in self._surveying:
+            pass
+        assert self._fields
+        return self._fields
+
+    def _paint_tile(self, key: tuple[Tile, int]) -> Sprite:
+        self._surveyed()
+        assert self._painter
+        return Sprite(self._painter.paint(*key))
+
+    def _paint_row(self, row: int) -> pygame.Surface:
+        side, count = TILE_M * _OVERVIEW_PX_PER_M, self._terrain.size_mm // 1000 // TILE_M
+        image = pygame.Surface((count * side, side), depth=32)
+        for column in range(count):
+            tile = self._paint_tile(((column, row), _OVERVIEW_PX_PER_M))
+            image.blit(tile.image, (column * side, 0))
+        return image
+
+    def _paint_overview(self, px_per_m: int) -> Sprite:
+        image = pygame.Surface((self._terrain.size_mm // 1000 * px_per_m,) * 2, depth=32)
+        for row in range(image.height // (TILE_M * px_per_m)):
+            painted = self._overview_rows[row] if self._overview_rows else self._paint_row(row)
+            image.blit(painted, (0, row * painted.height))
+        return Sprite(image)
+
+    def _overview(self) -> pygame.Surface:
+        return self._overviews.get(_OVERVIEW_PX_PER_M).image
+
+    def _overview_patch(self, tile: Tile) -> pygame.Surface:
+        side = TILE_M * _OVERVIEW_PX_PER_M
+        patch = pygame.Surface((side, side), depth=32)
+        patch.fill(palette.CANOPY)
+        patch.blit(self._overview(), (-tile[0] * side, -tile[1] * side))
+        return patch
 
     def _around(self, camera: Camera, margin_m: float) -> list[Tile]:
         side = TILE_M * camera.px_per_m
@@ -102,12 +160,10 @@ class Ground:
         )
         return [(column, row) for row in rows for column in columns]
 
-    def _blurred(self, tile: Tile, side_px: int) -> pygame.Surface:
-        small = TILE_M * _OVERVIEW_PX_PER_M
-        patch = pygame.Surface((small + 1, small + 1), depth=32)
-        patch.fill(palette.CANOPY)
-        patch.blit(self._overview, (-tile[0] * small, -tile[1] * small))
-        return pygame.transform.smoothscale(patch, (side_px, side_px))
+
+def _nearest_first(tiles: list[Tile], camera: Camera) -> list[Tile]:
+    middle = complex(camera.x, camera.y) / (TILE_M * 1000) - (0.5 + 0.5j)
+    return sorted(tiles, key=lambda tile: abs(complex(*tile) - middle))
 
 
 @lru_cache(maxsize=1)

@@ -1,50 +1,80 @@
 """Ripples and glints that drift down the river."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable
 
 import numpy as np
 import pygame
 
 from game.render import palette
 from game.render.camera import Camera
+from game.render.draw_list import DrawList
 from game.render.raster import in_screen_format, rasterise
+from game.render.sprite_store import Sprite, SpriteStore
 from game.render.terrain.fields import Fields
 from game.render.terrain.paving import FORD_RADIUS_M
 
-_FRAMES = 20
+_KINDS, _FRAMES = 3, 20
+_MASK_PX_PER_M = 4
 _LIFE_S = 3.2
 _DRIFT_MM = 600
-_RIPPLES_PER_M2 = 0.5
+_RIPPLES_PER_M2 = 0.2
 
 
 class Water:
-    def __init__(self, fields: Fields) -> None:
-        random = np.random.default_rng(5)
-        size_m = fields.terrain.size_mm / 1000
-        x, y = random.uniform(0, size_m, (2, int(size_m**2 * _RIPPLES_PER_M2))).astype(np.float32)
-        clear = (
-            (fields.sample(fields.water, x, y) < -0.9)
-            & (fields.sample(fields.rock, x, y) > 1.2)
-            & (fields.sample(fields.bush, x, y) > 1.2)
-            & (np.hypot(x - size_m / 2, y - size_m / 2) > FORD_RADIUS_M + 0.9)
-        )
-        self._ripples = np.stack([x * 1000, y * 1000, random.random(x.size)], axis=1)[clear]
+    def __init__(self, map_name: str, fields: Callable[[], Fields]) -> None:
+        """`fields` is slow, and is called only if the image cache lacks the open water's shape."""
+        self._masks = SpriteStore[None](f"water {map_name}", lambda _: _open_water(fields()), 1)
+        self._ripples = np.empty((0, 3))
 
-    def draw(self, surface: pygame.Surface, camera: Camera, seconds: float) -> None:
+    def is_stored(self) -> bool:
+        return self._masks.is_stored(None)
+
+    def prepare(self) -> None:
+        mask = pygame.surfarray.array_red(self._masks.get(None).image)
+        random, size_m = np.random.default_rng(5), len(mask) / _MASK_PX_PER_M
+        places = random.integers(0, len(mask), (int(size_m**2 * _RIPPLES_PER_M2), 2))
+        places = places[mask[places[:, 0], places[:, 1]] > 0]
+        self._ripples = np.column_stack(
+            [places * 1000 / _MASK_PX_PER_M, random.random(len(places))]
+        )
+
+    def warm(self, px_per_m: int) -> None:
+        for kind in range(_KINDS):
+            for number in range(_FRAMES):
+                _ripples.store((kind, number, px_per_m))
+
+    def draw(self, frame: DrawList, camera: Camera, seconds: float) -> None:
         left, top, right, bottom = camera.bounds()
         x, y, _ = self._ripples.T
         shown = (x > left - 1500) & (x < right + 1500) & (y > top - 1000) & (y < bottom + 1000)
+        width, height, scale = camera.px_per_m, camera.px_per_m // 2, camera.art_px_per_m
         for x_mm, y_mm, offset in self._ripples[shown].tolist():
             age = (seconds / _LIFE_S + offset) % 1
-            image = _ripple(int(offset * 300) % 3, int(age * _FRAMES), camera.px_per_m)
+            image = _ripples.get((int(offset * 300) % _KINDS, int(age * _FRAMES), scale)).image
             drift = (age - 0.5) * _DRIFT_MM
-            middle = camera.to_screen(x_mm + drift, y_mm + drift)
-            surface.blit(image, image.get_rect(center=middle))
+            corner = camera.to_screen(x_mm + drift - 500, y_mm + drift - 250)
+            frame.image(image, corner, (width, height))
 
 
-@lru_cache(maxsize=3 * _FRAMES)
-def _ripple(kind: int, frame: int, px_per_m: int) -> pygame.Surface:
+def _open_water(fields: Fields) -> Sprite:
+    """White where a ripple is clear of the banks, the bushes and the ford."""
+    size_m = fields.terrain.size_mm // 1000
+    axis = np.arange(size_m * _MASK_PX_PER_M, dtype=np.float32) / np.float32(_MASK_PX_PER_M)
+    x, y = np.meshgrid(axis, axis, indexing="ij")
+    clear = (
+        (fields.sample(fields.water, x, y) < -0.9)
+        & (fields.sample(fields.rock, x, y) > 1.2)
+        & (fields.sample(fields.bush, x, y) > 1.2)
+        & (np.hypot(x - size_m / 2, y - size_m / 2) > FORD_RADIUS_M + 0.9)
+    )
+    mask = pygame.Surface(clear.shape, depth=32)
+    pygame.surfarray.pixels3d(mask)[clear] = 255
+    return Sprite(mask)
+
+
+def _ripple(key: tuple[int, int, int]) -> Sprite:
+    kind, frame, px_per_m = key
     age = (frame + 0.5) / _FRAMES
     swell = math.sin(math.pi * age)
     half = 18 + 30 * age
@@ -57,4 +87,8 @@ def _ripple(kind: int, frame: int, px_per_m: int) -> pygame.Surface:
         f'<g fill="none" stroke="{palette.to_hex(palette.FOAM)}" stroke-width="3" '
         f'stroke-linecap="round" opacity="{0.5 * swell:.2f}">{shapes[kind]}</g>'
     )
-    return in_screen_format(rasterise(markup, (-50, -25, 100, 50), (px_per_m, px_per_m // 2)))
+    image = rasterise(markup, (-50, -25, 100, 50), (px_per_m, px_per_m // 2))
+    return Sprite(in_screen_format(image))
+
+
+_ripples = SpriteStore("ripple", _ripple, _KINDS * _FRAMES)

@@ -11,11 +11,14 @@ from game.errors import LanestepError
 from game.logic.rules import Rules
 from game.presentation.view import View
 from game.render import palette
-from game.render.battlefield import Battlefield
+from game.render.camera import Camera
+from game.render.draw_list import DrawList
 from game.render.terrain.ground import ground_of
+from game.render.warming import store_images, unpack_images
 from game.ui.app import App
 from game.ui.match.hud.loading_screen import draw_loading
 from game.ui.match.renderer import MatchRenderer
+from game.ui.view_queries import hero_art, hero_portrait
 from game.version import TICK_RATE
 
 LONGEST_WAIT_S = 2.0  # because the match waits for nobody
@@ -25,12 +28,23 @@ _AHEAD_S, _WAITING_S, _SPARE_S = 0.004, 0.04, 0.002
 
 
 def load_ahead(app: App, rules: Callable[[], Rules]) -> Iterator[None]:
-    """A background task for the menus: caches all images that do not depend on the heroes."""
+    """A background task for the menus: stores the images of any match in the image cache."""
     with contextlib.suppress(LanestepError):  # broken rules are named when a match needs them
-        battlefield = Battlefield(rules(), app.surface.size)
-        while battlefield.load(budget_s=_AHEAD_S) < 1:
-            yield
-            battlefield.resize(app.surface.size)
+        loaded, size = rules(), None
+        heroes = [(hero_art(loaded, hero), team) for hero in loaded.heroes for team in (0, 1)]
+        while size != app.size:
+            size = app.size
+            camera = Camera(size, loaded.terrain.size_mm)
+            steps = store_images(ground_of(loaded.terrain), camera, heroes)
+            while size == app.size and not _run_for(steps, _AHEAD_S):
+                yield
+
+
+def match_images(renderer: MatchRenderer, view: View) -> Iterator[pygame.Surface | None]:
+    """The steps that load this match. Each image that is yielded should be uploaded."""
+    heroes = [hero_portrait(renderer.rules, hero) for hero in view.heroes]
+    yield from unpack_images(renderer.camera, heroes)
+    yield from store_images(renderer.battlefield.ground, renderer.camera, heroes)
 
 
 class Preloader:
@@ -45,33 +59,49 @@ class Preloader:
         self._renderer = renderer
         self._live = live
         self._view: View | None = None
-        self._prepared = self._progress = 0.0
+        self._steps: Iterator[None] = iter(())
+        self._steps_size = (0, 0)
+        self._unpacked: list[pygame.Surface] = []  # by this frame's steps
         self._first_view_s = math.inf
+        self._progress = 0.0
         self._done = False
+        self.loaded = False
 
     def update(self, view: View | None, now_s: float) -> bool:
         """Call it every frame. Returns whether the wait is over and the view can be drawn."""
-        self._view, self._progress = view, 0.0
+        self._view, self._progress, self._unpacked = view, 0.0, []
         if view:
             self._first_view_s = min(self._first_view_s, now_s)
-        if not self._ground_is_ready() or view is None:
+        if not _run_for(self._renderer.battlefield.ground.preparing, _WAITING_S) or view is None:
             return False
-        waited = (now_s - self._first_view_s) / LONGEST_WAIT_S
-        self._done |= waited >= 1 or (self._live and view.tick > OPENING_TICKS)
-        if self._prepared < 1:
-            self._prepared = self._renderer.load(view, _SPARE_S if self._done else _WAITING_S)
-        self._progress = max(self._prepared, waited)
-        return self._done or self._progress >= 1
+        if self._steps_size != self._renderer.camera.size:
+            self._steps_size, self._steps = self._renderer.camera.size, self._load(view)
+        self._progress = (now_s - self._first_view_s) / LONGEST_WAIT_S
+        self._done |= self._progress >= 1 or (self._live and view.tick > OPENING_TICKS)
+        self.loaded = _run_for(self._steps, _SPARE_S if self._done else _WAITING_S)
+        self._done |= self.loaded
+        return self._done
 
-    def draw(self, surface: pygame.Surface) -> bool:
+    def upload(self, frame: DrawList) -> None:
+        frame.upcoming += self._unpacked
+
+    def draw(self, frame: DrawList) -> bool:
         """The loading screen. Without a view it is blank, and False is returned."""
-        self._renderer.canvas.begin(surface)
-        surface.fill(palette.BACKDROP)
+        self.upload(frame)
+        self._renderer.canvas.begin(frame)
+        frame.fill((0, 0, *frame.size), palette.BACKDROP)
         if self._view:
             draw_loading(self._renderer.hud(self._view), self._progress)
         return self._view is not None
 
-    def _ground_is_ready(self) -> bool:
-        deadline_s = time.perf_counter() + _WAITING_S
-        steps = ground_of(self._renderer.rules.terrain).preparing
-        return all(time.perf_counter() < deadline_s for _ in steps)
+    def _load(self, view: View) -> Iterator[None]:
+        for image in match_images(self._renderer, view):
+            if image:
+                self._unpacked.append(image)
+            yield
+
+
+def _run_for(steps: Iterator[None], budget_s: float) -> bool:
+    """Returns whether the steps have run out."""
+    deadline_s = time.perf_counter() + budget_s
+    return all(time.perf_counter() < deadline_s for _ in steps)

@@ -4,9 +4,7 @@ It knows no connection and no input, so a live match, a replay and a benchmark a
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-
-import pygame
+from collections.abc import Mapping, Sequence
 
 from game.logic.model.scene import Action, HeroScene
 from game.logic.rules import Rules, tooltips
@@ -15,18 +13,22 @@ from game.presentation.view import View
 from game.render import palette
 from game.render.battlefield import Battlefield
 from game.render.camera import Camera, Pixel
+from game.render.draw_list import DrawList
+from game.render.effects.canvas import label_metre
 from game.render.overlays import NO_OVERLAYS, Overlays, Ping
 from game.ui.fonts import render_text
 from game.ui.keys import DEFAULT_KEYS, Control, ControlScheme
 from game.ui.match.hud.camp_timers import CampTimers
 from game.ui.match.hud.death_recap import DeathRecap
 from game.ui.match.hud.hero_bar import draw_hero_bar, draw_low_health
-from game.ui.match.hud.kill_feed import KillFeed, warm_portrait
+from game.ui.match.hud.kill_feed import KillFeed
 from game.ui.match.hud.minimap import Minimap
 from game.ui.match.hud.top_bar import draw_record, draw_selected, draw_teams
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas, HudFrame
 from game.ui.settings import Language
-from game.ui.view_queries import Portrait, find_unit, hero_portrait, respawn_s
+from game.ui.view_queries import find_unit, respawn_s
+
+_DEATH_VEIL = (52, 54, 62)
 
 
 class MatchRenderer:
@@ -35,7 +37,7 @@ class MatchRenderer:
     def __init__(self, rules: Rules, size: Pixel, language: Language = "en") -> None:
         self.rules = rules
         self.camera = Camera(size, rules.terrain.size_mm)
-        self.battlefield = Battlefield(rules, size)
+        self.battlefield = Battlefield(rules)
         self.kill_feed = KillFeed()
         self.recap = DeathRecap()
         self.camp_timers = CampTimers(rules)
@@ -48,23 +50,11 @@ class MatchRenderer:
         self.aiming: int | None = None  # the slot to light up
         self._end_tick = math.inf  # where the HUD's clock and timers stop, though ticks go on
         self._feed_tick = 0.0  # the kill feed's clock, which does not stop, so that it fades
-        self._warming: Iterator[bool] | None = None
 
     def lay_out(self, size: Pixel, language: Language) -> None:
-        if size != self.camera.size:
-            self.camera.resize(size)
-            self.battlefield.resize(size)
-
+        self.camera.resize(size)
         self.canvas = HudCanvas.fitting(size, language)
         self.minimap = Minimap(self.canvas, self.rules, self.battlefield, self.camp_timers)
-
-    def load(self, view: View, budget_s: float = 0.03) -> float:
-        """Prepares a little of what this match will show. Returns the progress, 1 when done."""
-        portraits = [hero_portrait(self.rules, hero) for hero in view.heroes]
-        self._warming = self._warming or self._warm_kill_feed(portraits)
-        if next(self._warming, False):
-            return 0
-        return self.battlefield.load([portrait.art for portrait in portraits], budget_s)
 
     def hud(self, view: View) -> HudFrame:
         players = dict(enumerate(self.players))
@@ -90,16 +80,16 @@ class MatchRenderer:
         self.camp_timers.update(view)
         self._end_tick = math.inf if view.winner is None else min(self._end_tick, view.tick)
 
-    def draw(self, surface: pygame.Surface, view: View, overlays: Overlays = NO_OVERLAYS) -> None:
-        hud, per_m = self.hud(view), self.camera.px_per_m
+    def draw(self, frame: DrawList, view: View, overlays: Overlays = NO_OVERLAYS) -> None:
+        hud, per_m = self.hud(view), label_metre(self.camera)
         size_px = max(13, round(per_m * 0.26))
         tags = [render_text(name, size_px, palette.TEXT, True, per_m * 3) for name in hud.names]
-        self.battlefield.draw(surface, view, self.camera, overlays._replace(names=tags))
-        self.draw_hud(surface, hud, overlays.pings)
+        self.battlefield.draw(frame, view, self.camera, overlays._replace(names=tags))
+        self.draw_hud(frame, hud, overlays.pings)
 
-    def draw_hud(self, surface: pygame.Surface, hud: HudFrame, pings: Sequence[Ping] = ()) -> None:
+    def draw_hud(self, frame: DrawList, hud: HudFrame, pings: Sequence[Ping] = ()) -> None:
         canvas, _, view, _ = hud
-        canvas.begin(surface)
+        canvas.begin(frame)
         if view.seat is not None and view.winner is None:
             self._draw_low_health_or_death(view, view.heroes[view.seat])
         self.minimap.draw(canvas, view, self.camera, pings)
@@ -112,17 +102,10 @@ class MatchRenderer:
             draw_selected(hud, selected)
         self.kill_feed.draw(canvas, self._feed_tick)
 
-    def _warm_kill_feed(self, portraits: Sequence[Portrait]) -> Iterator[bool]:
-        """Draws each hero's kill banner once off screen, or the first kill would drop a frame."""
-        scratch = HudCanvas(pygame.Surface((1, 1)), self.canvas.scale, self.canvas.language)
-        for portrait in portraits:
-            warm_portrait(scratch, portrait)
-            yield True
-
     def _draw_low_health_or_death(self, view: View, hero: HeroScene) -> None:
         canvas = self.canvas
         if dead_s := respawn_s(hero, view):
-            pygame.transform.grayscale(canvas.surface, canvas.surface)
+            canvas.shade(canvas.whole, _DEATH_VEIL, 150)
             box = (canvas.width / 2 - 380, canvas.height - 250, 760, 64)
             canvas.card(box, _paint_death, dead_s)
             self.recap.draw(canvas, bottom=box[1] - 8)

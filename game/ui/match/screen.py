@@ -5,6 +5,7 @@ import pygame
 from game.client.io.udp_client import UdpClient
 from game.presentation.presenter import Presenter
 from game.presentation.view import View
+from game.render.draw_list import DrawList
 from game.render.overlays import NO_OVERLAYS, Overlays
 from game.ui.app import GAMEPAD_DEVICE_EVENTS, MOUSE_EVENTS, App, MatchExits
 from game.ui.keys import Control, key_label
@@ -37,7 +38,7 @@ class MatchScreen:
         self._client = client = udp_client.client
         self._presenter = presenter
         self._exits = exits
-        self.renderer = MatchRenderer(client.rules, app.surface.size, app.settings.language)
+        self.renderer = MatchRenderer(client.rules, app.size, app.settings.language)
         self.controls = Controls(app, self.renderer, self._dispatch, client.send)
         shared = (app, udp_client, presenter, self.renderer, self.controls)
         self.panels = MatchPanels(*shared)
@@ -117,14 +118,15 @@ class MatchScreen:
             canvas = renderer.canvas
             app.text_input.focus(canvas.rect(chat.field(canvas)) if chat.typing else None)
 
-    def draw(self, surface: pygame.Surface) -> None:
+    def draw(self, frame: DrawList) -> None:
         renderer, controls = self.renderer, self.controls
         if self.live and self.view:
-            renderer.draw(surface, self.view, self._overlays)
+            renderer.draw(frame, self.view, self._overlays)
+            self._preloader.upload(frame)
             self.panels.draw(hud := renderer.hud(self.view))
             if self._on_top and (controls.in_window or not controls.on_gamepad):
                 draw_hover(hud, self._app.mouse, renderer.shown_hero(self.view))
-        elif not self._preloader.draw(surface):
+        elif not self._preloader.draw(frame):
             match = self._client.match
             draw_catching_up(renderer.canvas, match.catch_up.progress if match else 0)
             banners.draw_link_status(renderer.canvas, self._client, seated=False)
@@ -179,5 +181,5 @@ class MatchScreen:
 
     def _show_cursor(self, cursor: Cursor | None) -> None:
         if cursor != self._cursor:
-            self._cursor = cursor
-            set_cursor(cursor, max(32, self.renderer.canvas.px(30)))
+            self._cursor, side_px = cursor, self.renderer.canvas.px(30)
+            set_cursor(cursor, max(32, self._app.display.to_window_units((side_px, side_px))[0]))

@@ -9,6 +9,7 @@ import pygame
 from game.match_time import clock_text
 from game.presentation.replay_player import ReplayPlayer
 from game.render import palette, raster
+from game.render.draw_list import DrawList
 from game.ui.app import MOUSE_EVENTS, App
 from game.ui.keys import key_label
 from game.ui.match.hud.spectator_bar import VISIONS
@@ -54,7 +55,7 @@ class TransportBar:
         self._playback = playback
         self._actions = actions
         self._key_labels = {key.lower(): key_label(key) for key in _HINT_KEYS}
-        self.lay_out(app.surface.size)
+        self.lay_out(app.size)
 
     def lay_out(self, size: tuple[int, int]) -> None:
         self.canvas = canvas = HudCanvas.fitting(size, self._app.settings.language)
@@ -83,11 +84,11 @@ class TransportBar:
             button.action()
         return dragging or y >= self._top
 
-    def draw(self, surface: pygame.Surface, following: bool, refusal: str, status: str) -> None:
+    def draw(self, frame: DrawList, following: bool, refusal: str, status: str) -> None:
         """`refusal` is the key of the text that says why the match cannot be taken over."""
         canvas, playback = self.canvas, self._playback
-        canvas.begin(surface)
-        surface.fill(palette.PANEL, (0, self.above.bottom, *surface.size))
+        canvas.begin(frame)
+        frame.fill((0, self.above.bottom, *frame.size), palette.PANEL)
         canvas.fill((0, self._top, canvas.width + 1, 2), palette.TRIM)
         self.timeline.draw(canvas, playback.tick, playback.held or self._on_timeline)
         self._draw_transport(canvas)

@@ -12,6 +12,7 @@ from game.match_time import clock_text
 from game.presentation.replay_player import ReplayPlayer
 from game.presentation.view import View
 from game.protocol.limits import plain_text
+from game.render.draw_list import DrawList
 from game.render.overlays import Overlays
 from game.replay.opened import OpenedReplay
 from game.replay.resimulate import same_logic
@@ -126,17 +127,18 @@ class ViewerScreen:
         audible = view if self.playback.speed <= MAX_AUDIBLE_SPEED else view._replace(events=())
         app.sounds.play(audible, (renderer.camera.x, renderer.camera.y))
 
-    def draw(self, surface: pygame.Surface) -> None:
+    def draw(self, frame: DrawList) -> None:
         renderer, view, bar = self.renderer, self.view, self.transport_bar
         if view and self._overlays:
-            renderer.draw(surface.subsurface(bar.above), view, self._overlays)
+            renderer.draw(frame.viewport(bar.above), view, self._overlays)
+            self._preloader.upload(frame)
             if Control.SCOREBOARD in self._controls.held:
                 draw_scoreboard(renderer.hud(view))
             if self._mouse_on_match and self._opened.exact_rules:
                 draw_hover(renderer.hud(view), self._app.mouse, renderer.shown_hero(view))
         else:
-            self._preloader.draw(surface.subsurface(bar.above))
-        bar.draw(surface, renderer.followed is not None, self._take_over_refusal(), self._status())
+            self._preloader.draw(frame.viewport(bar.above))
+        bar.draw(frame, renderer.followed is not None, self._take_over_refusal(), self._status())
         if self._app.screens[-1] is self:
             bar.draw_hint()
 

@@ -1,13 +1,13 @@
 """What the screens around a match share: a backdrop, a canvas, widgets, and Esc to go back."""
 
 from abc import ABC, abstractmethod
-from functools import lru_cache
 
 import pygame
 from msgspec.structs import replace
 
 from game.protocol.limits import MAX_NAME, plain_text
 from game.render import palette
+from game.render.draw_list import DrawList
 from game.ui.app import App
 from game.ui.backdrop import draw_backdrop
 from game.ui.canvas import WIDTH, Box, MenuCanvas
@@ -24,7 +24,7 @@ class Page(ABC):
         self.back = back
         self.accept: Action | None = None  # what Enter does while no field has the focus
         self.typed = {"name": app.settings.name}
-        self.canvas = MenuCanvas(app.surface)
+        self.canvas = MenuCanvas(pygame.Surface(app.size, depth=32))
         self.widgets = Widgets(app, self.canvas, self.typed)
         self._size = self.canvas.surface.size
         self.next_focus: str | None = None  # a field that takes the focus in the next frame
@@ -39,7 +39,7 @@ class Page(ABC):
             self._size = size
             self.next_focus = self.widgets.focused_field
             self.widgets.close()
-            self.canvas = MenuCanvas(self.app.surface)
+            self.canvas = MenuCanvas(pygame.Surface(size, depth=32))
             self.widgets = Widgets(self.app, self.canvas, self.typed)
 
     def handle(self, event: pygame.Event) -> None:
@@ -60,18 +60,22 @@ class Page(ABC):
     def build_view(self) -> None:  # noqa: B027
         """Nothing to do: a page is drawn straight from its own state."""
 
-    def draw(self, surface: pygame.Surface) -> None:
-        self.canvas.surface = surface
+    def draw(self, frame: DrawList) -> None:
+        """pygame_gui paints only on surfaces, so a page is one image that changes."""
         if self is self.app.screens[0]:
             draw_backdrop(self.canvas, self.app.now_s)
         else:  # a match or a replay shows underneath
-            surface.blit(_dimming(surface.size))
+            if not self.canvas.surface.get_masks()[3]:
+                self.canvas.surface = pygame.Surface(self._size, pygame.SRCALPHA)
+            self.canvas.surface.fill((*palette.BACKDROP, 170))
         self.widgets.begin()
         self.compose(self.canvas, self.widgets)
         if self.next_focus:
             self.widgets.focus(self.next_focus, select=self._opening)
         self.next_focus, self._opening = None, False
         self.widgets.finish(self.app.now_s)
+        frame.changed.append(self.canvas.surface)
+        frame.image(self.canvas.surface, (0, 0))
 
     def close(self) -> None:
         self.widgets.close()
@@ -104,10 +108,3 @@ class Page(ABC):
             self.canvas.plate((40, y - height, 1200, height), palette.INK, 240, palette.WARNING)
             at = (WIDTH / 2, y - height + 15)
             self.canvas.paragraph(warning, at, 1160, 14, palette.WARNING, "center")
-
-
-@lru_cache(maxsize=1)
-def _dimming(size: tuple[int, int]) -> pygame.Surface:
-    image = pygame.Surface(size, pygame.SRCALPHA)
-    image.fill((*palette.BACKDROP, 170))
-    return image

@@ -4,9 +4,7 @@ import pytest
 from game.errors import LanestepError
 from game.logic.model.scene import Action, EventKind, Shape
 from game.logic.rules import load_rules
-from game.render.camera import Camera
 from game.render.effects import styles
-from game.render.effects.canvas import WorldCanvas
 from game.render.effects.transient import TransientEffects
 from tests.render.scenes import Offscreen, effect, event, hero, minion, view
 
@@ -145,16 +143,3 @@ def test_a_mistake_in_the_table_of_styles_is_named(tmp_path, monkeypatch, text, 
     monkeypatch.setattr(styles, "FOLDER", tmp_path)
     with pytest.raises(LanestepError, match=cause):
         styles.all_styles.__wrapped__()
-
-
-def test_a_long_translucent_shape_is_drawn_whole_and_leaves_its_sheet_clear():
-    """It is copied in strips from a shared sheet."""
-    corners = [pygame.Vector2(at) for at in [(-90, 700), (10, 790), (1300, 20), (1240.5, -60)]]
-    images = []
-    for opacity in (0.999, 1):
-        canvas = WorldCanvas(pygame.Surface((1280, 720), depth=32), Camera((1280, 720)), 0)
-        canvas.polygon((255, 255, 255), corners, opacity)
-        canvas.ring((0, 0, 0), pygame.Vector2(640, 360), 7, 0.1, 0.1)
-        images.append(pygame.surfarray.array_red(canvas.surface) > 128)
-    assert images[0].any()
-    assert (images[0] == images[1]).all()

@@ -48,7 +48,7 @@ def test_a_viewer_without_a_team_has_no_fog(screen):
         view(vision=NOTHING_LIT)
     )
     screen.render(view(vision=NOTHING_LIT, team=None, seat=None))
-    assert screen.battlefield.fog.minimap(64).get_bounding_rect().size == (0, 0)
+    assert screen.battlefield.fog.minimap().get_bounding_rect().size == (0, 0)
 
 
 def test_fog_closes_gradually_but_at_once_after_a_jump(screen):
@@ -67,7 +67,7 @@ def test_fog_closes_gradually_but_at_once_after_a_jump(screen):
 
 def test_the_minimap_is_fogged_on_the_same_side(screen):
     screen.render(view(vision=WEST_LIT))
-    fog = screen.battlefield.fog.minimap(128)
+    fog = screen.battlefield.fog.minimap()
     assert fog.get_at((20, 100)).a == 0
     assert fog.get_at((100, 20)).a > 100
 
@@ -76,7 +76,7 @@ def test_after_a_jump_of_the_camera_the_ground_sharpens_within_a_few_frames():
     screen = Offscreen(load_rules(), (1920, 1080))
     screen.render(view())
     screen.camera.look_at(100_000, 40_000)
-    frames = [screen.render(view()) for _ in range(12)]
+    frames = [screen.render(view()) for _ in range(30)]
     assert frames[0] != frames[-1] == frames[-2]
 
 

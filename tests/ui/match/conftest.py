@@ -17,7 +17,7 @@ def network():
 def open_window(home, network, monkeypatch):
     """Opens the game's window on the virtual clock."""
     # Images are then made as they are met, and these tests meet few.
-    monkeypatch.setattr("game.ui.match.renderer.MatchRenderer.load", lambda *_: 1.0)
+    monkeypatch.setattr("game.ui.match.preload.match_images", lambda *_: ())
     apps = []
 
     def open_(size=(960, 540), **settings):

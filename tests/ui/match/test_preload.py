@@ -1,5 +1,7 @@
 """How long the match screen waits for its images."""
 
+import itertools
+
 import pytest
 
 from game.client.client import Phase
@@ -14,7 +16,7 @@ from tests.ui.match.driver import MatchDriver
 @pytest.fixture
 def slow_window(open_window, monkeypatch):
     """The ground is ready, and the other images never are."""
-    monkeypatch.setattr("game.ui.match.renderer.MatchRenderer.load", lambda *_: 0.0)
+    monkeypatch.setattr("game.ui.match.preload.match_images", lambda *_: itertools.repeat(None))
     app = open_window()
     list(ground_of(load_rules().terrain).preparing)
     return app

@@ -63,7 +63,7 @@ def _names(client: Client, seats: tuple[int, ...]) -> str:
 
 
 def _paint_strip(card: HudCanvas, words: str, colour: Colour, y: float, size: float) -> None:
-    card.surface.blit(skin.ribbon(card.surface.size, skin.NIGHT, 200))
+    card.band(card.whole, skin.NIGHT, 200)
     card.label(words, card.width / 2, y, size, colour, width=540)
 
 

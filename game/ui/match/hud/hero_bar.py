@@ -25,6 +25,7 @@ WIDTH, HEIGHT = 884, 120
 # Left, top and side of each Slot's icon, from the bar's corner.
 _SLOTS = (*((318 + 65 * n, 10, 58) for n in range(4)), (582, 10, 44), (630, 10, 44), (834, 10, 38))
 _READY_FLASH_TICKS = 5
+_SWEEP_STEPS = 90
 
 
 _Readiness = tuple[int, str, bool, bool]  # sweep steps left, countdown, affordable, blocked
@@ -58,7 +59,7 @@ def draw_hero_bar(
         status = unit and blocking_status(rules.kits[hero.hero][slot], slot, unit.status)
         _draw_ability(hud, box, hero, slot, label, bool(hero.respawn_tick or status))
         if slot == aiming:
-            canvas.frame(box, palette.WHITE, 3)
+            canvas.outline(box, palette.WHITE, 3)
         if own and hero.abilities[slot].can_learn:
             bob = 2 * math.sin(view.tick * 0.45)
             tip = Tip(rules.kits[hero.hero][slot].key, hero.abilities[slot].rank + 1)
@@ -145,7 +146,7 @@ def _draw_ability(
     canvas, rules, view, _ = hud
     state = hero.abilities[slot]
     left_ticks = max(state.ready_tick - view.tick, 0)
-    steps = math.ceil(skin.SWEEP_STEPS * min(left_ticks / max(state.cooldown_ticks, 1), 1))
+    steps = math.ceil(_SWEEP_STEPS * min(left_ticks / max(state.cooldown_ticks, 1), 1))
     left_s = left_ticks / TICK_RATE
     countdown = f"{left_s:.1f}" if left_s < 0.95 else str(math.ceil(left_s))
     ranks = rules.levels.ultimate_ranks if slot == Slot.R else rules.levels.basic_ranks
@@ -171,7 +172,7 @@ def _paint_ability(
     if rank and not affordable:
         card.shade(box, (16, 44, 170), 160)
     if steps:
-        card.surface.blit(skin.sweep(card.px(side), steps))
+        card.sweep(box, steps / _SWEEP_STEPS)
         size = 22 if most else 16
         card.label(countdown, side / 2, side / 2, size, outline=True)
     if rank and cost:
@@ -261,11 +262,11 @@ def draw_low_health(canvas: HudCanvas, unit: UnitScene) -> None:
     """Redden the window's edges while the hero is close to death."""
     if not 0 < unit.health < unit.max_health / 4:
         return
-    (width, height), depth = canvas.surface.size, canvas.px(44)
+    (width, height), depth = canvas.frame.size, canvas.px(44)
     for rect, toward in (
         (pygame.Rect(0, 0, depth, height), (-1, 0)),
         (pygame.Rect(width - depth, 0, depth, height), (1, 0)),
         (pygame.Rect(0, 0, width, depth), (0, -1)),
         (pygame.Rect(0, height - depth, width, depth), (0, 1)),
     ):
-        canvas.surface.blit(skin.edge_glow(rect.size, (210, 20, 30), toward), rect)
+        canvas.frame.image(skin.edge_glow(toward), rect.topleft, rect.size, 1, (210, 20, 30))

@@ -132,12 +132,6 @@ class KillFeed:
         self.announcements.append(Announcement(headline, team, kill))
 
 
-def warm_portrait(scratch: HudCanvas, portrait: Portrait) -> None:
-    kill = Kill(portrait, portrait)
-    scratch.card((0, 0, *_KILL_SIZE), _paint_kill, kill)
-    scratch.card((0, 0, *_BANNER_SIZE), _paint_announcement, Announcement("!", portrait.team, kill))
-
-
 def _paint_kill(card: HudCanvas, kill: Kill) -> None:
     team = 1 - kill.victim.team
     fill = palette.mix(palette.TEAM_DARK[team], palette.PANEL, 0.55)

@@ -9,8 +9,10 @@ from game.logic.rules import Rules
 from game.match_time import clock_text
 from game.presentation.view import View
 from game.render import icons, palette
+from game.render.backends.surface import SurfacePainter
 from game.render.battlefield import Battlefield
 from game.render.camera import Camera, Pixel
+from game.render.draw_list import DrawList
 from game.render.overlays import PING_ALERT_COLOURS, PING_S, Ping
 from game.ui.match.hud.camp_timers import CampTimers
 from game.ui.match.toolkit import skin
@@ -37,7 +39,7 @@ class Minimap:
         self.rect = canvas.rect(self._box)
         self._px_per_mm = self.rect.width / rules.terrain.size_mm
         self._ground: pygame.Surface | None = None
-        self._sheet = HudCanvas(pygame.Surface(self.rect.size), canvas.scale, canvas.language)
+        self._sheet = HudCanvas(self.rect.size, canvas.scale, canvas.language)
         self._painted: tuple[int, int | None] | None = None
 
     def to_world(self, pixel: Pixel) -> Point:
@@ -59,25 +61,23 @@ class Minimap:
         if painted != self._painted:
             self._painted = painted
             self._paint(view)
-        surface = canvas.surface
         border = canvas.px(_BORDER)
-        pygame.draw.rect(surface, palette.PANEL, self.rect.inflate(2 * border, 2 * border), border)
-        canvas.frame((self._box[0] - _BORDER, self._box[1] - _BORDER, 300, 300), palette.TRIM)
-        surface.blit(self._sheet.surface, self.rect)
+        canvas.frame.outline(self.rect.inflate(2 * border, 2 * border), palette.PANEL, border)
+        canvas.outline((self._box[0] - _BORDER, self._box[1] - _BORDER, 300, 300), palette.TRIM)
+        canvas.frame.include(self._sheet.frame, self.rect.topleft)
         canvas.region(self._box, UiAction(UiActionKind.MINIMAP), UiAction(UiActionKind.MINIMAP))
 
-        surface.set_clip(self.rect)
+        frame = canvas.frame.viewport(self.rect)
         left, top, right, bottom = camera.bounds()
-        window = self.to_screen((left, top)), self._on_sheet(right - left, bottom - top)
-        pygame.draw.rect(surface, palette.WHITE, window, canvas.line_px)
+        window = pygame.Rect(self._on_sheet(left, top), self._on_sheet(right - left, bottom - top))
+        frame.outline(window, palette.WHITE, canvas.line_px)
         for ping in pings:
             if ping.age_s < PING_S:
-                at = self.to_screen(ping.at)
+                x, y = self._on_sheet(*ping.at)
                 radius = canvas.px(8 + 18 * (ping.age_s * 1.5 % 1))
-                pygame.draw.aacircle(surface, PING_COLOURS[ping.meaning], at, radius, canvas.px(2))
+                frame.ring((x, y), radius, canvas.px(2), PING_COLOURS[ping.meaning])
                 glyph = icons.icon(f"ping_{ping.meaning}", canvas.px(20))
-                surface.blit(glyph, glyph.get_rect(center=at))
-        surface.set_clip(None)
+                frame.image(glyph, (x - glyph.width // 2, y - glyph.height // 2))
 
     def _on_sheet(self, x_mm: int, y_mm: int) -> Pixel:
         return round(x_mm * self._px_per_mm), round(y_mm * self._px_per_mm)
@@ -86,10 +86,11 @@ class Minimap:
         sheet = self._sheet
         if self._ground is None:
             self._ground = self._paint_ground()
-        sheet.surface.blit(self._ground)
-        sheet.surface.blit(self._battlefield.fog.minimap(self.rect.width))
+        sheet.begin(DrawList(self.rect.size))
+        sheet.frame.image(self._ground, (0, 0))
+        sheet.frame.image(self._battlefield.fog.minimap(), (0, 0), self.rect.size)
         dots = [skin.dot(sheet.px(6), colour) for colour in palette.TEAM]
-        below, heroes = [], []
+        heroes = []
         for unit in view.units:
             if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
                 continue
@@ -98,8 +99,7 @@ class Minimap:
                 continue
             image = dots[unit.team] if unit.kind == UnitKind.MINION else self._marker(unit)
             x, y = self._on_sheet(unit.x, unit.y)
-            below.append((image, (x - image.width // 2, y - image.height // 2)))
-        sheet.surface.fblits(below)
+            sheet.frame.image(image, (x - image.width // 2, y - image.height // 2))
         per_mm = self._px_per_mm / sheet.scale
         for (x, y), left_s in self._timers.running(view).items():
             left = clock_text(left_s * TICK_RATE)
@@ -114,14 +114,16 @@ class Minimap:
     def _paint_ground(self) -> pygame.Surface:
         """With a ring at each camp, which a monster's dot fills while it is seen."""
         sheet, per_mm = self._sheet, self._px_per_mm / self._sheet.scale
-        sheet.surface.blit(self._battlefield.ground.minimap(self.rect.width))
-        sheet.surface.fill(_BRIGHTER, special_flags=pygame.BLEND_RGB_ADD)
+        sheet.begin(DrawList(self.rect.size))
+        ground = self._battlefield.ground.minimap(self.rect.width)
+        ground.fill(_BRIGHTER, special_flags=pygame.BLEND_RGB_ADD)
         for camp in self._rules.terrain.camps:
             monster = self._rules.monsters[camp.monster]
             side = 20 if monster.boss else 14 if monster.blessing else 9
             x, y = camp.position
             sheet.ring(x * per_mm, y * per_mm, side, 2, palette.GOLD)
-        return sheet.surface.copy()
+        SurfacePainter().paint(sheet.frame, ground)
+        return ground
 
     def _marker(self, unit: UnitScene) -> pygame.Surface:
         if unit.kind in _MARKERS:
@@ -135,4 +137,4 @@ class Minimap:
     def _paint_route(self, start: Point, route: Sequence[Point]) -> None:
         if route:
             points = [self._on_sheet(*point) for point in (start, *route)]
-            pygame.draw.aalines(self._sheet.surface, palette.WHITE, False, points)
+            self._sheet.frame.line(points, palette.WHITE)

@@ -98,6 +98,8 @@ class Controls:
                 camera.pan(-event.rel[0] / camera.px_per_mm, -event.rel[1] / camera.px_per_mm)
             elif self.drag == "minimap":
                 self._look_at_minimap()
+        elif event.type == pygame.MOUSEWHEEL and not self._solid_region():
+            self._renderer.camera.zoom_by(event.y)
         elif event.type == pygame.WINDOWLEAVE:
             self._mouse_inside = False
         elif event.type == pygame.CONTROLLERDEVICEREMOVED:
@@ -137,7 +139,7 @@ class Controls:
         if region and region.left == UiAction(UiActionKind.MINIMAP):
             return Pointer(renderer.minimap.to_world(mouse))
         avoided = hero_input.team_to_avoid(slot) if hero_input else None
-        unit = None if region else renderer.battlefield.pick(mouse, avoided)
+        unit = None if region else renderer.battlefield.pick(renderer.camera, mouse, avoided)
         return Pointer(renderer.camera.to_world(*mouse), unit)
 
     def scrolling(self, view: View) -> Direction:
@@ -178,10 +180,10 @@ class Controls:
             reach = _CURSOR_SPEED * self._renderer.canvas.scale * min(elapsed_s, 0.1)
             x, y = (
                 min(max(round(at + tilt * abs(tilt) * reach), 0), side - 1)
-                for at, tilt, side in zip(app.mouse, stick, app.surface.size, strict=True)
+                for at, tilt, side in zip(app.mouse, stick, app.size, strict=True)
             )
             app.mouse = x, y
-            pygame.mouse.set_pos(app.mouse)
+            pygame.mouse.set_pos(app.display.to_window_units(app.mouse))
 
     def _region(self) -> HitRegion | None:
         return self._renderer.canvas.region_at(self._app.mouse)

@@ -117,7 +117,7 @@ def _paint_line(card: HudCanvas, line: ChatLine) -> None:
     for index, row in enumerate(_rows(card, line)):
         x, y = 6.0, (index + 0.5) * _LINE
         backing = card.rect((0, index * _LINE, card.measure(row, _SIZE) + 12, _LINE + 1))
-        card.surface.fill((*skin.NIGHT, 175), backing)
+        card.frame.fill(backing, skin.NIGHT, 0.69)
         if index == 0 and line.speaker:
             speaker, row = row[: len(line.speaker)], row[len(line.speaker) :]
             x += card.text(speaker, x, y, _SIZE, line.colour)
@@ -131,12 +131,16 @@ def _paint_field(card: HudCanvas, team_only: bool, draft: str, composing: str, c
     left = 18 + card.text(audience, 10, 16, _SIZE, colour, bold=True)
     if not draft + composing:
         card.text(card.tr("hud_chat.switch"), left + 6, 16, 14, palette.TEXT_DIM)
-    card.surface.set_clip(card.rect((left - 1, 3, card.width - left - 4, 26)))
+    card.card((left - 1, 3, card.width - left - 4, 26), _paint_draft, draft, composing, caret)
+
+
+def _paint_draft(card: HudCanvas, draft: str, composing: str, caret: bool) -> None:
+    """A long one shows its end."""
     length = card.measure(draft + composing, _SIZE) if draft + composing else 0
-    left = min(left, card.width - 12 - length)
-    card.text(draft + composing, left, 16, _SIZE)
+    left = min(1, card.width - 7 - length)
+    card.text(draft + composing, left, 13, _SIZE)
     if composing:
         underline = card.measure(composing, _SIZE)
-        card.fill((left + length - underline, 25, underline, 1.5), palette.TEXT)
+        card.fill((left + length - underline, 22, underline, 1.5), palette.TEXT)
     if caret:
-        card.fill((left + length + 1, 7, 1.5, 18), palette.TEXT)
+        card.fill((left + length + 1, 4, 1.5, 18), palette.TEXT)

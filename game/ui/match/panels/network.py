@@ -115,8 +115,8 @@ def _paint_graphs(card: HudCanvas, samples: tuple[Sample, ...]) -> None:
         card.text(card.tr(f"hud_net.{title}"), 0, top + 10, 14, palette.TEXT_DIM)
         card.text(reading, card.width, top + 10, 14, curves[-1][1], RIGHT, bold=True)
         plot = card.rect((0, top + 22, card.width, _GRAPH - 28))
-        card.surface.fill(skin.NIGHT, plot)
-        card.surface.fill(palette.PANEL_LIGHT, (*plot.midleft, plot.width, 1))
+        card.frame.fill(plot, skin.NIGHT)
+        card.frame.fill((*plot.midleft, plot.width, 1), palette.PANEL_LIGHT)
         card.text(str(ceiling), 3, top + 30, 12, palette.TEXT_DIM)
         for values, colour in curves:
             _paint_curve(card, plot.inflate(-2, -4), values, ceiling, colour)
@@ -130,4 +130,4 @@ def _paint_curve(
         (plot.right - age * step, plot.bottom - plot.height * value / ceiling)
         for age, value in enumerate(reversed(values))
     ]
-    pygame.draw.lines(card.surface, colour, False, [points[0], *points], card.px(1.6))
+    card.frame.line(points, colour, card.px(1.6))

@@ -93,7 +93,7 @@ class ShopWindow:
         for region in canvas.regions:
             if region.left == inspect and region.rect.x < details_x:
                 x, y, width, height = (length / canvas.scale for length in region.rect)
-                canvas.frame((x - 3, y - 3, width + 6, height + 6), palette.WHITE, 2)
+                canvas.outline((x - 3, y - 3, width + 6, height + 6), palette.WHITE, 2)
 
     def _refusal(self, hero: HeroScene, item: str) -> str:
         if shop.has_room(self._rules, hero.items, item):

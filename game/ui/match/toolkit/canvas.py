@@ -1,9 +1,10 @@
 """Draws the HUD in units of a 1600 by 900 window, whatever the real size.
 
-The HUD is described anew every frame, but most of it through `card`, which paints a part only
-when the values that it shows have changed and is otherwise a single blit.
+The HUD is described anew every frame, but most of it through `card`, which lists a part's items
+again only when the values that it shows have changed.
 """
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVarTuple
 
@@ -13,11 +14,13 @@ from game.logic.rules import Rules
 from game.presentation.view import View
 from game.render import icons, palette
 from game.render.camera import Pixel
+from game.render.draw_list import DrawList
 from game.render.palette import Colour
 from game.render.rig import Box as Box
-from game.ui.fonts import render_text, wrap
+from game.ui.fonts import wrap
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.hit_regions import HitRegion, Tip, UiAction
+from game.ui.match.toolkit.text_line import text_line
 from game.ui.settings import Language
 from game.ui.texts import translate
 
@@ -26,17 +29,18 @@ Shown = TypeVarTuple("Shown")
 SMALLEST = (1600, 900)  # the canvas is at least this wide and this high
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 LINE_SPACING = 1.4
+_ARC_STEPS = 32
 LIT_FILL = (112, 84, 36)  # of a selected button
 
 
 class HudCanvas:
     """The drawing primitives of the HUD, and the hit regions of the last frame drawn."""
 
-    def __init__(self, surface: pygame.Surface, scale: float, language: Language) -> None:
-        self.surface = surface
+    def __init__(self, size: Pixel, scale: float, language: Language) -> None:
+        self.frame = DrawList(size)
         self.scale = scale
         self.language = language
-        self.width, self.height = surface.width / scale, surface.height / scale
+        self.width, self.height = size[0] / scale, size[1] / scale
         self.line_px = max(1, round(scale))
         self.regions: list[HitRegion] = []
         self._place = (0, 0)  # a card's regions count from its parent's corner once it is shown
@@ -45,12 +49,11 @@ class HudCanvas:
 
     @classmethod
     def fitting(cls, size: Pixel, language: Language) -> "HudCanvas":
-        scale = min(size[0] / SMALLEST[0], size[1] / SMALLEST[1])
-        return cls(pygame.Surface(size), scale, language)
+        return cls(size, min(size[0] / SMALLEST[0], size[1] / SMALLEST[1]), language)
 
-    def begin(self, surface: pygame.Surface) -> None:
+    def begin(self, frame: DrawList) -> None:
         """Start a frame. A card that the last frame did not draw is forgotten."""
-        self.surface = surface
+        self.frame = frame
         self.regions = []
         self._last_cards, self._cards = self._cards, {}
 
@@ -66,11 +69,10 @@ class HudCanvas:
         key = (paint, rect.size, shown)
         card = self._last_cards.get(key)
         if card is None:
-            card = HudCanvas(pygame.Surface(rect.size, pygame.SRCALPHA), self.scale, self.language)
+            card = HudCanvas(rect.size, self.scale, self.language)
             paint(card, *shown)
         self._cards[key] = card
-        card.surface.set_alpha(round(255 * min(max(alpha, 0), 1)))
-        self.surface.blit(card.surface, rect)
+        self.frame.include(card.frame, rect.topleft, alpha)
         if card.regions and card._place != rect.topleft:
             shift = rect.x - card._place[0], rect.y - card._place[1]
             card.regions = [it._replace(rect=it.rect.move(shift)) for it in card.regions]
@@ -85,7 +87,10 @@ class HudCanvas:
 
     def rect(self, box: Box) -> pygame.Rect:
         x, y, width, height = box
-        return pygame.Rect(self.px(x), self.px(y), self.px(width), self.px(height))
+        scale = self.scale
+        return pygame.Rect(
+            round(x * scale), round(y * scale), round(width * scale), round(height * scale)
+        )
 
     @property
     def whole(self) -> Box:
@@ -107,7 +112,7 @@ class HudCanvas:
 
     def centred(self, image: pygame.Surface, x: float, y: float) -> None:
         left, top = x * self.scale - image.width / 2, y * self.scale - image.height / 2
-        self.surface.blit(image, (round(left), round(top)))
+        self.frame.image(image, (round(left), round(top)))
 
     def text(
         self,
@@ -123,11 +128,10 @@ class HudCanvas:
         width: float = 0,
     ) -> float:
         """One line whose middle is at height y, cut to `width` if given. Returns its width."""
-        render = skin.outlined if outline else render_text
-        image = render(text, self.px(size), colour, bold, self.px(width))
-        top = (y - size * 0.06) * self.scale - image.height / 2  # the font sits low in its line
-        self.surface.blit(image, (round(x * self.scale - image.width * align), round(top)))
-        return image.width / self.scale
+        line = text_line(text, self.px(size), colour, bold, outline, self.px(width))
+        top = (y - size * 0.06) * self.scale - line.height / 2  # the font sits low in its line
+        line.draw(self.frame, round(x * self.scale - line.width * align), round(top))
+        return line.width / self.scale
 
     def label(
         self, text: str, x: float, y: float, size: float, ink: Colour = palette.TEXT, **style: Any
@@ -136,7 +140,7 @@ class HudCanvas:
         return self.text(text, x, y, size, ink, CENTRE, bold=True, **style)
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
-        return render_text(text, self.px(size), palette.TEXT, bold, 0).width / self.scale
+        return text_line(text, self.px(size), palette.TEXT, bold, False, 0).width / self.scale
 
     def lines(self, text: str, size: float, width: float) -> tuple[str, ...]:
         return wrap(text, self.px(size), self.px(width))
@@ -154,7 +158,7 @@ class HudCanvas:
         self, box: Box, edge: Colour = palette.TRIM, fill: Colour = palette.PANEL, alpha: int = 240
     ) -> None:
         rect = self.rect(box)
-        self.surface.blit(skin.plate(rect.size, self.line_px, fill, edge, alpha), rect)
+        self.frame.image(skin.plate(rect.size, self.line_px, fill, edge, alpha), rect.topleft)
 
     def panel(self, box: Box, edge: Colour = palette.TRIM, alpha: int = 240) -> None:
         """A plate that clicks do not pass through."""
@@ -162,40 +166,62 @@ class HudCanvas:
         self.region(box)
 
     def fill(self, box: Box, colour: Colour) -> None:
-        self.surface.fill(colour, self.rect(box))
+        self.frame.fill(self.rect(box), colour)
 
     def shade(self, box: Box, colour: Colour, alpha: int) -> None:
-        rect = self.rect(box)
-        self.surface.blit(skin.shade(rect.size, colour, alpha), rect)
+        self.frame.fill(self.rect(box), colour, alpha / 255)
 
     def ribbon(self, box: Box, edge: Colour, alpha: int = 215) -> None:
         rect = self.rect(box)
-        line = skin.ribbon((rect.width, self.px(2)), edge, 255)
-        self.surface.blit(skin.ribbon(rect.size, skin.NIGHT, alpha), rect)
-        self.surface.blit(line, rect)
-        self.surface.blit(line, (rect.x, rect.bottom - line.height))
+        self.band(box, skin.NIGHT, alpha)
+        for top in (rect.top, rect.bottom - self.px(2)):
+            self.frame.image(skin.band(), (rect.x, top), (rect.width, self.px(2)), 1, edge)
 
-    def frame(self, box: Box, colour: Colour, lines: int = 1) -> None:
-        pygame.draw.rect(self.surface, colour, self.rect(box), lines * self.line_px)
+    def band(self, box: Box, colour: Colour, alpha: int) -> None:
+        """A fill that fades out toward both ends."""
+        rect = self.rect(box)
+        self.frame.image(skin.band(), rect.topleft, rect.size, alpha / 255, colour)
+
+    def outline(self, box: Box, colour: Colour, lines: int = 1) -> None:
+        self.frame.outline(self.rect(box), colour, lines * self.line_px)
 
     def bar(self, box: Box, share: float, colour: Colour, extra_share: float = 0) -> None:
         """`extra_share` follows in white: a shield."""
         rect = self.rect(box)
-        self.surface.fill(skin.NIGHT, rect)
+        self.frame.fill(rect, skin.NIGHT)
         inner = rect.inflate(-2 * self.line_px, -2 * self.line_px)
-        for part, paint in ((share + extra_share, palette.SHIELD), (share, colour)):
-            filled = (0, 0, round(inner.width * min(part, 1)), inner.height)
-            self.surface.blit(skin.gloss(inner.size, paint), inner, filled)
+        if extra_share:
+            self.frame.image(skin.gloss(palette.SHIELD), inner.topleft, inner.size)
+        filled, shielded = (round(inner.width * min(it, 1)) for it in (share, share + extra_share))
+        self.frame.image(skin.gloss(colour), inner.topleft, (filled, inner.height))
+        self.frame.fill((inner.x + shielded, inner.y, inner.width - shielded, inner.h), skin.NIGHT)
 
     def disc(self, x: float, y: float, side: float, colour: Colour, alpha: int = 255) -> None:
-        self.centred(skin.disc(self._even(side), colour, alpha=alpha), x, y)
+        self._round(x, y, side, 0, colour, alpha / 255)
 
     def ring(
         self, x: float, y: float, side: float, width: float, colour: Colour, share: float = 1
     ) -> None:
-        steps = int(share * skin.SWEEP_STEPS)
-        if steps:
-            self.centred(skin.disc(self._even(side), colour, max(self.px(width), 1), steps), x, y)
+        """`share` of it is drawn, clockwise from the top."""
+        if share >= 1:
+            self._round(x, y, side, max(self.px(width), 1), colour, 1)
+        elif steps := math.ceil(share * _ARC_STEPS):
+            middle = pygame.Vector2(self.px(x) - 0.5, self.px(y) - 0.5)
+            spoke = pygame.Vector2(0, (self.px(width) - self._even(side)) / 2)
+            arc = [middle + spoke.rotate(360 * share * step / steps) for step in range(steps + 1)]
+            self.frame.line(arc, colour, self.px(width))
+
+    def sweep(self, box: Box, share_left: float) -> None:
+        """The shade over an ability that is cooling down, with a bright hand at its edge."""
+        rect = self.rect(box)
+        self.frame.fill(rect, skin.NIGHT, 0.27)
+        inner, middle = self.frame.viewport(rect), pygame.Vector2(rect.size) / 2
+        spoke, start = pygame.Vector2(0, -2 * rect.width), 360 * (1 - share_left)
+        for low, high in ((start, 180), (max(start, 180), 360)):  # each half is convex
+            if low < high:
+                rim = (middle + spoke.rotate(angle) for angle in (low, (low + high) / 2, high))
+                inner.polygon([middle, *rim], (10, 22, 52), 0.73)
+        inner.line([middle, middle + spoke.rotate(start)], palette.TEAM_LIGHT[0])
 
     def glyph(self, key: str, x: float, y: float, side: float) -> None:
         self.centred(icons.icon(key, self.px(side)), x, y)
@@ -207,11 +233,10 @@ class HudCanvas:
         rect = self.rect((x, y, side, side))
         if key:
             image = icons.icon(key, rect.width)
-            self.surface.blit(skin.greyed(image) if grey else image, rect)
+            self.frame.image(skin.greyed(image) if grey else image, rect.topleft)
         else:
-            self.surface.fill(palette.BACKDROP, rect)
-        pygame.draw.rect(self.surface, skin.NIGHT, rect, 2 * self.line_px)
-        pygame.draw.rect(self.surface, edge, rect, self.line_px)
+            self.frame.fill(rect, palette.BACKDROP)
+        self.frame.image(skin.tile_edge(rect.width, self.line_px), rect.topleft, tint=edge)
 
     def item_slot(
         self, item: str, x: float, y: float, side: float, action: UiAction | None = None
@@ -245,6 +270,13 @@ class HudCanvas:
         ink = palette.TEXT if action else palette.TEXT_DIM
         self.label(label, x + width / 2, y + height / 2, size, ink, width=width - 6)
         self.region(box, action)
+
+    def _round(
+        self, x: float, y: float, side: float, ring_px: int, colour: Colour, opacity: float
+    ) -> None:
+        image = skin.disc(self._even(side), ring_px)
+        corner = self.px(x) - image.width // 2, self.px(y) - image.height // 2
+        self.frame.image(image, corner, None, opacity, colour)
 
     def _even(self, side: float) -> int:
         """Circles of even sizes share a centre exactly."""

@@ -3,12 +3,13 @@
 Each is made once for its size. The surfaces are shared: never draw on one.
 """
 
-import math
-from functools import lru_cache
+from functools import cache, lru_cache
 
+import numpy as np
 import pygame
 
 from game.render import icons, palette, raster
+from game.render.draw_list import NO_TINT
 from game.render.palette import Colour, mix
 from game.ui.fonts import render_text
 
@@ -16,21 +17,22 @@ Size = tuple[int, int]
 
 CLEAR = (0, 0, 0, 0)
 NIGHT: Colour = (7, 9, 17)
-SWEEP_STEPS = 90
-_OVERSAMPLE = 3  # pygame draws curves without smoothing, so they are drawn large and shrunk
+_GRADIENT_PX = 32
 
 
-def _gradient(size: Size, top: Colour, bottom: Colour, alpha: int = 255) -> pygame.Surface:
-    image = pygame.Surface(size, pygame.SRCALPHA)
-    for y in range(size[1]):
-        image.fill((*mix(top, bottom, y / size[1]), alpha), (0, y, size[0], 1))
+def _gradient(top: Colour, bottom: Colour, alpha: int = 255) -> pygame.Surface:
+    """One pixel wide, to be stretched."""
+    image = pygame.Surface((1, _GRADIENT_PX), pygame.SRCALPHA)
+    for y in range(_GRADIENT_PX):
+        image.set_at((0, y), (*mix(top, bottom, y / _GRADIENT_PX), alpha))
     return image
 
 
 @lru_cache(maxsize=96)
 def plate(size: Size, line_px: int, fill: Colour, edge: Colour, alpha: int) -> pygame.Surface:
     """A panel or a button with cut corners."""
-    image = _gradient(size, mix(fill, palette.WHITE, 0.07), mix(fill, NIGHT, 0.4), alpha)
+    shades = _gradient(mix(fill, palette.WHITE, 0.07), mix(fill, NIGHT, 0.4), alpha)
+    image = pygame.transform.scale(shades, size)
     cut = min(7 * line_px, min(size) // 5)
     for colour, inset in ((edge, 2 * line_px), (NIGHT, line_px), (CLEAR, 0)):
         if inset:
@@ -42,69 +44,50 @@ def plate(size: Size, line_px: int, fill: Colour, edge: Colour, alpha: int) -> p
     return image
 
 
-@lru_cache(maxsize=64)
-def gloss(size: Size, colour: Colour) -> pygame.Surface:
-    return _gradient(size, mix(colour, palette.WHITE, 0.12), mix(colour, NIGHT, 0.45))
+@lru_cache(maxsize=32)
+def gloss(colour: Colour) -> pygame.Surface:
+    return _gradient(mix(colour, palette.WHITE, 0.12), mix(colour, NIGHT, 0.45))
 
 
-@lru_cache(maxsize=64)
-def shade(size: Size, colour: Colour, alpha: int) -> pygame.Surface:
-    image = pygame.Surface(size, pygame.SRCALPHA)
-    image.fill((*colour, alpha))
+@cache
+def band() -> pygame.Surface:
+    """White, one pixel high, and fading out toward both ends."""
+    row = pygame.Surface((64, 1), pygame.SRCALPHA)
+    for x in range(64):
+        row.set_at((x, 0), (*NO_TINT, round(255 * min(1, min(x, 63 - x) / 20) ** 1.5)))
+    return row
+
+
+@cache
+def edge_glow(toward: Size) -> pygame.Surface:
+    """White, to be stretched along a side of the window, and strongest in direction `toward`."""
+    image = pygame.Surface((_GRADIENT_PX, 1) if toward[0] else (1, _GRADIENT_PX), pygame.SRCALPHA)
+    for step in range(_GRADIENT_PX):
+        at = step if sum(toward) > 0 else _GRADIENT_PX - 1 - step
+        alpha = round(130 * (step / _GRADIENT_PX) ** 2)
+        image.set_at((at, 0) if toward[0] else (0, at), (*NO_TINT, alpha))
     return image
 
 
 @lru_cache(maxsize=32)
-def ribbon(size: Size, colour: Colour, alpha: int) -> pygame.Surface:
-    """A band that fades out toward both ends."""
-    row = pygame.Surface((64, 1), pygame.SRCALPHA)
-    for x in range(64):
-        row.set_at((x, 0), (*colour, round(alpha * min(1, min(x, 63 - x) / 20) ** 1.5)))
-    return pygame.transform.scale(pygame.transform.smoothscale(row, (size[0], 1)), size)
-
-
-@lru_cache(maxsize=8)
-def edge_glow(size: Size, colour: Colour, toward: Size) -> pygame.Surface:
-    """A strip for one side of the window, strongest in the direction `toward`."""
-    image = pygame.Surface(size, pygame.SRCALPHA)
-    depth = size[0] if toward[0] else size[1]
-    for step in range(depth):
-        at = step if sum(toward) > 0 else depth - 1 - step
-        line = (at, 0, 1, size[1]) if toward[0] else (0, at, size[0], 1)
-        image.fill((*colour, round(130 * (step / depth) ** 2)), line)
+def tile_edge(side: int, line_px: int) -> pygame.Surface:
+    """A white square outline with a dark one inside it."""
+    image = pygame.Surface((side, side), pygame.SRCALPHA)
+    pygame.draw.rect(image, NIGHT, image.get_rect(), 2 * line_px)
+    pygame.draw.rect(image, NO_TINT, image.get_rect(), line_px)
     return image
 
 
-def _sector(side: int, start: float, end: float) -> list[tuple[float, float]]:
-    """Covers a square between two shares of a turn, clockwise from the top."""
-    angles = (math.tau * (start + (end - start) * step / 8) for step in range(9))
-    half = side / 2
-    return [(half, half), *((half + side * math.sin(a), half - side * math.cos(a)) for a in angles)]
-
-
-@lru_cache(maxsize=256)
-def disc(
-    side: int, colour: Colour, ring_px: int = 0, steps: int = SWEEP_STEPS, alpha: int = 255
-) -> pygame.Surface:
-    """A disc, or a ring of which `steps` are drawn."""
-    large = side * _OVERSAMPLE
-    image = pygame.Surface((large, large), pygame.SRCALPHA)
-    image.fill((*colour, 0))
-    centre = (large / 2, large / 2)
-    pygame.draw.circle(image, (*colour, alpha), centre, large / 2, ring_px * _OVERSAMPLE)
-    if steps < SWEEP_STEPS:
-        pygame.draw.polygon(image, (*colour, 0), _sector(large, steps / SWEEP_STEPS, 1))
-    return pygame.transform.smoothscale(image, (side, side))
-
-
-@lru_cache(maxsize=2 * SWEEP_STEPS)
-def sweep(side: int, steps_left: int) -> pygame.Surface:
-    """The shade over an ability that is cooling down, with a bright hand at its edge."""
+@lru_cache(maxsize=128)
+def disc(side: int, ring_px: int = 0) -> pygame.Surface:
+    """A white disc or ring, to be tinted."""
+    axis = np.arange(side, dtype=np.float32) - (side - 1) / 2
+    inside = side / 2 + 0.5 - np.sqrt(axis[:, None] ** 2 + axis[None, :] ** 2)
+    if ring_px:
+        inside = np.minimum(inside, ring_px + 1 - inside)
     image = pygame.Surface((side, side), pygame.SRCALPHA)
-    image.fill((*NIGHT, 70))
-    shade = _sector(side, 1 - steps_left / SWEEP_STEPS, 1)
-    pygame.draw.polygon(image, (10, 22, 52, 205), shade)
-    pygame.draw.aaline(image, palette.TEAM_LIGHT[0], shade[0], shade[1])
+    image.fill(NO_TINT)
+    pygame.surfarray.pixels_alpha(image)[:] = np.clip(inside, 0, 1) * 255
     return image
 
 
@@ -138,4 +121,6 @@ def _contoured(image: pygame.Surface, by_px: int) -> pygame.Surface:
 
 @lru_cache(maxsize=16)
 def dot(side: int, colour: Colour) -> pygame.Surface:
-    return _contoured(disc(side - 1, colour), 1)
+    image = disc(side - 1).copy()
+    image.fill(colour, special_flags=pygame.BLEND_RGB_MULT)
+    return _contoured(image, 1)

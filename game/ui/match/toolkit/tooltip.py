@@ -2,12 +2,11 @@
 
 import re
 
-import pygame
-
 from game.logic.model.scene import HeroScene
 from game.logic.rules import tooltips
 from game.render import palette
 from game.render.camera import Pixel
+from game.render.draw_list import Blend
 from game.ui.match.toolkit.canvas import LINE_SPACING, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import UiActionKind
 
@@ -26,7 +25,7 @@ def draw_hover(hud: HudFrame, mouse: Pixel, hero: HeroScene | None) -> None:
         return
     if region.left and region.left.kind not in _UNLIT:
         lit = region.rect.inflate(-2 * canvas.line_px, -2 * canvas.line_px)
-        canvas.surface.fill((24, 24, 28), lit, pygame.BLEND_RGB_ADD)
+        canvas.frame.fill(lit, (24, 24, 28), blend=Blend.ADD)
     if region.tip is None:
         return
     key, rank, note = region.tip

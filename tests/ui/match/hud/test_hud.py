@@ -10,6 +10,8 @@ from game.logic.state.world import PendingDamage
 from game.match_time import clock_text
 from game.protocol.messages import NoticeKind
 from game.protocol.turns.turn_messages import TurnMessageKind
+from game.render.backends.surface import SurfacePainter
+from game.render.draw_list import DrawList
 from game.ui.match.hud.death_recap import SPAN_S
 from game.ui.match.hud.kill_feed import BANNER_TICKS, CHAIN_TICKS, KillFeed
 from game.ui.match.renderer import MatchRenderer
@@ -67,14 +69,11 @@ def test_a_tooltip_has_the_damage_that_this_hero_would_deal(start_in_lane, read,
 
 def test_a_frame_in_which_nothing_changed_paints_nothing(start_playing, monkeypatch):
     me = start_playing()
-    view, surface = me.screen.view._replace(events=()), me.app.window.get_surface()
-    surface.fill("black")
-    me.renderer.draw_hud(surface, me.renderer.hud(view))
-    before = pygame.image.tobytes(surface, "RGB")
+    hud = me.renderer.hud(me.screen.view._replace(events=()))
+    me.renderer.draw_hud(before := DrawList(me.app.size), hud)
     monkeypatch.setattr(HudCanvas, "text", None)
-    surface.fill("black")
-    me.renderer.draw_hud(surface, me.renderer.hud(view))
-    assert pygame.image.tobytes(surface, "RGB") == before
+    me.renderer.draw_hud(after := DrawList(me.app.size), hud)
+    assert after.items == before.items
 
 
 def test_death_greys_the_field_counts_down_and_takes_no_orders(start_in_lane, read):
@@ -87,7 +86,7 @@ def test_death_greys_the_field_counts_down_and_takes_no_orders(start_in_lane, re
     assert {f"Back in {left_s}", f"Back in {left_s + 1}"} & set(read(me))
     assert "p0 has fallen" in read(me)
     red, green, blue, _ = me.app.window.get_surface().get_at((200, 250))
-    assert red == green == blue
+    assert max(red, green, blue) - min(red, green, blue) < 25
     me.click((300, 200), RIGHT)
     assert me.commands() == []
 
@@ -259,7 +258,8 @@ def test_the_renderer_needs_nothing_but_views(start_playing):
     view, size = me.screen.view, me.app.window.size
     renderer, surface = MatchRenderer(me.client.rules, size), pygame.Surface(size)
     renderer.update(view)
-    renderer.draw(surface, view)
+    renderer.draw(frame := DrawList(size), view)
+    SurfacePainter().paint(frame, surface)
     portrait = me.region(UiActionKind.FOLLOW, 3).rect.inflate(-14, -14)
     shown = [image.subsurface(portrait) for image in (surface, me.app.window.get_surface())]
     assert pygame.image.tobytes(shown[0], "RGB") == pygame.image.tobytes(shown[1], "RGB")

@@ -1,0 +1,195 @@
+"""Runs a draw list on the CPU, with pygame's blits and shapes."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pygame
+from pygame import BLEND_RGB_ADD, BLEND_RGB_MULT, Rect, Surface, draw, transform
+
+from game.render.backends.interface import BackendName
+from game.render.backends.variants import Variants
+from game.render.draw_list import (
+    NO_TINT,
+    OPAQUE,
+    Blit,
+    DrawList,
+    Fill,
+    Group,
+    Item,
+    LightMap,
+    Polygon,
+    Polyline,
+    Ring,
+)
+
+_CLEAR = (0, 0, 0, 0)
+_STRIP_PX = 64
+_RUNS = re.compile(b"\x01+|(?P<even>\x02+)")
+
+
+class SurfaceBackend:
+    name: BackendName = "surface"
+
+    def __init__(self, window: pygame.Window) -> None:
+        self._window = window
+        self._painter = SurfacePainter()
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._window.get_surface().size
+
+    def draw(self, frame: DrawList) -> None:
+        self._painter.paint(frame, self._window.get_surface())
+
+    def read(self) -> Surface:
+        return self._window.get_surface().copy()
+
+    def present(self) -> None:
+        self._window.flip()
+
+    def close(self) -> None:
+        """The window owns its surface."""
+
+
+class SurfacePainter:
+    """Paints draw lists on any opaque surface. It keeps the transformed images between frames."""
+
+    def __init__(self) -> None:
+        self._variants = Variants()
+        # Translucent shapes are drawn here first. Whoever draws on it leaves it clear again.
+        self._sheet = Surface((0, 0), pygame.SRCALPHA)
+
+    def paint(self, frame: DrawList, target: Surface) -> None:
+        if self._sheet.size != target.size:
+            self._sheet = Surface(target.size, pygame.SRCALPHA)
+        for image in frame.changed:
+            self._variants.forget(image)
+        self._run(frame.items, target, 0, 0, OPAQUE)
+        self._variants.trim(target.width * target.height)
+
+    def _run(self, items: Sequence[Item], target: Surface, dx: int, dy: int, fade: int) -> None:
+        for item in items:
+            if type(item) is Blit:
+                image, x, y = item.image, item.x + dx, item.y + dy
+                alpha = item.alpha * fade // OPAQUE
+                if (
+                    item.blend
+                    or item.flip
+                    or item.angle_deg
+                    or item.tint != NO_TINT
+                    or image.size != (item.width, item.height)
+                ):
+                    image = self._variants.get(item, alpha)
+                    x += (item.width - image.width) // 2
+                    y += (item.height - image.height) // 2
+                if item.blend:
+                    target.blit(image, (x, y), None, BLEND_RGB_ADD)
+                elif alpha == OPAQUE:
+                    target.blit(image, (x, y))
+                else:
+                    image.set_alpha(alpha)
+                    target.blit(image, (x, y))
+                    image.set_alpha(OPAQUE)
+            elif type(item) is Fill:
+                _fill(target, item, dx, dy, item.alpha * fade // OPAQUE)
+            elif type(item) is Group:
+                outer, rect = target.get_clip(), item.rect.move(dx, dy)
+                if inner := outer.clip(rect):
+                    target.set_clip(inner)
+                    self._run(item.items, target, rect.x, rect.y, item.alpha * fade // OPAQUE)
+                    target.set_clip(outer)
+            elif type(item) is Polygon:
+                self._polygon(target, item, dx, dy, item.alpha * fade // OPAQUE)
+            elif type(item) is Ring:
+                self._ring(target, item, dx, dy, item.alpha * fade // OPAQUE)
+            elif type(item) is Polyline:
+                points = [(x + dx, y + dy) for x, y in item.points]
+                for index in range(1, len(points)):
+                    draw.aaline(target, item.colour, points[index - 1], points[index], item.width)
+            elif type(item) is LightMap:
+                _light_map(target, item, dx, dy)
+
+    def _polygon(self, target: Surface, item: Polygon, dx: int, dy: int, alpha: int) -> None:
+        corners = [(x + dx, y + dy) for x, y in item.corners]
+        if alpha == OPAQUE:
+            draw.polygon(target, item.colour, corners)
+            return
+        box = draw.polygon(self._sheet, (*item.colour, alpha), corners)
+        for part in _polygon_strips(box, corners) if box.height > 3 * _STRIP_PX else (box,):
+            target.blit(self._sheet, part, part)
+        draw.polygon(self._sheet, _CLEAR, corners)
+
+    def _ring(self, target: Surface, item: Ring, dx: int, dy: int, alpha: int) -> None:
+        middle, radius = (item.x + dx, item.y + dy), item.radius
+        width = item.width if item.width < radius else 0
+        if alpha == OPAQUE:
+            # A wide `aacircle` blends every pixel, where only the two edges need it.
+            for edge in {radius, radius - width + 1 if width else radius}:
+                draw.aacircle(target, item.colour, middle, edge, 1)
+            if width != 1:
+                draw.circle(target, item.colour, middle, radius, width and width - 1)
+            return
+        box = draw.circle(self._sheet, (*item.colour, alpha), middle, radius, width)
+        for part in _ring_parts(box, middle, radius - item.width):
+            target.blit(self._sheet, part, part)
+        draw.circle(self._sheet, _CLEAR, middle, radius, width)
+
+
+def _fill(target: Surface, item: Fill, dx: int, dy: int, alpha: int) -> None:
+    # `Surface.fill` moves a rectangle that starts left of or above the surface, so clip it here.
+    rect = target.get_clip().clip(item.x + dx, item.y + dy, item.width, item.height)
+    if alpha == OPAQUE and not item.blend:
+        target.fill(item.colour, rect)
+    elif rect:
+        if not item.blend:
+            target.fill((OPAQUE - alpha,) * 3, rect, BLEND_RGB_MULT)
+        target.fill([channel * alpha // OPAQUE for channel in item.colour], rect, BLEND_RGB_ADD)
+
+
+def _light_map(target: Surface, item: LightMap, dx: int, dy: int) -> None:
+    """Only squares whose corners differ need a gradient, and white ones need nothing at all."""
+    samples, step, clip = item.samples, item.step, target.get_clip()
+    levels = pygame.surfarray.array2d(samples).T & 0xFFFFFF
+    first = levels[:-1, :-1]
+    even = (first == levels[:-1, 1:]) & (first == levels[1:, :-1]) & (first == levels[1:, 1:])
+    kinds = np.where(even, np.uint8(2) * (first != 0xFFFFFF), np.uint8(1))
+    wide = transform.smoothscale(samples, ((samples.width - 1) * step, samples.height))
+    for row, squares in enumerate(kinds):
+        for run in _RUNS.finditer(squares.tobytes()):
+            start, width = run.start() * step, len(run[0]) * step
+            box = Rect(item.x + dx + start, item.y + dy + row * step, width, step)
+            if run["even"]:
+                target.fill(samples.get_at((run.start(), row)), box.clip(clip), BLEND_RGB_MULT)
+            else:
+                gradient = transform.smoothscale(wide.subsurface(start, row, width, 2), box.size)
+                target.blit(gradient, box, None, BLEND_RGB_MULT)
+
+
+def _polygon_strips(box: Rect, corners: Sequence[tuple[float, float]]) -> Iterator[Rect]:
+    """Covers a polygon closely. The box around a long diagonal one is most of the window."""
+    edges = list(zip(corners, (*corners[1:], corners[0]), strict=True))
+    for top in range(box.top, box.bottom, _STRIP_PX):
+        low, high = top - 1, top + _STRIP_PX + 1
+        xs = [
+            ax + (bx - ax) * (min(max(y, low), high) - ay) / (by - ay)
+            for (ax, ay), (bx, by) in edges
+            if ay != by and min(ay, by) <= high and max(ay, by) >= low
+            for y in (ay, by)
+        ]
+        if xs:
+            yield box.clip(min(xs) - 2, top, max(xs) - min(xs) + 5, _STRIP_PX)
+
+
+def _ring_parts(box: Rect, middle: tuple[int, int], hole_radius: int) -> list[Rect]:
+    """Covers a ring's box, less the square that fits in its hole."""
+    half = int(hole_radius * 0.7) - 1
+    hole = box.clip(middle[0] - half, middle[1] - half, 2 * half, 2 * half)
+    if half < _STRIP_PX // 2 or not hole:
+        return [box]
+    return [
+        Rect(box.x, box.y, box.width, hole.top - box.top),
+        Rect(box.x, hole.y, hole.left - box.left, hole.height),
+        Rect(hole.right, hole.y, box.right - hole.right, hole.height),
+        Rect(box.x, hole.bottom, box.width, box.bottom - hole.bottom),
+    ]

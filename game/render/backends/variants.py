@@ -1,0 +1,92 @@
+"""Scaled, turned and tinted copies of images, which a blit cannot make as it goes."""
+
+import math
+from collections import OrderedDict
+from functools import cache
+
+import pygame
+from pygame import Surface, transform
+
+from game.render.draw_list import NO_TINT, OPAQUE, Blend, Blit
+from game.render.palette import Colour
+
+_BUDGET_FRAMES = 4  # the copies may hold as many pixels as this many windows
+_SIZE_STEPS = 10  # for each doubling
+_SMALL_PX = 40  # coarse steps of angle do not show in a smaller image
+_LARGE_PX = 128  # filtering a larger one as it turns would take much of a frame
+_LIGHT_STEP = 17  # of alpha, which an added image needs multiplied into its colours
+
+# The image, width, height, tint, flip, angle, and the alpha of one that is added or else None.
+_Key = tuple[Surface, int, int, Colour, bool, float, int | None]
+
+
+class Variants:
+    """The least recently used are dropped."""
+
+    def __init__(self) -> None:
+        self._copies: OrderedDict[_Key, Surface] = OrderedDict()
+        self._pixels = 0
+
+    def get(self, blit: Blit, alpha: int) -> Surface:
+        width, height, angle = blit.width, blit.height, blit.angle_deg
+        if not blit.exact:
+            width, height = _rounded(width), _rounded(height)
+            if angle:
+                step = 15 if width < _SMALL_PX > height else 4
+                angle = round(angle / step) * step % 360
+        light = -(-alpha // _LIGHT_STEP) * _LIGHT_STEP if blit.blend is Blend.ADD else None
+        key = blit.image, width, height, blit.tint, blit.flip, angle, light
+        copy = self._copies.get(key)
+        if copy is None:
+            copy = self._copies[key] = _transformed(*key)
+            self._pixels += copy.width * copy.height
+        else:
+            self._copies.move_to_end(key)
+        return copy
+
+    def trim(self, window_pixels: int) -> None:
+        while self._pixels > _BUDGET_FRAMES * window_pixels:
+            self._drop(next(iter(self._copies)))
+
+    def forget(self, image: Surface) -> None:
+        for key in [key for key in self._copies if key[0] is image]:
+            self._drop(key)
+
+    def _drop(self, key: _Key) -> None:
+        copy = self._copies.pop(key)
+        self._pixels -= copy.width * copy.height
+
+
+@cache
+def _rounded(length: int) -> int:
+    return round(math.exp2(round(math.log2(length) * _SIZE_STEPS) / _SIZE_STEPS))
+
+
+def _transformed(
+    image: Surface,
+    width: int,
+    height: int,
+    tint: Colour,
+    flip: bool,
+    angle: float,
+    light: int | None,
+) -> Surface:
+    """Colours are changed on the smaller of the image and its scaled copy."""
+    source = image
+    if width * height < image.width * image.height:
+        image = transform.smoothscale(image, (width, height))
+    if light is not None and image.get_flags() & pygame.SRCALPHA:
+        image = image.premul_alpha()
+    if light not in (None, OPAQUE):
+        red, green, blue = (channel * (light or 0) // OPAQUE for channel in tint)
+        tint = red, green, blue
+    if tint != NO_TINT:
+        image = image.copy() if image is source else image
+        image.fill(tint, special_flags=pygame.BLEND_RGB_MULT)
+    if flip:
+        image = transform.flip(image, True, False)
+    if image.size != (width, height):
+        image = transform.smoothscale(image, (width, height))
+    if angle and width * height > _LARGE_PX**2:
+        return transform.rotate(image, -angle)
+    return transform.rotozoom(image, -angle, 1) if angle else image

@@ -1,0 +1,37 @@
+"""Lists the battlefield's images, so that none is rasterised for the first time during play."""
+
+from collections.abc import Iterator, Sequence
+
+import pygame
+
+from game.logic.model.scene import NEUTRAL
+from game.render import icons, sprites, unit_renderer
+from game.render.camera import Camera
+from game.render.effects import sprite_cache
+from game.render.effects.canvas import label_metre
+from game.render.effects.numbers import warm_numbers
+from game.render.effects.styles import all_styles, style_of
+from game.render.terrain.ground import Ground
+
+Heroes = Sequence[tuple[str, int]]  # each one's art and team
+
+_LARGEST_ICON_M = 2.7  # the HUD's portrait, as a length on the ground
+
+
+def store_images(ground: Ground, camera: Camera, heroes: Heroes) -> Iterator[None]:
+    """Fills the image cache, one short step at a time. A step that finds its image is quick."""
+    yield from (None for _ in ground.preparing)  # which must stay open if this task is dropped
+    yield from sprites.store(heroes, camera.art_px_per_m)
+    for key in all_styles():
+        for team in (0, 1, NEUTRAL):
+            yield from sprite_cache.warm(*style_of(key, team))
+    units = [(art, team) for art in sprites.UNIT_ART for team in (0, 1, NEUTRAL)]
+    yield from icons.store([*heroes, *units], round(_LARGEST_ICON_M * camera.art_px_per_m))
+    yield from ground.warm(camera)
+
+
+def unpack_images(camera: Camera, heroes: Heroes) -> Iterator[pygame.Surface]:
+    """Those that a match keeps in memory, for the back end to upload."""
+    yield from unit_renderer.warm()
+    yield from sprites.warm(heroes, camera.art_px_per_m)
+    yield from warm_numbers(label_metre(camera))
