@@ -30,7 +30,7 @@ Buffer = Annotated[
 ]
 Scheme = Annotated[
     SyncScheme | None,
-    typer.Option(case_sensitive=False, help="How frames are agreed on, if you open the room."),
+    typer.Option(case_sensitive=False, help="How the machines stay in step, if you open the room."),
 ]
 RulesFolder = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Play by other rules.")]
 
@@ -45,11 +45,11 @@ def play(
     rules: RulesFolder = None,
 ) -> None:
     """Go at once into a match with bots."""
-    hero, chosen_rules = hero.strip().lower(), load_rules(rules)
-    check_hero(hero, chosen_rules)
+    hero = hero.strip().lower()
+    check_hero(hero, load_rules(rules))
     from game.ui.launch import open_play
 
-    open_play(hero, seed, predict, buffer, chosen_rules, sync, lag_compensation)
+    open_play(hero, seed, predict, buffer, rules, sync, lag_compensation)
 
 
 def join(

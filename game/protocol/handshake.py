@@ -70,6 +70,7 @@ class Refusal(StrEnum):
     EJECTED = "ejected"
     REPLACED = "replaced"
     BAD_NAME = "bad_name"
+    BEGUN = "begun"  # under state sync, with no place to wait as a spectator
     NO_WORKER = "no_worker"  # for another room under state sync
     WORKER_RULES = "worker_rules"
     NOT_LOCKED = "not_locked"

@@ -57,7 +57,7 @@ class Configure(Message, frozen=True):
 
 
 class ShareView(Message, frozen=True):
-    """Under state sync, a player lets a spectator see what their team sees, with no delay."""
+    """Under state sync, a player gives a spectator the team's live view, or a latecomer a seat."""
 
     member: Count
 
@@ -159,7 +159,8 @@ class MemberInfo(Struct, frozen=True, array_like=True):
     present: bool  # False while a bot stands in
     rtt_ms: Count
     lagging: bool
-    shared_team: Team | None = None  # whose view a spectator has been given
+    view: Team | None = None  # whose live view it gets under state sync
+    wants_seat: bool = False  # a latecomer whom no player has let in yet
 
 
 class PauseInfo(Struct, frozen=True, array_like=True):
@@ -229,6 +230,8 @@ class NoticeKind(StrEnum):
     JOURNAL_FAILED = "journal_failed"
     JOURNAL_RECOVERED = "journal_recovered"
     RELAY_STOPPING = "relay_stopping"
+    WANTS_SEAT = "wants_seat"  # under state sync, until a player lets the latecomer in
+    VIEW_SHARED = "view_shared"  # to the team, whose live view a spectator now gets
     NO_WORKER = "no_worker"  # so the room cannot change to state sync
     WORKER_RULES = "worker_rules"  # the same, because the server has other rules
     SIMULATION_FAILED = "simulation_failed"  # so the match is over

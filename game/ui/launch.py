@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from game.client.io.udp_client import UdpClient
 from game.client.join_request import JoinRequest
 from game.errors import LanestepError
-from game.logic.rules import Rules
+from game.logic.rules import Rules, load_rules
 from game.presentation.prediction.modes import PredictMode
 from game.presentation.presenter import Presenter
 from game.protocol.limits import SyncScheme
@@ -37,12 +37,14 @@ def open_play(
     seed: int | None = None,
     predict: PredictMode = PredictMode.PRESENTATION,
     buffer_ticks: float | None = None,
-    rules: Rules | None = None,
+    rules_folder: Path | None = None,
     sync: SyncScheme | None = None,
     lag_compensation_ms: int = 0,
 ) -> None:
     """At once into a match against bots. Leaving it leads to the main menu."""
-    navigator = _open_app(rules, predict=predict, buffer_ticks=buffer_ticks)
+    navigator = _open_app(
+        load_rules(rules_folder), rules_folder, predict=predict, buffer_ticks=buffer_ticks
+    )
     name = navigator.app.settings.name
     navigator.play(
         JoinRequest(
@@ -79,12 +81,14 @@ def open_replay(replay: Replay, path: Path) -> None:
     _run(navigator)
 
 
-def _open_app(rules: Rules | None = None, **presenter_options: Any) -> "Navigator":
+def _open_app(
+    rules: Rules | None = None, rules_folder: Path | None = None, **presenter_options: Any
+) -> "Navigator":
     _require_pygame_ce()
     from game.ui.app import App
     from game.ui.navigator import Navigator
 
-    return Navigator(App(), partial(Presenter, **presenter_options), rules)
+    return Navigator(App(), partial(Presenter, **presenter_options), rules, rules_folder)
 
 
 def _run(navigator: "Navigator", attended: bool = True) -> None:

@@ -42,9 +42,16 @@ _PROBE_WAIT_S = 0.1  # a relay on a LAN answers within this, so the menu opens a
 class Navigator:
     """Creates each screen and gives it the callbacks that lead to the next."""
 
-    def __init__(self, app: App, make_presenter: MakePresenter, rules: Rules | None = None) -> None:
+    def __init__(
+        self,
+        app: App,
+        make_presenter: MakePresenter,
+        rules: Rules | None = None,
+        rules_folder: Path | None = None,
+    ) -> None:
         self.app = app
         self._make_presenter = make_presenter
+        self._rules_folder = rules_folder  # of those rules, for a relay that we start
         self._rules: Callable[[], Rules] = lambda: rules or load_rules()
 
     def menu(self) -> None:
@@ -79,7 +86,7 @@ class Navigator:
         bot_match = replace(request, room=_BOT_ROOM)
 
         def connector() -> JoinResult:
-            rules, relay = self._rules(), start_private_relay()
+            rules, relay = self._rules(), start_private_relay(rules=self._rules_folder)
             return JoinResult(connect(relay.own_address, bot_match, rules), None)
 
         self._connect(connector, self.menu)
@@ -133,7 +140,7 @@ class Navigator:
         request = JoinRequest(self.app.settings.name, password=password, create=True)
 
         def connector() -> JoinResult:
-            rules, relay = self._rules(), start_lan_relay()
+            rules, relay = self._rules(), start_lan_relay(rules=self._rules_folder)
             return JoinResult(connect(relay.own_address, request, rules), relay.invitations)
 
         self._connect(connector, self.menu)

@@ -83,9 +83,12 @@ class Match(Struct, dict=True, eq=False):
 
     def subscribe(self, peer: Peer, seat: int | None, team: int | None = None) -> None:
         """The seed would let a client run the enemy's bots, and the log's size counts commands."""
-        peer.match_number, peer.acked, peer.live = self.number, len(self.frames.data), False
-        self.subscribers.append(peer)
         start = self.start(seat, team)
+        if peer in self.subscribers:  # its view changes, so it must tell the two streams apart
+            start = replace(start, number=peer.match_number ^ 0x80)
+        else:
+            self.subscribers.append(peer)
+        peer.match_number, peer.acked, peer.live = start.number, len(self.frames.data), False
         if not self.lockstep:
             header = replace(self.header, seed=0)
             start = replace(start, header=header, log_size=0, resumed_sizes=())

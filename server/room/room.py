@@ -18,11 +18,11 @@ from game.protocol.messages import Notice, NoticeKind, RoomPhase
 from game.version import TICK_RATE
 from server.log.journal import Journal, JournalQueue
 from server.match.match import Match
-from server.match.view_access import ViewAccess
+from server.match.view_access import view_of
 from server.referee.client import RefereeClient, RefereeSession
 from server.room import chat
 from server.room.lobby import Lobby, all_ready
-from server.room.seating import MATCH_IS_OVER, Seating, is_ejected
+from server.room.seating import MATCH_IS_OVER, Seating, is_ejected, share_view
 from server.session.peer import NO_MATCH, Peer
 from server.session.roster import Member, Roster
 from server.simulation.pool import WorkerPool
@@ -68,7 +68,6 @@ class Room(Struct, dict=True, eq=False):
     match: Match | None = None
     matches: int = 0  # that have begun
     rematch_ticks: int | None = None  # for which a rematch waits for those yet to see the end
-    view_access: ViewAccess = field(default_factory=ViewAccess)
 
     def __post_init__(self) -> None:
         self.closed = self.journal_failing = False
@@ -158,7 +157,8 @@ class Room(Struct, dict=True, eq=False):
                 self.lobby = Lobby(*options, join.seed, self.lobby.revision)
         member.ready_with = join.players
         log.info("room %r: %r joined", self.name, member.name)
-        self.roster.broadcast(Notice(NoticeKind.JOINED, member.name))
+        kind = NoticeKind.WANTS_SEAT if member.wants_seat else NoticeKind.JOINED
+        self.roster.broadcast(Notice(kind, member.name))
         return member
 
     def _reserve_worker(self, sync: SyncScheme) -> Refused | None:
@@ -268,6 +268,8 @@ class Room(Struct, dict=True, eq=False):
                 self._configure(message, now)
             case m.Kick() if member is self.roster.owner and message.member != member.id:
                 self._kick(message.member, now)
+            case m.ShareView() if member.seat is not None and self.lobby.sync == "state":
+                self._share_view(member, message.member, now)
             case m.Rematch() if member.seat is not None:
                 self._want_rematch()
         self.save()
@@ -290,10 +292,18 @@ class Room(Struct, dict=True, eq=False):
                 self.seating.kick(member)
                 self.remove(member, now, on_purpose=True)
 
+    def _share_view(self, player: Member, member_id: int, now: float) -> None:
+        if self.phase is not RoomPhase.ENDED:
+            guest = share_view(self.roster, player, member_id, self.match)
+            if guest and guest.peer and self.match:
+                self._subscribe(guest, guest.peer, now)
+
     def _state(self) -> m.RoomState:
         match, owner, lobby = self.match, self.roster.owner, self.lobby
         members = tuple(
-            p.info(match.frames.present[p.seat] if match and p.seat is not None else True)
+            p.info(
+                not match or p.seat is None or match.frames.present[p.seat], view_of(self.roster, p)
+            )
             for p in self.roster
         )
         return m.RoomState(
@@ -341,7 +351,7 @@ class Room(Struct, dict=True, eq=False):
     def _host_for(self, match: Match) -> MatchHost:
         if match.lockstep:
             return (OptimisticHost if match.header.sync == "optimistic" else TurnBasedHost)(match)
-        return StateHost(match, self._deps.workers, self.view_access, self.lobby.spectator_delay_s)
+        return StateHost(match, self._deps.workers, self.lobby.spectator_delay_s)
 
     def _subscribe(self, member: Member, peer: Peer, now: float) -> None:
         self.host.subscribe(peer, member.seat, now)
@@ -352,7 +362,7 @@ class Room(Struct, dict=True, eq=False):
         if self.phase is RoomPhase.ENDED and self.rematch_ticks is None:
             self.rematch_ticks = REMATCH_WAIT_TICKS
             for member in self.roster:
-                member.ready, member.ready_with, member.latecomer = False, 0, False
+                member.ready, member.ready_with, member.latecomer = False, 0, member.wants_seat
 
     def _back_to_lobby(self, now: float) -> None:
         self.host.close()
@@ -361,6 +371,8 @@ class Room(Struct, dict=True, eq=False):
         self.roster.changed = True
         self.roster.remove_disconnected()
         for member in self.roster:
+            if member.wants_seat:
+                member.seat, member.latecomer = self.roster.free_seat(), False
             if member.peer:
                 member.peer.match_number = NO_MATCH
         self._replace_journal()

@@ -36,6 +36,7 @@ class Member(Struct, dict=True, eq=False):
     process: bytes = b""
     last_line: int = 0  # the number of that process's latest line of chat
     latecomer: bool = False  # who has yet to take the bot's hero
+    shared_by: int | None = None  # the id of the player whose team's view this spectator gets
 
     def __post_init__(self) -> None:
         self.peer: Peer | None = None
@@ -47,6 +48,11 @@ class Member(Struct, dict=True, eq=False):
     @property
     def team(self) -> int | None:
         return None if self.seat is None else self.seat // TEAM_SIZE
+
+    @property
+    def wants_seat(self) -> bool:
+        """A latecomer under state sync, who watches until a player lets them in."""
+        return self.latecomer and self.seat is None
 
     def send(self, message: ToClient) -> None:
         if self.peer:
@@ -72,9 +78,9 @@ class Member(Struct, dict=True, eq=False):
         self.shown_rtt_ms, self.lagging, self._shown_at = rtt_ms, lagging, now
         return True
 
-    def info(self, present: bool) -> MemberInfo:
-        link = self.shown_rtt_ms, self.lagging
-        return MemberInfo(self.id, self.name, self.seat, self.hero, self.ready, present, *link)
+    def info(self, present: bool, view: int | None) -> MemberInfo:
+        lobby = self.id, self.name, self.seat, self.hero, self.ready
+        return MemberInfo(*lobby, present, self.shown_rtt_ms, self.lagging, view, self.wants_seat)
 
 
 class Roster(Struct, dict=True, eq=False):

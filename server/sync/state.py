@@ -13,7 +13,7 @@ from game.protocol.messages import MatchRecord, Notice, NoticeKind
 from game.protocol.updates import CLOCK_STEPS, NO_SLACK, STATE_INPUT, signed_16
 from game.version import TICK_RATE, TICK_S
 from server.match.match import Match
-from server.match.view_access import ViewAccess
+from server.match.view_access import view_of
 from server.session.peer import Peer
 from server.simulation import messages as w
 from server.simulation.pool import SimulationSession, WorkerPool
@@ -36,8 +36,8 @@ class _Subscriber(NamedTuple):
 class StateHost:
     """The `MatchHost` of the `state` scheme."""
 
-    def __init__(self, match: Match, pool: WorkerPool, access: ViewAccess, delay_s: int) -> None:
-        self._match, self._access, self._delay_ticks = match, access, delay_s * TICK_RATE
+    def __init__(self, match: Match, pool: WorkerPool, delay_s: int) -> None:
+        self._match, self._delay_ticks = match, delay_s * TICK_RATE
         self._open = partial(SimulationSession, pool, match.room, match.header, match.frames)
         self._subscribers: dict[Peer, _Subscriber] = {}
         self._live: SimulationSession | None = None  # opened once a stored log has been loaded
@@ -51,7 +51,7 @@ class StateHost:
     def subscribe(self, peer: Peer, seat: int | None, now: float) -> None:
         match, self._now = self._match, now
         member = next(member for member in match.roster if member.peer is peer)
-        team = self._access.team_of(member)
+        team = view_of(match.roster, member)
         taken = 0 if seat is None else match.frames.rewind_seat(seat)
         match.subscribe(peer, seat, team)
         self._subscribers[peer] = _Subscriber(seat, team, UpdateSender(peer), InputBuffer(taken))

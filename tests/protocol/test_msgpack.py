@@ -51,7 +51,7 @@ SEATS = tuple(SeatHeader(seat["name"], "") for seat in header_map(b"", b"")["sea
 HEADER = Header(b"match-id", 7, SEATS, "normal", 1, HASH, "strict")
 HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict", "lag_compensation_ms": 0}
 MEMBER = m.MemberInfo(4, "小明", 5, "wren", True, False, 38, False)
-MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None]
+MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False]
 
 # Each message, and its array on the wire. The first element is the tag.
 # fmt: off

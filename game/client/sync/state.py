@@ -43,6 +43,7 @@ class StateClient:
         if self._stream.input_due(now):
             self._stream.send_input(now)
         if self._frames:
+            self._frames.match_number = self._stream.match_number
             self._frames.fetch(now)
 
     @property

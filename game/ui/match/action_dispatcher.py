@@ -10,7 +10,7 @@ from game.logic.model.scene import NEUTRAL, HeroScene
 from game.presentation.prediction.modes import PredictMode
 from game.presentation.presenter import Presenter
 from game.presentation.view import View
-from game.protocol.messages import Pause
+from game.protocol.messages import Pause, ShareView
 from game.ui.app import App, MatchExits
 from game.ui.match.hud.hints import HINTS
 from game.ui.match.input.controls import Controls
@@ -56,6 +56,7 @@ class ActionDispatcher:
                 | UiActionKind.SETTINGS
                 | UiActionKind.PAUSE
                 | UiActionKind.VOTE
+                | UiActionKind.SHARE_VIEW
                 | UiActionKind.LEAVE
             ):
                 self._menu_action(action, view)
@@ -118,6 +119,8 @@ class ActionDispatcher:
                 self._exits.settings()
             case UiActionKind.PAUSE:
                 self._udp_client.client.send(Pause(bool(action.number)))
+            case UiActionKind.SHARE_VIEW:
+                self._udp_client.client.send(ShareView(action.number))
             case UiActionKind.LEAVE:
                 self._exits.leave()
             case UiActionKind.VOTE if menu.may_surrender(view):

@@ -175,6 +175,8 @@ class ViewerScreen:
         """Why the match cannot be taken over here, as a key of the texts."""
         if not same_logic(self._opened.replay):
             return "replay.needs_same_logic"
+        if self._opened.replay.about.view_only:
+            return "replay.view_only"
         if self.view is None:
             return "replay.loading"
         return "" if self.view.winner is None else "replay.already_over"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from game.client.client import Client
 from game.protocol.limits import BotLevel
-from game.protocol.messages import Configure, Kick, MemberInfo, Pick, RoomState
+from game.protocol.messages import Configure, Kick, MemberInfo, Pick, RoomState, ShareView
 from game.render import palette
 from game.ui.app import App
 from game.ui.canvas import WIDTH, Box, MenuCanvas
@@ -25,6 +25,7 @@ _COLUMN_WIDTH = 298
 _SEAT_PITCH = 60
 _LOWER_TOP, _LOWER_HEIGHT = 446, 258
 _SPECTATOR_ROWS = 3
+_SPECTATOR_DELAYS_S = 30, 60, 180
 _UNCONFIRMED_S = 1.0  # how long a click is shown without the relay's confirmation
 
 
@@ -168,20 +169,50 @@ class LobbyScreen(RoomPage):
             canvas.paragraph(about, (left, _LOWER_TOP + 86), width, 14)
             return
         box = (left, _LOWER_TOP + 128, width, 30)
-        self.caption("lobby.spectators", box)
-        labels = {True: text("lobby.allowed"), False: text("lobby.forbidden")}
-        allow = partial(configure, "spectators")
-        widgets.choice("watch", box, labels, room.spectators, allow, owns)
+        self.caption("state_sync.spectators" if room.sync == "state" else "lobby.spectators", box)
+        self._spectator_choice(room, box, owns)
         viewers = [member for member in room.members if member.seat is None]
         for row, member in enumerate(viewers[:_SPECTATOR_ROWS]):
-            y = box[1] + 46 + row * 24
-            canvas.icon("eye", (left + 10, y), 18)
-            canvas.text(member.name, (left + 28, y), 14, width=180)
-            if owns and member.id != me.id:
-                self._kick_button(member, (left + width - 50, y - 11, 50, 22))
+            self._spectator(room, me, member, (left, box[1] + 35 + row * 24, width, 22))
         if len(viewers) > _SPECTATOR_ROWS:
             more = text("lobby.more", count=len(viewers) - _SPECTATOR_ROWS)
             canvas.text(more, (left + 28, box[1] + 115), 13, palette.TEXT_DIM)
+
+    def _spectator_choice(self, room: RoomState, box: Box, owns: bool) -> None:
+        """Under state sync, allowing them means choosing their delay."""
+        text = self.app.text
+        if room.sync != "state":
+            labels = {True: text("lobby.allowed"), False: text("lobby.forbidden")}
+            allow = partial(self._configure, room, "spectators")
+            self.widgets.choice("watch", box, labels, room.spectators, allow, owns)
+            return
+
+        def choose(delay_s: int) -> None:
+            wanted = Configure(room.bot_level, bool(delay_s), spectator_delay_s=delay_s or None)
+            self.client.send(wanted)
+
+        delays = {it: text("state_sync.delay", seconds=it) for it in _SPECTATOR_DELAYS_S}
+        delays[0], chosen = text("state_sync.nobody"), room.spectator_delay_s * room.spectators
+        self.widgets.choice("delay", box, delays, chosen, choose, owns)
+
+    def _spectator(self, room: RoomState, me: MemberInfo, member: MemberInfo, box: Box) -> None:
+        canvas, (left, top, width, height) = self.canvas, box
+        under_state = room.sync == "state"
+        canvas.icon("eye", (left + 10, top + 11), 18)
+        canvas.text(member.name, (left + 28, top + 11), 14, width=90 if under_state else 180)
+        if under_state and member.view is not None:
+            words = self.app.text(f"state_sync.sees_{member.view}")
+            canvas.text(
+                words, (left + 124, top + 11), 12, palette.TEAM_LIGHT[member.view], width=92
+            )
+        elif under_state and me.seat is not None:
+            share, at = (
+                partial(self.client.send, ShareView(member.id)),
+                (left + 122, top, 94, height),
+            )
+            self.button(f"share.{member.id}", at, "state_sync.share", share, "small")
+        if me.id == room.owner != member.id:
+            self._kick_button(member, (left + width - 50, top, 50, height))
 
     def _footer(self, room: RoomState, me: MemberInfo) -> None:
         text, ready = self.app.text, self._selection.ready

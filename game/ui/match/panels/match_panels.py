@@ -11,7 +11,7 @@ from game.ui.keys import Control
 from game.ui.match.hud import banners
 from game.ui.match.hud.hints import Hints
 from game.ui.match.hud.quick_buttons import draw_quick_buttons
-from game.ui.match.hud.spectator_bar import draw_spectator_bar
+from game.ui.match.hud.spectator_bar import draw_spectator_bar, draw_spectator_limit
 from game.ui.match.input.command_issuer import CommandIssuer
 from game.ui.match.input.controls import Controls
 from game.ui.match.panels.chat import Chat
@@ -88,7 +88,9 @@ class MatchPanels:
         draw_quick_buttons(canvas, app.fps, client.stats.rtt_ms, locked, renderer.labels)
         scores = Control.SCOREBOARD in controls.held
         if hero is None and not scores:
-            draw_spectator_bar(canvas, self._presenter.vision, renderer.followed is not None)
+            draw_spectator_bar(canvas, view.team, renderer.followed is not None)
+            if client.room and client.room.sync == "state" and client.me:
+                draw_spectator_limit(canvas, client.room, client.me)
         else:
             device = "gamepad" if controls.on_gamepad else app.settings.scheme.value
             self.hints.draw(canvas, renderer.labels, device, app.now_s)
@@ -109,5 +111,7 @@ class MatchPanels:
         banners.draw_refusal(canvas, reason, app.now_s - refused_s)
         if self.menu.page:
             alone = sum(player.present for player in players) == 1
-            self.menu.draw(canvas, view, client.paused, alone)
+            under_state = client.room is not None and client.room.sync == "state"
+            guests = [member for member in members if under_state and member.view is None]
+            self.menu.draw(canvas, view, client.paused, alone, guests)
         controls.pings.draw_wheel(canvas, app.mouse)

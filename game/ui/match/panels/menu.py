@@ -5,6 +5,7 @@ from enum import Enum, auto
 from game.logic.systems.surrender import may_vote
 from game.match_time import clock_text
 from game.presentation.view import View
+from game.protocol.messages import MemberInfo
 from game.render import palette
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import RIGHT, HudCanvas
@@ -12,6 +13,7 @@ from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
 from game.ui.view_queries import seconds_until, team_of
 
 Choice = tuple[str, UiAction | None]  # a button's label, and None if it is disabled
+_MOST_GUESTS = 3  # that the menu has room for
 
 
 class MenuPage(Enum):
@@ -38,7 +40,10 @@ class MatchMenu:
         team = view.teams[team_of(view.seat)]
         return may_vote(view.seat, team.surrender_votes, team.next_surrender_tick, int(view.tick))
 
-    def draw(self, canvas: HudCanvas, view: View, paused: bool, alone: bool) -> None:
+    def draw(
+        self, canvas: HudCanvas, view: View, paused: bool, alone: bool, guests: list[MemberInfo]
+    ) -> None:
+        """`guests` are those whom a player could give the team's view, under state sync."""
         tr = canvas.tr
         choices: list[Choice]
         if self.page == MenuPage.LEAVING:
@@ -53,6 +58,10 @@ class MatchMenu:
                 pause = tr("hud_menu.resume" if paused else "hud_menu.pause")
                 choices.append((pause, UiAction(UiActionKind.PAUSE, not paused)))
                 choices.append(self._surrender(canvas, view, view.seat))
+                for guest in sorted(guests, key=lambda it: not it.wants_seat)[:_MOST_GUESTS]:
+                    words = "state_sync.let_play" if guest.wants_seat else "state_sync.let_watch"
+                    share = UiAction(UiActionKind.SHARE_VIEW, guest.id)
+                    choices.append((tr(words, name=guest.name), share))
         ask = self.page == MenuPage.MENU and view.seat is not None
         leave = UiAction(UiActionKind.ASK_TO_LEAVE if ask else UiActionKind.LEAVE)
         choices.append((tr("hud_menu.leave"), leave))

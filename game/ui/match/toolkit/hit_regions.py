@@ -23,6 +23,7 @@ class UiActionKind(Enum):
     FREE_CAMERA = auto()
     CAMERA_LOCK = auto()
     VISION = auto()  # number is a team, or NEUTRAL for everything
+    SHARE_VIEW = auto()  # with the member of that id
     VOTE = auto()  # number is 1 to surrender
     CHAT = auto()  # number is 1 for everyone, 0 for the team
     NETWORK_PANEL = auto()
