@@ -192,7 +192,7 @@ def test_after_a_surrender_the_replay_is_whole_and_the_room_plays_again(hasty, h
     assert (replay.about.header, replay.cut) == (header, False)
     assert verify(replay)[2:4] == (ann.client.match.team, None)
     assert with_track(replay).track[0].first_tick == 0
-    assert fork_replay(replay, 10, 3, "Ann").log.startswith(replay.log[:10])
+    assert fork_replay(replay, 10, 3, "Ann", bytes(32)).log.startswith(replay.log[:10])
     for node in (ann, bob):
         node.client.send(Pick(0, "", True))
     assert network.run(2, until=lambda: ann.client.phase is bob.client.phase is Phase.LIVE)
