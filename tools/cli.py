@@ -14,6 +14,7 @@ from tools.bench.rejoin import rejoin
 from tools.bench.relay import relay
 from tools.bench.render import render
 from tools.bench.start import start
+from tools.bench.state import state
 from tools.netem.cli import netem
 from tools.play import join, play
 from tools.replay import replay
@@ -28,7 +29,7 @@ app.add_typer(replay, name="replay", no_args_is_help=True)
 
 bench = new_app("Measure the real code.")
 app.add_typer(bench, name="bench", no_args_is_help=True)
-for benchmark in (logic, balance, render, start, net, feel, aim, rejoin, modes, relay):
+for benchmark in (logic, balance, render, start, net, feel, aim, rejoin, modes, state, relay):
     bench.command()(benchmark)
 
 

@@ -21,7 +21,7 @@ from game.logic.rules import Rules
 from game.protocol import messages as m
 from game.protocol.limits import MAX_CHAT, plain_text
 from game.protocol.log import CorruptLog
-from game.protocol.wire import ECHO
+from game.protocol.wire import ECHO, UPDATES
 from game.version import SEATS
 
 LiveMatch = LockstepSimulation | StateSource
@@ -59,6 +59,7 @@ class Client:
         self.after_pump: list[Callable[[], None]] = []
         self._current: LiveMatch | None = None  # the match, until the room's next lobby
         self._subscribed: LiveMatch | None = None  # the same, once this connection has it
+        self._early_updates: deque[bytes] = deque(maxlen=4)  # that overtook the match's start
         self._saw_lobby = False
         self._ended_at = math.inf  # when the room said that its match was over
         self._lines = 0  # of chat
@@ -186,6 +187,8 @@ class Client:
                 connection.send_datagram(*datagram)
             elif datagram and self._subscribed:
                 self._subscribed.sync.on_datagram(*datagram, connection.clock.now)
+            elif datagram and datagram[0] == UPDATES:
+                self._early_updates.append(datagram[1])
         except struct.error:
             return  # too short for its kind
         except CorruptLog as error:
@@ -196,10 +199,13 @@ class Client:
             for _ in range(len(self._unacked)):
                 self._send_until_acked(self._unacked.popleft()[1])
             self._subscribed = None
+            self._early_updates.clear()
             if isinstance(self._current, LockstepSimulation):
                 self._current.report_result()  # it may have been lost with the last connection
         while connection.inbox:
             self._on_message(connection.inbox.pop(0))
+        while connection.early and not connection.handshake:
+            self.receive(connection.early.popleft())
 
     def poll(self) -> list[bytes]:
         if self._subscribed and self.connection.open:
@@ -252,6 +258,9 @@ class Client:
                 source = StateSource if message.header.sync == "state" else LockstepSimulation
                 self._current, self._autoplay = source(message, self.connection, self.rules), None
             self.match = self._subscribed = self._current
+            while self._early_updates:
+                body = self._early_updates.popleft()
+                self._current.sync.on_datagram(UPDATES, body, self.connection.clock.now)
         elif isinstance(message, m.RoomState):
             self.room, self.connection.room_phase = message, message.phase
             self.names = message.names if len(message.names) == SEATS else self.names

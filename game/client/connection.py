@@ -7,6 +7,7 @@ only a gap.
 """
 
 import sys
+from collections import deque
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -54,6 +55,7 @@ class Connection:
         self.member_id: int | None = None
         self.room_phase: RoomPhase | None = None  # set by the client; it decides how long we wait
         self.inbox: list[ToClient] = []
+        self.early: deque[bytes] = deque(maxlen=8)  # overtook the welcome, to be received after it
         self.failure = ""
         self.refusal: Refusal | None = None
         self.match_timeout_s = MATCH_TIMEOUT_S
@@ -111,7 +113,9 @@ class Connection:
         kind, token = datagram.kind_and_token(data)
         if self.failure or self._left:
             return None
-        if self.handshake and token == self.handshake.token:
+        if self.handshake and token == self.handshake.token and kind >= wire.FIRST_IN_CONNECTION:
+            self.early.append(data)
+        elif self.handshake and token == self.handshake.token:
             self.stats.bytes_down += 0 if self.codec else len(data)
             self._on_handshake(self.handshake, kind, data)
         elif self.codec and token == self.codec.token:

@@ -4,6 +4,7 @@ Messages are length-prefixed into a byte stream, which is cut into numbered segm
 carries a selective acknowledgement, and a segment without payload is only that.
 """
 
+import math
 from struct import Struct
 
 from game.protocol.limits import MAX_PACKED_SNAPSHOT
@@ -51,6 +52,10 @@ class ReliableChannel:
 
     def delivered(self, segment: int) -> bool:
         return segment < next(iter(self._in_flight), self._next_number)
+
+    def repeat_soon(self) -> None:
+        """Send what is in flight again, without waiting to learn whether it was lost."""
+        self._in_flight = {n: (payload, -math.inf) for n, (payload, _) in self._in_flight.items()}
 
     def receive(self, body: bytes) -> list[bytearray]:
         """Take in a segment datagram's body, and return the messages that it completes."""

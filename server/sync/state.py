@@ -88,10 +88,10 @@ class StateHost:
         """A tick's first send waits for its update, unless there is to be none."""
         awaited = self._live and not self._live.ended and self._closed_at == now
         again = False
-        for peer, subscriber in self._subscribers.items():
+        for subscriber in self._subscribers.values():
             if repeat or not awaited:
                 subscriber.updates.send(now, repeat)
-            again = again or peer.sends_per_frame > repeat + 1
+            again = again or subscriber.updates.sends > repeat + 1
         return again
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from game.protocol.updates import NO_SLACK, UPDATES_BODY, pack_record
 from game.protocol.wire import MAX_PAYLOAD, UPDATES
 from game.version import TICK_RATE, TICK_S
 from server.session.peer import Peer
-from server.sync.redundancy import SILENT_S
+from server.sync.redundancy import REPEATS_AFTER_S, SILENT_S
 from server.sync.send_budget import send_and_charge, spare_bytes
 
 # A client that is further behind skips to a full view, and misses the events in between.
@@ -31,7 +31,9 @@ class UpdateSender:
         self._resend_at = 0.0
 
     def start(self, commands: int, full_view: bytes) -> None:
+        """The player is waiting, so both it and the start of the match are repeated."""
         self.needs_full_view, self._full_view_at = False, self._acked
+        self._peer.channel.repeat_soon()
         self.add(commands, full_view)
 
     def add(self, commands: int, update: bytes) -> None:
@@ -47,13 +49,20 @@ class UpdateSender:
         if self._acked < offset <= self._sent:
             self._drop_until(offset)
             self._postpone_resend(now)
+        elif not self._acked:  # the client has subscribed, and lacks its first view
+            self.send(now, repeat=1)
+
+    @property
+    def sends(self) -> int:
+        """In a tick. The client chooses, once it has had time to."""
+        return max(self._peer.sends_per_frame, 1) if self._acked else 1 + len(REPEATS_AFTER_S)
 
     def listening(self, now: float) -> bool:
         return now - self._peer.heard_at <= SILENT_S
 
     def send(self, now: float, repeat: int = 0) -> None:
         peer, start, end = self._peer, self._acked, self._acked + len(self._unacked)
-        if start == end or repeat >= max(peer.sends_per_frame, 1) or not self.listening(now):
+        if start == end or repeat >= self.sends or not self.listening(now):
             return
         spare = spare_bytes(peer, now) - UPDATES_BODY.size
         if end - start <= spare or (start == self._sent and not repeat):

@@ -44,6 +44,8 @@ class UpdateStream(MatchStream):
         self._pieces: dict[int, bytes] = {}  # by offset
 
     def on_updates(self, body: bytes, now: float) -> None:
+        if len(body) < updates.UPDATES_BODY.size:
+            return
         number, offset, afresh, input_number, slack = updates.UPDATES_BODY.unpack_from(body)
         if number != self.match_number:
             return

@@ -1,0 +1,16 @@
+"""On the virtual clock these figures are exact, so their limits can be held as tests."""
+
+import json
+
+from typer.testing import CliRunner
+
+from tools.cli import app
+
+
+def test_on_the_worst_link_traffic_events_and_rejoin_stay_within_their_budgets():
+    arguments = ["bench", "state", "--profile", "awful", "--seconds", "12", "--json"]
+    figures = json.loads(CliRunner().invoke(app, arguments).stdout)["awful"]
+    assert 0 < figures["payload_kb_s"] <= figures["zstd_payload_kb_s"] / 2
+    assert figures["events"] and not any(figures["wrong_events"].values())
+    assert figures["rejoins"] and figures["rejoin_round_trips"]["max"] <= 3
+    assert 0 < figures["fight_datagram_bytes"] <= 1200

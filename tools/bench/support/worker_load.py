@@ -1,0 +1,98 @@
+"""A real simulation worker under load, on the real clock: how late it is, and a kill."""
+
+import time
+from collections import deque
+from functools import partial
+from typing import Any
+
+from game.client.report import spread
+from game.errors import LanestepError
+from game.logic.rules import load_rules
+from game.protocol.log import Header, SeatHeader
+from game.version import LOGIC_VERSION, SEATS, TICK_RATE, TICK_S
+from server.io.supervisor import WORKER, Supervisor
+from server.log.frame_log import FrameLog
+from server.simulation import messages as w
+from server.simulation.match_simulation import MatchSimulation
+from server.simulation.pool import SimulationSession, WorkerPool
+from server.sync.state import MAX_WORKER_LAG_TICKS
+
+LATE_TICK = 20 * 60 * TICK_RATE
+SETTLE_S, GIVE_UP_S = 3.0, 30.0
+
+
+class _Room:
+    """A match of bots, whose frames are all empty. It stands still for a late worker."""
+
+    def __init__(self, pool: WorkerPool, header: Header, keyframe: w.PackedKeyframe) -> None:
+        self.frames, self.waits_s = FrameLog([False] * SEATS), list[float]()
+        self.frames.reload(bytearray(keyframe[0].tick))
+        self._closed_at: deque[tuple[int, float]] = deque()
+        new_session = partial(SimulationSession, pool, "bench", header, self.frames, (0, 1))
+        self.session = new_session(keyframe, self.frames.tick, self._on_answer)
+
+    def tick(self) -> None:
+        if self.frames.tick - self.session.tick < MAX_WORKER_LAG_TICKS:
+            self.frames.close_frame()
+            self._closed_at.append((self.frames.tick, time.perf_counter()))
+        self.session.run_until(self.frames.tick)
+
+    def _on_answer(self, _: w.SessionAnswer) -> None:
+        while self._closed_at and self._closed_at[0][0] <= self.session.tick:
+            self.waits_s.append(time.perf_counter() - self._closed_at.popleft()[1])
+
+
+def measure(room_count: int, seconds: int, seed: int) -> dict[str, Any]:
+    """The first room is at minute 20, and the others are spread over a whole match."""
+    seats = (SeatHeader("", ""),) * SEATS
+    header = Header(b"bench", seed, seats, "normal", LOGIC_VERSION, load_rules().digest, "state")
+    keyframes = _keyframes(header, endless=False)
+    last_tick = keyframes[-1][0].tick - (seconds + SETTLE_S + GIVE_UP_S) * TICK_RATE
+    usable = [it for it in keyframes if it[0].tick <= last_tick] or keyframes[:1]
+    pool = WorkerPool(1)
+    starts = [usable[number * len(usable) // room_count] for number in range(1, room_count)]
+    rooms = [_Room(pool, header, it) for it in (_keyframes(header, endless=True)[-1], *starts)]
+    supervisor = Supervisor(WORKER, pool.workers[0], None)
+    try:
+        _run(supervisor, rooms, SETTLE_S)
+        for room in rooms:
+            room.waits_s.clear()
+        _run(supervisor, rooms, seconds)
+        waits_s = [wait_s for room in rooms for wait_s in room.waits_s]
+        supervisor.kill()
+        killed_at, ticks = time.perf_counter(), [room.frames.tick for room in rooms]
+        while any(room.session.tick <= tick for room, tick in zip(rooms, ticks, strict=True)):
+            if time.perf_counter() - killed_at > GIVE_UP_S:
+                raise LanestepError(f"the rooms did not go on within {GIVE_UP_S:.0f} s of the kill")
+            _run(supervisor, rooms, TICK_S)
+        resumed_s = time.perf_counter() - killed_at
+    finally:
+        supervisor.stop()
+    return {
+        "tick_hz": round(len(waits_s) / room_count / seconds, 1),
+        "frame_to_update_ms": spread(waits_s, 1000),
+        "resumed_after_kill_s": round(resumed_s, 2),
+    }
+
+
+def _keyframes(header: Header, endless: bool) -> list[w.PackedKeyframe]:
+    """Most matches end before minute 20, so an endless one has cores that cannot be hurt."""
+    simulation = MatchSimulation(w.OpenSession(0, "", header, (), None, LATE_TICK), load_rules())
+    simulation.advance(w.Advance(0, bytes(LATE_TICK), LATE_TICK))
+    for core in simulation.world.structures[: 2 * endless]:
+        core.armour = core.resistance = core.health = core.max_health = 100_000
+    answers: list[w.SessionAnswer] = []
+    while simulation.backlog:
+        answers += simulation.work()
+    return [answer.keyframe for answer in answers if isinstance(answer, w.WorkerKeyframe)]
+
+
+def _run(supervisor: Supervisor, rooms: list[_Room], seconds: float) -> None:
+    """The rooms tick evenly out of phase, as a relay's do."""
+    began = time.perf_counter()
+    for turn in range(round(seconds * TICK_RATE) * len(rooms)):
+        rooms[turn % len(rooms)].tick()
+        supervisor.deliver_answers()
+        while time.perf_counter() < began + (turn + 1) * TICK_S / len(rooms):
+            time.sleep(0.001)
+            supervisor.deliver_answers()
