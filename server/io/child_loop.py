@@ -4,6 +4,7 @@ Requests come on standard input, and answers leave on standard output. The only 
 is one, is a folder of rules.
 """
 
+import gc
 import logging
 import os
 import queue
@@ -30,6 +31,8 @@ def serve(start: Callable[[Rules], JobQueue[Request]], decode: Decoder[Request])
     except (LanestepError, OSError) as error:
         sys.exit(str(error))
     jobs = start(rules)
+    gc.freeze()  # the rules stay, so no collection need look at them
+    gc.set_threshold(20_000)  # scenes are many objects, and no garbage
     inbox: queue.Queue[Request] = queue.Queue(MAX_UNREAD)
     threading.Thread(target=_listen, args=(inbox, decode), daemon=True).start()
     try:
