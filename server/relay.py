@@ -186,6 +186,8 @@ class Relay:
             room.remove(member, now, on_purpose=True)
         elif room.match and kind == wire.FETCH:
             self._catch_up.on_fetch(peer, room.match.download, body)
+        elif room.match and room.match.latency and kind == wire.ECHO:
+            room.match.latency.on_echo(peer, body, now)
         elif room.match:
             room.host.on_input(peer, member.seat, kind, body, now)
         if self._outbox.closed:

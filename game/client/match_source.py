@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from game.client.heard_commands import HeardCommands
 from game.logic.model.commands import Command
 from game.logic.model.scene import Event, Scene
 from game.logic.rules import Rules
@@ -50,6 +51,10 @@ class LiveSource(MatchSource, Protocol):
     @property
     def world(self) -> World | None:
         """The confirmed state, which rollback copies. State sync has none."""
+
+    @property
+    def heard(self) -> HeardCommands | None:
+        """The other players' commands. State sync has none."""
 
     def command_tick(self, now_s: float) -> float | None:
         """Under state sync, a command given now is stamped to run on this, rounded up."""

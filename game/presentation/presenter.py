@@ -80,8 +80,10 @@ class Presenter:
         changing = self.predict is not self._predictor_mode
         if not self.predictor or (changing and self.predictor.can_hand_over()):
             context = PredictionContext(source, seat, playout, buffer, self._delay)
-            copies_world = self.predict is PredictMode.ROLLBACK
-            mode = PredictMode.PRESENTATION if copies_world and not source.world else self.predict
+            falls_back = self.predict.needs_world and not source.world
+            mode = PredictMode.PRESENTATION if falls_back else self.predict
+            if source.heard:
+                source.heard.wanted = mode is PredictMode.TRAILING
             self.predictor = PREDICTORS[mode](context, self.predictor)
             self._predictor_mode, changing = self.predict, False
         confirmed = own_unit(playout.newest, seat)

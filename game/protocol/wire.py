@@ -21,8 +21,9 @@ PATH_CHALLENGE, INPUT, FRAMES, SEGMENT, PING, PONG, FETCH, FETCHED, PATH_RESPONS
     15, 25
 )
 TURN_MESSAGES, TURN_STREAM = 25, 26
-UPDATES = 29  # state sync's, whose layouts are in `game.protocol.updates`
 ECHO = 27  # from the relay, with an id of one byte; the client sends it straight back
+OPEN_FRAME = 28  # from a client, an empty one asks for them
+UPDATES = 29  # state sync's, whose layouts are in `game.protocol.updates`
 FIRST_IN_CONNECTION = PATH_CHALLENGE
 
 # These two never change, so that any two versions can tell each other why they cannot play.
@@ -43,6 +44,8 @@ LOG_SOURCE = 0  # any other source is the keyframe of that tick
 TURN_MESSAGES_BODY = Struct("<BQ")  # match, turn stream bytes seen; then turn messages
 # match, where this reader's stream starts, offset, seats waited for, seats forfeited; then bytes
 TURN_STREAM_BODY = Struct("<BQQHH")
+OPEN_FRAME_BODY = Struct("<BI")  # match, the open frame's tick; then that frame as it is so far
+FORWARDING_LEASE_S = 2.0  # for which one request for OPEN_FRAME holds
 
 MAX_COMMAND = 16
 COMMANDS_PER_FRAME = 4  # for each seat: 60 a second, more than a player can give

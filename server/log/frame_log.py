@@ -45,18 +45,20 @@ class FrameLog:
         del data[reader.offset :]
         self.data, self.tick, self._taken_before = data, reader.tick, self._taken.copy()
 
-    def take(self, seat: int, first: int, commands: list[bytes]) -> None:
+    def take(self, seat: int, first: int, commands: list[bytes]) -> bool:
         """Accept the seat's next commands from a run that starts at its command number `first`.
 
         A repeat is skipped. What is over the cap or after a gap is left for the client to resend.
+        True if any was accepted.
         """
-        taken = self._taken[seat]
+        before = taken = self._taken[seat]
         cap = self._taken_before[seat] + COMMANDS_PER_FRAME
         for command in commands:
             if first == taken < cap:
                 self._open.append((seat, command))
                 self._taken[seat] = taken = taken + 1
             first += 1
+        return taken > before
 
     def append(self, seat: int, command: bytes) -> None:
         """Accept a command that is known to be the seat's next."""
@@ -71,6 +73,9 @@ class FrameLog:
     def set_present(self, seat: int, present: bool) -> None:
         self.present[seat] = present
         self._open.insert(0, (seat, present))
+
+    def open_frame(self) -> bytes:
+        return pack_frame(self._open)
 
     def close_frame(self) -> bytes:
         frame = pack_frame(self._open)

@@ -4,9 +4,10 @@ A frame closes on every tick with whatever commands have arrived, and a late com
 next. The relay waits for nobody, so a bad link delays only its own player.
 """
 
-from game.protocol.wire import ECHO, INPUT, INPUT_BODY, unpack_commands
+from game.protocol.wire import INPUT, INPUT_BODY, OPEN_FRAME, unpack_commands
 from server.match.match import Match
 from server.session.peer import Peer
+from server.sync.command_forwarding import CommandForwarder
 from server.sync.redundancy import RedundantSender
 
 TAIL_BYTES = 400  # about a second of a busy match
@@ -18,6 +19,7 @@ class OptimisticHost:
     def __init__(self, match: Match) -> None:
         self._match = match
         self._sender = RedundantSender(match, TAIL_BYTES)
+        self._forwarder = CommandForwarder(match)
 
     def subscribe(self, peer: Peer, seat: int | None, now: float) -> None:
         self._match.subscribe(peer, seat)
@@ -28,9 +30,11 @@ class OptimisticHost:
             commands = unpack_commands(body, INPUT_BODY.size)
             if match.latency:
                 commands = match.latency.stamp(peer, commands, now)
-            match.frames.take(seat, INPUT_BODY.unpack_from(body)[4], commands)
-        elif kind == ECHO and match.latency:
-            match.latency.on_echo(peer, body, now)
+            taken = match.frames.take(seat, INPUT_BODY.unpack_from(body)[4], commands)
+            if taken and self._forwarder.leases:
+                self._forwarder.forward(peer, now)
+        elif kind == OPEN_FRAME and seat is not None:
+            self._forwarder.on_request(peer, now)
 
     def tick(self, now: float) -> None:
         match = self._match

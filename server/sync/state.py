@@ -61,8 +61,6 @@ class StateHost:
 
     def on_input(self, peer: Peer, seat: int | None, kind: int, body: bytes, now: float) -> None:
         match, subscriber, self._now = self._match, self._subscribers.get(peer), now
-        if kind == wire.ECHO and match.latency:
-            match.latency.on_echo(peer, body, now)
         if kind != wire.INPUT or subscriber is None or len(body) < _COMMANDS_AT:
             return
         _, acked, _, _, first = wire.INPUT_BODY.unpack_from(body)

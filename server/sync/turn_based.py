@@ -70,8 +70,6 @@ class TurnBasedHost:
 
     def on_input(self, peer: Peer, seat: int | None, kind: int, body: bytes, now: float) -> None:
         """Commands in an INPUT datagram would bypass the turns, so they are ignored."""
-        if kind == wire.ECHO and self._match.latency:
-            self._match.latency.on_echo(peer, body, now)
         if kind != wire.TURN_MESSAGES or len(body) < wire.TURN_MESSAGES_BODY.size:
             return
         number, acked = wire.TURN_MESSAGES_BODY.unpack_from(body)

@@ -20,13 +20,16 @@ ROAM_MM = 9000  # the hero stays this near to its fountain, where nothing obstru
 MOVING = 0.05  # of the hero's speed: less is rounding
 
 
-def open_goal(viewer: HeadlessViewer, rng: random.Random) -> Point:
+def open_goal(
+    viewer: HeadlessViewer, rng: random.Random, around: Point | None = None, roam_mm: int = ROAM_MM
+) -> Point:
+    """A point 4 to 8 m away in a clear line, near the fountain unless `around` says otherwise."""
     terrain = viewer.node.client.rules.terrain
-    x, y = terrain.fountains[0]
+    x, y = around or terrain.fountains[0]
     while True:
         goal = (
-            (x + rng.randint(-ROAM_MM, ROAM_MM)) // 10 * 10,
-            (y + rng.randint(-ROAM_MM, ROAM_MM)) // 10 * 10,
+            (x + rng.randint(-roam_mm, roam_mm)) // 10 * 10,
+            (y + rng.randint(-roam_mm, roam_mm)) // 10 * 10,
         )
         # A margin to each side keeps the line clear from where the logic has the hero, too.
         starts = [(viewer.place[0] + dx, viewer.place[1] + dy) for dx, dy in _MARGIN]
@@ -50,6 +53,22 @@ def frozen(before: View, after: View) -> bool | None:
     return all(still) if still else None
 
 
+def run_figures(runs: list[list[Step]]) -> dict[str, Any]:
+    """How the own hero answered each click, and how evenly it ran."""
+    firsts = [
+        next((n for n, s in enumerate(run, 1) if s.forward > MOVING), len(run)) for run in runs
+    ]
+    # Until a turn shows, the hero carries on the old way. That is delay, and counted as such.
+    steps = [step for run, first in zip(runs, firsts, strict=True) for step in run[first - 1 :]]
+    return {
+        "clicks": len(runs),
+        "first_motion_frames": spread(firsts) | {"max": max(firsts, default=0)},
+        "correction_mm": spread([max(step.off_ideal_mm for step in run) for run in runs]),
+        "backward_frames": sum(step.forward < -MOVING for step in steps),
+        "top_speed": round(max((step.speed for step in steps), default=0), 2),
+    }
+
+
 def measure(
     profile: str, predict: PredictMode, seconds: float, seed: int, buffer_ticks: float | None = None
 ) -> tuple[dict[str, Any], list[Step]]:
@@ -70,10 +89,6 @@ def measure(
             turns.append(list(viewer.run_to(open_goal(viewer, rng), 3.6)))
     # Without prediction a hero carries on the old way until the turn arrives, which is just lag.
     runs = from_standing + (turns if predict is not PredictMode.OFF else [])
-    firsts = [
-        next((n for n, s in enumerate(run, 1) if s.forward > MOVING), len(run)) for run in runs
-    ]
-    steps = [step for run in runs for step in run]
     views = [view for _, view in viewer.views]
     stills = [f for pair in itertools.pairwise(views) if (f := frozen(*pair)) is not None]
     clock = [view.tick for view in views]
@@ -82,12 +97,7 @@ def measure(
         for tick, at in arrivals
         if (shown := bisect.bisect_left(clock, tick)) < len(clock)
     ]
-    figures = {
-        "clicks": len(runs),
-        "first_motion_frames": spread(firsts) | {"max": max(firsts)},
-        "correction_mm": spread([max(step.off_ideal_mm for step in run) for run in runs]),
-        "backward_frames": sum(step.forward < -MOVING for step in steps),
-        "top_speed": round(max(step.speed for step in steps), 2),
+    figures = run_figures(runs) | {
         "frozen_percent": round(100 * statistics.mean(stills), 2),
         "playout_delay_ms": round(1000 * statistics.mean(max(delay, 0) for delay in delays_s), 1),
     }

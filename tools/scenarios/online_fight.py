@@ -33,6 +33,7 @@ class OnlineFight(Fight):
         sync: LockstepScheme = "optimistic",
     ) -> None:
         super().__init__(rules, seed)
+        self.plays_own_seat = True  # or else the caller gives the watched player's commands
         self.network = network = VirtualNetwork(seed)
         nodes = seat_all(network, [PROFILES[profile]] * SEATS, rules=rules, sync=sync)
         self._seated = {one.client.match.seat: one for one in nodes if one.client.match}
@@ -65,8 +66,9 @@ class OnlineFight(Fight):
     def _act(self, seat: int) -> None:
         command, node = self._brawl(self._world.heroes[seat]), self._seated[seat]
         client, now = node.client, self.network.now
-        if command and seat == self._seat:
-            self.viewer.presenter.issue(command, now)
+        if seat == self._seat:
+            if command and self.plays_own_seat:
+                self.viewer.presenter.issue(command, now)
         elif command and client.match:
             data, at = encode(command, self._world.tick), client.connection.clock.advance(now)
             client.match.stream.commands.add(IssuedCommand(data, at, False))

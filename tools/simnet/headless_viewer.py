@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.scene import Point, UnitScene
-from game.presentation.prediction.interface import Predictor
 from game.presentation.prediction.modes import PredictMode
-from game.presentation.prediction.rollback import RollbackPredictor
+from game.presentation.prediction.predicted_world import PredictionCosts
+from game.presentation.prediction.whole_world import WholeWorldPredictor
 from game.presentation.presenter import Presenter
 from game.presentation.view import View
 from game.version import TICK_RATE
@@ -33,9 +33,17 @@ class HeadlessViewer:
         self.node = node
         self.presenter = Presenter(node.client, predict, buffer_ticks)
         self.views: list[tuple[float, View]] = []
-        self.predictions: Counter[bool | None] = Counter()  # of rollback, by whether right
-        self._counted: Predictor | None = None
         node.paced = True
+
+    @property
+    def costs(self) -> PredictionCosts:
+        """Of the present predictor. Only one that runs the logic has any."""
+        predictor = self.presenter.predictor
+        return predictor.costs if isinstance(predictor, WholeWorldPredictor) else PredictionCosts()
+
+    @property
+    def predictions(self) -> Counter[bool]:
+        return self.costs.verdicts
 
     @property
     def view(self) -> View:
@@ -61,10 +69,6 @@ class HeadlessViewer:
         self.node.pump()
         if view := self.presenter.view(network.now):
             self.views.append((network.now, view))
-        predictor = self.presenter.predictor
-        if isinstance(predictor, RollbackPredictor) and predictor is not self._counted:
-            self._counted, confirm = predictor, predictor.world.confirm
-            vars(predictor)["on_scene"] = lambda scene: self.predictions.update([confirm(scene)])
 
     def wait(self, seconds: float) -> None:
         for _ in range(round(seconds / FRAME_S)):

@@ -32,6 +32,7 @@ class LockstepSimulation:
     def __init__(self, start: m.MatchStart, connection: Connection, rules: Rules) -> None:
         self.header, self.seat, self.rules = start.header, start.seat, rules
         self.stream = FrameStream(start, connection)
+        self.heard = self.stream.heard
         scheme = OptimisticClient if start.header.sync == "optimistic" else TurnBasedClient
         self.sync: SyncClient = scheme(self.stream, connection)
         self.world = first_world(self.header, rules)

@@ -30,7 +30,7 @@ class NoCatchUp:
 class StateSource:
     """The `LiveSource` of the `state` scheme."""
 
-    world = None
+    world = heard = None
     catch_up = NoCatchUp()
     next_command_tick = None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from game.client.connection import Connection
+from game.client.heard_commands import HeardCommands
 from game.client.match_source import UnconfirmedCommand
 from game.client.sync.download import Download
 from game.client.sync.match_stream import MatchStream
@@ -27,6 +28,7 @@ class FrameStream(MatchStream):
         # Where the next frame to run is, and how far our own commands have been looked for:
         self.reader = LogReader(offer.offset, offer.tick) if offer else LogReader()
         self.ack_reader = LogReader(start.log_size, start.tick)
+        self.heard = HeardCommands()
         self.fetch_at = connection.clock.now
         self._restarts = len(start.resumed_sizes)
         self._acked_tick = start.tick
@@ -50,7 +52,10 @@ class FrameStream(MatchStream):
             self.abandon_keyframe()
 
     def next_frame(self) -> Frame | None:
-        return self.reader.read(self.log.data, self.log.whole_until(self.reader.offset))
+        frame = self.reader.read(self.log.data, self.log.whole_until(self.reader.offset))
+        if frame is not None:
+            self.heard.add_frame(self.reader.tick, frame)
+        return frame
 
     def commands_yet_to_run(self) -> list[UnconfirmedCommand]:
         """Our own, in frames that have arrived but have not run."""

@@ -3,8 +3,11 @@
 from game.client.connection import Connection
 from game.client.match_source import UnconfirmedCommand
 from game.client.sync.frame_stream import FrameStream
-from game.protocol.log import Frame
+from game.protocol import wire
+from game.protocol.log import Frame, LogReader
 from game.protocol.messages import MatchStart
+
+ASKS_PER_LEASE = 4  # so that a few may be lost
 
 
 class OptimisticClient:
@@ -17,18 +20,28 @@ class OptimisticClient:
 
     def __init__(self, stream: FrameStream, connection: Connection) -> None:
         self._stream, self._commands = stream, stream.commands
+        self._connection, self._ask_at = connection, 0.0
 
     def resume(self, start: MatchStart, now: float) -> None:
         self._stream.resume(start, now)
 
     def on_datagram(self, kind: int, body: bytes, now: float) -> None:
-        self._stream.on_datagram(kind, body, now)
+        if kind != wire.OPEN_FRAME:
+            self._stream.on_datagram(kind, body, now)
+            return
+        number, tick = wire.OPEN_FRAME_BODY.unpack_from(body)
+        if number == self._stream.match_number:
+            frame = LogReader(wire.OPEN_FRAME_BODY.size).read(body, len(body))
+            self._stream.heard.add_early(tick, frame or ())
 
     def poll(self, now: float) -> None:
         self._stream.release_commands(now)
         if self._stream.input_due(now):
             self._stream.send_input(now, [command.data for command in self._commands.in_flight])
         self._stream.fetch(now)
+        if self._stream.heard.wanted and now >= self._ask_at:
+            self._ask_at = now + wire.FORWARDING_LEASE_S / ASKS_PER_LEASE
+            self._connection.send_datagram(wire.OPEN_FRAME, b"")
 
     @property
     def due(self) -> float:

@@ -105,6 +105,8 @@ class TurnBasedClient:
             self._forget_inputs()
         for message in self._turn_stream.put(offset, body[wire.TURN_STREAM_BODY.size :]):
             self.verifier.read(message)
+            if self._stream.heard.wanted and (turn := self.verifier.turns.get(message.slot)):
+                self._stream.heard.add_early(turn.number, turn.commands())
             if message.kind == tm.TurnMessageKind.DROP and message.seat == self._stream.start.seat:
                 self._forget_inputs()
         if offset < self._turn_stream.end:  # new bytes, or a sign that our last ack was lost

@@ -1,4 +1,4 @@
-"""Plays each event once, however often rollback predicts it before it is confirmed.
+"""Plays each event once, however often it is predicted before it is confirmed.
 
 When a tick is run again, an event may move by some ticks and change its place and amount. So events
 are matched by kind, source, target and name, and counted: the third such event is new only if two

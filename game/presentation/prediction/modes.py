@@ -7,8 +7,10 @@ from functools import partial
 from game.presentation.prediction.interface import PredictionContext, Predictor
 from game.presentation.prediction.local_hero import LocalHeroPredictor
 from game.presentation.prediction.off import NoPrediction
-from game.presentation.prediction.rollback import RollbackPredictor
+from game.presentation.prediction.rollback import Rollback
+from game.presentation.prediction.trailing import TrailingStates
 from game.presentation.prediction.warp import warp_pace
+from game.presentation.prediction.whole_world import WholeWorldPredictor
 
 
 class PredictMode(StrEnum):
@@ -18,6 +20,12 @@ class PredictMode(StrEnum):
     PRESENTATION = "presentation"
     WARP = "warp"
     ROLLBACK = "rollback"
+    TRAILING = "trailing"
+
+    @property
+    def needs_world(self) -> bool:
+        """It runs the logic, which a client under state sync cannot."""
+        return self in (PredictMode.ROLLBACK, PredictMode.TRAILING)
 
 
 # Each is also given the predictor that it replaces, if any.
@@ -25,5 +33,6 @@ PREDICTORS: dict[PredictMode, Callable[[PredictionContext, Predictor | None], Pr
     PredictMode.OFF: NoPrediction,
     PredictMode.PRESENTATION: LocalHeroPredictor,
     PredictMode.WARP: partial(LocalHeroPredictor, pace=warp_pace),
-    PredictMode.ROLLBACK: RollbackPredictor,
+    PredictMode.ROLLBACK: partial(WholeWorldPredictor, speculation=Rollback),
+    PredictMode.TRAILING: partial(WholeWorldPredictor, speculation=TrailingStates),
 }

@@ -1,104 +1,58 @@
-"""The `rollback` mode: everything is drawn from a predicted world that runs ahead of the frames.
+"""The `rollback` mode: one predicted world, which runs on the own commands alone.
 
-When a confirmed frame differs from the prediction, the world is restored and run forward again.
+When a confirmed tick looks any different from its prediction, or an own command is due on a tick
+that has run, the world is copied from the confirmed one and run forward again.
 """
 
-from game.client.match_source import UnconfirmedCommand
-from game.logic.model.commands import Command
-from game.logic.model.scene import Action, Scene
-from game.presentation.interpolation import interpolate
-from game.presentation.prediction.event_dedup import EventDeduplicator
-from game.presentation.prediction.extrapolation import own_unit
-from game.presentation.prediction.interface import PredictionContext, Predictor
-from game.presentation.prediction.rollback_smoothing import CorrectionSmoother
-from game.presentation.prediction.rollback_world import Plan, PredictedWorld
-from game.presentation.view import View
-from game.version import TICK_S
-
-MAX_AHEAD_TICKS = 10  # past the confirmed world; then the picture holds
-LONGEST_LEAD_TICKS = 7.0  # what a command needs beyond this is felt as delay
-MARGIN_TICKS = 0.2  # a key is pressed after the last view, and erring late is the smaller fault
-SETTLE_TICKS = 8.0  # an error of one tick changes the clock's speed by an eighth
-SLOWEST, FASTEST = 0.5, 2.0
-_WINDING_UP = Action.ATTACK, Action.CAST, Action.RECALL
+from game.logic.model.scene import Scene
+from game.logic.state.world import World
+from game.presentation.prediction.interface import PredictionContext
+from game.presentation.prediction.predicted_world import Plan, PredictedWorld, PredictionCosts
+from game.version import TEAM_SIZE
 
 
-class RollbackPredictor:
-    """The `Predictor` of the `rollback` mode. Its clock is never behind the playout clock."""
+class Rollback:
+    """The `Speculation` of the `rollback` mode."""
 
-    def __init__(self, context: PredictionContext, previous: Predictor | None) -> None:
-        self.world = PredictedWorld(context.seat)
-        self._source, self._seat, self._playout, self._buffer, self._delay = context
-        self._tick = self._drawn_tick = self._acting_tick = context.buffer.tick
-        self._planned: dict[UnconfirmedCommand, int] = {}  # the tick that each is expected to get
-        self._events = EventDeduplicator()
-        self._smoother = CorrectionSmoother(context.source.rules.terrain)
+    input_delay_ticks = 0
 
-    def on_scene(self, scene: Scene) -> None:
-        self.world.confirm(scene)
+    def __init__(self, context: PredictionContext, costs: PredictionCosts) -> None:
+        self._seat, self._costs = context.seat, costs
+        self._world: PredictedWorld | None = None
+        self._commands: dict[int, list[bytes]] = {}  # that each unconfirmed tick was run with
 
-    def on_command(self, command: Command, now_s: float) -> None:
-        """The next view finds it among the source's unconfirmed commands."""
+    @property
+    def worlds(self) -> list[PredictedWorld]:
+        return [self._world] if self._world else []
 
-    def can_hand_over(self) -> bool:
-        return self._tick <= self._buffer.tick and not self._events.unconfirmed
+    def confirm(self, confirmed: Scene) -> None:
+        if self._world is None:
+            return
+        predicted = self._world.scenes.get(confirmed.tick)
+        right = predicted is not None and self._shown(predicted) == self._shown(confirmed)
+        if predicted:
+            self._costs.verdicts[right] += 1
+        self._commands.pop(confirmed.tick, None)
+        if not (right and self._world.has_units_of(confirmed)):
+            self._discard()
 
-    def view(self, tick: float, elapsed_s: float, leaving: bool) -> View:
-        newest, seat, team = self._playout.newest, self._seat, self._playout.team
-        tick = self._advance_clock(newest, elapsed_s, leaving)
-        assert self._source.world
-        if self.world.run(self._source.world, newest, self._plan(newest), int(tick) + 1):
-            self._smoother.correct(interpolate(*self._around(self._drawn_tick), self._drawn_tick))
-        predicted = self.world.scenes
-        ahead = [event for scene in predicted if scene.tick <= tick for event in scene.events]
-        events = self._events.filter(self._playout.take_events(tick), ahead, tick)
-        earlier, later = self._around(tick)
-        # The scoreboard and the fog are the confirmed ones.
-        own = later.heroes[seat] if predicted else newest.heroes[seat]
-        view = interpolate(earlier, later, tick, team, seat, events)._replace(
-            heroes=(*newest.heroes[:seat], own, *newest.heroes[seat + 1 :]),
-            teams=newest.teams,
-            winner=newest.winner if tick >= newest.tick else None,
+    def run(self, confirmed: World, newest: Scene, plan: Plan, last_tick: int) -> None:
+        as_planned = all(plan.get(tick, []) == ran for tick, ran in self._commands.items())
+        if self._world and not (as_planned and self._world.origin is confirmed):
+            self._discard()
+        if last_tick <= newest.tick:
+            return
+        world = self._world or PredictedWorld(
+            confirmed, newest, self._seat // TEAM_SIZE, self._costs
         )
-        return self._smoother.smooth(self._with_windup(view, later), elapsed_s)
+        self._world = world
+        while world.tick < last_tick:
+            commands = self._commands[world.tick + 1] = plan.get(world.tick + 1, [])
+            world.step([(self._seat, data) for data in commands])
 
-    def _advance_clock(self, newest: Scene, elapsed_s: float, leaving: bool) -> float:
-        """Toward the tick whose frame a command would just reach, or back if `leaving`."""
-        elapsed_ticks, arriving = elapsed_s / TICK_S, self._buffer.arriving_tick(self._buffer.now)
-        lead_ticks = self._delay.ticks + MARGIN_TICKS
-        error = arriving + min(lead_ticks, LONGEST_LEAD_TICKS) - self._tick - elapsed_ticks
-        speed = SLOWEST if leaving else min(max(1 + error / SETTLE_TICKS, SLOWEST), FASTEST)
-        if newest.winner is None:
-            tick = min(self._tick + elapsed_ticks * speed, newest.tick + MAX_AHEAD_TICKS - 1e-6)
-        else:  # nothing moves any more, but the last effects need a clock to finish by
-            tick = self._tick + elapsed_ticks
-        self._drawn_tick, self._acting_tick = self._tick, arriving + lead_ticks
-        self._tick = max(tick, self._tick, self._buffer.tick)
-        return self._tick
+    def _discard(self) -> None:
+        self._world, self._commands = None, {}
+        self._costs.repairs += 1
 
-    def _around(self, tick: float) -> tuple[Scene, Scene]:
-        """The scenes to either side of a moment. Past the last one nothing moves."""
-        earlier = self.world.scene(int(tick)) or self._playout.scene(int(tick))
-        return earlier, self.world.scene(earlier.tick + 1) or self._playout.scene(earlier.tick + 1)
-
-    def _plan(self, newest: Scene) -> Plan:
-        """A command runs on its known tick, or else on the one being drawn, but never late."""
-        plan: dict[int, list[bytes]] = {}
-        next_tick, earliest = int(max(self._drawn_tick, self._acting_tick - 1)) + 1, newest.tick + 1
-        planned, self._planned = self._planned, {}
-        for command in self._source.unconfirmed():
-            earliest = max(command.tick or planned.get(command, next_tick), earliest)
-            self._planned[command] = earliest
-            plan.setdefault(earliest, []).append(command.data)
-        return plan
-
-    def _with_windup(self, view: View, later: Scene) -> View:
-        """A wind-up shows from the key press, not from the end of that tick."""
-        soon = own_unit(later, self._seat)
-        if soon.action not in _WINDING_UP or soon.action_tick <= view.tick:
-            return view
-        units = [
-            soon._replace(x=unit.x, y=unit.y, health=unit.health) if unit.id == soon.id else unit
-            for unit in view.units
-        ]
-        return view._replace(units=tuple(units))
+    def _shown(self, scene: Scene) -> tuple[object, ...]:
+        return scene.heroes[self._seat], scene.units, scene.effects, scene.events

@@ -24,10 +24,10 @@ class Turn:
         return self.number % SLOTS
 
     def commands(self) -> list[tuple[int, bytes]]:
-        """In seat order, so that the frame does not depend on whose input came first."""
+        """Those given so far, in seat order: a frame must not depend on which came first."""
         return [
             (seat, command)
-            for seat in sorted(self.seats)
+            for seat in sorted(self.seats & self.inputs.keys())
             for command in unpack_commands(self.inputs[seat], 0)[:COMMANDS_PER_FRAME]
         ]
 

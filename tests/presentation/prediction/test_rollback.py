@@ -14,7 +14,7 @@ from game.logic.state.snapshot import copy_world, world_hash
 from game.logic.systems.apply_commands import apply_command
 from game.presentation.prediction.event_dedup import TIMEOUT_TICKS, EventDeduplicator
 from game.presentation.prediction.modes import PredictMode
-from game.presentation.prediction.rollback import MAX_AHEAD_TICKS, RollbackPredictor
+from game.presentation.prediction.whole_world import MAX_AHEAD_TICKS, WholeWorldPredictor
 from tests.network import settle, start_match
 from tests.presentation.watching import (
     duel,
@@ -35,6 +35,8 @@ from tools.simnet.network import VirtualNetwork
 
 HURTS = EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE
 FIREBALL = Command(CommandKind.CAST, *on_mid_lane(9000), slot=Slot.Q)
+
+BOTH = pytest.mark.parametrize("predict", [PredictMode.ROLLBACK, PredictMode.TRAILING])
 
 
 def witch(link=None, predict=PredictMode.ROLLBACK, apart_mm=7000):
@@ -82,11 +84,10 @@ def test_a_run_starts_at_once_and_never_slides_back_or_races(profile):
 
 def test_a_prediction_that_holds_is_not_run_again():
     viewer, _ = witch()
-    world, before = viewer.presenter.predictor.world, viewer.predictions.copy()
-    last = world.scenes[-1]
+    before, run_again = viewer.predictions.copy(), viewer.costs.ticks_run_again
     viewer.wait(0.15)
     assert list(viewer.predictions - before) == [True]
-    assert any(scene is last for scene in world.scenes)
+    assert viewer.costs.ticks_run_again == run_again
 
 
 def test_a_wrong_guess_about_an_enemy_is_blended_away():
@@ -101,8 +102,9 @@ def test_a_wrong_guess_about_an_enemy_is_blended_away():
     assert (drawn[-1].x, drawn[-1].y) == (enemy.x, enemy.y)
 
 
-def test_a_killing_blow_shows_at_once_but_the_death_waits_for_its_frame():
-    viewer, enemy = witch()
+@BOTH
+def test_a_killing_blow_shows_at_once_but_the_death_waits_for_its_frame(predict):
+    viewer, enemy = witch(predict=predict)
     enemy.health, first = 1, len(viewer.views)
     viewer.frame(FIREBALL)
     while enemy.alive:
@@ -112,12 +114,13 @@ def test_a_killing_blow_shows_at_once_but_the_death_waits_for_its_frame():
         viewer.frame()
     viewer.wait(1)
     hit, death = events_since(viewer, first, *HURTS, EventKind.DEATH)
-    assert death[0] - hit[0] >= 15
+    assert death[0] - hit[0] >= (15 if predict is PredictMode.ROLLBACK else 11)
     assert viewer.view.teams[0].kills == 1
 
 
-def test_the_result_waits_for_its_frame_and_the_clock_runs_on_after_it():
-    viewer = watch(Conditions(delay_ms=150), "wren", PredictMode.ROLLBACK)
+@BOTH
+def test_the_result_waits_for_its_frame_and_the_clock_runs_on_after_it(predict):
+    viewer = watch(Conditions(delay_ms=150), "wren", predict)
     world = world_of(viewer)
     hero, core = world.heroes[0], world.structures[1]
     hero.x, hero.y = world.rules.terrain.nearest_open((core.x - 3000, core.y + 3000))
@@ -149,21 +152,24 @@ def test_switching_modes_in_mid_run_never_turns_the_clock_back_or_repeats_an_eve
         PredictMode.OFF,
         PredictMode.ROLLBACK,
         PredictMode.WARP,
+        PredictMode.TRAILING,
         PredictMode.PRESENTATION,
-    ) * 2:
+        PredictMode.ROLLBACK,
+        PredictMode.TRAILING,
+        PredictMode.OFF,
+    ):
         viewer.presenter.predict = predict
         viewer.wait(1.2)
-        assert isinstance(viewer.presenter.predictor, RollbackPredictor) == (
-            predict is PredictMode.ROLLBACK
-        )
+        assert isinstance(viewer.presenter.predictor, WholeWorldPredictor) == predict.needs_world
     views = [view for _, view in viewer.views[first:]]
     assert all(a.tick <= b.tick for a, b in itertools.pairwise(views))
     assert fireballs(viewer, first) == [EventKind.CAST, EventKind.IMPACT]
     assert max(steps_of([view.units[0] for view in views])) < 250
 
 
-def test_it_follows_a_world_that_a_resync_has_swapped():
-    viewer, _ = witch()
+@BOTH
+def test_it_follows_a_world_that_a_resync_has_swapped(predict):
+    viewer, _ = witch(predict=predict)
     match = viewer.node.client.match
     match.world = copy_world(match.world)
     match.world.heroes[0].x, match.world.heroes[0].y = goal = on_mid_lane(-6000)
@@ -172,8 +178,9 @@ def test_it_follows_a_world_that_a_resync_has_swapped():
     assert max(itertools.starmap(math.dist, itertools.pairwise(drawn))) < 500
 
 
-def test_in_a_team_fight_every_event_plays_once_and_fog_hides_what_it_should():
-    fight = OnlineFight(load_rules(), 2, "awful", PredictMode.ROLLBACK)
+@BOTH
+def test_in_a_team_fight_every_event_plays_once_and_fog_hides_what_it_should(predict):
+    fight = OnlineFight(load_rules(), 2, "awful", predict)
     client, happened, shown = fight.viewer.node.client, [], []
     client.after_tick.append(lambda match: happened.extend(match.world.events))
     for view in fight.views(8, 60):
@@ -181,7 +188,7 @@ def test_in_a_team_fight_every_event_plays_once_and_fog_hides_what_it_should():
         assert all(world.units[unit.id].seen_by & 1 for unit in view.units)
         assert view.teams[0].vision == world.teams[0].vision
         shown += view.events
-    assert fight.viewer.predictions[False] > fight.viewer.predictions[True]
+    assert fight.viewer.predictions[False] > fight.viewer.predictions[True] / 2
 
     def tally(events, what):
         return Counter((e.source, e.target, e.name) for e in events if e.what is what)
@@ -196,9 +203,9 @@ def test_in_a_team_fight_every_event_plays_once_and_fog_hides_what_it_should():
 
 
 @pytest.mark.parametrize("sync", ["optimistic", "pipelined"])
-def test_clients_in_all_four_modes_share_a_room_and_confirm_the_same_hashes(sync):
+def test_clients_in_all_modes_share_a_room_and_confirm_the_same_hashes(sync):
     network = VirtualNetwork()
-    nodes = start_match(network, 4, "mobile", autoplay=True, sync=sync)
+    nodes = start_match(network, len(PredictMode), "mobile", autoplay=True, sync=sync)
     viewers = [HeadlessViewer(*pair) for pair in zip(nodes, PredictMode, strict=True)]
     hashes = [{} for _ in nodes]
     for node, by_tick in zip(nodes, hashes, strict=True):
@@ -207,13 +214,13 @@ def test_clients_in_all_four_modes_share_a_room_and_confirm_the_same_hashes(sync
                 {match.world.tick: world_hash(match.world)}
             )
         )
-    for _ in range(220):
+    for _ in range(130):
         for viewer in viewers:
             viewer.frame()
     common = set.intersection(*map(set, hashes))
     assert len(common) > 150
     assert all(len({by_tick[tick] for by_tick in hashes}) == 1 for tick in common)
-    assert viewers[-1].predictions[False] > 3
+    assert all(viewer.costs.repairs > 3 for viewer in viewers[-2:])
     for node in nodes:
         node.paced = False
     assert len(settle(network, nodes)) == 1

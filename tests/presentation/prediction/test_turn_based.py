@@ -36,7 +36,8 @@ def test_the_picture_flows_and_the_hero_runs_at_the_rooms_pace_without_sliding_b
         assert min(step.forward for step in run) > -0.1 * pace
         assert max(step.speed for step in run) < 1.6 * pace
         waited = next(frame for frame, step in enumerate(run) if step.forward > 0)
-        assert waited > 10 if predict is PredictMode.OFF else waited <= 2
+        soon = 2 + 4 / pace * (predict is PredictMode.TRAILING)  # its leader begins on a tick
+        assert waited > 10 if predict is PredictMode.OFF else waited <= soon
 
 
 @pytest.mark.parametrize("predict", PredictMode)

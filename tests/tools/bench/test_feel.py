@@ -15,5 +15,5 @@ def test_the_render_benchmark_plays_a_fight_of_wrong_predictions_through_the_rea
 
 
 def test_the_feel_benchmark_measures_the_modes_that_it_is_given():
-    result = bench("feel --seconds 10 --predict warp --predict Rollback")
+    result = bench("feel --seconds 10 --place fountain --predict warp --predict Rollback")
     assert [name for name in result if "lan" in name] == ["lan warp", "lan rollback"]

@@ -10,15 +10,17 @@ from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import copy_world, take_snapshot
 from game.logic.tick import step
-from game.presentation.prediction.rollback_world import PredictedWorld
+from game.presentation.prediction.predicted_world import PredictedWorld, PredictionCosts
 from tools.simulate import play_match
 
 
 def predicted(world, seat, ticks, *commands):
-    prediction, newest = PredictedWorld(seat), team_view(build_scene(world, []), seat // 5)
-    plan = {world.tick + 1: [encode(command, world.tick) for command in commands]}
-    prediction.run(world, newest, plan, world.tick + ticks)
-    return prediction.scenes
+    newest = team_view(build_scene(world, []), seat // 5)
+    prediction = PredictedWorld(world, newest, seat // 5, PredictionCosts())
+    prediction.step([(sender, encode(command, world.tick)) for sender, command in commands])
+    for _ in range(ticks - 1):
+        prediction.step([])
+    return list(prediction.scenes.values())
 
 
 def test_a_copy_runs_like_its_original_and_shares_nothing_with_it():
@@ -36,7 +38,8 @@ def test_predicting_never_changes_the_confirmed_world_or_fails_at_any_stage_of_a
         step(world, [])
         if tick % 97 == 0:
             before = take_snapshot(world)
-            scenes = predicted(world, tick % 10, 10, Command(CommandKind.MOVE, 64_000, 64_000))
+            move = tick % 10, Command(CommandKind.MOVE, 64_000, 64_000)
+            scenes = predicted(world, tick % 10, 10, move)
             assert [scene.tick - world.tick for scene in scenes] == list(range(1, 11))
             assert take_snapshot(world) == before
 
@@ -59,7 +62,9 @@ def test_walking_or_shooting_into_a_bush_looks_the_same_whether_or_not_someone_i
             step(world, [])
         assert not enemy.seen_by & 1
         command = Command(probe, *bush)
-        pictures.append([(s.units, s.effects, s.events) for s in predicted(world, 0, 15, command)])
+        enemy.ranks[Slot.Q], shot = 1, Command(CommandKind.CAST, *outside)  # as if forwarded
+        scenes = predicted(world, 0, 15, (0, command), *[(5, shot)] * lurking)
+        pictures.append([(s.units, s.effects, s.events) for s in scenes])
         frames = [[(0, encode(command, world.tick))]] + [[]] * 14
         events = [event for frame in frames for event in step(world, frame)]
         met.append(enemy.seen_by & 1 or any(e.what is EventKind.MAGIC_DAMAGE for e in events))

@@ -1,4 +1,4 @@
-"""Error smoothing for rollback: hides the jump when one prediction replaces another.
+"""Error smoothing for a predicted world: hides the jump when one prediction replaces another.
 
 What a correction moves stays where it was drawn, and then closes the gap. An effect keeps the id
 under which it was first drawn, although each run of the logic may number and time it differently.
