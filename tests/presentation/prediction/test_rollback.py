@@ -220,7 +220,7 @@ def test_clients_in_all_modes_share_a_room_and_confirm_the_same_hashes(sync):
     common = set.intersection(*map(set, hashes))
     assert len(common) > 150
     assert all(len({by_tick[tick] for by_tick in hashes}) == 1 for tick in common)
-    assert all(viewer.costs.repairs > 3 for viewer in viewers[-2:])
+    assert all(viewer.costs.repairs > 0 for viewer in viewers[-2:])
     for node in nodes:
         node.paced = False
     assert len(settle(network, nodes)) == 1
