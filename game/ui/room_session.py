@@ -87,8 +87,9 @@ class RoomSession:
 
         def show_result() -> None:
             assert screen.view
-            names = list(self.client.names)
-            outcome = MatchSummary(screen.view, names, match.gold_history, match.tick)
+            shown = screen.perspective
+            gold = [(tick, *shown.by_team(*earned)) for tick, *earned in match.gold_history]
+            outcome = MatchSummary(screen.view, shown.by_seat(self.client.names), gold, match.tick)
             self._show(ResultScreen(app, self._leave, self.client, self._chat, outcome))
 
         def show_settings() -> None:

@@ -25,6 +25,13 @@ def team_of(seat: int) -> int:
     return seat // TEAM_SIZE
 
 
+def team_name(tr: Callable[..., str], view: View, team: int) -> str:
+    """A player's own team is always blue, so only a spectator is told the teams' names."""
+    if view.seat is None:
+        return tr(f"common.team_{team}")
+    return tr("common.own_team" if team == team_of(view.seat) else "common.enemy_team")
+
+
 def find_unit(view: View, unit_id: int) -> UnitScene | None:
     """None while fog hides it."""
     return next((unit for unit in view.units if unit.id == unit_id), None)

@@ -77,7 +77,8 @@ def play_and_play_again(player):
     player.click("ready")
     wait_for_match(player)
     view = player.screen.view
-    assert (view.seat, view.heroes[5].hero, view.winner) == (5, "ursk", None)
+    assert (view.seat, view.heroes[0].hero, view.winner) == (0, "ursk", None)
+    assert player.client.me.seat == 5
     assert player.client.match.header.match_id != first.match_id
 
     player.press("ESCAPE")

@@ -1,7 +1,9 @@
 """Runs a draw list on the CPU, with pygame's blits and shapes."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pygame
@@ -104,9 +106,7 @@ class SurfacePainter:
             elif type(item) is Ring:
                 self._ring(target, item, dx, dy, item.alpha * fade // OPAQUE)
             elif type(item) is Polyline:
-                points = [(x + dx, y + dy) for x, y in item.points]
-                for index in range(1, len(points)):
-                    draw.aaline(target, item.colour, points[index - 1], points[index], item.width)
+                _polyline(target, item, dx, dy)
             elif type(item) is LightMap:
                 _light_map(target, item, dx, dy)
 
@@ -145,6 +145,14 @@ def _fill(target: Surface, item: Fill, dx: int, dy: int, alpha: int) -> None:
         if not item.blend:
             target.fill((OPAQUE - alpha,) * 3, rect, BLEND_RGB_MULT)
         target.fill([channel * alpha // OPAQUE for channel in item.colour], rect, BLEND_RGB_ADD)
+
+
+def _polyline(target: Surface, item: Polyline, dx: int, dy: int) -> None:
+    for (ax, ay), (bx, by) in pairwise(item.points):
+        if longer := max(abs(bx - ax), abs(by - ay)):
+            # `aaline` measures a width along an axis, which makes a diagonal line thinner.
+            width = round(item.width * math.hypot(bx - ax, by - ay) / longer)
+            draw.aaline(target, item.colour, (ax + dx, ay + dy), (bx + dx, by + dy), width)
 
 
 def _light_map(target: Surface, item: LightMap, dx: int, dy: int) -> None:

@@ -9,6 +9,7 @@ import time
 import weakref
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 import pygame
 from pygame import Rect, Surface
@@ -183,7 +184,7 @@ class TextureBackend:
         texture, half = self._lines[item.width], item.width / 2 + 1
         texture.color = item.colour
         points = [(x + dx + 0.5, y + dy + 0.5) for x, y in item.points]  # the middles of pixels
-        for (ax, ay), (bx, by) in zip(points, points[1:], strict=False):  # noqa: RUF007
+        for (ax, ay), (bx, by) in pairwise(points):
             if length := math.hypot(bx - ax, by - ay):
                 x, y = (ay - by) * half / length, (bx - ax) * half / length
                 ends = (ax - x, ay - y), (bx - x, by - y), (bx + x, by + y), (ax + x, ay + y)

@@ -9,7 +9,9 @@ from game.ui.match.renderer import MatchRenderer
 from game.ui.view_queries import find_unit
 
 PAN_MM_S = 42_000
-_ABOVE_BAR_MM = 200  # puts the hero's body in the middle of what the HUD leaves free
+_ABOVE_BAR = (
+    0.037  # of the window's height: puts the hero in the middle of what the HUD leaves free
+)
 _LEAP_MM = (1200, 14_000)  # a step between these is a blink: the camera glides after it
 _GLIDE_S = 0.07
 _FINALE_S = 0.25
@@ -59,7 +61,8 @@ class CameraController:
             lag_x += self._subject[0] - subject[0]
             lag_y += self._subject[1] - subject[1]
         self._subject, self._lag = subject, (lag_x, lag_y)
-        self._camera.look_at(subject[0] + lag_x, subject[1] + lag_y + _ABOVE_BAR_MM)
+        above_mm = _ABOVE_BAR * self._camera.size[1] / self._camera.px_per_mm
+        self._camera.look_at(subject[0] + lag_x, subject[1] + lag_y + above_mm)
 
     def _pan_to_lost_core(self, view: View, elapsed_s: float) -> None:
         camera, share = self._camera, 1 - math.exp(-elapsed_s / _FINALE_S)

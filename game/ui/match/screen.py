@@ -3,8 +3,10 @@
 import pygame
 
 from game.client.io.udp_client import UdpClient
+from game.presentation.mirror import Perspective
 from game.presentation.presenter import Presenter
 from game.presentation.view import View
+from game.protocol.messages import MapPing
 from game.render.draw_list import DrawList
 from game.render.overlays import NO_OVERLAYS, Overlays
 from game.ui.app import GAMEPAD_DEVICE_EVENTS, MOUSE_EVENTS, App, MatchExits
@@ -38,10 +40,11 @@ class MatchScreen:
         self._client = client = udp_client.client
         self._presenter = presenter
         self._exits = exits
+        self.perspective = Perspective.of(client.match.seat if client.match else None)
         self.renderer = MatchRenderer(client.rules, app.size, app.settings.language)
-        self.controls = Controls(app, self.renderer, self._dispatch, client.send)
+        self.controls = Controls(app, self.renderer, self._dispatch, self._send_ping)
         shared = (app, udp_client, presenter, self.renderer, self.controls)
-        self.panels = MatchPanels(*shared)
+        self.panels = MatchPanels(*shared, self.perspective)
         self.hero_input = HeroInput(client.rules, self.panels.issuer)
         self._dispatcher = ActionDispatcher(*shared, self.hero_input, self.panels, exits)
         self._camera_controller = CameraController(self.renderer, self.controls)
@@ -95,9 +98,10 @@ class MatchScreen:
     def build_view(self) -> None:
         app, renderer, chat = self._app, self.renderer, self.panels.chat
         view = self._presenter.view(app.now_s)
+        view = view and self.perspective.view(view)
         if view is None and self.view and self.view.winner is not None:
             view = self.view._replace(events=())  # the room has gone on to its rematch
-        renderer.players = self._client.names
+        renderer.players = self.perspective.by_seat(self._client.names)
         self.live = self._preloader.update(view, app.now_s)
         if view is None or not self.live:
             self.controls.release()
@@ -143,6 +147,9 @@ class MatchScreen:
     def _dispatch(self, action: UiAction) -> None:
         assert self.view, "input is discarded until the first view"
         self._dispatcher.dispatch(action, self.view)
+
+    def _send_ping(self, ping: MapPing) -> None:
+        self._client.send(MapPing(*self.perspective.point((ping.x, ping.y)), ping.meaning))
 
     def _hovered_action(self) -> UiAction | None:
         region = self.renderer.canvas.region_at(self._app.mouse)

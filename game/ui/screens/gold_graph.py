@@ -17,7 +17,7 @@ _SMOOTHING = 2  # the curve is drawn this much larger and scaled down
 
 
 def draw_gold_graph(canvas: MenuCanvas, box: Box, history: GoldHistory, last_tick: int) -> None:
-    """Azure's lead goes up and ember's down. After a rejoin the curve may start late."""
+    """The blue team's lead goes up. After a rejoin the curve may start late."""
     left, top, width, height = box
     last_tick = max(1, last_tick, *(tick for tick, _, _ in history))
     widest = max((abs(azure - ember) for _, azure, ember in history), default=0)

@@ -15,7 +15,7 @@ from game.ui.canvas import WIDTH, MenuCanvas
 from game.ui.screens.gold_graph import GoldHistory, draw_gold_graph
 from game.ui.screens.hero_picker import draw_portrait
 from game.ui.screens.room_chat import RoomChat, RoomPage
-from game.ui.view_queries import result_headline, score_texts, surrendered_team
+from game.ui.view_queries import result_headline, score_texts, surrendered_team, team_name
 from game.ui.widgets import Action, Widgets
 from game.version import TEAM_SIZE
 
@@ -75,14 +75,14 @@ class ResultScreen(RoomPage):
         if loser is None:
             length = text("result.length", time=time)
         else:
-            length = text("result.surrendered", team=text(f"common.team_{loser}"), time=time)
+            length = text("result.surrendered", team=team_name(text, view, loser), time=time)
         canvas.text(length, (WIDTH / 2, 84), 15, anchor="center")
 
     def _table(self, canvas: MenuCanvas, team: int) -> None:
         text, view = self.app.text, self.outcome.view
         left = 20 + team * (_TABLE_WIDTH + 12)
         canvas.panel((left, 106, _TABLE_WIDTH, 328))
-        name = text(f"common.team_{team}")
+        name = team_name(text, view, team)
         x = left + 30 + canvas.text(name, (left + 14, 131), 19, palette.TEAM[team], bold=True)
         score = view.teams[team]
         for glyph, count in (("sword", score.kills), ("tower", score.towers)):

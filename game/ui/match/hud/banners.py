@@ -11,7 +11,7 @@ from game.render.palette import Colour
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
-from game.ui.view_queries import result_headline, surrendered_team
+from game.ui.view_queries import result_headline, surrendered_team, team_name
 from game.version import TICK_RATE
 
 REFUSAL_S = 1.6
@@ -96,7 +96,7 @@ def draw_outcome(canvas: HudCanvas, view: View, winner: int, shown_s: float) -> 
     words, colour = result_headline(canvas.tr, view.seat, winner)
     cause = ""
     if (loser := surrendered_team(view)) is not None:
-        cause = canvas.tr("hud.surrendered", team=canvas.tr(f"common.team_{loser}"))
+        cause = canvas.tr("hud.surrendered", team=team_name(canvas.tr, view, loser))
     rise = 40 * math.exp(-6 * shown_s)
     box = (canvas.width / 2 - 600, canvas.height / 2 - 270 + rise, 1200, 330)
     canvas.card(box, _paint_outcome, words, cause, colour, alpha=shown_s * 2.5)

@@ -8,7 +8,14 @@ from game.logic.rules import tooltips
 from game.presentation.view import View
 from game.render import palette
 from game.ui.match.toolkit.canvas import HudCanvas, HudFrame
-from game.ui.view_queries import Portrait, find_hero, hero_portrait, team_of, unit_portrait
+from game.ui.view_queries import (
+    Portrait,
+    find_hero,
+    hero_portrait,
+    team_name,
+    team_of,
+    unit_portrait,
+)
 from game.version import TICK_RATE
 
 FEED_TICKS = 8 * TICK_RATE
@@ -58,7 +65,7 @@ class KillFeed:
                 case EventKind.STRUCTURE_FALL if event.name == "tower":
                     self._tower_fall(view, event)
                 case EventKind.BOSS_KILL:
-                    team = tr(f"common.team_{event.amount}")
+                    team = team_name(tr, view, event.amount)
                     self._announce("boss_kill", event.amount, team=team, boss=self._name(event))
                 case EventKind.BOSS_SPAWN:
                     self._announce("boss_spawn", NEUTRAL, boss=self._name(event))

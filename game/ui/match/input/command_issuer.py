@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from game.client.client import Client
 from game.logic.model.commands import Command, CommandKind
+from game.presentation.mirror import Perspective
 from game.presentation.presenter import Presenter
 from game.ui.app import App
 from game.ui.match.hud.hints import Hints
@@ -20,6 +21,7 @@ class CommandIssuer:
     _client: Client
     _presenter: Presenter
     _hints: Hints
+    _perspective: Perspective
     refusal: tuple[str, float] = ("", -math.inf)  # why the last command was refused, and when
 
     def issue(self, command: Command) -> None:
@@ -27,7 +29,7 @@ class CommandIssuer:
         if self._client.paused:
             self.refusal = "paused", self._app.now_s
             return
-        self._presenter.issue(command, self._app.now_s)
+        self._presenter.issue(self._perspective.command(command), self._app.now_s)
         self._hints.on_command(command)
         if command.kind in _CUES:
             self._app.sounds.cue(_CUES[command.kind])

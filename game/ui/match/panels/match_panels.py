@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from game.client.io.udp_client import UdpClient
+from game.presentation.mirror import Perspective
 from game.presentation.presenter import Presenter
 from game.render import palette
 from game.ui.app import App
@@ -17,7 +18,7 @@ from game.ui.match.input.controls import Controls
 from game.ui.match.panels.chat import Chat
 from game.ui.match.panels.menu import MatchMenu
 from game.ui.match.panels.network import NetworkPanel
-from game.ui.match.panels.notices import show_notification
+from game.ui.match.panels.notices import seen_from, show_notification
 from game.ui.match.panels.scoreboard import draw_scoreboard
 from game.ui.match.panels.shop import ShopWindow
 from game.ui.match.renderer import MatchRenderer
@@ -36,11 +37,14 @@ class MatchPanels:
     _presenter: Presenter
     _renderer: MatchRenderer
     _controls: Controls
+    _perspective: Perspective
 
     def __post_init__(self) -> None:
         self._client = self._udp_client.client
         self.hints = Hints(self._app)
-        self.issuer = CommandIssuer(self._app, self._client, self._presenter, self.hints)
+        self.issuer = CommandIssuer(
+            self._app, self._client, self._presenter, self.hints, self._perspective
+        )
         self.shop = ShopWindow(self._renderer.rules, self.issuer)
         self.chat = Chat()
         self.menu = MatchMenu()
@@ -61,7 +65,8 @@ class MatchPanels:
     def update(self, hud: HudFrame) -> None:
         app, view, now_s = self._app, hud.view, self._app.now_s
         for notification in self._client.take_notifications():
-            show_notification(notification, app, self.chat, self._controls.pings, hud.names)
+            shown = seen_from(self._perspective, notification)
+            show_notification(shown, app, self.chat, self._controls.pings, hud.names)
         writer = self._udp_client.replay_writer
         if writer and (cause := writer.take_problem()):
             self.chat.add(app.text("replay.not_recorded", cause=cause), palette.WARNING, now_s)
@@ -104,7 +109,7 @@ class MatchPanels:
         elif self.banner_age_s > 0:
             banners.draw_outcome(canvas, view, view.winner, self.banner_age_s)
         if scores:
-            draw_scoreboard(hud, members)
+            draw_scoreboard(hud, members, self._perspective)
         elif self.shop.open and hero:
             self.shop.draw(canvas, hero)
         reason, refused_s = self.issuer.refusal

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from game.client.client import Notification
+from game.presentation.mirror import Perspective
 from game.protocol.limits import plain_text
 from game.protocol.messages import MapPinged, NoticeKind, Said
 from game.render import palette
@@ -17,6 +20,16 @@ _SEVERE = (
     *(NoticeKind.FALSE_REVEAL, NoticeKind.WITHHELD_REVEAL),
     *(NoticeKind.JOURNAL_FAILED, NoticeKind.RELAY_STOPPING),
 )
+
+
+def seen_from(perspective: Perspective, message: Notification) -> Notification:
+    """With the seat and the place that they have in this viewer's picture."""
+    if isinstance(message, MapPinged):
+        x, y = perspective.point((message.ping.x, message.ping.y))
+        message = replace(message, ping=replace(message.ping, x=x, y=y))
+    if isinstance(message, Said | MapPinged) and message.seat is not None:
+        return replace(message, seat=perspective.seat(message.seat))
+    return message
 
 
 def show_notification(

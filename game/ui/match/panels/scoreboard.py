@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from game.logic.model.scene import HeroScene
 from game.logic.rules import tooltips
+from game.presentation.mirror import TRUE_SIDES, Perspective
 from game.protocol.messages import MemberInfo
 from game.render import palette
 from game.render.palette import Colour
 from game.ui.match.hud.quick_buttons import SLOW_MS
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import CENTRE, RIGHT, HudCanvas, HudFrame
-from game.ui.view_queries import UNKNOWN, Portrait, hero_portrait, respawn_s, score_texts
+from game.ui.view_queries import UNKNOWN, Portrait, hero_portrait, respawn_s, score_texts, team_name
 from game.version import TEAM_SIZE
 
 WIDTH, HEIGHT = 1040, 606
@@ -32,7 +33,9 @@ class Row(NamedTuple):
     own: bool
 
 
-def draw_scoreboard(hud: HudFrame, members: Sequence[MemberInfo] = ()) -> None:
+def draw_scoreboard(
+    hud: HudFrame, members: Sequence[MemberInfo] = (), perspective: Perspective = TRUE_SIDES
+) -> None:
     canvas, rules, view, names = hud
     left, top = (canvas.width - WIDTH) / 2, (canvas.height - HEIGHT) / 2 - 56
     canvas.panel((left, top, WIDTH, HEIGHT), alpha=255)
@@ -41,8 +44,9 @@ def draw_scoreboard(hud: HudFrame, members: Sequence[MemberInfo] = ()) -> None:
         heroes = view.heroes[team * TEAM_SIZE : (team + 1) * TEAM_SIZE]
         y = top + 10 + team * _BLOCK
         gold = sum(hero.gold_earned for hero in heroes)
+        name = team_name(canvas.tr, view, team)
         totals = (scene.kills, scene.towers, f"{gold / 1000:.1f}k" if gold else UNKNOWN)
-        canvas.card((left + 12, y, WIDTH - 24, _HEADER), _paint_header, team, *totals)
+        canvas.card((left + 12, y, WIDTH - 24, _HEADER), _paint_header, team, name, *totals)
         for place, hero in enumerate(heroes):
             spec = rules.heroes[hero.hero]
             called = spec.name.say(canvas.language)
@@ -55,7 +59,7 @@ def draw_scoreboard(hud: HudFrame, members: Sequence[MemberInfo] = ()) -> None:
                 respawn_s(hero, view),
                 score_texts(hero),
                 hero.items,
-                link_status(canvas, hero, seated.get(hero.seat)),
+                link_status(canvas, hero, seated.get(perspective.seat(hero.seat))),
                 hero.seat == view.seat,
             )
             canvas.card((left + 12, y + _HEADER + place * _ROW, WIDTH - 24, _ROW - 2), _paint, row)
@@ -80,9 +84,11 @@ def link_status(
 _NO_STATUS = ("", "", palette.TEXT_DIM)
 
 
-def _paint_header(card: HudCanvas, team: int, kills: int, towers: int, gold: str) -> None:
+def _paint_header(
+    card: HudCanvas, team: int, name: str, kills: int, towers: int, gold: str
+) -> None:
     colour = palette.TEAM_LIGHT[team]
-    card.text(card.tr(f"common.team_{team}"), 8, 20, 18, colour, bold=True)
+    card.text(name, 8, 20, 18, colour, bold=True)
     for x, glyph, total in ((108, "sword", kills), (168, "tower", towers), (222, "gold", gold)):
         card.glyph(glyph, x, 20, 18)
         card.text(str(total), x + 14, 20, 16, colour, bold=True)

@@ -1,0 +1,83 @@
+"""Textures are drawn by Mesa's llvmpipe under Xvfb, in a process of their own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pygame
+import pytest
+
+from game.errors import LanestepError
+from game.render.backends.surface import SurfacePainter
+from game.render.draw_list import DrawList
+from game.ui.window import Display
+from tests.processes import virtual_display
+from tests.ui.player import ROOT
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    if not shutil.which("Xvfb"):
+        pytest.skip("needs Xvfb")
+    with virtual_display() as display:
+        environment = {
+            "DISPLAY": display,
+            "SDL_VIDEODRIVER": "x11",
+            "SDL_AUDIODRIVER": "dummy",
+            "LANESTEP_HOME": str(tmp_path_factory.mktemp("home")),
+            "LANESTEP_BACKEND": "",
+            "LIBGL_ALWAYS_SOFTWARE": "1",
+        }
+        command = [sys.executable, "-m", "tests.render.backends.compare"]
+        printed = subprocess.check_output(command, env=os.environ | environment, cwd=ROOT)
+    return json.loads(printed.splitlines()[-1])
+
+
+def test_both_back_ends_draw_the_same_picture(report):
+    assert report["backend"] == "texture"
+    allowed = {"fight": 0.015, "zoomed fight": 0.015}
+    wrong = {
+        name: share
+        for name, share in report["differences"].items()
+        if share > allowed.get(name, 0.04)
+    }
+    assert wrong == {}
+
+
+def test_a_driver_that_draws_on_the_cpu_is_passed_over(report):
+    assert (report["emulated"], report["chosen"]) == (True, "surface")
+
+
+@pytest.mark.parametrize("fault", ["after a reset", "after an error"])
+def test_a_lost_device_falls_back_to_surfaces_and_keeps_the_screen(report, fault):
+    assert report[fault] == ["texture", "surface", True]
+
+
+def test_a_failed_start_falls_back_to_surfaces(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    display = Display((960, 540), "texture")
+    assert display.backend.name == "surface"
+    assert display.failure
+    display.close()
+
+
+def test_an_unknown_back_end_is_named(monkeypatch):
+    monkeypatch.setenv("LANESTEP_BACKEND", "vulkan")
+    with pytest.raises(LanestepError, match="'vulkan'; expected texture or surface"):
+        Display()
+
+
+def test_large_translucent_shapes_are_drawn_whole_and_leave_nothing_for_the_next():
+    """They are copied in parts from a shared sheet."""
+    corners, images = [(-90, 700), (10, 790), (1300, 20), (1240.5, -60)], []
+    for opacity in (0.999, 1):
+        frame, surface = DrawList((1280, 720)), pygame.Surface((1280, 720), depth=32)
+        frame.polygon(corners, (255, 255, 255), opacity)
+        frame.ring((200, 100), 300, 20, (255, 255, 255), 0.999)
+        frame.ring((640, 360), 600, 600, (0, 0, 0), 0.1)
+        SurfacePainter().paint(frame, surface)
+        images.append(pygame.surfarray.array_red(surface) > 128)
+    assert images[0][490, 100] and images[0][200, 390] and not images[0][200, 100]
+    assert (images[0] == images[1]).all()
