@@ -4,10 +4,10 @@ from game.logic.model.scene import Point
 
 Pixel = tuple[int, int]
 
-# Zoomed out, every 16:9 window shows the same 44 m by 25 m, so a bigger display gives no advantage.
-# The HUD leaves 20 m of that height free: the longest basic ability's range, up and down.
-VIEW_HEIGHT_M = 25
-WIDEST_VIEW_M = 60
+# Zoomed out, every 16:9 window shows the same 46 m by 26 m, so a bigger display gives no advantage.
+# The HUD leaves over 20 m of that height free: the longest basic ability's range, up and down.
+VIEW_HEIGHT_M = 1080 / 42  # a whole number of pixels to the metre at every common height
+WIDEST_VIEW_M = 61
 ZOOMS = (1.0, 1.1, 1.2, 1.33, 1.5)  # one for each notch of the wheel
 MAP_MM = 128_000
 

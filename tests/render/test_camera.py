@@ -17,7 +17,7 @@ def test_a_pixel_maps_to_the_place_that_is_drawn_on_it(size):
 @pytest.mark.parametrize("size", SIZES)
 def test_a_bigger_display_sees_no_further(size):
     left, top, right, bottom = Camera(size).bounds()
-    assert (right - left, bottom - top) == pytest.approx((44_444, 25_000), rel=0.015)
+    assert (right - left, bottom - top) == pytest.approx((45_714, 25_714), rel=0.015)
 
 
 def test_the_camera_stays_over_the_map():
