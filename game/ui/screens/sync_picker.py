@@ -13,7 +13,7 @@ from game.version import MAX_LAG_COMPENSATION_MS
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 330, 76, 620, 558
 _ROW_PITCH = 360 // len(get_args(SyncScheme))
-_LAG_TOP = _TOP + 440
+_LAG_TOP = _TOP + 436
 _LAG_CHOICES_MS = 0, 100, 175, MAX_LAG_COMPENSATION_MS
 
 ConfigureRoom = Callable[[str, object], object]  # sets the option of that name
@@ -26,21 +26,21 @@ def compose_sync_picker(
     canvas, widgets, text, left = page.canvas, page.widgets, page.app.text, _LEFT + 20
     canvas.panel((_LEFT, _TOP, _WIDTH, _HEIGHT))
     canvas.text(text("sync.title"), (left, _TOP + 28), 19, palette.TRIM, bold=True)
-    canvas.text(text("sync.advice"), (left, _TOP + 56), 14, palette.TEXT_DIM, width=_WIDTH - 40)
+    canvas.text(text("sync.advice"), (left, _TOP + 52), 14, palette.TEXT_DIM, width=_WIDTH - 40)
     for row, sync in enumerate(get_args(SyncScheme)):
-        top, current = _TOP + 80 + row * _ROW_PITCH, sync == room.sync
-        box = (left, top, _WIDTH - 40, _ROW_PITCH - 6)
+        top, current = _TOP + 72 + row * _ROW_PITCH, sync == room.sync
+        box = (left, top, _WIDTH - 40, _ROW_PITCH - 3)
         canvas.plate(box, palette.BACKDROP, 130, border=palette.GOLD if current else None)
         colour = palette.GOLD if current else palette.TEXT
-        canvas.text(text(f"sync.{sync}"), (left + 16, top + 16), 17, colour, bold=True)
-        canvas.paragraph(text(f"sync.about_{sync}"), (left + 16, top + 37), 450, 13)
+        canvas.text(text(f"sync.{sync}"), (left + 16, top + 15), 16, colour, bold=True)
+        canvas.paragraph(text(f"sync.about_{sync}"), (left + 16, top + 34), 450, 13)
         if configure and not current:
-            box = (left + 472, top + _ROW_PITCH // 2 - 20, 94, 34)
+            box = (left + 472, top + _ROW_PITCH // 2 - 18, 94, 34)
             widgets.button(
                 f"sync.{sync}", box, text("sync.choose"), partial(configure, "sync", sync)
             )
     _lag_compensation(page, room.lag_compensation_ms, configure)
-    box = (_LEFT + _WIDTH // 2 - 100, _TOP + _HEIGHT - 46, 200, 36)
+    box = (_LEFT + _WIDTH // 2 - 100, _TOP + _HEIGHT - 42, 200, 34)
     widgets.button("heroes", box, text("sync.back"), close)
 
 
