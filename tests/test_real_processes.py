@@ -46,6 +46,19 @@ def test_clients_carry_on_by_themselves_when_the_relay_is_killed_and_started_aga
     assert all(r["commands_applied"] == r["commands_sent"] > 0 for r in (ann, bob))
 
 
+def test_under_state_sync_team_mates_agree_though_the_relay_is_killed(processes):
+    server, port = processes.server("--sync", "state", "--workers", 1)
+    joined = [processes.join(port, name, "--players", 3, "--ticks", 45) for name in "ABC"]
+    wait_for_log(server, "begins")
+    time.sleep(0.5)
+    server.kill()
+    server.communicate(timeout=60)
+    processes.server(port=port)
+    azure, mate, ember = sorted(map(report_of, joined), key=lambda report: report["seat"])
+    assert azure["hash"] == mate["hash"] != ember["hash"]
+    assert all(r["commands_applied"] == r["commands_sent"] > 0 for r in (azure, mate, ember))
+
+
 def test_two_clients_with_one_name_and_home_have_a_seat_each_and_regain_it_after_a_crash(processes):
     server, port = processes.server()
 

@@ -17,6 +17,8 @@ from game.protocol.messages import Configure, Notice, NoticeKind, Pick
 from game.version import LOGIC_VERSION, SEATS
 from server.session.roster import Member, Roster
 
+SECRET_SEED_BITS = 53  # the most that every reader of JSON keeps exactly
+
 
 class Lobby(Struct):
     """The next match's options. They outlast a match, so that a rematch starts from them."""
@@ -66,7 +68,9 @@ class Lobby(Struct):
         opposed = len({player.team for player in roster.players}) > 1
         if self.seed is not None and not (secret and opposed):
             return self.seed
-        return int.from_bytes(random_bytes(8)) >> 1 if secret else int.from_bytes(random_bytes(4))
+        if secret:
+            return int.from_bytes(random_bytes(7)) % (1 << SECRET_SEED_BITS)
+        return int.from_bytes(random_bytes(4))
 
 
 def all_ready(players: list[Member]) -> bool:

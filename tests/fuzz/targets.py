@@ -34,7 +34,7 @@ from tools.simnet.network import VirtualNetwork
 from tools.simulate import play_match
 
 FIXTURE = Path(__file__).parents[1] / "replay" / "fixtures" / "format-1.replay"
-SCHEMES = "optimistic", "strict", "committed", "pipelined"
+SCHEMES = "optimistic", "strict", "committed", "pipelined", "state"
 SEPARATOR = b"\xff\x00\xff"
 
 

@@ -67,8 +67,9 @@ class MatchRenderer:
         return HudFrame(self.canvas, self.rules, view, names)
 
     def shown_hero(self, view: View) -> HeroScene | None:
+        """Someone who has only one team's view has no bar for an enemy."""
         seat = self.followed if view.seat is None else view.seat
-        return None if seat is None else view.heroes[seat]
+        return view.heroes[seat] if seat is not None and view.heroes[seat].abilities else None
 
     def update(self, view: View) -> None:
         """Call it exactly once for every view, after the camera has moved and before `draw`."""

@@ -138,7 +138,8 @@ class TransportBar:
         for place, (team, words) in enumerate(VISIONS.items()):
             box = self._row(left + 36 + 84 * place, 80)
             label, lit = canvas.tr(words), team == playback.vision
-            self._button(f"vision.{team}", box, label, lit, "replay_hint.vision")
+            if playback.source.team in (None, team):
+                self._button(f"vision.{team}", box, label, lit, "replay_hint.vision")
         label = canvas.tr("replay.following" if following else "hud.free_camera")
         self._button("camera", self._row(left + 304, 136), label, following)
         box, label = self._row(left + 460, 200), canvas.tr("replay.take_over")
