@@ -80,8 +80,7 @@ class Presenter:
         changing = self.predict is not self._predictor_mode
         if not self.predictor or (changing and self.predictor.can_hand_over()):
             context = PredictionContext(source, seat, playout, buffer, self._delay)
-            falls_back = self.predict.needs_world and not source.world
-            mode = PredictMode.PRESENTATION if falls_back else self.predict
+            mode = self.predict.in_use(has_world=source.world is not None)
             if source.heard:
                 source.heard.wanted = mode is PredictMode.TRAILING
             self.predictor = PREDICTORS[mode](context, self.predictor)

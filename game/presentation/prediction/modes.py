@@ -27,6 +27,10 @@ class PredictMode(StrEnum):
         """It runs the logic, which a client under state sync cannot."""
         return self in (PredictMode.ROLLBACK, PredictMode.TRAILING)
 
+    def in_use(self, has_world: bool) -> "PredictMode":
+        """The mode that runs when this one is chosen."""
+        return PredictMode.PRESENTATION if self.needs_world and not has_world else self
+
 
 # Each is also given the predictor that it replaces, if any.
 PREDICTORS: dict[PredictMode, Callable[[PredictionContext, Predictor | None], Predictor]] = {

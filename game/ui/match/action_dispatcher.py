@@ -64,7 +64,7 @@ class ActionDispatcher:
                 self._controls.release()
                 panels.chat.open(team_only=not number)
             case UiActionKind.NETWORK_PANEL:
-                panels.network.open = not panels.network.open
+                panels.inspector.open = not panels.inspector.open
             case UiActionKind.PREDICT:
                 self._presenter.predict = PredictMode(name)
             case UiActionKind.IMPAIR:

@@ -180,7 +180,7 @@ class MatchScreen:
             clicks=hero_input.clicks() if hero_input else (),
             pings=controls.pings.shown(self._app.now_s),
             attack_range=bool(hero_input and hero_input.attack_armed),
-            ghost=self.panels.network.open,
+            ghost=self.panels.inspector.open,
         )
         renderer.labels = self._key_labels | (gamepad.LABELS if controls.on_gamepad else {})
         renderer.aiming = hero_input.aiming if hero_input else None

@@ -16,8 +16,8 @@ from game.ui.match.hud.spectator_bar import draw_spectator_bar, draw_spectator_l
 from game.ui.match.input.command_issuer import CommandIssuer
 from game.ui.match.input.controls import Controls
 from game.ui.match.panels.chat import Chat
+from game.ui.match.panels.inspector.panel import Inspector
 from game.ui.match.panels.menu import MatchMenu
-from game.ui.match.panels.network import NetworkPanel
 from game.ui.match.panels.notices import seen_from, show_notification
 from game.ui.match.panels.scoreboard import draw_scoreboard
 from game.ui.match.panels.shop import ShopWindow
@@ -48,7 +48,7 @@ class MatchPanels:
         self.shop = ShopWindow(self._renderer.rules, self.issuer)
         self.chat = Chat()
         self.menu = MatchMenu()
-        self.network = NetworkPanel()
+        self.inspector = Inspector(self._client, self._perspective)
         self.ended_s = math.inf  # when the winner was first shown
 
     @property
@@ -73,7 +73,7 @@ class MatchPanels:
         if self.menu.vote_failed(view):
             self.chat.add(app.text("hud_vote.failed"), palette.WARNING, now_s)
 
-        self.network.sample(self._client.stats, self._presenter.delay_ms, now_s)
+        self.inspector.update(self._presenter.delay_ms, now_s)
         if view.winner is not None and self.ended_s == math.inf:
             self.ended_s, self.shop.open, self.menu.page = now_s, False, None
         hero = own_hero(view)
@@ -100,9 +100,9 @@ class MatchPanels:
             device = "gamepad" if controls.on_gamepad else app.settings.scheme.value
             self.hints.draw(canvas, renderer.labels, device, app.now_s)
         self.menu.draw_vote(canvas, view)
-        if self.network.open:
-            profile = (self._udp_client.profile or "") if hero and len(players) == 1 else None
-            self.network.draw(canvas, self._presenter.predict if hero else None, profile)
+        if self.inspector.open:
+            predict = self._presenter.predict if hero else None
+            self.inspector.draw(canvas, predict, self._udp_client.profile or "")
         self.chat.draw(canvas, app.now_s, app.text_input.composition)
         if view.winner is None:
             banners.draw_link_status(canvas, client, hero is not None)

@@ -6,6 +6,7 @@ import pygame
 import pytest
 from msgspec.structs import replace
 
+from game.client.match_trace import Agreement
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.logic.rules.values import ticks
@@ -13,7 +14,9 @@ from game.logic.systems import shop
 from game.presentation.prediction.modes import PredictMode
 from game.protocol.limits import MAX_CHAT
 from game.protocol.messages import MapPinged, Pause, Said, Say
+from game.render import palette
 from game.ui.match.hud.hints import HINTS
+from game.ui.match.panels.inspector import graphs
 from game.ui.match.screen import OUTCOME_S
 from game.ui.match.toolkit.hit_regions import UiActionKind
 from game.ui.settings import Settings, load_settings
@@ -257,11 +260,11 @@ def test_hints_go_when_obeyed_or_dismissed_and_stay_gone(start_playing, home):
     assert me.panels.hints.current == "move"
 
 
-def test_the_network_panel_graphs_the_link_and_switches_techniques(start_playing):
+def test_the_inspector_graphs_the_link_and_switches_techniques(start_playing):
     me = start_playing(link="mobile")
     me.press("F3")
     me.wait(3)
-    latest = me.panels.network.samples[-1]
+    latest = me.panels.inspector.history.samples[-1]
     assert 50 < latest.rtt_ms < 250
     assert latest.delay_ms > 0
     assert 0.1 < latest.down_kb_s < 10
@@ -274,8 +277,21 @@ def test_the_network_panel_graphs_the_link_and_switches_techniques(start_playing
     assert me.udp_client.profile is None
 
 
-def test_the_link_cannot_be_spoiled_in_a_match_with_other_people(start_playing):
+def test_the_inspector_compares_hashes_while_open_and_anyone_can_worsen_the_own_link(start_playing):
     me = start_playing(players=2)
+    trace = me.client.match.trace
+    assert trace.agreement is Agreement.UNKNOWN
     me.press("F3")
-    assert me.region(UiActionKind.PREDICT, name="off")
-    assert me.region(UiActionKind.IMPAIR, name="awful") is None
+    me.skip(1.2)
+    assert trace.agreement is Agreement.AGREED
+    me.click_on(UiActionKind.IMPAIR, name="awful")
+    assert me.udp_client.profile == "awful"
+    me.press("F3")
+    me.skip(1.2)
+    assert trace.comparison is None
+
+
+def test_the_inspectors_colours_say_how_good_a_value_is():
+    good, felt, bad = palette.GOOD, palette.WARNING, palette.DANGER
+    assert [graphs.RTT_MS.colour(ms) for ms in (2, 120, 227)] == [good, felt, bad]
+    assert [graphs.LOSS_PERCENT.colour(percent) for percent in (0, 5, 20)] == [good, felt, bad]
