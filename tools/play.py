@@ -17,6 +17,7 @@ from game.logic.rules import load_rules
 from game.presentation.prediction.modes import PredictMode
 from game.protocol.limits import SyncScheme
 from game.version import SEATS
+from tools.lab.cli import lab_screen
 from tools.output import LagCompensation
 
 Hero = Annotated[str, typer.Option(help="A hero's key, such as wren. Chosen by chance without.")]
@@ -49,7 +50,7 @@ def play(
     check_hero(hero, load_rules(rules))
     from game.ui.launch import open_play
 
-    open_play(hero, seed, predict, buffer, rules, sync, lag_compensation)
+    open_play(hero, seed, predict, buffer, rules, sync, lag_compensation, lab_screen)
 
 
 def join(

@@ -1,6 +1,8 @@
-"""`python -m tools.trailer`: films a team fight with the real renderer, for the README."""
+"""`python -m tools.trailer`: films a team fight, or the lab, for the README."""
 
+import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +16,8 @@ from game.logic.rules import load_rules
 from game.render.backends.surface import SurfacePainter
 from game.render.draw_list import DrawList
 from game.ui.match.renderer import MatchRenderer
+from tools.lab.lessons import LESSONS
+from tools.lab.window.offscreen import stepped_lab
 from tools.scenarios.fight import Fight
 
 _FRAMES_PER_S = 20  # a GIF counts time in hundredths of a second, and this divides them evenly
@@ -22,16 +26,24 @@ _PALETTE_FRAMES = 8
 _CAMERA_NORTH_MM = 1_200  # figures and their bars stand above their feet
 _UNNOTICED_LEVELS = 7
 _LEAD_IN_S = 1.6  # of walking, which is not filmed
+_LAB_STEP_S = 7.0  # nor is this
 
 
 def trailer(
-    output: Annotated[Path, typer.Option(help="The GIF to write.")] = Path("docs/img/fight.gif"),
+    lab: Annotated[bool, typer.Option("--lab", help="Film the lab instead of a fight.")] = False,
+    output: Annotated[Path | None, typer.Option(help="The GIF; by default in docs/img.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Chooses the fight.")] = 10,
     seconds: Annotated[float, typer.Option(min=0.1, max=20)] = 3.5,
-    height: Annotated[int, typer.Option(min=180, max=1080, help="Of the 16:9 picture.")] = 540,
+    height: Annotated[
+        int | None,
+        typer.Option(min=180, max=1080, help="Of the 16:9 picture: 540, or 720 for the lab."),
+    ] = None,
 ) -> None:
-    """Film a team fight as an animated GIF."""
-    frames = list(_steadied(_film(seed, seconds, (height * 16 // 9, height))))
+    """Film a team fight, or the lab, as an animated GIF."""
+    output = output or Path("docs/img/lab.gif" if lab else "docs/img/fight.gif")
+    height = height or (720 if lab else 540)
+    size = height * 16 // 9, height
+    frames = list(_steadied(_film_lab(seconds, size) if lab else _film(seed, seconds, size)))
     # With one palette, no dithering and a still camera, a frame stores only the pixels that moved.
     samples = frames[:: max(1, len(frames) // _PALETTE_FRAMES)]
     strip = Image.new("RGB", (frames[0].width, height * len(samples)))
@@ -57,9 +69,30 @@ def _film(seed: int, seconds: float, size: tuple[int, int]) -> list[Image.Image]
         renderer.update(view)
         renderer.draw(items := DrawList(surface.size), view)
         painter.paint(items, surface)
-        frame = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
-        frames.append(frame.reduce(_OVERSAMPLING))
+        frames.append(_image(surface).reduce(_OVERSAMPLING))
     return frames[round(_LEAD_IN_S * _FRAMES_PER_S) :]
+
+
+def _film_lab(seconds: float, size: tuple[int, int]) -> list[Image.Image]:
+    """The lesson on repeats, slowed down once both its steps have their readings."""
+    os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    frames = []
+    with stepped_lab(size) as lab:
+        course = lab.screen.course
+        course.open_lesson([lesson.key for lesson in LESSONS].index("repeats"))
+        for step in range(len(course.lesson.steps)):
+            course.open_step(step)
+            for _ in range(round(_LAB_STEP_S * 60)):
+                lab.frame(1 / 60, drawn=False)
+        course.change(replace(course.session.settings, speed=1 / 4))
+        for _ in range(round(seconds * _FRAMES_PER_S)):
+            lab.frame(1 / _FRAMES_PER_S)
+            frames.append(_image(lab.app.display.backend.read()).resize(size))
+    return frames
+
+
+def _image(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
 
 
 def _steadied(frames: list[Image.Image]) -> Iterator[Image.Image]:

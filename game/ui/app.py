@@ -63,6 +63,9 @@ class NetworkTask(Protocol):
     def close(self) -> None: ...
 
 
+MakeScreen = Callable[["App", Callable[[], None]], Screen]  # given the way to leave it
+
+
 class MatchExits(NamedTuple):
     """Callbacks that leave or cover the match screen."""
 

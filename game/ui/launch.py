@@ -22,11 +22,19 @@ from game.replay.opened import open_for_viewing
 from game.replay.store import ReplayStore
 
 if TYPE_CHECKING:
+    from game.ui.app import MakeScreen
     from game.ui.navigator import Navigator
 
 
-def open_menu() -> None:
-    navigator = _open_app()
+def open_lab(lab: "MakeScreen") -> None:
+    """Leaving it leads to the main menu."""
+    navigator = _open_app(lab=lab)
+    navigator.lab()
+    _run(navigator)
+
+
+def open_menu(lab: "MakeScreen | None" = None) -> None:
+    navigator = _open_app(lab=lab)
     navigator.menu()
     ReplayStore().resume_finishing()
     _run(navigator)
@@ -40,10 +48,11 @@ def open_play(
     rules_folder: Path | None = None,
     sync: SyncScheme | None = None,
     lag_compensation_ms: int = 0,
+    lab: "MakeScreen | None" = None,
 ) -> None:
     """At once into a match against bots. Leaving it leads to the main menu."""
     navigator = _open_app(
-        load_rules(rules_folder), rules_folder, predict=predict, buffer_ticks=buffer_ticks
+        load_rules(rules_folder), rules_folder, lab, predict=predict, buffer_ticks=buffer_ticks
     )
     name = navigator.app.settings.name
     navigator.play(
@@ -82,13 +91,16 @@ def open_replay(replay: Replay, path: Path) -> None:
 
 
 def _open_app(
-    rules: Rules | None = None, rules_folder: Path | None = None, **presenter_options: Any
+    rules: Rules | None = None,
+    rules_folder: Path | None = None,
+    lab: "MakeScreen | None" = None,
+    **presenter_options: Any,
 ) -> "Navigator":
     _require_pygame_ce()
     from game.ui.app import App
     from game.ui.navigator import Navigator
 
-    return Navigator(App(), partial(Presenter, **presenter_options), rules, rules_folder)
+    return Navigator(App(), partial(Presenter, **presenter_options), rules, rules_folder, lab)
 
 
 def _run(navigator: "Navigator", attended: bool = True) -> None:

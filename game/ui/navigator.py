@@ -19,7 +19,7 @@ from game.protocol.handshake import Refusal
 from game.replay.format import Replay, load_replay
 from game.replay.opened import OpenedReplay, open_for_viewing
 from game.replay.store import ReplayStore
-from game.ui.app import App
+from game.ui.app import App, MakeScreen
 from game.ui.connecting import Connector, ConnectTask
 from game.ui.match.preload import load_ahead
 from game.ui.replay.browser import ReplayBrowser
@@ -48,8 +48,10 @@ class Navigator:
         make_presenter: MakePresenter,
         rules: Rules | None = None,
         rules_folder: Path | None = None,
+        lab: MakeScreen | None = None,
     ) -> None:
-        self.app = app
+        """The lab runs a relay, which the game may not import, so the caller supplies it."""
+        self.app, self._lab = app, lab
         self._make_presenter = make_presenter
         self._rules_folder = rules_folder  # of those rules, for a relay that we start
         self._rules: Callable[[], Rules] = lambda: rules or load_rules()
@@ -62,6 +64,7 @@ class Navigator:
             "host": lambda: app.show(HostScreen(app, self.menu, self._host)),
             "join": self._find_games,
             "replays": self._replays,
+            **({"lab": self.lab} if self._lab else {}),
             "settings": lambda: app.show(SettingsScreen(app, self.menu)),
             "quit": app.quit,
         }
@@ -72,6 +75,11 @@ class Navigator:
                 entries = {"return": rejoin} | entries
                 app.background_task = self._prepare_return(over, entries)
         app.show(MainMenu(app, entries))
+
+    def lab(self) -> None:
+        assert self._lab
+        self.app.background_task = iter(())
+        self.app.show(self._lab(self.app, self.menu))
 
     def _prepare_return(self, over: Future[bool], entries: dict[str, Action]) -> Iterator[None]:
         """Takes "Return to match" out of the open menu if a slow relay says that it is over."""

@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from game.client.client import LOGIC_BUDGET_S, Client
 from game.client.connection import Connection
@@ -22,7 +23,7 @@ from game.protocol.wire import DEFAULT_PORT
 from server.admission import Limits
 from server.io.journal_store import JournalStore
 from server.referee.client import RefereeClient, RefereeMode
-from server.relay import Relay
+from server.relay import Relay, Session
 from server.room.room import RelayDeps
 from server.simulation.pool import WorkerPool
 from tools.simnet.children import VirtualReferee, VirtualWorker
@@ -74,6 +75,17 @@ class Alarm:
         if self._timeline.now == self._set_for:
             self._set_for = float("inf")
             self._wake()
+
+
+class Transmission(NamedTuple):
+    """A datagram that has just entered a link, as its sender wrote it."""
+
+    node: "ClientNode"
+    up: bool
+    kind: int
+    body: bytes  # decrypted; empty in a handshake
+    size: int  # on the wire
+    arrivals: list[float]  # none if it is lost
 
 
 class ClientNode:
@@ -144,7 +156,7 @@ class ClientNode:
     def _send(self, datagrams: list[bytes]) -> None:
         network = self.network
         for data in () if self.unplugged else datagrams:
-            for at in self.up.arrivals(len(data), network.now):
+            for at in network.transmit(self, True, data):
                 network.at(at, partial(network.to_relay, data, self.address))
 
 
@@ -174,6 +186,8 @@ class VirtualNetwork(VirtualClock):
         self._home, self._address, self._limits = home, address, limits or Limits()
         self._referee_mode, self._worker_count = referee, workers
         self._rules = rules or load_rules()  # of the referee and the workers
+        self.observers: list[Callable[[Transmission], None]] = []
+        self._killed_sessions: dict[bytes, Session] = {}  # to which clients may still be sending
         self._store: JournalStore | None = None
         self._hosts = itertools.count(1)
         self._alarm = Alarm(self, self._serve)
@@ -197,6 +211,8 @@ class VirtualNetwork(VirtualClock):
         """Nothing is sent or saved. Its files are closed, as the system would close them."""
         if self._store:
             self._store.close()
+        if self.relay:
+            self._killed_sessions = self.relay.sessions
         self.relay = None
         for child in (self.referee, *self.workers):
             if child:
@@ -232,7 +248,9 @@ class VirtualNetwork(VirtualClock):
     def body_of(self, data: bytes, client: Address, up: bool) -> bytes:
         """A tapped datagram as its receiver would decrypt it. Empty if nobody has its key yet."""
         if up:
-            session = self.relay.sessions.get(kind_and_token(data)[1]) if self.relay else None
+            token = kind_and_token(data)[1]
+            session = self.relay.sessions.get(token) if self.relay else None
+            session = session or self._killed_sessions.get(token)
             codec = session.peer.codec if session else None
         else:
             codec = self.nodes[client].client.connection.codec if client in self.nodes else None
@@ -241,6 +259,14 @@ class VirtualNetwork(VirtualClock):
         codec = copy.copy(codec)
         codec.newest = 0  # so that it counts as no replay
         return codec.open(data) or b""
+
+    def transmit(self, node: ClientNode, up: bool, data: bytes) -> list[float]:
+        """Put a datagram on a link. Returns when it arrives: never, once or twice."""
+        arrivals = (node.up if up else node.down).arrivals(len(data), self.now)
+        for observer in self.observers:
+            body = self.body_of(data, node.address, up)
+            observer(Transmission(node, up, data[0], body, len(data), arrivals))
+        return arrivals
 
     def to_relay(self, data: bytes, sender: Address) -> None:
         for tap in self.taps:
@@ -265,7 +291,7 @@ class VirtualNetwork(VirtualClock):
             for tap in self.taps:
                 tap(data, address, False)
             if node := self.nodes.get(address):
-                for at in node.down.arrivals(len(data), self.now):
+                for at in self.transmit(node, False, data):
                     self.at(at, partial(self._arrive, data, address))
         self._alarm.set(self.relay.due - self.relay_clock_jump_s)
 

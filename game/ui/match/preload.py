@@ -36,7 +36,7 @@ def load_ahead(app: App, rules: Callable[[], Rules]) -> Iterator[None]:
             size = app.size
             camera = Camera(size, loaded.terrain.size_mm)
             steps = store_images(ground_of(loaded.terrain), camera, heroes)
-            while size == app.size and not _run_for(steps, _AHEAD_S):
+            while size == app.size and not run_for(steps, _AHEAD_S):
                 yield
 
 
@@ -72,13 +72,13 @@ class Preloader:
         self._view, self._progress, self._unpacked = view, 0.0, []
         if view:
             self._first_view_s = min(self._first_view_s, now_s)
-        if not _run_for(self._renderer.battlefield.ground.preparing, _WAITING_S) or view is None:
+        if not run_for(self._renderer.battlefield.ground.preparing, _WAITING_S) or view is None:
             return False
         if self._steps_size != self._renderer.camera.size:
             self._steps_size, self._steps = self._renderer.camera.size, self._load(view)
         self._progress = (now_s - self._first_view_s) / LONGEST_WAIT_S
         self._done |= self._progress >= 1 or (self._live and view.tick > OPENING_TICKS)
-        self.loaded = _run_for(self._steps, _SPARE_S if self._done else _WAITING_S)
+        self.loaded = run_for(self._steps, _SPARE_S if self._done else _WAITING_S)
         self._done |= self.loaded
         return self._done
 
@@ -101,7 +101,7 @@ class Preloader:
             yield
 
 
-def _run_for(steps: Iterator[None], budget_s: float) -> bool:
+def run_for(steps: Iterator[None], budget_s: float) -> bool:
     """Returns whether the steps have run out."""
     deadline_s = time.perf_counter() + budget_s
     return all(time.perf_counter() < deadline_s for _ in steps)
