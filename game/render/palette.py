@@ -76,3 +76,10 @@ def mix(start: Colour, end: Colour, share: float) -> Colour:
 
 def to_hex(colour: Colour) -> str:
     return "#" + bytes(colour).hex()
+
+
+def in_team_colours(markup: str, team: int) -> str:
+    """SVG that is painted in team 0's three shades, repainted in a team's."""
+    for shades in (TEAM, TEAM_LIGHT, TEAM_DARK):
+        markup = markup.replace(to_hex(shades[0]), to_hex(shades[team]))
+    return markup

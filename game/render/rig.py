@@ -1,9 +1,10 @@
 """Poses a figure's SVG: moves its named groups as assets/art/motions.toml says.
 
-A figure faces right, with its feet at (0, 0) and the top of its head at y = -100. The format is
-described in docs/art.md.
+A figure faces right, with its feet at (0, 0) and the top of its head at y = -100. It may also turn
+up or down the screen. The format is described in docs/art.md.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, TypeVar
@@ -21,9 +22,15 @@ ART = ASSETS / "art"
 UNITS_TALL = 100
 GENERIC = "generic"
 _TALLEST_M = 12
+# Other actions are always seen from the side. Each facing of an action costs its frames again.
+_TURNED_ACTIONS: dict["Facing", tuple[Action, ...]] = {
+    "up": (Action.IDLE, Action.RUN, Action.ATTACK, Action.CAST),
+    "down": (Action.IDLE, Action.RUN),
+}
 _Table = TypeVar("_Table")
 
 Wear = Literal["intact", "damaged", "ruined"]
+Facing = Literal["side", "up", "down"]
 Box = tuple[float, float, float, float]  # left, top, width, height
 Track = Annotated[tuple[float, ...], msgspec.Meta(min_length=1)]
 
@@ -43,6 +50,7 @@ class Motion(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     frames: Annotated[int, msgspec.Meta(ge=1)]
     seconds: Annotated[float, msgspec.Meta(gt=0)] = 1.0
     parts: dict[str, Moves] = {}
+    head_on: dict[str, Moves] = {}  # replaces those of `parts` when the figure faces down
 
 
 class Figure(NamedTuple):
@@ -52,6 +60,11 @@ class Figure(NamedTuple):
     face: Box  # what a portrait shows
     motions: dict[Action, Motion]
     is_structure: bool  # it shows wear, and never turns
+    turns: dict[Facing, Motion]  # applied on top of an action's motion
+
+    def facings(self, action: Action) -> list[Facing]:
+        """Those in which it can show an action."""
+        return ["side", *(it for it in self.turns if action in _TURNED_ACTIONS[it])]
 
 
 @cache
@@ -83,6 +96,11 @@ def read_figure(path: Path) -> Figure:
             face=_box(root.get("data-portrait", "-40 -110 80 80")),
             motions={action: motions[root.get(f"data-{key}", key)] for action, key in keys.items()},
             is_structure=root.find(".//*[@data-look]") is not None,
+            turns={
+                facing: motions[root.attrib[f"data-{facing}"]]
+                for facing in _TURNED_ACTIONS
+                if f"data-{facing}" in root.attrib
+            },
         )
     except KeyError as error:
         raise LanestepError(f"{path}: there is no attribute or motion {error}") from error
@@ -90,28 +108,42 @@ def read_figure(path: Path) -> Figure:
         raise LanestepError(f"{path}: {error}") from error
 
 
-def pose(figure: Figure, team: int, action: Action, frame: int, wear: Wear = "intact") -> str:
+def pose(
+    figure: Figure,
+    team: int,
+    action: Action,
+    frame: int,
+    wear: Wear = "intact",
+    facing: Facing = "side",
+) -> str:
     """The SVG elements that draw one frame in a team's colours."""
-    posed = _posed(figure.drawing, figure.motions[action], frame, wear)
+    motion = figure.motions[action]
+    layers = [motion.parts | motion.head_on if facing == "down" else motion.parts]
+    if facing in figure.turns:
+        layers.append(figure.turns[facing].parts)
+    posed = _posed(figure.drawing, layers, frame, wear, facing)
     posed.tag = "g"
-    markup = ElementTree.tostring(posed, encoding="unicode")
-    for shades in (palette.TEAM, palette.TEAM_LIGHT, palette.TEAM_DARK):
-        markup = markup.replace(palette.to_hex(shades[0]), palette.to_hex(shades[team]))
-    return markup
+    return palette.in_team_colours(ElementTree.tostring(posed, encoding="unicode"), team)
 
 
-def _posed(element: Element, motion: Motion, frame: int, wear: Wear) -> Element:
+def _posed(
+    element: Element, layers: Sequence[dict[str, Moves]], frame: int, wear: Wear, facing: Facing
+) -> Element:
     posed = Element(element.tag, element.attrib)
-    children = (child for child in element if wear in child.get("data-look", wear))
-    posed.extend(_posed(child, motion, frame, wear) for child in children)
-    if moves := motion.parts.get(element.get("data-part", "")):
+    posed.extend(
+        _posed(child, layers, frame, wear, facing)
+        for child in element
+        if wear in child.get("data-look", wear) and facing in child.get("data-facing", facing)
+    )
+    part = element.get("data-part", "")
+    for moves in (layer[part] for layer in layers if part in layer):
         tracks = (moves.x, moves.y, moves.turn, moves.wide, moves.tall)
         x, y, turn, wide, tall = (track[frame % len(track)] for track in tracks)
         pivot_x, pivot_y = _pivot(element)
         posed.set(
             "transform",
             f"translate({pivot_x + x} {pivot_y + y}) rotate({turn}) scale({wide} {tall}) "
-            f"translate({-pivot_x} {-pivot_y}) {element.get('transform', '')}",
+            f"translate({-pivot_x} {-pivot_y}) {posed.get('transform', '')}",
         )
         if moves.opacity:
             posed.set("opacity", str(moves.opacity[frame % len(moves.opacity)]))
