@@ -17,7 +17,7 @@ from game.render.draw_list import DrawList
 from game.render.sprite_store import Sprite, SpriteStore
 from game.render.terrain.fields import MARGIN_M, Fields
 from game.render.terrain.painter import TILE_M, Tile, TilePainter
-from game.render.terrain.scenery import prop_image
+from game.render.terrain.props import prop_image
 from game.render.terrain.water import Water
 
 _OVERVIEW_PX_PER_M = 8

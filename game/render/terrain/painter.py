@@ -11,7 +11,8 @@ from game.render import palette
 from game.render.palette import Colour, mix
 from game.render.terrain.fields import MARGIN_M, SAMPLES_PER_M, Field, Fields
 from game.render.terrain.paving import Slab, lay_slabs
-from game.render.terrain.scenery import FOOT_SHARE, Prop, prop_image, prop_size_m, scatter_props
+from game.render.terrain.props import FOOT_SHARE, Prop, prop_image, prop_size_m
+from game.render.terrain.scenery import scatter_props
 
 Tile = tuple[int, int]  # column and row; (0, 0) is in the map's top-left corner
 TILE_M = 4
@@ -76,7 +77,6 @@ class TilePainter:
     def __init__(self) -> None:
         self._props: dict[Tile, list[Prop]] = defaultdict(list)
         self._slabs: dict[Tile, list[Slab]] = defaultdict(list)
-        self.images: set[tuple[str, float]] = set()  # every (prop, scale) in use
 
     def prepare(self, fields: Fields) -> Iterator[None]:
         meadow = fields.broad * 1.2 + fields.patchy * 1.3 + fields.ragged * 0.45
@@ -122,8 +122,8 @@ class TilePainter:
         blend(3)
         light = pygame.transform.smoothscale(self._light.subsurface(window), (side, side))
         image.blit(light, special_flags=pygame.BLEND_RGB_MULT)
-        for _, name, x_m, y_m, scale in self._props.get(tile, ()):
-            sprite = prop_image(name, scale, px_per_m)
+        for _, name, x_m, y_m, scale, team in self._props.get(tile, ()):
+            sprite = prop_image(name, scale, team, px_per_m)
             x = round(x_m * px_per_m - sprite.width / 2) - tile[0] * side
             y = round(y_m * px_per_m - sprite.height * FOOT_SHARE) - tile[1] * side
             image.blit(sprite, (x, y))
@@ -146,7 +146,6 @@ class TilePainter:
             pygame.draw.aalines(image, slab.colour, True, outline)
 
     def _add_prop(self, prop: Prop) -> None:
-        self.images.add((prop.name, prop.scale))
         width_m, height_m = (side * prop.scale for side in prop_size_m(prop.name))
         left, top = prop.x_m - width_m / 2, prop.y_m - height_m * FOOT_SHARE
         for tile in _tiles_under(left, top, left + width_m, top + height_m):

@@ -1,22 +1,14 @@
 """Where the trees, crags, bushes and flowers stand. The same map always gets the same ones."""
 
 import random
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator
 
-import numpy as np
 import pygame
-from numpy.typing import NDArray
 
-from assets import ASSETS
 from game.logic.model.scene import NEUTRAL
-from game.render.raster import load_svg
-from game.render.terrain.fields import MARGIN_M, Field, Fields
-
-FOOT_SHARE = 0.85  # a prop stands this far down its image, in the middle
-_FOLDER = ASSETS / "art" / "scenery"
-_SVG_UNITS_PER_M = 100
+from game.render.terrain import village
+from game.render.terrain.fields import Fields
+from game.render.terrain.props import Prop, Scatter
 
 _TREES = (  # by team: cool evergreens on the azure side, autumn on the ember side
     ("oak_a", "oak_b", "pine_a", "pine_b") * 3 + ("blossom",),
@@ -26,81 +18,32 @@ _CRAGS = ("crag_a", "crag_b", "crag_c", "crag_d")
 _FLOWERS = ("flowers_white", "flowers_gold", "flowers_violet")
 
 
-class Prop(NamedTuple):
-    depth: float  # props are painted in this order
-    name: str
-    x_m: float
-    y_m: float
-    scale: float
-
-
-@lru_cache(maxsize=256)
-def prop_image(name: str, scale: float, px_per_m: int) -> pygame.Surface:
-    width, height = (max(1, round(side * scale * px_per_m)) for side in prop_size_m(name))
-    return load_svg((_FOLDER / f"{name}.svg").read_bytes(), (width, height))
-
-
-@lru_cache(maxsize=256)
-def prop_size_m(name: str) -> tuple[float, float]:
-    width, height = pygame.image.load(_FOLDER / f"{name}.svg").size
-    return width / _SVG_UNITS_PER_M, height / _SVG_UNITS_PER_M
-
-
-class _Scatter:
-    """Candidate places, one at random in each square of a grid."""
-
-    def __init__(self, fields: Fields, spacing_m: float, seed: int) -> None:
-        self._fields = fields
-        self._random = np.random.default_rng(seed)
-        steps = np.arange(-MARGIN_M, fields.side_m - MARGIN_M, spacing_m)
-        self.x, self.y = (
-            (axis.ravel() + self._random.uniform(0, 0.8 * spacing_m, axis.size)).astype(np.float32)
-            for axis in np.meshgrid(steps, steps)
-        )
-
-    def at(self, field: Field, north_m: float = 0) -> Field:
-        return self._fields.sample(field, self.x, self.y - np.float32(north_m))
-
-    def plant(
-        self,
-        where: NDArray[np.bool_],
-        names: Sequence[str],
-        scales: Sequence[float] = (0.8, 1.0),
-        gap_m: float = 0,
-        lift_m: float = 0,
-        behind_m: float = 0,
-    ) -> list[Prop]:
-        places = list(zip(self.x[where].tolist(), self.y[where].tolist(), strict=True))
-        if gap_m:
-            places = _thinned(places, gap_m)
-        picks = self._random.integers(0, (len(names), len(scales)), (len(places), 2)).tolist()
-        return [
-            Prop(y + lift_m - behind_m, names[name], x, y - lift_m, scales[scale])
-            for (x, y), (name, scale) in zip(places, picks, strict=True)
-        ]
-
-
 def scatter_props(fields: Fields) -> Iterator[list[Prop]]:
     """A batch at a time, so that loading can draw a progress bar in between."""
     yield from _undergrowth(fields)
     yield list(_den_borders(fields))
-    sites = _Scatter(fields, 0.6, 1)
+    houses = [house for team in (0, 1) for house in village.houses(fields, team)]
+    yield houses + village.clearings(houses)
+    for team in (0, 1):
+        yield from village.furnish(fields, team)
+    sites = Scatter(fields, 0.6, 1)
     in_bush = (sites.at(fields.bush, 0.2) < -0.15) & (sites.at(fields.rock) > 0)
     yield sites.plant(in_bush, ("brush_a", "brush_b"))
 
-    sites = _Scatter(fields, 0.3, 2)
-    rim = abs(sites.at(fields.rock) + 0.5) < 0.12
+    sites = Scatter(fields, 0.3, 2)
+    rim = (abs(sites.at(fields.rock) + 0.5) < 0.12) & ~village.in_village(fields, sites)
     yield sites.plant(rim, _CRAGS, (0.7, 0.9, 1.1), gap_m=0.8)
 
-    sites = _Scatter(fields, 1.0, 3)
+    sites = Scatter(fields, 1.0, 3)
     depth = -sites.at(fields.rock)
     yield sites.plant((depth > 1) & (depth < 2), ("fern",), lift_m=0.4, behind_m=1)
     # Units are drawn over the scenery, so a crown may not hang far over ground that is walked on.
     edge, interior = (0.6, (0.6, 0.75), 0.9, 2.2), (1.9, (0.9, 1.1), 2, 99)
     for spacing_m, scales, low_m, high_m in (edge, interior):
-        sites = _Scatter(fields, spacing_m, 4)
+        sites = Scatter(fields, spacing_m, 4)
         depth = -sites.at(fields.rock)
         wooded = (depth > low_m) & (depth < high_m) & (sites.at(fields.rock, low_m + 0.4) < -0.4)
+        wooded &= ~village.hides_a_house(sites, houses)
         for team, names in enumerate(_TREES):
             side = (sites.x - sites.y + sites.at(fields.broad) * 14 > 0) == team
             yield sites.plant(wooded & side, names, scales, gap_m=1.45, lift_m=0.35)
@@ -108,11 +51,13 @@ def scatter_props(fields: Fields) -> Iterator[list[Prop]]:
 
 def _undergrowth(fields: Fields) -> Iterator[list[Prop]]:
     for seed, spacing_m in enumerate((0.95, 0.6, 1.7, 3.7), 10):
-        sites = _Scatter(fields, spacing_m, seed)
+        sites = Scatter(fields, spacing_m, seed)
         rock, dirt, water = sites.at(fields.rock), sites.at(fields.dirt), sites.at(fields.water)
         patchy, broad = sites.at(fields.patchy), sites.at(fields.broad)
         free = (rock > 0.2) & (sites.at(fields.paved) > 0.7) & (sites.at(fields.bush) > 0.2)
         grass = free & (dirt > 0.2) & (water > 0.8)
+        if seed > 10:  # a base's lawns are gardens
+            grass &= ~village.in_village(fields, sites)
         road = free & (dirt < -0.6) & (water > 1.6)
         if seed == 10:
             yield sites.plant(grass & (patchy > 0.1), ("tuft_a",))
@@ -142,18 +87,3 @@ def _den_borders(fields: Fields) -> Iterator[Prop]:
             if camp.side != NEUTRAL and rng.random() < 0.75:
                 name = rng.choice(("stone", "stone", "pebbles", "mushrooms"))
                 yield Prop(y, name, x, y, rng.choice((0.8, 1.0)))
-
-
-def _thinned(places: list[tuple[float, float]], gap_m: float) -> list[tuple[float, float]]:
-    """Those places that are at least `gap_m` from every one kept before them."""
-    kept: dict[tuple[int, int], list[tuple[float, float]]] = {}
-    for x, y in places:
-        column, row = int(x // gap_m), int(y // gap_m)
-        if all(
-            (x - near_x) ** 2 + (y - near_y) ** 2 >= gap_m * gap_m
-            for dx in (0, -1, 1)
-            for dy in (0, -1, 1)
-            for near_x, near_y in kept.get((column + dx, row + dy), ())
-        ):
-            kept.setdefault((column, row), []).append((x, y))
-    return [place for cell in kept.values() for place in cell]
