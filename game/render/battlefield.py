@@ -2,7 +2,7 @@
 
 import pygame
 
-from game.logic.model.scene import Action, Shape, Status, UnitKind, UnitScene
+from game.logic.model.scene import Action, EffectScene, Shape, Status, UnitKind, UnitScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Dash
 from game.presentation.view import View
@@ -14,7 +14,8 @@ from game.render.effects import auras, missiles, telegraphs
 from game.render.effects.bursts import draw_burst
 from game.render.effects.canvas import WorldCanvas
 from game.render.effects.numbers import draw_number
-from game.render.effects.transient import TransientEffects
+from game.render.effects.shake import shake_offset
+from game.render.effects.transient import TransientEffects, is_allys
 from game.render.overlays import Overlays
 from game.render.sprites import STRUCTURES
 from game.render.terrain.fog import Fog
@@ -35,6 +36,7 @@ class Battlefield:
         self._bars = Bars()
         self._poses: list[PosedUnit] = []
         self._first_view = True
+        self.screen_shake = True
         self._new_tiles: list[pygame.Surface] = []
 
     def update(self, view: View, camera: Camera) -> None:
@@ -42,6 +44,8 @@ class Battlefield:
         jumped = self._transient.update(view) or self._first_view
         if jumped:
             self._poser, self._bars = Poser(), Bars()
+        shakes = self._transient.shakes if self.screen_shake else []
+        camera.shake_to(*shake_offset(shakes, camera, view.tick / TICK_RATE))
         vision = None if view.team is None else view.teams[view.team].vision
         self.fog.update(vision, view.tick, jumped)
         self._new_tiles = self.ground.update(camera, whole=self._first_view)
@@ -49,15 +53,25 @@ class Battlefield:
 
     def draw(self, frame: DrawList, view: View, camera: Camera, overlays: Overlays) -> None:
         canvas = WorldCanvas(frame, camera, view.tick / TICK_RATE)
-        self._poses = self._poser.pose(canvas, view, self._leaping(view))
+        self._poses = self._poser.pose(canvas, view, self._leaping(view), self._transient.hits)
 
         frame.upcoming += self._new_tiles
         self.ground.draw(frame, camera, canvas.seconds)
         self.fog.draw(frame, camera)
-        self._draw_ground_effects(canvas, view)
+        areas = [it for it in view.effects if it.shape != Shape.MISSILE]
+        areas = [it for it in areas if telegraphs.is_shown(canvas, it)]
+        self._draw_ground_effects(canvas, view, areas)
         self._draw_indicators(canvas, view, overlays)
-        self._draw_units(canvas, view, overlays.hovered)
+        self._draw_bases(canvas, view)
+        own = [pose for pose in self._poses[-1:] if pose.own and pose.is_living_hero]
+        others = self._poses[: len(self._poses) - len(own)]
+        self._draw_units(canvas, view, others, overlays.hovered)
         self._draw_air(canvas, view)
+        for area in areas:
+            if telegraphs.threatens(area, view.team):
+                telegraphs.draw_danger_rim(canvas, area)
+        self._draw_units(canvas, view, own, overlays.hovered)  # over all that could hide it
+        unit_renderer.draw_covered(canvas, self._poses)
         self._bars.draw(canvas, view, self._poses, overlays.names)
         for number in self._transient.numbers:
             draw_number(canvas, number)
@@ -69,17 +83,21 @@ class Battlefield:
         shaken = pixel[0] + camera.shake[0], pixel[1] + camera.shake[1]
         return unit_renderer.pick(self._poses, shaken, camera.px_per_m, avoid_team)
 
-    def _draw_ground_effects(self, canvas: WorldCanvas, view: View) -> None:
+    def _draw_ground_effects(
+        self, canvas: WorldCanvas, view: View, areas: list[EffectScene]
+    ) -> None:
         for corpse in self._transient.corpses:
             unit_renderer.draw_corpse(canvas, corpse)
+        quiet = canvas.quieter()
         for burst in self._transient.bursts:
-            draw_burst(canvas, burst, on_ground=True)
+            draw_burst(quiet if burst.quiet else canvas, burst, on_ground=True)
         # Dangers go last, so that nothing friendly hides them.
-        for effect in sorted(view.effects, key=lambda one: telegraphs.threatens(one, view.team)):
+        for area in sorted(areas, key=lambda it: telegraphs.threatens(it, view.team)):
+            on = quiet if is_allys(view, area.team, area.source) else canvas
+            telegraphs.draw_ground_effect(on, area, view.team)
+        for effect in view.effects:
             if effect.shape == Shape.MISSILE:
                 missiles.draw_missile_path(canvas, effect, view.team)
-            else:
-                telegraphs.draw_ground_effect(canvas, effect, view.team)
 
     def _draw_indicators(self, canvas: WorldCanvas, view: View, overlays: Overlays) -> None:
         for click in overlays.clicks:
@@ -97,30 +115,35 @@ class Battlefield:
         if overlays.ghost and view.ghost:
             unit_renderer.draw_ghost(canvas, own._replace(x=view.ghost[0], y=view.ghost[1]))
 
-    def _draw_units(self, canvas: WorldCanvas, view: View, hovered: int) -> None:
+    def _draw_bases(self, canvas: WorldCanvas, view: View) -> None:
         for pose in self._poses:
-            if pose.unit.kind == UnitKind.HERO and pose.unit.action != Action.DEAD:
+            if pose.is_living_hero:
                 auras.draw_underfoot(canvas, pose.unit, pose.feet, self._casting(view, pose.unit))
             unit_renderer.draw_base(canvas, pose)
-        for pose in self._poses:
+
+    def _draw_units(
+        self, canvas: WorldCanvas, view: View, poses: list[PosedUnit], hovered: int
+    ) -> None:
+        for pose in poses:
             unit = pose.unit
             outline = hover_colour(unit, view.team) if unit.id == hovered else None
-            casting, struck_s = self._casting(view, unit), self._transient.struck_s.get(unit.id)
-            unit_renderer.draw_unit(canvas, pose, casting, struck_s, outline)
+            casting, hit = self._casting(view, unit), self._transient.hits.get(unit.id)
+            unit_renderer.draw_unit(canvas, pose, casting, hit, outline)
 
     def _draw_air(self, canvas: WorldCanvas, view: View) -> None:
-        units = self._transient.units
+        units, quiet = self._transient.units, canvas.quieter()
         for unit in view.units:
             if unit.kind in STRUCTURES and unit.target in units:
                 indicators.draw_tower_beam(canvas, unit, units[unit.target])
         for burst in self._transient.bursts:
-            draw_burst(canvas, burst, on_ground=False)
+            draw_burst(quiet if burst.quiet else canvas, burst, on_ground=False)
         for effect in view.effects:
+            on = quiet if is_allys(view, effect.team, effect.source) else canvas
             if effect.shape == Shape.MISSILE:
                 origin = self._transient.origins[effect.id]
-                missiles.draw_missile(canvas, effect, origin, units.get(effect.source))
+                missiles.draw_missile(on, effect, origin, units.get(effect.source))
             else:
-                telegraphs.draw_falling(canvas, effect)
+                telegraphs.draw_falling(on, effect)
 
     def _leaping(self, view: View) -> list[int]:
         """Heroes in a dash that clears walls. One that is stunned as well is being hooked."""

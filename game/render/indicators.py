@@ -1,6 +1,7 @@
 """Indicators on the battlefield: aim, ranges, click markers, pings and a tower's target."""
 
 import math
+from itertools import product
 
 from pygame import Vector2
 
@@ -15,6 +16,11 @@ from game.render.overlays import CLICK_S, PING_ALERT_COLOURS, PING_S, Aim, Click
 from game.render.sprites import STRUCTURES
 
 _AIM = (120, 226, 255)
+IMAGES = (
+    *product(("target", "spark"), map(tint_of, (_AIM, palette.TEXT_DIM))),
+    *product(["chevron"], map(tint_of, (palette.DANGER, palette.GOOD))),
+    ("target", tint_of(DANGER)),
+)
 _TOWER_WARNING_MM = 3_500  # a tower's range fades in as the hero comes this near to it
 
 
@@ -34,21 +40,17 @@ def draw_aim(canvas: WorldCanvas, hero: UnitScene, aim: Aim) -> None:
     if aim.shape is None:
         return
     if aim.shape == Shape.MISSILE:
-        canvas.sprite("target", tint, canvas.at(*aim.cursor), 1.8, canvas.seconds * 90 % 360)
+        canvas.sprite("target", tint, canvas.at(*aim.cursor), 1.8, canvas.seconds * 90 % 90)
         return
     reach_mm = min(way.length(), aim.range_mm) if aim.shape == Shape.CIRCLE else aim.range_mm
     x, y = here + Vector2(reach_mm, 0).rotate(way.as_polar()[1])
     end = round(x), round(y)
     start = end if aim.shape == Shape.CIRCLE else (hero.x, hero.y)
     area = Footprint(canvas, Patch(aim.shape, start, end, max(aim.radius_mm, 300)))
-    area.shade(colour, 0.26)
+    area.shade(colour, 0.7)
     area.outline(tint.light, 0.05)
     if area.round:
         canvas.sprite("spark", tint, area.start, 0.5)
-    else:
-        size_m = min(1.0, area.radius_m * 1.8)
-        head = area.start + area.ahead * (area.length_m - size_m * 0.6)
-        canvas.sprite("chevron", tint, head, size_m, area.angle_deg + 90)
 
 
 def draw_click(canvas: WorldCanvas, click: Click) -> None:
@@ -95,7 +97,7 @@ def draw_tower_beam(canvas: WorldCanvas, tower: UnitScene, target: UnitScene) ->
         canvas.line(DANGER if urgent else palette.TEAM[tower.team], ends, 0.08 if urgent else 0.03)
         if urgent:
             canvas.line(palette.WHITE, ends, 0.02)
-            canvas.sprite("target", tint_of(DANGER), ends[1], 1.5, canvas.seconds * 120 % 360)
+            canvas.sprite("target", tint_of(DANGER), ends[1], 1.5, canvas.seconds * 120 % 90)
         canvas.glow(palette.TEAM[tower.team], muzzle, 1.0, 0.7)
 
 

@@ -37,16 +37,31 @@ def in_screen_format(image: pygame.Surface) -> pygame.Surface:
 def contoured(image: pygame.Surface, width_px: int) -> pygame.Surface:
     """The image with ink around its silhouette, larger by `width_px` on every side."""
     image = in_screen_format(image)
-    ink = pygame.Surface(image.size, pygame.SRCALPHA)
-    ink.fill((255, 255, 255, _FAINT_ALPHA))
-    solid = image.copy()
-    solid.blit(ink, special_flags=pygame.BLEND_RGBA_SUB)
-    ink.fill((*palette.INK, 0))
-    ink.fblits([(solid, (0, 0))] * 3, pygame.BLEND_RGBA_ADD)
+    return over_copies(image, _solid_part(image, palette.INK), width_px, _around(width_px))
 
+
+def outline(image: pygame.Surface, width_px: int) -> pygame.Surface:
+    """Only the line around an image's silhouette, in white, and larger by `width_px` all round."""
+    solid = _solid_part(image, (255, 255, 255))
+    line = over_copies(solid, solid, width_px, _around(width_px))
+    line.blit(solid, (width_px, width_px), special_flags=pygame.BLEND_RGBA_SUB)
+    line.fill("white", special_flags=pygame.BLEND_RGB_MAX)
+    return line
+
+
+def _solid_part(image: pygame.Surface, colour: palette.Colour) -> pygame.Surface:
+    plain = pygame.Surface(image.size, pygame.SRCALPHA)
+    plain.fill((255, 255, 255, _FAINT_ALPHA))
+    solid = image.copy()
+    solid.blit(plain, special_flags=pygame.BLEND_RGBA_SUB)
+    plain.fill((*colour, 0))
+    plain.fblits([(solid, (0, 0))] * 3, pygame.BLEND_RGBA_ADD)
+    return plain
+
+
+def _around(distance_px: int) -> list[Pixel]:
     angles = (eighth * math.tau / 8 for eighth in range(8))
-    offsets = [(round(width_px * math.cos(a)), round(width_px * math.sin(a))) for a in angles]
-    return over_copies(image, ink, width_px, offsets)
+    return [(round(distance_px * math.cos(a)), round(distance_px * math.sin(a))) for a in angles]
 
 
 def over_copies(

@@ -61,10 +61,7 @@ class Figure(NamedTuple):
     motions: dict[Action, Motion]
     is_structure: bool  # it shows wear, and never turns
     turns: dict[Facing, Motion]  # applied on top of an action's motion
-
-    def facings(self, action: Action) -> list[Facing]:
-        """Those in which it can show an action."""
-        return ["side", *(it for it in self.turns if action in _TURNED_ACTIONS[it])]
+    facings: dict[Action, list[Facing]]  # those in which it can show each action
 
 
 @cache
@@ -89,6 +86,8 @@ def read_figure(path: Path) -> Figure:
         height_m = float(root.attrib["data-height"])
         if not 0 < height_m <= _TALLEST_M:
             raise ValueError(f"expected a data-height above 0 and at most {_TALLEST_M}")
+        named = {facing: root.get(f"data-{facing}") for facing in _TURNED_ACTIONS}
+        turns = {facing: motions[name] for facing, name in named.items() if name}
         return Figure(
             drawing=root,
             height_m=height_m,
@@ -96,10 +95,10 @@ def read_figure(path: Path) -> Figure:
             face=_box(root.get("data-portrait", "-40 -110 80 80")),
             motions={action: motions[root.get(f"data-{key}", key)] for action, key in keys.items()},
             is_structure=root.find(".//*[@data-look]") is not None,
-            turns={
-                facing: motions[root.attrib[f"data-{facing}"]]
-                for facing in _TURNED_ACTIONS
-                if f"data-{facing}" in root.attrib
+            turns=turns,
+            facings={
+                action: ["side", *(it for it in turns if action in _TURNED_ACTIONS[it])]
+                for action in Action
             },
         )
     except KeyError as error:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -17,7 +18,8 @@ STRUCTURES = (UnitKind.TOWER, UnitKind.CORE, UnitKind.FOUNTAIN)
 STRIKE_PHASE = 0.5  # where in an attack or a cast the wind-up ends
 _FOLLOW_THROUGH_TICKS = 4
 _CONTOUR_M = 0.028
-_UNPACKED_FRAMES = 2000  # all that a match shows
+_OUTLINE_SHARE = 40  # an outline is a pixel wide for this many of its image's height
+_UNPACKED_FRAMES = 2400  # all that a match shows
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
 _STRUCTURE_ART = ("tower", "core", "fountain")
 _MONSTERS = ("wolf", "toad", "beetle", "ember_warden", "frost_warden", "leviathan")
@@ -36,6 +38,7 @@ class _Frame(NamedTuple):
     action: Action
     number: int
     wear: rig.Wear
+    facing: rig.Facing
     px_per_m: int
 
 
@@ -48,7 +51,13 @@ def unit_sprite(unit: UnitScene, tick: float, px_per_m: float) -> Sprite:
     """How a unit looks at a moment of the playout clock."""
     damaged = unit.health * 2 < unit.max_health
     phase = motion_phase(unit, tick)
-    return sprite(unit.art, unit.team, unit.action, phase, px_per_m, damaged)
+    return sprite(unit.art, unit.team, unit.action, phase, px_per_m, damaged, facing_of(unit))
+
+
+def facing_of(unit: UnitScene) -> rig.Facing:
+    """The side view is turned a little toward the viewer, so it serves for most ways down."""
+    right, down = unit.facing
+    return "up" if -down * 3 > abs(right) * 2 else "down" if down * 2 > abs(right) * 3 else "side"
 
 
 def faces_left(unit: UnitScene) -> bool:
@@ -78,6 +87,7 @@ def sprite(
     phase: float,
     px_per_m: float,
     damaged: bool = False,
+    facing: rig.Facing = "side",
 ) -> Sprite:
     """One frame of a motion. A structure is cracked when `damaged` and a ruin when dead."""
     figure = rig.figure(art)
@@ -87,16 +97,17 @@ def sprite(
         action = action if action == Action.DEAD else Action.IDLE
     frames = figure.motions[action].frames
     number = min(frames - 1, max(0, int(phase * frames)))
-    return _store.get(_Frame(art, team, action, number, wear, round(px_per_m)))
+    facing = facing if facing in figure.facings[action] else "side"
+    return _store.get(_Frame(art, team, action, number, wear, facing, round(px_per_m)))
 
 
-def silhouette(image: pygame.Surface) -> pygame.Surface:
-    """The image in plain white, to be tinted. It is kept for as long as the image is."""
-    white = _silhouettes.get(image)
-    if white is None:
-        white = _silhouettes[image] = image.copy()
-        white.fill("white", special_flags=pygame.BLEND_RGB_MAX)
-    return white
+def outline(image: pygame.Surface) -> pygame.Surface:
+    """A white line around a figure, to be tinted. It is kept for as long as the image is."""
+    line = _outlines.get(image)
+    if line is None:
+        width_px = min(max(1, round(image.height / _OUTLINE_SHARE)), 4)
+        line = _outlines[image] = raster.outline(image, width_px)
+    return line
 
 
 def warm(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[pygame.Surface]:
@@ -104,8 +115,8 @@ def warm(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[pygame.Su
     _store.keep_only(lambda frame: frame.px_per_m == px_per_m and _is_in(frame, heroes))
     for frame in _frames(heroes, px_per_m):
         yield (image := _store.get(frame).image)
-        if (frame.art, frame.team) in heroes:
-            yield silhouette(image)
+        if (frame.art, frame.team) in heroes and frame.action != Action.DEAD:
+            yield outline(image)
 
 
 def store(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[None]:
@@ -127,8 +138,9 @@ def _frames(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[_Frame
         *((art, NEUTRAL, action, "intact") for art in _MONSTERS for action in _CREEP_ACTIONS),
     ]
     for art, team, action, wear in wanted:
-        for number in range(rig.figure(art).motions[action].frames):
-            yield _Frame(art, team, action, number, wear, px_per_m)
+        figure = rig.figure(art)
+        for facing, number in product(figure.facings[action], range(figure.motions[action].frames)):
+            yield _Frame(art, team, action, number, wear, facing, px_per_m)
 
 
 def _draw(frame: _Frame) -> Sprite:
@@ -136,7 +148,7 @@ def _draw(frame: _Frame) -> Sprite:
     scale = frame.px_per_m * figure.height_m / rig.UNITS_TALL
     # Whole pixels around the feet, so that the anchor is exact.
     left, top, width, height = (math.floor(edge * scale) for edge in figure.canvas)
-    markup = rig.pose(figure, frame.team, frame.action, frame.number, frame.wear)
+    markup = rig.pose(figure, frame.team, frame.action, frame.number, frame.wear, frame.facing)
     box = (left / scale, top / scale, width / scale, height / scale)
     image = raster.rasterise(markup, box, (width, height))
     used = image.get_bounding_rect()
@@ -146,4 +158,4 @@ def _draw(frame: _Frame) -> Sprite:
 
 
 _store = SpriteStore("figure", _draw, _UNPACKED_FRAMES)
-_silhouettes: WeakKeyDictionary[pygame.Surface, pygame.Surface] = WeakKeyDictionary()
+_outlines: WeakKeyDictionary[pygame.Surface, pygame.Surface] = WeakKeyDictionary()

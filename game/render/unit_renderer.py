@@ -1,7 +1,7 @@
 """Draws units (shadow, team ring and sprite), and picks the one under a pixel."""
 
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from game.render.camera import Pixel
 from game.render.draw_list import NO_TINT, Blend
 from game.render.effects import auras
 from game.render.effects.canvas import WorldCanvas
-from game.render.effects.transient import CORPSE_S, FLASH_S, Corpse
+from game.render.effects.transient import CORPSE_S, Corpse, Hit
 from game.render.palette import Colour
 from game.render.sprites import STRUCTURES
 from game.version import TICK_RATE
@@ -27,6 +27,12 @@ _TOSS_M = 1.1
 _TOSS_S = 0.16
 _PICK_SLACK_M = 0.22
 _BODY_SHARE = 0.3  # of a figure's height: half the width of its body
+_COVERED_SHARE = 0.22  # of a hero's body: with more behind others, it shows an outline
+_LUNGE_M = 0.34
+_MELEE_MM = 3_000
+_FLASH_S = 0.08
+_RECOIL_M = 0.16
+_RECOIL_S = 0.22
 _BASE_PX = 128
 _TURN_DEG = 20
 
@@ -45,6 +51,15 @@ class PosedUnit(NamedTuple):
     own: bool = False  # it is the viewer's hero
 
     @property
+    def is_living_hero(self) -> bool:
+        return self.unit.kind == UnitKind.HERO and self.unit.action != Action.DEAD
+
+    def body(self, metre: int) -> pygame.Rect:
+        """The figure without its weapon."""
+        half, top = self.height_m * _BODY_SHARE * metre, (self.height_m + self.lift_m) * metre
+        return pygame.Rect(self.feet.x - half, self.feet.y - top, 2 * half, self.height_m * metre)
+
+    @property
     def colour(self) -> Colour:
         if self.unit.team == NEUTRAL:
             return palette.WARNING
@@ -58,8 +73,10 @@ class Poser:
         self._airborne: dict[int, float] = {}
         self._seconds = 0.0
 
-    def pose(self, canvas: WorldCanvas, view: View, leaping: Container[int]) -> list[PosedUnit]:
-        """Those in the window, from the back to the front."""
+    def pose(
+        self, canvas: WorldCanvas, view: View, leaping: Container[int], hits: Mapping[int, Hit]
+    ) -> list[PosedUnit]:
+        """Those in the window, from the back to the front, and then the own hero."""
         step = abs(canvas.seconds - self._seconds) / _TOSS_S
         airborne, self._airborne, self._seconds = self._airborne, {}, canvas.seconds
         tick = canvas.seconds * TICK_RATE
@@ -75,13 +92,23 @@ class Poser:
             if height:
                 self._airborne[unit.id] = height
             lift_m = _TOSS_M * math.sin(height * math.pi / 2)
-            sprite = sprites.unit_sprite(unit, tick, canvas.camera.art_px_per_m)
+            hit = hits.get(unit.id)
+            stopped = hit and canvas.seconds < hit.born_s + hit.stop_s
+            pose_tick = hit.born_s * TICK_RATE if hit and stopped else tick
+            sprite = sprites.unit_sprite(unit, pose_tick, canvas.camera.art_px_per_m)
             pose = _placed(canvas, unit, sprite, lift_m, opacity)
+            if unit.kind not in STRUCTURES:
+                if unit.action in (Action.ATTACK, Action.CAST):
+                    pose.box.move_ip(_lunge_m(unit, pose_tick) * canvas.metre)
+                if hit and any(hit.push):
+                    pose.box.move_ip(_recoil_m(hit, canvas.seconds) * canvas.metre)
             poses.append(pose._replace(own=True) if unit.seat == view.seat else pose)
         heroes = [pose for pose in poses if pose.unit.kind == UnitKind.HERO]
         poses = [_fade_over(it, heroes) if it.unit.kind in STRUCTURES else it for it in poses]
         # The fallen lie flat, so everyone else stands in front of them.
-        return sorted(poses, key=lambda pose: (pose.unit.action != Action.DEAD, pose.unit.y))
+        return sorted(
+            poses, key=lambda pose: (pose.unit.action != Action.DEAD, pose.own, pose.unit.y)
+        )
 
 
 def draw_corpse(canvas: WorldCanvas, corpse: Corpse) -> None:
@@ -97,7 +124,8 @@ def draw_ghost(canvas: WorldCanvas, unit: UnitScene) -> None:
     sprite = sprites.unit_sprite(unit, canvas.seconds * TICK_RATE, canvas.camera.art_px_per_m)
     pose = _placed(canvas, unit, sprite, 0, 0.4)
     canvas.ring(palette.WHITE, pose.feet, unit.radius / 1000, 0.04)
-    _draw_silhouette(canvas, pose, palette.WHITE, ((0, 0),))
+    _draw_image(canvas, pose)
+    _draw_outline(canvas, pose._replace(opacity=1), palette.WHITE)
 
 
 def draw_base(canvas: WorldCanvas, pose: PosedUnit) -> None:
@@ -112,7 +140,7 @@ def draw_base(canvas: WorldCanvas, pose: PosedUnit) -> None:
     canvas.frame.image(_shadow(), corner, size, pose.opacity)
     if unit.kind == UnitKind.HERO:
         turn = round(Vector2(unit.facing).as_polar()[1] / _TURN_DEG) * _TURN_DEG % 360
-        radius = round((radius_m + 0.32) * canvas.metre)
+        radius = round((radius_m + 0.24) * canvas.metre)
         size = 3 * radius, 2 * radius
         canvas.frame.image(_team_ring(turn), pose.feet - Vector2(size) / 2, size, 1, pose.colour)
 
@@ -126,7 +154,7 @@ def draw_unit(
     canvas: WorldCanvas,
     pose: PosedUnit,
     casting: str,
-    struck_s: float | None,
+    hit: Hit | None,
     outline: Colour | None,
 ) -> None:
     unit = pose.unit
@@ -135,17 +163,26 @@ def draw_unit(
     feet = pose.feet + canvas.up * pose.lift_m
     if adorned:
         auras.draw_around(canvas, unit, feet, pose.height_m, casting, front=False)
-    if outline:
-        _draw_outline(canvas, pose, outline, 0.05)
-    elif unit.kind == UnitKind.HERO and unit.action != Action.DEAD:  # a melee hides the rings
-        _draw_outline(canvas, pose, pose.colour, 0.03)
+    if unit.action == Action.DASH and unit.kind == UnitKind.HERO:
+        _draw_afterimages(canvas, pose)
+    if outline or pose.is_living_hero:  # a melee hides the rings
+        _draw_outline(canvas, pose, outline or pose.colour)
     _draw_image(canvas, pose)
-    if struck_s is not None and canvas.seconds < struck_s + FLASH_S:
-        strength = (0.4 if unit.kind in STRUCTURES else 1) * pose.opacity
-        flash = pose._replace(opacity=strength * (1 - (canvas.seconds - struck_s) / FLASH_S))
-        _draw_image(canvas, flash, Blend.ADD)
+    if hit and hit.flash and canvas.seconds < hit.born_s + max(hit.stop_s, _FLASH_S):
+        _draw_image(canvas, pose._replace(opacity=0.8 if hit.stop_s else 0.4), Blend.ADD)
     if adorned:
         auras.draw_around(canvas, unit, feet, pose.height_m, casting, front=True)
+
+
+def draw_covered(canvas: WorldCanvas, poses: Sequence[PosedUnit]) -> None:
+    """Shows each hero that stands behind others as an outline over them."""
+    bodies = [pose.body(canvas.metre) for pose in poses]
+    for depth, pose in enumerate(poses):
+        if pose.is_living_hero:
+            body, in_front = bodies[depth], bodies[depth + 1 :]
+            parts = (body.clip(in_front[index]) for index in body.collidelistall(in_front))
+            if sum(part.w * part.h for part in parts) > _COVERED_SHARE * body.w * body.h:
+                _draw_outline(canvas, pose, palette.TEAM_LIGHT[pose.unit.team])
 
 
 def pick(
@@ -196,6 +233,20 @@ def _opacity(unit: UnitScene, tick: float) -> float:
     return 0.4 if unit.status & Status.STEALTHED else 0.62 if unit.status & Status.IN_BUSH else 1
 
 
+def _lunge_m(unit: UnitScene, tick: float) -> Vector2:
+    """A figure draws back in a wind-up, and leans into the blow in the direction that it faces."""
+    phase = sprites.motion_phase(unit, tick) / sprites.STRIKE_PHASE
+    lean = -0.3 * phase if phase < 0.75 else 1 - abs(phase - 1) * (4.9 if phase < 1 else 1)
+    reach_m = _LUNGE_M if unit.attack_range < _MELEE_MM else _LUNGE_M / 3
+    return Vector2(lean * reach_m, 0).rotate(Vector2(unit.facing).angle)
+
+
+def _recoil_m(hit: Hit, now_s: float) -> Vector2:
+    """It is held pushed back during the hit-stop, and then returns."""
+    left = min(max(1 - (now_s - hit.born_s - hit.stop_s) / _RECOIL_S, 0), 1)
+    return Vector2(hit.push).normalize() * (_RECOIL_M * left * left * (1 if hit.stop_s else 0.5))
+
+
 def _placed(
     canvas: WorldCanvas, unit: UnitScene, sprite: sprites.Sprite, lift_m: float, opacity: float
 ) -> PosedUnit:
@@ -212,18 +263,17 @@ def _draw_image(canvas: WorldCanvas, pose: PosedUnit, blend: Blend = Blend.NORMA
     canvas.frame.image(pose.image, box.topleft, box.size, pose.opacity, NO_TINT, pose.flip, blend)
 
 
-def _draw_outline(canvas: WorldCanvas, pose: PosedUnit, colour: Colour, width_m: float) -> None:
-    by = max(1, round(width_m * canvas.metre))
-    faint = pose._replace(opacity=pose.opacity**4)  # four copies add up behind a translucent figure
-    _draw_silhouette(canvas, faint, colour, ((-by, -by), (by, -by), (-by, by), (by, by)))
+def _draw_outline(canvas: WorldCanvas, pose: PosedUnit, colour: Colour) -> None:
+    line = sprites.outline(pose.image)
+    wider = (line.width - pose.image.width) * canvas.camera.zoom
+    box = pose.box.inflate(wider, wider)
+    canvas.frame.image(line, box.topleft, box.size, pose.opacity, colour, pose.flip)
 
 
-def _draw_silhouette(
-    canvas: WorldCanvas, pose: PosedUnit, colour: Colour, offsets: Sequence[Pixel]
-) -> None:
-    white, box = sprites.silhouette(pose.image), pose.box
-    for x, y in offsets:
-        canvas.frame.image(white, (box.x + x, box.y + y), box.size, pose.opacity, colour, pose.flip)
+def _draw_afterimages(canvas: WorldCanvas, pose: PosedUnit) -> None:
+    back = Vector2(-0.6 * canvas.metre, 0).rotate(Vector2(pose.unit.facing).angle)
+    for steps, opacity in ((2, 0.18), (1, 0.36)):
+        _draw_image(canvas, pose._replace(box=pose.box.move(back * steps), opacity=opacity))
 
 
 @cache

@@ -1,21 +1,25 @@
 """Lists the battlefield's images, so that none is rasterised for the first time during play."""
 
+import string
 from collections.abc import Iterator, Sequence
 
 import pygame
 
 from game.logic.model.scene import NEUTRAL
-from game.render import icons, sprites, unit_renderer
+from game.render import bars, icons, indicators, sprites, unit_renderer
 from game.render.camera import Camera
-from game.render.effects import sprite_cache
+from game.render.effects import auras, gradients, sprite_cache
 from game.render.effects.canvas import label_metre
-from game.render.effects.numbers import warm_numbers
-from game.render.effects.styles import all_styles, style_of
+from game.render.effects.numbers import COIN, warm_numbers
+from game.render.effects.styles import DUST, all_styles, style_of
+from game.render.effects.telegraphs import DANGER_TINT
 from game.render.terrain.ground import Ground
 
 Heroes = Sequence[tuple[str, int]]  # each one's art and team
 
 _LARGEST_ICON_M = 2.7  # the HUD's portrait, as a length on the ground
+# The effects' images that no style names.
+_OTHER_IMAGES = (*auras.IMAGES, *indicators.IMAGES, COIN, ("smoke", DUST), ("teeth", DANGER_TINT))
 
 
 def store_images(ground: Ground, camera: Camera, heroes: Heroes) -> Iterator[None]:
@@ -25,6 +29,9 @@ def store_images(ground: Ground, camera: Camera, heroes: Heroes) -> Iterator[Non
     for key in all_styles():
         for team in (0, 1, NEUTRAL):
             yield from sprite_cache.warm(*style_of(key, team))
+    for name, tint in _OTHER_IMAGES:
+        sprite_cache.warm_image(name, tint)
+        yield
     units = [(art, team) for art in sprites.UNIT_ART for team in (0, 1, NEUTRAL)]
     yield from icons.store([*heroes, *units], round(_LARGEST_ICON_M * camera.art_px_per_m))
     yield from ground.warm(camera)
@@ -33,5 +40,7 @@ def store_images(ground: Ground, camera: Camera, heroes: Heroes) -> Iterator[Non
 def unpack_images(camera: Camera, heroes: Heroes) -> Iterator[pygame.Surface]:
     """Those that a match keeps in memory, for the back end to upload."""
     yield from unit_renderer.warm()
+    yield from gradients.warm()
+    yield from bars.level_digits(label_metre(camera), string.digits).glyphs
     yield from sprites.warm(heroes, camera.art_px_per_m)
     yield from warm_numbers(label_metre(camera))

@@ -87,15 +87,22 @@ def test_no_pose_leaves_the_canvas(art):
     canvas = pygame.Rect(figure.canvas).move(200, 200)
     for action, motion in figure.motions.items():
         wears = ("intact", "damaged", "ruined") if figure.is_structure else ("intact",)
-        for frame, wear in itertools.product(range(motion.frames), wears):
-            markup = rig.pose(figure, 0, action, frame, wear)
+        for frame, *state in itertools.product(range(motion.frames), wears, figure.facings[action]):
+            markup = rig.pose(figure, 0, action, frame, *state)
             used = raster.rasterise(markup, (-200, -200, 400, 300), (200, 150)).get_bounding_rect()
-            assert canvas.contains([edge * 2 for edge in used]), (action, frame, wear)
+            assert canvas.contains([edge * 2 for edge in used]), (action, frame, state)
 
 
 @pytest.mark.parametrize("art", [art for art in rig.figure_files() if art not in RULES.monsters])
 def test_a_figure_wears_its_team(art):
     assert changed_share(drawn(art, team=0), drawn(art, team=1)) > 0.04
+
+
+@pytest.mark.parametrize("art", [*RULES.heroes, "generic", "minion_melee", "minion_siege", "wolf"])
+def test_a_figure_shows_whether_it_walks_up_or_down(art):
+    walks = [hero(art=art, action=Action.RUN, facing=way) for way in ((8, 1), (5, -5), (1, 8))]
+    for one, other in itertools.combinations(walks, 2):
+        assert changed_share(*(sprites.unit_sprite(it, 0, PX_PER_M) for it in (one, other))) > 0.2
 
 
 @pytest.mark.parametrize("vision", DICHROMATS)

@@ -5,7 +5,8 @@ from game.logic.model.scene import Action, Shape, Status
 from game.logic.rules import load_rules
 from game.render import palette
 from game.render.overlays import Aim, Click, Ping
-from tests.render.scenes import Offscreen, X, Y, hero, minion, tower, view
+from game.render.plate_layout import PlateLayout, PlateRequest
+from tests.render.scenes import Offscreen, X, Y, effect, hero, minion, tower, view
 
 RULES = load_rules()
 
@@ -118,3 +119,40 @@ def test_an_enemy_tower_shows_its_range_nearby_and_turns_red_on_its_target():
     assert rings(5_000, target=50) == (True, False)
     assert rings(5_000, target=1) == (False, True)
     assert rings(5_000, team=0) == (False, False)
+
+
+def test_nothing_hides_the_own_hero_and_whoever_it_covers_is_outlined():
+    screen = Offscreen(RULES, (1280, 720))
+    face = pygame.Rect(screen.camera.to_screen(X - 100, Y - 1350), (8, 8))
+    screen.render(view(units=[hero(0, "ursk")]))
+    alone = screen.surface.subsurface(face).copy()
+    crowd = [hero(0, "ursk"), tower(dy=900), hero(1, "brannoch", dy=100)]
+    screen.render(view(units=crowd, effects=[effect("ignis_r", radius=1200)], jumped=True))
+    assert (
+        pygame.transform.threshold(
+            None, screen.surface.subsurface(face), None, (40, 40, 40), None, 0, alone
+        )
+        == 64
+    )
+    outlines = []
+    for dx in (300, 3000):
+        screen.render(view(units=[hero(0, "ursk"), hero(5, dx=dx)], jumped=True))
+        outlines.append(count(screen, palette.TEAM_LIGHT[1]))
+    assert outlines[0] > outlines[1] + 50
+
+
+def test_plates_in_a_crowd_cover_no_hero_and_names_give_way():
+    bodies = [pygame.Rect(x, y, 30, 50) for x, y in ((0, 0), (45, 10), (0, 75), (60, 70))]
+    requests = [
+        PlateRequest(
+            unit, pygame.Rect(body.centerx - 33, body.y - 22, 66, 17), body, (40, 16), False
+        )
+        for unit, body in enumerate(bodies)
+    ]
+    placed = PlateLayout().place(requests, 0)
+    plates = [plate for plate, _ in placed]
+    for index, plate in enumerate(plates):
+        parts = [plate.clip(other) for other in bodies + plates[:index]]
+        assert sum(part.w * part.h for part in parts) < plate.w * plate.h / 4
+    assert not all(tag for _, tag in placed)
+    assert PlateLayout().place(requests[:1], 0)[0][0] == requests[0].plate

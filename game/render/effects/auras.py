@@ -14,7 +14,9 @@ FLATTENING = 0.5  # of a level circle that belongs to a standing figure
 _STUN = Tint(palette.GOLD, (255, 240, 130))
 _FROST = tint_of((120, 190, 255))
 _SHIELD = tint_of((190, 225, 255))
+_WIND = (190, 200, 210)
 _ROOTS = tint_of(palette.signature("thorn"))
+IMAGES = (("star", _STUN), ("briar", _ROOTS), ("shard", _FROST), ("ward", _SHIELD))
 
 
 def draw_underfoot(canvas: WorldCanvas, unit: UnitScene, feet: Vector2, casting: str) -> None:
@@ -22,9 +24,9 @@ def draw_underfoot(canvas: WorldCanvas, unit: UnitScene, feet: Vector2, casting:
     if unit.action == Action.RECALL:
         style, tint = style_of("recall", unit.team)
         due = _windup(canvas, unit)
-        canvas.soft_disc(tint.colour, feet, 1.4, 0.6)
-        canvas.sprite(style.decal, tint, feet, 2.9, canvas.seconds * 70)
-        canvas.ring(tint.light, feet, 1.4 * (1 - due), 0.07)
+        canvas.halo(tint.colour, feet, 1.4, 0.7)
+        canvas.sprite(style.decal, tint, feet, 2.9, canvas.seconds * 70 % 120)
+        canvas.wave(palette.WHITE, feet, 1.4 * (1 - due), 0.8)
     elif casting:
         tint = style_of(casting, unit.team)[1]
         canvas.glow(tint.colour, feet, 1.5, 0.3 + 0.5 * _windup(canvas, unit), FLATTENING)
@@ -38,14 +40,14 @@ def draw_around(
     canvas: WorldCanvas, unit: UnitScene, feet: Vector2, height_m: float, casting: str, front: bool
 ) -> None:
     """Called before the figure is drawn, and again after it with `front`."""
-    girth_m = unit.radius / 1000 + 0.4
+    girth_m = unit.radius / 1000 + 0.3
     for key in unit.buffs:
         style, tint = style_of(key, unit.team)
         if style.aura == "orbit":
-            _orbit(canvas, style.particle, tint, feet + canvas.up * CHEST_M, girth_m, 0.48, front)
+            _orbit(canvas, style.particle, tint, feet + canvas.up * CHEST_M, girth_m, 0.4, front)
         elif style.aura == "circlet":
             _orbit(canvas, style.particle, tint, feet + canvas.up * 0.1, girth_m, 0.36, front)
-        elif style.aura and front == (style.aura == "rise"):
+        elif style.aura and not front:  # behind the figure, which must stay recognisable
             _rise(canvas, style, tint, feet, height_m, unit.id)
     if unit.status:
         _crowd_control(canvas, unit, feet, height_m, front)
@@ -55,7 +57,7 @@ def draw_around(
             _streaks(canvas, unit, feet, height_m)
         return
     if unit.shield:
-        size_m = max(height_m * 1.15, girth_m * 2)
+        size_m = max(height_m * 1.25, girth_m * 2)
         canvas.sprite("ward", _SHIELD, feet + canvas.up * height_m * 0.45, size_m)
     if unit.action == Action.RECALL:
         style, tint = style_of("recall", unit.team)
@@ -73,7 +75,7 @@ def _crowd_control(
 ) -> None:
     radius_m = unit.radius / 1000
     if unit.status & Status.STUNNED:
-        _orbit(canvas, "star", _STUN, feet + canvas.up * height_m * 0.88, 0.5, 0.36, front)
+        _orbit(canvas, "star", _STUN, feet + canvas.up * height_m * 0.98, 0.5, 0.36, front)
     if unit.status & Status.ROOTED:
         _orbit(canvas, "briar", _ROOTS, feet + canvas.up * 0.3, radius_m, 0.85, front, 0)
     elif unit.status & Status.SLOWED:
@@ -105,21 +107,17 @@ def _orbit(
 def _rise(
     canvas: WorldCanvas, style: EffectStyle, tint: Tint, feet: Vector2, height_m: float, seed: int
 ) -> None:
-    count, size_m = (8, 0.95) if style.aura == "blaze" else (2, 0.3) if style.faint else (4, 0.42)
+    count, size_m = (6, 1.0) if style.aura == "blaze" else (2, 0.3) if style.faint else (3, 0.45)
     for index, (heading, _, _) in enumerate(particle_seeds(seed, count)):
         age = (canvas.seconds * 1.2 + index / count) % 1
-        place = feet + Vector2(heading.x * 0.7 * canvas.metre, 0) + canvas.up * height_m * age * 0.9
+        place = feet + Vector2(heading.x * 0.8 * canvas.metre, 0) + canvas.up * height_m * age * 0.9
         canvas.sprite(style.particle, tint, place, size_m * math.sin(math.pi * age))
 
 
 def _streaks(canvas: WorldCanvas, unit: UnitScene, feet: Vector2, height_m: float) -> None:
-    dashing = unit.action == Action.DASH
-    back = Vector2(-canvas.metre, 0).rotate(Vector2(unit.facing).as_polar()[1])
-    colour = tint_of(palette.signature(unit.art)).light if dashing else palette.WHITE
-    aside = back.rotate(90)
-    across = aside * (0.11 if dashing else 0.035)
-    for index in range(3):
-        flutter = 0.8 + 0.2 * math.sin(canvas.seconds * 20 + index * 2)
-        length_m = (2.4 if dashing else 1.1) * flutter
-        root = feet + canvas.up * height_m * (0.12 + 0.2 * index) + aside * 0.25 * (index - 1)
-        canvas.polygon(colour, (root - across, root + back * length_m, root + across), 0.6)
+    angle_deg, middle = Vector2(unit.facing).angle, feet + canvas.up * height_m * 0.42
+    if unit.action == Action.DASH:
+        canvas.trail(palette.signature(unit.art), middle, angle_deg, 3.4, height_m)
+    else:
+        for rise_m in (-0.35, 0.25):
+            canvas.trail(_WIND, middle + canvas.up * rise_m, angle_deg, 1.7, 0.16)

@@ -10,11 +10,12 @@ from game.logic.model.scene import Shape
 from game.render import palette
 from game.render.effects.canvas import CHEST_M, WorldCanvas, ease_out, particle_seeds
 from game.render.effects.footprint import Footprint, Patch, shows
-from game.render.effects.styles import EffectStyle, Impact, Tint
-from game.render.effects.swirls import draw_blades
+from game.render.effects.particles import draw_debris, draw_explosion, draw_smoke, draw_sparks
+from game.render.effects.styles import DUST, EffectStyle, Impact, Tint
+from game.render.effects.swirls import draw_arc, draw_blades
 
 SCAR_S = 1.8
-_DUST = Tint((150, 140, 130), (205, 196, 180))
+_FLASH_S = 0.34
 
 
 class Burst(NamedTuple):
@@ -24,6 +25,7 @@ class Burst(NamedTuple):
     born_s: float
     seed: int
     unit: int = 0  # it stays with this unit
+    quiet: bool = False  # an ally's
 
     @property
     def life_s(self) -> float:
@@ -60,31 +62,48 @@ def draw_burst(canvas: WorldCanvas, burst: Burst, on_ground: bool) -> None:
         if burst.style.scar and area.round:
             opacity = min(0.75, 3 - 3 * age_s / SCAR_S)
             canvas.decal(burst.style.scar, burst.tint, area.start, frame.radius_m, opacity)
+        if age_s < _FLASH_S:
+            _flash(frame, age_s / _FLASH_S)
         if frame.age < 1:
-            _light(frame)
-            _shock(frame)
             _sprouts(frame)
+            _bulk(frame)
     elif frame.age < 1:
         animate(frame)
 
 
-def _light(frame: _BurstFrame) -> None:
-    """It falls on the ground only: a few flashes over the same figures would bleach them out."""
-    canvas, style, tint, area, age, _ = frame
-    if style.impact in ("blast", "crown", "collapse") and area.round:
-        canvas.glow(tint.colour, area.start, frame.radius_m * 1.4 + 0.4, 0.9 - 1.4 * age)
+def _flash(frame: _BurstFrame, age: float) -> None:
+    """Light over the ground that was hit. On the figures, a few at once would bleach them out."""
+    canvas, style, tint, area, _, _ = frame
+    if style.faint or style.impact in ("barrage", "blessing"):
+        return
+    if not area.radius_m:
+        canvas.glow(tint.colour, area.start, 1.5, 0.7 * (1 - age), 0.65)
+    elif not area.round:
+        for share in (0.3, 0.55, 0.8):
+            place = area.start + area.ahead * area.length_m * share
+            canvas.glow(tint.colour, place, area.radius_m * 0.6 + 1, 0.45 * (1 - age))
+    else:
+        if style.impact != "sweep":
+            canvas.rays(tint.colour, area.start, area.radius_m * 1.15, 1.2 * (1 - age))
+            canvas.glow(tint.colour, area.start, area.radius_m * 1.2, 0.8 * (age < 0.4))
+        reach_m = area.radius_m * (0.45 + 0.55 * ease_out(age * 1.4))
+        canvas.wave(palette.WHITE, area.start, reach_m, 1.3 * (1 - age))
 
 
-def _shock(frame: _BurstFrame) -> None:
-    """A harmful area flashes over exactly the ground that it hit."""
-    canvas, style, tint, area, age, _ = frame
-    if area.radius_m and age < 0.7 and style.impact not in ("barrage", "blessing"):
-        fade = 1 - age / 0.7
-        if fade > 0.4:
-            area.fill(tint.light, 0.7 * (fade - 0.4))
-        if area.round:
-            reach_m = area.radius_m * (0.35 + 0.65 * ease_out(age * 2))
-            canvas.ring(tint.light, area.start, reach_m, 0.22 * fade)
+def _bulk(frame: _BurstFrame) -> None:
+    """An area's fire, dust or water lies behind the figures, or it would hide those it hits."""
+    canvas, style, tint, area, age, seed = frame
+    if area.radius_m and style.impact == "blast":
+        draw_explosion(canvas, tint, area.start, area.radius_m if area.round else 0.9, age, seed)
+    elif area.radius_m and area.round and style.impact == "quake":
+        draw_smoke(canvas, DUST, area.start, 6, area.radius_m, 1.5, age, seed)
+    elif style.impact == "surge":
+        size_m = min(2.2 * frame.radius_m, 4.4)
+        for lag in (0.22, 0):
+            if (share := age * 1.7 - lag) > 0:
+                place = area.start + area.ahead * area.length_m * min(share, 1) + canvas.up * 0.3
+                opacity = min(1 - 2 * lag, 5 * (1.15 - share))
+                canvas.sprite(style.missile, tint, place, size_m, area.angle_deg, opacity)
 
 
 def _sprouts(frame: _BurstFrame) -> None:
@@ -92,11 +111,11 @@ def _sprouts(frame: _BurstFrame) -> None:
     if not style.sprout or style.impact not in ("quake", "crown"):
         return
     if style.impact == "crown" and area.round:
-        count = round(frame.radius_m * 7)
+        count = round(frame.radius_m * 6)
         spoke = Vector2(canvas.metre * frame.radius_m * 0.9, 0)
         places = [(area.start + spoke.rotate(360 * n / count), 0.0) for n in range(count)]
     else:
-        count = min(round(area.area_m2 * 0.8) + 3, 18)
+        count = min(round(area.area_m2 * 0.8) + 3, 14)
         shares = [(index + 0.5) / count for index in range(count)]
         places = [
             (area.place_at(heading, share * 0.9), share * 0.25)
@@ -104,141 +123,131 @@ def _sprouts(frame: _BurstFrame) -> None:
         ]
     for place, delay in sorted(places, key=lambda pair: pair[0].y):
         grown = min(ease_out((age - delay) * 7), (1 - age) * 4)
-        size_m = (1.15 + 0.3 * math.sin(place.x - area.start.x)) * grown
+        size_m = (1.35 + 0.3 * math.sin(place.x - area.start.x)) * grown
         canvas.sprite(style.sprout, tint, place + canvas.up * size_m * 0.4, size_m)
 
 
 def _scatter(
     frame: _BurstFrame, count: int, reach_m: float, size_m: float, hop_m: float = 0
 ) -> None:
-    """Particles thrown outward, which arc if `hop_m` is given."""
+    """The style's particles and its debris, from the middle of a circle or all over a line."""
     canvas, style, tint, area, age, seed = frame
-    middle, flown = frame.middle, ease_out(age)
-    upright = style.particle in ("flame", "plus", "chevron", "moth", "drop")
-    for heading, far, size in particle_seeds(seed, count):
-        if area.round:
-            place = middle + heading * (canvas.metre * reach_m * flown * (0.45 + 0.55 * far))
-        else:
-            place = area.place_at(heading, far) + heading * (canvas.metre * 0.5 * flown)
-        place += canvas.up * (hop_m * (0.4 + size) * 4 * age * (1 - age))
-        angle = 0 if upright else (far - 0.5) * 720 * age
-        shown_m = size_m * (0.6 + 0.6 * size) * (1 - age**2)
-        canvas.sprite(style.particle, tint, place, shown_m, angle)
+    origins = [frame.middle] * count
+    if not area.round:
+        origins = [area.place_at(way, far) for way, far, _ in particle_seeds(seed + 3, count)]
+        reach_m = 0.9
+    draw_debris(canvas, style.particle, tint, origins, reach_m, size_m, hop_m, age, seed)
+    if style.debris:
+        draw_debris(canvas, style.debris, tint, origins[::2], reach_m, 0.45, 1.9, age, seed + 1)
+
+
+def _sparks(frame: _BurstFrame, count: int, reach_m: float, speed: float = 1) -> None:
+    canvas, _, tint, _, age, seed = frame
+    draw_sparks(canvas, tint, frame.middle, count, reach_m, age * speed, seed)
 
 
 def _strike(frame: _BurstFrame) -> None:
     canvas, style, tint, _, age, seed = frame
-    size_m = style.mark_m * (0.5 if style.faint else 1) * (0.6 + 0.5 * ease_out(age * 2.5))
+    size_m = style.mark_m * (0.5 if style.faint else 1) * (0.75 + 0.3 * ease_out(age * 2.5))
     if not style.faint:
-        _scatter(frame, round(style.mark_m * 3), style.mark_m * 0.85, 0.3)
-    canvas.sprite(style.mark, tint, frame.middle, size_m, seed * 47 % 60 - 30, 2 - 2.6 * age)
-
-
-def _fireball(canvas: WorldCanvas, tint: Tint, place: Vector2, radius_m: float, age: float) -> None:
-    size_m = radius_m * (0.9 + 1.2 * ease_out(age * 3))
-    canvas.sprite("burst", tint, place, min(size_m, 3.4), 0, 2 - 4.5 * age)
+        _sparks(frame, round(style.mark_m * 3), style.mark_m * 1.1)
+        _scatter(frame, 2, style.mark_m * 0.8, 0.32, 0.4)
+    canvas.sprite(style.mark, tint, frame.middle, size_m, seed % 3 * 30 - 30, 2 - 3 * age)
 
 
 def _blast(frame: _BurstFrame) -> None:
-    radius_m = frame.radius_m if frame.area.round else 0.9
-    _fireball(frame.canvas, frame.tint, frame.middle, radius_m, frame.age)
-    _scatter(frame, min(round(5 + radius_m * 4), 18), radius_m * 1.25, 0.45 + radius_m * 0.08, 0.4)
+    canvas, _, tint, area, age, seed = frame
+    radius_m = frame.radius_m if area.round else 0.9
+    if not area.radius_m:
+        draw_explosion(canvas, tint, frame.middle, 0.5, age, seed)
+    _sparks(frame, min(round(3 + radius_m * 3), 12), radius_m * 1.5, 1.8)
+    _scatter(frame, min(round(2 + radius_m * 3), 10), radius_m * 1.2, 0.42, 0.9)
 
 
 def _nova(frame: _BurstFrame) -> None:
     canvas, _, tint, area, age, _ = frame
     if not area.radius_m:
-        canvas.ring(tint.light, frame.middle, 1.1 * ease_out(age), 0.14 * (1 - age), 1 - age)
-    _scatter(frame, 9, frame.radius_m * 1.05, 0.42)
+        canvas.wave(tint.light, frame.middle, 1.1 * ease_out(age), 1 - age)
+    _sparks(frame, 8, frame.radius_m * 1.1)
+    _scatter(frame, 6, frame.radius_m, 0.42, 0.3)
 
 
 def _sweep(frame: _BurstFrame) -> None:
     canvas, _, tint, area, age, _ = frame
-    opacity = 2.2 - 2.4 * age
+    opacity, middle = 2.2 - 2.4 * age, area.start + canvas.up * 0.3
     if not area.radius_m:
         _strike(frame)
-    elif area.round:
-        middle = area.start + canvas.up * 0.3
-        draw_blades(canvas, tint, middle, area.radius_m, 400 * ease_out(age), 1.8 * (1 - age))
+        return
+    if area.round:
+        draw_blades(canvas, tint, middle, area.radius_m, 400 * ease_out(age), opacity)
+    elif area.shape == Shape.CONE:
+        turn_deg = area.angle_deg - 24 + 32 * ease_out(age * 1.5)
+        for share, fade in ((1, 1), (0.8, 0.7), (0.55, 0.45)):
+            draw_arc(canvas, tint, middle, area.length_m * share, turn_deg, opacity * fade)
     else:
-        reach = 0.45 + 0.55 * ease_out(age * 1.6)
-        if area.shape == Shape.CONE:
-            edge = area.arc(reach)
-            for colour, depth in ((tint.colour, 0.24), (tint.light, 0.12), (palette.WHITE, 0.05)):
-                back = [
-                    point.lerp(area.start, depth * math.sin(math.pi * index / len(edge)))
-                    for index, point in enumerate(edge)
-                ]
-                canvas.polygon(colour, edge + back[::-1], min(opacity, 1) * 0.7)
-        else:
-            place = area.start + area.ahead * (area.length_m * reach - area.radius_m)
-            canvas.sprite("slash", tint, place, 2.4 * area.radius_m, area.angle_deg, opacity)
-    _scatter(frame, 6, frame.radius_m, 0.35)
-
-
-def _surge(frame: _BurstFrame) -> None:
-    canvas, style, tint, area, age, _ = frame
-    size_m = min(2.3 * frame.radius_m, 3.1)
-    for lag in (0.3, 0.15, 0):
-        if (share := age * 1.7 - lag) > 0:
-            place = area.start + area.ahead * area.length_m * min(share, 1) + canvas.up * 0.3
-            opacity = min(1 - 2 * lag, 5 * (1.15 - share))
-            canvas.sprite(style.missile, tint, place, size_m, area.angle_deg, opacity)
-    _scatter(frame, 16, frame.radius_m, 0.4, 1.3)
+        reach_m = area.length_m * (0.45 + 0.55 * ease_out(age * 1.6)) - 2 * area.radius_m
+        behind = middle + area.ahead * reach_m
+        draw_arc(canvas, tint, behind, 2 * area.radius_m, area.angle_deg, opacity)
+    _scatter(frame, 6, frame.radius_m, 0.35, 0.4)
 
 
 def _barrage(frame: _BurstFrame) -> None:
     canvas, style, tint, area, age, seed = frame
-    for index, (heading, far, _) in enumerate(particle_seeds(seed, 4)):
-        place, since = area.place_at(heading, far * 0.7), (age - index * 0.14) / 0.58
+    for index, (heading, far, _) in enumerate(particle_seeds(seed, 3)):
+        place, since = area.place_at(heading, far * 0.7), (age - index * 0.17) / 0.66
         if 0 <= since < 1:
-            _fireball(canvas, tint, place, 1.1, since)
+            canvas.glow(tint.colour, place, 1.7, 0.9 * (1 - since))
+            draw_explosion(canvas, tint, place, 0.7, since, seed + index)
         elif -0.4 < since < 0:
             canvas.sprite(style.missile, tint, place - canvas.up * since * 12, style.missile_m, 90)
-    _scatter(frame, 8, frame.radius_m, 0.35, 0.8)
+    _scatter(frame, 6, frame.radius_m, 0.35, 0.8)
 
 
 def _blessing(frame: _BurstFrame) -> None:
     canvas, style, tint, area, age, seed = frame
     swell = min(age * 8, 1 - age)
-    canvas.glow(tint.colour, area.start + canvas.up * 1.2, 1.0, 0.55 * swell, tall=2.4)
+    canvas.glow(tint.colour, area.start + canvas.up * 1.2, 1.0, 0.4 * swell, tall=2.2)
     for heading, far, size in particle_seeds(seed, min(round(4 + frame.radius_m * 2), 12)):
         out = heading * (canvas.metre * frame.radius_m * (0.4 + 0.55 * far))
         place = area.start + out + canvas.up * (0.3 + (1 + size * 1.3) * age)
         canvas.sprite(style.particle, tint, place, (0.35 + 0.25 * size) * min(1, 2 * swell))
 
 
-def _smoke(frame: _BurstFrame, tint: Tint, count: int, reach_m: float, size_m: float) -> None:
-    canvas, age = frame.canvas, frame.age
-    for heading, far, size in particle_seeds(frame.seed + 5, count):
-        out = heading * (canvas.metre * reach_m * (0.3 + 0.7 * far) * ease_out(age * 1.5 + 0.1))
-        place = frame.middle + out + canvas.up * age * reach_m * size
-        canvas.sprite("smoke", tint, place, size_m * (0.6 + 0.5 * size) * (1 - age**2), 0, 0.85)
-
-
 def _puff(frame: _BurstFrame) -> None:
-    _smoke(frame, frame.tint, 6, 0.9, 0.8)
-    _scatter(frame, 7, 1.5, 0.42)
+    canvas, _, tint, _, age, seed = frame
+    draw_smoke(canvas, tint, frame.middle, 5, 0.8, 1.2, age, seed)
+    _scatter(frame, 6, 1.5, 0.42)
+
+
+def _death(frame: _BurstFrame) -> None:
+    """A light in the team's colour leaves the body."""
+    canvas, _, tint, area, age, _ = frame
+    head = area.start + canvas.up * (0.8 + 4.5 * age * age)
+    canvas.trail(tint.colour, head, -90, 3 * min(1, 3 * (1 - age)), 1.2)
+    canvas.sprite(frame.style.mark, tint, head, 1.3 * min(1, 3 * (1 - age)))
+    _sparks(frame, 10, 2.6, 2)
+    _scatter(frame, 6, 1.8, 0.4, 1.2)
 
 
 def _collapse(frame: _BurstFrame) -> None:
-    canvas, _, tint, area, age, _ = frame
-    _smoke(frame, _DUST, 14, area.radius_m, 2.0)
-    _fireball(canvas, tint, area.start + canvas.up * 2.2, area.radius_m * 0.7, min(1, age * 2))
-    _scatter(frame, 20, area.radius_m * 1.3, 0.7, 2.6)
+    canvas, _, tint, area, age, seed = frame
+    draw_smoke(canvas, DUST, area.start, 12, area.radius_m, 2.4, age, seed)
+    draw_explosion(canvas, tint, area.start + canvas.up * 2.2, area.radius_m * 0.7, age, seed)
+    _scatter(frame, 20, area.radius_m * 1.3, 0.7, 2.8)
 
 
 # How each impact is drawn, and how many seconds it takes.
 _ANIMATIONS: dict[Impact, tuple[Callable[[_BurstFrame], None], float]] = {
     "strike": (_strike, 0.3),
-    "blast": (_blast, 0.55),
+    "blast": (_blast, 0.8),
     "nova": (_nova, 0.45),
-    "sweep": (_sweep, 0.36),
-    "quake": (lambda frame: _scatter(frame, 12, frame.radius_m, 0.4, 1.2), 0.85),
+    "sweep": (_sweep, 0.4),
+    "quake": (lambda frame: _scatter(frame, 12, frame.radius_m, 0.42, 1.4), 0.95),
     "crown": (lambda frame: _scatter(frame, 8, frame.radius_m, 0.35, 0.8), 0.85),
-    "surge": (_surge, 0.7),
-    "barrage": (_barrage, 0.6),
+    "surge": (lambda frame: _scatter(frame, 12, frame.radius_m, 0.4, 1.3), 0.7),
+    "barrage": (_barrage, 0.7),
     "blessing": (_blessing, 0.85),
     "puff": (_puff, 0.5),
+    "death": (_death, 1.0),
     "collapse": (_collapse, 1.5),
 }

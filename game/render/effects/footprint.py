@@ -7,9 +7,11 @@ from pygame import Vector2
 
 from game.logic.model.scene import Point, Shape
 from game.render.effects.canvas import WorldCanvas
-from game.render.palette import Colour
+from game.render.palette import INK, Colour, mix
 
-_ARC_STEPS = 10
+_ARC_STEPS = 6
+_BAND_M = 1.15  # from one band of a line or a cone to the next
+_MOST_BANDS = 10
 
 
 class Patch(NamedTuple):
@@ -49,35 +51,40 @@ class Footprint:
         aside = self.aside * (self.radius_m * heading.x * 0.8)
         return self.start + self.ahead * self.length_m * share + aside
 
-    def corners(self, reach: float = 1) -> list[Vector2]:
-        """The outline of a line or a cone, out to a share of its length."""
-        if self.shape == Shape.CONE:
-            return [self.start, *self.arc(reach)]
-        tip, side = self.start + self.ahead * self.length_m * reach, self.aside * self.radius_m
-        return [self.start - side, tip - side, tip + side, self.start + side]
-
     def arc(self, reach: float) -> list[Vector2]:
-        return [self._on_arc(reach, 2 * step / _ARC_STEPS - 1) for step in range(_ARC_STEPS + 1)]
+        """The front of a line or a cone, a share of the way out. A line's is an arrowhead."""
+        if self.shape == Shape.CONE:
+            steps = range(_ARC_STEPS + 1)
+            return [self._on_arc(reach, 2 * step / _ARC_STEPS - 1) for step in steps]
+        along_m, side = self.length_m * reach, self.aside * self.radius_m
+        base = self.start + self.ahead * max(0, along_m - self.radius_m * 0.5)
+        return [base - side, self.start + self.ahead * along_m, base + side]
 
-    def shade(self, colour: Colour, opacity: float) -> None:
-        """A steady tint. For one that changes from frame to frame, `fill` is quicker."""
+    def shade(self, colour: Colour, opacity: float, lit: float = 0) -> None:
+        """A circle glows toward its rim. A line or a cone has bands that grow stronger toward its
+        end, and those within the share `lit` of its length are brighter."""
         if self.round:
-            self._canvas.soft_disc(colour, self.start, self.radius_m, opacity * 1.7)
-        else:
-            self.fill(colour, opacity)
-
-    def fill(self, colour: Colour, opacity: float, reach: float = 1) -> None:
-        if self.round:
-            self._canvas.ring(colour, self.start, self.radius_m * reach, self.radius_m, opacity)
-        else:
-            self._canvas.polygon(colour, self.corners(reach), opacity)
+            self._canvas.halo(colour, self.start, self.radius_m, opacity)
+            return
+        ground = self.arc(0) + self.arc(1)[::-1]
+        self._canvas.polygon(mix(colour, INK, 0.55), ground, opacity * 0.35)
+        count = min(max(round(self.length_m / _BAND_M), 4), _MOST_BANDS)
+        for index in range(count):
+            far = (index + 1) / count
+            band = self.arc(far) + self.arc(far - (0.15 + 0.25 * far) / count)[::-1]
+            brightness = 0.3 + 0.15 * far + 0.5 * min(max(lit * count - index, 0), 1)
+            self._canvas.polygon(colour, band, opacity * brightness)
 
     def outline(self, colour: Colour, width_m: float) -> None:
+        """A line stays open toward its caster."""
         if self.round:
             self._canvas.ring(colour, self.start, self.radius_m + width_m / 2, width_m)
+        elif self.shape == Shape.CONE:
+            self._canvas.line(colour, [self.start, *self.arc(1), self.start], width_m)
         else:
-            corners = self.corners()
-            self._canvas.line(colour, [*corners, corners[0]], width_m)
+            # Its point lies beyond the end, so that all that it hits is inside.
+            near, tip = self.arc(0), self.arc(1 + self.radius_m * 0.5 / (self.length_m or 1))
+            self._canvas.line(colour, [near[0], *tip, near[-1]], width_m)
 
     def _on_arc(self, reach: float, side: float) -> Vector2:
         half_angle = math.atan2(self.radius_m, self.length_m)

@@ -4,14 +4,17 @@ import math
 
 from pygame import Vector2
 
-from game.logic.model.scene import EffectScene, Point, UnitScene
+from game.logic.model.scene import EffectScene, Point, Shape, UnitScene
 from game.render import palette, sprites
 from game.render.effects.canvas import CHEST_M, WorldCanvas, particle_seeds
+from game.render.effects.footprint import Footprint, Patch
 from game.render.effects.styles import EffectStyle, Tint, style_of
 from game.render.effects.telegraphs import DANGER, threatens
 
-_TRAIL_PARTICLES = 7
-_PATH_SHOWN_M = 4.5
+_TRAIL_PARTICLES = 5
+_PATH_SHOWN_MM = 4_500
+_TRAIL_LENGTHS = 2.2  # of its missile
+_LONGEST_TRAIL_M = 4.5
 
 
 def muzzle_m(unit: UnitScene) -> float:
@@ -20,16 +23,14 @@ def muzzle_m(unit: UnitScene) -> float:
 
 
 def draw_missile_path(canvas: WorldCanvas, effect: EffectScene, viewer_team: int | None) -> None:
-    """A red wedge on the ground ahead of a skillshot, as wide as what it hits."""
-    way = Vector2(effect.to_x - effect.x, effect.to_y - effect.y) / 1000
+    """Red arrows on the ground ahead of a skillshot, as wide as what it hits."""
+    way = Vector2(effect.to_x - effect.x, effect.to_y - effect.y)
     if effect.radius and way and threatens(effect, viewer_team):
-        place, ahead = canvas.at(effect.x, effect.y), way.normalize() * canvas.metre
-        side = ahead.rotate(90) * effect.radius / 1000
-        tip = place + ahead * min(way.length(), _PATH_SHOWN_M)
-        neck = place.lerp(tip, 0.8)
-        corners = (place - side, neck - side, tip, neck + side, place + side)
-        canvas.polygon(DANGER, corners, 0.3)
-        canvas.line(DANGER, corners, 0.04)
+        x, y = way.clamp_magnitude(_PATH_SHOWN_MM) + (effect.x, effect.y)  # noqa: RUF005
+        patch = Patch(Shape.LINE, (effect.x, effect.y), (round(x), round(y)), effect.radius)
+        area = Footprint(canvas, patch)
+        area.shade(DANGER, 0.7, 1)
+        area.outline(DANGER, 0.05)
 
 
 def draw_missile(
@@ -53,19 +54,21 @@ def draw_missile(
     if style.tether and source:
         _tether(canvas, style, tint, canvas.at(source.x, source.y) + canvas.up * CHEST_M, place)
     if not style.faint:
-        canvas.glow(tint.colour, place, style.missile_m * 0.7, 0.45)
+        canvas.glow(tint.colour, canvas.at(effect.x, effect.y), style.missile_m * 0.8, 0.4, 0.6)
+        length_m = min(style.missile_m * _TRAIL_LENGTHS, _LONGEST_TRAIL_M, math.ceil(flown_m))
+        canvas.trail(tint.colour, place, angle, length_m, style.missile_m * 0.5)
     if style.missile_m >= 1.4 and not style.tether:
-        _trail(canvas, effect, place, ahead, flown_m)
+        _shed_particles(canvas, effect, place, ahead, flown_m)
     middle = place - ahead * style.missile_m * 0.2
     canvas.sprite(style.missile, tint, middle, style.missile_m, angle)
 
 
-def _trail(
+def _shed_particles(
     canvas: WorldCanvas, effect: EffectScene, place: Vector2, ahead: Vector2, flown_m: float
 ) -> None:
     """Particles stay where the missile emitted them, a fixed distance apart."""
     style, tint = style_of(effect.art, effect.team)
-    gap_m = style.missile_m * 0.24
+    gap_m = style.missile_m * 0.36
     newest = int(flown_m / gap_m)
     for index in range(max(0, newest - _TRAIL_PARTICLES + 1), newest + 1):
         heading, size, _ = next(particle_seeds(effect.id + index, 1))

@@ -14,15 +14,16 @@ from game.render.effects.styles import tint_of
 
 LIFE_S = 0.95
 STYLES = {  # colour, height in metres, pattern
-    EventKind.PHYSICAL_DAMAGE: (palette.PHYSICAL, 0.4, "{}"),
-    EventKind.MAGIC_DAMAGE: (palette.MAGIC, 0.42, "{}"),
-    EventKind.CRITICAL_DAMAGE: (palette.CRITICAL, 0.58, "{}!"),
-    EventKind.HEAL: (palette.HEAL, 0.38, "+{}"),
+    EventKind.PHYSICAL_DAMAGE: (palette.PHYSICAL, 0.35, "{}"),
+    EventKind.MAGIC_DAMAGE: (palette.MAGIC, 0.35, "{}"),
+    EventKind.CRITICAL_DAMAGE: (palette.CRITICAL, 0.5, "{}!"),
+    EventKind.HEAL: (palette.HEAL, 0.33, "+{}"),
     EventKind.GOLD: (palette.GOLD, 0.34, "+{}"),
 }
-_DRIFTS_M = (1.0, -1.0, 1.7, -1.7)  # successive numbers fan out, so that they stay apart
+COIN = "coin", tint_of(palette.GOLD)
+_DRIFTS_M = (1.4, -1.4, 2.1, -2.1)  # successive numbers fan out, clear of the figure and each other
 _POP_S = 0.12
-_MINOR_SIZE = 0.7
+_MINOR_SIZE = 0.8
 
 
 class Number(NamedTuple):
@@ -56,10 +57,10 @@ def draw_number(canvas: WorldCanvas, number: Number) -> None:
     digits = text.digits(pattern.format(number.amount), round(size_m * canvas.label_metre), colour)
     scale = max(1, 1.5 - 0.5 * age_s / _POP_S)
     drift_m = _DRIFTS_M[number.serial % len(_DRIFTS_M)]
-    rise_m = 1.0 + 0.9 * ease_out(age) - 0.35 * abs(drift_m) * age
-    offset_m = Vector2(drift_m * (0.3 + 0.7 * ease_out(age)), -rise_m)
+    rise_m = 2.1 - 0.85 * abs(drift_m) + 0.8 * ease_out(age)
+    offset_m = Vector2(drift_m * (0.65 + 0.35 * ease_out(age)), -rise_m)
     place = canvas.at(*number.at) + offset_m * canvas.metre
     digits.draw(canvas.frame, place, scale, 4 * (1 - age))
     if number.what == EventKind.GOLD:
         beside = place - Vector2(digits.width / 2 + 0.18 * canvas.metre, 0)
-        canvas.sprite("coin", tint_of(colour), beside, 0.34, 0, 4 * (1 - age))
+        canvas.sprite(*COIN, beside, 0.34, 0, 4 * (1 - age))

@@ -12,8 +12,8 @@ from game.render.raster import load_svg
 from game.render.sprite_store import Sprite, SpriteStore
 
 _SIZES_PX = (16, 32, 64, 128, 256)  # a GPU shrinks an image cleanly only to half its size
-_SOFT_PX = 96
-_IN_ANY_STYLE = ("burst", "chevron", "slash", "smoke")  # drawn by impacts and warnings
+_GLOW_PX = 64
+_IN_ANY_STYLE = ("burst", "billow", "smoke", "streak", "swoosh")  # drawn by impacts
 
 
 def sprite(name: str, tint: Tint, size_px: float) -> pygame.Surface:
@@ -35,27 +35,6 @@ def warm_image(name: str, tint: Tint) -> None:
             _store.store((name, tint, size_px))
 
 
-@cache
-def glow() -> pygame.Surface:
-    """A soft spot of white light on black, to be tinted and added to the picture."""
-    image = pygame.Surface((_SOFT_PX, _SOFT_PX), depth=32)
-    brightness = np.clip(1 - _radii(_SOFT_PX), 0, 1) ** 1.7 * 255
-    pygame.surfarray.pixels3d(image)[:] = brightness[..., None]
-    return image
-
-
-@cache
-def soft_disc() -> pygame.Surface:
-    """A translucent white disc that is densest at its rim."""
-    side = _SOFT_PX
-    radii = _radii(side)
-    image = pygame.Surface((side, side), pygame.SRCALPHA)
-    image.fill("white")
-    density = (0.3 + 0.7 * np.minimum(radii, 1) ** 4) * np.clip((1 - radii) * side / 2, 0, 1)
-    pygame.surfarray.pixels_alpha(image)[:] = density * 255
-    return image
-
-
 @lru_cache(maxsize=600)
 def _unpacked(name: str, tint: Tint, size_px: int) -> pygame.Surface:
     return _store.get((name, tint, size_px)).image
@@ -70,7 +49,8 @@ def _draw(key: tuple[str, Tint, int]) -> Sprite:
     markup = _markup(name)
     for slot, colour in (("#ff0000", tint.colour), ("#00ff00", tint.light), ("#0000ff", shade)):
         markup = markup.replace(slot, palette.to_hex(colour).upper())
-    return Sprite(load_svg(markup.encode(), (size_px, size_px)))
+    image = load_svg(markup.encode(), (size_px, size_px))
+    return Sprite(_glowing(image, tint.colour) if "data-glow" in markup else image)
 
 
 @cache
@@ -78,9 +58,16 @@ def _markup(name: str) -> str:
     return (FOLDER / f"{name}.svg").read_text(encoding="utf-8-sig")
 
 
-def _radii(side_px: int) -> np.typing.NDArray[np.float64]:
-    axis = np.linspace(-1, 1, side_px)
-    return np.hypot(axis[:, None], axis[None, :])
+def _glowing(image: pygame.Surface, colour: palette.Colour) -> pygame.Surface:
+    """The image over a blurred copy of itself, which looks like its own light."""
+    small = pygame.transform.smoothscale(image, (_GLOW_PX, _GLOW_PX))
+    alpha = pygame.surfarray.array_alpha(pygame.transform.gaussian_blur(small, 3))
+    edge = np.minimum(1, np.minimum(np.arange(_GLOW_PX), np.arange(_GLOW_PX)[::-1]) / 3)
+    small.fill(colour)
+    pygame.surfarray.pixels_alpha(small)[:] = np.minimum(alpha * 2.0, 190) * np.outer(edge, edge)
+    glowing = pygame.transform.smoothscale(small, image.size)
+    glowing.blit(image)
+    return glowing
 
 
 _store = SpriteStore("effect", _draw, keep=2)

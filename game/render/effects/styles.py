@@ -20,7 +20,7 @@ _Paint = tuple[_Channel, _Channel, _Channel]
 _Size = Annotated[float, msgspec.Meta(ge=0.1, le=10)]
 Impact = Literal[
     "strike", "blast", "nova", "sweep", "quake", "crown", "surge", "barrage", "blessing", "puff",
-    "collapse",
+    "death", "collapse",
 ]  # fmt: skip
 
 
@@ -29,6 +29,10 @@ class Tint(NamedTuple):
     light: Colour
 
 
+DUST = Tint((132, 124, 122), (205, 196, 180))
+
+
+@cache
 def tint_of(colour: Colour) -> Tint:
     return Tint(colour, palette.mix(colour, palette.WHITE, 0.62))
 
@@ -48,15 +52,18 @@ class EffectStyle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     particle: str = "spark"
     decal: str = ""  # fills a round warning or zone
     swirl: Literal["", "blades", "whirlpool"] = ""  # spins in a round zone
+    lit: bool = False  # a round zone lights the ground
     sprout: str = ""  # rises from the ground
     impact: Impact = "strike"
     mark: str = "burst"  # flashes on the unit that is hit
     mark_m: _Size = 1.3
+    debris: str = ""  # is thrown up by an impact, beside its particles
     scar: str = ""  # lingers on the ground
     aura: Literal["", "rise", "orbit", "blaze", "circlet"] = ""  # on a unit that has the buff
 
     def images(self) -> set[str]:
-        return {self.missile, self.particle, self.decal, self.sprout, self.mark, self.scar} - {""}
+        thrown = self.missile, self.particle, self.debris
+        return {*thrown, self.decal, self.sprout, self.mark, self.scar} - {""}
 
 
 @cache

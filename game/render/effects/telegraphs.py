@@ -1,7 +1,7 @@
 """Warnings and zones on the ground.
 
-The rim says whose it is: what can hurt the viewer is red, heavy and toothed, so it differs by shape
-as well as by colour. The inside says which ability it is, and fills up until it strikes.
+What can hurt the viewer has a red, toothed rim that is drawn over everything else, so it differs by
+shape as well as by colour. The inside says which ability it is, and fills up until it strikes.
 """
 
 import math
@@ -18,7 +18,8 @@ from game.version import TICK_RATE
 
 DANGER = (255, 52, 64)
 _DANGER_DARK = (96, 8, 28)
-_FRIENDLY = (190, 236, 255)
+DANGER_TINT = Tint(DANGER, (255, 190, 170))
+_DUE = (255, 120, 110)  # the ring that reaches a danger's rim as it strikes
 _ONE_BLOW_TICKS = 6  # a single blow stays in the scene briefly, so that its shape is known
 _FALL_S = 0.55
 
@@ -37,40 +38,50 @@ def threatens(effect: EffectScene, viewer_team: int | None) -> bool:
     return hostile and not style_of(effect.art, effect.team)[0].harmless
 
 
+def is_shown(canvas: WorldCanvas, effect: EffectScene) -> bool:
+    """A single blow's warning ends as it strikes."""
+    return (lasts(effect) or not _has_struck(canvas, effect)) and shows(canvas, patch_of(effect))
+
+
 def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: int | None) -> None:
-    patch = patch_of(effect)
-    tick = canvas.seconds * TICK_RATE
-    # The warning of a leap ends where it strikes, and stays for as long as the flight takes.
-    struck = effect.strike_tick <= tick and effect.strike_tick < effect.end_tick
-    if (struck and not lasts(effect)) or not shows(canvas, patch):
-        return
+    """All of it that lies under the units."""
     style, tint = style_of(effect.art, effect.team)
-    area = Footprint(canvas, patch)
+    area, tick = Footprint(canvas, patch_of(effect)), canvas.seconds * TICK_RATE
     danger = threatens(effect, viewer_team)
-    rim = DANGER if danger else palette.TEAM[effect.team] if viewer_team is None else _FRIENDLY
     if style.harmless:  # no rim, as there is nothing to step out of
         if not style.decal:
-            area.shade(tint.colour, 0.12)
-        _decorate(canvas, area, style, tint, 0.5)
+            canvas.wave(tint.colour, area.start, area.radius_m, 0.6)
+        _decorate(canvas, area, style, tint, 0.55)
         return
-    if not struck:
+    if _has_struck(canvas, effect):
+        grown = ease_out((tick - effect.strike_tick) / 4)
+        area.shade(tint.colour, 0.9)
+        if area.round and style.lit:
+            canvas.glow(tint.colour, area.start, area.radius_m * 1.15, 0.6)
+        _decorate(canvas, area, style, tint, 0.9)
+        _zone_particles(canvas, area, style, tint, effect.id, grown)
+    else:
         due = max(0, tick - effect.start_tick) / max(1, effect.strike_tick - effect.start_tick)
         due = min(due, 1)
-        paint = DANGER if danger else tint.colour
-        if danger or not area.round:
-            area.shade(paint, 0.2)
-        area.fill(paint, 0.26 if danger else 0.2, due)
-        _decorate(canvas, area, style, tint, 0.75)
+        area.shade(DANGER if danger else tint.colour, 0.9, due)
+        _decorate(canvas, area, style, tint, 0.4 + 0.5 * due)
+        if area.round:
+            canvas.wave(DANGER if danger else palette.WHITE, area.start, area.radius_m * due, 1)
+            if danger:
+                canvas.ring(_DUE, area.start, area.radius_m * due, 0.05)
+    if viewer_team is None:  # a spectator needs to know whose it is
+        area.outline(palette.TEAM[effect.team], 0.06)
+
+
+def draw_danger_rim(canvas: WorldCanvas, effect: EffectScene) -> None:
+    area = Footprint(canvas, patch_of(effect))
+    width_m = max(0.07, 2 / canvas.metre)
+    area.outline(_DANGER_DARK, 2 * width_m)
+    if area.round:
+        canvas.decal("teeth", DANGER_TINT, area.start, area.radius_m, 1)
     else:
-        grown = ease_out((tick - effect.strike_tick) / 4)
-        if danger or style.sprout or not (style.decal or style.swirl):
-            area.shade(tint.colour, 0.22)
-        _decorate(canvas, area, style, tint, 1 if danger else 0.75)
-        _zone_particles(canvas, area, style, tint, effect.id, grown)
-    if danger:
-        area.outline(_DANGER_DARK, 0.14)
         _teeth(canvas, area)
-    area.outline(rim, 0.08 if danger else 0.04)
+    area.outline(DANGER, width_m)
 
 
 def draw_falling(canvas: WorldCanvas, effect: EffectScene) -> None:
@@ -81,20 +92,20 @@ def draw_falling(canvas: WorldCanvas, effect: EffectScene) -> None:
         way = Vector2(0.45, 1).normalize() * canvas.metre
         away_m = style.missile_m * 0.2 + 11 * left_s / _FALL_S
         place = canvas.at(effect.x, effect.y) - way * away_m
-        canvas.glow(tint.colour, place, style.missile_m * 0.7, 0.5)
-        canvas.sprite(style.missile, tint, place, style.missile_m, way.as_polar()[1])
+        canvas.trail(tint.colour, place, way.angle, style.missile_m * 1.8, style.missile_m * 0.8)
+        canvas.sprite(style.missile, tint, place, style.missile_m, way.angle)
+
+
+def _has_struck(canvas: WorldCanvas, effect: EffectScene) -> bool:
+    # The warning of a leap ends where it strikes, and stays for as long as the flight takes.
+    return effect.strike_tick <= canvas.seconds * TICK_RATE and effect.strike_tick < effect.end_tick
 
 
 def _decorate(
     canvas: WorldCanvas, area: Footprint, style: EffectStyle, tint: Tint, opacity: float
 ) -> None:
     if not area.round:
-        size_m = min(area.radius_m * 1.2, 0.7)
-        count = min(round(area.length_m / 1.3), 12)
-        for index in range(count):
-            share = (index + canvas.seconds * 2 % 1) / count
-            place = area.start + area.ahead * (0.5 + (area.length_m - 1) * share)
-            canvas.sprite("chevron", tint, place, size_m, area.angle_deg + 90)
+        _drift(canvas, area, style, tint)
     elif style.decal:
         canvas.decal(style.decal, tint, area.start, area.radius_m, opacity)
     elif style.swirl == "blades":
@@ -103,10 +114,18 @@ def _decorate(
         draw_whirlpool(canvas, tint, area.start, area.radius_m, canvas.seconds * 190)
 
 
+def _drift(canvas: WorldCanvas, area: Footprint, style: EffectStyle, tint: Tint) -> None:
+    """The ability's particles run along a line or a cone, which shows what it is."""
+    for index, (heading, _, size) in enumerate(particle_seeds(0, 5)):
+        share = (index / 5 + canvas.seconds * 1.2) % 1
+        size_m = (0.4 + 0.2 * size) * math.sin(math.pi * share)
+        canvas.sprite(style.particle, tint, area.place_at(heading, share), size_m)
+
+
 def _zone_particles(
     canvas: WorldCanvas, area: Footprint, style: EffectStyle, tint: Tint, seed: int, grown: float
 ) -> None:
-    count = min(round(area.area_m2 * 0.7) + 3, 14 if style.sprout else 7)
+    count = min(round(area.area_m2 * 0.7) + 3, 11 if style.sprout else 6)
     for index, (heading, phase, size) in enumerate(particle_seeds(seed, count)):
         place = area.place_at(heading, (index + 0.5) / count * 0.8)
         age = (canvas.seconds * 1.1 + phase) % 1
@@ -119,17 +138,13 @@ def _zone_particles(
 
 
 def _teeth(canvas: WorldCanvas, area: Footprint) -> None:
-    """Points on the rim that face inward."""
-    if area.round:
-        count = max(8, round(area.radius_m * 6))
-        inward = [Vector2(canvas.metre, 0).rotate(360 * n / count) for n in range(count)]
-        roots = [(area.start - way * area.radius_m, way) for way in inward]
-    elif area.shape == Shape.CONE:
-        roots = [(root, (area.start - root) / (area.length_m or 1)) for root in area.arc(1)[1:-1:2]]
+    """Points on the rim of a line or a cone that face inward."""
+    if area.shape == Shape.CONE:
+        roots = [(root, (area.start - root) / (area.length_m or 1)) for root in area.arc(1)[1:-1]]
     else:
         roots = [
-            (area.start + area.ahead * (step + 0.5) - way * area.radius_m, way)
-            for step in range(min(int(area.length_m), 30))
+            (area.start + area.ahead * (step + 0.7) - way * area.radius_m, way)
+            for step in range(0, min(int(area.length_m), 30), 2)
             for way in (area.aside, -area.aside)
         ]
     depth_m = min(0.26, area.radius_m * 0.35)

@@ -1,26 +1,41 @@
-"""Short-lived effects that events start: bursts, numbers, hit flashes and corpses.
+"""Short-lived effects that events start: bursts, numbers, hit reactions, shakes and corpses.
 
 Ages are on the view's clock, so a pause freezes them.
 """
 
 from typing import NamedTuple
 
-from game.logic.model.scene import NEUTRAL, Event, EventKind, Point, Shape, UnitKind, UnitScene
+from pygame.math import lerp
+
+from game.logic.model.scene import (
+    NEUTRAL,
+    Action,
+    Event,
+    EventKind,
+    Point,
+    Shape,
+    UnitKind,
+    UnitScene,
+)
 from game.presentation.view import View
 from game.render.effects.bursts import Burst
 from game.render.effects.footprint import Patch
 from game.render.effects.numbers import LIFE_S, STYLES, Number
+from game.render.effects.shake import SHAKE_S, Shake
 from game.render.effects.styles import style_of
 from game.render.effects.telegraphs import lasts, patch_of
 from game.version import TICK_RATE
 
 CORPSE_S = 1.6
-FLASH_S = 0.14
 _FLASH_REST_S = 0.4  # a unit under constant fire must not stay white
 _FLASH_SHARE = 0.03  # of its health: lesser blows flash only if the viewer dealt them
+_HEAVY_SHARE = 0.07  # of a hero's health: such a blow, or a critical one, causes hit-stop
+_HIT_STOP_S = 0.06, 0.13  # for the least heavy blow, and for one three times that
+_SHAKING_IMPACTS = ("blast", "quake", "surge", "collapse")
+_SHAKING_RADIUS_MM = 1_800
 _MERGE_S = 0.35  # blows of one kind this close together add up to one number
 _SHAPE_KEPT_S = 0.5  # an impact follows its warning within a few ticks
-_MAX_BURSTS = 48  # bounds a frame's work when a replay runs at many times its speed
+_MAX_BURSTS = 32  # bounds a frame's work when a replay runs at many times its speed
 _MAX_NUMBERS = 24
 DAMAGE_EVENTS = (EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE)
 
@@ -28,6 +43,15 @@ DAMAGE_EVENTS = (EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CR
 class Corpse(NamedTuple):
     unit: UnitScene
     born_s: float
+
+
+class Hit(NamedTuple):
+    """How a unit reacts to a blow that it took or, if `flash` is false, dealt."""
+
+    born_s: float
+    stop_s: float  # hit-stop: for this long its animation holds still, though it may move
+    push: Point  # the direction in which it recoils
+    flash: bool = True
 
 
 class TransientEffects:
@@ -39,7 +63,8 @@ class TransientEffects:
         self.bursts: list[Burst] = []
         self.numbers: list[Number] = []
         self.corpses: list[Corpse] = []
-        self.struck_s: dict[int, float] = {}  # by unit
+        self.hits: dict[int, Hit] = {}  # by unit
+        self.shakes: list[Shake] = []
         self.origins: dict[int, Point] = {}  # by missile: where it was first seen
         self.units: dict[int, UnitScene] = {}
         self._shapes: dict[tuple[int, str], tuple[Patch, float]] = {}  # by source and ability
@@ -68,7 +93,8 @@ class TransientEffects:
         self.bursts = [self._moved_with_unit(burst) for burst in bursts]
         self.numbers = [it for it in self.numbers[-_MAX_NUMBERS:] if now_s < it.born_s + LIFE_S]
         self.corpses = [corpse for corpse in self.corpses if now_s < corpse.born_s + CORPSE_S]
-        self.struck_s = {id: at for id, at in self.struck_s.items() if now_s < at + _FLASH_REST_S}
+        self.hits = {id: it for id, it in self.hits.items() if now_s < it.born_s + _FLASH_REST_S}
+        self.shakes = [shake for shake in self.shakes if now_s < shake.born_s + SHAKE_S]
         return jumped
 
     def _on_event(self, event: Event, view: View, earlier: dict[int, UnitScene]) -> None:
@@ -80,10 +106,11 @@ class TransientEffects:
             shaped = self._shapes.get((event.source, event.name)) if event.amount else None
             if _is_pulse(event, view):
                 return
+            quiet = is_allys(view, team, event.source)
             if shaped and not event.target:
-                self._burst(event.name, team, shaped[0])
+                self._burst(event.name, team, shaped[0], 0, quiet)
             else:
-                self._burst(event.name, team, _circle(place, event.amount), event.target)
+                self._burst(event.name, team, _circle(place, event.amount), event.target, quiet)
         elif event.what == EventKind.TELEPORT:
             self._burst(event.name, team, _circle(place))
         elif target is None:
@@ -109,10 +136,25 @@ class TransientEffects:
         own = 0 if view.seat is None else view.heroes[view.seat].unit
         heavy = event.amount >= target.max_health * _FLASH_SHARE
         if hurt and (heavy or event.source == own):
-            self.struck_s.setdefault(target.id, self._seconds)
+            self._on_hit(event, source, target, own)
         between_heroes = source is not None and source.kind == target.kind == UnitKind.HERO
         if event.amount and (own in (event.source, event.target) if own else between_heroes):
             self._add_number(event, target, taken=hurt and target.id == own)
+
+    def _on_hit(self, event: Event, source: UnitScene | None, target: UnitScene, own: int) -> None:
+        weight = event.amount / (target.max_health * _HEAVY_SHARE)
+        stop_s, now_s = 0.0, self._seconds
+        critical = event.what == EventKind.CRITICAL_DAMAGE
+        if target.kind == UnitKind.HERO and (weight >= 1 or critical):
+            stop_s = lerp(*_HIT_STOP_S, (weight - 1) / 2)
+            if source and source.action in (Action.ATTACK, Action.CAST):
+                self.hits.setdefault(source.id, Hit(now_s, stop_s, (0, 0), flash=False))
+            if own in (event.source, event.target):
+                self.shakes.append(Shake((target.x, target.y), min(0.3 + weight / 8, 0.7), now_s))
+        earlier = self.hits.get(target.id)
+        if earlier is None or not earlier.flash or (stop_s and not earlier.stop_s):
+            push = (target.x - source.x, target.y - source.y) if source else (0, 0)
+            self.hits[target.id] = Hit(now_s, stop_s, push)
 
     def _add_number(self, event: Event, target: UnitScene, taken: bool) -> None:
         what = EventKind.PHYSICAL_DAMAGE if taken else event.what  # all of it is drawn alike
@@ -127,17 +169,24 @@ class TransientEffects:
         number = Number(what, event.amount, target.id, place, now_s, self._serial, taken, minor)
         self.numbers.append(number)
 
-    def _burst(self, key: str, team: int, patch: Patch, unit: int = 0) -> None:
+    def _burst(self, key: str, team: int, patch: Patch, unit: int = 0, quiet: bool = False) -> None:
         self._serial += 1
         style, tint = style_of(key, team)
         follows = unit if style.impact in ("blessing", "strike") else 0
-        self.bursts.append(Burst(style, tint, patch, self._seconds, self._serial, follows))
+        self.bursts.append(Burst(style, tint, patch, self._seconds, self._serial, follows, quiet))
+        if style.impact in _SHAKING_IMPACTS and patch.radius_mm >= _SHAKING_RADIUS_MM:
+            self.shakes.append(Shake(patch.start, min(patch.radius_mm / 3_500, 1), self._seconds))
 
     def _moved_with_unit(self, burst: Burst) -> Burst:
         unit = self.units.get(burst.unit)
         if unit is None:
             return burst
         return burst._replace(patch=_circle((unit.x, unit.y), burst.patch.radius_mm))
+
+
+def is_allys(view: View, team: int, source: int) -> bool:
+    """Whether an effect comes from the viewer's team, but not from the viewer."""
+    return view.seat is not None and team == view.team and source != view.heroes[view.seat].unit
 
 
 def _is_pulse(impact: Event, view: View) -> bool:

@@ -1,3 +1,4 @@
+import numpy as np
 import pygame
 import pytest
 
@@ -65,6 +66,36 @@ def test_only_what_can_hurt_the_viewer_is_red(screen, shape, key, team, red):
     screen.render(view(105, effects=[effect(key, shape, team)]))
     reds = pygame.mask.from_threshold(screen.surface, (255, 52, 64), (20, 20, 20)).count()
     assert (reds > 100) == red
+
+
+def test_an_allys_zone_is_fainter_than_the_own_and_an_enemys_rim_lies_over_the_figures(screen):
+    def difference(*effects, units=()):
+        plain = np.frombuffer(screen.render(view(120, units)), np.uint8).astype(int)
+        return abs(np.frombuffer(screen.render(view(120, units, effects)), np.uint8) - plain).sum()
+
+    own = effect("ignis_w", team=0)
+    assert 0 < difference(own._replace(source=2)) < 0.8 * difference(own)
+    screen.render(view(105, [hero(1, "brannoch", dx=2000, dy=900)], [effect("ignis_e")]))
+    assert any(screen.colour_at(dx, -400) == (255, 52, 64) for dx in range(1850, 2050, 20))
+
+
+def test_a_heavy_blow_holds_the_pose_and_shakes_the_camera_unless_that_is_turned_off():
+    runner = hero(action=Action.RUN)
+
+    def frames(amount, shake=True):
+        screen = Offscreen(RULES)
+        screen.battlefield.screen_shake = shake
+        seen = []
+        for tick in (100, 100.5, 101, 101.5, 110):
+            blow = [event(EventKind.MAGIC_DAMAGE, 0, 1, amount)] * (tick == 100)
+            screen.render(view(tick, [runner], events=blow))
+            seen.append((screen.battlefield._poses[0].image, screen.camera.shake))
+        return {image for image, _ in seen[:4]}, [any(offset) for _, offset in seen]
+
+    (held, shaken), (moving, calm) = frames(300), frames(10)
+    assert len(held) == 1 < len(moving)
+    assert any(shaken) and not shaken[-1]
+    assert not any(calm + frames(300, shake=False)[1])
 
 
 def test_an_event_plays_once_however_many_frames_follow():
