@@ -47,9 +47,6 @@ class SpriteStore(Generic[Key]):
             self._unpacked.move_to_end(key)
         return sprite
 
-    def is_unpacked(self, key: Key) -> bool:
-        return key in self._unpacked
-
     def is_stored(self, key: Key) -> bool:
         return self._cache_key(key) in IMAGE_CACHE
 

@@ -67,9 +67,8 @@ class Ground:
         for _ in self.preparing:
             pass
         scale, tiles = camera.art_px_per_m, self._tiles
-        missing = [
-            it for it in self._around(camera, _AHEAD_M) if not tiles.is_unpacked((it, scale))
-        ]
+        # Peeking marks a tile as used, so that loading another does not evict it.
+        missing = [it for it in self._around(camera, _AHEAD_M) if not tiles.peek((it, scale))]
         if not missing:
             return []
         shown = set(self._around(camera, 0))
