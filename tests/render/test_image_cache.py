@@ -27,7 +27,7 @@ def run(tmp_path, monkeypatch):
             image, anchor = store.get(shade)
             assert image.get_at((5, 5)) == (shade, 2, 3, 4 if shade % 2 else 255)
             assert anchor == (-shade, 5)
-        assert sum(map(store.is_unpacked, range(9))) == 3
+        assert len(list(filter(store.peek, range(9)))) == 3
         cache.close()
         return list(drawn)
 
