@@ -1,4 +1,4 @@
-"""The model of a bad link, shared by netem, the simulated network and the F3 panel."""
+"""The model of a bad link, shared by netem, the simulated network and the inspector."""
 
 import math
 import random

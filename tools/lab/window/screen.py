@@ -1,5 +1,6 @@
 """The lab's screen: it turns input into changes to the `Course`, and draws every part."""
 
+import gc
 from collections.abc import Callable, Iterator
 
 import pygame
@@ -89,6 +90,7 @@ class LabScreen:
         app, course, session = self._app, self.course, self.course.session
         if restarted := session is not self._shown:
             self._shown, self._diagram = session, SequenceDiagram(session)
+            gc.collect()  # the last match, since the app leaves full collections to such moments
         views = session.players[A].picture, session.truth, session.players[B].picture
         for picture, view in zip(self.pictures, views, strict=True):
             picture.update(view, restarted)
