@@ -17,6 +17,8 @@ from game.logic.model.scene import (
     Event,
     HeroScene,
     HeroStats,
+    Point,
+    QueuedCastScene,
     Scene,
     Shape,
     Status,
@@ -27,7 +29,7 @@ from game.logic.model.scene import (
 )
 from game.logic.rules import Rules
 from game.logic.state.stats import control_status, cooldown_percent
-from game.logic.state.units import SUBTICKS_PER_100S, BuffKind, Hero, Minion, Unit
+from game.logic.state.units import SUBTICKS_PER_100S, BuffKind, Hero, Minion, Order, Unit
 from game.logic.state.world import Missile, World, Zone
 from game.logic.systems.progression import can_learn
 from game.logic.systems.surrender import voters
@@ -36,7 +38,7 @@ from game.logic.systems.zones import area_of
 from game.version import SEATS
 
 # Reading an enum's member and calling a NamedTuple's constructor are slow, and these are hot loops.
-_IDLE, _RUN, _MISSILE = Action.IDLE, Action.RUN, Shape.MISSILE
+_IDLE, _RUN, _MISSILE, _MOVE = Action.IDLE, Action.RUN, Shape.MISSILE, Order.MOVE
 _IN_BUSH, _INVULNERABLE = Status.IN_BUSH.value, Status.INVULNERABLE.value
 _SLOWED, _HASTED, _STEALTHED = Status.SLOWED.value, Status.HASTED.value, Status.STEALTHED.value
 _new = tuple.__new__
@@ -90,6 +92,7 @@ class SceneBuilder:
         if sheet is None or sheet.inputs != inputs:
             sheet = self._sheets[hero.seat] = _sheet(world.rules, hero, inputs)
         _, experience_needed, skill_points, abilities, stats = sheet
+        cast = hero.queued_cast
         fields = (
             hero.seat,
             hero.id,
@@ -113,9 +116,11 @@ class SceneBuilder:
             hero.hero_damage,
             hero.respawn_tick,
             hero.step_mm,
-            hero.route,
+            hero.route or _interrupted_route(hero),
             _held_until(world, hero) if hero.action else hero.rooted_until,
             _buffs(hero) if hero.buffs else (),
+            _jump_aim(world.rules, hero) if hero.action else (0, 0),
+            (QueuedCastScene(hero.queued_slot, cast.x, cast.y, cast.target),) if cast else (),
         )
         return _new(HeroScene, fields)
 
@@ -236,6 +241,18 @@ def _buffs(hero: Hero) -> tuple[BuffScene, ...]:
             stacks, end_tick = max(stacks, other.stacks), max(end_tick, other.end_tick)
         shown[buff.key] = BuffScene(buff.key, stacks, end_tick)
     return tuple(shown.values())
+
+
+def _interrupted_route(hero: Hero) -> tuple[Point, ...]:
+    """A forced move takes the route away, and the hero plans another to the same goal."""
+    return (hero.goal,) if hero.order is _MOVE and hero.goal != (hero.x, hero.y) else ()
+
+
+def _jump_aim(rules: Rules, hero: Hero) -> Point:
+    if hero.forced_move:
+        return hero.forced_move.to
+    cast = hero.cast
+    return (cast.x, cast.y) if cast and rules.abilities[cast.key].moves_caster else (0, 0)
 
 
 def _held_until(world: World, hero: Hero) -> int:

@@ -52,4 +52,5 @@ def check_view(rules: Rules, view: Scene, team: int | None) -> None:
 
 def _is_whole(hero: HeroScene) -> bool:
     sizes = len(hero.abilities), len(hero.items)
-    return sizes == (SLOTS, INVENTORY_SLOTS) and hero.stats.attacks_per_100s > 0
+    castable = all(0 <= cast.slot < SLOTS for cast in hero.queued)
+    return sizes == (SLOTS, INVENTORY_SLOTS) and castable and hero.stats.attacks_per_100s > 0

@@ -1,7 +1,9 @@
 """Runs the steps of an ability or a trigger."""
 
 from game.logic.combat.actions import launch_missile, start_forced_move
+from game.logic.combat.cast_rules import full_range
 from game.logic.combat.damage import send_effects
+from game.logic.map.terrain import Terrain
 from game.logic.model.geometry import distance, toward
 from game.logic.model.scene import EventKind, Point
 from game.logic.rules.abilities import SHAPES, Area, Blink, Caster, Dash, Skillshot, Target
@@ -46,11 +48,24 @@ def run_steps(world: World, cast: Cast, first: int = 0) -> None:
 
 
 def range_end(world: World, hero: Hero, cast: Cast) -> Point:
-    """The end of the ability's range, in the direction of its aim."""
-    here, aim = (hero.x, hero.y), (cast.x, cast.y)
-    if aim == here:
-        aim = hero.x + hero.facing[0], hero.y + hero.facing[1]
-    return toward(here, aim, world.rules.abilities[cast.key].range_mm)
+    ability = world.rules.abilities[cast.key]
+    return full_range(ability, (hero.x, hero.y), hero.facing, (cast.x, cast.y))
+
+
+def landing(terrain: Terrain, range_mm: int, step: Dash | Blink, here: Point, aim: Point) -> Point:
+    """Where a dash or a blink from `here` ends. Prediction asks too."""
+    reach_mm = max(range_mm, distance(here, aim)) + _OVERSHOOT_MM
+    if isinstance(step, Dash):
+        if step.backward:
+            aim = toward(here, aim, -distance(here, aim))
+        if not step.over_walls:
+            return terrain.last_open(here, aim)
+    return terrain.landing(here, aim, reach_mm)
+
+
+def jump_step_mm(step: Dash | Blink) -> int:
+    """How far it carries the caster in a tick. 0 arrives at once."""
+    return step.speed_mm_s // TICK_RATE if isinstance(step, Dash) else 0
 
 
 def _zone(world: World, cast: Cast, index: int, area: Area) -> Zone:
@@ -86,11 +101,8 @@ def _forced_move(
     if target is not None and target is not hero:
         beside_mm = hero.radius + target.radius + _GAP_MM
         aim = toward(aim, here, -beside_mm if isinstance(step, Blink) else beside_mm)
-    reach_mm = max(world.rules.abilities[cast.key].range_mm, distance(here, aim)) + _OVERSHOOT_MM
-    if isinstance(step, Blink):
-        to = terrain.spawn_points[hero.seat] if step.home else terrain.landing(here, aim, reach_mm)
-        return ForcedMove(to, 0, cast, index)
-    if step.backward:
-        aim = toward(here, aim, -distance(here, aim))
-    to = terrain.landing(here, aim, reach_mm) if step.over_walls else terrain.last_open(here, aim)
-    return ForcedMove(to, step.speed_mm_s // TICK_RATE, cast, index)
+    if isinstance(step, Blink) and step.home:
+        to = terrain.spawn_points[hero.seat]
+    else:
+        to = landing(terrain, world.rules.abilities[cast.key].range_mm, step, here, aim)
+    return ForcedMove(to, jump_step_mm(step), cast, index)

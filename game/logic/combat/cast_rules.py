@@ -6,7 +6,7 @@ of its text in the HUD's `hud_refusal` table.
 
 from game.logic.combat.targeting import AnyUnit
 from game.logic.model.commands import Slot
-from game.logic.model.geometry import Point, within
+from game.logic.model.geometry import Point, approach, toward, within
 from game.logic.model.scene import Action, Status, UnitKind
 from game.logic.rules.abilities import Ability
 
@@ -22,6 +22,25 @@ def cast_refusal(alive: bool, rank: int, wait_ticks: float, mana: int, cost: int
     if wait_ticks > 0:
         return "cooldown"
     return "mana" if mana < cost else None
+
+
+def cooldown_ticks(ability: Ability, slot: int, rank: int, reduction_percent: int) -> int:
+    """Cooldown reduction shortens a hero's own four abilities, and no spell."""
+    return ability.cooldown_ticks(rank, reduction_percent if slot <= Slot.R else 0)
+
+
+def full_range(ability: Ability, caster: Point, facing: Point, aim: Point) -> Point:
+    """The end of the ability's range, in the direction of its aim."""
+    if aim == caster:
+        aim = caster[0] + facing[0], caster[1] + facing[1]
+    return toward(caster, aim, ability.range_mm)
+
+
+def aim_point(ability: Ability, caster: Point, facing: Point, clicked: Point) -> Point:
+    """Where a cast that needs no unit is aimed."""
+    if ability.aim == "direction":
+        return full_range(ability, caster, facing, clicked)
+    return approach(caster, clicked, ability.range_mm)
 
 
 def blocking_status(ability: Ability, slot: int, status: int) -> str | None:

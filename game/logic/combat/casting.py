@@ -1,17 +1,18 @@
 """A cast from its command, through the queue and the wind-up, to the ability's first step."""
 
-from game.logic.combat.ability_steps import range_end, run_steps
+from game.logic.combat.ability_steps import run_steps
 from game.logic.combat.actions import begin, chase, finish, interrupt
 from game.logic.combat.cast_rules import (
+    aim_point,
     blocking_status,
     cast_refusal,
+    cooldown_ticks,
     in_cast_range,
     is_cast_target,
 )
 from game.logic.combat.reveal import end_stealth, reveal
 from game.logic.combat.targeting import can_target
 from game.logic.model.commands import Command, Slot
-from game.logic.model.geometry import approach
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability
@@ -96,13 +97,11 @@ def _begin_cast(world: World, hero: Hero, slot: int, cast: Cast, target: Unit | 
     ability, here = world.rules.kits[hero.key][slot], (hero.x, hero.y)
     if target is not None:
         cast.x, cast.y = target.x, target.y
-    elif ability.aim == "direction":
-        cast.x, cast.y = range_end(world, hero, cast)
     else:
-        cast.x, cast.y = approach(here, (cast.x, cast.y), ability.range_mm)
-    reduction = cooldown_percent(world.rules, hero) if slot <= Slot.R else 0
+        cast.x, cast.y = aim_point(ability, here, hero.facing, (cast.x, cast.y))
+    reduction = cooldown_percent(world.rules, hero)
     hero.mana -= ability.cost(cast.rank)
-    hero.cooldown_ticks[slot] = ability.cooldown_ticks(cast.rank, reduction)
+    hero.cooldown_ticks[slot] = cooldown_ticks(ability, slot, cast.rank, reduction)
     hero.ready_ticks[slot] = world.tick + hero.cooldown_ticks[slot]
     hero.cast, hero.slot = cast, slot
     if ability.channel:

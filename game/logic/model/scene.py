@@ -127,6 +127,15 @@ class HeroStats(NamedTuple):
     health: int = 0  # the maximum, which some abilities grow with
 
 
+class QueuedCastScene(NamedTuple):
+    """A cast that was accepted, and waits for its hero to be free or to come in range."""
+
+    slot: int
+    x: int
+    y: int
+    target: int
+
+
 class HeroScene(NamedTuple):
     """A seat's state other than its unit: level, gold, items, abilities and score."""
 
@@ -153,9 +162,11 @@ class HeroScene(NamedTuple):
     respawn_tick: int  # 0 while alive
     # What prediction needs in order to continue the hero's walk:
     step_mm: int  # how far it walks in a tick, with slows and haste
-    route: tuple[Point, ...]  # the waypoints ahead
+    route: tuple[Point, ...]  # the waypoints ahead; in a dash and just after, only the goal
     held_until_tick: int  # it first walks again on this tick: stuns, dashes, cast wind-ups
     buffs: tuple[BuffScene, ...] = ()
+    aim: Point = (0, 0)  # where its forced move ends, or the aim of a wind-up that leads to one
+    queued: tuple[QueuedCastScene, ...] = ()  # at most one
 
 
 class EventKind(IntEnum):

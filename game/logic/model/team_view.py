@@ -167,5 +167,7 @@ def _enemy_hero(hero: HeroScene, in_sight: bool, over: bool) -> HeroScene:
         (),  # route
         0,  # held_until_tick
         (),  # buffs
+        (0, 0),  # aim
+        (),  # queued
     )
     return _new(HeroScene, fields)
