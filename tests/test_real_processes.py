@@ -5,7 +5,7 @@ import time
 import pytest
 
 from game.logic.rules import load_rules
-from tests.processes import Processes, free_port, report_of, wait_for_log
+from tests.processes import Processes, free_port, report_of, wait_for_log, wait_until
 
 
 @pytest.fixture
@@ -57,6 +57,23 @@ def test_under_state_sync_team_mates_agree_though_the_relay_is_killed(processes)
     azure, mate, ember = sorted(map(report_of, joined), key=lambda report: report["seat"])
     assert azure["hash"] == mate["hash"] != ember["hash"]
     assert all(r["commands_applied"] == r["commands_sent"] > 0 for r in (azure, mate, ember))
+
+
+def test_a_player_who_returns_after_a_crash_accepts_no_relay_with_another_key(processes, tmp_path):
+    server, port = processes.server()
+    command = port, "Ann", "--password", "sesame", "--create"
+    crashed, _ = processes.join(*command)
+    wait_until(
+        lambda: any(b'"offered":true' in it.read_bytes() for it in tmp_path.glob("*/*.json"))
+    )
+    for process in (crashed, server):
+        process.kill()
+        process.wait()
+    with Processes(tmp_path / "another home") as stranger:
+        stranger.server(port=port)
+        returning, _ = processes.join(*command)
+        assert "not the one that has your match" in returning.communicate(timeout=60)[1]
+    assert returning.returncode == 1
 
 
 def test_two_clients_with_one_name_and_home_have_a_seat_each_and_regain_it_after_a_crash(processes):
