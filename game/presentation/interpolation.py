@@ -63,7 +63,10 @@ def _units(base: Scene, other: Scene, weight: float) -> Iterator[UnitScene]:
         elif weight < 0 and (walked := _along_route(base, unit, -weight)):
             yield walked
         else:
-            x, y = unit.x + round(dx * weight), unit.y + round(dy * weight)
+            # A dash is carried on no further than the last whole step before it lands.
+            far = weight < -1 and unit.action is Action.DASH
+            share = max(weight, min(base.tick - unit.strike_tick + 1, -1)) if far else weight
+            x, y = unit.x + round(dx * share), unit.y + round(dy * share)
             sets_off = weight > 0 and to.action in _MOVING and unit.action is not Action.DASH
             if sets_off and (to.action is not unit.action or unit.kind is UnitKind.HERO):
                 yield _posed_as(to, unit, x, y)
@@ -72,16 +75,16 @@ def _units(base: Scene, other: Scene, weight: float) -> Iterator[UnitScene]:
 
 
 def _along_route(scene: Scene, unit: UnitScene, ticks: float) -> UnitScene | None:
-    """Toward its place on the next tick. At its last speed it would overshoot, and slide back."""
+    """On along its route. At its last speed it would overshoot, and slide back."""
     if unit.seat == NO_SEAT or unit.action is not Action.RUN:
         return None
     hero = scene.heroes[unit.seat]
     if not hero.route:  # an enemy's is not known
         return None
-    (x, y), _ = walk((unit.x, unit.y), hero.route, hero.step_mm)
-    return unit._replace(
-        x=unit.x + round((x - unit.x) * ticks), y=unit.y + round((y - unit.y) * ticks)
-    )
+    whole, share = divmod(ticks, 1)
+    (x, y), route = walk((unit.x, unit.y), hero.route, int(whole) * hero.step_mm)
+    (to_x, to_y), _ = walk((x, y), route, hero.step_mm)
+    return unit._replace(x=x + round((to_x - x) * share), y=y + round((to_y - y) * share))
 
 
 def _posed_as(later: UnitScene, unit: UnitScene, x: int, y: int) -> UnitScene:
@@ -100,7 +103,11 @@ def _posed_as(later: UnitScene, unit: UnitScene, x: int, y: int) -> UnitScene:
 def _effects(base: Scene, other: Scene, weight: float) -> Iterator[EffectScene]:
     others = {effect.id: effect for effect in other.effects}
     for effect in base.effects:
-        if to := others.get(effect.id):
+        if weight < 0 and effect.step_mm and effect.end_tick:  # it flies on, but not past its end
+            flown_mm = round(effect.step_mm * -weight)
+            x, y = approach((effect.x, effect.y), (effect.to_x, effect.to_y), flown_mm)
+            yield effect._replace(x=x, y=y)
+        elif to := others.get(effect.id):
             x = effect.x + round((to.x - effect.x) * weight)
             yield effect._replace(x=x, y=effect.y + round((to.y - effect.y) * weight))
         elif effect.shape is Shape.MISSILE and weight > 0:  # on its last tick of flight

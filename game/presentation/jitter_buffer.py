@@ -4,6 +4,7 @@ The logic runs each frame as it arrives, and only the picture waits. Each arriva
 of when tick 0 would have arrived. On a perfect link they all agree, and their spread is the jitter.
 """
 
+import math
 from collections import deque
 
 from game.version import TICK_RATE, TICK_S
@@ -28,9 +29,7 @@ class JitterBuffer:
         self.fixed_ticks = fixed_ticks  # a fixed delay instead of a measured one
         self.tick = 0.0
         self.tick_s = TICK_S  # how long a tick takes in this room
-        self.paused = (
-            False  # until a frame comes, since word of the pause's end may be early or late
-        )
+        self.paused = False  # until a frame comes: word of the pause's end may be early or late
         self._origins: deque[float] = deque(maxlen=SAMPLES)
         self._typical_origin = self._safe_origin = 0.0
         self._newest = 0
@@ -75,7 +74,7 @@ class JitterBuffer:
         """Move the clock on, never backward. True if it had to jump."""
         self.paused |= room_paused and now - self._arrived_at > PAUSE_TICKS * self.tick_s
         elapsed_ticks, self.now = (now - self.now) / self.tick_s, now
-        limit = self._newest + self.extrapolate_ticks
+        limit = self._newest + min(self.extrapolate_ticks, 1 if room_paused else math.inf)
         error = (now - self._safe_origin) / self.tick_s - self.tick - elapsed_ticks
         backlog = min(error, limit - self.tick)
         if backlog > SKIP_TICKS:

@@ -40,15 +40,18 @@ class Playout:
 
     def view(self, tick: float) -> View:
         """The player's own gold, cooldowns and skill points are the newest, so they answer soon."""
-        earlier = self.scene(min(int(tick), self.source.ticks[-1] - 1))
-        later, seat = self.scene(earlier.tick + 1), self.source.seat
-        if later.winner is not None and tick >= later.tick:
-            earlier = later
-        view = interpolate(earlier, later, tick, self.team, seat, self.take_events(tick))
+        view, seat = self.interpolated(tick, self.take_events(tick)), self.source.seat
         if seat is None:
             return view
         own = self.newest.heroes[seat]
         return view._replace(heroes=(*view.heroes[:seat], own, *view.heroes[seat + 1 :]))
+
+    def interpolated(self, tick: float, events: tuple[Event, ...] = ()) -> View:
+        earlier = self.scene(min(int(tick), self.source.ticks[-1] - 1))
+        later = self.scene(earlier.tick + 1)
+        if later.winner is not None and tick >= later.tick:
+            earlier = later
+        return interpolate(earlier, later, tick, self.team, self.source.seat, events)
 
     def _filter(self, tick: int, team: int | None) -> Scene:
         """Someone without a seat may choose a team's fog, and still follow any hero's bar."""

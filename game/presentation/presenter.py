@@ -5,6 +5,7 @@ from game.client.match_source import LiveSource
 from game.logic.model.commands import Command, CommandKind
 from game.presentation.jitter_buffer import JitterBuffer
 from game.presentation.playout import Playout
+from game.presentation.prediction.dead_reckoning import RECKONED_TICKS, DeadReckoningPlayout
 from game.presentation.prediction.extrapolation import own_unit
 from game.presentation.prediction.input_delay import InputDelay
 from game.presentation.prediction.interface import PredictionContext, Predictor
@@ -63,7 +64,8 @@ class Presenter:
         jumped = self._take_arrivals(source, now_s)
         buffer, playout, seat = self._buffer, self._playout, source.seat
         if buffer.advance(now_s, self.client.paused) or jumped or not playout:
-            playout = self._playout = Playout(source, None if seat is None else seat // TEAM_SIZE)
+            kind = DeadReckoningPlayout if source.world is None else Playout
+            playout = self._playout = kind(source, None if seat is None else seat // TEAM_SIZE)
             playout.played_tick, self._drawn_at = int(buffer.tick), now_s
             self.predictor, self._ticks_since_end, jumped = None, 0.0, True
         # The match's own time, which passes more slowly in a slow room and not at all in a pause.
@@ -95,6 +97,8 @@ class Presenter:
         if source is not self._source:
             kind = JitterBuffer if source.next_command_tick is None else VariableRateBuffer
             self._source, self._buffer, self._playout = source, kind(self._buffer.fixed_ticks), None
+            if source.world is None:
+                self._buffer.extrapolate_ticks = RECKONED_TICKS
             self._delay = InputDelay(source, self.client.connection, self._buffer)
         jumped = self._playout is None
         for tick, at in source.take_arrivals(None if jumped else self._buffer.tick):

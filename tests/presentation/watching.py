@@ -16,15 +16,21 @@ from tools.simnet.traffic import seat_all
 SLOW_LINK = Conditions(delay_ms=100)
 
 
-def watch(link=SLOW_LINK, hero="kaida", predict=PredictMode.PRESENTATION):
-    (node,) = seat_all(VirtualNetwork(), [link], hero=hero)
+def watch(
+    link=SLOW_LINK, hero="kaida", predict=PredictMode.PRESENTATION, sync="optimistic", wait_s=2
+):
+    (node,) = seat_all(VirtualNetwork(), [link], hero=hero, sync=sync)
     viewer = HeadlessViewer(node, predict)
-    viewer.wait(2)
+    viewer.wait(wait_s)
     return viewer
 
 
 def world_of(viewer):
-    return viewer.node.client.match.world
+    """The client's own, or under state sync the worker's."""
+    if world := viewer.node.client.match.world:
+        return world
+    (simulation,) = viewer.node.network.workers[0].jobs.simulations.values()
+    return simulation.world
 
 
 def up_the_lane(viewer):
@@ -49,7 +55,7 @@ def on_mid_lane(along_mm):
     return 64_000 + round(along_mm / 2**0.5), 64_000 - round(along_mm / 2**0.5)
 
 
-def duel(viewer, apart_mm, own_mm=-4000):
+def duel(viewer, apart_mm, own_mm=-4000, wait_s=1.5):
     """Both heroes stand on the middle lane, and the bots stay at home. Returns the enemy."""
     world = world_of(viewer)
     for hero in world.heroes:
@@ -57,7 +63,7 @@ def duel(viewer, apart_mm, own_mm=-4000):
         apply_command(world, hero, Command(CommandKind.STOP))
     hero, enemy = world.heroes[0], world.heroes[5]
     (hero.x, hero.y), (enemy.x, enemy.y) = on_mid_lane(own_mm), on_mid_lane(own_mm + apart_mm)
-    viewer.wait(1.5)
+    viewer.wait(wait_s)
     return enemy
 
 

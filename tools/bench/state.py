@@ -8,10 +8,12 @@ from game.client.link_model import GRADED_PROFILES, PROFILES, Conditions
 from game.logic.rules import load_rules
 from tools.bench.support import worker_load
 from tools.output import AsJson, profile_named, show, with_progress
+from tools.scenarios import state_feel
 from tools.scenarios.state_fight import StateFight
 from tools.scenarios.state_match import StateMatch
 
 LOAD_S = 20
+FEEL_S = 180
 
 
 def state(
@@ -35,7 +37,11 @@ def state(
         show({f"{rooms} rooms": figures}, "one worker", as_json)
         return
     links = {name: profile_named(name) for name in profile or GRADED_PROFILES}
-    rows = {it: _measure(links[it], seconds, seed) for it in with_progress([*links], "Playing")}
+    rows = {
+        name: _measure(links[name], seconds, seed)
+        | state_feel.measure(name, min(seconds or FEEL_S, FEEL_S), seed)
+        for name in with_progress([*links], "Playing")
+    }
     show(rows, "state sync", as_json)
 
 

@@ -12,6 +12,7 @@ from game.client.report import spread
 from game.logic.model.scene import Action, Point
 from game.presentation.prediction.modes import PredictMode
 from game.presentation.view import View
+from game.protocol.limits import SyncScheme
 from tools.simnet.headless_viewer import HeadlessViewer, Step
 from tools.simnet.network import VirtualNetwork
 from tools.simnet.traffic import seat_all
@@ -70,11 +71,16 @@ def run_figures(runs: list[list[Step]]) -> dict[str, Any]:
 
 
 def measure(
-    profile: str, predict: PredictMode, seconds: float, seed: int, buffer_ticks: float | None = None
+    profile: str,
+    predict: PredictMode,
+    seconds: float,
+    seed: int,
+    buffer_ticks: float | None = None,
+    sync: SyncScheme = "optimistic",
 ) -> tuple[dict[str, Any], list[Step]]:
     """The figures, and one run from standing for the plot."""
     network, rng = VirtualNetwork(seed), random.Random(seed)
-    (node,) = seat_all(network, [PROFILES[profile]], hero="kaida")
+    (node,) = seat_all(network, [PROFILES[profile]], hero="kaida", sync=sync)
     viewer = HeadlessViewer(node, predict, buffer_ticks)
     viewer.wait(3)
     arrivals: list[tuple[int, float]] = []

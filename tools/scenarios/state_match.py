@@ -1,5 +1,6 @@
-"""A bot match under state sync, with a real client on each team: traffic, events and CPU."""
+"""A bot match under state sync, with a real client on each team: traffic, events, CPU, freezes."""
 
+import itertools
 import statistics
 from collections import Counter
 from dataclasses import replace
@@ -14,6 +15,7 @@ from game.presentation.prediction.modes import PredictMode
 from game.protocol.address import Address
 from game.version import TICK_RATE, TICK_S
 from tools.scenarios.busy_match import Stopwatch
+from tools.scenarios.feel import frozen
 from tools.scenarios.zstd_baseline import ZstdBaseline
 from tools.simnet.headless_viewer import HeadlessViewer
 from tools.simnet.network import ClientNode, VirtualNetwork
@@ -45,19 +47,24 @@ class StateMatch:
         viewer.draw()
         shown: list[Event] = []
         happened: list[Event] = []
+        stills: Counter[bool | None] = Counter()
         tick, played_s = int(viewer.view.tick), 0
         while viewer.view.winner is None and played_s != seconds:
             if played_s % CRASH_EVERY_S == min(CRASH_EVERY_S, seconds or CRASH_EVERY_S) // 2:
                 self._crash()
-            viewer.views.clear()
+            del viewer.views[:-1]
             viewer.wait(1)
             played_s += 1
             assert client.match and not client.failure, client.failure
-            shown += [event for _, view in viewer.views for event in view.events]
+            views = [view for _, view in viewer.views]
+            shown += [event for view in views[1:] for event in view.events]
+            stills.update(itertools.starmap(frozen, itertools.pairwise(views)))
             while tick < min(int(viewer.view.tick), client.match.tick):
                 tick += 1
                 happened += self._oracle.view(tick, client.match.team).events
-        return self._traffic(tick) | _compare(shown, happened) | self._rejoins_and_cpu(tick)
+        figures = self._traffic(tick) | _compare(shown, happened) | self._rejoins_and_cpu(tick)
+        running = max(stills[True] + stills[False], 1)
+        return figures | {"frozen_percent": round(100 * stills[True] / running, 2)}
 
     def _join(self, request: JoinRequest) -> ClientNode:
         node = self._network.join(request, self._rules, self._link)

@@ -1,16 +1,20 @@
 """Extrapolation of the local hero: the newest scene, advanced through the unconfirmed commands.
 
 It uses the logic's own movement, targeting and cast rules, and is rebuilt from each new scene, so
-errors do not accumulate. Only the hero's position is predicted, never a hit or a heal.
+errors do not accumulate. It gives the hero's position, mana and cooldowns, never a hit or a heal.
 """
 
+import math
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from game.logic.combat.ability_steps import jump_step_mm, landing
 from game.logic.combat.cast_rules import (
+    aim_point,
     blocking_status,
     cast_refusal,
+    cooldown_ticks,
     in_cast_range,
     is_cast_target,
 )
@@ -18,12 +22,11 @@ from game.logic.combat.targeting import attack_move_target, can_attack
 from game.logic.map.pathfinding import Route, plan_route, walk
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import approach, distance
-from game.logic.model.scene import NO_SEAT, Action, Point, Scene, UnitScene
+from game.logic.model.scene import NO_SEAT, Action, HeroScene, Point, Scene, UnitScene
 from game.logic.rules import Rules
-from game.logic.rules.abilities import Ability, Dash
+from game.logic.rules.abilities import Ability, Blink, Dash
 
 _route = lru_cache(maxsize=32)(plan_route)  # the same question is asked on every drawn frame
-_DASH_HOLD_TICKS = 1000  # longer than any prediction runs
 
 
 class TimedCommand(NamedTuple):
@@ -38,6 +41,33 @@ class PredictedCast(NamedTuple):
 
     ability: Ability
     target: UnitScene | None  # None unless the ability needs a unit
+
+
+class Jump(NamedTuple):
+    """A dash or a blink of the own hero's that no scene shows to be over."""
+
+    slot: int
+    origin: Point
+    to: Point
+    step_mm: int  # 0 for a blink
+    start_tick: float
+
+    @property
+    def flight_ticks(self) -> float:
+        return distance(self.origin, self.to) / self.step_mm if self.step_mm else 0
+
+    @property
+    def end_tick(self) -> float:
+        """When the hero walks again."""
+        return self.start_tick + max(math.ceil(self.flight_ticks), 1)
+
+    def at(self, tick: float) -> Point:
+        flown_mm = round(self.step_mm * (tick - self.start_tick))
+        return approach(self.origin, self.to, flown_mm) if self.step_mm else self.to
+
+
+def with_hero(scene: Scene, hero: HeroScene) -> Scene:
+    return scene._replace(heroes=(*scene.heroes[: hero.seat], hero, *scene.heroes[hero.seat + 1 :]))
 
 
 def own_unit(scene: Scene, seat: int) -> UnitScene:
@@ -70,20 +100,37 @@ def castable(rules: Rules, scene: Scene, seat: int, timed: TimedCommand) -> Pred
 
 
 class Extrapolation:
-    """The local hero's predicted position at ticks after a confirmed, fog-filtered scene."""
+    """The local hero at ticks after a confirmed, fog-filtered scene."""
 
     def __init__(
-        self, rules: Rules, scene: Scene, seat: int, commands: Iterable[TimedCommand]
+        self,
+        rules: Rules,
+        scene: Scene,
+        seat: int,
+        commands: Iterable[TimedCommand],
+        jumps: bool = False,
     ) -> None:
-        self._rules, self._scene = rules, scene
-        self._hero, self._unit = scene.heroes[seat], own_unit(scene, seat)
-        self._commands = list(commands)
+        """Without `jumps`, the hero stands through a dash and ignores a blink, until it is over."""
+        self.hero = scene.heroes[seat]  # with the costs of the casts so far
+        self.jump: Jump | None = None  # the latest so far
+        self._rules, self._scene, self._unit = rules, scene, own_unit(scene, seat)
+        self._jumps, self._jumping, self._waits_for_dash = jumps, False, False
         self._tick = float(scene.tick)
+        queued = [Command(CommandKind.CAST, x, y, to, slot) for slot, x, y, to in self.hero.queued]
+        self._commands = [*[TimedCommand(cast, self._tick) for cast in queued], *commands]
         self._position: Point = self._unit.x, self._unit.y
-        self._route: Route = self._hero.route
-        self._held_until = self._hero.held_until_tick - 1.0
+        self._route: Route = self.hero.route
+        self._held_until = self.hero.held_until_tick - 1.0
         if self._unit.action is Action.CAST and self._unit.strike_tick > scene.tick:
-            self._hold_for(rules.kits[self._hero.hero][self._unit.slot], 0)
+            self._after_windup(self._unit.slot, self.hero.aim)
+        elif (
+            self._unit.action is Action.DASH
+            and jumps
+            and (step := self._jump_step(self._unit.slot))
+        ):
+            self._start_jump(self._unit.slot, step, self.hero.aim, self._tick)
+        elif len(self._route) == 1:  # after a dash it is only the goal
+            self._route = _route(rules.terrain, self._position, self._route[0])
         self._channelling = self._unit.action is Action.RECALL
         self._chased = living_unit(scene, self._unit.target)
         self._reach_mm = self._unit.attack_range
@@ -98,13 +145,17 @@ class Extrapolation:
         return self._position
 
     def _walk_until(self, tick: float) -> None:
-        distance_mm = round(self._hero.step_mm * (tick - max(self._tick, self._held_until)))
+        if self._jumping and self.jump and tick >= self.jump.start_tick:
+            self._position, self._jumping = self.jump.at(tick), tick < self.jump.end_tick
+            if self._route and not self._jumping:
+                self._route = _route(self._rules.terrain, self._position, self._route[-1])
+        distance_mm = round(self.hero.step_mm * (tick - max(self._tick, self._held_until)))
         self._tick = max(self._tick, tick)
         if chased := self._chased:
             apart_mm = distance(self._position, self._place_of(chased))
             apart_mm -= self._unit.radius + chased.radius
             distance_mm = min(distance_mm, apart_mm - self._reach_mm)
-        if distance_mm > 0:
+        if distance_mm > 0 and not self._waits_for_dash:
             self._position, self._route = walk(self._position, self._route, distance_mm)
 
     def _apply(self, timed: TimedCommand) -> None:
@@ -120,24 +171,50 @@ class Extrapolation:
             case CommandKind.ATTACK if target and can_attack(self._unit, target):
                 self._head_for((target.x, target.y), target, self._unit.attack_range)
             case CommandKind.CAST if cast := castable(
-                self._rules, self._scene, self._hero.seat, timed
+                self._rules, with_hero(self._scene, self.hero), self.hero.seat, timed
             ):
-                self._cast(*cast)
+                self._cast(command, *cast)
 
-    def _cast(self, ability: Ability, target: UnitScene | None) -> None:
+    def _cast(self, command: Command, ability: Ability, target: UnitScene | None) -> None:
         other = target if target is not self._unit else None
         if other and not in_cast_range(ability, self._position, other):
             self._head_for((other.x, other.y), other, ability.range_mm - self._unit.radius)
-        elif ability.channel:
+            return
+        if ability.channel:
             self._head_for(self._position)
-        else:
-            self._held_until = max(self._held_until, self._tick)
-            self._hold_for(ability, ability.windup_ticks)
+        self._held_until = max(self._held_until, self._tick)
+        self._pay_for(ability, command.slot)
+        if not ability.channel:
+            self._held_until += ability.windup_ticks
+            aim = aim_point(ability, self._position, self._unit.facing, (command.x, command.y))
+            self._after_windup(command.slot, aim)
 
-    def _hold_for(self, ability: Ability, ticks: int) -> None:
-        """Stand for the wind-up. A dash is not predicted, so the hero waits for the logic."""
-        dashes = any(isinstance(step, Dash) for step in ability.steps)
-        self._held_until += _DASH_HOLD_TICKS if dashes else ticks
+    def _pay_for(self, ability: Ability, slot: int) -> None:
+        """The cast begins on the tick after the hero comes free."""
+        hero, abilities = self.hero, list(self.hero.abilities)
+        whole = cooldown_ticks(ability, slot, abilities[slot].rank, hero.stats.cooldown_percent)
+        begins = math.ceil(self._held_until) + 1
+        abilities[slot] = abilities[slot]._replace(ready_tick=begins + whole, cooldown_ticks=whole)
+        mana = hero.mana - abilities[slot].mana_cost
+        self.hero = hero._replace(mana=mana, abilities=tuple(abilities))
+
+    def _after_windup(self, slot: int, aim: Point) -> None:
+        """Jump, if the ability does. Where a dash to a unit ends is for the logic to say."""
+        ability, step = self._rules.kits[self.hero.hero][slot], self._jump_step(slot)
+        if step and self._jumps and not self._jumping and ability.aim not in ("unit", "ally"):
+            to = landing(self._rules.terrain, ability.range_mm, step, self._position, aim)
+            self._start_jump(slot, step, to, self._held_until)
+        elif isinstance(step, Dash):
+            self._waits_for_dash = True
+
+    def _jump_step(self, slot: int) -> Dash | Blink | None:
+        steps = self._rules.kits[self.hero.hero][slot].steps
+        step = next((step for step in steps if isinstance(step, Dash | Blink)), None)
+        return None if isinstance(step, Blink) and step.home else step
+
+    def _start_jump(self, slot: int, step: Dash | Blink, to: Point, start_tick: float) -> None:
+        self.jump = Jump(slot, self._position, to, jump_step_mm(step), start_tick)
+        self._jumping, self._held_until = True, self.jump.end_tick
 
     def _place_of(self, other: UnitScene) -> Point:
         """Where a chased unit is by now: a running hero is extrapolated in a straight line."""

@@ -27,7 +27,7 @@ class PredictionInput(NamedTuple):
 
 
 class InputDelay:
-    """Estimates it: one round trip at a fixed rate, or the wait for the next turn otherwise."""
+    """One round trip at a fixed rate, the wait for the next turn, or state sync's input buffer."""
 
     def __init__(self, source: LiveSource, connection: Connection, buffer: JitterBuffer) -> None:
         self._source, self._connection, self._buffer = source, connection, buffer
@@ -41,24 +41,38 @@ class InputDelay:
             self._turn_ticks = ticks + (before - ticks) * kept
 
     @property
+    def round_trip_ms(self) -> float:
+        return self._connection.stats.rtt_ms
+
+    @property
     def ticks(self) -> float:
         """A command goes into the first frame after this many ticks."""
         if self._turn_ticks is not None:
             return self._turn_ticks
-        return self._connection.stats.rtt_ms / 1000 / self._buffer.tick_s
+        if (stamp := self._source.command_tick(self._buffer.now)) is not None:
+            return max(stamp - self._buffer.arriving_tick(self._buffer.now), 0)
+        return self.round_trip_ms / 1000 / self._buffer.tick_s
 
     def acting_tick(self, now_s: float) -> float:
         """A command's frame closes half a tick after it, on average, and covers the tick before."""
+        if (stamp := self._source.command_tick(now_s)) is not None:
+            return stamp - 0.5
         ticks = min(self.ticks, LONGEST_TRIP_TICKS) if self._turn_ticks is None else self.ticks
         return self._buffer.arriving_tick(now_s) + ticks - 0.5
 
     def prediction_input(self, newest: Scene) -> PredictionInput:
         now_s, commands = self._buffer.now, []
-        tick = self.acting_tick(now_s)
+        tick, stamped = self.acting_tick(now_s), self._source.command_tick(now_s) is not None
         for data, known_tick, issued_at in self._source.unconfirmed():
             age_ticks = (now_s - self._connection.clock.to_caller_time(issued_at)) * TICK_RATE
             if decoded := decode(data, 0):
                 acts_at = known_tick - 1.0 if known_tick else tick - age_ticks
-                commands.append(TimedCommand(decoded[0], acts_at))
-        limit = newest.tick + (MAX_LEAD_TICKS + (self._turn_ticks or 0))
+                # A stamp is rounded up, and the hero must not wait for it.
+                commands.append(
+                    TimedCommand(decoded[0], min(acts_at, tick) if stamped else acts_at)
+                )
+        if stamped:  # the command clock stops by itself, soon after the updates do
+            limit = max(self.acting_tick(math.inf), newest.tick)
+        else:
+            limit = newest.tick + MAX_LEAD_TICKS + (self._turn_ticks or 0)
         return PredictionInput(newest, commands, max(tick, newest.tick), limit)

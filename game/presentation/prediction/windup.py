@@ -26,14 +26,19 @@ class Windup:
     strike_tick: int  # an estimate, until the confirmed wind-up plays
     free_tick: float  # from then on a run may replace it, even before the strike
     newest_tick: int  # the confirmed wind-up begins after this
+    length_ticks: int  # in the logic
     real_tick: int | None = None
+    early_strike_tick: int | None = None  # if its hit is predicted, it strikes then, unstretched
 
     def pose(self, unit: UnitScene, tick: float) -> UnitScene | None:
         """The hero as it should be drawn, or None once this wind-up is over."""
         if unit.action is self.action and unit.action_tick > self.newest_tick:
             self.real_tick = self.real_tick or unit.action_tick
             same = unit.action_tick == self.real_tick
-            return unit._replace(action_tick=self.pressed_tick) if same else None
+            strike = self.early_strike_tick or unit.strike_tick
+            return (
+                unit._replace(action_tick=self.pressed_tick, strike_tick=strike) if same else None
+            )
         if self.real_tick or tick > self.strike_tick:
             return None
         return unit._replace(
@@ -41,7 +46,7 @@ class Windup:
             slot=self.slot,
             facing=self.facing,
             action_tick=self.pressed_tick,
-            strike_tick=self.strike_tick,
+            strike_tick=self.early_strike_tick or self.strike_tick,
         )
 
 
@@ -78,5 +83,5 @@ def windup_for(
     strike_tick = math.ceil(timed.tick) + max(ticks, 1)
     free_tick = playout_tick + max(ticks, _SHORTEST_TICKS)
     return Windup(
-        action, command.slot, facing, int(playout_tick), strike_tick, free_tick, scene.tick
+        action, command.slot, facing, int(playout_tick), strike_tick, free_tick, scene.tick, ticks
     )

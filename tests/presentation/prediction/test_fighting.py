@@ -28,8 +28,10 @@ from tests.presentation.watching import (
 STRIDE_MM = 62  # of a hero, in a drawn frame
 
 
-@pytest.fixture(params=PredictMode)
+@pytest.fixture(params=[*PredictMode, "state"])
 def play(request):
+    if request.param == "state":
+        return lambda hero: watch(PROFILES["awful"], hero, sync="state")
     return lambda hero: watch(PROFILES["awful"], hero, request.param)
 
 

@@ -7,10 +7,11 @@ from typer.testing import CliRunner
 from tools.cli import app
 
 
-def test_on_the_worst_link_traffic_events_and_rejoin_stay_within_their_budgets():
+def test_on_the_worst_link_traffic_events_feel_and_rejoin_stay_within_their_budgets():
     arguments = ["bench", "state", "--profile", "awful", "--seconds", "12", "--json"]
     figures = json.loads(CliRunner().invoke(app, arguments).stdout)["awful"]
     assert 0 < figures["payload_kb_s"] <= figures["zstd_payload_kb_s"] / 2
     assert figures["events"] and not any(figures["wrong_events"].values())
     assert figures["rejoins"] and figures["rejoin_round_trips"]["max"] <= 3
     assert 0 < figures["fight_datagram_bytes"] <= 1200
+    assert figures["first_motion_frames"] == figures["windup_frames"] == 1
