@@ -1,4 +1,4 @@
-"""A team fight of all ten heroes, for the render benchmark and the trailer.
+"""A team fight of all ten heroes, for benchmarks and tests.
 
 Nothing is recorded, so it survives changes to the rules: the heroes of a seeded match are given
 levels and gold, and from then on only ordinary commands march them to the middle and set them on
@@ -6,7 +6,7 @@ each other.
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from game.logic.combat.casting import can_cast
 from game.logic.combat.targeting import can_target, nearest
@@ -43,6 +43,21 @@ _SIDESTEP_EVERY_TICKS = 30
 _SIDESTEP_TICKS = 6
 
 
+def views_of(
+    first: Scene, next_scene: Callable[[], Scene], seat: int, seconds: float, frames_per_s: int
+) -> Iterator[View]:
+    """The frames that a seat sees of a match that runs on from a scene."""
+    team = seat // TEAM_SIZE
+    earlier = later = team_view(first, team)
+    for frame in range(round(seconds * frames_per_s)):
+        tick = first.tick + frame * TICK_RATE / frames_per_s
+        events: list[Event] = []
+        while later.tick <= tick:
+            events += later.events
+            earlier, later = later, team_view(next_scene(), team)
+        yield interpolate(earlier, later, tick, team, seat, events)
+
+
 class Fight:
     def __init__(self, rules: Rules, seed: int) -> None:
         """Runs the match up to the moment when the teams face each other."""
@@ -63,16 +78,8 @@ class Fight:
 
     def views(self, seconds: float, frames_per_s: int) -> Iterator[View]:
         """As OWN_SEAT sees it. The logic runs inside the iteration, as a client's does."""
-        team = OWN_SEAT // TEAM_SIZE
-        earlier = later = team_view(build_scene(self._world, ()), team)
-        first_tick = later.tick
-        for frame in range(round(seconds * frames_per_s)):
-            tick = first_tick + frame * TICK_RATE / frames_per_s
-            events: list[Event] = []
-            while later.tick <= tick:
-                events += later.events
-                earlier, later = later, team_view(self._next_scene(), team)
-            yield interpolate(earlier, later, tick, team, OWN_SEAT, events)
+        first = build_scene(self._world, ())
+        return views_of(first, self._next_scene, OWN_SEAT, seconds, frames_per_s)
 
     def _next_scene(self) -> Scene:
         world = self._world
