@@ -1,13 +1,14 @@
-"""Health bars. A hero's also carries its shield, mana, level, name and crowd control."""
+"""Health bars. A hero's also carries its face, shield, mana, level, name and crowd control."""
 
-from collections.abc import Sequence
-from functools import cache
+import string
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
 from pygame import Rect, Surface, Vector2
 
 from game.logic.model.scene import Action, HeroScene, Status, UnitKind, UnitScene
 from game.presentation.view import View
-from game.render import icons, palette, text
+from game.render import icons, palette, raster, text
 from game.render.draw_list import NO_TINT, DrawList
 from game.render.effects.canvas import WorldCanvas
 from game.render.plate_layout import PlateLayout, PlateRequest
@@ -15,7 +16,7 @@ from game.render.sprites import STRUCTURES
 from game.render.unit_renderer import PosedUnit
 
 _SIZES_M = {
-    UnitKind.HERO: (1.3, 0.17),
+    UnitKind.HERO: (1.2, 0.17),
     UnitKind.MINION: (0.7, 0.08),
     UnitKind.MONSTER: (1.4, 0.12),
     UnitKind.TOWER: (2.2, 0.17),
@@ -23,6 +24,7 @@ _SIZES_M = {
 }
 _BADGE_M = 0.36
 _SMALLEST_BADGE_PX = 17  # the level must be legible at 720p
+_FACE_M, _SMALLEST_FACE_PX = 0.6, 26
 _NOTCH_HEALTH = 400  # a hero's bar is notched, so that a tank looks like one
 _DRAIN_PER_S = 0.45  # of the whole bar: lost health lingers, which shows the size of a blow
 _LOST = (255, 236, 200)
@@ -33,6 +35,7 @@ CROWD_CONTROL = {  # by the key of its icon, the most severe first
     "silenced": Status.SILENCED,
     "slowed": Status.SLOWED,
 }
+_MARKED = {key: bits.value for key, bits in CROWD_CONTROL.items() if key != "slowed"}  # too common
 
 
 class Bars:
@@ -41,21 +44,24 @@ class Bars:
         self._layout = PlateLayout()
         self._seconds = 0.0
 
-    def draw(
-        self, canvas: WorldCanvas, view: View, poses: Sequence[PosedUnit], names: Sequence[Surface]
-    ) -> None:
-        elapsed_s, self._seconds = canvas.seconds - self._seconds, canvas.seconds
+    def update(self, poses: Sequence[PosedUnit], now_s: float) -> None:
+        elapsed_s, self._seconds = now_s - self._seconds, now_s
         earlier, self._lingering = self._lingering, {}
-        heroes = []
-        for pose in poses:
-            unit = pose.unit
+        for unit in (pose.unit for pose in poses):
             if _has_bar(unit):
                 drained = earlier.get(unit.id, 0) - unit.max_health * _DRAIN_PER_S * elapsed_s
                 self._lingering[unit.id] = max(unit.health, drained)
-                if unit.kind == UnitKind.HERO:
-                    heroes.append(pose)
-                else:
-                    _draw_bar(canvas, pose, self._lingering[unit.id])
+
+    def draw_plain(self, canvas: WorldCanvas, poses: Sequence[PosedUnit]) -> None:
+        """The bars of those who are not heroes."""
+        for pose in poses:
+            if pose.unit.id in self._lingering and pose.unit.kind != UnitKind.HERO:
+                _draw_bar(canvas, pose, self._lingering[pose.unit.id])
+
+    def draw_plates(
+        self, canvas: WorldCanvas, view: View, poses: Sequence[PosedUnit], names: Sequence[Surface]
+    ) -> None:
+        heroes = [pose for pose in poses if pose.is_living_hero]
         tags = {it.unit.id: text.inked(names[it.unit.seat]) for it in heroes if names}
         requests = [_request(canvas, pose, tags.get(pose.unit.id)) for pose in heroes]
         placed = self._layout.place(requests, canvas.seconds)
@@ -69,8 +75,30 @@ class Bars:
                 canvas.frame.image(tags[hero.unit], tag_corner, tint=_name_colour(pose))
 
 
-def level_digits(label_metre: int, level: str) -> text.Digits:
+def warm(label_metre: int, heroes: Sequence[tuple[str, int]]) -> Iterator[Surface]:
+    yield from _level_digits(label_metre, string.digits).glyphs
+    for art, team in heroes:
+        for colour in (palette.TEAM[team], palette.HEALTH):
+            yield _face(art, team, colour, _face_px(label_metre))
+
+
+def _level_digits(label_metre: int, level: str) -> text.Digits:
     return text.digits(level, round(_badge_px(label_metre) * 0.72), palette.WHITE)
+
+
+@lru_cache(maxsize=32)
+def _face(art: str, team: int, colour: palette.Colour, side_px: int) -> Surface:
+    """It says who a hero is even where the figure is covered, or the name is a player's."""
+    ink, rim = palette.to_hex(palette.INK), palette.to_hex(colour)
+    discs = f'<circle r="50" fill="{ink}"/><circle r="47" fill="{rim}"/>'
+    image = raster.in_screen_format(raster.rasterise(discs, (-50, -50, 100, 100), (side_px,) * 2))
+    inset = max(2, round(side_px * 0.08))
+    image.blit(icons.portrait(art, side_px - 2 * inset, team, True), (inset, inset))
+    return image
+
+
+def _face_px(label_metre: int) -> int:
+    return max(_SMALLEST_FACE_PX, round(_FACE_M * label_metre))
 
 
 def _badge_px(label_metre: int) -> int:
@@ -78,9 +106,10 @@ def _badge_px(label_metre: int) -> int:
 
 
 def _request(canvas: WorldCanvas, pose: PosedUnit, tag: Surface | None) -> PlateRequest:
-    badge, body = _badge_px(canvas.label_metre), pose.body(canvas.metre)
-    plate = Rect(0, 0, badge + _SIZES_M[UnitKind.HERO][0] * canvas.label_metre, badge)
-    plate.midbottom = body.centerx, body.top - round(0.16 * canvas.metre)
+    per_m, body = canvas.label_metre, pose.body(canvas.metre)
+    face = _face_px(per_m)
+    plate = Rect(0, 0, face + _SIZES_M[UnitKind.HERO][0] * per_m + _badge_px(per_m), face)
+    plate.midbottom = body.centerx, body.top - round(0.04 * canvas.metre)
     return PlateRequest(pose.unit.id, plate, body, tag.size if tag else None, pose.own)
 
 
@@ -135,7 +164,7 @@ def _draw_health(frame: DrawList, pose: PosedUnit, bar: Rect, lingering: float) 
 def _draw_pointer(canvas: WorldCanvas, colour: palette.Colour, plate: Rect, head: Vector2) -> None:
     """From a plate that has made way to its hero."""
     root = Vector2(min(max(head.x, plate.left + 8), plate.right - 8), plate.centery)
-    across = Vector2(0, plate.height / 5).rotate((head - root).angle)
+    across = Vector2(0, plate.height / 7).rotate((head - root).angle)
     canvas.frame.polygon((root - across, head, root + across), colour)
 
 
@@ -143,18 +172,21 @@ def _draw_plate(
     canvas: WorldCanvas, pose: PosedUnit, hero: HeroScene, plate: Rect, lingering: float
 ) -> None:
     frame, edge = canvas.frame, max(1, round(0.03 * canvas.label_metre))
-    badge = Rect(plate.topleft, (plate.height, plate.height))
-    back = Rect(badge.right, plate.y + edge, plate.width - badge.width, plate.height - 2 * edge)
+    side = _badge_px(canvas.label_metre)
+    badge = Rect(plate.right - side, plate.centery - side // 2, side, side)
+    left = plate.x + plate.height - edge
+    back = Rect(left, badge.y + edge, badge.x + edge - left, side - 2 * edge)
     mana = Rect(back.x, 0, back.width - edge, max(2, round(0.055 * canvas.label_metre)))
     mana.bottom = back.bottom - edge
     bar = Rect(back.x, back.y + edge, mana.width, mana.top - back.y - edge - 1)
-    frame.fill(back, palette.INK)
+    frame.fill((back.x - 2 * edge, back.y, back.width + 2 * edge, back.height), palette.INK)
     frame.fill(badge, palette.INK)
     frame.fill(badge.inflate(-2 * edge, -2 * edge), _mixed(pose.colour, palette.INK, 0.62))
-    level_digits(canvas.label_metre, str(hero.level)).draw(frame, badge.center)
+    _level_digits(canvas.label_metre, str(hero.level)).draw(frame, badge.center)
     _draw_health(frame, pose, bar, lingering)
     mana.width = mana.width * hero.mana // max(1, hero.max_mana)
     frame.fill(mana, palette.MANA)
-    mark = next((key for key, bits in CROWD_CONTROL.items() if pose.unit.status & bits.value), None)
+    frame.image(_face(pose.unit.art, pose.unit.team, pose.colour, plate.height), plate.topleft)
+    mark = next((key for key, bits in _MARKED.items() if pose.unit.status & bits), None)
     if mark:
-        frame.image(icons.icon(mark, plate.height), plate.topright)
+        frame.image(icons.icon(mark, side), badge.topright)

@@ -54,6 +54,7 @@ class Battlefield:
     def draw(self, frame: DrawList, view: View, camera: Camera, overlays: Overlays) -> None:
         canvas = WorldCanvas(frame, camera, view.tick / TICK_RATE)
         self._poses = self._poser.pose(canvas, view, self._leaping(view), self._transient.hits)
+        self._bars.update(self._poses, canvas.seconds)
 
         frame.upcoming += self._new_tiles
         self.ground.draw(frame, camera, canvas.seconds)
@@ -63,25 +64,17 @@ class Battlefield:
         self._draw_ground_effects(canvas, view, areas)
         self._draw_indicators(canvas, view, overlays)
         self._draw_bases(canvas, view)
-        own = [pose for pose in self._poses[-1:] if pose.own and pose.is_living_hero]
-        others = self._poses[: len(self._poses) - len(own)]
-        self._draw_units(canvas, view, others, overlays.hovered)
-        self._draw_air(canvas, view)
-        for area in areas:
-            if telegraphs.threatens(area, view.team):
-                telegraphs.draw_danger_rim(canvas, area)
-        self._draw_units(canvas, view, own, overlays.hovered)  # over all that could hide it
-        unit_renderer.draw_covered(canvas, self._poses)
-        self._bars.draw(canvas, view, self._poses, overlays.names)
-        for number in self._transient.numbers:
-            draw_number(canvas, number)
+        self._draw_standing(canvas, view, areas, overlays)
         for ping in overlays.pings:
             indicators.draw_ping(canvas, ping)
 
-    def pick(self, camera: Camera, pixel: Pixel, avoid_team: int | None = None) -> UnitScene | None:
+    def pick(
+        self, camera: Camera, pixel: Pixel, avoid_team: int | None = None, heroes_only: bool = False
+    ) -> UnitScene | None:
         """The living unit last drawn under a pixel. Those of `avoid_team` lose to any other."""
         shaken = pixel[0] + camera.shake[0], pixel[1] + camera.shake[1]
-        return unit_renderer.pick(self._poses, shaken, camera.px_per_m, avoid_team)
+        poses = [pose for pose in self._poses if pose.is_living_hero or not heroes_only]
+        return unit_renderer.pick(poses, shaken, camera.px_per_m, avoid_team)
 
     def _draw_ground_effects(
         self, canvas: WorldCanvas, view: View, areas: list[EffectScene]
@@ -121,6 +114,34 @@ class Battlefield:
                 auras.draw_underfoot(canvas, pose.unit, pose.feet, self._casting(view, pose.unit))
             unit_renderer.draw_base(canvas, pose)
 
+    def _draw_standing(
+        self, canvas: WorldCanvas, view: View, areas: list[EffectScene], overlays: Overlays
+    ) -> None:
+        """Heroes go over minions, bursts and zones, so that they can be recognised. Only missiles
+        and the warnings of what has yet to strike go over heroes."""
+        small = [pose for pose in self._poses if pose.is_low]
+        large = [pose for pose in self._poses if not pose.is_low]
+        own = large[-1:] if large and large[-1].own else []
+        dangers = [area for area in areas if telegraphs.threatens(area, view.team)]
+        self._draw_units(canvas, view, small, overlays.hovered)
+        self._draw_bursts(canvas, on_units=False)
+        self._bars.draw_plain(canvas, small)
+        for area in dangers:
+            if telegraphs.has_struck(canvas, area):
+                telegraphs.draw_danger_rim(canvas, area)
+        self._draw_units(canvas, view, large[: len(large) - len(own)], overlays.hovered)
+        self._draw_bursts(canvas, on_units=True)
+        self._draw_air(canvas, view)
+        for area in dangers:
+            if not telegraphs.has_struck(canvas, area):
+                telegraphs.draw_danger_rim(canvas, area)
+        self._draw_units(canvas, view, own, overlays.hovered)  # over all that could hide it
+        unit_renderer.draw_covered(canvas, large)
+        for number in self._transient.numbers:
+            draw_number(canvas, number)
+        self._bars.draw_plain(canvas, large)
+        self._bars.draw_plates(canvas, view, large, overlays.names)
+
     def _draw_units(
         self, canvas: WorldCanvas, view: View, poses: list[PosedUnit], hovered: int
     ) -> None:
@@ -130,13 +151,18 @@ class Battlefield:
             casting, hit = self._casting(view, unit), self._transient.hits.get(unit.id)
             unit_renderer.draw_unit(canvas, pose, casting, hit, outline)
 
+    def _draw_bursts(self, canvas: WorldCanvas, on_units: bool) -> None:
+        """Either the small ones that mark a hit on one unit, or those of areas."""
+        quiet = canvas.quieter()
+        for burst in self._transient.bursts:
+            if on_units == (not burst.patch.radius_mm):
+                draw_burst(quiet if burst.quiet or on_units else canvas, burst, on_ground=False)
+
     def _draw_air(self, canvas: WorldCanvas, view: View) -> None:
         units, quiet = self._transient.units, canvas.quieter()
         for unit in view.units:
             if unit.kind in STRUCTURES and unit.target in units:
                 indicators.draw_tower_beam(canvas, unit, units[unit.target])
-        for burst in self._transient.bursts:
-            draw_burst(quiet if burst.quiet else canvas, burst, on_ground=False)
         for effect in view.effects:
             on = quiet if is_allys(view, effect.team, effect.source) else canvas
             if effect.shape == Shape.MISSILE:

@@ -10,12 +10,12 @@ from game.render.camera import Pixel
 
 # Where a plate may go, in its own widths and heights from its place above the head.
 _SLOTS = tuple(
-    (right, down) for down in (0, -1.1, -2.2, -3.3, 1.1) for right in (0, -0.35, 0.35, -0.75, 0.75)
+    (right, down) for down in (0, -1, -2, -3, 1, 2) for right in (0, -0.3, 0.3, -0.7, 0.7)
 )
 _CHOOSE_EVERY_S = 0.12  # choosing costs more than drawing, and plates that hop are hard to read
 _GLIDE_S = 0.07
 # The costs of a slot, against 1 for a plate that wholly covers a hero.
-_OVER_PLATE, _OVER_OWN_HERO, _PER_HEIGHT_AWAY, _CHANGING = 4.0, 6.0, 0.07, 0.08
+_OVER_PLATE, _OVER_OWN_HERO, _PER_HEIGHT_AWAY, _CHANGING = 4.0, 6.0, 0.06, 0.08
 
 
 class PlateRequest(NamedTuple):
@@ -90,4 +90,4 @@ def _tag(request: PlateRequest, plate: Rect) -> Rect | None:
     if request.tag_size is None:
         return None
     width, height = request.tag_size
-    return Rect(plate.centerx - width // 2, plate.top - height * 7 // 8, width, height)
+    return Rect(plate.centerx - width // 2, plate.top - height * 3 // 4, width, height)

@@ -18,7 +18,7 @@ STRUCTURES = (UnitKind.TOWER, UnitKind.CORE, UnitKind.FOUNTAIN)
 STRIKE_PHASE = 0.5  # where in an attack or a cast the wind-up ends
 _FOLLOW_THROUGH_TICKS = 4
 _CONTOUR_M = 0.028
-_OUTLINE_SHARE = 40  # an outline is a pixel wide for this many of its image's height
+_OUTLINE_SHARE = 30  # an outline is a pixel wide for this many of its image's height
 _UNPACKED_FRAMES = 2400  # all that a match shows
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
 _STRUCTURE_ART = ("tower", "core", "fountain")
@@ -105,7 +105,7 @@ def outline(image: pygame.Surface) -> pygame.Surface:
     """A white line around a figure, to be tinted. It is kept for as long as the image is."""
     line = _outlines.get(image)
     if line is None:
-        width_px = min(max(1, round(image.height / _OUTLINE_SHARE)), 4)
+        width_px = min(max(2, round(image.height / _OUTLINE_SHARE)), 5)
         line = _outlines[image] = raster.outline(image, width_px)
     return line
 

@@ -27,7 +27,7 @@ _TOSS_M = 1.1
 _TOSS_S = 0.16
 _PICK_SLACK_M = 0.22
 _BODY_SHARE = 0.3  # of a figure's height: half the width of its body
-_COVERED_SHARE = 0.22  # of a hero's body: with more behind others, it shows an outline
+_COVERED_SHARE = 0.3  # of a hero's body: with more behind others, it shows an outline
 _LUNGE_M = 0.34
 _MELEE_MM = 3_000
 _FLASH_S = 0.08
@@ -53,6 +53,11 @@ class PosedUnit(NamedTuple):
     @property
     def is_living_hero(self) -> bool:
         return self.unit.kind == UnitKind.HERO and self.unit.action != Action.DEAD
+
+    @property
+    def is_low(self) -> bool:
+        """Whether it is a minion, or has fallen."""
+        return self.unit.kind == UnitKind.MINION or self.unit.action == Action.DEAD
 
     def body(self, metre: int) -> pygame.Rect:
         """The figure without its weapon."""
@@ -169,13 +174,14 @@ def draw_unit(
         _draw_outline(canvas, pose, outline or pose.colour)
     _draw_image(canvas, pose)
     if hit and hit.flash and canvas.seconds < hit.born_s + max(hit.stop_s, _FLASH_S):
-        _draw_image(canvas, pose._replace(opacity=0.8 if hit.stop_s else 0.4), Blend.ADD)
+        _draw_image(canvas, pose._replace(opacity=0.6 if hit.stop_s else 0.2), Blend.ADD)
     if adorned:
         auras.draw_around(canvas, unit, feet, pose.height_m, casting, front=True)
 
 
 def draw_covered(canvas: WorldCanvas, poses: Sequence[PosedUnit]) -> None:
-    """Shows each hero that stands behind others as an outline over them."""
+    """Shows each hero that stands behind others as an outline over them. `poses` are in the
+    order in which they were drawn."""
     bodies = [pose.body(canvas.metre) for pose in poses]
     for depth, pose in enumerate(poses):
         if pose.is_living_hero:

@@ -1,6 +1,5 @@
 """Lists the battlefield's images, so that none is rasterised for the first time during play."""
 
-import string
 from collections.abc import Iterator, Sequence
 
 import pygame
@@ -41,6 +40,6 @@ def unpack_images(camera: Camera, heroes: Heroes) -> Iterator[pygame.Surface]:
     """Those that a match keeps in memory, for the back end to upload."""
     yield from unit_renderer.warm()
     yield from gradients.warm()
-    yield from bars.level_digits(label_metre(camera), string.digits).glyphs
+    yield from bars.warm(label_metre(camera), heroes)
     yield from sprites.warm(heroes, camera.art_px_per_m)
     yield from warm_numbers(label_metre(camera))

@@ -156,3 +156,24 @@ def test_plates_in_a_crowd_cover_no_hero_and_names_give_way():
         assert sum(part.w * part.h for part in parts) < plate.w * plate.h / 4
     assert not all(tag for _, tag in placed)
     assert PlateLayout().place(requests[:1], 0)[0][0] == requests[0].plate
+
+
+def test_neither_minions_nor_their_bars_nor_a_zones_rim_cover_a_hero():
+    screen = Offscreen(RULES, (1280, 720))
+    chest, foe = pygame.Rect(screen.camera.to_screen(X - 150, Y - 900), (8, 12)), hero(5, "ursk")
+    crowd = [foe, minion(dy=200, health=300), minion(51, dy=700, health=300)]
+    shown = []
+    for units, effects in (([foe], []), (crowd, [effect("thorn_w", radius=700)])):
+        screen.render(view(120, units, effects, jumped=True))
+        shown.append(pygame.image.tobytes(screen.surface.subsurface(chest), "RGB"))
+    assert shown[0] == shown[1]
+
+
+def test_a_plate_shows_the_face_of_a_hero_whose_figure_is_hidden():
+    screen = Offscreen(RULES, (1280, 720))
+    above_heads = pygame.Rect(screen.camera.to_screen(X - 4000, Y - 6000), (224, 84))
+    shown = []
+    for art in ("wren", "bolt"):
+        screen.render(view(units=[hero(0, "brannoch"), hero(5, art)], jumped=True))
+        shown.append(pygame.surfarray.array3d(screen.surface.subsurface(above_heads)))
+    assert (shown[0] != shown[1]).any(axis=2).sum() > 200

@@ -1,7 +1,7 @@
 """Damage, healing and gold that float up from a unit."""
 
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import pygame
@@ -21,7 +21,13 @@ STYLES = {  # colour, height in metres, pattern
     EventKind.GOLD: (palette.GOLD, 0.34, "+{}"),
 }
 COIN = "coin", tint_of(palette.GOLD)
-_DRIFTS_M = (1.4, -1.4, 2.1, -2.1)  # successive numbers fan out, clear of the figure and each other
+# Where a number may start, from its unit's feet: beside the figure, and else further out.
+_OFFSETS_MM = [
+    (side * across, down)
+    for across, down in ((1400, -900), (1400, -100), (500, 900), (2500, -700), (2400, 300))
+    for side in (1, -1)
+]
+_RISE_M = 0.5
 _POP_S = 0.12
 _MINOR_SIZE = 0.8
 
@@ -30,11 +36,22 @@ class Number(NamedTuple):
     what: EventKind
     amount: int
     unit: int
-    at: Point
+    at: Point  # where it starts
     born_s: float
-    serial: int
     taken: bool  # by the viewer's own hero
     minor: bool  # on a minion
+
+
+def free_place(feet: Point, heroes: Iterable[Point], numbers: Iterable[Number]) -> Point:
+    """The first place beside a unit where a number covers the fewest heroes and other numbers."""
+    taken = [pygame.Rect(x - 800, y - 3000, 1600, 3000) for x, y in heroes]  # with their plates
+    taken += [_extent(number.at) for number in numbers] * 2  # over one, neither can be read
+    places = [(feet[0] + right, feet[1] + down) for right, down in _OFFSETS_MM]
+    return min(places, key=lambda place: len(_extent(place).collidelistall(taken)))
+
+
+def _extent(start: Point) -> pygame.Rect:
+    return pygame.Rect(start[0] - 550, start[1] - 550, 1100, 700)
 
 
 def warm_numbers(label_metre: int) -> Iterator[pygame.Surface]:
@@ -56,10 +73,7 @@ def draw_number(canvas: WorldCanvas, number: Number) -> None:
     age = age_s / LIFE_S
     digits = text.digits(pattern.format(number.amount), round(size_m * canvas.label_metre), colour)
     scale = max(1, 1.5 - 0.5 * age_s / _POP_S)
-    drift_m = _DRIFTS_M[number.serial % len(_DRIFTS_M)]
-    rise_m = 2.1 - 0.85 * abs(drift_m) + 0.8 * ease_out(age)
-    offset_m = Vector2(drift_m * (0.65 + 0.35 * ease_out(age)), -rise_m)
-    place = canvas.at(*number.at) + offset_m * canvas.metre
+    place = canvas.at(*number.at) + canvas.up * _RISE_M * ease_out(age)
     digits.draw(canvas.frame, place, scale, 4 * (1 - age))
     if number.what == EventKind.GOLD:
         beside = place - Vector2(digits.width / 2 + 0.18 * canvas.metre, 0)

@@ -1,7 +1,8 @@
 """Warnings and zones on the ground.
 
-What can hurt the viewer has a red, toothed rim that is drawn over everything else, so it differs by
-shape as well as by colour. The inside says which ability it is, and fills up until it strikes.
+What can hurt the viewer has a red, toothed rim, so it differs by shape as well as by colour. Until
+it strikes, the rim is drawn over the heroes too, and the inside, which says which ability it is,
+fills up.
 """
 
 import math
@@ -40,7 +41,7 @@ def threatens(effect: EffectScene, viewer_team: int | None) -> bool:
 
 def is_shown(canvas: WorldCanvas, effect: EffectScene) -> bool:
     """A single blow's warning ends as it strikes."""
-    return (lasts(effect) or not _has_struck(canvas, effect)) and shows(canvas, patch_of(effect))
+    return (lasts(effect) or not has_struck(canvas, effect)) and shows(canvas, patch_of(effect))
 
 
 def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: int | None) -> None:
@@ -53,7 +54,7 @@ def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: in
             canvas.wave(tint.colour, area.start, area.radius_m, 0.6)
         _decorate(canvas, area, style, tint, 0.55)
         return
-    if _has_struck(canvas, effect):
+    if has_struck(canvas, effect):
         grown = ease_out((tick - effect.strike_tick) / 4)
         area.shade(tint.colour, 0.9)
         if area.round and style.lit:
@@ -69,7 +70,8 @@ def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: in
             canvas.wave(DANGER if danger else palette.WHITE, area.start, area.radius_m * due, 1)
             if danger:
                 canvas.ring(_DUE, area.start, area.radius_m * due, 0.05)
-    if viewer_team is None:  # a spectator needs to know whose it is
+    # An ally's fire is as warm in colour as an enemy's, so a rim says whose it is.
+    if viewer_team is None or (area.round and not danger):
         area.outline(palette.TEAM[effect.team], 0.06)
 
 
@@ -96,7 +98,7 @@ def draw_falling(canvas: WorldCanvas, effect: EffectScene) -> None:
         canvas.sprite(style.missile, tint, place, style.missile_m, way.angle)
 
 
-def _has_struck(canvas: WorldCanvas, effect: EffectScene) -> bool:
+def has_struck(canvas: WorldCanvas, effect: EffectScene) -> bool:
     # The warning of a leap ends where it strikes, and stays for as long as the flight takes.
     return effect.strike_tick <= canvas.seconds * TICK_RATE and effect.strike_tick < effect.end_tick
 

@@ -20,7 +20,7 @@ from game.logic.model.scene import (
 from game.presentation.view import View
 from game.render.effects.bursts import Burst
 from game.render.effects.footprint import Patch
-from game.render.effects.numbers import LIFE_S, STYLES, Number
+from game.render.effects.numbers import LIFE_S, STYLES, Number, free_place
 from game.render.effects.shake import SHAKE_S, Shake
 from game.render.effects.styles import style_of
 from game.render.effects.telegraphs import lasts, patch_of
@@ -34,6 +34,7 @@ _HIT_STOP_S = 0.06, 0.13  # for the least heavy blow, and for one three times th
 _SHAKING_IMPACTS = ("blast", "quake", "surge", "collapse")
 _SHAKING_RADIUS_MM = 1_800
 _MERGE_S = 0.35  # blows of one kind this close together add up to one number
+_FIGHT_S = 2.0  # for this long after a hit between heroes, damage to minions shows no number
 _SHAPE_KEPT_S = 0.5  # an impact follows its warning within a few ticks
 _MAX_BURSTS = 32  # bounds a frame's work when a replay runs at many times its speed
 _MAX_NUMBERS = 24
@@ -69,6 +70,7 @@ class TransientEffects:
         self.units: dict[int, UnitScene] = {}
         self._shapes: dict[tuple[int, str], tuple[Patch, float]] = {}  # by source and ability
         self._serial = 0
+        self._fought_s = -_FIGHT_S  # when damage between heroes was last shown
 
     def update(self, view: View) -> bool:
         """Consumes the next view's events. Returns whether time jumped."""
@@ -140,6 +142,8 @@ class TransientEffects:
         between_heroes = source is not None and source.kind == target.kind == UnitKind.HERO
         if event.amount and (own in (event.source, event.target) if own else between_heroes):
             self._add_number(event, target, taken=hurt and target.id == own)
+            if hurt and between_heroes:
+                self._fought_s = self._seconds
 
     def _on_hit(self, event: Event, source: UnitScene | None, target: UnitScene, own: int) -> None:
         weight = event.amount / (target.max_health * _HEAVY_SHARE)
@@ -163,11 +167,13 @@ class TransientEffects:
             if (number.what, number.unit) == (what, target.id) and now_s < number.born_s + _MERGE_S:
                 self.numbers[index] = number._replace(amount=number.amount + event.amount)
                 return
-        self._serial += 1
-        place = (event.x, event.y) if what == EventKind.GOLD else (target.x, target.y)
-        minor = target.kind == UnitKind.MINION
-        number = Number(what, event.amount, target.id, place, now_s, self._serial, taken, minor)
-        self.numbers.append(number)
+        minor = target.kind == UnitKind.MINION and what != EventKind.GOLD
+        if minor and now_s < self._fought_s + _FIGHT_S:
+            return
+        feet = (event.x, event.y) if what == EventKind.GOLD else (target.x, target.y)
+        heroes = [(it.x, it.y) for it in self.units.values() if it.kind == UnitKind.HERO]
+        place = free_place(feet, heroes, self.numbers)
+        self.numbers.append(Number(what, event.amount, target.id, place, now_s, taken, minor))
 
     def _burst(self, key: str, team: int, patch: Patch, unit: int = 0, quiet: bool = False) -> None:
         self._serial += 1

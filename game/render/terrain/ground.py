@@ -59,9 +59,6 @@ class Ground:
         self._fields, self._painter, self._surveying = None, None, self._survey()
         prop_image.cache_clear()
 
-    def minimap(self, side_px: int) -> pygame.Surface:
-        return pygame.transform.smoothscale(self._overview(), (side_px, side_px))
-
     def update(self, camera: Camera, whole: bool) -> list[pygame.Surface]:
         """Unpacks a few missing tiles, or with `whole` all in the window, and returns them."""
         for _ in self.preparing:

@@ -174,3 +174,14 @@ def test_a_mistake_in_the_table_of_styles_is_named(tmp_path, monkeypatch, text, 
     monkeypatch.setattr(styles, "FOLDER", tmp_path)
     with pytest.raises(LanestepError, match=cause):
         styles.all_styles.__wrapped__()
+
+
+def test_numbers_keep_off_each_other_and_minions_show_none_in_a_fight():
+    units, transient = (*PAIR, minion()), TransientEffects()
+    on_minion = event(EventKind.MAGIC_DAMAGE, 1, 50, 20)
+    kinds = EventKind.MAGIC_DAMAGE, EventKind.PHYSICAL_DAMAGE, EventKind.CRITICAL_DAMAGE
+    transient.update(view(100, units, events=[*(event(it, 1, 6, 20) for it in kinds), on_minion]))
+    assert [number.unit for number in transient.numbers] == [6] * 3
+    assert len({number.at for number in transient.numbers}) == 3
+    transient.update(view(140, units, events=[on_minion]))
+    assert [number.unit for number in transient.numbers] == [50]
