@@ -8,12 +8,13 @@ from game.logic.model.commands import Slot
 from game.logic.model.scene import NEUTRAL, Event, EventKind
 from game.logic.state.world import PendingDamage
 from game.match_time import clock_text
+from game.presentation.announcements import CHAIN_TICKS
 from game.protocol.messages import NoticeKind
 from game.protocol.turns.turn_messages import TurnMessageKind
 from game.render.backends.surface import SurfacePainter
 from game.render.draw_list import DrawList
 from game.ui.match.hud.death_recap import SPAN_S
-from game.ui.match.hud.kill_feed import BANNER_TICKS, CHAIN_TICKS, KillFeed
+from game.ui.match.hud.kill_feed import BANNER_TICKS, KillFeed
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.canvas import HudCanvas
 from game.ui.match.toolkit.hit_regions import UiActionKind
