@@ -24,6 +24,7 @@ class Control(StrEnum):
     RECALL = "recall"
     ATTACK_MOVE = "attack_move"
     STOP = "stop"
+    HEROES_ONLY = "heroes_only"  # while it is held, the cursor takes no other unit
     LEARN = "learn"  # held with an ability's key
     UP = "up"
     LEFT = "left"
@@ -56,6 +57,7 @@ KEY_NAMES = {code: name for name, code in SCANCODES.items()}
 
 _SHARED_KEYS = {
     Control.RECALL: "B",
+    Control.HEROES_ONLY: "GRAVE",
     Control.LEARN: "LCTRL",
     Control.SHOP: "P",
     Control.BUY_RECOMMENDED: "G",

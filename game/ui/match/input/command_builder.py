@@ -32,6 +32,10 @@ class Pointer(NamedTuple):
 
     at: Point
     unit: UnitScene | None = None
+    heroes_only: bool = False
+
+    def allows(self, unit: UnitScene) -> bool:
+        return unit.kind == UnitKind.HERO or not self.heroes_only
 
 
 def is_foe(me: UnitScene, unit: UnitScene) -> bool:
@@ -65,13 +69,13 @@ def cast_order(
 
 
 def cast_target(view: View, me: UnitScene, ability: Ability, pointer: Pointer) -> UnitScene | None:
-    target = _pointed(_cast_targets(view, me, ability), pointer)
+    target = _pointed(list(filter(pointer.allows, _cast_targets(view, me, ability))), pointer)
     return target or (me if ability.aim == "ally" else None)
 
 
 def attack_target(view: View, me: UnitScene, pointer: Pointer) -> UnitScene | None:
     """For a steered hero: the enemy pointed at, or else the one in reach nearest the pointer."""
-    foes = [unit for unit in view.units if can_attack(me, unit)]
+    foes = [unit for unit in view.units if can_attack(me, unit) and pointer.allows(unit)]
     near = [unit for unit in foes if _gap(me, unit) <= me.attack_range + _SEARCH_MM // 2]
     return _pointed(foes, pointer) or min(
         near, key=lambda unit: distance(pointer.at, (unit.x, unit.y)), default=None

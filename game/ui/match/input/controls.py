@@ -139,8 +139,9 @@ class Controls:
         if region and region.left == UiAction(UiActionKind.MINIMAP):
             return Pointer(renderer.minimap.to_world(mouse))
         avoided = hero_input.team_to_avoid(slot) if hero_input else None
-        unit = None if region else renderer.battlefield.pick(renderer.camera, mouse, avoided)
-        return Pointer(renderer.camera.to_world(*mouse), unit)
+        camera, heroes_only = renderer.camera, Control.HEROES_ONLY in self.held
+        unit = None if region else renderer.battlefield.pick(camera, mouse, avoided, heroes_only)
+        return Pointer(camera.to_world(*mouse), unit, heroes_only)
 
     def scrolling(self, view: View) -> Direction:
         x, y = _direction([arrow in self._arrows for arrow in _ARROWS])
@@ -164,7 +165,9 @@ class Controls:
         if hero_input.attack_armed:
             return Cursor.ATTACK_MOVE
         hostile = pointer.unit and command_builder.can_attack(hero_input.me, pointer.unit)
-        return Cursor.ATTACK if hostile else Cursor.POINT
+        if hostile:
+            return Cursor.ATTACK
+        return Cursor.HEROES_ONLY if pointer.heroes_only else Cursor.POINT
 
     def _cast_released(self) -> None:
         """A release casts only after the frame's other events. SDL reports a loss of focus as

@@ -24,6 +24,7 @@ _SIGHT = f"""<path d="{_CROSS}" fill="none" {_INK} stroke-width="4"/>
 
 class Cursor(Enum):
     POINT = (_ARROW, palette.GOLD, 2)
+    HEROES_ONLY = (_ARROW, palette.DANGER, 2)
     ATTACK = (_SWORD, palette.DANGER, 2)
     ATTACK_MOVE = (_SIGHT, palette.DANGER, 16)
     AIM = (_SIGHT, palette.TEAM_LIGHT[0], 16)

@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from game.logic.model.commands import Command, CommandKind, Slot
-from game.logic.model.scene import Action
+from game.logic.model.scene import Action, UnitKind
 from game.ui.keys import Control, ControlScheme
 from game.ui.match.input.cursors import Cursor
 from game.ui.match.toolkit.hit_regions import UiActionKind
@@ -296,3 +296,25 @@ def test_the_hud_fits_and_clicks_hit_what_is_under_the_cursor(start_playing, siz
     learn, move = me.commands()
     assert learn == Command(CommandKind.LEARN, slot=Slot.W)
     assert math.dist((move.x, move.y), goal) < 300
+
+
+def test_while_its_key_is_held_the_cursor_takes_heroes_only(start_in_lane):
+    me = start_in_lane()
+    tower = next(it for it in me.world.structures if (it.kind, it.team) == (UnitKind.TOWER, 0))
+    me.hero.x, me.hero.y = tower.x - 1000, tower.y + 3000
+    me.skip(0.6)
+    foe = me.bring(ENEMY, 5000)
+    me.point(me.pixel_of(tower))
+    controls = me.screen.controls
+    assert controls.pointer().unit.id == tower.id
+    me.hold("GRAVE")
+    assert controls.cursor(controls.pointer()) is Cursor.HEROES_ONLY
+    me.click(me.pixel_of(tower), RIGHT)
+    me.click(me.pixel_of(foe), RIGHT)
+    assert [(it.kind, it.target) for it in me.commands()] == [
+        (CommandKind.MOVE, 0),
+        (CommandKind.ATTACK, foe.id),
+    ]
+    me.release("GRAVE")
+    me.point(me.pixel_of(tower))
+    assert controls.pointer().unit.id == tower.id
