@@ -1,6 +1,5 @@
 """Drawing in design units: a page is 1280 by 720, scaled to fit the window and centred in it."""
 
-import itertools
 from functools import lru_cache
 from typing import Literal
 
@@ -12,6 +11,7 @@ from game.render.camera import Pixel
 from game.render.palette import Colour
 from game.render.rig import Box as Box
 from game.ui.fonts import render_text, wrap
+from game.ui.plates import plate_image
 
 WIDTH, HEIGHT = 1280, 720
 LINE_SPACING = 1.45
@@ -84,7 +84,7 @@ class MenuCanvas:
         self.image(_glow(colour, self.px(radius), alpha), at)
 
     def panel(self, box: Box) -> None:
-        self.plate(box, palette.PANEL, 232, palette.BORDER, radius=10)
+        self.plate(box, palette.PANEL, 240, palette.TRIM, radius=8)
 
     def plate(
         self,
@@ -106,27 +106,7 @@ class MenuCanvas:
         self.surface.fill(colour, self.rect((left, y, width, 1)))
 
 
-@lru_cache(maxsize=32)
-def _plate(
-    size: Pixel, colour: Colour, alpha: int, border: Colour | None, radius_px: int, border_px: int
-) -> pygame.Surface:
-    """A rounded rectangle. Its corners are drawn larger and scaled down, which smooths them."""
-    plate = pygame.Surface(size, pygame.SRCALPHA)
-    plate.fill((*colour, alpha))
-    if border:
-        pygame.draw.rect(plate, border, plate.get_rect(), border_px)
-    corner = min(radius_px, min(size) // 2)
-    disc = pygame.Surface((8 * corner, 8 * corner), pygame.SRCALPHA)
-    disc.fill((*(border or colour), 0))
-    pygame.draw.ellipse(disc, (*colour, alpha), disc.get_rect())
-    if border:
-        pygame.draw.ellipse(disc, border, disc.get_rect(), 4 * border_px)
-    disc = pygame.transform.smoothscale(disc, (2 * corner, 2 * corner))
-    for right, low in itertools.product((0, 1), repeat=2):
-        place = (right * (size[0] - corner), low * (size[1] - corner), corner, corner)
-        plate.fill((0, 0, 0, 0), place)
-        plate.blit(disc, place, (right * corner, low * corner, corner, corner))
-    return plate
+_plate = lru_cache(maxsize=32)(plate_image)
 
 
 def clear_canvas_caches() -> None:

@@ -14,6 +14,7 @@ from game.presentation.view import View
 from game.render import palette
 from game.render.bars import CROWD_CONTROL
 from game.ui.keys import SLOT_CONTROLS, Control
+from game.ui.match.hud.quick_buttons import CORNER_WIDTH
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import RIGHT, Box, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
@@ -31,11 +32,16 @@ _SWEEP_STEPS = 90
 _Readiness = tuple[int, str, bool, bool]  # sweep steps left, countdown, affordable, blocked
 
 
+def bar_left(canvas: HudCanvas) -> float:
+    """The bar is centred, unless a large HUD scale leaves no room for that beside the minimap."""
+    return min((canvas.width - WIDTH) / 2, canvas.width - CORNER_WIDTH - WIDTH)
+
+
 def draw_hero_bar(
     hud: HudFrame, hero: HeroScene, labels: Mapping[Control, str], aiming: int | None
 ) -> None:
     canvas, rules, view, _ = hud
-    left, top = (canvas.width - WIDTH) / 2, canvas.height - HEIGHT
+    left, top = bar_left(canvas), canvas.height - HEIGHT
     unit = find_unit(view, hero.unit)
     own = hero.seat == view.seat and view.winner is None  # whether it takes orders
     canvas.card((left, top, WIDTH, HEIGHT), _paint_frame, hero.hero, rules, hero.items)
@@ -47,9 +53,9 @@ def draw_hero_bar(
         note = canvas.tr("hud.experience", has=hero.experience, needs=hero.experience_needed)
         canvas.region((left + 164, top + 16, 88, 88), tip=Tip(note=note))
     health = (unit.health, unit.max_health, unit.shield) if unit else (0, 0, 0)
-    canvas.card((left + 270, top + 80, 404, 19), _paint_pool, palette.HEALTH, *health)
+    canvas.card((left + 270, top + 78, 404, 21), _paint_pool, palette.HEALTH, *health)
     mana = (hero.mana, hero.max_mana, 0)
-    canvas.card((left + 270, top + 100, 404, 15), _paint_pool, palette.MANA, *mana)
+    canvas.card((left + 270, top + 99, 404, 19), _paint_pool, palette.MANA, *mana)
     shop_key = labels.get(Control.SHOP, "")
     canvas.card((left + 702, top + 92, 172, 24), _paint_gold, hero.gold, shop_key)
 
@@ -100,7 +106,7 @@ def _paint_stats(card: HudCanvas, stats: HeroStats, step_mm: int) -> None:
     for index, (stat, value) in enumerate(shown.items()):
         x, y = 4 + index % 2 * 72, index // 2 * 21.5
         card.glyph(stat, x + 9, y + 11, 17)
-        card.text(str(value), x + 23, y + 11, 14)
+        card.text(str(value), x + 22, y + 11, 15, bold=True)
         note = card.tr(f"hud_stat.{stat}", life_steal=stats.life_steal_percent)
         card.region((x, y, 68, 21), tip=Tip(note=note))
 
@@ -123,11 +129,13 @@ def _paint_portrait(
 
 def _paint_pool(card: HudCanvas, colour: palette.Colour, has: int, most: int, shield: int) -> None:
     whole = max(most, has + shield, 1)
-    card.bar(card.whole, has / whole, colour, shield / whole)
+    dark = palette.mix(colour, skin.NIGHT, 0.3)  # so that white numbers stand out from it
+    card.bar(card.whole, has / whole, dark, shield / whole)
     if most:
         amount = f"{has} / {most}" + (f"  (+{shield})" if shield else "")
-        size = 14 if card.height > 17 else 12
-        card.label(amount, card.width / 2, card.height / 2, size, outline=True)
+        card.label(
+            amount, card.width / 2, card.height / 2, card.height - 3, palette.WHITE, outline=True
+        )
 
 
 def _paint_gold(card: HudCanvas, gold: int, key: str) -> None:
@@ -176,9 +184,9 @@ def _paint_ability(
         size = 22 if most else 16
         card.label(countdown, side / 2, side / 2, size, outline=True)
     if rank and cost:
-        width = card.measure(str(cost), 12, True) + 5
-        card.shade((side - width - 1, 1, width, 14), skin.NIGHT, 200)
-        card.text(str(cost), side - 3, 8, 12, palette.TEAM_LIGHT[0], RIGHT, bold=True)
+        width = card.measure(str(cost), 14, True) + 5
+        card.shade((side - width - 1, 1, width, 15), skin.NIGHT, 200)
+        card.text(str(cost), side - 3, 8.5, 14, palette.TEAM_LIGHT[0], RIGHT, bold=True)
     for pip in range(most):
         pitch = (side + 2) / most
         colour = palette.GOLD if pip < rank else palette.PANEL_LIGHT
@@ -213,7 +221,7 @@ def _draw_buffs(
 def _paint_buff(card: HudCanvas, key: str, stacks: int, left_s: int) -> None:
     card.tile(key, 0, 16, 30, palette.TEXT_DIM)
     if left_s:
-        card.label(str(left_s), 15, 8, 12, outline=True)
+        card.label(str(left_s), 15, 8, 14, outline=True)
     if stacks > 1:
         width = card.measure(str(stacks), 14, True) + 5
         card.shade((29 - width, 30, width, 15), skin.NIGHT, 220)

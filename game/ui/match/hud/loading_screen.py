@@ -47,5 +47,5 @@ def _draw_progress(canvas: HudCanvas, top: float, share: float, detail: str) -> 
     canvas.bar((x - 300, top + 6, 600, 18), share, palette.TEAM[0])
     canvas.label(f"{share:.0%}", x, top + 15, 14, outline=True)
     canvas.text(detail, x, top + 56, 16, palette.TEXT_DIM, CENTRE)
-    box = (x - 90, top + 96, 180, 40)
+    box = (x - 90, top + 82, 180, 40)
     canvas.button(box, canvas.tr("hud_menu.leave"), UiAction(UiActionKind.LEAVE))

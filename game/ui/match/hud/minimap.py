@@ -15,16 +15,20 @@ from game.render.camera import Camera, Pixel
 from game.render.draw_list import DrawList
 from game.render.overlays import PING_ALERT_COLOURS, PING_S, Ping
 from game.ui.match.hud.camp_timers import CampTimers
+from game.ui.match.hud.marker_layout import MarkerLayout
+from game.ui.match.hud.minimap_ground import minimap_ground
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import HudCanvas
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
 from game.version import TICK_RATE
 
-SIDE = 240
+SIDE = 280
 PING_COLOURS = {"look": palette.TEAM_LIGHT[0], **PING_ALERT_COLOURS}
 _BORDER = 6
-_BRIGHTER = (16, 20, 16)  # most of the map is under fog, and must stay legible there
-_MARKERS = {UnitKind.TOWER: ("tower", 17), UnitKind.CORE: ("core", 23)}
+_FACE = 28
+_FACE_GAP = 24  # their rims may overlap
+_FOG_OPACITY = 0.7
+_MARKERS = {UnitKind.TOWER: ("tower", 20), UnitKind.CORE: ("core", 26)}
 
 
 class Minimap:
@@ -40,6 +44,7 @@ class Minimap:
         self._px_per_mm = self.rect.width / rules.terrain.size_mm
         self._ground: pygame.Surface | None = None
         self._sheet = HudCanvas(self.rect.size, canvas.scale, canvas.language)
+        self._layout = MarkerLayout(SIDE, _FACE_GAP)
         self._painted: tuple[int, int | None] | None = None
 
     def to_world(self, pixel: Pixel) -> Point:
@@ -61,9 +66,9 @@ class Minimap:
         if painted != self._painted:
             self._painted = painted
             self._paint(view)
-        border = canvas.px(_BORDER)
-        canvas.frame.outline(self.rect.inflate(2 * border, 2 * border), palette.PANEL, border)
-        canvas.outline((self._box[0] - _BORDER, self._box[1] - _BORDER, 300, 300), palette.TRIM)
+        canvas.plate(
+            (self._box[0] - _BORDER, self._box[1] - _BORDER, SIDE + 30, SIDE + 30), alpha=255
+        )
         canvas.frame.include(self._sheet.frame, self.rect.topleft)
         canvas.region(self._box, UiAction(UiActionKind.MINIMAP), UiAction(UiActionKind.MINIMAP))
 
@@ -88,7 +93,7 @@ class Minimap:
             self._ground = self._paint_ground()
         sheet.begin(DrawList(self.rect.size))
         sheet.frame.image(self._ground, (0, 0))
-        sheet.frame.image(self._battlefield.fog.minimap(), (0, 0), self.rect.size)
+        sheet.frame.image(self._battlefield.fog.minimap(), (0, 0), self.rect.size, _FOG_OPACITY)
         dots = [skin.dot(sheet.px(6), colour) for colour in palette.TEAM]
         heroes = []
         for unit in view.units:
@@ -103,20 +108,22 @@ class Minimap:
         per_mm = self._px_per_mm / sheet.scale
         for (x, y), left_s in self._timers.running(view).items():
             left = clock_text(left_s * TICK_RATE)
-            sheet.label(left, x * per_mm, y * per_mm, 13, outline=True)
+            sheet.label(left, x * per_mm, y * per_mm, 15, outline=True)
+        wanted = {unit.seat: pygame.Vector2(unit.x, unit.y) * per_mm for unit in heroes}
+        placed = self._layout.place(wanted, view.seat)
         for unit in sorted(heroes, key=lambda unit: unit.seat == view.seat):
-            at = (unit.x * per_mm, unit.y * per_mm)
-            if unit.seat == view.seat:
+            at, own = placed[unit.seat], unit.seat == view.seat
+            if own:
                 self._paint_route((unit.x, unit.y), view.heroes[unit.seat].route)
-                sheet.disc(*at, 28, palette.WHITE)
-            sheet.face(unit.art, unit.team, *at, 24)
+            sheet.disc(at.x, at.y, _FACE + 2, palette.WHITE if own else skin.NIGHT)
+            sheet.face(unit.art, unit.team, at.x, at.y, _FACE - 4)
+            sheet.ring(at.x, at.y, _FACE, 3, palette.HEALTH if own else palette.TEAM[unit.team])
 
     def _paint_ground(self) -> pygame.Surface:
         """With a ring at each camp, which a monster's dot fills while it is seen."""
         sheet, per_mm = self._sheet, self._px_per_mm / self._sheet.scale
         sheet.begin(DrawList(self.rect.size))
-        ground = self._battlefield.ground.minimap(self.rect.width)
-        ground.fill(_BRIGHTER, special_flags=pygame.BLEND_RGB_ADD)
+        ground = minimap_ground(self._rules.terrain, self.rect.width)
         for camp in self._rules.terrain.camps:
             monster = self._rules.monsters[camp.monster]
             side = 20 if monster.boss else 14 if monster.blessing else 9

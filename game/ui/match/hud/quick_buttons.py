@@ -9,6 +9,7 @@ from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import RIGHT, HudCanvas
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
 
+CORNER_WIDTH = SIDE + 50  # of the minimap and these buttons
 SLOW_MS = 150  # a longer round trip is shown as a warning
 
 
@@ -18,7 +19,7 @@ def draw_quick_buttons(
     """`locked` is None for a spectator, whose camera has no lock."""
     canvas.card((canvas.width - 168, 36, 160, 22), _paint_rates, round(fps), round(rtt_ms))
     keys = tuple(labels[control] for control in (Control.MENU, Control.CHAT, Control.CAMERA_LOCK))
-    box = (canvas.width - SIDE - 46, canvas.height - 100, 32, 100)
+    box = (canvas.width - CORNER_WIDTH + 4, canvas.height - 100, 32, 100)
     canvas.card(box, _paint_buttons, locked, keys)
 
 

@@ -6,7 +6,7 @@ from game.logic.rules import tooltips
 from game.render import palette
 from game.render.palette import Colour
 from game.ui.match.toolkit import skin
-from game.ui.match.toolkit.canvas import CENTRE, LEFT, RIGHT, HudCanvas, HudFrame
+from game.ui.match.toolkit.canvas import LEFT, RIGHT, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
 from game.ui.view_queries import find_hero, hero_art, respawn_s, score_texts, team_of
 from game.version import TEAM_SIZE
@@ -105,10 +105,10 @@ def _paint_selected(
     card.face(art, team, 39, 39, 62)
     top = 0 if items else 12
     card.text(name, 78, top + 16, 14, palette.TEAM_LIGHT[team], bold=True, width=180)
-    card.bar((78, top + 27, 182, 16), health[0] / max(health[1], 1), palette.TEAM[team])
-    card.text("{} / {}".format(*health), 169, top + 35, 12, align=CENTRE, outline=True)
+    card.bar((78, top + 26, 182, 19), health[0] / max(health[1], 1), palette.TEAM_DARK[team])
+    card.label("{} / {}".format(*health), 169, top + 35.5, 16, palette.WHITE, outline=True)
     if level:
         card.disc(60, 60, 22, palette.BACKDROP)
-        card.label(str(level), 60, 60, 12)
+        card.label(str(level), 60, 60, 14)
     for index, item in enumerate(items):
         card.item_slot(item, 78 + index * 27, 47, 25)

@@ -13,6 +13,8 @@ from game.render.palette import Colour
 from game.ui.clipboard import pasted_text
 from game.ui.fonts import plain
 from game.ui.keys import shortcut_letter
+from game.ui.match.hud.hero_bar import HEIGHT as BAR_HEIGHT
+from game.ui.match.hud.hero_bar import bar_left
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import Box, HudCanvas
 
@@ -54,7 +56,9 @@ class Chat:
         self._erase_s = math.inf
 
     def field(self, canvas: HudCanvas) -> Box:
-        return 8, canvas.height - 40, _WIDTH, 32
+        """In the corner, or above the hero's bar if that reaches into it."""
+        lift = BAR_HEIGHT + 46 if bar_left(canvas) < 8 + _WIDTH else 0
+        return 8, canvas.height - 40 - lift, _WIDTH, 32
 
     def handle(self, event: pygame.Event, now_s: float) -> Say | None:
         if event.type == pygame.TEXTINPUT:

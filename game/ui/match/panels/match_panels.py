@@ -59,7 +59,8 @@ class MatchPanels:
     @property
     def _hints_visible(self) -> bool:
         """Whether a hint could be read and followed now."""
-        covered = self.shop.open or self.menu.page or Control.SCOREBOARD in self._controls.held
+        covered = self.shop.open or self.menu.page or self.menu.voting
+        covered = covered or Control.SCOREBOARD in self._controls.held
         return self._controls.focused and not (covered or self._client.paused)
 
     def update(self, hud: HudFrame) -> None:

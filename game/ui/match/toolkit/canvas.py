@@ -1,4 +1,4 @@
-"""Draws the HUD in units of a 1600 by 900 window, whatever the real size.
+"""Draws the HUD in units of a 1600 by 900 window, whatever the real size, times the HUD scale.
 
 The HUD is described anew every frame, but most of it through `card`, which lists a part's items
 again only when the values that it shows have changed.
@@ -26,11 +26,11 @@ from game.ui.texts import translate
 
 Shown = TypeVarTuple("Shown")
 
-SMALLEST = (1600, 900)  # the canvas is at least this wide and this high
+SMALLEST = (1600, 900)  # at a HUD scale of 100%, the canvas is at least this wide and high
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 LINE_SPACING = 1.4
 _ARC_STEPS = 32
-LIT_FILL = (112, 84, 36)  # of a selected button
+LIT_FILL = (98, 78, 38)  # of a selected button, as in the menus
 
 
 class HudCanvas:
@@ -48,8 +48,9 @@ class HudCanvas:
         self._last_cards: dict[Hashable, HudCanvas] = {}
 
     @classmethod
-    def fitting(cls, size: Pixel, language: Language) -> "HudCanvas":
-        return cls(size, min(size[0] / SMALLEST[0], size[1] / SMALLEST[1]), language)
+    def fitting(cls, size: Pixel, language: Language, percent: int = 100) -> "HudCanvas":
+        scale = min(size[0] / SMALLEST[0], size[1] / SMALLEST[1])
+        return cls(size, scale * percent / 100, language)
 
     def begin(self, frame: DrawList) -> None:
         """Start a frame. A card that the last frame did not draw is forgotten."""
@@ -265,7 +266,7 @@ class HudCanvas:
     ) -> None:
         """Without an action it is drawn disabled."""
         x, y, width, height = box
-        edge = palette.GOLD if lit else palette.BORDER if action else palette.PANEL_LIGHT
+        edge = palette.TRIM if lit else palette.BORDER if action else palette.PANEL_LIGHT
         self.plate(box, edge, LIT_FILL if lit else palette.PANEL_LIGHT, 255 if action else 120)
         ink = palette.TEXT if action else palette.TEXT_DIM
         self.label(label, x + width / 2, y + height / 2, size, ink, width=width - 6)

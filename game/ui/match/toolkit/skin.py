@@ -12,36 +12,25 @@ from game.render import icons, palette, raster
 from game.render.draw_list import NO_TINT
 from game.render.palette import Colour, mix
 from game.ui.fonts import render_text
+from game.ui.plates import plate_image
 
 Size = tuple[int, int]
 
-CLEAR = (0, 0, 0, 0)
 NIGHT: Colour = (7, 9, 17)
 _GRADIENT_PX = 32
 
 
-def _gradient(top: Colour, bottom: Colour, alpha: int = 255) -> pygame.Surface:
+def _gradient(top: Colour, bottom: Colour) -> pygame.Surface:
     """One pixel wide, to be stretched."""
     image = pygame.Surface((1, _GRADIENT_PX), pygame.SRCALPHA)
     for y in range(_GRADIENT_PX):
-        image.set_at((0, y), (*mix(top, bottom, y / _GRADIENT_PX), alpha))
+        image.set_at((0, y), mix(top, bottom, y / _GRADIENT_PX))
     return image
 
 
 @lru_cache(maxsize=96)
 def plate(size: Size, line_px: int, fill: Colour, edge: Colour, alpha: int) -> pygame.Surface:
-    """A panel or a button with cut corners."""
-    shades = _gradient(mix(fill, palette.WHITE, 0.07), mix(fill, NIGHT, 0.4), alpha)
-    image = pygame.transform.scale(shades, size)
-    cut = min(7 * line_px, min(size) // 5)
-    for colour, inset in ((edge, 2 * line_px), (NIGHT, line_px), (CLEAR, 0)):
-        if inset:
-            pygame.draw.rect(image, colour, image.get_rect(), inset)
-        reach = cut + inset * 3 // 2
-        for x, inward_x in ((0, reach), (size[0] - 1, -reach)):
-            for y, inward_y in ((0, reach), (size[1] - 1, -reach)):
-                pygame.draw.polygon(image, colour, [(x, y), (x + inward_x, y), (x, y + inward_y)])
-    return image
+    return plate_image(size, fill, alpha, edge, min(8 * line_px, min(size) // 5), line_px)
 
 
 @lru_cache(maxsize=32)
