@@ -68,7 +68,7 @@ def draw_hero_bar(
             canvas.outline(box, palette.WHITE, 3)
         if own and hero.abilities[slot].can_learn:
             bob = 2 * math.sin(view.tick * 0.45)
-            tip = Tip(rules.kits[hero.hero][slot].key, hero.abilities[slot].rank + 1)
+            tip = Tip(rules.kits[hero.hero][slot].key, hero.abilities[slot].rank)
             note = canvas.tr("hud.learn", modifier=labels.get(Control.LEARN, ""), key=label)
             button = (left + x + 5, top - 42 + bob, 48, 38)
             canvas.card(button, _paint_learn, slot, tip._replace(note=note))

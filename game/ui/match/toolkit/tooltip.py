@@ -4,10 +4,11 @@ import re
 
 from game.logic.model.scene import HeroScene
 from game.logic.rules import tooltips
+from game.logic.rules.tooltips import RankChange
 from game.render import palette
 from game.render.camera import Pixel
 from game.render.draw_list import Blend
-from game.ui.match.toolkit.canvas import LINE_SPACING, HudCanvas, HudFrame
+from game.ui.match.toolkit.canvas import LINE_SPACING, RIGHT, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import UiActionKind
 
 _WIDTH = 380
@@ -30,6 +31,9 @@ def draw_hover(hud: HudFrame, mouse: Pixel, hero: HeroScene | None) -> None:
         return
     key, rank, note = region.tip
     title = cost = body = ""
+    heading, changes = (
+        tooltips.next_rank(rules, key, canvas.language, rank, hero) if hero else ("", [])
+    )
     if key:
         title = tooltips.name(rules, key, canvas.language)
         cost = tooltips.cost_line(rules, key, canvas.language, max(rank, 1), hero)
@@ -38,14 +42,25 @@ def draw_hover(hud: HudFrame, mouse: Pixel, hero: HeroScene | None) -> None:
     texts = [text for text in (body, note) if text]
     lines = sum(len(canvas.lines(text, _SIZE, width - 2 * _PAD)) for text in texts)
     height = lines * _LINE + (_PAD + 58 + 6 * len(texts) if title else _PAD)
+    height += _LINE * (len(changes) + 1) + 12 if changes else 0
     left = min(max(region.rect.centerx / canvas.scale - width / 2, 4), canvas.width - width - 4)
     top = region.rect.top / canvas.scale - height - 12
     if top < 4:
         top = region.rect.bottom / canvas.scale + 14
-    canvas.card((left, top, width, height), _paint_tip, key, title, cost, body, note)
+    shown = key, title, cost, body, note, heading, tuple(changes)
+    canvas.card((left, top, width, height), _paint_tip, *shown)
 
 
-def _paint_tip(card: HudCanvas, key: str, title: str, cost: str, body: str, note: str) -> None:
+def _paint_tip(
+    card: HudCanvas,
+    key: str,
+    title: str,
+    cost: str,
+    body: str,
+    note: str,
+    heading: str,
+    changes: tuple[RankChange, ...],
+) -> None:
     card.plate(card.whole, alpha=255)
     width = card.width - 2 * _PAD
     if not title:
@@ -55,8 +70,25 @@ def _paint_tip(card: HudCanvas, key: str, title: str, cost: str, body: str, note
     card.text(title, 68, 23 if cost else 34, 18, palette.GOLD, bold=True, width=width - 54)
     card.text(cost, 68, 46, 14, palette.TEAM_LIGHT[0], width=width - 54)
     top = paint_description(card, body, _PAD, 64, width) + 6 if body else 64
+    if changes:
+        top = _paint_next_rank(card, heading, changes, top) + 6
     if note:
         card.paragraph(note, _PAD, top, _SIZE, width, palette.TEXT_DIM)
+
+
+def _paint_next_rank(
+    card: HudCanvas, heading: str, changes: tuple[RankChange, ...], top: float
+) -> float:
+    """Returns where it ends."""
+    right, y = card.width - _PAD, top + 6 + _LINE / 2
+    card.fill((_PAD, top, right - _PAD, 1), palette.BORDER)
+    card.text(heading, _PAD, y, _SIZE, palette.TRIM, bold=True)
+    for name, now, then in changes:
+        y += _LINE
+        card.text(name, _PAD, y, _SIZE, palette.TEXT_DIM)
+        width = card.text(then, right, y, _SIZE, palette.GOOD, RIGHT, bold=True)
+        card.text(f"{now} →", right - width - 6, y, _SIZE, palette.TEXT, RIGHT)
+    return y + _LINE / 2
 
 
 def paint_description(card: HudCanvas, text: str, left: float, top: float, width: float) -> float:

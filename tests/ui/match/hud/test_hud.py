@@ -54,7 +54,7 @@ def test_the_bar_shows_the_hero_s_own_numbers(start_in_lane, read):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_tooltip_has_the_damage_that_this_hero_would_deal(start_in_lane, read, language):
+def test_a_tooltip_has_the_damage_of_this_rank_and_the_next(start_in_lane, read, language):
     me = start_in_lane(language=language)
     me.hero.gold = 9000
     for _ in range(3):
@@ -65,7 +65,9 @@ def test_a_tooltip_has_the_damage_that_this_hero_would_deal(start_in_lane, read,
     damage = ability.steps[0].effects[0]
     amount = damage.amount(1, me.hero.level, me.hero.stats)
     assert amount > damage.base
-    assert {ability.name.say(language), str(amount)} <= set(read(me))
+    words = set(read(me))
+    assert {ability.name.say(language), str(amount)} <= words
+    assert {f"{amount} →", str(damage.amount(2, me.hero.level, me.hero.stats))} <= words
 
 
 def test_a_frame_in_which_nothing_changed_paints_nothing(start_playing, monkeypatch):
