@@ -16,6 +16,7 @@ from game.render.overlays import CLICK_S, PING_ALERT_COLOURS, PING_S, Aim, Click
 from game.render.sprites import STRUCTURES
 
 _AIM = (120, 226, 255)
+_AIM_EDGE = (20, 70, 120)
 IMAGES = (
     *product(("target", "spark"), map(tint_of, (_AIM, palette.TEXT_DIM))),
     *product(["chevron"], map(tint_of, (palette.DANGER, palette.GOOD))),
@@ -47,8 +48,9 @@ def draw_aim(canvas: WorldCanvas, hero: UnitScene, aim: Aim) -> None:
     end = round(x), round(y)
     start = end if aim.shape == Shape.CIRCLE else (hero.x, hero.y)
     area = Footprint(canvas, Patch(aim.shape, start, end, max(aim.radius_mm, 300)))
-    area.shade(colour, 0.7)
-    area.outline(tint.light, 0.05)
+    area.shade(colour, 0.9)
+    area.outline(_AIM_EDGE, 0.14)  # light blue alone is lost on paving
+    area.outline(tint.light, 0.06)
     if area.round:
         canvas.sprite("spark", tint, area.start, 0.5)
 

@@ -5,9 +5,8 @@ import itertools
 import numpy as np
 import pygame
 
-from game.render import palette
 from game.render.camera import Pixel
-from game.render.palette import Colour, mix
+from game.render.palette import Colour
 
 _SMOOTHING = 4  # a corner is drawn this many times larger, and scaled down
 
@@ -16,7 +15,7 @@ def plate_image(
     size: Pixel, fill: Colour, alpha: int, edge: Colour | None, radius_px: int, edge_px: int
 ) -> pygame.Surface:
     """With an edge, it is lighter at the top, like the buttons of `assets/theme.json`."""
-    top, bottom = (mix(fill, palette.WHITE, 0.06), mix(fill, palette.BACKDROP, 0.35))
+    top, bottom = np.minimum(np.multiply(fill, 1.22), 255), np.multiply(fill, 0.86)
     shades = np.linspace(top, bottom, size[1]) if edge else np.full((size[1], 3), fill)
     column = pygame.Surface((1, size[1]), pygame.SRCALPHA)
     column.fill((*fill, alpha))

@@ -89,7 +89,7 @@ def _paint_header(
 ) -> None:
     colour = palette.TEAM_LIGHT[team]
     card.text(name, 8, 20, 18, colour, bold=True)
-    for x, glyph, total in ((108, "sword", kills), (168, "tower", towers), (222, "gold", gold)):
+    for x, glyph, total in ((126, "sword", kills), (180, "tower", towers), (228, "gold", gold)):
         card.glyph(glyph, x, 20, 18)
         card.text(str(total), x + 14, 20, 16, colour, bold=True)
     for column, x in _COLUMNS.items():
