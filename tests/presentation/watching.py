@@ -59,7 +59,7 @@ def duel(viewer, apart_mm, own_mm=-4000, wait_s=1.5):
     """Both heroes stand on the middle lane, and the bots stay at home. Returns the enemy."""
     world = world_of(viewer)
     for hero in world.heroes:
-        hero.bot = False
+        hero.bot, hero.push = False, None
         apply_command(world, hero, Command(CommandKind.STOP))
     hero, enemy = world.heroes[0], world.heroes[5]
     (hero.x, hero.y), (enemy.x, enemy.y) = on_mid_lane(own_mm), on_mid_lane(own_mm + apart_mm)

@@ -11,6 +11,7 @@ from game.logic.rules import load_rules
 from tools.output import OURS, AsJson, PlotFile, needs, panels
 from tools.scenarios import balance_match
 from tools.scenarios.balance_match import BalanceMatch, Figures, play_all, summarise
+from tools.scenarios.occlusion import FIGURES
 
 
 def balance(
@@ -57,6 +58,9 @@ def _print(figures: Figures) -> None:
     print(f"Unfinished at 30:00: {figures['unfinished']} of {figures['matches']}")
     print("Wins: team 0 {}%, team 1 {}%".format(*figures["side_win_percent"]))
     print(f"Kills in a match: {figures['kills_per_match']}")
+    for name, (width_mm, height_mm) in FIGURES.items():
+        share, size = figures["hidden_percent"][name], f"{width_mm / 1000} by {height_mm / 1000} m"
+        print(f"A third hidden in fights, with figures of {size}: {share}% of the time")
     print(f"Hard beat easy in {figures['hard_wins']} of {figures['duels']}")
     print(f"Never used: {', '.join(figures['unused']) or 'nothing'}")
     print(f"In a wall: {figures['in_walls']}; stuck for 5 s: {figures['stuck']}")

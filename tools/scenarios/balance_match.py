@@ -15,6 +15,7 @@ from game.logic.setup import SeatSetup, create_world
 from game.logic.state.world import World
 from game.logic.tick import step
 from game.version import SEATS, TEAM_SIZE, TICK_RATE
+from tools.scenarios.occlusion import FIGURES, count_hidden
 
 _MINUTE_TICKS = 60 * TICK_RATE
 LIMIT_TICKS = 30 * _MINUTE_TICKS
@@ -57,6 +58,7 @@ class BalanceResult(NamedTuple):
     uses: Counter[str]  # casts by ability and purchases by item
     in_walls: list[str]
     stuck: list[str]
+    hidden: Counter[str]  # as `count_hidden`, over all ticks
 
 
 class StuckDetector:
@@ -97,18 +99,19 @@ def play(match: BalanceMatch) -> BalanceResult:
         for seat, key in enumerate(line_up(list(rules.heroes), match.seed))
     ]
     world = create_world(rules, match.seed, seats)
-    detector, uses = StuckDetector(), Counter[str]()
+    detector, uses, hidden = StuckDetector(), Counter[str](), Counter[str]()
     while world.winner is None and world.tick < match.limit_ticks:
         for event in step(world, ()):
             if event.what is EventKind.CAST or event.what is EventKind.PURCHASE:
                 uses[event.name] += 1
         detector.update(world)
+        hidden.update(count_hidden(world))
     heroes = [
         HeroResult(hero.key, hero.team, hero.kills, hero.deaths, hero.assists, hero.gold_earned)
         for hero in world.heroes
     ]
     return BalanceResult(
-        match, world.tick, world.winner, heroes, uses, detector.in_walls, detector.stuck
+        match, world.tick, world.winner, heroes, uses, detector.in_walls, detector.stuck, hidden
     )
 
 
@@ -126,6 +129,7 @@ def play_all(schedule: list[BalanceMatch], jobs: int | None) -> list[BalanceResu
 def summarise(rules: Rules, matches: list[BalanceResult], duels: list[BalanceResult]) -> Figures:
     minutes = sorted(round(result.ticks / _MINUTE_TICKS, 2) for result in matches)
     uses = sum((result.uses for result in matches), Counter[str]())
+    hidden = sum((result.hidden for result in matches), Counter[str]())
     everything = matches + duels
     in_walls = [f"seed {one.match.seed}: {note}" for one in everything for note in one.in_walls]
     stuck = [f"seed {one.match.seed}: {note}" for one in everything for note in one.stuck]
@@ -145,6 +149,9 @@ def summarise(rules: Rules, matches: list[BalanceResult], duels: list[BalanceRes
         "in_walls": len(in_walls),
         "stuck": len(stuck),
         "examples": in_walls[:_EXAMPLES] + stuck[:_EXAMPLES],
+        "hidden_percent": {
+            name: round(100 * hidden[name] / max(hidden["fighters"], 1), 1) for name in FIGURES
+        },
         "duels": len(duels),
         "hard_wins": sum(one.winner == one.match.levels.index("hard") for one in duels),
     }
@@ -177,6 +184,7 @@ def _goals(figures: Figures) -> dict[str, bool]:
         "each_hero_35_to_65_percent": inside(hero_percents, HERO_PERCENT),
         "every_ability_and_item_used": not figures["unused"],
         "nobody_in_a_wall_or_stuck": not figures["in_walls"] + figures["stuck"],
+        "under_5_percent_hidden_in_fights": figures["hidden_percent"]["as_drawn"] < 5,
     }
     if duels := figures["duels"]:
         goals["hard_beats_easy_9_in_10"] = 100 * figures["hard_wins"] >= _HARD_PERCENT * duels

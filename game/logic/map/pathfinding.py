@@ -43,9 +43,10 @@ def walk(position: Point, route: Route, distance_mm: int) -> tuple[Point, Route]
         length = isqrt(dx * dx + dy * dy)
         if length > distance_mm:
             # Rounded to the nearest on the magnitude, so that no direction is faster.
-            step_x = (abs(dx) * distance_mm + length // 2) // length
-            step_y = (abs(dy) * distance_mm + length // 2) // length
-            return (x + (step_x if dx > 0 else -step_x), y + (step_y if dy > 0 else -step_y)), route
+            half, dx, dy = length >> 1, dx * distance_mm, dy * distance_mm
+            x += (half + dx) // length if dx > 0 else -((half - dx) // length)
+            y += (half + dy) // length if dy > 0 else -((half - dy) // length)
+            return (x, y), route
         distance_mm -= length
         x, y = route[0]
         route = route[1:]
@@ -56,10 +57,10 @@ def walk_safely(
     terrain: Terrain, position: Point, route: Route, distance_mm: int
 ) -> tuple[Point, Route]:
     """`walk` for a unit that may have been pushed off its line: it finds a way round the wall."""
-    walked = position, route = walk(position, route, distance_mm)
-    if terrain.is_open(*position):
+    walked = (x, y), route = walk(position, route, distance_mm)
+    if terrain.is_open(x, y):
         return walked
-    position = terrain.nearest_open(position)
+    position = terrain.nearest_open((x, y))
     return position, plan_route(terrain, position, route[0]) + route[1:] if route else ()
 
 

@@ -82,6 +82,8 @@ def _set_order(world: World, hero: Hero, order: Order, target: int) -> bool:
     """A new order breaks a recall, and an attack on anyone else, but no cast."""
     if hero.action is Action.RECALL or (hero.action is Action.ATTACK and target != hero.target):
         interrupt(world, hero)
+    if not hero.route:
+        hero.push = None  # it was making room, and prediction would not expect that of a run
     if not target or target != hero.target:
         hero.route = ()
     # Holding the button to steer must not swallow a cast, but it does call off a walk into range.

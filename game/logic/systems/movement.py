@@ -10,10 +10,12 @@ from game.logic.model.scene import NEUTRAL, EventKind
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.units import ForcedMove, Hero, Minion, Unit
 from game.logic.state.world import World
+from game.logic.systems.hero_spacing import STEER_MM, space_heroes
 
 _SEPARATION_TICKS = 3  # overlaps are found this often, and undone a little on each tick between
 _MAX_PUSH_MM = 70  # in a tick: well under a step, so that a crowd slows a unit but never jams it
 _MIN_PUSH_MM = 10  # so that a crowd comes to rest
+_SLACK_MM = 2 * _SEPARATION_TICKS * _MIN_PUSH_MM - 1  # an overlap that gives no push
 _SLANT_MM = 60
 
 
@@ -52,26 +54,32 @@ def _advance_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
 
 def _separate_crowd(world: World) -> None:
     """Sweeps along x - y, which every lane runs across, so few units share a stretch of it."""
-    crowd = [u for u in (*world.heroes, *world.minions) if u.alive and u.forced_move is None]
+    heroes = [hero for hero in world.heroes if hero.alive and hero.forced_move is None]
+    crowd = [*heroes, *[minion for minion in world.minions if minion.forced_move is None]]
     line = sorted([(unit.x - unit.y, unit.id, unit.x, unit.y, unit.radius, unit) for unit in crowd])
     places = [entry[0] for entry in line]
     widest = max([unit.radius for unit in crowd], default=0)
     for unit in crowd:
         unit.push = None
-    for after, (place, _, x, y, radius, unit) in enumerate(line, 1):
+    for after, (place, _, x, y, radius, unit) in enumerate(line[:-1], 1):
         # Two who touch differ in x - y by at most the square root of 2 times their distance.
-        end = bisect_right(places, place + (radius + widest) * 17 // 12, after)
+        last_place = place + (radius + widest) * 17 // 12
+        if places[after] > last_place:
+            continue
+        end = bisect_right(places, last_place, after)
         for _, _, other_x, other_y, other_radius, other in line[after:end]:
-            apart_mm = radius + other_radius
-            if -apart_mm < other_x - x < apart_mm and -apart_mm < other_y - y < apart_mm:
+            dx, dy, apart_mm = other_x - x, other_y - y, radius + other_radius - _SLACK_MM
+            if dx * dx + dy * dy < apart_mm * apart_mm:
                 _push_apart(unit, other)
-    for hero in world.heroes:
-        if hero.alive and not hero.route and hero.forced_move is None:
+    space_heroes(heroes)
+    for hero in heroes:
+        if not hero.route:
             for monster in world.grid.near(NEUTRAL, hero.x, hero.y, hero.radius):
                 _push_apart(hero, monster)
     for unit in crowd:
         if unit.push is not None:
-            unit.push = approach((0, 0), unit.push, _MAX_PUSH_MM)
+            steers = unit.route and isinstance(unit, Hero) and unit.bot
+            unit.push = approach((0, 0), unit.push, STEER_MM if steers else _MAX_PUSH_MM)
 
 
 def _push_apart(unit: Unit, other: Unit) -> None:

@@ -8,6 +8,7 @@ import pytest
 from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.scene import Action, EventKind, Shape, Status
 from game.logic.rules import load_rules
+from game.logic.systems import hero_spacing
 from tests.logic.arena import BUSH, WALL_Y, Arena, X, Y, at
 
 SLOWED, STUNNED, AIRBORNE = Status.SLOWED, Status.STUNNED, Status.AIRBORNE
@@ -94,7 +95,8 @@ def attack_with(key):
 
 
 @pytest.mark.parametrize("key", ATTACKS)
-def test_an_attacking_ability_hits_exactly_as_specified(key):
+def test_an_attacking_ability_hits_exactly_as_specified(key, monkeypatch):
+    monkeypatch.setattr(hero_spacing, "GAP_MM", 0)  # so that each stays where it lands
     arena, case = attack_with(key).run(75, watch=True), ATTACKS[key]
     suffered = Counter(flag for unit in arena.seen(arena.foe) for flag in Status(unit.status))
     assert arena.hits(arena.foe, key) == case.hits

@@ -126,7 +126,7 @@ def test_a_move_goes_around_a_wall():
 
 def test_heroes_who_overlap_drift_apart():
     arena = Arena(gap=200).run(30)
-    assert (arena.hero.x - X, arena.foe.x - X) == (-399, 599)
+    assert (arena.hero.x - X, arena.foe.x - X) == (-840, 1040)
 
 
 def test_a_walking_hero_keeps_its_exact_course_through_minions_and_allies():

@@ -82,7 +82,7 @@ def test_a_towers_kill_goes_to_the_hero_who_last_hurt_the_victim(hurt):
 @pytest.mark.parametrize(("level", "wait"), [(1, 105), (15, 630)])
 def test_respawn_time_grows_with_level(level, wait):
     arena = Arena(gap=5000)
-    arena.foe.level, home = level, (arena.heroes[6].x - 850, arena.heroes[6].y - 850)
+    arena.foe.level, home = level, arena.world.rules.terrain.spawn_points[5]
     arena.slay(arena.foe)
     assert not arena.run(wait - 1).foe.alive
     assert (arena.run(1).foe.health, (arena.foe.x, arena.foe.y)) == (5000, home)

@@ -13,7 +13,16 @@ from game.logic.rules.values import Stats
 from game.logic.state.stats import refresh
 from game.logic.state.units import Buff, BuffKind
 from game.presentation.prediction.modes import PredictMode
-from tests.presentation.watching import learned, longest_step, places, up_the_lane, watch, world_of
+from tests.presentation.watching import (
+    duel,
+    learned,
+    longest_step,
+    on_mid_lane,
+    places,
+    up_the_lane,
+    watch,
+    world_of,
+)
 from tools.scenarios.feel import measure
 
 
@@ -115,7 +124,8 @@ def test_a_dash_is_followed_smoothly_but_never_foreseen():
 
 def test_a_blink_is_one_jump():
     viewer = watch()
-    drawn = places(viewer, 1, Command(CommandKind.CAST, *up_the_lane(viewer), slot=Slot.BLINK))
+    duel(viewer, 30_000)  # so that it lands beside nobody
+    drawn = places(viewer, 1, Command(CommandKind.CAST, *on_mid_lane(0), slot=Slot.BLINK))
     assert len(set(drawn)) == 2
 
 

@@ -26,8 +26,9 @@ from tools.scenarios.balance_match import (
 def result(minutes, winner, levels=("normal", "normal"), stuck=()):
     heroes = [HeroResult("wren", 0, 3, 1, 2, 9_000), HeroResult("bolt", 1, 1, 3, 0, 7_000)]
     uses = Counter(wren_q=2, boots=1)
+    hidden = Counter(fighters=200, as_drawn=11, large=30)
     return BalanceResult(
-        BalanceMatch(7, levels), minutes * 900, winner, heroes, uses, [], list(stuck)
+        BalanceMatch(7, levels), minutes * 900, winner, heroes, uses, [], list(stuck), hidden
     )
 
 
@@ -36,6 +37,7 @@ def test_the_summary_counts_wins_uses_and_missed_goals():
     duels = [result(9, 0, ("hard", "easy")), result(9, 0, ("easy", "hard"))]
     figures = json.loads(json.dumps(summarise(load_rules(), matches, duels)))
     assert figures["minutes"] == {"min": 10, "median": 15, "max": 30}
+    assert figures["hidden_percent"] == {"as_drawn": 5.5, "large": 15}
     assert figures["side_win_percent"] == [50, 25]
     assert [figures["heroes"][key]["win_percent"] for key in ("wren", "bolt")] == [50, 25]
     assert (figures["casts"]["wren_q"], figures["purchases"]["boots"]) == (8, 4)
