@@ -13,7 +13,8 @@ FULL_RATE = 1.04  # ticks that average less than this many times their length ar
 class VariableRateBuffer(JitterBuffer):
     """Measures the tick rate too, so a slow room is drawn in even slow motion, not in bursts."""
 
-    extrapolate_ticks = 0.25  # a frame that is missing may be a long time coming
+    # A late frame may be a long time coming, and in slow motion a wrong guess shows as a slide.
+    extrapolate_ticks = 0.0
 
     def __init__(self, fixed_ticks: float | None = None) -> None:
         super().__init__(fixed_ticks)
