@@ -14,11 +14,16 @@ from unittest import mock
 import msgspec
 
 from game.errors import LanestepError
+from game.logic.model.commands import Command, CommandKind, Slot
+from game.logic.model.team_view import team_view
 from game.logic.rules import load_rules
 from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import restore, take_snapshot
 from game.logic.tick import step
+from game.presentation.interpolation import interpolate
+from game.presentation.prediction.dead_reckoning import RECKONED_TICKS
+from game.presentation.prediction.extrapolation import Extrapolation, TimedCommand
 from game.protocol import wire
 from game.protocol.datagram import DatagramCodec, pack_plain
 from game.protocol.key_exchange import KeyExchange
@@ -28,8 +33,11 @@ from game.protocol.records import pack_record
 from game.replay.format import REPLAY, parse_replay
 from game.replay.old_rules import rules_to_show
 from game.replay.track import OpenChunk
+from game.view_codec.decoder import MalformedUpdate, ViewDecoder
+from game.view_codec.encoder import ViewEncoder
 from tests.network import enter, join, overhear, relay_match, send_sealed, start_match
 from tests.records import read_records
+from tests.view_codec.matches import stretch
 from tools.simnet.network import VirtualNetwork
 from tools.simulate import play_match
 
@@ -137,6 +145,40 @@ def snapshot_seeds():
 
 
 @functools.cache
+def fight_updates():
+    """For each of team 0's ticks in a fight, its full view and its delta."""
+    encoder = ViewEncoder(load_rules(), 0)
+    deltas = (encoder.encode(team_view(scene, 0)) for _, scene in stretch("brawl", 1))
+    return [(delta, encoder.full_view()) for delta in deltas]
+
+
+def updates(data):
+    """Which tick's full view to start from, then updates. An accepted view is also used."""
+    decoder, fight = ViewDecoder(load_rules(), 0), fight_updates()
+    before = decoder.decode(fight[data[0] % len(fight) if data else 0][1])
+    for update in data[1:].split(SEPARATOR)[:4]:
+        with contextlib.suppress(MalformedUpdate):
+            view = decoder.decode(update)
+            present(before, view)
+            before = view
+
+
+def present(before, view):
+    """What a client works out from a view before it draws."""
+    interpolate(before, team_view(view, 0), view.tick + RECKONED_TICKS)
+    casts = [Command(CommandKind.CAST, 60_000, 60_000, 6, slot) for slot in Slot]
+    for seat, cast in zip(itertools.cycle(range(5)), casts):
+        commands = [TimedCommand(it, view.tick + 1) for it in (cast, Command(CommandKind.MOVE))]
+        Extrapolation(load_rules(), view, seat, commands, jumps=True).at(view.tick + 9)
+
+
+def update_seeds():
+    fight = fight_updates()
+    deltas = [bytes([at]) + delta for at, (delta, _) in enumerate(fight[1:])]
+    return [*deltas, *[b"\0" + full for _, full in fight[::20]]]
+
+
+@functools.cache
 def fixture_records():
     return read_records(FIXTURE.read_bytes(), REPLAY).records
 
@@ -182,6 +224,7 @@ TARGETS = {
     "handshake": (handshake, handshake_seeds),
     "log": (log, log_seeds),
     "snapshot": (snapshot, snapshot_seeds),
+    "updates": (updates, update_seeds),
     "replay": (replay, replay_seeds),
     "track": (track, lambda: [zlib.decompress(fixture().track[-1].packed)]),
     "rules": (stored_rules, lambda: [fixture().rules]),
