@@ -1,5 +1,6 @@
 """`lanestep simulate`: ten bots play a match, with no window and no network."""
 
+import inspect
 import json
 import time
 from pathlib import Path
@@ -93,7 +94,8 @@ def simulate(
     final_hash = world_hash(world).hex()
     if as_json:
         result = {"tick": world.tick, "hash": final_hash, "winner": world.winner, "seed": seed}
-        print(json.dumps(result | {"heroes": [hero.key for hero in world.heroes]}))
+        heroes = [hero.key for hero in world.heroes]
+        print(json.dumps(result | {"heroes": heroes, "compiled": inspect.isbuiltin(step)}))
         return
     print(f"{'team':<6}{'hero':<12}{'level':>6}{'K/D/A':>10}{'last hits':>11}{'gold':>7}")
     for hero in world.heroes:

@@ -1,12 +1,13 @@
 """Builds the immutable Scene of a tick from the World, without changing the world."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
 from game.logic.combat.ability_steps import range_end
 from game.logic.combat.attacks import art_of
+from game.logic.model.geometry import direction
 from game.logic.model.scene import (
     NEUTRAL,
     NO_SEAT,
@@ -25,7 +26,6 @@ from game.logic.model.scene import (
     TeamScene,
     UnitScene,
     arrival_tick,
-    direction,
 )
 from game.logic.rules import Rules
 from game.logic.state.stats import control_status, cooldown_percent
@@ -38,11 +38,18 @@ from game.logic.systems.zones import area_of
 from game.version import SEATS
 
 # Reading an enum's member and calling a NamedTuple's constructor are slow, and these are hot loops.
-_IDLE, _RUN, _MISSILE, _MOVE = Action.IDLE, Action.RUN, Shape.MISSILE, Order.MOVE
-_IN_BUSH, _INVULNERABLE = Status.IN_BUSH.value, Status.INVULNERABLE.value
-_SLOWED, _HASTED, _STEALTHED = Status.SLOWED.value, Status.HASTED.value, Status.STEALTHED.value
+_IDLE: Final = Action.IDLE
+_RUN: Final = Action.RUN
+_MISSILE: Final = Shape.MISSILE
+_MOVE: Final = Order.MOVE
+_BOOST: Final = BuffKind.BOOST
+_IN_BUSH: Final = Status.IN_BUSH.value
+_INVULNERABLE: Final = Status.INVULNERABLE.value
+_SLOWED: Final = Status.SLOWED.value
+_HASTED: Final = Status.HASTED.value
+_STEALTHED: Final = Status.STEALTHED.value
 _new = tuple.__new__
-_BACKSWING_TICKS = 5  # only shown: any order cuts it short
+_BACKSWING_TICKS: Final = 5  # only shown: any order cuts it short
 
 
 class _HeroSheet(NamedTuple):
@@ -56,13 +63,20 @@ class _HeroSheet(NamedTuple):
 
 
 class SceneBuilder:
-    """Builds the scenes of one match in order, and reuses the parts that have not changed."""
+    """Builds the scenes of one match, and reuses the parts that have not changed.
+
+    Each part is kept with all that it was built from, so the result is that of a new builder.
+    """
 
     def __init__(self) -> None:
         self._resting: dict[int, tuple[Unit, UnitScene]] = {}  # each with a copy of its unit
+        self._tick = 0
         self._sheets: list[_HeroSheet | None] = [None] * SEATS
 
     def build(self, world: World, events: Sequence[Event]) -> Scene:
+        if world.tick < self._tick:  # a unit that rests now may not have done so then
+            self._resting.clear()
+        self._tick = world.tick
         units, resting = _units(world, world.heroes), self._resting
         for unit in (*world.structures, *[unit for unit in world.monsters if unit.alive]):
             known = resting.get(unit.id)
@@ -139,7 +153,7 @@ def build_effects(world: World) -> tuple[EffectScene, ...]:
 
 
 def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
-    tick, bush_at, scenes = world.tick, world.rules.terrain.bush_at, []
+    tick, terrain, scenes = world.tick, world.rules.terrain, []
     soon = tick + 1  # the first tick on which a unit could act again
     for unit in units:
         x, y, action = unit.x, unit.y, unit.action
@@ -166,8 +180,9 @@ def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
             status |= control_status(unit, soon)
         if not unit.vulnerable:
             status |= _INVULNERABLE
-        elif unit.step_mm and bush_at(x, y):
+        elif unit.step_mm and terrain.bush_at(x, y):
             status |= _IN_BUSH
+        facing_x, facing_y = unit.facing
         fields = (
             unit.id,
             unit.kind,
@@ -177,7 +192,7 @@ def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
             x,
             y,
             unit.radius,
-            direction(*unit.facing),
+            direction(facing_x, facing_y),
             unit.health,
             unit.max_health,
             shield,
@@ -236,10 +251,10 @@ def _buffs(hero: Hero) -> tuple[BuffScene, ...]:
     """One for each key, which lasts as long as the longest of its parts."""
     shown: dict[str, BuffScene] = {}
     for buff in hero.buffs:
-        stacks, end_tick = buff.amount if buff.kind is BuffKind.BOOST else 1, buff.end_tick
+        stacks, end_tick = buff.amount if buff.kind is _BOOST else 1, buff.end_tick
         if other := shown.get(buff.key):
             stacks, end_tick = max(stacks, other.stacks), max(end_tick, other.end_tick)
-        shown[buff.key] = BuffScene(buff.key, stacks, end_tick)
+        shown[buff.key] = _new(BuffScene, (buff.key, stacks, end_tick))
     return tuple(shown.values())
 
 

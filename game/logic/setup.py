@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from game.errors import LanestepError
 from game.logic.model.geometry import mirror
@@ -19,8 +19,8 @@ from game.logic.systems.spawn import spawn_unit
 from game.logic.systems.vision import update_vision
 from game.version import SEATS, TEAM_SIZE
 
-_TOWER_KEYS = ("tower_outer", "tower_middle", "tower_inner")
-_ROLE_GROUPS = {"assassin": "mage"}  # a team wants one or the other
+_TOWER_KEYS: Final = ("tower_outer", "tower_middle", "tower_inner")
+_ROLE_GROUPS: Final = {"assassin": "mage"}  # a team wants one or the other
 
 
 class SeatSetup(NamedTuple):
@@ -61,7 +61,6 @@ def create_world(
         _add_hero(world, seat, key, seats[seat])
     _add_structures(world)
     _add_monsters(world)
-    world.grid = SpatialHash(world.units.values())
     update_vision(world)
     sample_gold(world)
     return world
@@ -117,6 +116,7 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
     refresh_and_fill(rules, hero)
     world.heroes.append(hero)
     world.units[hero.id] = hero
+    world.grid.place(hero)
 
 
 def _add_structures(world: World) -> None:

@@ -1,6 +1,7 @@
 """One tick of the simulation: apply the frame's commands, then run each system in order."""
 
 from collections.abc import Callable, Sequence
+from typing import Final
 
 from game.logic.bots.driver import bot_commands
 from game.logic.combat.buffs import age_buffs
@@ -28,7 +29,7 @@ def play_bots(world: World) -> None:
         apply_command(world, world.heroes[seat], command)
 
 
-SYSTEMS = (
+SYSTEMS: Final = (
     # Every unit decides, from the same state,
     play_bots,
     drive_heroes,

@@ -10,6 +10,7 @@ from game.errors import LanestepError
 from game.protocol.compression import inflate
 
 Integers = NDArray[np.int64]
+_LEVEL = 5  # of zlib: 8 takes four times as long, to save a twentieth
 
 
 class Column(Struct, frozen=True, array_like=True):
@@ -22,15 +23,18 @@ class Column(Struct, frozen=True, array_like=True):
 
 
 def pack_column(values: Integers) -> Column:
-    deltas = np.diff(values, prepend=0)
+    if not values.any():
+        return Column(False, 0, False, b"")
+    deltas = values.copy()
+    deltas[1:] -= values[:-1]
     differenced = _rough_bits(deltas) < _rough_bits(values)
     stored = deltas if differenced else values
-    zigzag = (stored << 1 ^ stored >> 63).astype("<u8")
-    width = (int(zigzag.max(initial=0)).bit_length() + 7) // 8
+    zigzag = (stored << 1 ^ stored >> 63).view(np.uint64).astype("<u8", copy=False)
+    width = (int(zigzag.max()).bit_length() + 7) // 8
     narrow = zigzag.view(np.uint8).reshape(-1, 8)[:, :width]
-    layouts = [zlib.compress(it.tobytes(), 8) for it in (narrow, narrow.T)[:width]]
-    packed = min(layouts, key=len, default=b"")
-    return Column(differenced, width, packed not in layouts[:1], packed)
+    layouts = [zlib.compress(it.tobytes(), _LEVEL) for it in (narrow, narrow.T)[:width]]
+    packed = min(layouts, key=len)
+    return Column(differenced, width, packed is not layouts[0], packed)
 
 
 def unpack_column(column: Column, count: int) -> Integers:
@@ -52,4 +56,5 @@ def unpack_column(column: Column, count: int) -> Integers:
 
 
 def _rough_bits(values: Integers) -> float:
-    return float((np.log2(np.abs(values[values != 0])) + 4).sum())
+    sizes = np.abs(values[values != 0].astype(np.float32))
+    return float(np.log2(sizes).sum()) + 4 * len(sizes)

@@ -1,6 +1,7 @@
 """Where two recordings of a match part ways, and what differed there."""
 
 from collections.abc import Iterator
+from itertools import islice, tee
 from typing import NamedTuple
 
 from game.logic.state.diff import Difference, differences
@@ -28,7 +29,9 @@ class _RecordedState(NamedTuple):
 
 def compare(first: Replay, second: Replay) -> Comparison:
     tick, first_bad_tick = 0, None
-    for ours, theirs in zip(_testimony(first), _testimony(second), strict=False):
+    runs = tee(_run(first)) if _same_input(first, second) else (_run(first), _run(second))
+    both = _recorded_states(first, runs[0]), _recorded_states(second, runs[1])
+    for ours, theirs in zip(*both, strict=False):
         tick = ours.tick
         if ours.short_hash and theirs.short_hash and ours.short_hash != theirs.short_hash:
             first_bad_tick = tick if first_bad_tick is None else first_bad_tick
@@ -38,16 +41,30 @@ def compare(first: Replay, second: Replay) -> Comparison:
     return Comparison(tick, first_bad_tick, None, [])
 
 
-def _testimony(replay: Replay) -> Iterator[_RecordedState]:
+def _same_input(first: Replay, second: Replay) -> bool:
+    """Whether one run of the logic serves both, as it does for two recordings of one match."""
+    shorter, longer = sorted((first.log, second.log), key=len)
+    same_start = (first.about.header, first.rules) == (second.about.header, second.rules)
+    return same_start and longer.startswith(shorter)
+
+
+def _run(replay: Replay) -> Iterator[_RecordedState]:
+    resimulation = Resimulation(replay, "comparing")
+    for _ in resimulation.unchecked_ticks():
+        snapshot = take_snapshot(resimulation.world)
+        yield _RecordedState(resimulation.world.tick, tick_hash(snapshot), snapshot)
+
+
+def _recorded_states(replay: Replay, run: Iterator[_RecordedState]) -> Iterator[_RecordedState]:
     """A client had the logic's state wherever its hashes agree. Elsewhere it has to have stored
     its own."""
-    resimulation, agrees = Resimulation(replay, "comparing"), True
-    for _ in resimulation.ticks():
-        tick, snapshot = resimulation.world.tick, take_snapshot(resimulation.world)
-        short_hash, recorded = tick_hash(snapshot), recorded_hash(replay, tick)[:TICK_HASH_BYTES]
-        agrees = recorded == short_hash if recorded else agrees
+    agrees = True
+    for computed in islice(run, replay.last_tick + 1):
+        tick = computed.tick
+        recorded = recorded_hash(replay, tick)[:TICK_HASH_BYTES]
+        agrees = recorded == computed.short_hash if recorded else agrees
         if agrees:
-            yield _RecordedState(tick, short_hash, snapshot)
+            yield computed
         else:
             own = replay.state(tick) if tick in replay.states else None
             yield _RecordedState(tick, recorded or None, own)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from game.errors import LanestepError
 from game.logic.model.scene import Scene
-from game.logic.scene_builder import build_scene
+from game.logic.scene_builder import SceneBuilder
 from game.replay.format import STATE_TICKS, Chunk, Replay, Summary, load_replay, save_replay
 from game.replay.resimulate import Resimulation
 from game.replay.store import ReplayInUse, ReplayStore
@@ -34,10 +34,11 @@ def _track_of_views(replay: Replay, first_tick: int) -> Iterator[Chunk | Summary
 
 def _track_of_log(replay: Replay, first_tick: int) -> Iterator[Chunk | Summary]:
     resimulation = Resimulation(replay, "making its track")
+    builder = SceneBuilder()
     scenes: list[Scene] = []
     for events in resimulation.ticks():
         if resimulation.world.tick >= first_tick:
-            scenes.append(build_scene(resimulation.world, events))
+            scenes.append(builder.build(resimulation.world, events))
         if len(scenes) == CHUNK_TICKS:
             yield from readable_chunks(scenes)
             scenes = []

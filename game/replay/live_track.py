@@ -7,7 +7,7 @@ came before a keyframe, and after a desync it is wrong.
 from collections.abc import Iterator
 
 from game.logic.rules import unpack_rules
-from game.logic.scene_builder import build_scene
+from game.logic.scene_builder import SceneBuilder
 from game.logic.tick import step
 from game.match_setup import first_world
 from game.protocol.log import Header, LogReader
@@ -22,7 +22,8 @@ class LiveTrack:
         self._world = first_world(header, unpack_rules(rules))
         self._first_tick = first_tick
         self._log, self._reader = bytearray(), LogReader()
-        self._scenes = [] if first_tick else [build_scene(self._world, [])]
+        self._builder = SceneBuilder()
+        self._scenes = [] if first_tick else [self._builder.build(self._world, [])]
 
     def feed(self, more_log: bytes) -> Iterator[Chunk]:
         """The chunks that these next bytes of the log complete."""
@@ -31,7 +32,7 @@ class LiveTrack:
         while not self._over and (frame := self._reader.read(log, len(log))) is not None:
             events = step(world, frame)
             if world.tick >= self._first_tick:
-                self._scenes.append(build_scene(world, events))
+                self._scenes.append(self._builder.build(world, events))
                 if len(self._scenes) == LIVE_CHUNK_TICKS or self._over:
                     yield from readable_chunks(self._scenes)
                     self._scenes = []

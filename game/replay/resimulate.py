@@ -69,14 +69,16 @@ class Resimulation:
 
     def ticks(self) -> Iterator[list[Event]]:
         """Yields each tick's events while `world` is at that tick, from tick 0."""
-        self._check()
+        for events in self.unchecked_ticks():
+            self._check()
+            yield events
+
+    def unchecked_ticks(self) -> Iterator[list[Event]]:
         yield []
         for frame in self._replay.frames():
             if self.world.winner is not None:
                 return  # the relay sends a few more frames before it learns of the end
-            events = step(self.world, frame)
-            self._check()
-            yield events
+            yield step(self.world, frame)
 
     def verification(self) -> Verification:
         world = self.world

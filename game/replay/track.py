@@ -6,8 +6,12 @@ Tables and columns are stored under their names: `schema_evolution` handles chan
 """
 
 import itertools
+import math
+import struct
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Annotated, Any, get_args
 
 import msgspec
@@ -109,39 +113,58 @@ def pack_chunk(scenes: Sequence[Scene]) -> Chunk:
         groups = [getattr(scene, name) for scene in scenes]
         tables[name] = _pack_table(groups, fields_of(member), _STRANDED_BY.get(name))
     moments = tuple(moment for scene in scenes for moment in _moments(scene))
-    packed = zlib.compress(msgspec.msgpack.encode(tables), 9)
+    packed = zlib.compress(msgspec.msgpack.encode(tables))
     return Chunk(scenes[0].tick, scenes[-1].tick, moments, packed)
 
 
 def _pack_table(groups: Sequence[Sequence[Any]], hints: dict[str, Any], key: str | None) -> Table:
     rows = list(itertools.chain.from_iterable(groups))
     if key:
-        strands = [getattr(row, key) for row in rows]
+        strands = _integers(list(map(attrgetter(key), rows)))
     else:
-        strands = [place for group in groups for place in range(len(group))]
-    ordered = [rows[at] for at in np.argsort(strands, kind="stable").tolist()]
-    columns = zip(hints.items(), zip(*ordered, strict=True), strict=False)  # none without rows
-    fields = {name: _pack_field(values, hint) for (name, hint), values in columns}
-    return Table(_column([len(group) for group in groups]), _column(strands), fields)
+        strands = _integers([place for group in groups for place in range(len(group))])
+    distinct, runs = _runs(rows, np.argsort(strands, kind="stable"))
+    cells = list(itertools.chain.from_iterable(distinct))
+    fields = {
+        name: _pack_field(cells[place :: len(hints)], runs, hint)
+        for place, (name, hint) in enumerate(hints.items() if rows else ())
+    }
+    counts = _integers([len(group) for group in groups])
+    return Table(pack_column(counts), pack_column(strands), fields)
 
 
-def _pack_field(values: Sequence[Any], hint: Any) -> Field:
+def _runs(rows: list[Any], order: Integers) -> tuple[list[Any], Integers]:
+    """The rows in that order, without repeats of one object, and how often each then stands.
+
+    `SceneBuilder` hands out the same object for as long as a unit rests, as structures do.
+    """
+    objects = np.fromiter(map(id, rows), np.uint64, len(rows))[order]
+    starts = np.flatnonzero(np.diff(objects, prepend=np.uint64(0)))
+    return [rows[at] for at in order[starts].tolist()], np.diff(starts, append=len(rows))
+
+
+def _pack_field(values: Sequence[Any], runs: Integers, hint: Any) -> Field:
+    def column(numbers: Sequence[int]) -> Column:
+        return pack_column(_integers(numbers).repeat(runs))
+
     if hint is int:
-        return Numbers(_column(values))
+        return Numbers(column(values))
     if hint == Point:
-        return Points(*map(_column, zip(*values, strict=True)))
+        return Points(column([x for x, _ in values]), column([y for _, y in values]))
     if hint is bytes:
-        rows = np.frombuffer(b"".join(values), np.uint8).reshape(len(values), -1).copy()
+        rows = np.frombuffer(b"".join(values), np.uint8).reshape(len(values), -1).repeat(runs, 0)
         rows[1:] ^= rows[:-1]
-        places = np.flatnonzero(rows)
+        places = np.flatnonzero(rows != 0)
         flips = rows.ravel()[places].view(np.int8).astype(np.int64)  # signed, to fit one byte
         return Bitmaps(rows.shape[1], len(places), pack_column(places), pack_column(flips))
-    indices = {value: index for index, value in enumerate(dict.fromkeys(values))}
-    return Choices([named(value) for value in indices], _column([indices[it] for it in values]))
+    index_of: dict[Any, int] = defaultdict(itertools.count().__next__)
+    indices = column(list(map(index_of.__getitem__, values)))
+    return Choices([named(value) for value in index_of], indices)
 
 
-def _column(values: Sequence[int]) -> Column:
-    return pack_column(np.array(values, np.int64))
+def _integers(values: Sequence[int]) -> Integers:
+    """Three times as fast as `np.array`."""
+    return np.frombuffer(struct.pack(f"{len(values)}q", *values), np.int64)
 
 
 def _moments(scene: Scene) -> list[Highlight]:
@@ -247,4 +270,6 @@ def _open_bitmaps(field: Bitmaps, count: int) -> NDArray[np.uint8]:
         raise LanestepError(f"a column expands past its limit of {MAX_BITMAP_BYTES:,} bytes")
     flips = np.zeros(field.width * count, np.uint8)
     flips[unpack_column(field.places, field.changes)] = unpack_column(field.flips, field.changes)
-    return np.bitwise_xor.accumulate(flips.reshape(count, field.width))
+    word = np.dtype(f"u{math.gcd(field.width, 8)}")  # eight bytes at a time, if the width allows
+    words = flips.view(word).reshape(count, field.width // word.itemsize)
+    return np.bitwise_xor.accumulate(words).view(np.uint8)

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from time import process_time, thread_time_ns
 from typing import Annotated, Any
 
@@ -12,34 +13,53 @@ import typer
 from msgspec.structs import replace
 
 from game.logic.rules import Rules, load_rules
-from game.logic.scene_builder import build_scene
+from game.logic.scene_builder import SceneBuilder
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import restore, take_snapshot
 from game.logic.tick import SYSTEMS, step
 from game.state_hash import state_hash
 from game.version import SEATS, TICK_RATE, TICK_S
+from tools.bench.support.logic_builds import WORKLOADS, Figures, time_builds
 from tools.output import AsJson
-from tools.simulate import BOT_SEATS, play_match
+from tools.simulate import BOT_SEATS, MAX_TICKS
 
 _MINUTE_TICKS = 60 * TICK_RATE
 _CROWD_TICKS = 3 * _MINUTE_TICKS
 _CROWDING = 10
-
-Figures = dict[str, Any]
+_OWN_FOLDER = Path(__file__).parents[2]
 
 
 def logic(
-    seed: Annotated[int, typer.Option(min=0, help="Of the bot match.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, help="Of the first bot match.")] = 1,
+    matches: Annotated[int, typer.Option(min=1, help="With the seeds that follow it.")] = 1,
     ticks: Annotated[int | None, typer.Option(min=TICK_RATE, help="Stop at this tick.")] = None,
+    against: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="Also time this checkout, or this target of `pip install --target`. "
+            "Repeat it for more; the first is the baseline.",
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Time a whole bot match, each of its systems, and ten times the minions."""
+    """Time a bot match, a client's tick, indexing, each system, and ten times the minions."""
+    folders = [_OWN_FOLDER, *(folder.expanduser().resolve() for folder in against or ())]
+    builds = time_builds(folders, range(seed, seed + matches), ticks or MAX_TICKS)
+    own, baseline = builds[0], builds[min(1, len(builds) - 1)]
+    for build in builds:
+        build["speedup"] = {n: round(baseline[f"{n}_us"] / build[f"{n}_us"], 2) for n in WORKLOADS}
+    figures = {
+        "ticks": own["ticks"],
+        "winner": own["winner"],
+        "tick_us": own["match_us"],
+        "times_real_time": round(TICK_S * 1e6 / own["match_us"], 1),
+        "builds": builds,
+    }
     rules = load_rules()
-    print("Playing a whole match...", file=sys.stderr)
-    figures = time_match(rules, seed, ticks)
-    print("Playing it again, system by system...", file=sys.stderr)
+    print("System by system...", file=sys.stderr)
     figures |= time_systems(rules, seed, figures["ticks"])
-    print(f"Playing with {_CROWDING} times the minions...", file=sys.stderr)
+    print(f"{_CROWDING} times the minions...", file=sys.stderr)
     figures["crowding"] = time_crowding(rules, seed, min(ticks or _CROWD_TICKS, _CROWD_TICKS))
     if as_json:
         print(json.dumps(figures))
@@ -47,22 +67,9 @@ def logic(
         _print(figures)
 
 
-def time_match(rules: Rules, seed: int, ticks: int | None) -> Figures:
-    """The first match of a process also fills the map's caches, and that is counted."""
-    start_s = process_time()
-    world = play_match(rules, seed, ticks)
-    tick_s = (process_time() - start_s) / world.tick
-    return {
-        "ticks": world.tick,
-        "winner": world.winner,
-        "tick_us": round(tick_s * 1e6, 1),
-        "times_real_time": round(TICK_S / tick_s, 1),
-    }
-
-
 def time_systems(rules: Rules, seed: int, ticks: int) -> Figures:
-    """Also what a client adds to a tick, and the memory in use at each minute."""
-    world = create_world(rules, seed, BOT_SEATS)
+    """Also what a client adds to a tick, and the memory in use at each minute and at the end."""
+    world, builder = create_world(rules, seed, BOT_SEATS), SceneBuilder()
     spent_ns: Counter[str] = Counter()
     runs: Counter[str] = Counter()
 
@@ -80,12 +87,12 @@ def time_systems(rules: Rules, seed: int, ticks: int) -> Figures:
         for name, system in systems.items():
             timed(name, system)
         timed("clock", lambda: None)
+        timed("scene", partial(builder.build, world, world.events))
         if world.tick % 7 == 0:  # out of step with every system's period
-            timed("scene", partial(build_scene, world, world.events))
             snapshot = timed("snapshot", partial(take_snapshot, world))
             timed("hash", partial(state_hash, snapshot))
             largest = max(largest, len(snapshot))
-        if world.tick % _MINUTE_TICKS == 0:
+        if world.tick % _MINUTE_TICKS == 0 or world.tick == ticks:
             timed("restore", partial(restore, rules, take_snapshot(world)))
             blocks.append(sys.getallocatedblocks())
     clock_us = spent_ns.pop("clock") / runs["clock"] / 1000
@@ -120,6 +127,11 @@ def _print(figures: Figures) -> None:
         f"A match of {figures['ticks']} ticks: {figures['tick_us']} us a tick, "
         f"{figures['times_real_time']} times real time"
     )
+    print(f"{'us a tick':<9}", *(f"{title:>18}" for title in WORKLOADS.values()))
+    for build in figures["builds"]:
+        cells = [f"{build[f'{name}_us']:.0f} ({build['speedup'][name]:.2f}x)" for name in WORKLOADS]
+        kind = "compiled" if build["compiled"] else "pure"
+        print(f"{kind:<9}", *(f"{cell:>18}" for cell in cells), "", build["folder"])
     for title, key in (("Systems, us a tick", "systems_us"), ("Beside, us a call", "client_us")):
         print(title)
         for name, cost_us in figures[key].items():

@@ -4,7 +4,7 @@ from collections import deque
 
 from game.logic.model.scene import Event
 from game.logic.rules import Rules
-from game.logic.scene_builder import build_scene
+from game.logic.scene_builder import SceneBuilder
 from game.logic.state.snapshot import world_hash
 from game.logic.tick import step
 from game.match_setup import first_world
@@ -23,7 +23,8 @@ class ReferenceSimulation:
     def __init__(self, header: Header, rules: Rules) -> None:
         self.world = first_world(header, rules)
         self.hashes = {0: b""}  # by tick, of the last seconds
-        self.scene = self._earlier = build_scene(self.world, ())
+        self._builder = SceneBuilder()
+        self.scene = self._earlier = self._builder.build(self.world, ())
         self._reader = LogReader()
         self._events: list[Event] = []
         self.closed_at = deque([0.0], maxlen=4 * TICK_RATE)  # the newest frames' times
@@ -31,7 +32,8 @@ class ReferenceSimulation:
     def run_frames(self, log: bytearray, now_s: float) -> None:
         while (frame := self._reader.read(log, len(log))) is not None:
             self._events += self.scene.events
-            self._earlier, self.scene = self.scene, build_scene(self.world, step(self.world, frame))
+            events = step(self.world, frame)
+            self._earlier, self.scene = self.scene, self._builder.build(self.world, events)
             self.closed_at.append(now_s)
             if self.world.tick % HASH_TICKS == 0:
                 self.hashes[self.world.tick] = world_hash(self.world)

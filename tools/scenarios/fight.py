@@ -15,7 +15,7 @@ from game.logic.model.geometry import Point, distance, mirror
 from game.logic.model.scene import Action, Event, Scene
 from game.logic.model.team_view import team_view
 from game.logic.rules import Rules
-from game.logic.scene_builder import build_scene
+from game.logic.scene_builder import SceneBuilder
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import world_hash
 from game.logic.state.units import Hero
@@ -62,6 +62,7 @@ class Fight:
     def __init__(self, rules: Rules, seed: int) -> None:
         """Runs the match up to the moment when the teams face each other."""
         self._rules = rules
+        self._builder = SceneBuilder()
         self._rng = random.Random(seed)
         self._world = world = create_world(
             rules, seed, [SeatSetup(hero, True, "normal") for hero in LINE_UP]
@@ -78,7 +79,7 @@ class Fight:
 
     def views(self, seconds: float, frames_per_s: int) -> Iterator[View]:
         """As OWN_SEAT sees it. The logic runs inside the iteration, as a client's does."""
-        first = build_scene(self._world, ())
+        first = self._builder.build(self._world, ())
         return views_of(first, self._next_scene, OWN_SEAT, seconds, frames_per_s)
 
     def _next_scene(self) -> Scene:
@@ -87,7 +88,7 @@ class Fight:
         events = step(world, self._frame([(hero, self._brawl(hero)) for hero in thinkers]))
         if world.tick % TICK_RATE == 0:
             world_hash(world)  # a client reports one every second
-        return build_scene(world, events)
+        return self._builder.build(world, events)
 
     def _frame(self, orders: list[tuple[Hero, Command | None]]) -> list[tuple[int, bytes]]:
         return [(hero.seat, encode(order, self._world.tick)) for hero, order in orders if order]

@@ -14,7 +14,7 @@ from game.client.sync.turn_based import TurnBasedClient
 from game.logic.model.commands import Command
 from game.logic.model.scene import Event, Scene
 from game.logic.rules import Rules
-from game.logic.scene_builder import build_scene
+from game.logic.scene_builder import SceneBuilder
 from game.logic.state.snapshot import take_snapshot, world_hash
 from game.logic.tick import step
 from game.match_setup import first_world, load_snapshot
@@ -43,6 +43,7 @@ class LockstepSimulation:
         self._connection, self._clock = connection, connection.clock
         self._keyframe_tick = 0  # the relay wants our snapshot of this tick
         self._scenes = SceneQueue()  # built only once they are asked for
+        self._builder = SceneBuilder()
 
     @property
     def tick(self) -> int:
@@ -129,7 +130,7 @@ class LockstepSimulation:
 
     def _add_scene(self, events: list[Event]) -> None:
         now = self._clock.to_caller_time(self._clock.now)
-        self._scenes.add(build_scene(self.world, events), now)
+        self._scenes.add(self._builder.build(self.world, events), now)
 
     # Desync detection and resync
 

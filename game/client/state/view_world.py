@@ -46,6 +46,7 @@ class ViewWorld:
         for minion in world.minions:
             if not minion.seen_by:
                 del world.units[minion.id]
+                world.grid.remove(minion)
         world.minions = [minion for minion in world.minions if minion.seen_by]
         # Bots dodge a missile as they do an area: by its line and its radius.
         world.missiles = [

@@ -1,5 +1,7 @@
 """A bot outside the logic, whose commands travel over the network like a human's."""
 
+from typing import Final
+
 from game.logic.bots.decide import think
 from game.logic.bots.perception import Perception
 from game.logic.bots.roles import first_role
@@ -9,9 +11,9 @@ from game.logic.state.bot_memory import BotMemory
 from game.logic.state.units import Hero, Order
 from game.logic.state.world import World
 
-_CLICK_TICKS = 3  # five commands a second, as a busy player gives
-_SAVED_CLICKS = 3
-_ROUND_TRIP_TICKS = 9  # the longest that it expects an order to take to show in the world
+_CLICK_TICKS: Final = 3  # five commands a second, as a busy player gives
+_SAVED_CLICKS: Final = 3
+_ROUND_TRIP_TICKS: Final = 9  # the longest that it expects an order to take to show in the world
 
 
 class Autopilot:

@@ -1,6 +1,7 @@
 """A bot's context for one decision: its hero, its surroundings, and the orders it can give."""
 
 from math import isqrt
+from typing import Final
 
 from game.logic.bots.lanes import lane_map_of
 from game.logic.bots.perception import Perception
@@ -13,11 +14,11 @@ from game.logic.state.units import Hero, Order, Structure, Unit
 # An empty list is a decision too: carry on. A behaviour that does not apply returns None.
 Orders = list[Command]
 
-NEAR_MM = 12_000
-_STRUCTURE_MM = 18_000
-_SAME_GOAL_MM = 900
-_STEADY_TICKS = 12
-_RANGED_MM = 3000
+NEAR_MM: Final = 12_000
+_STRUCTURE_MM: Final = 18_000
+_SAME_GOAL_MM: Final = 900
+_STEADY_TICKS: Final = 12
+_RANGED_MM: Final = 3000
 
 
 class Bot:
@@ -30,14 +31,13 @@ class Bot:
         self.level = level
         self.rules = perception.rules
         self.tick = perception.tick
-        self.team = team = hero.team
+        self.team = hero.team
         self.lanes = lane_map_of(perception.rules.terrain)
-        x, y = self.here = hero.x, hero.y
-        self.foes = [e for e in perception.enemies if (e.x - x) ** 2 + (e.y - y) ** 2 < NEAR_MM**2]
+        self.x, self.y = x, y = self.here = hero.x, hero.y
+        self.foes = [foe for foe in perception.enemies if self.is_within(foe, NEAR_MM)]
         self.our_minions, self.their_minions = perception.minions_near(x, y, NEAR_MM)
-        structures = perception.structures_near(x, y, _STRUCTURE_MM)
-        self.our_towers = [one for one in structures if one.team == team]
-        self.their_towers = [one for one in structures if one.team != team]  # core and fountain too
+        # The core and the fountain count as towers.
+        self.our_towers, self.their_towers = perception.structures_near(x, y, _STRUCTURE_MM)
         self.wary = False  # set once it has estimated that a fight would go badly
 
     @property
@@ -45,8 +45,13 @@ class Bot:
         return self.hero.attack_range > _RANGED_MM
 
     def away_mm(self, unit: Unit) -> int:
-        dx, dy = unit.x - self.here[0], unit.y - self.here[1]
+        dx, dy = unit.x - self.x, unit.y - self.y
         return isqrt(dx * dx + dy * dy)
+
+    def is_within(self, unit: Unit, limit_mm: int) -> bool:
+        """As `away_mm(unit) < limit_mm`, without the square root."""
+        dx, dy = unit.x - self.x, unit.y - self.y
+        return dx * dx + dy * dy < limit_mm * limit_mm
 
     def reach_mm(self, target: Unit) -> int:
         return self.hero.attack_range + self.hero.radius + target.radius
@@ -56,7 +61,7 @@ class Bot:
         return [
             ally
             for ally in self.perception.allies
-            if ally.alive and ally is not self.hero and self.away_mm(ally) <= reach_mm
+            if ally is not self.hero and ally.alive and self.is_within(ally, reach_mm + 1)
         ]
 
     def tower_over(self, point: Point, margin_mm: int = 500) -> Structure | None:

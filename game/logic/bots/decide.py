@@ -1,5 +1,7 @@
 """One decision of one bot: learn skills and buy items, then run the most urgent behaviour."""
 
+from typing import Final
+
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.dodging import dodge
 from game.logic.bots.fighting import face_enemies, hunt
@@ -21,9 +23,9 @@ from game.logic.systems.progression import can_learn, learning_order
 from game.logic.systems.shop import next_purchase
 from game.version import TICK_RATE
 
-PLAN_TICKS = 2 * TICK_RATE
-_CALM_THINK_TICKS = 10  # with no enemy in sight there is nothing to react to
-_DRIFT_MM = 1500
+PLAN_TICKS: Final = 2 * TICK_RATE
+_CALM_THINK_TICKS: Final = 10  # with no enemy in sight there is nothing to react to
+_DRIFT_MM: Final = 1500
 
 
 def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec) -> Orders:
@@ -54,9 +56,10 @@ def _act(bot: Bot) -> Orders:
     if is_dithering(bot):
         return break_away(bot)
     if bot.foes:
-        for behaviour in (dodge, face_enemies):
-            if (orders := behaviour(bot)) is not None:
-                return orders
+        if (orders := dodge(bot)) is not None:
+            return orders
+        if (orders := face_enemies(bot)) is not None:
+            return orders
     if bot.memory.flee_until > bot.tick:
         return bot.move(retreat_point(bot))
     if (orders := leave_tower(bot)) is not None:

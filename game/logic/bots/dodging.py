@@ -1,11 +1,13 @@
 """Stepping out of skillshots and marked ground."""
 
+from typing import Final
+
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.perception import Hazard
 from game.logic.model.geometry import Point, nearest_on_segment, toward, within
 from game.logic.rules.values import ticks
 
-_MARGIN_MM = 1000
+_MARGIN_MM: Final = 1000
 
 
 def dodge(bot: Bot) -> Orders | None:

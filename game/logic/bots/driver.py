@@ -11,20 +11,22 @@ from game.version import TEAM_SIZE
 def bot_commands(world: World) -> list[tuple[int, Command]]:
     """(seat, command), all decided from the same world. Changes only the heroes' memories."""
     commands: list[tuple[int, Command]] = []
+    tick = world.tick
     for hero in world.heroes:
         memory = hero.memory
-        if (memory.think_tick if hero.bot else memory.plan_tick) > world.tick:
+        if (memory.think_tick if hero.bot else memory.plan_tick) > tick:
             continue
         perception = Perception(world, hero.team)
         if memory.lane_role is None:
             memory.lane_role = first_role(perception, hero)
             memory.rng = world.roll(1 << 32)
             # Mirrored seats decide on the same tick, and a team's five on different ticks.
-            memory.think_tick = world.tick + 1 + hero.seat % TEAM_SIZE
+            memory.think_tick = tick + 1 + hero.seat % TEAM_SIZE
         elif hero.bot:
             level = world.rules.bots.levels[hero.bot_level]
-            commands += [(hero.seat, order) for order in think(perception, hero, memory, level)]
+            for order in think(perception, hero, memory, level):
+                commands.append((hero.seat, order))
         else:
             track_human_lane(perception, hero)
-            memory.plan_tick = world.tick + PLAN_TICKS
+            memory.plan_tick = tick + PLAN_TICKS
     return commands

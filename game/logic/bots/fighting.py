@@ -1,5 +1,7 @@
 """With enemy heroes near: fight, flee, or harass without committing."""
 
+from typing import Final
+
 from game.logic.bots.bot import Bot, Orders, health_percent
 from game.logic.bots.odds import odds_against, seconds_to_kill, toughness
 from game.logic.bots.spells import cast_in_fight, cast_to_escape, cast_to_harass
@@ -11,21 +13,21 @@ from game.logic.model.scene import Action
 from game.logic.state.bot_memory import Task
 from game.logic.state.units import SUBTICKS, Hero
 
-_COMMIT_TICKS = 30  # a decision to fight or to run holds this long, so that a bot does not dither
-_RECENT_TICKS = 25
-_THREAT_MM = 9000
-_CHASE_MM = 3000  # beyond its reach; a healthy enemy who runs from further off gets away
-_DIVE_ODDS = 35  # on top of the usual, to fight under a tower
-_EARLY_ODDS = 22  # on top of the usual, while it lacks the damage to finish anyone
-_HARASS_TICKS = 50
-_KITE_MM = 3800
-_LAST_STAND_MM = 16_000
+_COMMIT_TICKS: Final = 30  # a decision to fight or run holds this long, so a bot does not dither
+_RECENT_TICKS: Final = 25
+_THREAT_MM: Final = 9000
+_CHASE_MM: Final = 3000  # beyond its reach; a healthy enemy who runs from further off gets away
+_DIVE_ODDS: Final = 35  # on top of the usual, to fight under a tower
+_EARLY_ODDS: Final = 22  # on top of the usual, while it lacks the damage to finish anyone
+_HARASS_TICKS: Final = 50
+_KITE_MM: Final = 3800
+_LAST_STAND_MM: Final = 16_000
 
 
 def face_enemies(bot: Bot) -> Orders | None:
     hero, memory, teamplay = bot.hero, bot.memory, bot.rules.bots.teamplay
     closest = min(bot.foes, key=bot.away_mm)
-    target = min(bot.foes, key=lambda foe: _effort(bot, foe)) if bot.level.focuses else closest
+    target = _easiest_kill(bot) if bot.level.focuses and len(bot.foes) > 1 else closest
     odds = odds_against(bot, target)
     if _defends_core(bot):
         odds += odds // 3
@@ -41,7 +43,7 @@ def face_enemies(bot: Bot) -> Orders | None:
     if odds >= needed and memory.flee_until <= bot.tick and _can_catch(bot, target):
         return _fight(bot, target, closest)
     bot.wary = odds < teamplay.stay_odds and not _hides_under_tower(bot, closest)
-    outmatched = odds < teamplay.flee_odds and bot.away_mm(closest) < _THREAT_MM
+    outmatched = odds < teamplay.flee_odds and bot.is_within(closest, _THREAT_MM)
     if bot.wary and (outmatched or _is_attacked(bot)):
         return _flee(bot, closest)
     return _harass(bot, closest)
@@ -52,7 +54,12 @@ def hunt(bot: Bot) -> Orders | None:
     prey = bot.perception.unit(bot.memory.subject)
     if prey is None or bot.wary or bot.tower_over((prey.x, prey.y)):
         return None
-    return bot.attack(prey) if bot.away_mm(prey) < _THREAT_MM else bot.move((prey.x, prey.y))
+    return bot.attack(prey) if bot.is_within(prey, _THREAT_MM) else bot.move((prey.x, prey.y))
+
+
+def _easiest_kill(bot: Bot) -> Hero:
+    efforts = [_effort(bot, foe) for foe in bot.foes]
+    return bot.foes[efforts.index(min(efforts))]
 
 
 def _effort(bot: Bot, foe: Hero) -> int:
@@ -112,7 +119,7 @@ def _fight(bot: Bot, target: Hero, closest: Hero) -> Orders:
     if orders := cast_in_fight(bot, target):
         return bot.attack(target) + orders
     reloading = hero.attack_ready > (bot.tick + 4) * SUBTICKS and hero.action is not Action.ATTACK
-    crowded = bot.away_mm(closest) < _KITE_MM and closest.attack_range < hero.attack_range
+    crowded = bot.is_within(closest, _KITE_MM) and closest.attack_range < hero.attack_range
     if bot.level.kites and bot.is_ranged and reloading and crowded:
         return bot.move(toward(bot.here, retreat_point(bot), 2000))
     return bot.attack(target)
@@ -130,9 +137,12 @@ def _harass(bot: Bot, foe: Hero) -> Orders | None:
         return None
     if orders := cast_to_harass(bot, foe):
         return orders
+    if not in_reach(bot.hero, foe):
+        return None
     # Minions punish an attack on their hero, so a shot is free only when few of them are near.
-    viewers = sum(bot.away_mm(minion) < bot.rules.waves.notice_mm for minion in bot.their_minions)
-    if not in_reach(bot.hero, foe) or (viewers > 2 and bot.hero.level <= 6):
+    notice_mm = bot.rules.waves.notice_mm
+    viewers = sum(bot.is_within(minion, notice_mm) for minion in bot.their_minions)
+    if viewers > 2 and bot.hero.level <= 6:
         return None
     if bot.hero.action is Action.ATTACK:
         if bot.hero.target == foe.id and bot.memory.task is Task.FARM:

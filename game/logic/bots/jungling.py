@@ -1,5 +1,7 @@
 """Camps and the boss. A bot knows that a camp is empty only from having seen it so."""
 
+from typing import Final
+
 from game.logic.bots.bot import Bot, Orders, health_percent
 from game.logic.bots.lanes import depth_mm
 from game.logic.bots.spells import cast_to_farm
@@ -9,10 +11,10 @@ from game.logic.model.geometry import approach, distance
 from game.logic.rules.values import ticks
 from game.logic.state.bot_memory import Task
 
-_WAIT_MM = 3000  # from a camp that is about to return
-_GATHER_MM = 7000  # from the boss, until enough have come
-_BOSS_PARTY = 3
-_CLAIM_MM = 7000
+_WAIT_MM: Final = 3000  # from a camp that is about to return
+_GATHER_MM: Final = 7000  # from the boss, until enough have come
+_BOSS_PARTY: Final = 3
+_CLAIM_MM: Final = 7000
 
 
 def next_camp(bot: Bot, patience_ticks: int) -> int | None:

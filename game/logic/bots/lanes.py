@@ -3,14 +3,15 @@
 from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from game.logic.map.terrain import Terrain
 from game.logic.model.geometry import Point, approach, distance, mirror, nearest_on_segment
 from game.logic.state.units import Unit
 
-_CELL_MM = 2000
-_LANE_HALF_WIDTH_MM = 7000
+_CELL_MM: Final = 2000
+_ROW: Final = 1 << 16  # more cells than a row has, even for a point far off the map
+_LANE_HALF_WIDTH_MM: Final = 7000
 
 
 class LanePosition(NamedTuple):
@@ -27,13 +28,16 @@ class LaneMap:
         self._distances = [
             [0, *accumulate(distance(a, b) for a, b in pairwise(lane))] for lane in self._lanes
         ]
-        self._spots: dict[Point, LanePosition] = {}
+        self._spots: dict[int, LanePosition] = {}
 
     def locate(self, team: int, x: int, y: int) -> LanePosition:
-        cell = (y // _CELL_MM, x // _CELL_MM) if team else (x // _CELL_MM, y // _CELL_MM)
+        if team:
+            x, y = y, x
+        column, row = x // _CELL_MM, y // _CELL_MM
+        cell = row * _ROW + column
         spot = self._spots.get(cell)
         if spot is None:
-            centre = cell[0] * _CELL_MM + _CELL_MM // 2, cell[1] * _CELL_MM + _CELL_MM // 2
+            centre = column * _CELL_MM + _CELL_MM // 2, row * _CELL_MM + _CELL_MM // 2
             spot = self._spots[cell] = self._project(centre)
         return spot
 

@@ -1,5 +1,7 @@
 """Work in a lane: follow the wave, take last hits, and besiege a tower behind minions."""
 
+from typing import Final
+
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.spells import cast_to_farm
 from game.logic.bots.travel import break_away, retreat_point, travel
@@ -11,21 +13,22 @@ from game.logic.model.scene import Action, UnitKind
 from game.logic.state.bot_memory import Task
 from game.logic.state.units import Hero, Minion, Order, Structure
 
-_FARM_MM = 9000
-_BEHIND_WAVE_MM = 3000
-_TOWER_GAP_MM = 11_500
-_STAGING_MM = 16_000  # where a group waits for its wave, short of the enemy's tower
-_SLACK_MM = 1500  # places along a lane are only known this well
-_BEFORE_RIVER_MM = 12_000  # short of the river, where a laner awaits the next wave
-_SPARE_MM = 900
-_SHARE_MM = 9000
-_ARRIVED_MM = 14_000
+_FARM_MM: Final = 9000
+_BEHIND_WAVE_MM: Final = 3000
+_TOWER_GAP_MM: Final = 11_500
+_STAGING_MM: Final = 16_000  # where a group waits for its wave, short of the enemy's tower
+_SLACK_MM: Final = 1500  # places along a lane are only known this well
+_BEFORE_RIVER_MM: Final = 12_000  # short of the river, where a laner awaits the next wave
+_SPARE_MM: Final = 900
+_SHARE_MM: Final = 9000
+_ARRIVED_MM: Final = 14_000
 
 
 def work_lane(bot: Bot) -> Orders:
-    for behaviour in (_siege, _farm):
-        if (orders := behaviour(bot)) is not None:
-            return orders
+    if bot.their_towers and (orders := _siege(bot)) is not None:
+        return orders
+    if bot.their_minions and (orders := _farm(bot)) is not None:
+        return orders
     return travel(bot, _lane_position(bot))
 
 
@@ -99,7 +102,7 @@ def _farm(bot: Bot) -> Orders | None:
     minions = [
         minion
         for minion in bot.their_minions
-        if bot.away_mm(minion) < _FARM_MM
+        if bot.is_within(minion, _FARM_MM)
         and (not (bot.their_towers or bot.wary) or _is_safe(bot, bot.firing_spot(minion)))
     ]
     if not minions:
@@ -152,17 +155,18 @@ def _yields_last_hits(bot: Bot) -> bool:
 def _lane_position(bot: Bot) -> Point:
     """Behind the front of the wave, between the lane's two foremost structures."""
     team, lane = bot.team, bot.memory.lane
-    ours, theirs = (front_structure(bot, side, lane) for side in (team, 1 - team))
+    ours = bot.perception.front_structure(team, lane)
+    theirs = bot.perception.front_structure(1 - team, lane)
     guard_mm = bot.lanes.along_mm(team, lane, ours)
     limit_mm = bot.lanes.along_mm(team, lane, theirs) - _TOWER_GAP_MM
     wave_mm, intruder_mm = 0, limit_mm + _TOWER_GAP_MM
-    for minion in bot.perception.minions():
-        if minion.lane == lane:
-            along_mm = bot.lanes.along_mm(team, lane, minion)
-            if minion.team == team:
-                wave_mm = max(wave_mm, along_mm)
-            else:
-                intruder_mm = min(intruder_mm, along_mm)
+    for minion in bot.perception.minions_of_lane(lane):
+        along_mm = bot.lanes.along_mm(team, lane, minion)
+        if minion.team == team:
+            if along_mm > wave_mm:
+                wave_mm = along_mm
+        elif along_mm < intruder_mm:
+            intruder_mm = along_mm
     if ours.kind is UnitKind.TOWER and ours.tier == 0 and wave_mm:
         guard_mm = bot.lanes.river_mm(lane) - _BEFORE_RIVER_MM
     along_mm = max(wave_mm - _BEHIND_WAVE_MM, guard_mm)
@@ -174,9 +178,3 @@ def _lane_position(bot: Bot) -> Point:
             limit_mm = min(limit_mm, bot.lanes.along_mm(team, lane, foe) - spacing_mm - _SLACK_MM)
     x, y = bot.lanes.point(team, lane, min(along_mm, intruder_mm - _BEHIND_WAVE_MM, limit_mm))
     return x + bot.memory.drift_mm, y + bot.memory.drift_mm
-
-
-def front_structure(bot: Bot, team: int, lane: int) -> Structure:
-    """The team's outermost tower in the lane, or its core."""
-    structures = bot.perception.structures(team)
-    return next((one for one in structures if one.lane == lane), structures[0])

@@ -1,15 +1,16 @@
 """Estimates who would win a fight, from health bars and the scoreboard."""
 
 from math import isqrt
+from typing import Final
 
 from game.logic.bots.bot import NEAR_MM, Bot, health_percent, mana_percent
 from game.logic.combat.targeting import in_circle, in_reach
 from game.logic.model.geometry import within
-from game.logic.state.units import SUBTICKS, Hero, Unit
+from game.logic.state.units import SUBTICKS, Hero, Minion, Unit
 from game.version import TICK_RATE
 
-_JOINS_MM = 11_000  # a team-mate this near to the enemy is part of the fight
-_TOWER_HEAT_PERCENT = 170
+_JOINS_MM: Final = 11_000  # a team-mate this near to the enemy is part of the fight
+_TOWER_HEAT_PERCENT: Final = 170
 
 
 def odds_against(bot: Bot, target: Hero) -> int:
@@ -18,16 +19,17 @@ def odds_against(bot: Bot, target: Hero) -> int:
     A side's strength is its health times its damage (Lanchester's square law).
     """
     hero, place = bot.hero, (target.x, target.y)
-    allies = [ally for ally in bot.perception.allies if ally.alive and ally is not hero]
-    near = in_circle(allies, place, _JOINS_MM)
-    ours = [hero, *(ally for ally in near if health_percent(ally) > bot.level.retreat_percent)]
+    ours = [hero]
+    for ally in in_circle(bot.perception.allies, place, _JOINS_MM):
+        if ally.alive and ally is not hero and health_percent(ally) > bot.level.retreat_percent:
+            ours.append(ally)
     theirs = [
         foe
         for foe in bot.perception.enemies
-        if bot.away_mm(foe) < NEAR_MM or within(place, (foe.x, foe.y), _JOINS_MM)
+        if bot.is_within(foe, NEAR_MM) or within(place, (foe.x, foe.y), _JOINS_MM)
     ]
-    our_damage = sum(map(_hero_damage, ours)) + sum(map(_damage, bot.our_minions)) // 3
-    their_damage = sum(map(_hero_damage, theirs)) + sum(map(_damage, bot.their_minions)) // 3
+    our_damage, our_toughness = _totals(ours, bot.our_minions)
+    their_damage, their_toughness = _totals(theirs, bot.their_minions)
     if mana_percent(hero) < 15:
         our_damage -= _hero_damage(hero) // 3
     for tower in bot.our_towers:
@@ -35,9 +37,7 @@ def odds_against(bot: Bot, target: Hero) -> int:
             our_damage += _damage(tower) * _TOWER_HEAT_PERCENT // 100
     if guard := bot.tower_over(bot.firing_spot(target)):
         their_damage += _damage(guard) * _TOWER_HEAT_PERCENT // 100
-    our_strength = our_damage * sum(map(toughness, ours))
-    their_strength = their_damage * sum(map(toughness, theirs))
-    odds = isqrt(10_000 * our_strength // (their_strength + 1))
+    odds = isqrt(10_000 * our_damage * our_toughness // (their_damage * their_toughness + 1))
     return odds * (100 + bot.memory.optimism_percent) // 100
 
 
@@ -48,6 +48,18 @@ def toughness(unit: Unit) -> int:
 
 def seconds_to_kill(attacker: Hero, target: Hero) -> int:
     return toughness(target) // _hero_damage(attacker)
+
+
+def _totals(heroes: list[Hero], minions: list[Minion]) -> tuple[int, int]:
+    """A side's damage in a second, with a third of its minions', and its toughness."""
+    damage = health = 0
+    for minion in minions:
+        damage += _damage(minion)
+    damage //= 3
+    for hero in heroes:
+        damage += _hero_damage(hero)
+        health += toughness(hero)
+    return damage, health
 
 
 def _damage(unit: Unit) -> int:

@@ -26,8 +26,6 @@ class Hazard(NamedTuple):
 
 
 class Perception:
-    __slots__ = ("_world", "allies", "enemies", "rules", "team", "tick")
-
     def __init__(self, world: World, team: int) -> None:
         self._world = world
         self.rules = world.rules
@@ -49,24 +47,42 @@ class Perception:
         """Those that stand, each lane's from the outside in. Fog never hides a structure."""
         return [one for one in self._world.structures if one.team == team and one.alive]
 
-    def structures_near(self, x: int, y: int, reach_mm: int) -> list[Structure]:
-        return [
-            one
-            for one in self._world.structures
-            if -reach_mm < one.x - x < reach_mm and -reach_mm < one.y - y < reach_mm and one.alive
-        ]
+    def front_structure(self, team: int, lane: int) -> Structure:
+        """The team's outermost tower in the lane, or its core."""
+        for one in self._world.structures:
+            if one.lane == lane and one.team == team and one.alive:
+                return one
+        return self._world.structures[team]
 
-    def minions(self) -> list[Minion]:
-        bit = 1 << self.team
-        return [minion for minion in self._world.minions if minion.seen_by & bit]
+    def structures_near(
+        self, x: int, y: int, reach_mm: int
+    ) -> tuple[list[Structure], list[Structure]]:
+        """Ours and theirs that stand, in a square."""
+        ours: list[Structure] = []
+        theirs: list[Structure] = []
+        left, right, top, bottom = x - reach_mm, x + reach_mm, y - reach_mm, y + reach_mm
+        for one in self._world.structures:
+            if left < one.x < right and top < one.y < bottom and one.alive:
+                (ours if one.team == self.team else theirs).append(one)
+        return ours, theirs
+
+    def enemy_minions(self) -> list[Minion]:
+        team = self.team
+        return [it for it in self._world.minions if it.team != team and it.seen_by >> team & 1]
+
+    def minions_of_lane(self, lane: int) -> list[Minion]:
+        """Of both teams."""
+        team = self.team
+        return [it for it in self._world.minions if it.lane == lane and it.seen_by >> team & 1]
 
     def minions_near(self, x: int, y: int, reach_mm: int) -> tuple[list[Minion], list[Minion]]:
         """Ours and theirs, in a square."""
         ours: list[Minion] = []
         theirs: list[Minion] = []
-        team, left, right = self.team, x - reach_mm, x + reach_mm
+        team = self.team
+        left, right, top, bottom = x - reach_mm, x + reach_mm, y - reach_mm, y + reach_mm
         for minion in self._world.minions:
-            if left < minion.x < right and -reach_mm < minion.y - y < reach_mm:
+            if left < minion.x < right and top < minion.y < bottom:
                 if minion.team == team:
                     ours.append(minion)
                 elif minion.seen_by >> team & 1:

@@ -1,20 +1,22 @@
 """Lane assignment. Humans go where they like, and bots take the roles that are left."""
 
+from typing import Final
+
 from game.logic.bots.lanes import lane_map_of
 from game.logic.bots.perception import Perception
 from game.logic.state.bot_memory import BotMemory, LaneRole
 from game.logic.state.units import Hero
 
 # Each lane role in turn takes the free hero whose role comes first in its list.
-_DRAFT = (
+_DRAFT: Final = (
     (LaneRole.BOTTOM, ("marksman", "mage", "assassin", "fighter", "tank", "support")),
     (LaneRole.BOTTOM, ("support", "tank", "mage", "fighter", "marksman", "assassin")),
     (LaneRole.MIDDLE, ("mage", "assassin", "marksman", "support", "fighter", "tank")),
     (LaneRole.JUNGLE, ("assassin", "fighter", "tank", "marksman", "mage", "support")),
     (LaneRole.TOP, ("tank", "fighter", "assassin", "mage", "marksman", "support")),
 )
-_SETTLED_PLANS = 4  # a human who stays in a lane for this many plans has moved there
-_OUTSIDE_BASE_MM = 20_000
+_SETTLED_PLANS: Final = 4  # a human who stays in a lane for this many plans has moved there
+_OUTSIDE_BASE_MM: Final = 20_000
 
 
 def first_role(perception: Perception, hero: Hero) -> LaneRole:

@@ -1,6 +1,7 @@
 """When and where to cast. An ability is known only by its data: its role, aim and steps."""
 
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from game.logic.bots.bot import Bot, Orders, health_percent, mana_percent
 from game.logic.combat.casting import can_cast
@@ -13,14 +14,15 @@ from game.logic.rules.abilities import Ability, Area, Dash, Skillshot
 from game.logic.rules.effects import Damage
 from game.logic.state.units import Hero, Monster, Unit
 
-_KIT = (Slot.R, Slot.Q, Slot.W, Slot.E)  # in the order of preference
-_HARMFUL = ("damage", "control", "execute", "engage")
-_MAX_LEAD_TICKS = 12  # nobody walks straight for longer with a shot on its way
-_LONGEST_SHOT_MM = 16_000
-_POKE_MANA_PERCENT = 35
-_FARM_MANA_PERCENT = 55
-_HURT_TICKS = 20
-_CLOSE_MM = 3000
+_KIT: Final = [Slot.R, Slot.Q, Slot.W, Slot.E]  # in the order of preference
+_KIT_AND_HEAL: Final = [*_KIT, Slot.HEAL]
+_HARMFUL: Final = ("damage", "control", "execute", "engage")
+_MAX_LEAD_TICKS: Final = 12  # nobody walks straight for longer with a shot on its way
+_LONGEST_SHOT_MM: Final = 16_000
+_POKE_MANA_PERCENT: Final = 35
+_FARM_MANA_PERCENT: Final = 55
+_HURT_TICKS: Final = 20
+_CLOSE_MM: Final = 3000
 
 
 def cast_in_fight(bot: Bot, target: Hero) -> Orders | None:
@@ -77,13 +79,14 @@ def cast_to_escape(bot: Bot, chaser: Hero, retreat_point: Point) -> Orders | Non
 def cast_to_protect(bot: Bot) -> Orders | None:
     """Heals and shields, for whoever in reach needs one most."""
     hero, kit = bot.hero, bot.rules.kits[bot.hero.key]
-    for slot in (*_KIT, Slot.HEAL) if bot.foes else _KIT:  # Heal is saved for fights
+    for slot in _KIT_AND_HEAL if bot.foes else _KIT:  # Heal is saved for fights
         ability = kit[slot]
-        if ability.role in ("heal", "shield") and can_cast(bot.rules, hero, slot, bot.tick):
+        if ability.role in ("heal", "shield") and hero.ready_ticks[slot] <= bot.tick:
             reach_mm = ability.range_mm or ability.footprint[1]
-            near = hero, *bot.friends(reach_mm)
+            near = [hero, *bot.friends(reach_mm)]
             needy = [one for one in near if _needs(bot, slot, ability, one)]
-            if needy and bot.chance(bot.level.cast_percent):
+            can_help = needy and can_cast(bot.rules, hero, slot, bot.tick)
+            if can_help and bot.chance(bot.level.cast_percent):
                 ally = min(needy, key=health_percent)
                 return [Command(CommandKind.CAST, ally.x, ally.y, ally.id, slot)]
     return None

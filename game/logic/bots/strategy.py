@@ -4,10 +4,11 @@ No bot leads the team. Team-mates have the same information and run the same cod
 the same plan, and a human's position counts most in it.
 """
 
+from typing import Final
+
 from game.logic.bots.bot import Bot, health_percent, mana_percent
 from game.logic.bots.jungling import next_camp
 from game.logic.bots.lanes import depth_mm
-from game.logic.bots.laning import front_structure
 from game.logic.combat.targeting import in_circle
 from game.logic.model.geometry import Point, distance, within
 from game.logic.model.scene import UnitKind
@@ -18,13 +19,13 @@ from game.version import TEAM_SIZE, TICK_RATE
 
 Plan = tuple[Task, int, int]  # with its lane and its subject
 
-_SIEGE_MM = 14_000  # enemies this near to a structure threaten it
-_FIT_PERCENT = 50
-_HELP_MM = 24_000
-_GANK_MM = 36_000
-_BOSS_MM = 55_000
-_HUMAN_WEIGHT = 3
-_TIER_MM = 14_000  # a group walks this much further for a tower that is one tier further out
+_SIEGE_MM: Final = 14_000  # enemies this near to a structure threaten it
+_FIT_PERCENT: Final = 50
+_HELP_MM: Final = 24_000
+_GANK_MM: Final = 36_000
+_BOSS_MM: Final = 55_000
+_HUMAN_WEIGHT: Final = 3
+_TIER_MM: Final = 14_000  # a group walks this much further for a tower that is one tier further out
 
 
 def choose_task(bot: Bot) -> None:
@@ -62,11 +63,12 @@ def _recover(bot: Bot) -> Plan | None:
 def _defend(bot: Bot) -> Plan | None:
     """The nearest heroes answer a threat, as many as it takes, the most serious threat first."""
     perception = bot.perception
-    minions = [minion for minion in perception.minions() if minion.team != bot.team]
+    minions = perception.enemy_minions()
     exposed = [one for one in perception.structures(bot.team) if one.vulnerable]
     for structure in sorted(exposed, key=_priority, reverse=True):
         x, y = place = structure.x, structure.y
-        wave = [m for m in minions if abs(m.x - x) < _SIEGE_MM and abs(m.y - y) < _SIEGE_MM]
+        left, right, top, bottom = x - _SIEGE_MM, x + _SIEGE_MM, y - _SIEGE_MM, y + _SIEGE_MM
+        wave = [it for it in minions if left < it.x < right and top < it.y < bottom]
         if not wave:
             continue
         raiders = len(in_circle(perception.enemies, place, _SIEGE_MM))
@@ -145,8 +147,8 @@ def _help(bot: Bot) -> Plan | None:
         mates = in_circle(bot.friends(2 * reach_mm), place, 9000)
         fighting = any(bot.tick - ally.offence_tick < 2 * TICK_RATE for ally in mates)
         if mates and (is_jungler or fighting):
-            guards = bot.perception.structures_near(*place, 9000)
-            if all(guard.team == bot.team for guard in guards):
+            _, guards = bot.perception.structures_near(foe.x, foe.y, 9000)
+            if not guards:
                 return Task.HUNT, bot.memory.lane, foe.id
     return None
 
@@ -179,7 +181,7 @@ def _lane_to_push(bot: Bot) -> int:
     centre = sum(ally.x for ally in weighted) // count, sum(ally.y for ally in weighted) // count
 
     def cost_mm(lane: int) -> int:
-        structure = front_structure(bot, 1 - bot.team, lane)
+        structure = bot.perception.front_structure(1 - bot.team, lane)
         walk_mm = distance(centre, (structure.x, structure.y))
         habit_mm = 12_000 * (lane != bot.memory.lane)
         return walk_mm + structure.tier * _TIER_MM + 150 * health_percent(structure) + habit_mm

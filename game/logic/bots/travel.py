@@ -1,5 +1,7 @@
 """Long-distance movement: across the map, out of danger and home."""
 
+from typing import Final
+
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.lanes import depth_mm
 from game.logic.combat.targeting import in_circle, nearest
@@ -7,17 +9,17 @@ from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import Point, approach, distance, toward, within
 from game.logic.model.scene import Action
 
-_RECALL_SAVES_MM = 32_000  # a little more than a hero walks in the time of a recall
-_PAST_RIVER_MM = 9000  # as `depth_mm`: beyond this the enemy's outer towers begin
-_CROSSING_MM = 9000  # along a lane from the river: past that line, so the bot never stops there
-_SHORT_TRIP_MM = 20_000
-_QUIET_TICKS = 20
-_MINION_NOTICE_MM = 11_000
-_FALL_BACK_MM = 12_000
-_BREAK_AWAY_TICKS = 20
-_DITHER_TICKS = 30
-_SPOT_MM = 2000
-_BEHIND_TOWER_MM = 3500
+_RECALL_SAVES_MM: Final = 32_000  # a little more than a hero walks in the time of a recall
+_PAST_RIVER_MM: Final = 9000  # as `depth_mm`: beyond this the enemy's outer towers begin
+_CROSSING_MM: Final = 9000  # along a lane from the river: past that line, so no bot stops there
+_SHORT_TRIP_MM: Final = 20_000
+_QUIET_TICKS: Final = 20
+_MINION_NOTICE_MM: Final = 11_000
+_FALL_BACK_MM: Final = 12_000
+_BREAK_AWAY_TICKS: Final = 20
+_DITHER_TICKS: Final = 30
+_SPOT_MM: Final = 2000
+_BEHIND_TOWER_MM: Final = 3500
 
 
 def travel(bot: Bot, goal: Point) -> Orders:

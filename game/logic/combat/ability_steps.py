@@ -1,5 +1,7 @@
 """Runs the steps of an ability or a trigger."""
 
+from typing import Final
+
 from game.logic.combat.actions import launch_missile, start_forced_move
 from game.logic.combat.cast_rules import full_range
 from game.logic.combat.damage import send_effects
@@ -12,9 +14,9 @@ from game.logic.state.units import Cast, ForcedMove, Hero, Unit
 from game.logic.state.world import World, Zone
 from game.version import TICK_RATE
 
-_LINGER_TICKS = 4  # an area that strikes once stays this long, to be drawn
-_GAP_MM = 200  # between a hero and the unit that it dashed or blinked to
-_OVERSHOOT_MM = 500  # how far past its range a jump may land, to clear a wall
+_LINGER_TICKS: Final = 4  # an area that strikes once stays this long, to be drawn
+_GAP_MM: Final = 200  # between a hero and the unit that it dashed or blinked to
+_OVERSHOOT_MM: Final = 500  # how far past its range a jump may land, to clear a wall
 
 
 def run_steps(world: World, cast: Cast, first: int = 0) -> None:

@@ -1,5 +1,7 @@
 """A unit does one thing at a time: it winds up an attack or a cast, is force-moved, or walks."""
 
+from typing import Final
+
 from game.logic.combat.lag_compensation import forget_position
 from game.logic.map.pathfinding import plan_route
 from game.logic.model.geometry import distance, toward, within
@@ -7,8 +9,8 @@ from game.logic.model.scene import Action, Point
 from game.logic.state.units import SUBTICKS, ForcedMove, Hero, Structure, Unit
 from game.logic.state.world import Missile, World
 
-_REPLAN_MM = 500  # a goal that has moved less than this keeps its route
-_APPROACH_GAP_MM = 300  # beyond the ground that a structure makes solid
+_REPLAN_MM: Final = 500  # a goal that has moved less than this keeps its route
+_APPROACH_GAP_MM: Final = 300  # beyond the ground that a structure makes solid
 
 
 def begin(world: World, unit: Unit, action: Action, length_ticks: int, facing: Point) -> None:
@@ -47,6 +49,7 @@ def start_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
 
 def end_forced_move(world: World, unit: Unit) -> None:
     unit.x, unit.y = world.rules.terrain.nearest_open((unit.x, unit.y))
+    world.grid.place(unit)
     unit.forced_move = None
     forget_position(world, unit)
     unit.action = unit.last_action = Action.IDLE
@@ -54,8 +57,12 @@ def end_forced_move(world: World, unit: Unit) -> None:
 
 def head_for(world: World, unit: Unit, goal: Point) -> None:
     if not (unit.route and within(unit.heading, goal, _REPLAN_MM)):
-        unit.heading = goal
-        unit.route = plan_route(world.rules.terrain, (unit.x, unit.y), goal)
+        replan(world, unit, goal)
+
+
+def replan(world: World, unit: Unit, goal: Point) -> None:
+    unit.heading = goal
+    unit.route = plan_route(world.rules.terrain, (unit.x, unit.y), goal)
 
 
 def chase(world: World, unit: Unit, target: Unit) -> None:

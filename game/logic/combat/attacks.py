@@ -1,5 +1,7 @@
 """Basic attacks, the same for every unit: a wind-up, then a melee hit or a missile."""
 
+from typing import Final
+
 from game.logic.combat.actions import begin, chase, finish, launch_missile
 from game.logic.combat.damage import send_attack
 from game.logic.combat.reveal import end_stealth, reveal
@@ -10,7 +12,7 @@ from game.logic.state.units import SUBTICKS, Hero, Structure, Unit
 from game.logic.state.world import World
 from game.version import TICK_RATE
 
-_ESCAPE_MM = 2000  # a target that gets this far out of reach during the wind-up is missed
+_ESCAPE_MM: Final = 2000  # a target that gets this far out of reach during the wind-up is missed
 
 
 def windup_ticks(weapon: Weapon, period_subticks: int) -> int:

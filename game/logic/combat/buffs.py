@@ -1,5 +1,7 @@
 """Boosts, shields, slows, burns and stealth: what stays on a unit for a while."""
 
+from typing import Final
+
 from game.logic.combat.damage import mitigated
 from game.logic.model.scene import EventKind
 from game.logic.rules.values import ticks
@@ -8,7 +10,7 @@ from game.logic.state.units import Buff, BuffKind, Hero, Unit
 from game.logic.state.world import PendingDamage, World
 from game.version import TICK_RATE
 
-_CHANGE_STATS = (BuffKind.BOOST, BuffKind.SLOW)
+_CHANGE_STATS: Final = (BuffKind.BOOST, BuffKind.SLOW)
 
 
 def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
@@ -44,7 +46,9 @@ def grant_blessing(world: World, killer: Hero, key: str, whole_team: bool) -> No
 
 def age_buffs(world: World) -> None:
     tick = world.tick
-    for unit in [unit for unit in world.units.values() if unit.buffs]:
+    for unit in world.units.values():
+        if not unit.buffs:
+            continue
         ended = False
         for buff in unit.buffs:
             if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:

@@ -4,13 +4,15 @@ They take plain values that both a `Hero` and a scene can supply. A reason is re
 of its text in the HUD's `hud_refusal` table.
 """
 
+from typing import Final
+
 from game.logic.combat.targeting import AnyUnit
 from game.logic.model.commands import Slot
 from game.logic.model.geometry import Point, approach, toward, within
 from game.logic.model.scene import Action, Status, UnitKind
 from game.logic.rules.abilities import Ability
 
-_CREATURES = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER)
+_CREATURES: Final = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER)
 
 
 def cast_refusal(alive: bool, rank: int, wait_ticks: float, mana: int, cost: int) -> str | None:

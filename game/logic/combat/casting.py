@@ -1,5 +1,7 @@
 """A cast from its command, through the queue and the wind-up, to the ability's first step."""
 
+from typing import Final
+
 from game.logic.combat.ability_steps import run_steps
 from game.logic.combat.actions import begin, chase, finish, interrupt
 from game.logic.combat.cast_rules import (
@@ -21,8 +23,8 @@ from game.logic.state.units import SLOTS, Cast, Hero, Order, Unit
 from game.logic.state.world import World
 
 # A cast that is ordered during another, or just before a stun ends, waits this long for its turn.
-_QUEUE_TICKS = 8
-_ESCAPE_MM = 3000  # a chosen unit that gets this far out of range during the wind-up is missed
+_QUEUE_TICKS: Final = 8
+_ESCAPE_MM: Final = 3000  # a chosen unit that gets this far out of range in the wind-up is missed
 
 
 def can_cast(rules: Rules, hero: Hero, slot: int, tick: int) -> bool:

@@ -1,7 +1,7 @@
 """Target selection and range queries. Those that take AnyUnit also serve prediction and the HUD."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from game.logic.model.geometry import Point, segment_distance_sq, within
 from game.logic.model.scene import NEUTRAL, Action, Status, UnitScene
@@ -12,8 +12,8 @@ from game.logic.state.world import World
 AnyUnit = Unit | UnitScene  # both have an id, a team, a position, a radius, a range and a target
 U = TypeVar("U", bound=AnyUnit)
 
-ACQUIRE_MM = 1500  # how far beyond its reach an attack-move looks for a target
-_CAMP_MM = 3000  # an attack-move wakes only monsters that are this near to its goal
+ACQUIRE_MM: Final = 1500  # how far beyond its reach an attack-move looks for a target
+_CAMP_MM: Final = 3000  # an attack-move wakes only monsters that are this near to its goal
 
 
 def can_target(team: int, unit: Unit) -> bool:

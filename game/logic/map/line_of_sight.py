@@ -1,20 +1,22 @@
 """Line of sight, as a bit for each vision cell, row by row, low bit first.
 
-Walls cast shadows. A bush's cells are lit only from inside that bush. A view is kept as a window
-of rows around the eye, so a team's vision is one shift and one OR of big integers for each eye.
-The caches depend on the map alone and are bounded by its size; they are no part of a match's state.
+Walls cast shadows. A bush's cells are lit only from inside that bush. What one eye sees is a big
+integer, so a team's vision is one OR for each eye. The caches depend on the map alone and are
+bounded; they are no part of a match's state.
 """
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from math import isqrt
+from typing import Final
 
 from game.logic.map import raster
 
-VISION_CELL_MM = 1000
-MAX_RANGE_MM = 12_000
-_REACH = MAX_RANGE_MM // VISION_CELL_MM
-_OFFSETS = range(-_REACH, _REACH + 1)
+VISION_CELL_MM: Final = 1000
+MAX_RANGE_MM: Final = 12_000
+_REACH: Final = MAX_RANGE_MM // VISION_CELL_MM
+_OFFSETS: Final = range(-_REACH, _REACH + 1)
+_KEPT_VIEWS: Final = 2048  # of about 1 kB each; a lane is walked again and again
 
 
 class LineOfSight:
@@ -24,9 +26,10 @@ class LineOfSight:
         self._bushes = bushes
         walls = raster.to_bits(opaque)
         self._faces = walls & raster.spread(~walls, side)  # the rock behind them adds no shadow
-        self._foliage = raster.to_bits(bushes.translate(bytes([0] + [1] * 255)))
         self._eye_bit = _REACH * side + _REACH  # where a window has its eye
-        self._views: dict[int, int] = {}
+        self._foliage: dict[int, int] = {}
+        self._windows: dict[int, int] = {}
+        self._view = lru_cache(maxsize=_KEPT_VIEWS)(self._view_from)
         # State sync asks again for what the logic has just worked out for both teams.
         self._recent_vision = lru_cache(maxsize=2)(self._vision)
 
@@ -35,16 +38,18 @@ class LineOfSight:
         return self._recent_vision(tuple(eyes))
 
     def _vision(self, eyes: tuple[tuple[int, int, int], ...]) -> bytes:
-        side, views, lit = self._side, self._views, 0
+        side, view, lit = self._side, self._view, 0
         for x, y, range_mm in eyes:
-            cell = y // VISION_CELL_MM * side + x // VISION_CELL_MM
-            view = views.get(cell)
-            if view is None:
-                view = views[cell] = self._view_from(cell)
-            lit |= (view & _disc(range_mm, side)) << cell
-        return (lit >> self._eye_bit).to_bytes(side * side // 8, "little")
+            lit |= view(y // VISION_CELL_MM * side + x // VISION_CELL_MM, range_mm)
+        return lit.to_bytes(side * side // 8, "little")
 
-    def _view_from(self, cell: int) -> int:
+    def _view_from(self, cell: int, range_mm: int) -> int:
+        if cell not in self._windows:
+            self._windows[cell] = self._window_around(cell)
+        return (self._windows[cell] & _disc(range_mm, self._side)) << cell >> self._eye_bit
+
+    def _window_around(self, cell: int) -> int:
+        """The view at the longest range, as only the rows around the eye, which takes less room."""
         side = self._side
         row, column = divmod(cell, side)
         view = _disc(MAX_RANGE_MM, side) & _span(-column, side - 1 - column, side)
@@ -55,11 +60,13 @@ class LineOfSight:
             bit = blockers.bit_length() - 1
             blockers ^= 1 << bit
             view &= _unshaded(bit, side)
-        hidden = self._foliage
-        if bush := self._bushes[cell]:
-            own = bytes(number == bush for number in range(256))
-            hidden ^= raster.to_bits(self._bushes.translate(own))
-        return view & ~(hidden << self._eye_bit >> cell)
+        return view ^ view & self._foliage_outside(self._bushes[cell]) << self._eye_bit >> cell
+
+    def _foliage_outside(self, bush: int) -> int:
+        if bush not in self._foliage:
+            others = bytes(number not in (0, bush) for number in range(256))
+            self._foliage[bush] = raster.to_bits(self._bushes.translate(others))
+        return self._foliage[bush]
 
 
 def _window(offsets: Iterable[tuple[int, int]], side: int) -> int:
@@ -93,4 +100,4 @@ def _unshaded(bit: int, side: int) -> int:
         and (x, y) != (wall_x, wall_y)
         and (x, y) != (0, 0)
     )
-    return ~_window(shadow, side)
+    return _disc(MAX_RANGE_MM, side) & ~_window(shadow, side)

@@ -5,15 +5,16 @@ Every open cell can be walked to from every other, and the border is solid.
 
 from collections.abc import Iterable
 from math import isqrt
+from typing import Final
 
 from game.logic.map import raster
 from game.logic.map.spec import Stroke
 from game.logic.model.geometry import Point, distance, distance_sq, mirror, toward, within
 
-CELL_MM = 500
-CLEARANCE_MM = 500  # between drawn rock and a unit's centre: a hero's radius
-_INSET_MM = 20  # keeps a point off its cell's edge, where rounding could tip it over
-_PROBE_MM = 125
+CELL_MM: Final = 500
+CLEARANCE_MM: Final = 500  # between drawn rock and a unit's centre: a hero's radius
+_INSET_MM: Final = 20  # keeps a point off its cell's edge, where rounding could tip it over
+_PROBE_MM: Final = 125
 
 
 def solid_cells(size_mm: int, half: Iterable[Stroke]) -> int:
@@ -74,7 +75,7 @@ class NavGrid:
         return True
 
     def nearest_open(self, point: Point) -> Point:
-        if self.is_open(*point):
+        if self.is_open(point[0], point[1]):
             return point
         if point[0] > point[1]:
             return mirror(self.nearest_open(mirror(point)))

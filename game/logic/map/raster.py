@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from math import isqrt
+from typing import Final
 
 from game.logic.map.spec import Stroke
 from game.logic.model.geometry import Point, distance
 
-_TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
-_FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
+_TO_DIGITS: Final = bytes.maketrans(b"\0\1", b"01")
+_FROM_DIGITS: Final = bytes.maketrans(b"01", b"\0\1")
 
 Span = tuple[int, int, int]  # a row, and from where to where on it in millimetres
 

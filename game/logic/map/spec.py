@@ -1,12 +1,13 @@
 """The shape of map.toml. It describes team 0's half; the other half is its mirror image."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
 from game.logic.model.geometry import Point, mirror
 
-Coordinate = Annotated[int, Meta(ge=0, le=256_000)]
+MAX_SIZE_MM: Final = 256_000
+Coordinate = Annotated[int, Meta(ge=0, le=MAX_SIZE_MM)]
 Place = tuple[Coordinate, Coordinate]
 Length = Annotated[int, Meta(ge=100, le=40_000)]
 
@@ -39,7 +40,7 @@ class CampSpec(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class MapSpec(Struct, frozen=True, forbid_unknown_fields=True):
-    size_mm: Annotated[int, Meta(ge=32_000, le=256_000, multiple_of=8_000)]
+    size_mm: Annotated[int, Meta(ge=32_000, le=MAX_SIZE_MM, multiple_of=8_000)]
     fountain: Place
     core: Place
     base_radius_mm: Length

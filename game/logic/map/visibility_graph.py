@@ -4,19 +4,21 @@ Which corners see each other is worked out on first use. That cache depends on t
 is no part of a match's state.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from heapq import heapify, heappop, heappush
 from math import isqrt
+from typing import Final
 
 from game.logic.map.nav_grid import CLEARANCE_MM, NavGrid
 from game.logic.map.spec import Stroke
 from game.logic.model.geometry import Point, distance, mirror, toward, within
 
-_COMPASS = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
-_MARGIN_MM = 380  # over half a cell's diagonal, by which the grid can bulge from the true outline
-_LEG_MM = 18_000  # longer legs are found afterwards, by straightening
-_BLOCK_MM = 4_000
-_START = -1
+_COMPASS: Final = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
+_MARGIN_MM: Final = 380  # over half a cell's diagonal, by which the grid can bulge from an outline
+_LEG_MM: Final = 18_000  # longer legs are found afterwards, by straightening
+_BLOCK_MM: Final = 4_000
+_START: Final = -1
 
 
 class VisibilityGraph:
@@ -64,10 +66,13 @@ class VisibilityGraph:
         block = point[0] // _BLOCK_MM, point[1] // _BLOCK_MM
         if block not in self._nearby:
             centre = block[0] * _BLOCK_MM + _BLOCK_MM // 2, block[1] * _BLOCK_MM + _BLOCK_MM // 2
+            points = self._points  # sorted, so those of a stretch of x are together
+            first = bisect_left(points, (centre[0] - _LEG_MM,))
+            end = bisect_left(points, (centre[0] + _LEG_MM + 1,))
             self._nearby[block] = [
-                (corner, *spot)
-                for corner, spot in enumerate(self._points)
-                if within(spot, centre, _LEG_MM)
+                (corner, points[corner][0], points[corner][1])
+                for corner in range(first, end)
+                if within(points[corner], centre, _LEG_MM)
             ]
         return self._nearby[block]
 

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from game.version import STAMPED_COMMAND_SIZE
 
@@ -51,11 +51,11 @@ class Command(NamedTuple):
     latency_ms: int = 0  # written by the relay: the longest rewind that the sender's link explains
 
 
-POINT_STEP_MM = 10  # a point travels as centimetres, so that each coordinate takes two bytes
-_HEAD = struct.Struct("<BHHH")  # kind and slot, the low bits of the sender's tick, x, y
-_TARGET_BYTES = 3  # follow the head, without their high zeros
-_LAG = struct.Struct("<hB")  # view_delay_ms and latency_ms, after a target of full length
-_KINDS = tuple(CommandKind)
+POINT_STEP_MM: Final = 10  # a point travels as centimetres, so that each coordinate takes two bytes
+_HEAD: Final = struct.Struct("<BHHH")  # kind and slot, the low bits of the sender's tick, x, y
+_TARGET_BYTES: Final = 3  # follow the head, without their high zeros
+_LAG: Final = struct.Struct("<hB")  # view_delay_ms and latency_ms, after a target of full length
+_KINDS: Final = tuple(CommandKind)
 
 
 def encode(command: Command, seen_tick: int) -> bytes:

@@ -1,8 +1,10 @@
 """Integer geometry in millimetres. All of it commutes with `mirror`, so no team is favoured."""
 
 from math import isqrt
+from typing import Final
 
 Point = tuple[int, int]
+FACING_LENGTH: Final = 8  # gives 64 directions
 
 
 def mirror(point: Point) -> Point:
@@ -70,3 +72,14 @@ def in_cone(point: Point, apex: Point, tip: Point, half_width_mm: int, slack_mm:
     along = (px * dx + py * dy) // length
     across = abs(px * dy - py * dx) // length
     return 0 <= along <= length + slack_mm and (across - slack_mm) * length <= half_width_mm * along
+
+
+def direction(dx: int, dy: int) -> Point:
+    """A vector as a unit's `facing`, without the length that would tell where the unit goes."""
+    longer, other = dx if dx > 0 else -dx, dy if dy > 0 else -dy
+    if other > longer:
+        longer = other
+    elif not longer:
+        return 0, 0
+    half = longer >> 1
+    return (dx * FACING_LENGTH + half) // longer, (dy * FACING_LENGTH + half) // longer

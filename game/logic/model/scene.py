@@ -6,14 +6,13 @@ if team 0 may know of the thing and bit 1 for team 1, and `team_view` filters by
 """
 
 from enum import IntEnum, IntFlag
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from game.logic.model.geometry import Point as Point
 from game.logic.model.geometry import distance
 
-NEUTRAL = 2  # the team of jungle monsters
-NO_SEAT = -1
-FACING_LENGTH = 8  # gives 64 directions
+NEUTRAL: Final = 2  # the team of jungle monsters
+NO_SEAT: Final = -1
 
 
 class UnitKind(IntEnum):
@@ -221,17 +220,6 @@ class Scene(NamedTuple):
     teams: tuple[TeamScene, TeamScene]
     events: tuple[Event, ...]  # of this tick
     winner: int | None
-
-
-def direction(dx: int, dy: int) -> Point:
-    """A vector as a unit's `facing`, without the length that would tell where the unit goes."""
-    longer, other = dx if dx > 0 else -dx, dy if dy > 0 else -dy
-    if other > longer:
-        longer = other
-    elif not longer:
-        return 0, 0
-    half = longer >> 1
-    return (dx * FACING_LENGTH + half) // longer, (dy * FACING_LENGTH + half) // longer
 
 
 def arrival_tick(tick: int, position: Point, to: Point, step_mm: int) -> int:

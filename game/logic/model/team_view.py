@@ -6,6 +6,7 @@ it again changes nothing.
 
 from collections.abc import Container, Iterable
 from operator import itemgetter
+from typing import Final
 from zlib import crc32
 
 from game.logic.model.geometry import toward
@@ -23,11 +24,17 @@ from game.logic.model.scene import (
 )
 from game.version import SEATS, TEAM_SIZE
 
-_NO_STATS = HeroStats(*[0] * len(HeroStats._fields))
-_ANNOUNCED = {EventKind.HERO_KILL, EventKind.BOSS_KILL, EventKind.BOSS_SPAWN}  # names and all
-_ATTACK, _TELEPORT, _MISSILE = EventKind.ATTACK, EventKind.TELEPORT, Shape.MISSILE
-_STRIKING = {Action.ATTACK, Action.CAST, Action.DASH, Action.RECALL}
-_TARGET = UnitScene._fields.index("target")
+_NO_STATS: Final = HeroStats(*[0] * len(HeroStats._fields))
+_ANNOUNCED: Final = {
+    EventKind.HERO_KILL,
+    EventKind.BOSS_KILL,
+    EventKind.BOSS_SPAWN,
+}  # with names
+_ATTACK: Final = EventKind.ATTACK
+_TELEPORT: Final = EventKind.TELEPORT
+_MISSILE: Final = Shape.MISSILE
+_STRIKING: Final = {Action.ATTACK, Action.CAST, Action.DASH, Action.RECALL}
+_TARGET: Final = UnitScene._fields.index("target")
 _get_id, _get_target = itemgetter(0), itemgetter(_TARGET)
 _new = tuple.__new__  # several times as fast as a NamedTuple's constructor or `_replace`
 

@@ -1,5 +1,6 @@
 """An ability is a list of steps. Each step finds units in its own way and gives them effects."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -98,7 +99,7 @@ Role = Literal["damage", "control", "execute", "engage", "escape", "heal", "shie
 SHAPES = {"circle": Shape.CIRCLE, "line": Shape.LINE, "cone": Shape.CONE}
 
 
-class Ability(Data, frozen=True, kw_only=True):
+class Ability(Data, frozen=True, kw_only=True, dict=True):
     key: str  # the loader derives it from the file and the table: "wren_q"
     name: Text
     text: Text
@@ -113,7 +114,7 @@ class Ability(Data, frozen=True, kw_only=True):
     mana_per_rank: Count = 0
     steps: Steps
 
-    @property
+    @cached_property
     def windup_ticks(self) -> int:
         return ticks(self.windup_ms)
 
@@ -124,11 +125,11 @@ class Ability(Data, frozen=True, kw_only=True):
         whole_ms = max(self.cooldown_ms + self.cooldown_per_rank_ms * max(rank - 1, 0), 0)
         return ticks(whole_ms * (100 - reduction_percent) // 100)
 
-    @property
+    @cached_property
     def moves_caster(self) -> bool:
         return any(isinstance(step, Dash | Blink) for step in self.steps)
 
-    @property
+    @cached_property
     def footprint(self) -> tuple[Shape, int]:
         """The shape and radius to show while aiming. A radius of 0 means one unit or none."""
         for step in self.steps:

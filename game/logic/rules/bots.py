@@ -1,5 +1,6 @@
 """The shape of bots.toml. Levels differ in reaction and judgement, never in stats or sight."""
 
+from functools import cached_property
 from typing import Annotated
 
 from msgspec import Meta
@@ -32,12 +33,12 @@ class Teamplay(Data, frozen=True):
     all_in_ms: Duration
 
 
-class BotsSpec(Data, frozen=True):
+class BotsSpec(Data, frozen=True, dict=True):
     teamplay: Teamplay
     easy: BotLevelSpec
     normal: BotLevelSpec
     hard: BotLevelSpec
 
-    @property
+    @cached_property
     def levels(self) -> dict[str, BotLevelSpec]:
         return {"easy": self.easy, "normal": self.normal, "hard": self.hard}

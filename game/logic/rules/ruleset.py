@@ -1,6 +1,7 @@
 """Checked rules with the look-up tables that the logic and the screen use. Never changed."""
 
 import hashlib
+from typing import Final
 
 import msgspec
 
@@ -8,7 +9,7 @@ from game.logic.map.terrain import Terrain
 from game.logic.rules.abilities import Ability, Step, Trigger
 from game.logic.rules.schema import Blessing, Files, HeroSpec, Item, UnitSpec
 
-_TEXT_KEYS = ("name", "title", "text")
+_TEXT_KEYS: Final = ("name", "title", "text")
 
 
 class Rules:

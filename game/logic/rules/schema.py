@@ -1,6 +1,6 @@
 """One class for each table of the rules files. docs/modding.md explains the keys."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
 
 from msgspec import Meta
 
@@ -20,8 +20,8 @@ from game.logic.rules.values import (
     Text,
 )
 
-INVENTORY_SLOTS = 6
-MAX_RADIUS_MM = 2000
+INVENTORY_SLOTS: Final = 6
+MAX_RADIUS_MM: Final = 2000
 UnitRadius = Annotated[int, Meta(ge=100, le=MAX_RADIUS_MM)]
 
 

@@ -1,7 +1,7 @@
 """The small types that every rules file is built from."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
@@ -49,12 +49,12 @@ class Stats(Data, frozen=True):
     mana_per_5s: Count = 0
 
 
-NO_STATS = Stats()
+NO_STATS: Final = Stats()
 
 
 def total(parts: Iterable[tuple[Stats, int]]) -> Stats:
     """The sum of stats, each taken a number of times."""
-    rows = [[value * times for value in astuple(stats)] for stats, times in parts]
+    rows = [astuple(it) if n == 1 else [value * n for value in astuple(it)] for it, n in parts]
     return Stats(*map(sum, zip(*rows, strict=True)))
 
 

@@ -1,5 +1,7 @@
 """A world as canonical bytes: MessagePack of every field of `State`, in the order declared."""
 
+from typing import Final
+
 import msgspec
 from msgspec.structs import asdict, astuple
 
@@ -11,12 +13,12 @@ from game.logic.state.world import State, World, index_units
 from game.state_hash import state_hash
 from game.version import LOGIC_VERSION
 
-MAX_SNAPSHOT_BYTES = 1 << 20  # a full fight takes about a fiftieth of this
-SNAPSHOT_HEADER = msgspec.msgpack.encode(LOGIC_VERSION)
+MAX_SNAPSHOT_BYTES: Final = 1 << 20  # a full fight takes about a fiftieth of this
+SNAPSHOT_HEADER: Final = msgspec.msgpack.encode(LOGIC_VERSION)
 
-_STATE_FIELDS = len(State.__struct_fields__)
-_ENCODER = msgspec.msgpack.Encoder()
-_DECODER = msgspec.msgpack.Decoder(State)
+_STATE_FIELDS: Final = len(State.__struct_fields__)
+_ENCODER: Final = msgspec.msgpack.Encoder()
+_DECODER: Final = msgspec.msgpack.Decoder(State)
 
 
 def take_snapshot(world: State) -> bytes:

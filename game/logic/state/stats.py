@@ -1,10 +1,14 @@
 """Values derived from a unit's level, items, buffs and crowd control."""
 
+from typing import Final
+
 from game.logic.model.scene import Status
 from game.logic.rules import Rules
 from game.logic.rules.values import total
 from game.logic.state.units import SUBTICKS, BuffKind, Hero, Unit
 from game.version import TICK_RATE
+
+_STEALTH: Final = BuffKind.STEALTH
 
 
 def attack_period(period_ms: int, faster_percent: int = 0) -> int:
@@ -21,7 +25,10 @@ def refresh(rules: Rules, unit: Unit) -> None:
         speed_mm_s = unit.stats.speed_mm_s * (100 + unit.stats.speed_percent) // 100
     else:
         speed_mm_s = rules.unit_specs[unit.key].speed_mm_s
-    slow = max((buff.amount for buff in unit.buffs if buff.kind is BuffKind.SLOW), default=0)
+    slow = 0
+    for buff in unit.buffs:
+        if buff.kind is BuffKind.SLOW:
+            slow = max(slow, buff.amount)
     unit.step_mm = speed_mm_s * (100 - slow) // (100 * TICK_RATE)
 
 
@@ -51,7 +58,10 @@ def control_status(unit: Unit, tick: int) -> int:
 
 
 def is_stealthed(unit: Unit) -> bool:
-    return any(buff.kind is BuffKind.STEALTH for buff in unit.buffs)
+    for buff in unit.buffs:
+        if buff.kind is _STEALTH:
+            return True
+    return False
 
 
 def _refresh_hero(rules: Rules, hero: Hero) -> None:

@@ -5,7 +5,7 @@ on that tick.
 """
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Final
 
 from msgspec import Meta, Struct, field
 
@@ -15,12 +15,12 @@ from game.logic.rules.values import NO_STATS, Stats
 from game.logic.state.bot_memory import BotMemory
 from game.version import SEATS, TICK_RATE
 
-SLOTS = 7
-SUBTICKS = 1000  # attack timers count in these parts of a tick
-SUBTICKS_PER_100S = 100 * TICK_RATE * SUBTICKS  # converts attack period and attacks_per_100s
+SLOTS: Final = 7
+SUBTICKS: Final = 1000  # attack timers count in these parts of a tick
+SUBTICKS_PER_100S: Final = 100 * TICK_RATE * SUBTICKS  # converts attack period and attacks_per_100s
 BySlot = Annotated[list[int], Meta(min_length=SLOTS, max_length=SLOTS)]
 BySeat = Annotated[list[int], Meta(min_length=SEATS, max_length=SEATS)]
-NEVER = -(10**6)  # a tick so long ago that every timer from it has run out
+NEVER: Final = -(10**6)  # a tick so long ago that every timer from it has run out
 
 
 class StateStruct(Struct, array_like=True, gc=False, forbid_unknown_fields=True):

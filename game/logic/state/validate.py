@@ -1,8 +1,8 @@
 """Checks an untrusted state against the invariants that the systems keep and rely on."""
 
-from collections.abc import Iterator
-from copy import copy
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import Final
 
 import msgspec
 
@@ -12,14 +12,14 @@ from game.logic.rules import Rules
 from game.logic.rules.abilities import Area, Blink, Dash, Homing, Skillshot, Step
 from game.logic.rules.schema import UnitSpec
 from game.logic.state.stats import attack_period, refresh
-from game.logic.state.units import SLOTS, BuffKind, Cast, Hero, Minion, Unit
+from game.logic.state.units import SLOTS, BuffKind, Cast, Hero, Minion, Structure, Unit
 from game.logic.state.world import Missile, State, Zone
 from game.version import SEATS, TEAM_SIZE
 
 # Far beyond any match, yet so small that no sum or product outgrows a snapshot's 64 bits.
-_MAX_NUMBER = 2**40
-_MAX_AMOUNT = 10**9
-_MAX_LENGTH_MM = 250_000
+_MAX_NUMBER: Final = 1 << 40
+_MAX_AMOUNT: Final = 1_000_000_000
+_MAX_LENGTH_MM: Final = 250_000
 
 Checks = Iterator[tuple[bool, str]]
 
@@ -64,12 +64,17 @@ def _about(subject: str, checks: Checks) -> Checks:
     return ((False, f"{subject} to have {what}") for holds, what in checks if not holds)
 
 
-def _are_small(values: object) -> bool:
-    if isinstance(values, int):
-        return -_MAX_NUMBER < values < _MAX_NUMBER
-    if isinstance(values, dict):
-        return all(map(_are_small, values.values()))
-    return not isinstance(values, list | tuple) or all(map(_are_small, values))
+def _are_small(values: Iterable[object]) -> bool:
+    for value in values:
+        if isinstance(value, int):
+            if not -_MAX_NUMBER < value < _MAX_NUMBER:
+                return False
+        elif isinstance(value, (list, tuple)):
+            if value and not _are_small(value):
+                return False
+        elif isinstance(value, dict) and not _are_small(value.values()):
+            return False
+    return True
 
 
 def _hero_checks(rules: Rules, hero: Hero) -> Checks:
@@ -93,9 +98,9 @@ def _unit_checks(rules: Rules, unit: Unit) -> Checks:
     yield isinstance(unit, Hero) or unit.key in rules.unit_specs, "a known key"
     yield (unit.team == NEUTRAL) == (unit.kind is UnitKind.MONSTER), "a team of its kind"
     yield 0 <= unit.x < terrain.size_mm and 0 <= unit.y < terrain.size_mm, "a place on the map"
-    walker = unit.kind in (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER)
+    walker = not isinstance(unit, Structure)
     yield not walker or move is not None or terrain.is_open(unit.x, unit.y), "open ground"
-    yield all(terrain.is_open(*point) for point in unit.route), "a route over open ground"
+    yield all(terrain.is_open(x, y) for x, y in unit.route), "a route over open ground"
     yield unit.push is None or within(unit.push, (0, 0), 1000), "a gentle push"
     yield 0 <= unit.health <= unit.max_health <= _MAX_AMOUNT and unit.max_health > 0, "health"
     yield unit.alive == (unit.health > 0) == (unit.action is not Action.DEAD), "one state of life"
@@ -116,7 +121,7 @@ def _unit_checks(rules: Rules, unit: Unit) -> Checks:
 
 
 def _with_derived_stats(rules: Rules, unit: Unit) -> Unit:
-    made = copy(unit)
+    made = msgspec.structs.replace(unit)
     spec = rules.heroes[unit.key] if isinstance(unit, Hero) else rules.unit_specs[unit.key]
     made.radius, made.attack_range = spec.radius_mm, spec.weapon.range_mm
     if isinstance(spec, UnitSpec):

@@ -1,6 +1,6 @@
 """The whole state of a match at one tick."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Final, NamedTuple
 
 from msgspec import Meta, field
 
@@ -11,9 +11,9 @@ from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.units import Cast, Hero, Minion, Monster, StateStruct, Structure, Unit
 from game.version import MAX_LAG_COMPENSATION_MS, SEATS
 
-EVERYONE = 0b11  # as seen_by
-FIRST_EFFECT_ID = 1 << 24  # above any unit's
-_MASK_64 = 2**64 - 1
+EVERYONE: Final = 0b11  # as seen_by
+FIRST_EFFECT_ID: Final = 1 << 24  # above any unit's
+_MASK_64: Final = 2**64 - 1
 
 
 class Missile(StateStruct):

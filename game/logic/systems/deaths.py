@@ -60,6 +60,7 @@ def _kill(world: World, unit: Unit, killer: int) -> None:
     world.report(EventKind.DEATH, killer, unit, 0, art_of(unit))
     if isinstance(unit, Minion):
         del world.units[unit.id]
+        world.grid.remove(unit)
     elif isinstance(unit, Monster):
         unit.respawn_tick = world.tick + ticks(rules.monsters[unit.key].respawn_ms)
     elif isinstance(unit, Hero):

@@ -1,13 +1,17 @@
 """Advances each hero's wind-up, queued cast and standing order."""
 
-from game.logic.combat.actions import head_for
+from typing import Final
+
+from game.logic.combat.actions import replan
 from game.logic.combat.attacks import attack_or_chase, finish_attack
 from game.logic.combat.casting import finish_cast, run_queued_cast
 from game.logic.combat.targeting import ACQUIRE_MM, can_target, find_target, idle_target, in_reach
 from game.logic.state.units import Hero, Order, Unit
 from game.logic.state.world import World
 
-_SCAN_TICKS = 3
+_SCAN_TICKS: Final = 3
+_MOVE: Final = Order.MOVE  # looking a member up on its enum is slow
+_HOLD: Final = Order.HOLD
 
 
 def drive_heroes(world: World) -> None:
@@ -29,13 +33,13 @@ def drive_heroes(world: World) -> None:
 
 def _run_order(world: World, hero: Hero) -> None:
     order = hero.order
-    if order is Order.MOVE:
+    if order is _MOVE:
         _walk_to_goal(world, hero)
-    elif order is not Order.HOLD:
+    elif order is not _HOLD:
         target = _keep_target(world, hero)
         if target is None and world.tick % _SCAN_TICKS == 0:
-            search = find_target if order is Order.ATTACK_MOVE else idle_target
-            target = search(world, hero)
+            seeks = order is Order.ATTACK_MOVE
+            target = find_target(world, hero) if seeks else idle_target(world, hero)
         hero.target = target.id if target else 0
         if target is not None:
             attack_or_chase(world, hero, target)
@@ -46,8 +50,7 @@ def _run_order(world: World, hero: Hero) -> None:
 def _walk_to_goal(world: World, hero: Hero) -> None:
     """A dash, a hook or a fight may have taken the route away."""
     if not hero.route or hero.heading != hero.goal:
-        hero.route = ()
-        head_for(world, hero, hero.goal)
+        replan(world, hero, hero.goal)
         if not hero.route:
             hero.order = Order.IDLE
 

@@ -1,5 +1,7 @@
 """Minion waves: spawning, marching down the lane and choosing targets."""
 
+from typing import Final
+
 from game.logic.combat.actions import chase, head_for
 from game.logic.combat.attacks import finish_attack, start_attack
 from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
@@ -10,12 +12,12 @@ from game.logic.state.units import SUBTICKS, Hero, Minion, Structure, Unit
 from game.logic.state.world import World
 from game.logic.systems.spawn import apply_growth, spawn_unit
 
-_THINK_TICKS = 6
-_AGGRO_TICKS = 30  # minions turn on a hero for this long after it hurts one of their heroes
-_SLACK_MM = 250  # a minion that is pushed a little out of reach does not start walking for that
-_WAYPOINT_MM = 2500  # this near is near enough, so a wave never queues at a point
-_FILE_MM = 600  # a wave marches in three files
-INNER = 2  # the tier of a lane's last tower
+_THINK_TICKS: Final = 6
+_AGGRO_TICKS: Final = 30  # minions turn on a hero for this long after it hurts one of their heroes
+_SLACK_MM: Final = 250  # a minion that is pushed this little out of reach does not start walking
+_WAYPOINT_MM: Final = 2500  # this near is near enough, so a wave never queues at a point
+_FILE_MM: Final = 600  # a wave marches in three files
+INNER: Final = 2  # the tier of a lane's last tower
 
 
 def send_waves(world: World) -> None:
@@ -71,10 +73,8 @@ def drive_minions(world: World) -> None:
 
 
 def _is_lane_open(world: World, team: int, lane: int) -> bool:
-    return any(
-        not tower.alive and (tower.team, tower.lane, tower.tier) == (team, lane, INNER)
-        for tower in world.structures
-    )
+    fallen = [tower for tower in world.structures if not tower.alive]
+    return any((tower.team, tower.lane, tower.tier) == (team, lane, INNER) for tower in fallen)
 
 
 def _think(world: World, minion: Minion, offenders: list[Hero]) -> None:

@@ -1,5 +1,7 @@
 """Missiles in flight, and dashes, which hit what they pass in the same way."""
 
+from typing import Final
+
 from game.logic.combat.ability_steps import run_steps
 from game.logic.combat.actions import end_forced_move
 from game.logic.combat.damage import send_attack, send_effects
@@ -12,7 +14,7 @@ from game.logic.state.units import Cast, ForcedMove, Hero, Unit
 from game.logic.state.world import Missile, World
 from game.logic.systems.vision import report_impact
 
-_MAX_TRACKING_MM = 15_000  # a missile does not follow a target that goes this far in one tick
+_MAX_TRACKING_MM: Final = 15_000  # a missile does not follow a target that goes this far in a tick
 
 
 def fly_missiles(world: World) -> None:

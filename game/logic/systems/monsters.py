@@ -30,6 +30,7 @@ def drive_monsters(world: World) -> None:
 def _respawn(world: World, monster: Monster) -> None:
     monster.alive, monster.action = True, Action.IDLE
     monster.x, monster.y = monster.home
+    world.grid.place(monster)
     apply_growth(world, monster)
     if world.rules.monsters[monster.key].boss:
         world.announce(EventKind.BOSS_SPAWN, target=monster.id, name=monster.key)

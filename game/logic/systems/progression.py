@@ -1,6 +1,7 @@
 """Gold, experience, levels, skill points and regeneration."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from game.logic.combat.triggers import fire_triggers
 from game.logic.model.commands import Slot
@@ -12,7 +13,7 @@ from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
 from game.version import TEAM_SIZE, TICK_RATE
 
-GOLD_SAMPLE_TICKS = 30 * TICK_RATE
+GOLD_SAMPLE_TICKS: Final = 30 * TICK_RATE
 
 
 def can_learn(rules: Rules, hero: Hero, slot: int) -> bool:

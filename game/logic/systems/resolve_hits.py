@@ -4,6 +4,8 @@ Amounts were fixed when they were queued, and nobody dies until the last is appl
 can stun or kill each other, and it never matters whose id is lower.
 """
 
+from typing import Final
+
 from game.logic.combat.actions import interrupt, start_forced_move
 from game.logic.combat.buffs import absorb, add_buff
 from game.logic.combat.reveal import reveal
@@ -16,7 +18,7 @@ from game.logic.state.units import Buff, BuffKind, ForcedMove, Hero, Monster, St
 from game.logic.state.world import PendingDamage, PendingEffect, World
 from game.version import SEATS
 
-_CONTROLS = (effects.Stun, effects.Knockup, effects.Root, effects.Silence, effects.Hook)
+_CONTROLS: Final = (effects.Stun, effects.Knockup, effects.Root, effects.Silence, effects.Hook)
 
 
 def resolve_hits(world: World) -> None:

@@ -14,7 +14,7 @@ U = TypeVar("U", bound=Unit)
 def spawn_unit(
     world: World, cls: type[U], kind: UnitKind, key: str, team: int, place: Point, **own: Any
 ) -> U:
-    """A new unit, entered in `world.units`."""
+    """A new unit, entered in `world.units` and the grid."""
     spec = world.rules.unit_specs[key]
     unit = cls(
         id=world.new_id(),
@@ -35,6 +35,7 @@ def spawn_unit(
         **own,
     )
     world.units[unit.id] = unit
+    world.grid.place(unit)
     return unit
 
 

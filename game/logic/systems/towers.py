@@ -1,5 +1,7 @@
 """Towers, cores and fountains shoot, and become vulnerable in order."""
 
+from typing import Final
+
 from game.logic.combat.actions import interrupt
 from game.logic.combat.attacks import finish_attack, start_attack
 from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
@@ -8,8 +10,8 @@ from game.logic.state.units import Hero, Minion, Structure, Unit
 from game.logic.state.world import World
 from game.logic.systems.minions import INNER
 
-_SCAN_TICKS = 4
-_GUARD_MM = 2000  # a tower defends an allied hero who is up to this far outside its range
+_SCAN_TICKS: Final = 4
+_GUARD_MM: Final = 2000  # a tower defends an allied hero who is up to this far outside its range
 
 
 def drive_towers(world: World) -> None:
@@ -52,14 +54,13 @@ def _choose_target(world: World, tower: Structure) -> Unit | None:
 
 
 def _target_offender(world: World, tower: Structure, offenders: list[Hero]) -> None:
-    options = [
-        hero
-        for hero in offenders
-        if in_reach(tower, hero)
-        and can_target(tower.team, hero)
-        and in_reach(tower, world.heroes[hero.offence_victim - 1], _GUARD_MM)
-    ]
-    offender = nearest(options, tower.x, tower.y)
+    options = []
+    for hero in offenders:
+        if in_reach(tower, hero) and can_target(tower.team, hero):
+            victim = world.heroes[hero.offence_victim - 1]
+            if in_reach(tower, victim, _GUARD_MM):
+                options.append(hero)
+    offender = nearest(options, tower.x, tower.y) if options else None
     if offender is not None and world.hero(tower.target) is None:
         interrupt(world, tower)
         tower.target, tower.heat = offender.id, 0

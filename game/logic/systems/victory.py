@@ -25,7 +25,10 @@ def decay_cores(world: World) -> None:
 
 
 def check_victory(world: World) -> None:
-    losers = [side for side in (0, 1) if not world.structures[side].alive]
+    cores, (azure, ember) = world.structures, world.teams
+    if cores[0].alive and cores[1].alive and not (azure.vote_end_tick or ember.vote_end_tick):
+        return
+    losers = [side for side in (0, 1) if not cores[side].alive]
     losers = losers or [side for side in (0, 1) if count_votes(world, side)]
     if losers:
         world.winner = 1 - losers[0] if len(losers) == 1 else _tiebreak(world)

@@ -1,28 +1,28 @@
 """Fog of war: each team's vision of the map, and from that each unit's `seen_by`."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from game.logic.combat.targeting import AnyUnit, in_circle
-from game.logic.model.scene import NEUTRAL, Event, EventKind, UnitKind
+from game.logic.model.scene import Event, EventKind, UnitKind
 from game.logic.rules import Rules
 from game.logic.state.stats import is_stealthed
-from game.logic.state.units import Cast, Hero, Unit
+from game.logic.state.units import Cast, Hero, Monster, Unit
 from game.logic.state.world import EVERYONE, World
 
 # Fog moves five times a second. Heroes are checked against it each tick, since they can teleport.
-FOG_PERIOD_TICKS = 3
+FOG_PERIOD_TICKS: Final = 3
 
 
 def update_vision(world: World) -> None:
     if world.tick % FOG_PERIOD_TICKS == 0:
         for side, team in enumerate(world.teams):
             team.vision = vision_map(world.rules, world.units.values(), side)
-        for minion in world.minions:
-            minion.seen_by = _seen_by(world, minion)
+        _mark_seen(world, world.minions)
         for monster in world.monsters:
-            monster.seen_by = _seen_by(world, monster) if monster.alive else 0
+            monster.seen_by = _teams_seeing_monster(world, monster) if monster.alive else 0
+    _mark_seen(world, world.heroes)
     for hero in world.heroes:
-        hero.seen_by = _seen_by(world, hero)
         if hero.buffs and is_stealthed(hero) and not _is_detected(world, hero):
             hero.seen_by = 1 << hero.team
 
@@ -54,21 +54,29 @@ def vision_map(rules: Rules, units: Iterable[AnyUnit], team: int) -> bytes:
     """What the team's living units see. State sync derives it too, and so need not send it."""
     ranges = rules.vision
     by_kind = {UnitKind.HERO: ranges.hero_mm, UnitKind.MINION: ranges.minion_mm}
+    structure_mm = ranges.structure_mm
     eyes = [
-        (unit.x, unit.y, by_kind.get(unit.kind, ranges.structure_mm))
+        (unit.x, unit.y, by_kind.get(unit.kind, structure_mm))
         for unit in units
         if unit.team == team and unit.health > 0
     ]
     return rules.terrain.line_of_sight.team_vision(eyes)
 
 
-def _seen_by(world: World, unit: Unit) -> int:
-    if unit.team == NEUTRAL:  # a monster shows itself to the team that it fights
-        victim = world.hero(unit.target)
-        return teams_seeing(world, unit.x, unit.y) | (1 << victim.team if victim else 0)
-    if unit.revealed_until > world.tick:
-        return EVERYONE
-    return teams_seeing(world, unit.x, unit.y) | 1 << unit.team
+def _mark_seen(world: World, units: Iterable[Unit]) -> None:
+    """A team always sees its own, so only the enemy's vision is looked at."""
+    tick, terrain = world.tick, world.rules.terrain
+    enemy_vision = [world.teams[1].vision, world.teams[0].vision]
+    for unit in units:
+        team, cell = unit.team, terrain.vision_cell(unit.x, unit.y)
+        seen = enemy_vision[team][cell >> 3] >> (cell & 7) & 1 != 0 or unit.revealed_until > tick
+        unit.seen_by = EVERYONE if seen else 1 << team
+
+
+def _teams_seeing_monster(world: World, monster: Monster) -> int:
+    """It also shows itself to the team that it fights."""
+    victim = world.hero(monster.target) if monster.target else None
+    return teams_seeing(world, monster.x, monster.y) | (1 << victim.team if victim else 0)
 
 
 def _is_detected(world: World, hero: Hero) -> bool:

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from game.logic.model.commands import Command, CommandKind
-from game.logic.model.geometry import distance
-from game.logic.model.scene import Action, EventKind, Point, Scene, Status, UnitScene, direction
+from game.logic.model.geometry import direction, distance
+from game.logic.model.scene import Action, EventKind, Point, Scene, Status, UnitScene
 from game.presentation.prediction.extrapolation import (
     Extrapolation,
     Jump,
