@@ -11,6 +11,7 @@ from game.presentation.view import View
 from game.render import icons, palette, raster, text
 from game.render.draw_list import NO_TINT, DrawList
 from game.render.effects.canvas import WorldCanvas
+from game.render.overlays import Overlays
 from game.render.plate_layout import PlateLayout, PlateRequest
 from game.render.sprites import STRUCTURES
 from game.render.unit_renderer import PosedUnit
@@ -59,12 +60,12 @@ class Bars:
                 _draw_bar(canvas, pose, self._lingering[pose.unit.id])
 
     def draw_plates(
-        self, canvas: WorldCanvas, view: View, poses: Sequence[PosedUnit], names: Sequence[Surface]
+        self, canvas: WorldCanvas, view: View, poses: Sequence[PosedUnit], overlays: Overlays
     ) -> None:
-        heroes = [pose for pose in poses if pose.is_living_hero]
+        heroes, names = [pose for pose in poses if pose.is_living_hero], overlays.names
         tags = {it.unit.id: text.inked(names[it.unit.seat]) for it in heroes if names}
         requests = [_request(canvas, pose, tags.get(pose.unit.id)) for pose in heroes]
-        placed = self._layout.place(requests, canvas.seconds)
+        placed = self._layout.place(requests, canvas.seconds, overlays.hud)
         for request, pose, (plate, _) in zip(requests, heroes, placed, strict=True):
             if plate != request.plate:
                 _draw_pointer(canvas, pose.colour, plate, Vector2(request.body.midtop))

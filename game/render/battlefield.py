@@ -119,28 +119,28 @@ class Battlefield:
     ) -> None:
         """Heroes go over minions, bursts and zones, so that they can be recognised. Only missiles
         and the warnings of what has yet to strike go over heroes."""
-        small = [pose for pose in self._poses if pose.is_low]
-        large = [pose for pose in self._poses if not pose.is_low]
-        own = large[-1:] if large and large[-1].own else []
+        low = [pose for pose in self._poses if pose.is_low]
+        tall = [pose for pose in self._poses if not pose.is_low]
+        own = tall[-1:] if tall and tall[-1].own else []
         dangers = [area for area in areas if telegraphs.threatens(area, view.team)]
-        self._draw_units(canvas, view, small, overlays.hovered)
-        self._draw_bursts(canvas, on_units=False)
-        self._bars.draw_plain(canvas, small)
+        self._draw_units(canvas, view, low, overlays.hovered)
+        self._draw_bursts(canvas, small=False)
+        self._bars.draw_plain(canvas, low)
         for area in dangers:
             if telegraphs.has_struck(canvas, area):
                 telegraphs.draw_danger_rim(canvas, area)
-        self._draw_units(canvas, view, large[: len(large) - len(own)], overlays.hovered)
-        self._draw_bursts(canvas, on_units=True)
+        self._draw_units(canvas, view, tall[: len(tall) - len(own)], overlays.hovered)
+        self._draw_bursts(canvas, small=True)
         self._draw_air(canvas, view)
         for area in dangers:
             if not telegraphs.has_struck(canvas, area):
                 telegraphs.draw_danger_rim(canvas, area)
         self._draw_units(canvas, view, own, overlays.hovered)  # over all that could hide it
-        unit_renderer.draw_covered(canvas, large)
+        unit_renderer.draw_covered(canvas, tall)
         for number in self._transient.numbers:
             draw_number(canvas, number)
-        self._bars.draw_plain(canvas, large)
-        self._bars.draw_plates(canvas, view, large, overlays.names)
+        self._bars.draw_plain(canvas, tall)
+        self._bars.draw_plates(canvas, view, tall, overlays)
 
     def _draw_units(
         self, canvas: WorldCanvas, view: View, poses: list[PosedUnit], hovered: int
@@ -151,18 +151,17 @@ class Battlefield:
             casting, hit = self._casting(view, unit), self._transient.hits.get(unit.id)
             unit_renderer.draw_unit(canvas, pose, casting, hit, outline)
 
-    def _draw_bursts(self, canvas: WorldCanvas, on_units: bool) -> None:
-        """Either the small ones that mark a hit on one unit, or those of areas."""
+    def _draw_bursts(self, canvas: WorldCanvas, small: bool) -> None:
         quiet = canvas.quieter()
         for burst in self._transient.bursts:
-            if on_units == (not burst.patch.radius_mm):
-                draw_burst(quiet if burst.quiet or on_units else canvas, burst, on_ground=False)
+            if burst.is_small == small:
+                draw_burst(quiet if burst.quiet or small else canvas, burst, on_ground=False)
 
     def _draw_air(self, canvas: WorldCanvas, view: View) -> None:
         units, quiet = self._transient.units, canvas.quieter()
         for unit in view.units:
             if unit.kind in STRUCTURES and unit.target in units:
-                indicators.draw_tower_beam(canvas, unit, units[unit.target])
+                indicators.draw_tower_beam(canvas, unit, units[unit.target], view.team)
         for effect in view.effects:
             on = quiet if is_allys(view, effect.team, effect.source) else canvas
             if effect.shape == Shape.MISSILE:

@@ -91,9 +91,12 @@ def draw_tower_range(canvas: WorldCanvas, tower: UnitScene, hero: UnitScene) -> 
         canvas.ring(colour, middle, reach_mm / 1000, 0.06 * nearness)
 
 
-def draw_tower_beam(canvas: WorldCanvas, tower: UnitScene, target: UnitScene) -> None:
+def draw_tower_beam(
+    canvas: WorldCanvas, tower: UnitScene, target: UnitScene, viewer_team: int | None
+) -> None:
+    """Red only on a hero of the viewer's team, since red means danger."""
     if _is_armed(tower) and canvas.camera.shows(target.x, target.y, tower.attack_range):
-        urgent = target.kind == UnitKind.HERO
+        urgent = target.kind == UnitKind.HERO and tower.team != viewer_team
         muzzle = canvas.at(tower.x, tower.y) + canvas.up * muzzle_m(tower)
         ends = muzzle, canvas.at(target.x, target.y) + canvas.up * CHEST_M
         canvas.line(DANGER if urgent else palette.TEAM[tower.team], ends, 0.08 if urgent else 0.03)

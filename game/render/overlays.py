@@ -48,6 +48,7 @@ class Overlays(NamedTuple):
     attack_range: bool = False  # ring the own hero's reach
     ghost: bool = False  # show View.ghost, where the logic has the own hero
     names: Sequence[pygame.Surface] = ()  # rendered, by seat, to stand above the heroes' bars
+    hud: Sequence[pygame.Rect] = ()  # what the HUD covers, which those bars keep out of
 
 
 NO_OVERLAYS = Overlays()

@@ -35,13 +35,13 @@ class PlateLayout:
         self._seconds = self._chosen_s = -math.inf
 
     def place(
-        self, requests: Sequence[PlateRequest], now_s: float
+        self, requests: Sequence[PlateRequest], now_s: float, hud: Sequence[Rect] = ()
     ) -> list[tuple[Rect, Pixel | None]]:
         """For each request: its plate, and the corner of its name if there is room for it."""
         wanted = {request.unit: request.tag_size for request in requests}
         if wanted != self._wanted or abs(now_s - self._chosen_s) >= _CHOOSE_EVERY_S:
             self._wanted, self._chosen_s = wanted, now_s
-            self._choose(requests)
+            self._choose(requests, hud)
         share, self._seconds = min(1, abs(now_s - self._seconds) / _GLIDE_S), now_s
         earlier, self._shown = self._shown, {}
         placed = []
@@ -53,11 +53,13 @@ class PlateLayout:
             placed.append((plate, tag.topleft if tag else None))
         return placed
 
-    def _choose(self, requests: Sequence[PlateRequest]) -> None:
+    def _choose(self, requests: Sequence[PlateRequest], hud: Sequence[Rect]) -> None:
         """Greedily: the own hero's plate first, and then from the top of the window down."""
         earlier, self._slots = self._slots, {}
         taken = [request.body for request in requests]
         weights = [_OVER_OWN_HERO if request.own else 1.0 for request in requests]
+        taken += hud
+        weights += [_OVER_PLATE] * len(hud)
         ordered = sorted(requests, key=lambda it: (not it.own, it.plate.y))
         for request in ordered:
             best = math.inf, _SLOTS[0]
@@ -74,7 +76,7 @@ class PlateLayout:
             taken.append(_moved(request.plate, *best[1]))
             weights.append(_OVER_PLATE)
         self._named = set()
-        for request, plate in zip(ordered, taken[len(requests) :], strict=True):
+        for request, plate in zip(ordered, taken[len(requests) + len(hud) :], strict=True):
             tag = _tag(request, plate)
             others = [rect for rect in taken if rect is not plate]
             if tag and tag.inflate(-4, -tag.height // 2).collidelist(others) < 0:

@@ -28,6 +28,7 @@ _TOSS_S = 0.16
 _PICK_SLACK_M = 0.22
 _BODY_SHARE = 0.3  # of a figure's height: half the width of its body
 _COVERED_SHARE = 0.3  # of a hero's body: with more behind others, it shows an outline
+_COVERED_OPACITY = 0.55  # of that outline, which must not hide the figure in front
 _LUNGE_M = 0.34
 _MELEE_MM = 3_000
 _FLASH_S = 0.08
@@ -188,7 +189,8 @@ def draw_covered(canvas: WorldCanvas, poses: Sequence[PosedUnit]) -> None:
             body, in_front = bodies[depth], bodies[depth + 1 :]
             parts = (body.clip(in_front[index]) for index in body.collidelistall(in_front))
             if sum(part.w * part.h for part in parts) > _COVERED_SHARE * body.w * body.h:
-                _draw_outline(canvas, pose, palette.TEAM_LIGHT[pose.unit.team])
+                faint = pose._replace(opacity=_COVERED_OPACITY * pose.opacity)
+                _draw_outline(canvas, faint, palette.TEAM_LIGHT[pose.unit.team])
 
 
 def pick(

@@ -119,6 +119,8 @@ def test_an_enemy_tower_shows_its_range_nearby_and_turns_red_on_its_target():
     assert rings(5_000, target=50) == (True, False)
     assert rings(5_000, target=1) == (False, True)
     assert rings(5_000, team=0) == (False, False)
+    screen.render(view(units=[hero(5, dx=5000), tower(team=0, target=6)]))
+    assert count(screen, (255, 52, 64)) == 0
 
 
 def test_nothing_hides_the_own_hero_and_whoever_it_covers_is_outlined():
@@ -134,11 +136,12 @@ def test_nothing_hides_the_own_hero_and_whoever_it_covers_is_outlined():
         )
         == 64
     )
-    outlines = []
+    own = pygame.Rect(screen.camera.to_screen(X - 300, Y - 1500), (17, 36))
+    shown = []
     for dx in (300, 3000):
         screen.render(view(units=[hero(0, "ursk"), hero(5, dx=dx)], jumped=True))
-        outlines.append(count(screen, palette.TEAM_LIGHT[1]))
-    assert outlines[0] > outlines[1] + 50
+        shown.append(pygame.surfarray.array3d(screen.surface.subsurface(own)).astype(int))
+    assert 30 < (abs(shown[0] - shown[1]).max(axis=2) > 30).sum() < own.w * own.h / 2
 
 
 def test_plates_in_a_crowd_cover_no_hero_and_names_give_way():
@@ -156,6 +159,8 @@ def test_plates_in_a_crowd_cover_no_hero_and_names_give_way():
         assert sum(part.w * part.h for part in parts) < plate.w * plate.h / 4
     assert not all(tag for _, tag in placed)
     assert PlateLayout().place(requests[:1], 0)[0][0] == requests[0].plate
+    hud = pygame.Rect(-300, -100, 600, 90)
+    assert not PlateLayout().place(requests[:1], 0, [hud])[0][0].colliderect(hud)
 
 
 def test_neither_minions_nor_their_bars_nor_a_zones_rim_cover_a_hero():

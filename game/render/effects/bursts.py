@@ -16,6 +16,7 @@ from game.render.effects.swirls import draw_arc, draw_blades
 
 SCAR_S = 1.8
 _FLASH_S = 0.34
+_SMALL_MARK_M = 1.5
 
 
 class Burst(NamedTuple):
@@ -26,6 +27,12 @@ class Burst(NamedTuple):
     seed: int
     unit: int = 0  # it stays with this unit
     quiet: bool = False  # an ally's
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it marks a hit on one unit, and would not hide the figure."""
+        marks = self.style.impact in ("strike", "blessing") and self.style.mark_m <= _SMALL_MARK_M
+        return marks and not self.patch.radius_mm
 
     @property
     def life_s(self) -> float:

@@ -27,6 +27,7 @@ _OFFSETS_MM = [
     for across, down in ((1400, -900), (1400, -100), (500, 900), (2500, -700), (2400, 300))
     for side in (1, -1)
 ]
+_TAKEN = (255, 150, 140)  # light, as it often stands on a red warning
 _RISE_M = 0.5
 _POP_S = 0.12
 _MINOR_SIZE = 0.8
@@ -42,12 +43,16 @@ class Number(NamedTuple):
     minor: bool  # on a minion
 
 
-def free_place(feet: Point, heroes: Iterable[Point], numbers: Iterable[Number]) -> Point:
-    """The first place beside a unit where a number covers the fewest heroes and other numbers."""
+def best_place(
+    feet: Point, heroes: Iterable[Point], numbers: Iterable[Number]
+) -> tuple[Point, bool]:
+    """The first place beside a unit where a number covers the fewest heroes and other numbers,
+    and whether it covers any."""
     taken = [pygame.Rect(x - 800, y - 3000, 1600, 3000) for x, y in heroes]  # with their plates
     taken += [_extent(number.at) for number in numbers] * 2  # over one, neither can be read
     places = [(feet[0] + right, feet[1] + down) for right, down in _OFFSETS_MM]
-    return min(places, key=lambda place: len(_extent(place).collidelistall(taken)))
+    best = min(places, key=lambda place: len(_extent(place).collidelistall(taken)))
+    return best, _extent(best).collidelist(taken) >= 0
 
 
 def _extent(start: Point) -> pygame.Rect:
@@ -66,7 +71,7 @@ def draw_number(canvas: WorldCanvas, number: Number) -> None:
         return
     colour, size_m, pattern = STYLES[number.what]
     if number.taken:
-        colour, pattern = palette.DANGER, "-{}"
+        colour, pattern = _TAKEN, "-{}"
     elif number.minor:
         size_m *= _MINOR_SIZE
     age_s = max(0, canvas.seconds - number.born_s)

@@ -20,7 +20,7 @@ from game.logic.model.scene import (
 from game.presentation.view import View
 from game.render.effects.bursts import Burst
 from game.render.effects.footprint import Patch
-from game.render.effects.numbers import LIFE_S, STYLES, Number, free_place
+from game.render.effects.numbers import LIFE_S, STYLES, Number, best_place
 from game.render.effects.shake import SHAKE_S, Shake
 from game.render.effects.styles import style_of
 from game.render.effects.telegraphs import lasts, patch_of
@@ -172,7 +172,9 @@ class TransientEffects:
             return
         feet = (event.x, event.y) if what == EventKind.GOLD else (target.x, target.y)
         heroes = [(it.x, it.y) for it in self.units.values() if it.kind == UnitKind.HERO]
-        place = free_place(feet, heroes, self.numbers)
+        place, crowded = best_place(feet, heroes, self.numbers)
+        if crowded and what != EventKind.GOLD and event.amount < target.max_health * _FLASH_SHARE:
+            return
         self.numbers.append(Number(what, event.amount, target.id, place, now_s, taken, minor))
 
     def _burst(self, key: str, team: int, patch: Patch, unit: int = 0, quiet: bool = False) -> None:

@@ -23,7 +23,7 @@ from game.ui.match.hud.death_recap import DeathRecap
 from game.ui.match.hud.hero_bar import draw_hero_bar, draw_low_health
 from game.ui.match.hud.kill_feed import KillFeed
 from game.ui.match.hud.minimap import Minimap
-from game.ui.match.hud.top_bar import draw_record, draw_selected, draw_teams
+from game.ui.match.hud.top_bar import draw_record, draw_selected, draw_teams, teams_box
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas, HudFrame
 from game.ui.settings import Language
 from game.ui.view_queries import find_unit, respawn_s
@@ -85,7 +85,8 @@ class MatchRenderer:
         hud, per_m = self.hud(view), label_metre(self.camera)
         size_px = max(13, round(per_m * 0.26))
         tags = [render_text(name, size_px, palette.TEXT, True, per_m * 3) for name in hud.names]
-        self.battlefield.draw(frame, view, self.camera, overlays._replace(names=tags))
+        overlays = overlays._replace(names=tags, hud=[self.canvas.rect(teams_box(self.canvas))])
+        self.battlefield.draw(frame, view, self.camera, overlays)
         self.draw_hud(frame, hud, overlays.pings)
 
     def draw_hud(self, frame: DrawList, hud: HudFrame, pings: Sequence[Ping] = ()) -> None:

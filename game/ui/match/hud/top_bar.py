@@ -6,13 +6,18 @@ from game.logic.rules import tooltips
 from game.render import palette
 from game.render.palette import Colour
 from game.ui.match.toolkit import skin
-from game.ui.match.toolkit.canvas import LEFT, RIGHT, HudCanvas, HudFrame
+from game.ui.match.toolkit.canvas import LEFT, RIGHT, Box, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
 from game.ui.view_queries import find_hero, hero_art, respawn_s, score_texts, team_of
 from game.version import TEAM_SIZE
 
 _PITCH = 50
 _SCORE_WIDTH = 212
+
+
+def teams_box(canvas: HudCanvas) -> Box:
+    width = _SCORE_WIDTH + 2 * TEAM_SIZE * _PITCH + 12
+    return (canvas.width - width) / 2, 0, width, 63
 
 
 def draw_teams(hud: HudFrame, followed: int | None, clock: str) -> None:
