@@ -101,6 +101,7 @@ class SimulationSession:
         self._wanted_tick = self._sent_size = 0
         self._full_views_wanted: set[int | None] = set()
         self._started = self._failed = False  # the worker has sent updates; or its logic failed
+        self._may_restart = True  # once: the log is the truth, and a keyframe only a short cut
         self._answers_seen = self._silent_ticks = 0
 
     def run_until(self, tick: int) -> None:
@@ -142,6 +143,11 @@ class SimulationSession:
                 self._keyframe = answer.keyframe
             case w.MatchOutcome():
                 self.ended = True
+            case w.SessionFailed() if self._keyframe and self._may_restart and not self._started:
+                log.warning("room %r: its keyframe failed, so it runs from tick 0", self._room)
+                self._keyframe, self._may_restart = None, False
+                self.close()
+                return
             case w.SessionFailed():
                 self.ended = self._failed = True
                 self.close()

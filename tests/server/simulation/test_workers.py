@@ -28,6 +28,19 @@ def test_a_killed_worker_is_replaced_and_no_tick_is_lost():
     assert node.report.longest_wait_s < 0.7
 
 
+def test_a_keyframe_that_cannot_be_loaded_costs_only_a_run_from_the_start():
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, sync="state")
+    network.run(2.5)
+    session = network.relay.rooms["main"].host._live
+    session._keyframe = session._keyframe[0], b"spoilt"
+    network.workers[0].crash()
+    network.run(2)
+    match = node.client.match
+    assert match.tick >= relay_match(network).frames.tick - 1 > 3 * 15
+    assert match.newest == ViewOracle(network, load_rules()).view(match.tick, 0)
+
+
 def test_a_match_stands_still_for_a_stuck_worker_until_that_is_replaced():
     network = VirtualNetwork()
     (node,) = start_match(network, 1, sync="state")

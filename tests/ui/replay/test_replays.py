@@ -135,8 +135,9 @@ def test_taking_over_plays_on_from_that_tick_and_is_a_replay_of_its_own(start_ga
     player.click("play")
     player.wait_until(lambda: isinstance(player.screen, MatchScreen) and player.screen.view)
     player.wait_until(lambda: player.client.paused)
-    view = player.screen.view
-    assert (view.seat, int(view.tick) - 300 < 5) == (7, True)
+    match = player.client.match
+    view = match.scene(match.tick)  # the screen's is mirrored, for a player of team 1
+    assert (match.seat, int(player.screen.view.tick) - 300 < 5) == (7, True)
     assert [hero.bot for hero in view.heroes] == [seat != 7 for seat in range(10)]
     assert [hero.items for hero in view.heroes] == [hero.items for hero in watched.heroes]
 

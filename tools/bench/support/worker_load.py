@@ -44,8 +44,7 @@ class _Room:
 
 def measure(room_count: int, seconds: int, seed: int) -> dict[str, Any]:
     """The first room is at minute 20, and the others are spread over a whole match."""
-    seats = (SeatHeader("", ""),) * SEATS
-    header = Header(b"bench", seed, seats, "normal", LOGIC_VERSION, load_rules().digest, "state")
+    header = _header(seed)
     keyframes = _keyframes(header, endless=False)
     last_tick = keyframes[-1][0].tick - (seconds + SETTLE_S + GIVE_UP_S) * TICK_RATE
     usable = [it for it in keyframes if it[0].tick <= last_tick] or keyframes[:1]
@@ -75,14 +74,19 @@ def measure(room_count: int, seconds: int, seed: int) -> dict[str, Any]:
     }
 
 
+def _header(seed: int) -> Header:
+    seats = (SeatHeader("", ""),) * SEATS
+    return Header(b"bench", seed, seats, "normal", LOGIC_VERSION, load_rules().digest, "state")
+
+
 def _keyframes(header: Header, endless: bool) -> list[w.PackedKeyframe]:
-    """Most matches end before minute 20, so an endless one has cores that cannot be hurt."""
+    """Most matches end before minute 20, so in an endless one the structures keep healing."""
     simulation = MatchSimulation(w.OpenSession(0, "", header, (), None, LATE_TICK), load_rules())
     simulation.advance(w.Advance(0, bytes(LATE_TICK), LATE_TICK))
-    for core in simulation.world.structures[: 2 * endless]:
-        core.armour = core.resistance = core.health = core.max_health = 100_000
     answers: list[w.SessionAnswer] = []
     while simulation.backlog:
+        for structure in simulation.world.structures if endless else ():
+            structure.health = structure.max_health if structure.alive else 0
         answers += simulation.work()
     return [answer.keyframe for answer in answers if isinstance(answer, w.WorkerKeyframe)]
 
