@@ -155,7 +155,8 @@ def _draw_ability(
     state = hero.abilities[slot]
     left_ticks = max(state.ready_tick - view.tick, 0)
     steps = math.ceil(_SWEEP_STEPS * min(left_ticks / max(state.cooldown_ticks, 1), 1))
-    left_s = left_ticks / TICK_RATE
+    # A cast is known before the playout clock reaches it, so more than the whole may be left.
+    left_s = min(left_ticks, state.cooldown_ticks or left_ticks) / TICK_RATE
     countdown = f"{left_s:.1f}" if left_s < 0.95 else str(math.ceil(left_s))
     ranks = rules.levels.ultimate_ranks if slot == Slot.R else rules.levels.basic_ranks
     pips = len(ranks) if slot <= Slot.R else 0
