@@ -61,7 +61,7 @@ class AimDuel:
     ) -> None:
         """`links` are the aimer's profile and the dodger's."""
         rules, self._rng = duel_rules(), random.Random(seed)
-        self.network = network = VirtualNetwork(seed)
+        self.network = network = VirtualNetwork(seed, rules=rules)
         conditions = [PROFILES[link] for link in links]
         self.nodes = seat_all(network, conditions, HERO, rules, sync, lag_compensation_ms)
         aiming, dodging = (node.client for node in self.nodes)
