@@ -15,6 +15,7 @@ _RATE_SAMPLES = 4  # traffic is averaged over a second, or single datagrams woul
 _GRAPH, _PLOT, _AXIS = 74, 32, 12
 GRAPHS_HEIGHT = 4 * _GRAPH + _AXIS
 _UP, _DOWN = palette.MAGIC, palette.TEAM_LIGHT[0]  # neither good nor bad
+_UNITS = {"round_trip": " ms", "loss": "%", "delay": " ms", "traffic": " kB/s"}
 _SHADES = {
     colour: mix(skin.NIGHT, colour, 0.25)
     for colour in (_UP, _DOWN, palette.GOOD, palette.WARNING, palette.DANGER)
@@ -113,4 +114,4 @@ def _paint_graph(
                 area.fill((*box, 2), colour)
         for ago_s in range(_GRID_S, SHOWN_S, _GRID_S):
             area.fill((card.width * (1 - ago_s / SHOWN_S), 0, 1, _PLOT), palette.BORDER)
-    card.text(f"{ceiling:g}", 3, top + 8, 12, palette.TEXT_DIM, outline=True)
+    card.text(f"{ceiling:g}{_UNITS[key]}", 3, top + 8, 12, palette.TEXT_DIM, outline=True)

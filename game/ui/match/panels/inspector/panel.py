@@ -56,7 +56,8 @@ class Inspector:
         switches = _TITLE + strip + _HASH + GRAPHS_HEIGHT
         height = switches + _PREDICTION * (predict is not None) + _PROFILES
         has_world = match.world is not None
-        shown = match.header.sync, switches, predict, has_world, profile
+        room = match.header.sync, match.header.lag_compensation_ms
+        shown = *room, switches, predict, has_world, profile
         canvas.card((_LEFT, _TOP, _WIDTH, height), _paint_panel, *shown)
         x, y = _LEFT + _PAD, float(_TOP + _TITLE)
         ticks = tuple(islice(trace.ticks, max(len(trace.ticks) - SHOWN_TICKS, 0), None))
@@ -90,6 +91,7 @@ def _paint_hash_row(
 def _paint_panel(
     card: HudCanvas,
     sync: str,
+    lag_compensation_ms: int,
     top: float,
     predict: PredictMode | None,
     has_world: bool,
@@ -97,7 +99,9 @@ def _paint_panel(
 ) -> None:
     card.panel(card.whole, palette.BORDER, 232)
     x = _PAD + card.text(card.tr("inspector.title"), _PAD, 21, 16, palette.TRIM, bold=True) + 14
-    width = card.text(card.tr("sync.button", name=card.tr(f"sync.{sync}")), x, 21, 15)
+    key = "sync.button_lag" if lag_compensation_ms else "sync.button"
+    scheme = card.tr(key, name=card.tr(f"sync.{sync}"), ms=lag_compensation_ms)
+    width = card.text(scheme, x, 21, 15, width=_WIDTH - 44 - x)
     card.region((x, 8, width, 26), tip=Tip(note=card.tr(f"sync.about_{sync}")))
     card.button((_WIDTH - 38, 8, 28, 26), "×", UiAction(UiActionKind.NETWORK_PANEL), 18)
     if predict is not None:

@@ -13,6 +13,7 @@ from game.version import TICK_RATE
 SHOWN_TICKS = 3 * TICK_RATE
 _NAMES, _AXIS, _LEGEND = 74, 18, 22
 _EMPTY = mix(palette.PANEL, palette.PANEL_LIGHT, 0.4)
+_COMMAND = palette.TEAM[0]  # for enemies too, whose own colour is too near to red
 _BOT: Colour = (84, 92, 112)
 
 
@@ -41,32 +42,26 @@ def paint_tick_strip(
             x = area.width + gap - (ticks[-1].tick - record.tick + 1) * pitch
             if record.tick % TICK_RATE == 0 and 12 < x < area.width - 22:
                 card.text(str(record.tick), _NAMES + x + pitch / 2, 8, 13, palette.TEXT_DIM, CENTRE)
-            for index, (team, seat, _) in enumerate(players):
+            for index, (_, seat, _) in enumerate(players):
                 top = index * row + 1
-                area.fill((x, top, pitch - gap, row - 2), _cell_colour(record, seat, team))
+                area.fill((x, top, pitch - gap, row - 2), _cell_colour(record, seat))
                 if seat in record.waited_for and seat in record.commands:
-                    area.fill((x, top, pitch - gap, row / 2), palette.TEAM[team])
+                    area.fill((x, top, pitch - gap, row / 2), _COMMAND)
     x, y = float(_NAMES), card.height - _LEGEND / 2
-    for key, colours in (
-        ("command", palette.TEAM[:2]),
-        ("waited_for", (palette.DANGER,)),
-        ("bot", (_BOT,)),
-    ):
-        for colour in colours:
-            card.fill((x, y - 5, 6, 11), colour)
-            x += 8
-        x += card.text(card.tr(f"inspector.{key}"), x + 3, y, 13, palette.TEXT_DIM) + 18
+    for key, colour in (("command", _COMMAND), ("waited_for", palette.DANGER), ("bot", _BOT)):
+        card.fill((x, y - 5, 6, 11), colour)
+        x += card.text(card.tr(f"inspector.{key}"), x + 11, y, 13, palette.TEXT_DIM) + 26
 
 
 def _row_height(players: int) -> float:
     return 18 if players <= 4 else 13
 
 
-def _cell_colour(record: TickRecord, seat: int, team: int) -> Colour:
+def _cell_colour(record: TickRecord, seat: int) -> Colour:
     if seat in record.waited_for:
         return palette.DANGER
     if seat in record.commands:
-        return palette.TEAM[team]
+        return _COMMAND
     if seat in record.bots:
         return _BOT
     return _EMPTY if record.tick % TICK_RATE else palette.PANEL_LIGHT
