@@ -17,8 +17,8 @@ NAMES = "A", "B"
 HEROES = "wren", "ignis"
 SEAT_OF = 0, TEAM_SIZE
 
-CENTRE: Point = 65_600, 67_600  # where the river crosses the middle lane
-SIZE_MM = 16_000, 11_000  # of what the pictures show
+CENTRE: Point = 65_600, 67_000  # where the river crosses the middle lane
+SIZE_MM = 16_000, 12_400  # of what the pictures show
 STARTS: tuple[Point, Point] = (61_200, 68_600), (68_400, 68_400)
 BUSH: Point = 71_300, 71_700
 

@@ -6,7 +6,7 @@ from tools.lab.lessons import LESSONS, Lesson, LessonStep
 from tools.lab.session import LabSession
 from tools.lab.settings import LabSettings
 
-Readings = tuple[float | None, ...]  # in the order of `Lesson.readings`
+Readings = tuple[str, ...]  # as they are shown, in the order of `Lesson.readings`
 
 
 class Course:
@@ -32,7 +32,8 @@ class Course:
 
     @property
     def live_readings(self) -> Readings:
-        return tuple(self.session.read(*reading) for reading in self.lesson.readings)
+        players, now = self.session.players, self.session.now
+        return tuple(players[who].meters.text(it, now) for who, it in self.lesson.readings)
 
     def open_lesson(self, index: int) -> None:
         self.lesson_index, self.step_index, self.readings = index % len(LESSONS), 0, {}

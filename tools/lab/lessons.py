@@ -109,7 +109,10 @@ LESSONS = (
     ),
     Lesson(
         "desync",
-        (LessonStep("playing", _DUEL), LessonStep("corrupt", _DUEL, Fault.CORRUPT)),
+        (
+            LessonStep("playing", _DUEL),
+            LessonStep("corrupt", replace(_DUEL, speed=1 / 4), Fault.CORRUPT),
+        ),
         ((A, Reading.RESYNC),),
     ),
     Lesson(

@@ -35,13 +35,12 @@ class Reading(StrEnum):
 
 
 _SINGLE = Reading.LONGEST_WAIT, Reading.REJOIN, Reading.RESYNC  # the newest counts, not a mean
-UNITS = dict.fromkeys(Reading, "{:,.0f} ms") | {
+_SHOTS = Reading.TRUE_SHOTS_HIT, Reading.HIT_WHEN_CLEAR  # so few that a percentage would mislead
+_FORMATS = dict.fromkeys(Reading, "{:,.0f} ms") | {
     Reading.TICK_RATE: "{:.0f}",
     Reading.STALLS: "{:.0f}%",
     Reading.FROZEN: "{:.0f}%",
     Reading.HIDDEN_SHOWN: "{:.0f}%",
-    Reading.TRUE_SHOTS_HIT: "{:.0f}%",
-    Reading.HIT_WHEN_CLEAR: "{:.0f}%",
     Reading.TRAFFIC: "{:.1f} kB/s",
 }
 
@@ -75,6 +74,15 @@ class Meters:
         if reading in _SINGLE:
             return samples[-1][1] if samples else None
         return sum(value for _, value in samples) / len(samples) if samples else None
+
+    def text(self, reading: Reading, now_s: float) -> str:
+        """The reading with its unit, or as a count of shots."""
+        if (value := self.read(reading, now_s)) is None:
+            return "–"
+        if reading in _SHOTS:
+            shots = len(self._samples[reading])
+            return f"{round(value * shots / 100)} / {shots}"
+        return _FORMATS[reading].format(value)
 
     def on_tick(self, now_s: float) -> None:
         self.add(Reading.TICK_RATE, 1, now_s)

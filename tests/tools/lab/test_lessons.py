@@ -26,6 +26,10 @@ def course(request):
     opened.close()
 
 
+def values(course):
+    return tuple(course.session.read(*reading) for reading in course.lesson.readings)
+
+
 def play(course, seconds, step=None, frames_per_s=20, until=None):
     """The readings at the end. With `until`, that must come to hold in time."""
     if step:
@@ -33,9 +37,9 @@ def play(course, seconds, step=None, frames_per_s=20, until=None):
     for _ in range(round(seconds * frames_per_s)):
         course.advance(1 / frames_per_s)
         if until and until():
-            return course.live_readings
+            return values(course)
     assert until is None
-    return course.live_readings
+    return values(course)
 
 
 def agreements(course):
@@ -112,7 +116,7 @@ def test_jitter_is_hidden_by_the_buffer_at_the_price_of_delay(course):
 
 def test_prediction_answers_on_the_next_drawn_frame_and_changes_no_state(course):
     def measured():
-        return course.live_readings != (None,)
+        return values(course) != (None,)
 
     assert play(course, 4, until=measured)[0] > 240
     assert play(course, 4, "on", until=measured)[0] <= 50
@@ -125,7 +129,7 @@ def test_rollback_starts_a_dash_at_once_and_lets_the_enemy_overshoot(course):
     def measured():
         turns["shown"].append(hero_of(session.players[A].view, B).y)
         turns["true"].append(hero_of(session.truth, B).y)
-        return course.live_readings != (None,) and len(turns["true"]) > 60
+        return values(course) != (None,) and len(turns["true"]) > 60
 
     assert play(course, 5, until=measured)[0] > 240
     turns = {"shown": [], "true": []}
@@ -139,13 +143,13 @@ def test_rejoin_restores_a_killed_client_and_a_killed_relay_from_the_log(course)
     session = course.session
     first = session.players[A].client
     play(course, 0.5)
-    rejoin, wait = play(course, 7, "client", until=lambda: course.live_readings[0])
+    rejoin, wait = play(course, 7, "client", until=lambda: values(course)[0])
     assert session.players[A].client is not first
     assert rejoin < 2500 and wait < 125
     assert any(it.payload is Payload.DOWNLOAD for it in session.log.datagrams)
     play(course, 2, until=lambda: in_step(course))
     log = bytes(session.relay_match.frames.data)
-    play(course, 6, "relay", until=lambda: (course.live_readings[1] or 0) > 3000)
+    play(course, 6, "relay", until=lambda: (values(course)[1] or 0) > 3000)
     assert session.relay_match.frames.data.startswith(log)
     tick = max(session.reference.hashes)
     play(course, 3, until=lambda: in_step(course) and max(session.reference.hashes) > tick)
@@ -154,16 +158,16 @@ def test_rejoin_restores_a_killed_client_and_a_killed_relay_from_the_log(course)
 def test_desync_turns_the_lights_red_and_is_healed_for_the_corrupted_client(course):
     a, b = course.session.players
     untouched = b.client.match.world
-    play(course, 2, "corrupt", until=lambda: agreements(course) == {Agreement.DIFFERS})
-    play(course, 2, until=lambda: course.live_readings[0])
-    play(course, 3, until=lambda: in_step(course) and agreements(course) == {Agreement.AGREED})
+    play(course, 8, "corrupt", until=lambda: agreements(course) == {Agreement.DIFFERS})
+    play(course, 8, until=lambda: values(course)[0])
+    play(course, 12, until=lambda: in_step(course) and agreements(course) == {Agreement.AGREED})
     assert [(it.kind, it.name) for it, _ in a.notices] == [(NoticeKind.RESYNCED, "A")]
     assert b.client.match.world is untouched
 
 
 def test_map_hack_shows_a_hidden_enemy_under_frame_sync_alone(course):
     def hiding():
-        return course.live_readings[0] is not None
+        return values(course)[0] is not None
 
     assert play(course, 5, until=hiding)[0] == 0
     assert play(course, 5, "frames", until=hiding)[0] == 100
@@ -178,3 +182,5 @@ def test_lag_compensation_moves_the_cost_from_the_aimer_to_the_target(course):
     more_hits, more_unfair = play(course, 13, "on")
     assert hits < 75 < more_hits
     assert more_unfair > unfair + 20
+    count, shots = map(int, course.readings[1][1].split(" / "))
+    assert shots >= 4 and 100 * count / shots == pytest.approx(more_unfair)

@@ -8,7 +8,6 @@ from game.ui.match.toolkit.canvas import RIGHT, Box, HudCanvas
 from tools.lab.arena import NAMES
 from tools.lab.course import Course, Readings
 from tools.lab.lessons import LESSONS
-from tools.lab.meters import UNITS
 from tools.lab.window.widgets import LabButton
 
 TEXT_SIZE, _PAD = 16, 16
@@ -66,10 +65,7 @@ def draw_readings(
         if index < 0:
             left, wide = x + width - _NEXT, _NEXT - 12
         live = index == (-1 if course.modified else course.step_index)
-        for row, value in enumerate(readings[index]):
-            words = "–"
-            if value is not None:
-                words = UNITS[lesson.readings[row][1]].format(value)
+        for row, words in enumerate(readings[index]):
             ink = palette.GOLD if live else palette.TEXT_DIM
             canvas.label(words, left + wide / 2, y + _reading_y(row), 21 - 3 * (index < 0), ink)
 
