@@ -4,7 +4,7 @@ from game.logic.model.scene import Scene
 from game.logic.rules import Rules
 from game.view_codec.bits import MalformedUpdate as MalformedUpdate
 from game.view_codec.huffman import trained_code
-from game.view_codec.update import Baseline, UpdateCoder
+from game.view_codec.update import Baseline, shared_coder
 
 MAX_UPDATE_BYTES = 64 << 10  # a full view takes about one kilobyte
 
@@ -13,7 +13,7 @@ class ViewDecoder:
     """Give it a full view, and then the update of each later tick, once and in order."""
 
     def __init__(self, rules: Rules, team: int | None) -> None:
-        self._coder = UpdateCoder(rules, team, trained_code)
+        self._coder = shared_coder(rules, team, trained_code)
         self._baseline: Baseline | None = None
 
     def decode(self, update: bytes) -> Scene:

@@ -3,14 +3,14 @@
 from game.logic.model.scene import Scene
 from game.logic.rules import Rules
 from game.view_codec.huffman import CodeBook, trained_code
-from game.view_codec.update import Baseline, UpdateCoder
+from game.view_codec.update import Baseline, shared_coder
 
 
 class ViewEncoder:
     """An update depends only on its view and the two before, so a new encoder can take over."""
 
     def __init__(self, rules: Rules, team: int | None, codes: CodeBook = trained_code) -> None:
-        self._coder = UpdateCoder(rules, team, codes)
+        self._coder = shared_coder(rules, team, codes)
         self._baseline: Baseline | None = None
 
     def encode(self, view: Scene) -> bytes:

@@ -5,6 +5,7 @@ A full view is a delta from an empty view, with its tick before and its units' v
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from game.logic.model.scene import HeroScene, Scene, TeamScene, UnitScene
@@ -103,6 +104,10 @@ class UpdateCoder:
         check_view(self._rules, view, self._team)
         by_id = dict(zip(ids, units, strict=True))
         return Baseline(view, MovingUnits(ids, units, velocities), by_id)
+
+
+# A worker's matches share one: it takes milliseconds to make, and then stays in the CPU's cache.
+shared_coder = lru_cache(maxsize=8)(UpdateCoder)
 
 
 def _empty_before(tick: int) -> Baseline:
