@@ -1,5 +1,6 @@
 """The relay as a sans-I/O state machine. Datagrams and the time go in; datagrams come out."""
 
+from game.protocol.wire import FIRST_IN_CONNECTION, INPUT, MAX_DATAGRAM
 import logging
 from dataclasses import dataclass
 
@@ -84,31 +85,25 @@ class Relay:
 
     def receive(self, data: bytes, address: Address) -> None:
         """Anything that is malformed, forged or repeated is dropped in silence."""
-        if not HEADER_SIZE <= len(data) <= wire.MAX_DATAGRAM:
+        if not HEADER_SIZE <= len(data) <= MAX_DATAGRAM:
             return
         kind, token = kind_and_token(data)
-        if kind < wire.FIRST_IN_CONNECTION:
-            if kind == wire.QUERY:
-                self._on_query(token, data, address)
-            else:
-                self._handshakes.receive(kind, token, data, address, self._clock.now)
-            return
-        session = self.sessions.get(token)
-        if session is None:
-            self._outbox.datagrams.append((pack_plain(wire.RESET, token), address))
+        if kind < FIRST_IN_CONNECTION or (session := self.sessions.get(token)) is None:
+            self._on_unconnected(kind, token, data, address)
             return
         peer = session.peer
-        newest_before = peer.codec.newest
-        if (body := peer.codec.open(data)) is None:
+        codec = peer.codec
+        newest_before = codec.newest
+        if (body := codec.open(data)) is None:
             return
-        if newest := peer.codec.newest > newest_before:
+        if newest := codec.newest > newest_before:
             peer.heard_at = self._clock.now
-            if address != peer.address:
-                self._on_new_address(peer, kind, body, address)
-        if kind == wire.INPUT:
-            self._on_input(session, body, newest)
-        else:
+        if address != peer.address and (newest or kind == wire.PATH_RESPONSE):
+            self._on_new_address(peer, kind, body, address)
+        if kind != INPUT:
             self._on_control(session, kind, body)
+        else:
+            self._on_input(session, body, newest)
 
     def poll(self) -> Output:
         """Do what is due, and hand out everything to write and to send."""
@@ -157,16 +152,17 @@ class Relay:
         peer, match, size = session.peer, session.room.match, len(body)
         if match is None or size < _INPUT_SIZE:
             return
-        number, acked, sends, live, _ = _unpack_input(body)
+        number, acked, sends, flags, _ = _unpack_input(body)
         if number != peer.match_number:
             return
         seat = session.member.seat
         if newest:
-            peer.acked, peer.sends_per_frame, peer.live = acked, sends, live
-            if live and seat is not None:
-                match.present_until[seat] = self._clock.now + ABSENT_AFTER_S
+            peer.acked, peer.sends_per_frame = acked, sends
+            peer.live, peer.prompt_acks = flags & wire.LIVE > 0, flags & wire.PROMPT_ACKS > 0
+            if peer.live and seat is not None:
+                match.present_until[seat] = peer.heard_at + ABSENT_AFTER_S
         if size > _INPUT_SIZE:
-            session.room.host.on_input(peer, seat, wire.INPUT, body, self._clock.now)
+            session.room.host.on_input(peer, seat, INPUT, body, self._clock.now)
 
     def _on_control(self, session: Session, kind: int, body: bytes) -> None:
         peer, member, room, now = session.peer, session.member, session.room, self._clock.now
@@ -211,8 +207,12 @@ class Relay:
 
     # Outside a connection
 
-    def _on_query(self, token: bytes, data: bytes, address: Address) -> None:
-        if discovery.is_query(data):
+    def _on_unconnected(self, kind: int, token: bytes, data: bytes, address: Address) -> None:
+        if kind >= FIRST_IN_CONNECTION:
+            self._outbox.datagrams.append((pack_plain(wire.RESET, token), address))
+        elif kind != wire.QUERY:
+            self._handshakes.receive(kind, token, data, address, self._clock.now)
+        elif discovery.is_query(data):
             rooms = (room.listing() for room in self.rooms.values() if not room.abandoned)
             self._outbox.datagrams.append((discovery.pack_reply(token, self.id, rooms), address))
 

@@ -23,6 +23,7 @@ MAX_INCREASE, FIRST_RAMP_S, LONGEST_RAMP_S = 0.1, 60.0, 960.0
 WIDER_GAIN = 1.25  # no queue this far above the capacity: the link has changed, so hurry again
 APP_LIMITED_GAIN = 1.5  # a rate this far above what is delivered is untested, so it grows no more
 SPARE_FOR_S, SPARE_GAIN = 3.0, 0.75  # a link that delivers this much less for so long has no queue
+IDLE_UP_PER_S = 10  # datagrams: a client cannot send much less, and no link is that narrow
 LOSSLESS_QUEUE_S = 20.0  # by then a queue has either drained or overflowed
 LONGEST_ROUTE_MS = 1000  # no change of route explains a round trip beyond this
 # Heavy loss is more than this share of each of so many samples in a row. An outage spoils only one.
@@ -83,6 +84,9 @@ class CongestionControl:
         queued = self._detect_queue(rtt_ms, now)
         overflows = self._loss.update(*self._stats.datagrams_down) and not self._loss_is_random
         if self.capacity and self.congested:
+            delivered = self._stats.delivery_rate(QUEUE_AFTER_S)  # may be the first full sample
+            if now - self._changed_at < 1 and delivered.down > self.capacity.down:
+                self.capacity = delivered
             if not queued:
                 self._set_state(False, CRUISE_GAIN * self.capacity.down, now)
             elif self._path_is_longer(self.capacity, now):
@@ -116,7 +120,8 @@ class CongestionControl:
         if lasted_s < SPARE_FOR_S or self._stats.rtt_ms > LONGEST_ROUTE_MS:
             return False
         rate = self._stats.delivery_rate(SPARE_FOR_S)
-        spare = rate.up < SPARE_GAIN * capacity.up and rate.down < SPARE_GAIN * capacity.down
+        spare_up = rate.up < max(SPARE_GAIN * capacity.up, IDLE_UP_PER_S)
+        spare = spare_up and rate.down < SPARE_GAIN * capacity.down
         return spare or (lasted_s > LOSSLESS_QUEUE_S and not self._stats.loss)
 
     def _increase(self, capacity: DeliveryRate, now: float) -> None:

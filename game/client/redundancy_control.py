@@ -1,15 +1,22 @@
 """Redundant sending: how many times each new frame and command is sent, in both directions.
 
 The client decides, because it knows the round trip and both loss rates. The repeats themselves are
-sent by `game.client.sync.optimistic` and `server.sync.redundancy`.
+sent by `game.client.sync.match_stream` and `server.sync.redundancy`.
 """
 
 from game.client.link_stats import LinkStats
+from game.protocol.wire import MAX_SENDS
 
-MAX_SENDS = 3
-REPEAT_S = 0.012  # between the sends of a new command
+REPEAT_S = 0.012  # between the sends of a new command that do not leave together
+SHORT_RTT_MS = 60  # an acknowledgement is back before the next frame leaves
+AFTER_BURST_S = 60.0  # for which a link counts as one that loses in bursts
 FIRST_BACKOFF_S = 8.0  # without congestion before a step up; doubled each time that it returns
 LONGEST_BACKOFF_S = 120.0
+
+
+def command_sends(sends: int, prompt_acks: bool) -> int:
+    """A lossy link with rare acknowledgements gets one more, as none soon carries it again."""
+    return sends + (sends == MAX_SENDS and not prompt_acks)
 
 
 class RedundancyControl:
@@ -21,6 +28,7 @@ class RedundancyControl:
     def __init__(self, stats: LinkStats) -> None:
         self.max_sends = MAX_SENDS  # the lab lowers it, to show what repeats are worth
         self._stats = stats
+        self._bursts_until = 0.0
         self.reset()
 
     def reset(self) -> None:
@@ -38,6 +46,18 @@ class RedundancyControl:
         """From 1 to 3 within a tick."""
         wanted = 1 if self._stats.clean else 2 if self._stats.loss < 0.005 else MAX_SENDS
         return min(wanted, self._allowed_sends, self.max_sends)
+
+    def prompt_acks(self, now: float) -> bool:
+        """Whether to acknowledge every frame, so that the relay repeats just what is missing.
+
+        On a long path that costs more than it saves, since frames that have arrived are repeated
+        for a round trip. It pays there only if bursts of loss outlast the frame's own copies.
+        """
+        useful = self._stats.rtt_ms < SHORT_RTT_MS or now < self._bursts_until
+        return useful and not (self._stats.clean or self.backed_off)
+
+    def on_burst(self, now: float) -> None:
+        self._bursts_until = now + AFTER_BURST_S
 
     def update(self, congested: bool, now: float) -> None:
         if congested:

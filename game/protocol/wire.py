@@ -31,8 +31,11 @@ MAGIC = b"LANESTEP"
 HELLO_BODY = Struct("<8sH13x")  # magic, protocol version; padded to be longer than any answer
 WRONG_PROTOCOL_BODY = Struct("<H")  # the relay's protocol version
 
-# match, log bytes seen, sends per frame wanted, live, number of the first command; then commands
-INPUT_BODY = Struct("<BIB?I")
+# match, log bytes seen, sends per frame wanted, flags, number of the first command; then commands
+INPUT_BODY = Struct("<BIBBI")
+LIVE, PROMPT_ACKS = 1, 2  # its flags: the client keeps up; it acknowledges every frame at once
+MAX_SENDS = 3
+SENDS_BEFORE_ACK = 2  # with prompt acknowledgements, any further send waits for one
 FRAMES_BODY = Struct("<BII")  # match, newest tick, log offset; then the log from there
 # id, round trip in ms, the percentage of it that is a queue, loss in percent, send rate wanted
 PING_BODY = Struct("<BHBBH")

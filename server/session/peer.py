@@ -36,8 +36,9 @@ class Peer:
     budget: TokenBucket = field(default_factory=lambda: TokenBucket(BYTES_PER_S, BYTES_PER_S // 4))
     channel: ReliableChannel = field(default_factory=ReliableChannel)
     match_number: int = NO_MATCH  # of the match that it is subscribed to
-    acked: int = 0  # bytes of the log; the client fetches any holes before that by itself
+    acked: int = 0  # bytes of the log, from where the client began
     sends_per_frame: int = 1
+    prompt_acks: bool = False
     live: bool = False  # it has caught up with the match
     rtt_ms: int = 0
     queue_ms: int = 0  # the part of the round trip that distance does not explain

@@ -1,19 +1,25 @@
-"""Redundant sending: each datagram repeats every frame that its client has not acknowledged.
+"""Redundant sending: each new frame is sent up to three times, and again with the next frame.
 
 A retransmission timeout would cost at least a round trip. Frames are so small that it is cheaper
-to send them again unasked, up to three times a tick. Each client chooses how often, in
-`game.client.redundancy_control`, and repeats its own commands in `game.client.sync.optimistic`.
-On a narrow link the repeats shrink to what the client's byte budget has room for.
+to send them again unasked. Each client chooses how, in `game.client.redundancy_control`:
+
+    prompt acks   two copies at once, and a third if they go unacknowledged. The first copy
+                  also holds every older frame that is unacknowledged
+    rare acks     all copies at once. The first also holds the frame before
+
+On a narrow link the copies shrink to what the client's byte budget has room for.
 """
 
-from game.protocol.wire import FRAMES, FRAMES_BODY
+from server.session.peer import Peer
+from game.protocol.wire import FRAMES, FRAMES_BODY, MAX_SEND_RATE, SENDS_BEFORE_ACK
 from server.match.match import Match
 from server.sync.send_budget import send_and_charge, spare_bytes
 
-# After a tick. The first repeat comes soon, to hide a loss on good Wi-Fi. The second waits for a
-# burst of loss to pass, and for the acknowledgement that may make it needless.
+# When a host may send again, after a tick. The last waits for a burst of loss to pass, and for the
+# acknowledgement that may make it needless. Frames use only that one.
 REPEATS_AFTER_S = (0.014, 0.036)
 SILENT_S = 3.0  # a peer unheard for this long is sent nothing until it is heard again
+HEAVY_LOSS_PERCENT = 10  # then a frame often loses all its copies, so two of the next hold it
 
 
 class RedundantSender:
@@ -22,31 +28,71 @@ class RedundantSender:
     def __init__(self, match: Match, tail_bytes: int) -> None:
         self._match, self._tail_bytes = match, tail_bytes
         self._sent = 0  # bytes of the log that have been sent at least once
+        self._overlap = 0  # where the newest two frames start, or all that was new
+        self._bodies: dict[int, bytes] = {}  # by where they start, which many peers have in common
 
     def send(self, now: float, repeat: int) -> bool:
-        """True if any subscriber wants another repeat in this tick."""
-        match, frames = self._match, self._match.frames
-        size = len(frames.data)
-        floor = size - self._tail_bytes
-        fresh = size > self._sent
-        # The least that a datagram holds: all that is new, and the newest two frames.
-        least, self._sent = min(self._sent, frames.newest_offsets[0]), size
-        bodies: dict[int, bytes] = {}  # by where they start, which many peers have in common
-        again, heard_since = False, now - SILENT_S
-        for peer in match.subscribers:
-            start, sends = peer.acked, peer.sends_per_frame
-            if start >= size or (repeat and repeat >= sends) or peer.heard_at < heard_since:
+        """True if any subscriber wants a repeat later in this tick."""
+        if repeat == len(REPEATS_AFTER_S):
+            self._repeat(now)
+        return self._send_copies(now) if repeat == 0 else repeat < len(REPEATS_AFTER_S)
+
+    def _send_copies(self, now: float) -> bool:
+        frames, subscribers = self._match.frames, self._match.subscribers
+        size, (previous, newest) = len(frames.data), frames.newest_offsets
+        fresh, floor = size > self._sent, size - self._tail_bytes
+        self._overlap = max(min(self._sent, previous), floor)
+        self._bodies.clear()
+        long, short = self._body(self._overlap), self._body(max(min(self._sent, newest), floor))
+        self._sent, again, heard_since = size, False, now - SILENT_S
+        for peer in subscribers:
+            acked, copies = peer.acked, peer.sends_per_frame if fresh else 1
+            if acked >= size or peer.heard_at < heard_since:
                 continue
-            again = again or (start >= floor and sends > repeat + 1)
-            spare = spare_bytes(peer, now) - FRAMES_BODY.size
-            if start < floor or size - start > spare:
-                start = max(start, floor, least if start < floor else min(least, size - spare))
-                if repeat and size - start > spare:
-                    continue
-                if spare < 0 and (frames.tick % 2 or not fresh):
-                    continue  # an overdrawn budget halves the datagrams, as each holds two frames
-            if start not in bodies:
-                head = FRAMES_BODY.pack(match.number, frames.tick, start)
-                bodies[start] = head + frames.data[start:]
-            send_and_charge(peer, FRAMES, bodies[start], now)
+            bodies: tuple[bytes, ...]
+            if peer.prompt_acks and acked >= floor:
+                again = again or peer.sends_per_frame > SENDS_BEFORE_ACK
+                first = short if acked == newest else self._body(acked)
+                bodies = (first, short) if copies > 1 else (first,)
+            elif copies > 1:
+                second = long if peer.loss_percent > HEAVY_LOSS_PERCENT else short
+                bodies = (long, second, short)[:copies]
+            else:
+                bodies = (long,)
+            if peer.send_rate < MAX_SEND_RATE:
+                self._send_within_budget(peer, bodies, fresh, now)
+            else:  # which frames alone cannot reach
+                for body in bodies:
+                    peer.outbox.datagrams.append((peer.codec.seal(FRAMES, body), peer.address))
         return again
+
+    def _send_within_budget(
+        self, peer: Peer, bodies: tuple[bytes, ...], fresh: bool, now: float
+    ) -> None:
+        frames, spare = self._match.frames, spare_bytes(peer, now)
+        if spare < FRAMES_BODY.size and (frames.tick % 2 or not fresh):
+            return  # an overdrawn budget halves the datagrams, as each holds two frames
+        first = bodies[0]
+        if len(first) > spare:
+            fits_from = self._sent - spare + FRAMES_BODY.size
+            first = self._body(max(min(self._overlap, fits_from), peer.acked))
+        send_and_charge(peer, FRAMES, first, now)
+        for copy in bodies[1:]:
+            if len(copy) <= spare_bytes(peer, now):
+                send_and_charge(peer, FRAMES, copy, now)
+
+    def _repeat(self, now: float) -> None:
+        size = self._sent
+        for peer in self._match.subscribers:
+            wanted = peer.prompt_acks and peer.sends_per_frame > SENDS_BEFORE_ACK
+            if wanted and 0 < size - peer.acked <= self._tail_bytes:
+                body = self._body(peer.acked)
+                if peer.heard_at >= now - SILENT_S and len(body) <= spare_bytes(peer, now):
+                    send_and_charge(peer, FRAMES, body, now)
+
+    def _body(self, start: int) -> bytes:
+        if (body := self._bodies.get(start)) is None:
+            match, frames = self._match, self._match.frames
+            head = FRAMES_BODY.pack(match.number, frames.tick, start)
+            body = self._bodies[start] = head + frames.data[start:]
+        return body

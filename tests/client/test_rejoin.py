@@ -159,6 +159,17 @@ def test_the_seat_follows_a_client_to_a_new_address(network):
     assert len(settle(network, nodes)) == 1
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_move_is_not_put_off_when_jitter_reorders_the_answer_to_the_challenge(seed):
+    network = VirtualNetwork(seed)
+    (node,) = start_match(network, 1, Conditions(10, 8))
+    node.runs_logic = False
+    for _ in range(3):
+        node.move()
+        network.run(1)
+    assert 0.1 < node.report.longest_wait_s < 0.5
+
+
 def test_a_zero_round_trip_is_harmless(network):
     nodes = start_match(network, 2, Conditions(), autoplay=True)
     network.run(5)

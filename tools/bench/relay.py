@@ -8,45 +8,58 @@ import socket
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from time import perf_counter, sleep
 from typing import Annotated, Any
 
 import typer
 
+from game.client.link_model import GRADED_PROFILES
 from game.errors import LanestepError
 from game.io import udp
 from game.io.child_process import launch
+from game.protocol.limits import SyncScheme
 from game.protocol.wire import MAX_DATAGRAM
-from game.version import SEATS
 from server.io.loop import BATCH
 from server.io.sockets import allow_many_files, open_sockets
 from server.io.status import counted_percentile
-from tools.bench.support.bare_loop import bare_loop_cores
+from tools.bench.support.bare_loop import Traffic, bare_loop_cores
+from tools.bench.support.client_load import ClientLoad
 from tools.bench.support.handshake_flood import HandshakeFlood
 from tools.bench.support.late_relay import measure_late
 from tools.bench.support.load_generator import LoadGenerator
-from tools.output import AsJson, show, with_progress
+from tools.output import AsJson, profile_named, show, with_progress
 
 ROOMS_PER_SOCKET = 50  # the relay goes by tokens, and fewer sockets leave the players more CPU
 ROOMS_PER_S = 60  # are opened
 REJOINERS = 50
 FLOOD_S = 3.0
+# Rooms without `--rooms`. The last of each is about what one core can generate.
+CLEAN_ROOMS, LOSSY_ROOMS, REAL_CLIENT_ROOMS = (5, 50, 500), (250,), (6,)
+
+Players = LoadGenerator | ClientLoad
 
 
 class Load:
     """The players' sockets. It polls: on loopback, waking a selector is billed to the relay."""
 
-    def __init__(self, port: int) -> None:
-        self.players = LoadGenerator()
-        self._port = port
-        self._sockets: list[tuple[socket.socket, LoadGenerator | HandshakeFlood]] = []
-        self._senders: list[LoadGenerator | HandshakeFlood] = [self.players]
+    def __init__(self, port: int, players: Players) -> None:
+        self.players = players
+        self.datagrams, self.bytes = [0, 0], [0, 0]  # to the relay, and from it
+        self._port, self._rooms = port, 0
+        self._sockets: list[tuple[socket.socket, Players | HandshakeFlood]] = []
+        self._senders: list[Players | HandshakeFlood] = [players]
 
     def add_room(self) -> None:
-        if len(self.players.rooms) % ROOMS_PER_SOCKET == 0:
+        if self._rooms % ROOMS_PER_SOCKET == 0:
             self._sockets.append((self._connect(), self.players))
-        self.players.add_room(self._sockets[-1][0].send, perf_counter())
+        self._rooms += 1
+        self.players.add_room(partial(self._send, self._sockets[-1][0]), perf_counter())
+
+    def _send(self, through: socket.socket, data: bytes) -> None:
+        self.datagrams[0] += 1
+        self.bytes[0] += through.send(data)
 
     @contextlib.contextmanager
     def flooding(self) -> Iterator[HandshakeFlood]:
@@ -70,6 +83,8 @@ class Load:
             for opened, receiver in self._sockets:
                 now, receive = perf_counter(), receiver.receive
                 for data, _ in udp.drain(opened, BATCH, MAX_DATAGRAM):
+                    self.datagrams[1] += 1
+                    self.bytes[1] += len(data)
                     receive(data, now)
             for sender in self._senders:
                 sender.act(perf_counter())
@@ -86,7 +101,7 @@ def real_server(rooms: int) -> Iterator[tuple[int, int]]:
     """Its port, and the port of its metrics."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         metrics_port = probe.getsockname()[1]
-    options = f"--bind 127.0.0.1 --port 0 --json --referee off --metrics {metrics_port}"
+    options = f"--bind 127.0.0.1 --port 0 --json --metrics {metrics_port}"
     limits = f"--max-rooms {rooms} --max-per-address 1000000"  # everyone comes from one address
     with (
         tempfile.TemporaryDirectory() as home,
@@ -118,10 +133,10 @@ def late_ms(before: dict[str, float], after: dict[str, float]) -> dict[str, int]
     return {f"p{p}": counted_percentile(counts, p) for p in (50, 99)}
 
 
-def measure(rooms: int, seconds: float) -> dict[str, Any]:
+def measure(rooms: int, seconds: float, players: Players) -> dict[str, Any]:
     with (
         real_server(rooms) as (port, metrics_port),
-        contextlib.closing(Load(port)) as load,
+        contextlib.closing(Load(port, players)) as load,
         ThreadPoolExecutor(1) as reader,
     ):
 
@@ -131,7 +146,6 @@ def measure(rooms: int, seconds: float) -> dict[str, Any]:
             load.run(15, until=reading.done)
             return reading.result()
 
-        players = load.players
         for _ in range(rooms):
             load.add_room()
             load.run(1 / ROOMS_PER_S)
@@ -139,61 +153,90 @@ def measure(rooms: int, seconds: float) -> dict[str, Any]:
             raise LanestepError(f"this machine could not seat {rooms} rooms")
         gc.freeze()  # the players' own pauses would show as the relay's
         first = metrics()
-        players.late_ms.clear()
+        load.datagrams, load.bytes = [0, 0], [0, 0]
+        if isinstance(players, LoadGenerator):
+            players.late_ms.clear()
         load.run(seconds)
-        steady, arrival_late_ms = metrics(), counted_percentile(players.late_ms, 99)
-        for number in range(min(REJOINERS, rooms * SEATS // 2)):
-            players.rooms[number % rooms].players[number // rooms].connect()
-        rejoined = any(load.run(0.2) or players.seated for _ in range(100))
-        last, began = metrics(), perf_counter()
-        with load.flooding() as flood:
-            load.run(min(seconds, FLOOD_S))
-            flooded, handshakes_per_s = metrics(), flood.answered / (perf_counter() - began)
+        steady, disturbed = metrics(), {}
+        in_size, out_size = (size // n for size, n in zip(load.bytes, load.datagrams, strict=True))
+        if isinstance(players, LoadGenerator):
+            disturbed = _disturb(load, players, metrics, steady, min(seconds, FLOOD_S))
         players.commanding = False
         load.run(2)
-    if not rejoined:
-        raise LanestepError("some players never got back in")
     grown = {name: steady[name] - first[name] for name in steady}
     in_per_s, out_per_s, cores = (
         grown[f"{name}_total"] / grown["clock_seconds"]
         for name in ("datagrams_in", "datagrams_out", "cpu_seconds")
     )
-    bare_cores = bare_loop_cores(in_per_s, out_per_s, min(seconds, 5))
+    connections = round(steady["connections"])
+    traffic = Traffic(connections, in_per_s, out_per_s, in_size, out_size)
+    bare_cores = bare_loop_cores(traffic, min(seconds, 10))
     return {
         "rooms": rooms,
-        "players": round(steady["connections"]),
+        "players": connections,
         "cpu_cores": round(cores, 3),
-        "bare_loop_cores": round(bare_cores, 3),
-        "cpu_ratio": round(cores / bare_cores, 1),
+        "players_per_core": round(connections / cores),
+        "bare_cpu_cores": round(bare_cores, 3),
+        "cpu_ratio": round(cores / bare_cores, 2),
         "datagrams_per_s": {"in": round(in_per_s), "out": round(out_per_s)},
         "late_ms": late_ms(first, steady),
-        "late_ms_while_50_rejoin": late_ms(steady, last),
-        "late_ms_in_handshake_flood": late_ms(last, flooded),
-        "flood_answered_per_s": round(handshakes_per_s),
-        "late_at_players_ms": {"p99": arrival_late_ms},
+        **disturbed,
         "commands": players.commands_sent,
         "commands_lost": players.commands_sent - players.commands_applied,
     }
 
 
+def _disturb(
+    load: Load,
+    players: LoadGenerator,
+    metrics: Callable[[], dict[str, float]],
+    steady: dict[str, float],
+    flood_s: float,
+) -> dict[str, Any]:
+    """Lateness while many players rejoin at once, and then in a flood of handshakes."""
+    arrival_late_ms = counted_percentile(players.late_ms, 99)
+    players.restart_players(REJOINERS)
+    if not any(load.run(0.2) or players.seated for _ in range(100)):
+        raise LanestepError("some players never got back in")
+    rejoined, began = metrics(), perf_counter()
+    with load.flooding() as flood:
+        load.run(flood_s)
+        flooded, handshakes_per_s = metrics(), flood.answered / (perf_counter() - began)
+    return {
+        "late_ms_while_50_rejoin": late_ms(steady, rejoined),
+        "late_ms_in_handshake_flood": late_ms(rejoined, flooded),
+        "flood_answered_per_s": round(handshakes_per_s),
+        "late_at_players_ms": {"p99": arrival_late_ms},
+    }
+
+
 def relay(
     rooms: Annotated[
-        list[int] | None, typer.Option(min=1, max=2000, help="Repeatable; 5, 50 and 500 without.")
+        list[int] | None,
+        typer.Option(min=1, max=2000, help="Repeatable."),
     ] = None,
+    profile: Annotated[str, typer.Option(help="The link of every player.")] = "lan",
+    sync: Annotated[SyncScheme, typer.Option(case_sensitive=False)] = "optimistic",
     seconds: Annotated[int, typer.Option(min=1, max=600, help="Of steady load each.")] = 35,
     memory: Annotated[
         bool, typer.Option("--memory", help="Memory and a restart at minute 20 instead. Slow.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """CPU and punctuality of the real server, with journals, beside a bare socket loop."""
-    sizes = sorted(rooms or (5, 50, 500))
+    """CPU and punctuality of the default server, beside a loop that only moves and seals."""
+    link = profile_named(profile)
+    synthetic = sync == "optimistic" and profile in GRADED_PROFILES
+    usual = (LOSSY_ROOMS if link.loss_percent else CLEAN_ROOMS) if synthetic else REAL_CLIENT_ROOMS
+    sizes = sorted(rooms or usual)
     if memory:
         figures = measure_late(sizes[-1], 20)
         print(json.dumps(figures) if as_json else ", ".join(f"{k} {v}" for k, v in figures.items()))
         return
     allow_many_files()
-    runs = [measure(size, seconds) for size in with_progress(sizes, "Loading the relay")]
+    runs = [
+        measure(size, seconds, LoadGenerator(link) if synthetic else ClientLoad(link, sync))
+        for size in with_progress(sizes, "Loading the relay")
+    ]
     if as_json:
         print(json.dumps(runs[-1] | {"runs": runs}))
     else:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from game.client.client import Client, Phase
 from game.client.join_request import JoinRequest
 from game.client.link_model import Conditions
-from game.client.redundancy_control import MAX_SENDS
 from game.logic.model.commands import Command
 from game.logic.model.scene import Scene
 from game.logic.model.team_view import team_view
@@ -18,6 +17,7 @@ from game.presentation.playout import Playout
 from game.presentation.presenter import Presenter
 from game.presentation.view import View
 from game.protocol.messages import Notice
+from game.protocol.wire import MAX_SENDS
 from tools.lab.arena import SEAT_OF, lab_rules
 from tools.lab.meters import Meters, Reading
 from tools.lab.scripts import ScriptedPlayer

@@ -276,6 +276,13 @@ class VirtualNetwork(VirtualClock):
             self.relay.receive(data, sender)
             self._serve()
 
+    def to_client(self, data: bytes, address: Address) -> None:
+        for tap in self.taps:
+            tap(data, address, False)
+        if node := self.nodes.get(address):
+            for at in self.transmit(node, False, data):
+                self.at(at, partial(self._arrive, data, address))
+
     def _for_child(self, after_s: float, action: Callable[[], None]) -> None:
         self.at(self.now + after_s, action)
         self.at(self.now + after_s, self._serve)
@@ -288,11 +295,7 @@ class VirtualNetwork(VirtualClock):
         if self._store:
             self._store.write(writes, self.relay)
         for data, address in datagrams:
-            for tap in self.taps:
-                tap(data, address, False)
-            if node := self.nodes.get(address):
-                for at in self.transmit(node, False, data):
-                    self.at(at, partial(self._arrive, data, address))
+            self.to_client(data, address)
         self._alarm.set(self.relay.due - self.relay_clock_jump_s)
 
     def _arrive(self, data: bytes, address: Address) -> None:

@@ -11,6 +11,7 @@ class Download:
     def __init__(self, size: int) -> None:
         self.data = bytearray(size)
         self._have = bytearray(size)  # 1 for each byte that has come
+        self._first_hole = 0  # or an earlier offset
         self._asked_at: dict[int, float] = {}  # by the number of the datagram-sized block
 
     def grow(self, size: int) -> None:
@@ -23,6 +24,11 @@ class Download:
         if end <= len(self.data):
             self.data[offset:end] = piece
             self._have[offset:end] = b"\1" * len(piece)
+
+    @property
+    def complete(self) -> bool:
+        self._first_hole = self.whole_until(self._first_hole)
+        return self._first_hole == len(self.data)
 
     def whole_until(self, start: int) -> int:
         """Where the first hole at or after `start` is, or the size if there is none."""

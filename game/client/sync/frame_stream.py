@@ -1,5 +1,6 @@
 """The frame log as it comes down from the relay, which is the same under every lockstep scheme."""
 
+import math
 from collections.abc import Iterator
 
 from game.client.connection import Connection
@@ -11,7 +12,10 @@ from game.protocol import wire
 from game.protocol.log import MAX_LOG_BYTES, Frame, LogReader
 from game.protocol.messages import MatchStart
 
-CLEAN_ACK_TICKS = 5  # on a clean link, fewer acknowledgements save the relay more than they cost
+RARE_ACK_TICKS = 5  # between acknowledgements, unless they are prompt
+OVERLAP_TICKS = 2  # frames in a first copy
+BURST_TICKS = 3  # a longer step between two frames is neither jitter nor random loss
+HOLE_WAIT_S = 0.05  # before a hole is fetched, since a copy that fills it may have been overtaken
 FETCH_ROUND_S = 0.02
 FETCH_WINDOW = 48  # ranges outstanding while the player waits: 200 kB/s at a 250 ms round trip
 BACKGROUND_WINDOW = 1  # on a narrow link, and for old frames that only the replay needs
@@ -68,8 +72,11 @@ class FrameStream(MatchStream):
             number, tick, offset = wire.FRAMES_BODY.unpack_from(body)
             data = body[wire.FRAMES_BODY.size :]
             if number == self.match_number and offset + len(data) <= MAX_LOG_BYTES:
+                new = tick > self.newest_tick
                 self._extend(tick, offset + len(data), now)
                 self._put(offset, data)
+                if new and (self.prompt_acks(now) or tick - self._acked_tick >= RARE_ACK_TICKS):
+                    self._input_at = now
         elif kind == wire.FETCHED:
             number, source, offset = wire.FETCHED_BODY.unpack_from(body)
             if number == self.match_number:
@@ -86,16 +93,19 @@ class FrameStream(MatchStream):
 
     def _extend(self, tick: int, log_size: int, now: float) -> None:
         if tick > self.newest_tick:
+            skipped = tick - self.newest_tick > BURST_TICKS
+            if skipped and self.newest_tick > self.start.tick:
+                self._redundancy.on_burst(now)
+            self.fetch_at = min(self.fetch_at, now if skipped else now + HOLE_WAIT_S)
             self.newest_tick, self.frame_at = tick, now
             self.log.grow(log_size)
-            eager = not self._stats.clean and not self._redundancy.backed_off
-            if eager or tick - self._acked_tick >= CLEAN_ACK_TICKS:
-                self._input_at = now
 
     def _put(self, offset: int, data: bytes) -> None:
         self.log.put(offset, data)
         for _ in self._own_commands(self.ack_reader):
             self.commands.confirm()
+        if self.keyframe is None and self.log.complete:
+            self.fetch_at = math.inf
 
     def _own_commands(self, reader: LogReader) -> Iterator[UnconfirmedCommand]:
         end, own_seat = self.log.whole_until(reader.offset), self.start.seat
@@ -106,6 +116,11 @@ class FrameStream(MatchStream):
 
     # Sending
 
+    def prompt_acks(self, now: float) -> bool:
+        """Also while a frame is missing that no later one will bring along."""
+        missing = self.live and self.newest_tick - self.ack_reader.tick > OVERLAP_TICKS
+        return self._redundancy.prompt_acks(now) or (missing and not self._redundancy.backed_off)
+
     @property
     def due(self) -> float:
         return min(self._input_at, self.fetch_at)
@@ -113,12 +128,14 @@ class FrameStream(MatchStream):
     def send_input(self, now: float, commands: list[bytes]) -> None:
         """An INPUT datagram: the acknowledgement, then the commands."""
         self._acked_tick = self.newest_tick
-        self._send_input(now, len(self.log.data), wire.pack_commands(commands))
+        self._send_input(
+            now, self.log.whole_until(self.ack_reader.offset), wire.pack_commands(commands)
+        )
 
     def fetch(self, now: float) -> None:
         """Ask for what is missing: first what the player waits for, then older frames."""
         log, congested = self.log, self._connection.congestion.congested
-        if now < self.fetch_at and log.whole_until(self.reader.offset) == len(log.data):
+        if now < self.fetch_at:
             return
         timeout_s = 0.08 + 1.3 * self._stats.rtt_ms / 1000
         window = 2 * BACKGROUND_WINDOW if self._redundancy.backed_off else FETCH_WINDOW
@@ -129,8 +146,7 @@ class FrameStream(MatchStream):
             wanted[wire.LOG_SOURCE] = log.ask(0, now, timeout_s, window)
         elif self.live and not congested and not wanted[wire.LOG_SOURCE]:
             wanted[wire.LOG_SOURCE] = log.ask(0, now, timeout_s, BACKGROUND_WINDOW)
-        whole = not self.keyframe and log.whole_until(0) == len(log.data)
-        self.fetch_at = float("inf") if whole else now + FETCH_ROUND_S
+        self.fetch_at = math.inf if log.complete and not self.keyframe else now + FETCH_ROUND_S
         for source, ranges in wanted.items():
             if ranges:
                 head = wire.FETCH_BODY.pack(self.match_number, source)

@@ -1,7 +1,7 @@
 """What the frame stream and the update stream share: acknowledgements and commands go up."""
 
 from game.client.connection import Connection
-from game.client.redundancy_control import REPEAT_S
+from game.client.redundancy_control import REPEAT_S, command_sends
 from game.client.sync.command_queue import CommandQueue
 from game.protocol import wire
 from game.protocol.messages import MatchStart
@@ -25,8 +25,9 @@ class MatchStream:
         self.frame_at = self._input_at = connection.clock.now
         self._connection = connection
         self._stats, self._redundancy = connection.stats, connection.redundancy
-        self._sent_live = False
-        self._sends_left = 0  # of the newest command, in quick succession
+        self._reported = False, 0  # `live` and the sends wanted, as the relay was last told
+        self._sends_left = 0  # of the newest command
+        self._copies = 1  # of the next INPUT, which leave together
 
     def stalled(self, now: float) -> bool:
         return now - self.frame_at > STALL_S
@@ -36,17 +37,28 @@ class MatchStream:
         commands, congested = self.commands, self._connection.congestion.congested
         queued = congested and len(commands.in_flight) >= CONGESTION_WINDOW
         if commands.held and not (queued or self.stalled(now)) and commands.release():
-            self._sends_left, self._input_at = self._redundancy.sends, now
+            prompt, self._input_at = self.prompt_acks(now), now
+            self._sends_left = sends = command_sends(self._redundancy.sends, prompt)
+            self._copies = min(sends, wire.SENDS_BEFORE_ACK) if prompt else sends
+
+    def prompt_acks(self, now: float) -> bool:
+        return True
 
     def input_due(self, now: float) -> bool:
-        return now >= self._input_at or self.live != self._sent_live
+        return now >= self._input_at or (self.live, self._redundancy.sends) != self._reported
 
     def _send_input(self, now: float, acked: int, rest: bytes) -> None:
-        self._sends_left = max(self._sends_left - 1, 0)
-        if self.commands.in_flight and not self._connection.congestion.congested:
-            self._input_at = now + (REPEAT_S if self._sends_left else 1.5 * TICK_S)
+        in_flight, copies, self._copies = self.commands.in_flight, self._copies, 1
+        self._sends_left = max(self._sends_left - copies, 0)
+        if in_flight and not self._connection.congestion.congested:
+            overdue_s = min(self._stats.rtt_ms / 1000 + TICK_S, HEARTBEAT_S)
+            self._input_at = now + (REPEAT_S if self._sends_left else overdue_s)
+            if now - in_flight[0].at > overdue_s + TICK_S and not self.stalled(now):
+                copies = max(copies, self._redundancy.sends)  # all its copies were lost
         else:
             self._input_at = now + HEARTBEAT_S
-        self._sent_live = self.live
-        head = self.match_number, acked, self._redundancy.sends, self.live, self.commands.first
-        self._connection.send_datagram(wire.INPUT, wire.INPUT_BODY.pack(*head) + rest)
+        self._reported = self.live, self._redundancy.sends
+        flags = wire.LIVE * self.live | wire.PROMPT_ACKS * self.prompt_acks(now)
+        head = self.match_number, acked, self._redundancy.sends, flags, self.commands.first
+        for _ in range(copies):
+            self._connection.send_datagram(wire.INPUT, wire.INPUT_BODY.pack(*head) + rest)

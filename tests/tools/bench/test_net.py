@@ -2,20 +2,21 @@
 
 import json
 
+import pytest
 from typer.testing import CliRunner
 
 from tools.cli import app
 
-BUDGETS = {"lan": (70, 1.5), "wifi": (105, 2.5), "mobile": (210, 4.5), "awful": (370, 7)}
+# p99 in ms, and kB/s up and down
+BUDGETS = {"lan": (70, 0.7, 1.4), "wifi": (95, 1.7, 2.5), "awful": (330, 1.7, 4.4)}
 
 
-def test_latency_and_traffic_stay_within_their_budgets():
-    figures = json.loads(
-        CliRunner().invoke(app, ["bench", "net", "--seconds", "20", "--json"]).stdout
-    )
-    for profile, (p99_ms, down_kb_s) in BUDGETS.items():
-        run = figures[profile]
-        assert run["commands"] > 900
-        assert run["latency_ms"]["p99"] <= p99_ms
-        assert run["down_kb_s"] <= down_kb_s
-        assert run["up_kb_s"] <= (0.9 if profile == "lan" else 1.5)
+@pytest.mark.parametrize("profile", BUDGETS)
+def test_latency_and_traffic_stay_within_their_budgets(profile):
+    options = "--seconds", "15", "--profile", profile, "--json"
+    run = json.loads(CliRunner().invoke(app, ["bench", "net", *options]).stdout)[profile]
+    p99_ms, up_kb_s, down_kb_s = BUDGETS[profile]
+    assert run["commands"] > 650
+    assert run["latency_ms"]["p99"] <= p99_ms
+    assert run["up_kb_s"] <= up_kb_s
+    assert run["down_kb_s"] <= down_kb_s

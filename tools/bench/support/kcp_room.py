@@ -2,15 +2,18 @@
 
 KCP gets every advantage: no-delay mode, its shortest interval, resending after one skipped
 acknowledgement, no congestion control, wide windows, and a flush after every write and read.
+It can have ours too: repeats, and an anti-replay window that drops them before KCP answers each.
 """
 
 import random
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from game.client.link_model import Conditions, SimulatedLink
 from game.logic.model.commands import Command, encode
+from game.protocol.datagram import TAG_SIZE
 from game.protocol.log import Entry, LogReader, pack_frame
 from game.version import SEATS, TICK_S
 from tools.output import needs
@@ -20,13 +23,24 @@ from tools.simnet.traffic import keep_busy
 INTERVAL_MS = 10
 
 
+class Repeats(NamedTuple):
+    """What is done around KCP to each of its datagrams."""
+
+    copies: int = 1
+    deduplicated: bool = False
+
+
 class _KcpEnd:
     def __init__(
-        self, timeline: VirtualClock, out: SimulatedLink, hear: Callable[[bytes], None]
+        self,
+        timeline: VirtualClock,
+        out: SimulatedLink,
+        repeats: Repeats,
+        hear: Callable[[bytes], None],
     ) -> None:
         self.other = self
         self.bytes_sent = 0
-        self._timeline, self._out, self._hear = timeline, out, hear
+        self._timeline, self._out, self._repeats, self._hear = timeline, out, repeats, hear
         self._kcp = needs("kcp").KCP(1, 1200, True, INTERVAL_MS, 1, True, 1024, 1024)
         self._kcp.include_outbound_handler(self._transmit)
 
@@ -39,8 +53,12 @@ class _KcpEnd:
         self._kcp.flush()
 
     def _transmit(self, _: object, data: bytes) -> None:
-        self.bytes_sent += len(data)
-        for at in self._out.arrivals(len(data), self._timeline.now):
+        size, (copies, deduplicated) = len(data) + TAG_SIZE, self._repeats
+        self.bytes_sent += copies * size
+        arrivals = [
+            at for _ in range(copies) for at in self._out.arrivals(size, self._timeline.now)
+        ]
+        for at in sorted(arrivals)[: 1 if deduplicated else None]:
             self._timeline.at(at, partial(self.other._receive, data))
 
     def _receive(self, data: bytes) -> None:
@@ -52,8 +70,9 @@ class _KcpEnd:
 
 
 class KcpRoom(VirtualClock):
-    def __init__(self, link: Conditions, seed: int) -> None:
+    def __init__(self, link: Conditions, seed: int, repeats: Repeats) -> None:
         super().__init__()
+        self._repeats = repeats
         self.latencies_s: list[float] = []
         self.relay_ends: list[_KcpEnd] = []
         self.client_ends: list[_KcpEnd] = []
@@ -76,8 +95,10 @@ class KcpRoom(VirtualClock):
                     self.latencies_s.append(self.now - issued_at.popleft())
 
         up, down = (SimulatedLink(link, rng.getrandbits(32)) for _ in range(2))
-        client = _KcpEnd(self, up, hear_frame)
-        relay = _KcpEnd(self, down, lambda command: self._open.append((seat, command)))
+        client = _KcpEnd(self, up, self._repeats, hear_frame)
+        relay = _KcpEnd(
+            self, down, self._repeats, lambda command: self._open.append((seat, command))
+        )
         client.other, relay.other = relay, client
         self.client_ends.append(client)
         self.relay_ends.append(relay)

@@ -69,5 +69,5 @@ def _play(folder: Path, rooms: int, minutes: int) -> None:
                     store.write(writes, relay)
                     for data, _ in datagrams:
                         load.receive(data, now)
-                    if relay.due > now:
+                    if not datagrams:  # a poll runs one step of one handshake
                         break

@@ -1,7 +1,8 @@
 """Thousands of players who speak the whole protocol but run no logic, cheaply enough for one core.
 
-Each sends what a real client sends on a clean link: five commands a second, acknowledgements,
-pings, a hash a second and keyframes. Like the real one it has no socket of its own.
+Each sends what a real client sends on the given link: five commands a second with their copies,
+acknowledgements, pings, a hash a second and keyframes. The link loses datagrams both ways, and its
+whole round trip is spent on the way up. Like the real client it has no socket of its own.
 """
 
 import heapq
@@ -9,9 +10,13 @@ import random
 from collections import Counter, deque
 from collections.abc import Callable
 
+from game.client.connection import CLEAN_PING_S, PING_S
 from game.client.handshake import ClientHandshake, Credentials
 from game.client.join_request import JoinRequest, join_message
-from game.client.sync.frame_stream import CLEAN_ACK_TICKS
+from game.client.link_model import PROFILES, Conditions
+from game.client.link_stats import LinkStats
+from game.client.redundancy_control import RedundancyControl, command_sends
+from game.client.sync.frame_stream import RARE_ACK_TICKS
 from game.logic.model.commands import encode as encode_command
 from game.logic.rules import load_rules
 from game.protocol import datagram, wire
@@ -32,7 +37,7 @@ from game.version import SEATS, TICK_S
 from tools.simnet.traffic import COMMANDS_PER_S, typical_command
 
 KEYFRAME_BYTES = 6000  # more than a real one late in a match
-RTT_MS = 125  # assumed, so that a busy machine causes no resends
+SLACK_MS = 125  # added to the round trip, so that a busy machine causes no resends
 
 Send = Callable[[bytes], object]
 _decode: Decoder[ToClient] = Decoder(ToClient)
@@ -85,7 +90,8 @@ class SyntheticPlayer:
         self.channel = ReliableChannel()
         self.seat = -1
         self.match = self.seen = self.first = self.joined_at = 0
-        self.acked_tick = self.hashed_tick = self.keyframe_tick = 0
+        self.tick = self.acked_tick = self.hashed_tick = self.keyframe_tick = 0
+        self.ping_at = 0.0
         self.history: set[int] = set()  # offsets of the pieces that it has yet to get
 
     def receive(self, kind: int, data: bytes, now: float) -> None:
@@ -119,7 +125,8 @@ class SyntheticPlayer:
             if command and len(self.in_flight) < wire.COMMAND_WINDOW:
                 self.in_flight.append(command)
                 self.room.load.commands_sent += 1
-            self._input()
+            for _ in range(self.room.load.command_sends if command else 1):
+                self._input()
             if not self.channel.idle:
                 self._serve_channel(now)
 
@@ -135,7 +142,11 @@ class SyntheticPlayer:
 
     def _frames(self, data: bytes, now: float) -> None:
         _, tick, offset = wire.FRAMES_BODY.unpack_from(data)
-        end, room = offset + len(data) - wire.FRAMES_BODY.size, self.room
+        if tick <= self.tick:
+            return
+        end, room, self.tick = offset + len(data) - wire.FRAMES_BODY.size, self.room, tick
+        if offset > self.seen:
+            self.history.add(self.seen)
         if offset <= room.parsed < end:
             room.parse(data[room.parsed - end :], tick, now)
         self.seen = end
@@ -145,11 +156,13 @@ class SyntheticPlayer:
             if at > self.joined_at:
                 self.first += 1
                 room.load.commands_applied += command == self.in_flight.popleft()
-        if tick - self.acked_tick >= CLEAN_ACK_TICKS:
+        if room.load.prompt_acks or tick - self.acked_tick >= RARE_ACK_TICKS:
             self._input()
         if tick - self.hashed_tick >= HASH_TICKS:
             self._each_second(now)
-        room.load.newest_ticks[room.name] = tick
+        if now >= self.ping_at:
+            self.ping_at = max(self.ping_at, now - TICK_S) + room.load.ping_s
+            self._send_sealed(wire.PING, room.load.ping)
 
     def _each_second(self, now: float) -> None:
         self.hashed_tick = tick = self.hashed_tick + HASH_TICKS
@@ -157,29 +170,38 @@ class SyntheticPlayer:
         if tick == self.keyframe_tick:
             self.channel.send(encode(Keyframe(tick, bytes(KEYFRAME_BYTES))))
         self._serve_channel(now)
-        self._send_sealed(wire.PING, wire.PING_BODY.pack(0, 1, 0, 0, wire.MAX_SEND_RATE))
 
     def _input(self) -> None:
-        self.acked_tick = self.room.load.newest_ticks[self.room.name]
-        head = wire.INPUT_BODY.pack(self.match, self.seen, 1, True, self.first)
+        load, self.acked_tick = self.room.load, self.tick
+        flags = wire.LIVE | wire.PROMPT_ACKS * load.prompt_acks
+        head = wire.INPUT_BODY.pack(self.match, self.seen, load.sends, flags, self.first)
         self._send_sealed(wire.INPUT, head + wire.pack_commands(list(self.in_flight)))
 
     def _serve_channel(self, now: float) -> None:
-        for body in self.channel.poll(now, RTT_MS):
+        for body in self.channel.poll(now, self.room.load.stats.rtt_ms + SLACK_MS):
             self._send_sealed(wire.SEGMENT, body)
 
     def _send_sealed(self, kind: int, body: bytes) -> None:
-        self.send(self.codec.seal(kind, body))
+        self.room.load.send_up(self.send, self.codec.seal(kind, body))
 
 
 class LoadGenerator:
-    def __init__(self, seed: int = 1) -> None:
+    def __init__(self, link: Conditions = PROFILES["lan"], seed: int = 1) -> None:
         self.rng = random.Random(seed)
+        self.stats = stats = LinkStats()  # as a real client would have measured them
+        stats.rtt_ms, stats.loss = 2 * link.delay_ms, link.loss_percent / 100
+        redundancy = RedundancyControl(stats)
+        self.sends, self.prompt_acks = redundancy.sends, redundancy.prompt_acks(0)
+        self.command_sends = command_sends(self.sends, self.prompt_acks)
+        self.ping_s = CLEAN_PING_S if stats.clean else PING_S
+        report = round(stats.rtt_ms), 0, round(link.loss_percent), wire.MAX_SEND_RATE
+        self.ping = wire.PING_BODY.pack(0, *report)
+        self._now = 0.0
+        self._on_the_way: deque[tuple[float, Send, bytes]] = deque()
         self.players: dict[bytes, SyntheticPlayer] = {}  # by token
         self.rooms: list[SyntheticRoom] = []
         self.commanding = True
         self.commands_sent = self.commands_applied = 0
-        self.newest_ticks: Counter[str] = Counter()  # by room
         self.late_ms: Counter[int] = Counter()  # how many frames arrived that late, rounded up
         self._commands = [encode_command(typical_command(self.rng), n) for n in range(997)]
         self._turns: list[tuple[float, int, SyntheticPlayer]] = []
@@ -195,14 +217,29 @@ class LoadGenerator:
 
     def receive(self, data: bytes, now: float) -> None:
         kind, token = datagram.kind_and_token(data)
-        if player := self.players.get(token):
+        if (player := self.players.get(token)) and (player.seat < 0 or not self._loses()):
             player.receive(kind, data, now)
+
+    def send_up(self, send: Send, data: bytes) -> None:
+        if not self._loses():
+            self._on_the_way.append((self._now + self.stats.rtt_ms / 1000, send, data))
+
+    def _loses(self) -> bool:
+        return self.rng.random() < self.stats.loss
 
     def act(self, now: float) -> None:
         """Every player whose moment has come gives a command."""
-        turns, wait = self._turns, self.rng.expovariate
+        turns, wait, self._now = self._turns, self.rng.expovariate, now
         while turns and turns[0][0] <= now:
             at, order, player = turns[0]
             heapq.heapreplace(turns, (at + wait(COMMANDS_PER_S), order, player))
             command = self._commands[self.commands_sent % len(self._commands)]
             player.act(command if self.commanding else None, now)
+        while self._on_the_way and self._on_the_way[0][0] <= now:
+            _, send, data = self._on_the_way.popleft()
+            send(data)
+
+    def restart_players(self, count: int) -> None:
+        rooms = len(self.rooms)
+        for number in range(min(count, rooms * SEATS // 2)):
+            self.rooms[number % rooms].players[number // rooms].connect()
