@@ -94,6 +94,11 @@ class SyntheticPlayer:
         self.ping_at = 0.0
         self.history: set[int] = set()  # offsets of the pieces that it has yet to get
 
+    @property
+    def seated(self) -> bool:
+        """And it has the log from before it joined."""
+        return self.seat >= 0 and all(offset >= self.joined_at for offset in self.history)
+
     def receive(self, kind: int, data: bytes, now: float) -> None:
         if handshake := self.handshake:
             handshake.receive(kind, data, now)
@@ -208,7 +213,7 @@ class LoadGenerator:
 
     @property
     def seated(self) -> bool:
-        return all(player.seat >= 0 and not player.history for player in self.players.values())
+        return all(player.seated for player in self.players.values())
 
     def add_room(self, send: Send, now: float) -> None:
         self.rooms.append(SyntheticRoom(self, f"room {len(self.rooms)}", send))
