@@ -1,6 +1,5 @@
 """The relay as a sans-I/O state machine. Datagrams and the time go in; datagrams come out."""
 
-from game.protocol.wire import FIRST_IN_CONNECTION, INPUT, MAX_DATAGRAM
 import logging
 from dataclasses import dataclass
 
@@ -15,6 +14,7 @@ from game.protocol.limits import name_key
 from game.protocol.messages import Notice, NoticeKind, ToRelay
 from game.protocol.reliable_channel import CHANNEL_ROUND_S
 from game.protocol.replay_fork import ReplayFork
+from game.protocol.wire import FIRST_IN_CONNECTION, INPUT, MAX_DATAGRAM
 from server.admission import Admission, Limits
 from server.log.journal import JournalQueue, JournalWrite, SavedRoom
 from server.match.match import ABSENT_AFTER_S

@@ -3,7 +3,6 @@
 from game.client.client import Phase
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
-from game.logic.state.snapshot import world_hash
 from game.protocol.log import LogReader
 from game.protocol.messages import Notice
 from game.protocol.wire import FIRST_IN_CONNECTION
@@ -114,4 +113,4 @@ def settle(network, nodes):
         node.client.autoplay, node.client.last_tick = False, last_tick
     assert network.run(60, until=lambda: all(node.client.finished for node in nodes))
     network.run(2)
-    return {world_hash(node.client.match.world) for node in nodes}
+    return {node.client.match.state_hash() for node in nodes}

@@ -18,7 +18,7 @@ class OptimisticHost:
 
     def __init__(self, match: Match) -> None:
         self._match = match
-        self._sender = RedundantSender(match, TAIL_BYTES)
+        self._sender = RedundantSender(match, TAIL_BYTES, shares_budget=False)
         self._forwarder = CommandForwarder(match)
 
     def subscribe(self, peer: Peer, seat: int | None, now: float) -> None:

@@ -10,9 +10,9 @@ to send them again unasked. Each client chooses how, in `game.client.redundancy_
 On a narrow link the copies shrink to what the client's byte budget has room for.
 """
 
-from server.session.peer import Peer
 from game.protocol.wire import FRAMES, FRAMES_BODY, MAX_SEND_RATE, SENDS_BEFORE_ACK
 from server.match.match import Match
+from server.session.peer import Peer
 from server.sync.send_budget import send_and_charge, spare_bytes
 
 # When a host may send again, after a tick. The last waits for a burst of loss to pass, and for the
@@ -25,8 +25,9 @@ HEAVY_LOSS_PERCENT = 10  # then a frame often loses all its copies, so two of th
 class RedundantSender:
     """Sends the end of a match's log, `tail_bytes` at most. A client fetches anything older."""
 
-    def __init__(self, match: Match, tail_bytes: int) -> None:
-        self._match, self._tail_bytes = match, tail_bytes
+    def __init__(self, match: Match, tail_bytes: int, shares_budget: bool) -> None:
+        """Frames alone cannot reach the highest send rate, so at that they need no accounting."""
+        self._match, self._tail_bytes, self._shares_budget = match, tail_bytes, shares_budget
         self._sent = 0  # bytes of the log that have been sent at least once
         self._overlap = 0  # where the newest two frames start, or all that was new
         self._bodies: dict[int, bytes] = {}  # by where they start, which many peers have in common
@@ -59,9 +60,9 @@ class RedundantSender:
                 bodies = (long, second, short)[:copies]
             else:
                 bodies = (long,)
-            if peer.send_rate < MAX_SEND_RATE:
+            if peer.send_rate < MAX_SEND_RATE or self._shares_budget:
                 self._send_within_budget(peer, bodies, fresh, now)
-            else:  # which frames alone cannot reach
+            else:
                 for body in bodies:
                     peer.outbox.datagrams.append((peer.codec.seal(FRAMES, body), peer.address))
         return again

@@ -46,7 +46,7 @@ class TurnBasedHost:
         self._match, self._frames, self._roster = match, match.frames, match.roster
         self._policy = TURN_POLICIES[match.header.sync]
         # After a stall several frames close at once, so the tail is as long as a datagram allows.
-        self._sender = RedundantSender(match, wire.MAX_PAYLOAD)
+        self._sender = RedundantSender(match, wire.MAX_PAYLOAD, shares_budget=True)
         self._stream = TurnStream(match.number)
         self._turns: deque[_OpenTurn] = deque()
         self._owed_ticks = 0  # that have passed without a frame

@@ -1,8 +1,11 @@
+import collections
 import dataclasses
 
 import pytest
 
 from game.client.link_model import PROFILES, Conditions
+from game.protocol import wire
+from game.version import TICK_S
 from tests.network import start_match
 from tools.simnet.network import VirtualNetwork
 from tools.simnet.traffic import busy_room
@@ -95,3 +98,47 @@ def test_heavy_loss_means_fewer_repeats_only_if_that_ends_it(down, sends):
     assert network.run(20, until=lambda: connection.congestion.congested)
     network.run(7 if sends == 1 else 25)
     assert connection.redundancy.sends == sends
+
+
+def frames_sent(network, node, seconds):
+    """For each tick, the size of the log that each of its FRAMES datagrams held."""
+    sizes = collections.defaultdict(list)
+
+    def note(sent):
+        if sent.node is node and sent.kind == wire.FRAMES:
+            sizes[wire.FRAMES_BODY.unpack_from(sent.body)[1]].append(
+                len(sent.body) - wire.FRAMES_BODY.size
+            )
+
+    network.observers.append(note)
+    network.run(seconds)
+    network.observers.remove(note)
+    return list(sizes.values())
+
+
+@pytest.mark.parametrize(
+    ("profile", "usual"),
+    [("lan", (2,)), ("wifi", (1, 1)), ("mobile", (2, 1, 1)), ("awful", (2, 2, 1))],
+)
+def test_an_older_frame_rides_only_in_as_many_copies_as_the_loss_calls_for(profile, usual):
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, profile)  # who gives no command, so a frame is one byte
+    node.runs_logic = False
+    network.run(8)
+    ticks = collections.Counter(map(tuple, frames_sent(network, node, 10)))
+    assert ticks[usual] > 0.7 * ticks.total()
+
+
+def test_after_a_burst_on_a_long_path_the_next_one_costs_no_round_trip():
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, Conditions(100))
+    node.runs_logic, waits_s = False, []
+    stream = node.client.match.stream
+    for _ in range(2):
+        network.run(3)
+        node.down.conditions = Conditions(100, outages=((network.now, 0.4),))
+        missed = stream.newest_tick + 4
+        began = network.now
+        assert network.run(2, until=lambda missed=missed: stream.ack_reader.tick >= missed)
+        waits_s.append(network.now - began)
+    assert waits_s[0] > 0.4 + 0.3 and waits_s[1] < 0.4 + 0.1 + TICK_S

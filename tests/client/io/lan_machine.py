@@ -56,7 +56,7 @@ def guest(player):
     left_at = player.client.match.world.tick
     player.wait_until(lambda: player.client.match.world.tick > left_at + 15)
     journey.surrender(player)
-    assert player.screen.outcome.view.winner == 0
+    assert player.client.match.winner == 0
     assert player.client.desyncs == 0
 
 
