@@ -178,11 +178,15 @@ class App:
                     on_error(error)
 
     def frame(self) -> None:
+        self.prepare_frame()
+        self.display.present()
+
+    def prepare_frame(self) -> None:
+        """All of a frame's work but showing it, which may wait for the display."""
         self.now_s = self.clock()
         self.update()
         self.build_view()
         self.draw()
-        self.display.present()
 
     def update(self) -> None:
         """Input comes before the network, so a click's command leaves in the same frame."""

@@ -1,10 +1,9 @@
-"""`lanestep bench render`: the time to make a frame of a ten-hero fight, in software."""
+"""`lanestep bench render`: the time of the frame that a player gets, in a fight or a match."""
 
-import gc
+import itertools
 import json
 import os
-import statistics
-import time
+from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
@@ -14,121 +13,108 @@ from game.presentation.prediction.modes import PredictMode
 from tools.bench.support.memory import peak_memory_mb
 from tools.output import AsJson
 
-_FRAMES_PER_S = 60
 _FIGHT_S = 10  # later, too many have fallen to call it a fight of ten
+
+
+class BackendChoice(StrEnum):
+    TEXTURE = "texture"
+    SURFACE = "surface"
 
 
 def render(
     fights: Annotated[int, typer.Option(min=1, help="Fights to play, each with its own seed.")] = 3,
-    seconds: Annotated[float, typer.Option(min=0.1, help="Of each fight.")] = _FIGHT_S,
+    matches: Annotated[
+        int | None, typer.Option(min=1, help="Play whole matches against bots instead of fights.")
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(
+            min=0.1, help=f"Of each fight ({_FIGHT_S} by default), or at most of a match."
+        ),
+    ] = None,
     height: Annotated[int, typer.Option(min=360, max=4320, help="Of the 16:9 picture.")] = 1080,
+    fps: Annotated[int, typer.Option(min=5, max=360, help="Frames to a second of play.")] = 60,
+    backend: Annotated[
+        BackendChoice | None,
+        typer.Option(case_sensitive=False, help="By default, the one that the game would choose."),
+    ] = None,
     predict: Annotated[
-        PredictMode | None,
-        typer.Option(case_sensitive=False, help="Play through the real client, in this mode."),
+        PredictMode | None, typer.Option(case_sensitive=False, help="By default presentation.")
     ] = None,
     profile: Annotated[
-        str | None, typer.Option(help=f"Play through the real client, on: {', '.join(PROFILES)}.")
+        str | None,
+        typer.Option(
+            help=f"One of {', '.join(PROFILES)}. By default lan, or mobile with --predict."
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Time the frames of a ten-hero fight: logic, interpolation, fog, effects, HUD and sound."""
-    online = None
-    if predict or profile is not None:
-        online = (profile or "mobile").strip().lower(), predict or PredictMode.PRESENTATION
-        if online[0] not in PROFILES:
-            raise typer.BadParameter(f"choose from {', '.join(PROFILES)}", param_hint="--profile")
-    os.environ.update(
-        SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1"
-    )
-    result = _measure(fights, seconds, (height * 16 // 9, height), online)
+    """Time the real match screen's frames: input, client, logic, picture, HUD and sound."""
+    link = ("mobile" if predict else "lan") if profile is None else profile.strip().lower()
+    if link not in PROFILES:
+        raise typer.BadParameter(f"choose from {', '.join(PROFILES)}", param_hint="--profile")
+    os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
+    size, mode = (height * 16 // 9, height), predict or PredictMode.PRESENTATION
+    result = _measure(fights, matches, seconds, fps, size, backend, link, mode)
     if as_json:
         print(json.dumps(result))
         return
-    print(f"{result['frames']} frames at {result['size']}, after {result['load_s']} s of loading")
-    for label, key in (("frame", "frame_ms"), ("of which CPU", "cpu_ms")):
-        print(f"{label:>14}: " + ", ".join(f"{name} {ms} ms" for name, ms in result[key].items()))
+    print(
+        f"{result['frames']} frames at {result['size']} with {result['backend']}s "
+        f"on {result['video_driver']}, after {result['load_s']} s of loading"
+    )
+    for label, key in (("whole frame", "frame_ms"), ("CPU before present", "cpu_ms")):
+        print(f"{label:>18}: " + ", ".join(f"{name} {ms} ms" for name, ms in result[key].items()))
     if "wrong_guess_percent" in result:
         print(f"wrong predictions: {result['wrong_guess_percent']}% of ticks")
     print(f"longest garbage collection: {result['gc_pause_ms']} ms")
     if result["peak_memory_mb"]:
-        print(f"peak memory: {result['peak_memory_mb']} MB")
+        print(f"peak memory after each: {', '.join(map(str, result['peak_memory_each_mb']))} MB")
 
 
 def _measure(
-    fights: int, seconds: float, size: tuple[int, int], online: tuple[str, PredictMode] | None
+    fights: int,
+    matches: int | None,
+    seconds: float | None,
+    fps: int,
+    size: tuple[int, int],
+    backend: BackendChoice | None,
+    link: str,
+    predict: PredictMode,
 ) -> dict[str, Any]:
-    """Online, a frame includes the virtual relay's and the other nine links' work as well."""
-    from game.audio.soundscape import Soundscape
+    """The relay and the other players are in this process, but run between the timed frames."""
+    import pygame
+
     from game.logic.rules import load_rules
-    from game.render.draw_list import DrawList
-    from game.ui.app import short_collections
-    from game.ui.match.preload import match_images
-    from game.ui.match.renderer import MatchRenderer
-    from game.ui.window import Display
-    from tools.scenarios.fight import OWN_SEAT, Fight
-    from tools.scenarios.online_fight import OnlineFight
+    from tools.bench.support.frame_timer import FrameTimer, bench_app, spread_ms
+    from tools.scenarios.window_player import WindowFight, WindowMatch
 
-    window = Display(size)
-    rules, sounds = load_rules(), Soundscape()
-    first_view = next(Fight(rules, 0).views(1, 1))
-    began_s = time.perf_counter()
-    renderer = MatchRenderer(rules, size)
-    for _ in match_images(renderer, first_view):
-        pass
-    load_s = time.perf_counter() - began_s
-
-    walls_s, cpus_s, collections = [], [], _Collections()
-    right = wrong = 0
-    for seed in range(1, fights + 1):
-        fight = OnlineFight(rules, seed, *online) if online else Fight(rules, seed)
-        views = fight.views(seconds, _FRAMES_PER_S)
-        with short_collections(), collections:
-            wall_s, cpu_s = time.perf_counter(), time.thread_time()
-            for view in views:
-                own = view.heroes[OWN_SEAT].unit
-                renderer.camera.look_at(*next((u.x, u.y) for u in view.units if u.id == own))
-                renderer.update(view)
-                renderer.draw(frame := DrawList(size), view)
-                window.draw(frame)
-                sounds.play(view, (renderer.camera.x, renderer.camera.y))
-                walls_s.append(time.perf_counter() - wall_s)
-                cpus_s.append(time.thread_time() - cpu_s)
-                wall_s, cpu_s = time.perf_counter(), time.thread_time()
-        if isinstance(fight, OnlineFight):
-            right += fight.viewer.predictions[True]
-            wrong += fight.viewer.predictions[False]
-    sounds.close()
-    window.close()
+    rules, timer = load_rules(), FrameTimer()
+    seconds = seconds or (None if matches else _FIGHT_S)
+    loads_s, peaks_mb, right, wrong = [], [], 0, 0
+    with bench_app(size, backend.value if backend else None) as app:
+        for seed in range(1, (matches or fights) + 1):
+            scenario = (WindowMatch if matches else WindowFight)(app, rules, seed, link, predict)
+            loads_s.append(timer.load(scenario.player))
+            most = max(2, round(seconds * fps)) if seconds else None
+            timer.run(app, itertools.islice(scenario.frames(1 / fps), most))
+            peaks_mb.append(peak_memory_mb())
+            if isinstance(scenario, WindowFight):
+                right += scenario.viewer.predictions[True]
+                wrong += scenario.viewer.predictions[False]
+            del scenario  # so that the next one does not count it as its memory
+        drawn = {
+            "size": "{}x{}".format(*app.size),
+            "backend": app.display.backend.name,
+            "video_driver": pygame.display.get_driver(),
+        }
     return {
-        "size": f"{size[0]}x{size[1]}",
-        "frames": len(walls_s),
-        "frame_ms": _spread_ms(walls_s),
-        "cpu_ms": _spread_ms(cpus_s),
-        "gc_pause_ms": round(collections.longest_s * 1000, 2),
-        "load_s": round(load_s, 2),
-        "peak_memory_mb": peak_memory_mb(),
+        **drawn,
+        "frames": len(timer.walls_s),
+        "frame_ms": spread_ms(timer.walls_s),
+        "cpu_ms": spread_ms(timer.cpus_s),
+        "gc_pause_ms": round(timer.longest_collection_s * 1000, 2),
+        "load_s": round(loads_s[0], 2),
+        "peak_memory_mb": peaks_mb[-1],
+        "peak_memory_each_mb": peaks_mb,
     } | ({"wrong_guess_percent": round(100 * wrong / (right + wrong))} if right + wrong else {})
-
-
-class _Collections:
-    """Times the garbage collector while it is entered."""
-
-    longest_s = _began_s = 0.0
-
-    def __enter__(self) -> None:
-        gc.callbacks.append(self._note)
-
-    def __exit__(self, *_: object) -> None:
-        gc.callbacks.remove(self._note)
-
-    def _note(self, phase: str, _: dict[str, int]) -> None:
-        if phase == "start":
-            self._began_s = time.perf_counter()
-        else:
-            self.longest_s = max(self.longest_s, time.perf_counter() - self._began_s)
-
-
-def _spread_ms(times_s: list[float]) -> dict[str, float]:
-    cuts = statistics.quantiles(times_s, n=100, method="inclusive")
-    spread = {"p50": cuts[49], "p99": cuts[98], "max": max(times_s)}
-    return {name: round(seconds * 1000, 2) for name, seconds in spread.items()}

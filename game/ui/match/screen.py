@@ -48,7 +48,7 @@ class MatchScreen:
         self.hero_input = HeroInput(client.rules, self.panels.issuer)
         self._dispatcher = ActionDispatcher(*shared, self.hero_input, self.panels, exits)
         self._camera_controller = CameraController(self.renderer, self.controls)
-        self._preloader = Preloader(self.renderer, live=True)
+        self.preloader = Preloader(self.renderer, live=True)
         self.view: View | None = None  # the last one shown
         self.live = False  # until then the loading screen shows, and all input is discarded
         self._overlays = NO_OVERLAYS
@@ -102,7 +102,7 @@ class MatchScreen:
         if view is None and self.view and self.view.winner is not None:
             view = self.view._replace(events=())  # the room has gone on to its rematch
         renderer.players = self.perspective.by_seat(self._client.names)
-        self.live = self._preloader.update(view, app.now_s)
+        self.live = self.preloader.update(view, app.now_s)
         if view is None or not self.live:
             self.controls.release()
             app.window.grab_mouse = False
@@ -126,11 +126,11 @@ class MatchScreen:
         renderer, controls = self.renderer, self.controls
         if self.live and self.view:
             renderer.draw(frame, self.view, self._overlays)
-            self._preloader.upload(frame)
+            self.preloader.upload(frame)
             self.panels.draw(hud := renderer.hud(self.view))
             if self._on_top and (controls.in_window or not controls.on_gamepad):
                 draw_hover(hud, self._app.mouse, renderer.shown_hero(self.view))
-        elif not self._preloader.draw(frame):
+        elif not self.preloader.draw(frame):
             match = self._client.match
             draw_catching_up(renderer.canvas, match.catch_up.progress if match else 0)
             banners.draw_link_status(renderer.canvas, self._client, seated=False)

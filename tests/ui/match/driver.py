@@ -15,23 +15,10 @@ from game.ui.match.preload import LONGEST_WAIT_S
 from game.ui.match.screen import MatchScreen
 from game.ui.match.toolkit.hit_regions import UiAction
 from tests.network import commands_in, relay_match
+from tools.scenarios.window_player import VirtualUdpClient
 
 FRAME_S = 1 / 20
 LEFT, MIDDLE, RIGHT = 1, 2, 3
-
-
-class VirtualUdpClient:
-    def __init__(self, node):
-        self.client = node.client
-        self.pump = node.pump
-        self.keep_alive = lambda: None
-        self.profile = self.replay_writer = None
-
-    def impair(self, profile):
-        self.profile = profile
-
-    def close(self):
-        pass
 
 
 class MatchDriver:

@@ -1,0 +1,87 @@
+"""Times the frames of the real window, as `App.frame` runs them."""
+
+import gc
+import itertools
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+
+import pygame
+
+from game.errors import LanestepError
+from game.io.home import home_folder
+from game.render.backends.interface import BackendName
+from game.render.camera import Pixel
+from game.render.draw_list import DrawList
+from game.render.image_cache import IMAGE_CACHE
+from game.ui.app import App, short_collections
+from game.ui.match.preload import match_images
+from tools.scenarios.window_player import WindowPlayer
+from tools.simnet.headless_viewer import FRAME_S
+
+_UPLOADS_AT_ONCE = 400
+
+
+@contextmanager
+def bench_app(size: Pixel, backend: BackendName | None) -> Iterator[App]:
+    """With the player's image cache but default settings, and in a window if there is a display."""
+    pygame.display.init()
+    if pygame.display.get_driver() == "offscreen":
+        pygame.display.quit()
+        os.environ["SDL_VIDEODRIVER"] = "offscreen" if backend == "texture" else "dummy"
+    IMAGE_CACHE.open(home_folder() / "cache")
+    with closing(IMAGE_CACHE), tempfile.TemporaryDirectory() as home:
+        os.environ["LANESTEP_HOME"] = home
+        with closing(App(size, backend=backend)) as app, short_collections():
+            app.window.minimum_size, app.window.size = (1, 1), size
+            yield app
+            if backend not in (None, app.display.backend.name):
+                raise LanestepError(f"cannot draw with textures: {app.display.failure}")
+
+
+class FrameTimer:
+    def __init__(self) -> None:
+        self.walls_s: list[float] = []  # whole frames
+        self.cpus_s: list[float] = []  # of this thread, before `present`
+        self.longest_collection_s = self._collection_s = 0.0
+
+    def load(self, player: WindowPlayer) -> float:
+        """Does all of the loading screen's work, and returns how long that took."""
+        app, screen, began_s = player.app, player.screen, time.perf_counter()
+        while not screen.view:
+            player.node.network.run(FRAME_S)
+            app.frame()
+        images = filter(None, match_images(screen.renderer, screen.view))
+        while batch := list(itertools.islice(images, _UPLOADS_AT_ONCE)):
+            frame = DrawList(app.size)
+            frame.upcoming += batch
+            app.display.draw(frame)
+        while not screen.preloader.loaded:
+            screen.preloader.update(screen.view, app.now_s)
+        return time.perf_counter() - began_s
+
+    def run(self, app: App, frames: Iterable[None]) -> None:
+        for _ in frames:
+            gc.callbacks.append(self._note_collection)
+            wall_s, cpu_s = time.perf_counter(), time.thread_time()
+            app.prepare_frame()
+            self.cpus_s.append(time.thread_time() - cpu_s)
+            app.display.present()
+            self.walls_s.append(time.perf_counter() - wall_s)
+            gc.callbacks.remove(self._note_collection)
+
+    def _note_collection(self, phase: str, _: dict[str, int]) -> None:
+        now_s = time.perf_counter()
+        if phase == "start":
+            self._collection_s = now_s
+        else:
+            self.longest_collection_s = max(self.longest_collection_s, now_s - self._collection_s)
+
+
+def spread_ms(times_s: list[float]) -> dict[str, float]:
+    cuts = statistics.quantiles(times_s, n=100, method="inclusive")
+    spread = {"p50": cuts[49], "p99": cuts[98], "max": max(times_s)}
+    return {name: round(seconds * 1000, 2) for name, seconds in spread.items()}
