@@ -1,8 +1,10 @@
 """The file in which rasterised images are kept from one run to the next.
 
-It only saves time. If it cannot be read or written, images are kept in memory instead.
+It only saves time. If it cannot be read or written, images are kept in memory instead. SQLite lets
+two windows share it.
 """
 
+import sys
 import contextlib
 import hashlib
 import sqlite3
@@ -13,9 +15,13 @@ import pygame
 from assets import ASSETS
 from game.io.home import files_in
 
-# Each size of window adds a set of images: about 70 MB at 1080p, and 200 MB at 4K.
-_MAX_FILE_BYTES = 500_000_000
-_BUSY_S = 0.02  # how long a write waits for a second window's
+# Each size of window adds a set of images: about 100 MB at 1080p, and 280 MB at 4K. Past this, in
+# the file or in memory, the oldest are dropped.
+_MAX_BYTES = 500_000_000
+_PAGE_BYTES = 4096
+_DROPPED_AT_ONCE = 100
+_OPENING_BUSY_S, _BUSY_MS = 1, 20  # how long a write waits for a second window's
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class ImageCache:
@@ -25,25 +31,25 @@ class ImageCache:
         self._path: Path | None = None
         self._file: sqlite3.Connection | None = None
         self._unsaved: dict[str, bytes] = {}
+        self._unsaved_bytes = 0
 
     def open(self, folder: Path) -> None:
         """Uses the file for this version of the art, and deletes those for others."""
         self.close()
         self._path = path = folder / f"images-{_art_fingerprint()}.sqlite"
-        with contextlib.suppress(OSError):
-            full = path.exists() and path.stat().st_size > _MAX_FILE_BYTES
-            for other in files_in(folder, "images-*"):
-                if full or not other.name.startswith(path.name):
-                    other.unlink()
-        try:
+        with contextlib.suppress(OSError, sqlite3.Error):
             folder.mkdir(parents=True, exist_ok=True)
-            self._file = sqlite3.connect(path, _BUSY_S, isolation_level=None)
-            self._file.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
-                "CREATE TABLE IF NOT EXISTS images (key TEXT PRIMARY KEY, packed BLOB)"
-            )
-        except (OSError, sqlite3.Error) as error:
-            self._failed(error)
+            self._file = sqlite3.connect(path, _OPENING_BUSY_S, isolation_level=None)
+            _delete([it for it in files_in(folder, "images-*") if not it.name.startswith(path.name)])
+        for statement in (
+            f"PRAGMA page_size = {_PAGE_BYTES}",
+            "PRAGMA synchronous = OFF",
+            "CREATE TABLE IF NOT EXISTS images (key TEXT PRIMARY KEY, packed BLOB)",
+            "PRAGMA journal_mode = WAL",
+            f"PRAGMA max_page_count = {_MAX_BYTES // _PAGE_BYTES}",
+            f"PRAGMA busy_timeout = {_BUSY_MS}",
+        ):
+            self._run(statement)
 
     def __contains__(self, key: str) -> bool:
         return key in self._unsaved or bool(self._run("SELECT 1 FROM images WHERE key = ?", key))
@@ -51,12 +57,15 @@ class ImageCache:
     def get(self, key: str) -> bytes | None:
         if packed := self._unsaved.get(key):
             return packed
-        rows = self._run("SELECT packed FROM images WHERE key = ?", key)
+        rows = self._run("SELECT CAST(packed AS BLOB) FROM images WHERE key = ?", key)
         return rows[0][0] if rows else None
 
     def put(self, key: str, packed: bytes) -> None:
         if self._run("REPLACE INTO images VALUES (?, ?)", key, packed) is None:
+            self._unsaved_bytes += len(packed) - len(self._unsaved.get(key, b""))
             self._unsaved[key] = packed
+            while self._unsaved_bytes > _MAX_BYTES:
+                self._unsaved_bytes -= len(self._unsaved.pop(next(iter(self._unsaved))))
 
     def close(self) -> None:
         file, self._file = self._file, None
@@ -64,23 +73,41 @@ class ImageCache:
             file.close()
 
     def _run(self, statement: str, *values: str | bytes) -> list[tuple[bytes]] | None:
+        """None if it failed. A busy or read-only file stays open, and a damaged one is deleted."""
+        if not (self._file and self._path):
+            return None
         try:
-            return self._file.execute(statement, values).fetchall() if self._file else None
-        except sqlite3.Error as error:
-            self._failed(error)
+            try:
+                return self._file.execute(statement, values).fetchall()
+            except sqlite3.OperationalError as error:
+                if _code(error) != sqlite3.SQLITE_FULL:
+                    raise
+                oldest = f"SELECT rowid FROM images ORDER BY rowid LIMIT {_DROPPED_AT_ONCE}"
+                self._file.execute(f"DELETE FROM images WHERE rowid IN ({oldest})")
+                return self._file.execute(statement, values).fetchall()
+        except (sqlite3.Error, UnicodeError) as error:
+            if _code(error) in _DAMAGED:
+                self.close()
+                _delete(files_in(self._path.parent, f"{self._path.name}*"))
             return None
 
-    def _failed(self, error: Exception) -> None:
-        """A busy, full or read-only file can still be read. A damaged one is deleted."""
-        if self._path and type(error) is sqlite3.DatabaseError:
-            self.close()
-            with contextlib.suppress(OSError):
-                self._path.unlink()
+
+def _code(error: Exception) -> int:
+    """SQLite's primary result code. An error that quotes a garbled schema has none."""
+    return int(getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)) & 0xFF
+
+
+def _delete(paths: list[Path]) -> None:
+    for path in paths:
+        with contextlib.suppress(OSError):  # Windows refuses while another window has it open
+            path.unlink()
 
 
 def _art_fingerprint() -> str:
-    """Of the art and the code that draws it, so that an edit to either shows at the next start."""
-    digest = hashlib.blake2b(pygame.version.ver.encode(), digest_size=8)
+    """Of the art and the code that draws it, so that an edit to either shows at the next start.
+    A bundle has no source files, so the program's date counts too."""
+    program = f"{Path(sys.executable).stat().st_mtime_ns} {pygame.version.ver}"
+    digest = hashlib.blake2b(program.encode(), digest_size=8)
     for path in files_in(ASSETS / "art", "**/*.*") + files_in(Path(__file__).parent, "**/*.py"):
         digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()

@@ -34,6 +34,13 @@ def in_screen_format(image: pygame.Surface) -> pygame.Surface:
     return pygame.image.frombytes(pygame.image.tobytes(image, "BGRA"), image.size, "BGRA")
 
 
+def opaque_surface(size: Pixel) -> pygame.Surface:
+    """One whose rows are not a multiple of 16 bytes apart. SDL would copy those with non-temporal
+    stores, which for short rows such as a ground tile's take two to four times as long."""
+    width, height = size
+    return pygame.Surface((width | 1, height), depth=32).subsurface(0, 0, width, height)
+
+
 def contoured(image: pygame.Surface, width_px: int) -> pygame.Surface:
     """The image with ink around its silhouette, larger by `width_px` on every side."""
     image = in_screen_format(image)

@@ -1,6 +1,7 @@
 """Rasterises each image once. All are kept compressed in the image cache, and the recently used
 ones as surfaces too: unpacking an image takes about a fiftieth of the time of drawing it."""
 
+from game.render.raster import opaque_surface
 import contextlib
 import struct
 from collections import OrderedDict
@@ -76,7 +77,8 @@ class SpriteStore(Generic[Key]):
             with contextlib.suppress(RuntimeError):  # damaged, so it is drawn again
                 data = lz4.frame.decompress(packed)
                 width, height, x, y, translucent = _HEADER.unpack_from(data)
-                image = pygame.Surface((width, height), pygame.SRCALPHA * translucent, 32)
-                np.asarray(image.get_view("0"))[:] = np.frombuffer(data, np.uint8, -1, _HEADER.size)
+                size, pixels = (width, height), np.frombuffer(data, np.uint32, -1, _HEADER.size)
+                image = pygame.Surface(size, pygame.SRCALPHA) if translucent else opaque_surface(size)
+                pygame.surfarray.pixels2d(image).T[:] = pixels.reshape(height, width)
                 return Sprite(image, (x, y))
         return None

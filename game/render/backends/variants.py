@@ -1,5 +1,6 @@
 """Scaled, turned and tinted copies of images, which a blit cannot make as it goes."""
 
+from game.render.raster import opaque_surface
 import math
 from collections import OrderedDict
 from functools import cache
@@ -10,7 +11,8 @@ from pygame import Surface, transform
 from game.render.draw_list import NO_TINT, OPAQUE, Blend, Blit
 from game.render.palette import Colour
 
-_BUDGET_FRAMES = 4  # the copies may hold as many pixels as this many windows
+_BUDGET_FRAMES = 3  # the copies may hold as many pixels as this many windows
+_ENTRY_PIXELS = 150  # what a copy's objects and key take, counted as pixels
 _SIZE_STEPS = 10  # for each doubling
 _SMALL_PX = 40  # coarse steps of angle do not show in a smaller image
 _LARGE_PX = 128  # filtering a larger one as it turns would take much of a frame
@@ -39,7 +41,7 @@ class Variants:
         copy = self._copies.get(key)
         if copy is None:
             copy = self._copies[key] = _transformed(*key)
-            self._pixels += copy.width * copy.height
+            self._pixels += copy.width * copy.height + _ENTRY_PIXELS
         else:
             self._copies.move_to_end(key)
         return copy
@@ -54,7 +56,7 @@ class Variants:
 
     def _drop(self, key: _Key) -> None:
         copy = self._copies.pop(key)
-        self._pixels -= copy.width * copy.height
+        self._pixels -= copy.width * copy.height + _ENTRY_PIXELS
 
 
 @cache
@@ -74,7 +76,7 @@ def _transformed(
     """Colours are changed on the smaller of the image and its scaled copy."""
     source = image
     if width * height < image.width * image.height:
-        image = transform.smoothscale(image, (width, height))
+        image = _scaled(image, width, height)
     if light is not None and image.get_flags() & pygame.SRCALPHA:
         image = image.premul_alpha()
     if light not in (None, OPAQUE):
@@ -86,7 +88,13 @@ def _transformed(
     if flip:
         image = transform.flip(image, True, False)
     if image.size != (width, height):
-        image = transform.smoothscale(image, (width, height))
+        image = _scaled(image, width, height)
     if angle and width * height > _LARGE_PX**2:
         return transform.rotate(image, -angle)
     return transform.rotozoom(image, -angle, 1) if angle else image
+
+
+def _scaled(image: Surface, width: int, height: int) -> Surface:
+    if image.get_masks()[3] or image.get_bitsize() != 32:
+        return transform.smoothscale(image, (width, height))
+    return transform.smoothscale(image, (width, height), opaque_surface((width, height)))

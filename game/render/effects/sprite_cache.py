@@ -1,5 +1,7 @@
 """The effects' images. Each is rasterised at a few sizes, and the draw list scales and turns it."""
 
+from bisect import bisect_left
+from functools import partial
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
@@ -12,14 +14,16 @@ from game.render.raster import load_svg
 from game.render.sprite_store import Sprite, SpriteStore
 
 _SIZES_PX = (16, 32, 64, 128, 256)  # a GPU shrinks an image cleanly only to half its size
+_KEPT = (256, 256, 192, 96, 24)  # unpacked, of each size: 17 MB in all
+_LEVELS = [bisect_left(_SIZES_PX, size_px) for size_px in range(_SIZES_PX[-1] + 1)]
 _GLOW_PX = 64
 _IN_ANY_STYLE = ("burst", "billow", "smoke", "streak", "swoosh")  # drawn by impacts
 
 
 def sprite(name: str, tint: Tint, size_px: float) -> pygame.Surface:
     """The image in the best size for showing it `size_px` across."""
-    level = min(max(int(size_px - 1).bit_length() - 4, 0), len(_SIZES_PX) - 1)
-    return _unpacked(name, tint, _SIZES_PX[level])
+    level = _LEVELS[int(size_px)] if size_px <= _SIZES_PX[-1] else -1
+    return _UNPACKED[level](name, tint)
 
 
 def warm(style: EffectStyle, tint: Tint) -> Iterator[None]:
@@ -35,8 +39,7 @@ def warm_image(name: str, tint: Tint) -> None:
             _store.store((name, tint, size_px))
 
 
-@lru_cache(maxsize=600)
-def _unpacked(name: str, tint: Tint, size_px: int) -> pygame.Surface:
+def _unpack(size_px: int, name: str, tint: Tint) -> pygame.Surface:
     return _store.get((name, tint, size_px)).image
 
 
@@ -71,3 +74,7 @@ def _glowing(image: pygame.Surface, colour: palette.Colour) -> pygame.Surface:
 
 
 _store = SpriteStore("effect", _draw, keep=2)
+_UNPACKED = [
+    lru_cache(kept)(partial(_unpack, size_px))
+    for size_px, kept in zip(_SIZES_PX, _KEPT, strict=True)
+]

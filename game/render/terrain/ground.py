@@ -4,6 +4,7 @@ The whole map at 1080p would take 190 MB, so only the tiles around the window ar
 frame unpacks a bounded number. After a jump of the camera the rest show blurred for a few frames.
 """
 
+from typing import NamedTuple
 import hashlib
 from collections.abc import Iterator
 from functools import lru_cache
@@ -27,6 +28,17 @@ _AHEAD_M = 1.5  # beyond the window, a tile a frame is unpacked before it is nee
 _KEPT_TILES = 170  # the widest view with that margin has 153
 
 
+class _Area(NamedTuple):
+    """A rectangle of tiles at one scale."""
+
+    columns: range
+    rows: range
+    px_per_m: int
+
+    def tiles(self) -> list[Tile]:
+        return [(column, row) for row in self.rows for column in self.columns]
+
+
 class Ground:
     """`preparing` does the slow first work a step at a time, for a loading screen to drive."""
 
@@ -42,13 +54,16 @@ class Ground:
         self._surveying = self._survey()
         self._overview_rows: list[pygame.Surface] = []
         self._blurred = lru_cache(_KEPT_TILES)(self._overview_patch)
+        self._unpacked_area: _Area | None = None  # none of whose tiles is missing
+        self._listed_area: tuple[_Area, int] | None = None  # with the side of a tile as shown
+        self._listed = DrawList((0, 0))
         self.preparing = self._prepare()
 
     def warm(self, camera: Camera) -> Iterator[None]:
         """Stores every tile that this camera can show, the nearest first."""
         scale, size_mm = camera.art_px_per_m, self._terrain.size_mm
         whole = Camera(camera.size, size_mm, scale)
-        tiles = self._around(whole, size_mm / 2000 + _AHEAD_M)
+        tiles = self._around(whole, size_mm / 2000 + _AHEAD_M).tiles()
         for tile in _nearest_first(tiles, camera):
             if not self._tiles.is_stored((tile, scale)):
                 yield from self._survey_steps()
@@ -64,11 +79,14 @@ class Ground:
         for _ in self.preparing:
             pass
         scale, tiles = camera.art_px_per_m, self._tiles
+        if (area := self._around(camera, _AHEAD_M)) == self._unpacked_area:
+            return []
         # Peeking marks a tile as used, so that loading another does not evict it.
-        missing = [it for it in self._around(camera, _AHEAD_M) if not tiles.peek((it, scale))]
+        missing = [tile for tile in area.tiles() if not tiles.peek((tile, scale))]
+        self._unpacked_area = None if missing else area
         if not missing:
             return []
-        shown = set(self._around(camera, 0))
+        shown, self._listed_area = set(self._around(camera, 0).tiles()), None
         wanted = _nearest_first([tile for tile in missing if tile in shown], camera) or missing[:1]
         budget, images = _URGENT_PX / (TILE_M * scale) ** 2, []
         for tile in wanted:
@@ -83,12 +101,20 @@ class Ground:
         return images
 
     def draw(self, frame: DrawList, camera: Camera, seconds: float) -> None:
-        side, scale, tiles = TILE_M * camera.px_per_m, camera.art_px_per_m, self._tiles
-        for tile in self._around(camera, 0):
-            sprite = tiles.peek((tile, scale))
-            corner = tile[0] * side - camera.left_px, tile[1] * side - camera.top_px
-            frame.image(sprite.image if sprite else self._blurred(tile), corner, (side, side))
+        side, area = TILE_M * camera.px_per_m, self._around(camera, 0)
+        if (area, side) != self._listed_area:
+            self._listed_area, self._listed = (area, side), self._list_tiles(area, side)
+        left, top = area.columns.start * side, area.rows.start * side
+        frame.include(self._listed, (left - camera.left_px, top - camera.top_px))
         self._water.draw(frame, camera, seconds)
+
+    def _list_tiles(self, area: _Area, side: int) -> DrawList:
+        listed = DrawList((len(area.columns) * side, len(area.rows) * side))
+        for tile in area.tiles():
+            sprite = self._tiles.peek((tile, area.px_per_m))
+            corner = (tile[0] - area.columns.start) * side, (tile[1] - area.rows.start) * side
+            listed.image(sprite.image if sprite else self._blurred(tile), corner, (side, side))
+        return listed
 
     def _prepare(self) -> Iterator[None]:
         if not (self._overviews.is_stored(_OVERVIEW_PX_PER_M) and self._water.is_stored()):
@@ -147,14 +173,14 @@ class Ground:
         patch.blit(self._overview(), (-tile[0] * side, -tile[1] * side))
         return patch
 
-    def _around(self, camera: Camera, margin_m: float) -> list[Tile]:
+    def _around(self, camera: Camera, margin_m: float) -> _Area:
         side = TILE_M * camera.px_per_m
         margin, (first, end) = round(margin_m * camera.px_per_m), self._span
         columns, rows = (
             range(max((at - margin) // side, first), min((at + length + margin) // side + 1, end))
             for at, length in zip((camera.left_px, camera.top_px), camera.size, strict=True)
         )
-        return [(column, row) for row in rows for column in columns]
+        return _Area(columns, rows, camera.art_px_per_m)
 
 
 def _nearest_first(tiles: list[Tile], camera: Camera) -> list[Tile]:

@@ -1,5 +1,6 @@
 """Paints one square tile of the ground at any resolution."""
 
+from game.render.raster import opaque_surface
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -105,7 +106,7 @@ class TilePainter:
         left, top = (index * _SAMPLES + MARGIN_M * SAMPLES_PER_M for index in tile)
         # With one sample more than the tile spans, neighbours agree along their common edge.
         window = pygame.Rect(left, top, _SAMPLES + 1, _SAMPLES + 1)
-        image = pygame.Surface((side, side), depth=32)
+        image = opaque_surface((side, side))
         image.fill(mix(palette.GRASS, palette.GRASS_DARK, 0.15))
         enlarged = pygame.transform.smoothscale(self._distances.subsurface(window), (side, side))
         distances = np.asarray(enlarged.get_view("0")).reshape(side, side, 4)

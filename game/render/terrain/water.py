@@ -1,5 +1,6 @@
 """Ripples and glints that drift down the river."""
 
+from functools import lru_cache
 import math
 from collections.abc import Callable
 
@@ -40,21 +41,32 @@ class Water:
         )
 
     def warm(self, px_per_m: int) -> None:
-        for kind in range(_KINDS):
-            for number in range(_FRAMES):
-                _ripples.store((kind, number, px_per_m))
+        _ripple_images(px_per_m)
 
     def draw(self, frame: DrawList, camera: Camera, seconds: float) -> None:
         left, top, right, bottom = camera.bounds()
         x, y, _ = self._ripples.T
         shown = (x > left - 1500) & (x < right + 1500) & (y > top - 1000) & (y < bottom + 1000)
-        width, height, scale = camera.px_per_m, camera.px_per_m // 2, camera.art_px_per_m
-        for x_mm, y_mm, offset in self._ripples[shown].tolist():
-            age = (seconds / _LIFE_S + offset) % 1
-            image = _ripples.get((int(offset * 300) % _KINDS, int(age * _FRAMES), scale)).image
-            drift = (age - 0.5) * _DRIFT_MM
-            corner = camera.to_screen(x_mm + drift - 500, y_mm + drift - 250)
-            frame.image(image, corner, (width, height))
+        x, y, offset = self._ripples[shown].T
+        age, size = (seconds / _LIFE_S + offset) % 1, (camera.px_per_m, camera.px_per_m // 2)
+        drift = (age - 0.5) * _DRIFT_MM
+        columns = (
+            offset * 300 % _KINDS,
+            age * _FRAMES,
+            np.rint((x + drift - 500) * camera.px_per_mm) - camera.left_px,
+            np.rint((y + drift - 250) * camera.px_per_mm) - camera.top_px,
+        )
+        images = _ripple_images(camera.art_px_per_m)
+        for kind, number, x_px, y_px in np.array(columns, int).T.tolist():
+            frame.image(images[kind][number], (x_px, y_px), size)
+
+
+@lru_cache(maxsize=2)
+def _ripple_images(px_per_m: int) -> list[list[pygame.Surface]]:
+    return [
+        [_ripples.get((kind, number, px_per_m)).image for number in range(_FRAMES)]
+        for kind in range(_KINDS)
+    ]
 
 
 def _open_water(fields: Fields) -> Sprite:
@@ -91,4 +103,4 @@ def _ripple(key: tuple[int, int, int]) -> Sprite:
     return Sprite(in_screen_format(image))
 
 
-_ripples = SpriteStore("ripple", _ripple, _KINDS * _FRAMES)
+_ripples = SpriteStore("ripple", _ripple, keep=1)
