@@ -4,7 +4,7 @@ An image is a `pygame.Surface` that its maker caches and does not draw on again.
 it by identity, so a new surface in every frame is uploaded in every frame. Places are pixels.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import TypeAlias
 
@@ -186,12 +186,23 @@ class DrawList:
         if opacity > 0:
             self.items.append(Group(other.items, Rect(corner, other.size), _alpha(opacity)))
 
+    def images(self) -> Iterator[Surface]:
+        return _images(self.items)
+
     def viewport(self, rect: Rect) -> "DrawList":
         """An empty list that shows in `rect`, at this point of the painting order."""
         inner = DrawList(rect.size)
         inner.changed, inner.upcoming = self.changed, self.upcoming
         self.include(inner, rect.topleft)
         return inner
+
+
+def _images(items: Sequence[Item]) -> Iterator[Surface]:
+    for item in items:
+        if type(item) is Blit:
+            yield item.image
+        elif type(item) is Group:
+            yield from _images(item.items)
 
 
 def _alpha(opacity: float) -> int:

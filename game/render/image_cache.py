@@ -4,10 +4,10 @@ It only saves time. If it cannot be read or written, images are kept in memory i
 two windows share it.
 """
 
-import sys
 import contextlib
 import hashlib
 import sqlite3
+import sys
 from pathlib import Path
 
 import pygame
@@ -40,7 +40,9 @@ class ImageCache:
         with contextlib.suppress(OSError, sqlite3.Error):
             folder.mkdir(parents=True, exist_ok=True)
             self._file = sqlite3.connect(path, _OPENING_BUSY_S, isolation_level=None)
-            _delete([it for it in files_in(folder, "images-*") if not it.name.startswith(path.name)])
+            _delete(
+                [it for it in files_in(folder, "images-*") if not it.name.startswith(path.name)]
+            )
         for statement in (
             f"PRAGMA page_size = {_PAGE_BYTES}",
             "PRAGMA synchronous = OFF",

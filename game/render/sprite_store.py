@@ -1,7 +1,6 @@
 """Rasterises each image once. All are kept compressed in the image cache, and the recently used
 ones as surfaces too: unpacking an image takes about a fiftieth of the time of drawing it."""
 
-from game.render.raster import opaque_surface
 import contextlib
 import struct
 from collections import OrderedDict
@@ -11,8 +10,10 @@ from typing import Generic, NamedTuple, TypeVar
 import lz4.frame
 import numpy as np
 import pygame
+from pygame import Surface
 
 from game.render.image_cache import IMAGE_CACHE
+from game.render.raster import opaque_surface
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -20,7 +21,7 @@ _HEADER = struct.Struct("<HHhh?")  # size, anchor, and whether the image has an 
 
 
 class Sprite(NamedTuple):
-    image: pygame.Surface
+    image: Surface
     anchor: tuple[int, int] = (0, 0)  # the pixel of the image that stands on the unit's position
 
 
@@ -37,10 +38,14 @@ class SpriteStore(Generic[Key]):
     def get(self, key: Key) -> Sprite:
         if sprite := self.peek(key):
             return sprite
-        sprite = self._unpacked[key] = self._load(key) or self._rasterise(key)
+        sprite = self._unpacked[key] = self.read(key)
         if len(self._unpacked) > self._keep:
             self._unpacked.popitem(last=False)
         return sprite
+
+    def read(self, key: Key) -> Sprite:
+        """Like `get`, but it is not kept unpacked."""
+        return self._unpacked.get(key) or self._load(key) or self._rasterise(key)
 
     def peek(self, key: Key) -> Sprite | None:
         """Like `get`, but only if it is unpacked already."""
@@ -77,8 +82,9 @@ class SpriteStore(Generic[Key]):
             with contextlib.suppress(RuntimeError):  # damaged, so it is drawn again
                 data = lz4.frame.decompress(packed)
                 width, height, x, y, translucent = _HEADER.unpack_from(data)
-                size, pixels = (width, height), np.frombuffer(data, np.uint32, -1, _HEADER.size)
-                image = pygame.Surface(size, pygame.SRCALPHA) if translucent else opaque_surface(size)
-                pygame.surfarray.pixels2d(image).T[:] = pixels.reshape(height, width)
+                size = width, height
+                image = Surface(size, pygame.SRCALPHA) if translucent else opaque_surface(size)
+                pixels = np.frombuffer(data, np.uint32, -1, _HEADER.size).reshape(height, width)
+                pygame.surfarray.pixels2d(image).T[:] = pixels
                 return Sprite(image, (x, y))
         return None

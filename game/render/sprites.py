@@ -20,6 +20,7 @@ _FOLLOW_THROUGH_TICKS = 4
 _CONTOUR_M = 0.028
 _OUTLINE_SHARE = 30  # an outline is a pixel wide for this many of its image's height
 _UNPACKED_FRAMES = 2400  # all that a match shows
+_UNPACKED_OUTLINES = 200  # the motions that ten heroes are in
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
 _STRUCTURE_ART = ("tower", "core", "fountain")
 _MONSTERS = ("wolf", "toad", "beetle", "ember_warden", "frost_warden", "leviathan")
@@ -98,32 +99,35 @@ def sprite(
     frames = figure.motions[action].frames
     number = min(frames - 1, max(0, int(phase * frames)))
     facing = facing if facing in figure.facings[action] else "side"
-    return _store.get(_Frame(art, team, action, number, wear, facing, round(px_per_m)))
+    frame = _Frame(art, team, action, number, wear, facing, round(px_per_m))
+    return _store.peek(frame) or _unpack(frame)
 
 
 def outline(image: pygame.Surface) -> pygame.Surface:
-    """A white line around a figure, to be tinted. It is kept for as long as the image is."""
-    line = _outlines.get(image)
-    if line is None:
-        width_px = min(max(2, round(image.height / _OUTLINE_SHARE)), 5)
-        line = _outlines[image] = raster.outline(image, width_px)
-    return line
+    """A white line around the image of a `sprite`, to be tinted."""
+    return _outlines.get(_frame_of[image]).image
 
 
 def warm(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[pygame.Surface]:
     """Unpacks every frame that a match of these (hero, team) shows, the first needed first."""
     _store.keep_only(lambda frame: frame.px_per_m == px_per_m and _is_in(frame, heroes))
     for frame in _frames(heroes, px_per_m):
-        yield (image := _store.get(frame).image)
-        if (frame.art, frame.team) in heroes and frame.action != Action.DEAD:
-            yield outline(image)
+        yield _unpack(frame).image
 
 
 def store(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[None]:
-    """Like `warm`, but only into the image cache."""
+    """Like `warm`, but only into the image cache, and with outlines."""
     for frame in _frames(heroes, px_per_m):
         _store.store(frame)
+        if frame.action != Action.DEAD:
+            _outlines.store(frame)
         yield
+
+
+def _unpack(frame: _Frame) -> Sprite:
+    unpacked = _store.get(frame)
+    _frame_of[unpacked.image] = frame
+    return unpacked
 
 
 def _is_in(frame: _Frame, heroes: Sequence[tuple[str, int]]) -> bool:
@@ -157,5 +161,11 @@ def _draw(frame: _Frame) -> Sprite:
     return Sprite(raster.contoured(image.subsurface(used), contour_px), anchor)
 
 
+def _draw_outline(frame: _Frame) -> Sprite:
+    image = _store.read(frame).image
+    return Sprite(raster.outline(image, min(max(2, round(image.height / _OUTLINE_SHARE)), 5)))
+
+
 _store = SpriteStore("figure", _draw, _UNPACKED_FRAMES)
-_outlines: WeakKeyDictionary[pygame.Surface, pygame.Surface] = WeakKeyDictionary()
+_outlines = SpriteStore("outline", _draw_outline, _UNPACKED_OUTLINES)
+_frame_of: WeakKeyDictionary[pygame.Surface, _Frame] = WeakKeyDictionary()

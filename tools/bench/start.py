@@ -1,4 +1,4 @@
-"""`lanestep bench start`: from starting the process to the main menu's first frame."""
+"""`lanestep bench start`: the time to the main menu, and from there back into a match."""
 
 import json
 import os
@@ -7,12 +7,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from game.errors import LanestepError
 from tools.output import AsJson
+
+_PATIENCE_S = 300
 
 # The real `lanestep` command at full HD, cut short once it has shown its first frame.
 _UNTIL_FIRST_FRAME = """
@@ -36,6 +39,9 @@ main()
 def start(
     runs: Annotated[int, typer.Option(min=1, help="Starts to time, after one to warm up.")] = 5,
     window: Annotated[bool, typer.Option(help="Open a real window.")] = False,
+    rejoin: Annotated[
+        bool, typer.Option(help='Also time "Return to match", after playing for 45 s.')
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Time a warm start, from a new process to the main menu's first frame."""
@@ -47,16 +53,41 @@ def start(
         # Warm means that the first start has left compiled modules, whatever this shell prefers.
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         _, *starts = (_start_once(environment) for _ in range(runs + 1))
+        rejoins_s = _rejoins_s(environment, runs) if rejoin else []
     walls, cpus, sizes = zip(*starts, strict=True)
-    median_s, worst_s, cpu_s = statistics.median(walls), max(walls), statistics.median(cpus)
+    start_s, cpu_s = _spread_s(walls), round(statistics.median(cpus), 3)
     if as_json:
-        start_s = {"p50": round(median_s, 3), "max": round(worst_s, 3)}
-        print(json.dumps({"start_s": start_s, "cpu_s": round(cpu_s, 3), "window": sizes[0]}))
-    else:
-        print(
-            f"Main menu at {sizes[0]} after {median_s:.2f} s "
-            f"(median of {runs}; slowest {worst_s:.2f} s; {cpu_s:.2f} s of CPU)"
-        )
+        result = {"start_s": start_s, "cpu_s": cpu_s, "window": sizes[0]}
+        print(json.dumps(result | ({"rejoin_s": _spread_s(rejoins_s)} if rejoin else {})))
+        return
+    words = f"after {{p50:.2f}} s (median of {runs}; slowest {{max:.2f}} s"
+    print(f"Main menu at {sizes[0]} {words.format(**start_s)}; {cpu_s:.2f} s of CPU)")
+    if rejoin:
+        print(f"Back in the match {words.format(**_spread_s(rejoins_s))})")
+
+
+def _spread_s(times_s: Sequence[float]) -> dict[str, float]:
+    return {"p50": round(statistics.median(times_s), 3), "max": round(max(times_s), 3)}
+
+
+def _rejoins_s(environment: dict[str, str], runs: int) -> list[float]:
+    """A first process plays on a relay on the loopback, which fills the image cache."""
+
+    def play(*arguments: str) -> str:
+        command = [sys.executable, "-m", "tools.bench.support.returning_player", *arguments]
+        try:
+            return subprocess.check_output(command, env=environment, timeout=_PATIENCE_S, text=True)
+        except subprocess.SubprocessError as error:
+            raise LanestepError(f"the game did not reach its match: {error}") from error
+
+    command = [sys.executable, "-m", "tools", "server", "--bind=127.0.0.1", "--port=0", "--json"]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as relay:
+        try:
+            assert relay.stdout
+            play(f"127.0.0.1:{json.loads(relay.stdout.readline())['port']}")
+            return [float(play()) for _ in range(runs)]
+        finally:
+            relay.terminate()
 
 
 def _start_once(environment: dict[str, str]) -> tuple[float, float, str]:

@@ -1,6 +1,5 @@
 """Scaled, turned and tinted copies of images, which a blit cannot make as it goes."""
 
-from game.render.raster import opaque_surface
 import math
 from collections import OrderedDict
 from functools import cache
@@ -10,6 +9,7 @@ from pygame import Surface, transform
 
 from game.render.draw_list import NO_TINT, OPAQUE, Blend, Blit
 from game.render.palette import Colour
+from game.render.raster import opaque_surface
 
 _BUDGET_FRAMES = 3  # the copies may hold as many pixels as this many windows
 _ENTRY_PIXELS = 150  # what a copy's objects and key take, counted as pixels

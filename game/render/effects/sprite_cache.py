@@ -1,9 +1,8 @@
 """The effects' images. Each is rasterised at a few sizes, and the draw list scales and turns it."""
 
 from bisect import bisect_left
-from functools import partial
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 import pygame

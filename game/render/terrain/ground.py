@@ -4,10 +4,10 @@ The whole map at 1080p would take 190 MB, so only the tiles around the window ar
 frame unpacks a bounded number. After a jump of the camera the rest show blurred for a few frames.
 """
 
-from typing import NamedTuple
 import hashlib
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import pygame
 

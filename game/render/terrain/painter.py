@@ -1,6 +1,5 @@
 """Paints one square tile of the ground at any resolution."""
 
-from game.render.raster import opaque_surface
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from game.render import palette
 from game.render.palette import Colour, mix
+from game.render.raster import opaque_surface
 from game.render.terrain.fields import MARGIN_M, SAMPLES_PER_M, Field, Fields
 from game.render.terrain.paving import Slab, lay_slabs
 from game.render.terrain.props import FOOT_SHARE, Prop, prop_image, prop_size_m

@@ -1,8 +1,8 @@
 """Ripples and glints that drift down the river."""
 
-from functools import lru_cache
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import pygame

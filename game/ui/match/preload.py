@@ -17,8 +17,11 @@ from game.render.terrain.ground import ground_of
 from game.render.warming import store_images, unpack_images
 from game.ui.app import App
 from game.ui.match.hud.loading_screen import draw_loading
+from game.ui.match.panels.scoreboard import draw_scoreboard
+from game.ui.match.panels.shop import ShopWindow
 from game.ui.match.renderer import MatchRenderer
-from game.ui.view_queries import hero_art, hero_portrait
+from game.ui.match.toolkit.canvas import HudCanvas, HudFrame
+from game.ui.view_queries import hero_art, hero_portrait, own_hero
 from game.version import TICK_RATE
 
 LONGEST_WAIT_S = 2.0  # because the match waits for nobody
@@ -40,11 +43,25 @@ def load_ahead(app: App, rules: Callable[[], Rules]) -> Iterator[None]:
                 yield
 
 
-def match_images(renderer: MatchRenderer, view: View) -> Iterator[pygame.Surface | None]:
+def match_images(
+    renderer: MatchRenderer, view: View, shop: ShopWindow | None = None
+) -> Iterator[pygame.Surface | None]:
     """The steps that load this match. Each image that is yielded should be uploaded."""
     heroes = [hero_portrait(renderer.rules, hero) for hero in view.heroes]
     yield from unpack_images(renderer.camera, heroes)
     yield from store_images(renderer.battlefield.ground, renderer.camera, heroes)
+    yield from _panel_images(renderer.hud(view), shop)
+
+
+def _panel_images(hud: HudFrame, shop: ShopWindow | None) -> Iterator[pygame.Surface]:
+    """Lists the large panels once, unseen. Their first opening would take several frames."""
+    shown = hud.canvas
+    canvas = HudCanvas(shown.frame.size, shown.scale, shown.language)
+    if shop and (hero := own_hero(hud.view)):
+        shop.draw(canvas, hero)
+        yield from canvas.frame.images()
+    draw_scoreboard(hud._replace(canvas=canvas))
+    yield from canvas.frame.images()
 
 
 class Preloader:
@@ -54,10 +71,11 @@ class Preloader:
     other image is made when it is first drawn, so a match in progress waits for none.
     """
 
-    def __init__(self, renderer: MatchRenderer, live: bool) -> None:
+    def __init__(self, renderer: MatchRenderer, live: bool, shop: ShopWindow | None = None) -> None:
         """`live` is false for a recording, which stands still meanwhile."""
         self._renderer = renderer
         self._live = live
+        self._shop = shop
         self._view: View | None = None
         self._steps: Iterator[None] = iter(())
         self._steps_size = (0, 0)
@@ -95,7 +113,7 @@ class Preloader:
         return self._view is not None
 
     def _load(self, view: View) -> Iterator[None]:
-        for image in match_images(self._renderer, view):
+        for image in match_images(self._renderer, view, self._shop):
             if image:
                 self._unpacked.append(image)
             yield

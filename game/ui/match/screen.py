@@ -48,7 +48,7 @@ class MatchScreen:
         self.hero_input = HeroInput(client.rules, self.panels.issuer)
         self._dispatcher = ActionDispatcher(*shared, self.hero_input, self.panels, exits)
         self._camera_controller = CameraController(self.renderer, self.controls)
-        self.preloader = Preloader(self.renderer, live=True)
+        self.preloader = Preloader(self.renderer, live=True, shop=self.panels.shop)
         self.view: View | None = None  # the last one shown
         self.live = False  # until then the loading screen shows, and all input is discarded
         self._overlays = NO_OVERLAYS

@@ -1,7 +1,6 @@
 """Times the frames of the real window, as `App.frame` runs them."""
 
 import gc
-import itertools
 import os
 import statistics
 import tempfile
@@ -18,11 +17,8 @@ from game.render.camera import Pixel
 from game.render.draw_list import DrawList
 from game.render.image_cache import IMAGE_CACHE
 from game.ui.app import App, short_collections
-from game.ui.match.preload import match_images
 from tools.scenarios.window_player import WindowPlayer
 from tools.simnet.headless_viewer import FRAME_S
-
-_UPLOADS_AT_ONCE = 400
 
 
 @contextmanager
@@ -54,13 +50,11 @@ class FrameTimer:
         while not screen.view:
             player.node.network.run(FRAME_S)
             app.frame()
-        images = filter(None, match_images(screen.renderer, screen.view))
-        while batch := list(itertools.islice(images, _UPLOADS_AT_ONCE)):
-            frame = DrawList(app.size)
-            frame.upcoming += batch
-            app.display.draw(frame)
+        frame = DrawList(app.size)
         while not screen.preloader.loaded:
             screen.preloader.update(screen.view, app.now_s)
+            screen.preloader.upload(frame)
+        app.display.draw(frame)
         return time.perf_counter() - began_s
 
     def run(self, app: App, frames: Iterable[None]) -> None:
