@@ -19,7 +19,7 @@ STRIKE_PHASE = 0.5  # where in an attack or a cast the wind-up ends
 _FOLLOW_THROUGH_TICKS = 4
 _CONTOUR_M = 0.028
 _OUTLINE_SHARE = 30  # an outline is a pixel wide for this many of its image's height
-_UNPACKED_FRAMES = 2400  # all that a match shows
+_UNPACKED_FRAMES = 1250  # ten heroes', the usual minions' and a few more, of a match's 1,750
 _UNPACKED_OUTLINES = 200  # the motions that ten heroes are in
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
 _STRUCTURE_ART = ("tower", "core", "fountain")
@@ -109,14 +109,15 @@ def outline(image: pygame.Surface) -> pygame.Surface:
 
 
 def warm(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[pygame.Surface]:
-    """Unpacks every frame that a match of these (hero, team) shows, the first needed first."""
+    """Unpacks the frames of these (hero, team). Others are unpacked as they come into view."""
     _store.keep_only(lambda frame: frame.px_per_m == px_per_m and _is_in(frame, heroes))
     for frame in _frames(heroes, px_per_m):
-        yield _unpack(frame).image
+        if (frame.art, frame.team) in heroes:
+            yield _unpack(frame).image
 
 
 def store(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[None]:
-    """Like `warm`, but only into the image cache, and with outlines."""
+    """Rasterises into the image cache every figure and outline that a match of them shows."""
     for frame in _frames(heroes, px_per_m):
         _store.store(frame)
         if frame.action != Action.DEAD:

@@ -143,7 +143,7 @@ def test_the_blow_is_shown_as_the_wind_up_ends_however_long_it_is():
 
 
 def test_nothing_is_drawn_in_a_match_after_warming(monkeypatch):
-    list(sprites.warm([("wren", 1)], 16))
+    list(sprites.store([("wren", 1)], 16))
     monkeypatch.setattr(raster, "rasterise", lambda *_: pytest.fail("drawn late"))
     for action, tick in itertools.product(Action, range(20)):
         for unit in (hero(5, "wren", action=action), tower(health=tick * 50, action=action)):

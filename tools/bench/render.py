@@ -67,6 +67,7 @@ def render(
         print(f"{label:>18}: " + ", ".join(f"{name} {ms} ms" for name, ms in result[key].items()))
     if "wrong_guess_percent" in result:
         print(f"wrong predictions: {result['wrong_guess_percent']}% of ticks")
+    print("images rasterised: {loading} loading, {playing} playing".format(**result["rasterised"]))
     print(f"longest garbage collection: {result['gc_pause_ms']} ms")
     if result["peak_memory_mb"]:
         print(f"peak memory after each: {', '.join(map(str, result['peak_memory_each_mb']))} MB")
@@ -114,6 +115,7 @@ def _measure(
         "frame_ms": spread_ms(timer.walls_s),
         "cpu_ms": spread_ms(timer.cpus_s),
         "gc_pause_ms": round(timer.longest_collection_s * 1000, 2),
+        "rasterised": dict(timer.rasterised),
         "load_s": round(loads_s[0], 2),
         "peak_memory_mb": peaks_mb[-1],
         "peak_memory_each_mb": peaks_mb,

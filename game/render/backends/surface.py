@@ -68,7 +68,7 @@ class SurfacePainter:
         for image in frame.changed:
             self._variants.forget(image)
         self._run(frame.items, target, 0, 0, OPAQUE)
-        self._variants.trim(target.width * target.height)
+        self._variants.end_frame(target.width * target.height)
 
     def _run(self, items: Sequence[Item], target: Surface, dx: int, dy: int, fade: int) -> None:
         for item in items:

@@ -11,7 +11,8 @@ from game.render.draw_list import NO_TINT, OPAQUE, Blend, Blit
 from game.render.palette import Colour
 from game.render.raster import opaque_surface
 
-_BUDGET_FRAMES = 3  # the copies may hold as many pixels as this many windows
+# The copies may hold as many pixels as this many windows, or what one frame needs if that is more.
+_BUDGET_FRAMES = 2
 _ENTRY_PIXELS = 150  # what a copy's objects and key take, counted as pixels
 _SIZE_STEPS = 10  # for each doubling
 _SMALL_PX = 40  # coarse steps of angle do not show in a smaller image
@@ -21,12 +22,15 @@ _LIGHT_STEP = 17  # of alpha, which an added image needs multiplied into its col
 # The image, width, height, tint, flip, angle, and the alpha of one that is added or else None.
 _Key = tuple[Surface, int, int, Colour, bool, float, int | None]
 
+# Stands in the order of use where the current frame began.
+_MARK: _Key = (Surface((0, 0)), 0, 0, NO_TINT, False, 0, None)
+
 
 class Variants:
     """The least recently used are dropped."""
 
     def __init__(self) -> None:
-        self._copies: OrderedDict[_Key, Surface] = OrderedDict()
+        self._copies: OrderedDict[_Key, Surface] = OrderedDict({_MARK: _MARK[0]})
         self._pixels = 0
 
     def get(self, blit: Blit, alpha: int) -> Surface:
@@ -46,9 +50,12 @@ class Variants:
             self._copies.move_to_end(key)
         return copy
 
-    def trim(self, window_pixels: int) -> None:
-        while self._pixels > _BUDGET_FRAMES * window_pixels:
-            self._drop(next(iter(self._copies)))
+    def end_frame(self, window_pixels: int) -> None:
+        """Drops copies down to the budget, but none that the frame has used."""
+        copies = self._copies
+        while self._pixels > _BUDGET_FRAMES * window_pixels and next(iter(copies)) is not _MARK:
+            self._drop(next(iter(copies)))
+        copies.move_to_end(_MARK)
 
     def forget(self, image: Surface) -> None:
         for key in [key for key in self._copies if key[0] is image]:

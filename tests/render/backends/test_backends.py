@@ -5,13 +5,17 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
+from unittest.mock import Mock
 
 import pygame
 import pytest
 
 from game.errors import LanestepError
-from game.render.backends.surface import SurfacePainter
-from game.render.draw_list import DrawList
+from game.render.backends.surface import SurfaceBackend, SurfacePainter
+from game.render.backends.variants import Variants
+from game.render.draw_list import Blit, DrawList
+from game.ui.app import App
 from game.ui.window import Display
 from tests.processes import virtual_display
 from tests.ui.player import ROOT
@@ -81,3 +85,28 @@ def test_large_translucent_shapes_are_drawn_whole_and_leave_nothing_for_the_next
         images.append(pygame.surfarray.array_red(surface) > 128)
     assert images[0][490, 100] and images[0][200, 390] and not images[0][200, 100]
     assert (images[0] == images[1]).all()
+
+
+def test_on_a_high_dpi_display_screens_get_pixels(monkeypatch):
+    """Such a window has two pixels for each unit in which the system gives positions."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(SurfaceBackend, "size", (1920, 1080))
+    screen = Mock()
+    with closing(App((960, 540))) as app:
+        app.show(screen)
+        pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(100, 50), button=1))
+        app.update()
+        screen.layout.assert_called_once_with((1920, 1080))
+        assert screen.handle.call_args.args[0].pos == (200, 100)
+        assert app.display.to_window_units((200, 100)) == (100, 50)
+
+
+def test_copies_beyond_the_budget_are_dropped_unless_the_last_frame_used_them():
+    image, variants = pygame.Surface((8, 8), depth=32), Variants()
+    blits = [Blit(image, 0, 0, side, side) for side in range(20, 30)]
+    copies = [variants.get(blit, 255) for blit in blits]
+    variants.end_frame(window_pixels=100)
+    assert variants.get(blits[0], 255) is copies[0]
+    variants.end_frame(window_pixels=100)
+    kept = [variants.get(blit, 255) is copy for blit, copy in zip(blits, copies, strict=True)]
+    assert kept == [True] + [False] * 9

@@ -1,6 +1,9 @@
 import json
+import os
 import subprocess
 import sys
+
+import pytest
 
 from game.logic.model.scene import EventKind, UnitKind
 from game.logic.rules import load_rules
@@ -21,9 +24,22 @@ def test_the_fight_has_ten_heroes_in_the_window_and_all_of_them_cast():
     assert all(view.team == 0 for view in views)  # so there is fog
 
 
-def test_the_benchmark_prints_one_json_object():
-    command = "-m tools bench render --json --fights 1 --seconds 0.5 --height 360"
-    done = subprocess.run([sys.executable, *command.split()], capture_output=True, check=True)
-    result = json.loads(done.stdout)
-    assert (result["frames"], result["size"]) == (30, "640x360")
-    assert 0 < result["frame_ms"]["p50"] <= result["frame_ms"]["p99"]
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    """Of a fight on the real match screen, with an empty image cache."""
+    command = "-m tools bench render --json --fights 1 --seconds 8 --fps 10 --height 360"
+    home = {"LANESTEP_HOME": str(tmp_path_factory.mktemp("home")), "SDL_VIDEODRIVER": "dummy"}
+    return json.loads(
+        subprocess.check_output([sys.executable, *command.split()], env=os.environ | home)
+    )
+
+
+def test_the_benchmark_prints_one_json_object(result):
+    assert (result["frames"], result["size"], result["backend"]) == (80, "640x360", "surface")
+    for key in ("frame_ms", "cpu_ms"):
+        assert 0 <= result[key]["p50"] <= result[key]["p99"] <= result[key]["max"] > 0
+
+
+def test_once_a_match_has_loaded_nothing_is_rasterised(result):
+    assert result["rasterised"]["loading"] > 1000
+    assert result["rasterised"]["playing"] == 0
