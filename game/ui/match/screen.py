@@ -17,7 +17,7 @@ from game.ui.match.hud import banners
 from game.ui.match.hud.loading_screen import draw_catching_up
 from game.ui.match.input import gamepad
 from game.ui.match.input.controls import FOCUS_EVENTS, Controls
-from game.ui.match.input.cursors import Cursor, set_cursor
+from game.ui.match.input.cursors import Cursor, set_cursor, warm_cursors
 from game.ui.match.input.hero_input import HeroInput
 from game.ui.match.panels.match_panels import MatchPanels
 from game.ui.match.preload import Preloader
@@ -62,6 +62,7 @@ class MatchScreen:
         self.renderer.lay_out(size, settings.language)
         self._key_labels = {control: key_label(key) for control, key in settings.keys.items()}
         self.controls.focused = True
+        warm_cursors(self._cursor_side)
 
     def handle(self, event: pygame.Event) -> None:
         chat = self.panels.chat
@@ -144,6 +145,10 @@ class MatchScreen:
     def _on_top(self) -> bool:
         return self._app.screens[-1] is self
 
+    @property
+    def _cursor_side(self) -> int:
+        return max(32, self._app.display.to_window_units((self.renderer.canvas.px(30), 0))[0])
+
     def _dispatch(self, action: UiAction) -> None:
         assert self.view, "input is discarded until the first view"
         self._dispatcher.dispatch(action, self.view)
@@ -188,5 +193,5 @@ class MatchScreen:
 
     def _show_cursor(self, cursor: Cursor | None) -> None:
         if cursor != self._cursor:
-            self._cursor, side_px = cursor, self.renderer.canvas.px(30)
-            set_cursor(cursor, max(32, self._app.display.to_window_units((side_px, side_px))[0]))
+            self._cursor = cursor
+            set_cursor(cursor, self._cursor_side)

@@ -37,6 +37,11 @@ def set_cursor(cursor: Cursor | None, side_px: int) -> None:
         pygame.mouse.set_cursor(_image(cursor, side_px) if cursor else pygame.SYSTEM_CURSOR_ARROW)
 
 
+def warm_cursors(side_px: int) -> None:
+    for cursor in Cursor:
+        _image(cursor, side_px)
+
+
 @cache
 def _image(cursor: Cursor, side_px: int) -> pygame.Cursor:
     shape, colour, tip = cursor.value
