@@ -14,12 +14,13 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 TOKEN_SIZE, TAG_SIZE = 8, 16
 MAX_SENT = 2**31  # then the connection is renewed, long before its numbers run out
 REPLAY_WINDOW = 60  # a datagram this far behind the newest is dropped as a replay
+_WINDOW_BITS = (1 << REPLAY_WINDOW) - 1
 
 _PLAIN = Struct("<B8s")  # kind, token
 _SEALED = Struct("<B8sI")  # kind, token, sequence number
 PLAIN_HEADER_SIZE, HEADER_SIZE = _PLAIN.size, _SEALED.size
 SEALED_OVERHEAD = HEADER_SIZE + TAG_SIZE
-_pack, _unpack = _SEALED.pack, _SEALED.unpack_from
+_pack, _unpack_number = _SEALED.pack, Struct("<9xI").unpack
 
 # Raises struct.error for fewer than PLAIN_HEADER_SIZE bytes.
 kind_and_token: Callable[[bytes], tuple[int, bytes]] = _PLAIN.unpack_from
@@ -65,13 +66,14 @@ class DatagramCodec:
             body = self._decrypt(header[1:], data[HEADER_SIZE:], header)
         except InvalidTag:
             return None
-        number = _unpack(header)[2]
+        (number,) = _unpack_number(header)
         ahead = number - self.newest
         if ahead > 0:
             self.newest = number
-            if ahead > 1 or self._missing:
-                ahead = min(ahead, REPLAY_WINDOW)
-                self._missing = ((self._missing + 1 << ahead) - 2) % (1 << REPLAY_WINDOW)
+            if ahead > 1:
+                self._missing = (self._missing + 1 << min(ahead, REPLAY_WINDOW)) - 2 & _WINDOW_BITS
+            elif self._missing:
+                self._missing = self._missing << 1 & _WINDOW_BITS
         elif self._missing >> -ahead & 1:
             self._missing ^= 1 << -ahead
         else:

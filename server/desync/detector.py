@@ -66,18 +66,18 @@ class DesyncDetector:
         self._mismatch_tick = [0] * SEATS  # the latest round in which each seat had one
         referee.on_answer = self._on_referee_answer
 
-    def on_message(
-        self, seat: int, message: m.StateHash | m.Snapshot | m.SnapshotHistory | m.ResyncDone
-    ) -> None:
+    def on_hash(self, seat: int, message: m.StateHash) -> None:
+        if current := self.votes.rounds.get(message.tick):
+            self._vote(current, seat, message.hash)
+            if message.compare:
+                current.asking[seat] = message.hash
+            if current.asking and self._all_voted(current):
+                self._send_comparisons(current)
+            if current.contested:
+                self._count_votes(current)
+
+    def on_message(self, seat: int, message: m.Snapshot | m.SnapshotHistory | m.ResyncDone) -> None:
         match message:
-            case m.StateHash() if current := self.votes.rounds.get(message.tick):
-                self._vote(current, seat, message.hash)
-                if message.compare:
-                    current.asking[seat] = message.hash
-                if current.asking and self._all_voted(current):
-                    self._send_comparisons(current)
-                if current.contested:
-                    self._count_votes(current)
             case m.Snapshot():
                 for mismatch in self.mismatches:
                     if mismatch.on_snapshot(seat, message):

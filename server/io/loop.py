@@ -51,7 +51,9 @@ class ServerLoop:
                 if self._key_file:
                     self._key_file.retry()
             relay.advance(now)
-            batch = [datagram for opened in sockets for datagram in udp.drain(opened, BATCH)]
+            batch = udp.drain(sockets[0], BATCH)
+            for opened in sockets[1:]:
+                batch += udp.drain(opened, BATCH)
             self._received += len(batch)
             for data, address in batch:
                 receive(data, address)

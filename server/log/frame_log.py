@@ -25,7 +25,7 @@ class FrameLog:
         self.tick = 0
         self.newest_offsets = 0, 0  # of the two newest frames
         self._open: list[Entry] = []
-        self._taken = [0] * SEATS  # each seat's commands, the open frame's included
+        self.taken = [0] * SEATS  # each seat's commands, the open frame's included
         self._taken_before = [0] * SEATS  # the same, when the open frame began
 
     def counts(self) -> LogCounts:
@@ -34,16 +34,16 @@ class FrameLog:
 
     def reload(self, data: bytearray, counts: LogCounts | None = None) -> None:
         """Continue from a stored log. Only the frames after `counts` have to be read."""
-        size, tick, self._taken, self.present = counts or self.counts()
+        size, tick, self.taken, self.present = counts or self.counts()
         reader = LogReader(size, tick)
         while (frame := reader.read(data, len(data))) is not None:
             for seat, content in frame:
                 if isinstance(content, bool):
                     self.present[seat] = content
                 else:
-                    self._taken[seat] += 1
+                    self.taken[seat] += 1
         del data[reader.offset :]
-        self.data, self.tick, self._taken_before = data, reader.tick, self._taken.copy()
+        self.data, self.tick, self._taken_before = data, reader.tick, self.taken.copy()
 
     def take(self, seat: int, first: int, commands: list[bytes]) -> bool:
         """Accept the seat's next commands from a run that starts at its command number `first`.
@@ -51,24 +51,24 @@ class FrameLog:
         A repeat is skipped. What is over the cap or after a gap is left for the client to resend.
         True if any was accepted.
         """
-        before = taken = self._taken[seat]
+        before = taken = self.taken[seat]
         cap = self._taken_before[seat] + COMMANDS_PER_FRAME
         for command in commands:
             if first == taken < cap:
                 self._open.append((seat, command))
-                self._taken[seat] = taken = taken + 1
+                self.taken[seat] = taken = taken + 1
             first += 1
         return taken > before
 
     def append(self, seat: int, command: bytes) -> None:
         """Accept a command that is known to be the seat's next."""
-        self.take(seat, self._taken[seat], [command])
+        self.take(seat, self.taken[seat], [command])
 
     def rewind_seat(self, seat: int) -> int:
         """Drop what the seat has in the open frame, and count its commands in the log."""
         self._open = [entry for entry in self._open if entry[0] != seat]
-        self._taken[seat] = self._taken_before[seat]
-        return self._taken[seat]
+        self.taken[seat] = self._taken_before[seat]
+        return self.taken[seat]
 
     def set_present(self, seat: int, present: bool) -> None:
         self.present[seat] = present
@@ -80,7 +80,7 @@ class FrameLog:
     def close_frame(self) -> bytes:
         frame = pack_frame(self._open)
         self._open.clear()
-        self._taken_before = self._taken.copy()
+        self._taken_before = self.taken.copy()
         self.newest_offsets = self.newest_offsets[1], len(self.data)
         self.data += frame
         self.tick += 1

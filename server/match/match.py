@@ -131,7 +131,7 @@ class Match(Struct, dict=True, eq=False):
             case _ if not self.lockstep:
                 if self.over and isinstance(message, m.Finished):
                     self.result_vote.votes[player.seat] = message
-            case m.StateHash() | m.Snapshot() | m.SnapshotHistory() | m.ResyncDone():
+            case m.Snapshot() | m.SnapshotHistory() | m.ResyncDone():
                 self.desyncs.on_message(player.seat, message)
             case m.Keyframe():
                 self.keyframes.on_upload(player.seat, message)

@@ -254,11 +254,13 @@ class Room(Struct, dict=True, eq=False):
 
     def on_message(self, member: Member, message: m.ToRelay, now: float) -> None:
         match message:
+            case m.StateHash():
+                if self.match and self.match.lockstep and member.seat is not None:
+                    self.match.desyncs.on_hash(member.seat, message)
+                return  # nearly every message is one, and what it changes is saved each second
             case _ if isinstance(message, _FOR_THE_MATCH):
                 if self.match and member.seat is not None:
                     self.match.on_message(member, message, now)
-                if type(message) is m.StateHash:
-                    return  # nearly every message is one, and what it changes is saved each second
             case m.Pick() if not self.match and member.seat is not None:
                 self.lobby.pick(self.roster, member, message)
                 self._start_if_ready(now)
