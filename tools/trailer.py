@@ -1,6 +1,7 @@
 """`python -m tools.trailer`: films a team fight of a bot match, or the lab, for the README."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -18,25 +19,27 @@ from game.presentation.mirror import Perspective
 from game.render.backends.surface import SurfacePainter
 from game.render.draw_list import DrawList
 from game.ui.match.renderer import MatchRenderer
-from game.version import TICK_RATE
+from game.version import TEAM_SIZE, TICK_RATE
 from tools.lab.lessons import LESSONS
 from tools.lab.window.offscreen import stepped_lab
-from tools.scenarios.bot_fights import LEAD_IN_S, find_fights
+from tools.scenarios.bot_fights import find_fights
 
 _FRAMES_PER_S = 20  # a GIF counts time in hundredths of a second, and this divides them evenly
 _OVERSAMPLING = 2
 _PALETTE_FRAMES = 8
-_ZOOM_NOTCHES = 3
+_ZOOM_NOTCHES = 4
 _UNNOTICED_LEVELS = 7
+_WARM_UP_S = 1  # not filmed, so that effects are under way in the first frame
 _LAB_STEP_S = 7.0  # of each step of the lesson, which is not filmed
 
 
 def trailer(
     lab: Annotated[bool, typer.Option("--lab", help="Film the lab instead of a fight.")] = False,
     output: Annotated[Path | None, typer.Option(help="The GIF; by default in docs/img.")] = None,
-    seed: Annotated[int, typer.Option(min=0, help="The match whose largest fight is filmed.")] = 2,
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the match.")] = 3,
+    fight: Annotated[int, typer.Option(min=1, help="Of its fights, from the largest.")] = 2,
     minutes: Annotated[int, typer.Option(min=1, max=60, help="Of the match to search.")] = 20,
-    seconds: Annotated[float, typer.Option(min=0.1, max=20)] = 5,
+    seconds: Annotated[float, typer.Option(min=0.1, max=20)] = 4,
     height: Annotated[
         int | None,
         typer.Option(min=180, max=1080, help="Of the 16:9 picture: 540, or 720 for the lab."),
@@ -46,7 +49,7 @@ def trailer(
     output = output or Path("docs/img/lab.gif" if lab else "docs/img/fight.gif")
     height = height or (720 if lab else 540)
     size = height * 16 // 9, height
-    filmed = _film_lab(seconds, size) if lab else _film(seed, minutes, seconds, size)
+    filmed = _film_lab(seconds, size) if lab else _film(seed, fight, minutes, seconds, size)
     frames = list(_steadied(filmed))
     # With one palette, no dithering and a still camera, a frame stores only the pixels that moved.
     samples = frames[:: max(1, len(frames) // _PALETTE_FRAMES)]
@@ -62,24 +65,29 @@ def trailer(
     print(f"{output}: {len(frames)} frames, {output.stat().st_size / 1e6:.1f} MB")
 
 
-def _film(seed: int, minutes: int, seconds: float, size: tuple[int, int]) -> list[Image.Image]:
+def _film(
+    seed: int, number: int, minutes: int, seconds: float, size: tuple[int, int]
+) -> list[Image.Image]:
     pygame.font.init()
     surface = pygame.Surface((size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), depth=32)
     painter, rules = SurfacePainter(), load_rules()
     fights = find_fights(rules, seed, minutes * 60 * TICK_RATE)
-    if not fights:
-        raise LanestepError(f"no heroes fight in the first {minutes} minutes of match {seed}")
-    fight, renderer = fights[0], MatchRenderer(rules, surface.size)
-    seat = fight.seats[-1]  # the furthest from the middle, and so the likeliest to survive
+    if number > len(fights):
+        raise LanestepError(f"match {seed} has {len(fights)} fights in its first {minutes} minutes")
+    fight, renderer = fights[number - 1], MatchRenderer(rules, surface.size)
+    *_, end = fight.views(rules, 0, _WARM_UP_S + seconds + 1, 1)
+    fallen = [hero.seat for hero in end.heroes if hero.respawn_tick]  # death greys the picture
+    losses = Counter(seat // TEAM_SIZE for seat in fallen)
+    seat = min(fight.seats, key=lambda it: (it in fallen, losses[it // TEAM_SIZE]))
     renderer.camera.zoom_by(_ZOOM_NOTCHES)
     renderer.camera.look_at(*Perspective.of(seat).point(fight.middle))
     frames = []
-    for view in fight.views(rules, seat, LEAD_IN_S + seconds, _FRAMES_PER_S):
+    for view in fight.views(rules, seat, _WARM_UP_S + seconds, _FRAMES_PER_S):
         renderer.update(view)
         renderer.draw(items := DrawList(surface.size), view)
         painter.paint(items, surface)
         frames.append(_image(surface).reduce(_OVERSAMPLING))
-    return frames[LEAD_IN_S * _FRAMES_PER_S :]
+    return frames[_WARM_UP_S * _FRAMES_PER_S :]
 
 
 def _film_lab(seconds: float, size: tuple[int, int]) -> list[Image.Image]:

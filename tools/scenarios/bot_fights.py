@@ -18,14 +18,14 @@ from game.version import TICK_RATE
 from tools.scenarios.fight import views_of
 from tools.simulate import BOT_SEATS, MAX_TICKS
 
-LEAD_IN_S = 1  # before the fight, so that effects and bars are under way when it starts
+_LEAD_IN_S = 3  # before the first hits, for the approach and the first casts
 _FIGHT_S = 5
 _APART_S = 20  # fights closer in time are the same fight
 _RADIUS_MM = 10_000
 
 
 class BotFight(NamedTuple):
-    snapshot: bytes  # from `LEAD_IN_S` before it
+    snapshot: bytes  # from `_LEAD_IN_S` before it
     second: int  # of the match
     middle: Point
     seats: tuple[int, ...]  # of the heroes who deal or take damage, the nearest to the middle first
@@ -54,8 +54,8 @@ def find_fights(rules: Rules, seed: int, ticks: int = MAX_TICKS) -> list[BotFigh
         damage = (event for event in step(world, ()) if event.what in DAMAGE_EVENTS)
         hits[-1] += (hit for hit in damage if hit.source in seats and hit.target in seats)
     candidates = [
-        _fight(snapshots[second - LEAD_IN_S], second, hits[second : second + _FIGHT_S], seats)
-        for second in range(LEAD_IN_S, len(hits))
+        _fight(snapshots[second - _LEAD_IN_S], second, hits[second : second + _FIGHT_S], seats)
+        for second in range(_LEAD_IN_S, len(hits))
         if hits[second]
     ]
     fights: list[BotFight] = []
