@@ -238,7 +238,7 @@ def _opacity(unit: UnitScene, tick: float) -> float:
         return min(1, _HERO_LIES_S + 1 - (tick - unit.action_tick) / TICK_RATE)
     if not unit.status:
         return 1
-    return 0.4 if unit.status & Status.STEALTHED else 0.62 if unit.status & Status.IN_BUSH else 1
+    return 0.4 if unit.status & Status.STEALTHED else 0.78 if unit.status & Status.IN_BUSH else 1
 
 
 def _lunge_m(unit: UnitScene, tick: float) -> Vector2:
