@@ -33,8 +33,8 @@ class Screen(Protocol):
     """One layer of the window. A covered screen is still updated and drawn."""
 
     def layout(self, size: tuple[int, int]) -> None:
-        """Called before the first frame, and again when the size or the language has changed
-        or a screen above this one has closed."""
+        """Called before the first frame, and again when the size, the language or the HUD scale
+        has changed, or a screen above this one has closed."""
 
     def handle(self, event: pygame.Event) -> None:
         """Only the top screen gets events, but all hear of a gamepad being plugged in or out.
@@ -126,7 +126,7 @@ class App:
         elif before.full_screen and not settings.full_screen:
             self.window.set_windowed()
         self._set_volumes()
-        if settings.language != before.language:
+        if (settings.language, settings.hud_scale) != (before.language, before.hud_scale):
             self._lay_out()
 
     def show(self, screen: Screen) -> None:
@@ -240,6 +240,7 @@ class App:
         self._set_volumes()  # opens the audio device, which the first frame need not wait for
         while self.running:
             next(self.background_task, None)
+            self.sounds.update()
             self._pace()
             self.frame()
 

@@ -27,6 +27,8 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     language: Language = "en"
     full_screen: bool = False
     frame_cap: Annotated[int, Meta(ge=0, le=1000)] = 120  # frames a second; 0 for no cap
+    hud_scale: Annotated[int, Meta(ge=70, le=120)] = 100  # percent; any larger would not fit
+    screen_shake: bool = True
     master_volume: Percent = 70
     music_volume: Percent = 80
     effects_volume: Percent = 100

@@ -5,6 +5,7 @@ import pytest
 
 from game.errors import LanestepError
 from game.render import palette
+from game.ui.app import App
 from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, ControlScheme
 from game.ui.screens.main_menu import MainMenu
 from game.ui.settings import Settings, load_settings, save_change
@@ -240,3 +241,21 @@ def test_what_an_input_method_is_composing_shows_above_the_field(start_game):
     player.type("小")
     assert above_field() != palette.PANEL_LIGHT
     assert player.app.settings.name == "小"
+
+
+def test_a_file_that_bound_the_key_of_a_newer_control_keeps_its_binding(tmp_path):
+    path = tmp_path / "settings.json"
+    path.write_text('{"version": 1, "rebound": {"mouse": {"blink": "GRAVE"}}}')
+    settings = load_settings(path, Settings())
+    assert (settings.keys[Control.BLINK], settings.keys[Control.HEROES_ONLY]) == ("GRAVE", "D")
+    assert (settings.hud_scale, settings.screen_shake) == (100, True)
+
+
+def test_the_mix_is_updated_in_menus_too_so_that_lowered_music_comes_back(home, monkeypatch):
+    app, updates = App((640, 360)), []
+    app.show(menu := MainMenu(app, {}))
+    monkeypatch.setattr(app.sounds, "update", lambda: updates.append(app.now_s))
+    frames_left = iter(range(4))
+    monkeypatch.setattr(menu, "update", lambda: next(frames_left) == 3 and app.quit())
+    app.run()
+    assert len(set(updates)) == 3

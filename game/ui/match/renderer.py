@@ -25,7 +25,7 @@ from game.ui.match.hud.kill_feed import KillFeed
 from game.ui.match.hud.minimap import Minimap
 from game.ui.match.hud.top_bar import draw_record, draw_selected, draw_teams, teams_box
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas, HudFrame
-from game.ui.settings import Language
+from game.ui.settings import Language, Settings
 from game.ui.view_queries import find_unit, respawn_s
 
 _DEATH_VEIL = (52, 54, 62)
@@ -51,9 +51,10 @@ class MatchRenderer:
         self._end_tick = math.inf  # where the HUD's clock and timers stop, though ticks go on
         self._feed_tick = 0.0  # the kill feed's clock, which does not stop, so that it fades
 
-    def lay_out(self, size: Pixel, language: Language) -> None:
+    def lay_out(self, size: Pixel, settings: Settings) -> None:
         self.camera.resize(size)
-        self.canvas = HudCanvas.fitting(size, language)
+        self.battlefield.screen_shake = settings.screen_shake
+        self.canvas = HudCanvas.fitting(size, settings.language, settings.hud_scale)
         self.minimap = Minimap(self.canvas, self.rules, self.battlefield, self.camp_timers)
 
     def hud(self, view: View) -> HudFrame:

@@ -59,7 +59,7 @@ class MatchScreen:
 
     def layout(self, size: tuple[int, int]) -> None:
         settings = self._app.settings
-        self.renderer.lay_out(size, settings.language)
+        self.renderer.lay_out(size, settings)
         self._key_labels = {control: key_label(key) for control, key in settings.keys.items()}
         self.controls.focused = True
         warm_cursors(self._cursor_side)

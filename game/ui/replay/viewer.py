@@ -86,7 +86,7 @@ class ViewerScreen:
 
     def layout(self, size: tuple[int, int]) -> None:
         self.transport_bar.lay_out(size)
-        self.renderer.lay_out(self.transport_bar.above.size, self._app.settings.language)
+        self.renderer.lay_out(self.transport_bar.above.size, self._app.settings)
         self._controls.focused = True
 
     def handle(self, event: pygame.Event) -> None:

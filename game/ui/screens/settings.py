@@ -17,6 +17,7 @@ from game.ui.texts import LANGUAGE_NAMES
 from game.ui.widgets import Action, Widgets
 
 _FRAME_CAPS = (30, 60, 120, 144, 240)
+_HUD_SCALES = (70, 80, 90, 100, 110, 120)
 
 
 class SettingsScreen(Page):
@@ -44,7 +45,7 @@ class SettingsScreen(Page):
         self.dialog(text("settings.keys"), (616, 30, 624, 650))
         self._general(canvas, widgets)
         self._keys(canvas, widgets)
-        self.button("back", (72, 610, 180, 46), "settings.done", self.back, "primary")
+        self.button("back", (72, 614, 180, 44), "settings.done", self.back, "primary")
         if self.app.settings.hints_seen:
             forget = partial(self._change, "hints_seen", frozenset())
             widgets.button("hints", (368, 616, 200, 36), text("settings.hints"), forget)
@@ -54,9 +55,9 @@ class SettingsScreen(Page):
         text = self.app.text
 
         def row(index: int, key: str) -> Box:
-            top = 116 + index * 44
-            canvas.text(text(f"settings.{key}"), (72, top + 18), 16)
-            return 236, top, 332, 36
+            top = 110 + index * 38
+            canvas.text(text(f"settings.{key}"), (72, top + 16), 16)
+            return 236, top, 332, 32
 
         def choice(index: int, key: str, labels: Mapping[Any, str]) -> None:
             current = getattr(self.app.settings, key)
@@ -69,16 +70,18 @@ class SettingsScreen(Page):
         choice(1, "language", LANGUAGE_NAMES)
         choice(2, "full_screen", either("settings", "windowed", "whole_screen"))
         choice(3, "frame_cap", {cap: str(cap) for cap in _FRAME_CAPS} | {0: text("settings.none")})
-        for index, key in enumerate(VOLUMES, 4):
+        choice(4, "hud_scale", {percent: f"{percent}%" for percent in _HUD_SCALES})
+        choice(5, "screen_shake", either("settings", "off", "on"))
+        for index, key in enumerate(VOLUMES, 6):
             left, top, width, _ = row(index, key)
             percent = getattr(self.app.settings, key)
-            box = (left, top + 7, width - 52, 22)
+            box = (left, top + 5, width - 52, 22)
             widgets.slider(key, box, percent, partial(self._change, key))
-            at = (left + width, top + 18)
+            at = (left + width, top + 16)
             canvas.text(f"{percent}%", at, 15, palette.TEXT_DIM, anchor="midright")
-        choice(8, "scheme", {scheme: text(f"settings.scheme_{scheme}") for scheme in ControlScheme})
-        choice(9, "quick_cast", either("settings", "on_release", "on_press"))
-        choice(10, "camera_locked", either("settings", "camera_free", "camera_follows"))
+        choice(10, "scheme", {it: text(f"settings.scheme_{it}") for it in ControlScheme})
+        choice(11, "quick_cast", either("settings", "on_release", "on_press"))
+        choice(12, "camera_locked", either("settings", "camera_free", "camera_follows"))
 
     def _keys(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         text, settings = self.app.text, self.app.settings
