@@ -120,8 +120,7 @@ def store(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[None]:
     """Rasterises into the image cache every figure and outline that a match of them shows."""
     for frame in _frames(heroes, px_per_m):
         _store.store(frame)
-        if frame.action != Action.DEAD:
-            _outlines.store(frame)
+        _outlines.store(frame)
         yield
 
 

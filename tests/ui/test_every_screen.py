@@ -277,7 +277,7 @@ def tour(request, monkeypatch):
     games = [LanGame(HostPort("127.0.0.1", 1), room, 1, True) for room in rooms]
     search = SimpleNamespace(cannot_send=False, games=lambda: games, close=lambda: None)
     monkeypatch.setattr("game.ui.screens.join.LanSearch", lambda: search)
-    monkeypatch.setattr("game.ui.match.renderer.MatchRenderer.load", lambda *_: 1.0)
+    monkeypatch.setattr("game.ui.match.preload.match_images", lambda *_: ())
     monkeypatch.setattr("game.replay.opened.rules_to_show", lambda _: (tour.rules, True))
     monkeypatch.setattr("game.ui.app.gc.collect", lambda: None)
     monkeypatch.setattr(ReplayStore, "resume_finishing", lambda _: None)

@@ -9,7 +9,7 @@ from tests.ui import journey
 
 
 def test_a_player_keeps_the_hero_while_the_event_call_blocks(start_game, monkeypatch):
-    monkeypatch.setattr("game.ui.match.renderer.MatchRenderer.load", lambda *_: 1.0)
+    monkeypatch.setattr("game.ui.match.preload.match_images", lambda *_: ())
     monkeypatch.setattr("game.ui.room_session.load_ahead", lambda *_: iter(()))
     player, wait = start_game(), pygame.event.wait
     player.click("play")

@@ -33,9 +33,8 @@ def warm(style: EffectStyle, tint: Tint) -> Iterator[None]:
 
 
 def warm_image(name: str, tint: Tint) -> None:
-    if not _store.is_stored((name, tint, _SIZES_PX[0])):
-        for size_px in reversed(_SIZES_PX):
-            _store.store((name, tint, size_px))
+    for size_px in reversed(_SIZES_PX):
+        _store.store((name, tint, size_px))
 
 
 def _unpack(size_px: int, name: str, tint: Tint) -> pygame.Surface:

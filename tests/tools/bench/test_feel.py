@@ -8,12 +8,6 @@ def bench(arguments):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-def test_the_render_benchmark_plays_a_fight_of_wrong_predictions_through_the_real_client():
-    result = bench("render --predict rollback --profile mobile --fights 1 --seconds 2 --height 360")
-    assert result["frames"] == 120
-    assert result["wrong_guess_percent"] > 0
-
-
 def test_the_feel_benchmark_measures_the_modes_that_it_is_given():
     result = bench("feel --seconds 10 --place fountain --predict warp --predict Rollback")
     assert [name for name in result if "lan" in name] == ["lan warp", "lan rollback"]

@@ -28,6 +28,7 @@ def test_the_fight_has_ten_heroes_in_the_window_and_all_of_them_cast():
 def result(tmp_path_factory):
     """Of a fight on the real match screen, with an empty image cache."""
     command = "-m tools bench render --json --fights 1 --seconds 8 --fps 10 --height 360"
+    command += " --predict rollback --profile mobile"
     home = {"LANESTEP_HOME": str(tmp_path_factory.mktemp("home")), "SDL_VIDEODRIVER": "dummy"}
     return json.loads(
         subprocess.check_output([sys.executable, *command.split()], env=os.environ | home)
@@ -43,3 +44,7 @@ def test_the_benchmark_prints_one_json_object(result):
 def test_once_a_match_has_loaded_nothing_is_rasterised(result):
     assert result["rasterised"]["loading"] > 1000
     assert result["rasterised"]["playing"] == 0
+
+
+def test_the_fight_goes_through_the_real_client_whose_predictions_are_often_wrong(result):
+    assert result["wrong_guess_percent"] > 30
