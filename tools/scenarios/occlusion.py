@@ -26,7 +26,7 @@ class Figure(NamedTuple):
 
 
 # The heroes are drawn 1.44 to 1.83 m tall, and their opaque pixels cover 2.1 square metres on
-# average. "as_drawn" is a little larger than that, and "large" is the size of the biggest hero.
+# average. "as_drawn" is a little larger than that, and "large" than the biggest hero (3.0).
 FIGURES = {"as_drawn": Figure(1300, 1850), "large": Figure(1500, 2200)}
 
 
