@@ -54,7 +54,9 @@ class _Handshake:
     began_at: float
     expected: int | None  # the kind of its next request
     reply: bytes  # to the last, which gets it again if it is repeated
-    exchange: KeyExchange | None  # until JOIN
+    # Until JOIN. Thousands of whole `KeyExchange`s would make garbage collections outlast a tick.
+    ephemeral: bytes
+    initiation: bytes
     request: bytes = b""
     tried: bool = False  # a request for this step has been queued, so another is not for free
     challenge: tuple[Applicant, PasswordProof] | None = None
@@ -99,8 +101,8 @@ class Handshakes:
             if kind == wire.INITIATION:
                 self._respond(token, plain_body(data)[wire.COOKIE_SIZE :], address, now)
         elif kind == handshake.expected:
-            if handshake.exchange:
-                reply = self._on_join(handshake, handshake.exchange, data, address)
+            if kind == wire.JOIN:
+                reply = self._on_join(handshake, data, address)
             else:
                 reply = self._on_pake_response(handshake, data)
             if reply:
@@ -131,7 +133,7 @@ class Handshakes:
         if len(initiation) != KEY_SIZE + wire.INITIATION_PADDING or (data, address) in self.queue:
             return
         if handshake := self._kept.get((token, address)):
-            if handshake.exchange:
+            if handshake.expected == wire.JOIN:
                 self._outbox.datagrams.append((handshake.reply, address))
         elif not self._cookies.valid(cookie, token, address, now):
             self._send_cookie(token, address, now)
@@ -143,23 +145,27 @@ class Handshakes:
             self.queue[data, address] = None
 
     def _respond(self, token: bytes, initiation: bytes, address: Address, now: float) -> None:
-        exchange = KeyExchange(False, self._private_key, self._random_bytes(KEY_SIZE), PROLOGUE)
-        exchange.read(initiation)  # any bytes of this length are one
+        ephemeral = self._random_bytes(KEY_SIZE)
         try:
-            reply = pack_plain(wire.RESPONSE, token, exchange.write(b""))
+            reply = pack_plain(wire.RESPONSE, token, self._exchange(ephemeral, initiation)[1])
         except ValueError:
             return
-        self._kept[token, address] = _Handshake(now, wire.JOIN, reply, exchange)
+        self._kept[token, address] = _Handshake(now, wire.JOIN, reply, ephemeral, initiation)
         if len(self._kept) > MAX_KEPT:
             self._kept.popitem(last=False)
         self._outbox.datagrams.append((reply, address))
 
-    def _on_join(
-        self, handshake: _Handshake, exchange: KeyExchange, data: bytes, address: Address
-    ) -> bytes:
+    def _exchange(self, ephemeral: bytes, initiation: bytes) -> tuple[KeyExchange, bytes]:
+        """As far as its response, which is the same each time."""
+        exchange = KeyExchange(False, self._private_key, ephemeral, PROLOGUE)
+        exchange.read(initiation)  # any bytes of this length are one
+        return exchange, exchange.write(b"")
+
+    def _on_join(self, handshake: _Handshake, data: bytes, address: Address) -> bytes:
+        exchange, _ = self._exchange(handshake.ephemeral, handshake.initiation)
         if (payload := exchange.read(plain_body(data))) is None:
             return b""
-        handshake.exchange = handshake.expected = None
+        handshake.ephemeral, handshake.expected = b"", None
         if (join := _decode_join(payload)) is None:
             return b""
         codec = exchange.codec(kind_and_token(data)[1])

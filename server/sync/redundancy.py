@@ -46,10 +46,11 @@ class RedundantSender:
         self._bodies.clear()
         long, short = self._body(self._overlap), self._body(max(min(self._sent, newest), floor))
         self._sent, again, heard_since = size, False, now - SILENT_S
+        once = (long,)
         for peer in subscribers:
-            acked, copies = peer.acked, peer.sends_per_frame if fresh else 1
-            if acked >= size or peer.heard_at < heard_since:
+            if (acked := peer.acked) >= size or peer.heard_at < heard_since:
                 continue
+            copies = peer.sends_per_frame if fresh else 1
             bodies: tuple[bytes, ...]
             if peer.prompt_acks and acked >= floor:
                 again = again or peer.sends_per_frame > SENDS_BEFORE_ACK
@@ -59,7 +60,7 @@ class RedundantSender:
                 second = long if peer.loss_percent > HEAVY_LOSS_PERCENT else short
                 bodies = (long, second, short)[:copies]
             else:
-                bodies = (long,)
+                bodies = once
             if peer.send_rate < MAX_SEND_RATE or self._shares_budget:
                 self._send_within_budget(peer, bodies, fresh, now)
             else:

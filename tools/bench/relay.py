@@ -36,7 +36,7 @@ ROOMS_PER_S = 60  # are opened
 REJOINERS = 50
 FLOOD_S = 3.0
 # Rooms without `--rooms`. The last of each is about what one core can generate.
-CLEAN_ROOMS, LOSSY_ROOMS, REAL_CLIENT_ROOMS = (5, 50, 500), (250,), (6,)
+CLEAN_ROOMS, LOSSY_ROOMS, REAL_CLIENT_ROOMS = (5, 50, 500), (120,), (8,)
 
 Players = LoadGenerator | ClientLoad
 

@@ -1,7 +1,7 @@
 """Real clients as a load, for the schemes and links that `load_generator` does not imitate.
 
 They run on the simulated network, whose clock follows the real one and whose relay is a socket.
-They run no logic, but still cost several times as much as a synthetic player.
+Once live they run no logic, but still cost several times as much as a synthetic player.
 """
 
 from collections.abc import Callable
@@ -46,7 +46,7 @@ class ClientLoad(VirtualNetwork):
         for number in range(SEATS):
             request = JoinRequest(f"player {number}", room, players=SEATS, sync=self._sync)
             node = self.join(request, load_rules(), self._link)
-            node.runs_logic, self._sends[node.address] = False, send
+            self._sends[node.address] = send
             self._keep_clicking(node)
 
     def start_relay(self) -> None:
@@ -67,6 +67,7 @@ class ClientLoad(VirtualNetwork):
 
     def _keep_clicking(self, node: ClientNode) -> None:
         def click(command: Command) -> None:
+            node.runs_logic = node.client.phase is not Phase.LIVE
             if self.commanding:
                 node.client.issue(command, self.now)
                 node.pump()
