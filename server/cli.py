@@ -74,6 +74,7 @@ def server(
     if rules:
         check_rules(rules)
     allow_many_files()
+    gc.freeze()  # the code, which would be most of each full collection
     sockets = open_sockets(bind, port)
     # Nobody could find a throwaway relay on a random port again, so it keeps no journal.
     throwaway = exit_when_empty and port == 0
