@@ -253,7 +253,7 @@ def test_a_file_that_bound_the_key_of_a_newer_control_keeps_its_binding(tmp_path
 
 def test_the_mix_is_updated_in_menus_too_so_that_lowered_music_comes_back(home, monkeypatch):
     app, updates = App((640, 360)), []
-    app.show(menu := MainMenu(app, {}))
+    app.show(menu := MainMenu(app, {"quit": app.quit}))
     monkeypatch.setattr(app.sounds, "update", lambda: updates.append(app.now_s))
     frames_left = iter(range(4))
     monkeypatch.setattr(menu, "update", lambda: next(frames_left) == 3 and app.quit())
