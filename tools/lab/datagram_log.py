@@ -42,6 +42,7 @@ class LoggedDatagram:
     sent_at: float
     arrives_at: float  # if it is lost: when it would have, with no jitter
     lost: bool
+    copy: int = 0  # how many of its kind left on this link at the same moment, before it
 
 
 class DatagramLog:
@@ -62,7 +63,11 @@ class DatagramLog:
         arrives_at = min(sent.arrivals, default=now_s + link.conditions.delay_ms / 1000)
         self._longest_flight_s = max(self._longest_flight_s, arrives_at - now_s)
         fate = sent.size, now_s, arrives_at, not sent.arrivals
-        self.datagrams.append(LoggedDatagram(player, sent.up, payload, numbers, repeat, *fate))
+        together = takewhile(lambda it: it.sent_at == now_s, reversed(self.datagrams))
+        copy = sum((it.player, it.up, it.payload) == (player, sent.up, payload) for it in together)
+        self.datagrams.append(
+            LoggedDatagram(player, sent.up, payload, numbers, repeat, *fate, copy)
+        )
         while self.datagrams[0].sent_at < now_s - KEPT_S:
             self.datagrams.popleft()
 

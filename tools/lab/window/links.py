@@ -12,6 +12,7 @@ from tools.lab.window.widgets import paint_as_image
 
 _END, _RELAY = 104, 150  # the widths of a client's box, and the relay's
 _LANES = {True: 29, False: 63}  # by whether it leads to the relay
+_COPY_PITCH = 68  # copies that leave together are drawn one behind the other
 _LOST_FOR_S = 0.35  # on the wall's clock, as is the next
 _TRAIL_S = 0.07
 
@@ -42,6 +43,7 @@ def _place(box: Box, datagram: LoggedDatagram, at: float) -> tuple[float, float]
     flown = (at - datagram.sent_at) / max(datagram.arrives_at - datagram.sent_at, 1e-4)
     flown = min(max(flown, 0), 0.5 if datagram.lost else 1)
     near, far = _END + 26, (width - _RELAY) / 2 - 26
+    flown = max(flown - datagram.copy * _COPY_PITCH / (far - near), 0)
     x = near + (far - near) * (flown if datagram.up else 1 - flown)
     return left + (width - x if datagram.player else x), top + _LANES[datagram.up]
 
