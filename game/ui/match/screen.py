@@ -42,6 +42,7 @@ class MatchScreen:
         self._exits = exits
         self.perspective = Perspective.of(client.match.seat if client.match else None)
         self.renderer = MatchRenderer(client.rules, app.size, app.settings.language)
+        self.renderer.battlefield.sharp_at_once = False  # a long frame would starve the link
         self.controls = Controls(app, self.renderer, self._dispatch, self._send_ping)
         shared = (app, udp_client, presenter, self.renderer, self.controls)
         self.panels = MatchPanels(*shared, self.perspective)
