@@ -1,16 +1,12 @@
 """Boosts, shields, slows, burns and stealth: what stays on a unit for a while."""
 
-from typing import Final
-
 from game.logic.combat.damage import mitigated
 from game.logic.model.scene import EventKind
 from game.logic.rules.values import ticks
-from game.logic.state.stats import refresh, refresh_and_fill
+from game.logic.state.stats import refresh, refresh_and_fill, refresh_speed
 from game.logic.state.units import Buff, BuffKind, Hero, Unit
 from game.logic.state.world import PendingDamage, World
 from game.version import TICK_RATE
-
-_CHANGE_STATS: Final = (BuffKind.BOOST, BuffKind.SLOW)
 
 
 def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
@@ -28,8 +24,10 @@ def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
     else:
         unit.buffs.append(buff)
         changed = True
-    if changed and buff.kind in _CHANGE_STATS:
+    if changed and buff.kind is BuffKind.BOOST:
         refresh_and_fill(world.rules, unit)
+    elif changed and buff.kind is BuffKind.SLOW:
+        refresh_speed(world.rules, unit)
 
 
 def grant_blessing(world: World, killer: Hero, key: str, whole_team: bool) -> None:
@@ -47,19 +45,25 @@ def grant_blessing(world: World, killer: Hero, key: str, whole_team: bool) -> No
 def age_buffs(world: World) -> None:
     tick = world.tick
     for unit in world.units.values():
-        if not unit.buffs:
-            continue
-        ended = False
-        for buff in unit.buffs:
-            if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:
-                amount, what = mitigated(buff.amount, unit.resistance), EventKind.MAGIC_DAMAGE
-                burn = PendingDamage(buff.source, unit, amount, what, buff.key, "")
-                world.pending_damage.append(burn)
-            if buff.end_tick <= tick:
-                ended = True
-        if ended:
-            unit.buffs = [buff for buff in unit.buffs if buff.end_tick > tick]
+        if unit.buffs:
+            _age(world, unit, tick)
+
+
+def _age(world: World, unit: Unit, tick: int) -> None:
+    ended = boost_ended = False
+    for buff in unit.buffs:
+        if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:
+            amount, what = mitigated(buff.amount, unit.resistance), EventKind.MAGIC_DAMAGE
+            burn = PendingDamage(buff.source, unit, amount, what, buff.key, "")
+            world.pending_damage.append(burn)
+        if buff.end_tick <= tick:
+            ended, boost_ended = True, boost_ended or buff.kind is BuffKind.BOOST
+    if ended:
+        unit.buffs = [buff for buff in unit.buffs if buff.end_tick > tick]
+        if boost_ended:
             refresh(world.rules, unit)
+        else:
+            refresh_speed(world.rules, unit)
 
 
 def absorb(unit: Unit, amount: int) -> int:

@@ -6,8 +6,9 @@ bounded; they are no part of a match's state.
 """
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from math import isqrt
+from operator import or_
 from typing import Final
 
 from game.logic.map import raster
@@ -17,6 +18,9 @@ MAX_RANGE_MM: Final = 12_000
 _REACH: Final = MAX_RANGE_MM // VISION_CELL_MM
 _OFFSETS: Final = range(-_REACH, _REACH + 1)
 _KEPT_VIEWS: Final = 2048  # of about 1 kB each; a lane is walked again and again
+_RANGES: Final = MAX_RANGE_MM + 1
+
+Eye = int  # a vision cell and a range
 
 
 class LineOfSight:
@@ -25,47 +29,56 @@ class LineOfSight:
         self._side = side = isqrt(len(opaque))
         self._bushes = bushes
         walls = raster.to_bits(opaque)
-        self._faces = walls & raster.spread(~walls, side)  # the rock behind them adds no shadow
         self._eye_bit = _REACH * side + _REACH  # where a window has its eye
+        # The rock behind a wall's face adds no shadow. `>> cell` lines either up with a window.
+        self._faces = (walls & raster.spread(~walls, side)) << self._eye_bit
         self._foliage: dict[int, int] = {}
         self._windows: dict[int, int] = {}
         self._view = lru_cache(maxsize=_KEPT_VIEWS)(self._view_from)
-        # State sync asks again for what the logic has just worked out for both teams.
-        self._recent_vision = lru_cache(maxsize=2)(self._vision)
+        # Buildings stay, and state sync asks again for what the logic has just worked out.
+        self._union = lru_cache(maxsize=128)(self._union_of)
 
-    def team_vision(self, eyes: Iterable[tuple[int, int, int]]) -> bytes:
-        """All that is seen from any of these (x, y, range_mm)."""
-        return self._recent_vision(tuple(eyes))
+    def eye(self, x: int, y: int, range_mm: int) -> Eye:
+        return (y // VISION_CELL_MM * self._side + x // VISION_CELL_MM) * _RANGES + range_mm
 
-    def _vision(self, eyes: tuple[tuple[int, int, int], ...]) -> bytes:
-        side, view, lit = self._side, self._view, 0
-        for x, y, range_mm in eyes:
-            lit |= view(y // VISION_CELL_MM * side + x // VISION_CELL_MM, range_mm)
-        return lit.to_bytes(side * side // 8, "little")
+    def team_vision(self, *groups: Iterable[Eye]) -> bytes:
+        """All that any of these eyes see. A group that was asked for lately costs little."""
+        lit = 0
+        for eyes in groups:
+            lit |= self._union(frozenset(eyes))
+        return lit.to_bytes(self._side * self._side // 8, "little")
 
-    def _view_from(self, cell: int, range_mm: int) -> int:
+    def _union_of(self, eyes: frozenset[Eye]) -> int:
+        # From the top row down, so that the integer stays short for as long as it can.
+        return reduce(or_, map(self._view, sorted(eyes)), 0)
+
+    def _view_from(self, eye: Eye) -> int:
+        cell, range_mm = divmod(eye, _RANGES)
         if cell not in self._windows:
             self._windows[cell] = self._window_around(cell)
-        return (self._windows[cell] & _disc(range_mm, self._side)) << cell >> self._eye_bit
+        view, shift = self._windows[cell] & _disc(range_mm, self._side), cell - self._eye_bit
+        return view << shift if shift > 0 else view >> -shift
 
     def _window_around(self, cell: int) -> int:
         """The view at the longest range, as only the rows around the eye, which takes less room."""
         side = self._side
         row, column = divmod(cell, side)
         view = _disc(MAX_RANGE_MM, side) & _span(-column, side - 1 - column, side)
-        view &= (1 << (side - row + _REACH) * side + _REACH - column) - 1  # the map's last row
-        view &= -1 << max(self._eye_bit - cell, 0)  # and its first
-        blockers = view & self._faces << self._eye_bit >> cell
+        if row + _REACH >= side:  # nothing below the map's last row
+            view &= (1 << (side - row + _REACH) * side + _REACH - column) - 1
+        if cell < self._eye_bit:  # or above its first
+            view &= -1 << self._eye_bit - cell
+        blockers = view & self._faces >> cell
         while blockers:
             bit = blockers.bit_length() - 1
             blockers ^= 1 << bit
             view &= _unshaded(bit, side)
-        return view ^ view & self._foliage_outside(self._bushes[cell]) << self._eye_bit >> cell
+        return view ^ view & self._foliage_outside(self._bushes[cell]) >> cell
 
     def _foliage_outside(self, bush: int) -> int:
         if bush not in self._foliage:
             others = bytes(number not in (0, bush) for number in range(256))
-            self._foliage[bush] = raster.to_bits(self._bushes.translate(others))
+            self._foliage[bush] = raster.to_bits(self._bushes.translate(others)) << self._eye_bit
         return self._foliage[bush]
 
 
@@ -92,12 +105,15 @@ def _unshaded(bit: int, side: int) -> int:
     wall_y, wall_x = (part - _REACH for part in divmod(bit, side))
     shadow = (
         (x, y)
-        for y in _OFFSETS
-        if y * wall_y >= wall_y * wall_y
-        for x in _OFFSETS
-        if x * wall_x >= wall_x * wall_x
-        and 2 * abs(x * wall_y - y * wall_x) <= abs(x) + abs(y)
+        for y in _beyond(wall_y)
+        for x in _beyond(wall_x)
+        if 2 * abs(x * wall_y - y * wall_x) <= abs(x) + abs(y)
         and (x, y) != (wall_x, wall_y)
         and (x, y) != (0, 0)
     )
     return _disc(MAX_RANGE_MM, side) & ~_window(shadow, side)
+
+
+def _beyond(offset: int) -> range:
+    """The offsets on its side of the eye that are at least as far out."""
+    return range(offset if offset > 0 else -_REACH, (offset if offset < 0 else _REACH) + 1)

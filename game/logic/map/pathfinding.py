@@ -39,7 +39,8 @@ def walk(position: Point, route: Route, distance_mm: int) -> tuple[Point, Route]
     """Where `distance_mm` along the route leads, and the waypoints that are then still ahead."""
     x, y = position
     while route:
-        dx, dy = route[0][0] - x, route[0][1] - y
+        to_x, to_y = route[0]
+        dx, dy = to_x - x, to_y - y
         length = isqrt(dx * dx + dy * dy)
         if length > distance_mm:
             # Rounded to the nearest on the magnitude, so that no direction is faster.
@@ -48,8 +49,7 @@ def walk(position: Point, route: Route, distance_mm: int) -> tuple[Point, Route]
             y += (half + dy) // length if dy > 0 else -((half - dy) // length)
             return (x, y), route
         distance_mm -= length
-        x, y = route[0]
-        route = route[1:]
+        x, y, route = to_x, to_y, route[1:]
     return (x, y), route
 
 

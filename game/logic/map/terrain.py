@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple, NoReturn
+from typing import Final, NamedTuple, NoReturn
 
 from game.errors import LanestepError
 from game.logic.map import raster
@@ -16,8 +16,8 @@ from game.version import SEATS, TEAM_SIZE
 
 __all__ = ["Camp", "Stroke", "Terrain"]
 
-_SPAWN_AHEAD_MM = 4000  # of the fountain, whose figure would hide a hero
-_SPAWN_APART_MM = 1300  # along each axis, so that nobody has to make room
+_SPAWN_AHEAD_MM: Final = 4000  # of the fountain, whose figure would hide a hero
+_SPAWN_APART_MM: Final = 1300  # along each axis, so that nobody has to make room
 
 
 class Camp(NamedTuple):

@@ -39,7 +39,8 @@ def toward(a: Point, b: Point, length_mm: int) -> Point:
     fine = isqrt((dx * dx + dy * dy) << 20)
     if not fine:
         return a
-    return a[0] + div(dx * length_mm << 10, fine), a[1] + div(dy * length_mm << 10, fine)
+    length_mm *= 1024
+    return a[0] + div(dx * length_mm, fine), a[1] + div(dy * length_mm, fine)
 
 
 def approach(a: Point, b: Point, length_mm: int) -> Point:

@@ -22,6 +22,12 @@ def refresh(rules: Rules, unit: Unit) -> None:
     """
     if isinstance(unit, Hero):
         _refresh_hero(rules, unit)
+    refresh_speed(rules, unit)
+
+
+def refresh_speed(rules: Rules, unit: Unit) -> None:
+    """All of `refresh` that a buff other than a boost can affect."""
+    if isinstance(unit, Hero):
         speed_mm_s = unit.stats.speed_mm_s * (100 + unit.stats.speed_percent) // 100
     else:
         speed_mm_s = rules.unit_specs[unit.key].speed_mm_s

@@ -137,7 +137,8 @@ class World(State, array_like=True, gc=True):
         self, what: EventKind, source: int, unit: Unit, amount: int = 0, name: str = ""
     ) -> None:
         """Add an event about a unit, visible to the teams that see the unit."""
-        self.events.append(Event(what, source, unit.id, unit.x, unit.y, amount, name, unit.seen_by))
+        fields = what, source, unit.id, unit.x, unit.y, amount, name, unit.seen_by
+        self.events.append(tuple.__new__(Event, fields))  # the constructor takes twice as long
 
     def announce(
         self, what: EventKind, source: int = 0, target: int = 0, amount: int = 0, name: str = ""

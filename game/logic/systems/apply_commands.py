@@ -1,5 +1,7 @@
 """Commands, from players and bots alike. One that is illegal when it runs changes nothing."""
 
+from typing import Final
+
 from game.logic.combat.actions import head_for, interrupt
 from game.logic.combat.casting import queue_cast
 from game.logic.combat.lag_compensation import rewind_ms
@@ -14,7 +16,7 @@ from game.logic.systems.surrender import vote
 from game.version import SEATS, TICK_RATE
 
 # A cast that an outage delayed for longer than this is dropped: its aim is out of date.
-MAX_CAST_AGE_TICKS = TICK_RATE
+MAX_CAST_AGE_TICKS: Final = TICK_RATE
 
 
 def apply_frame(world: World, frame: Frame) -> None:

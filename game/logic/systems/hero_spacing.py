@@ -6,17 +6,18 @@ is left alone, so that its predicted run stays exact.
 
 from itertools import combinations
 from math import isqrt
+from typing import Final
 
 from game.logic.model.geometry import Point, toward
 from game.logic.state.units import Hero
 from game.logic.state.world import EVERYONE
 
-GAP_MM = 1800  # between centres
-ALLIED_WALKING_GAP_MM = 2200  # a bot starts to steer sooner, as team-mates go the same way
-_TAILING_MM = 1500  # so near behind a team-mate, it drops back too
-STEER_MM = 105  # in a tick
-_SETTLE_TICKS = 4  # a hero who stands undoes an overlap at this rate
-_MIN_PUSH_MM = 10  # so that a group comes to rest
+GAP_MM: Final = 1800  # between centres
+ALLIED_WALKING_GAP_MM: Final = 2200  # a bot starts to steer sooner, as team-mates go the same way
+_TAILING_MM: Final = 1500  # so near behind a team-mate, it drops back too
+STEER_MM: Final = 105  # in a tick
+_SETTLE_TICKS: Final = 4  # a hero who stands undoes an overlap at this rate
+_MIN_PUSH_MM: Final = 10  # so that a group comes to rest
 
 
 def space_heroes(heroes: list[Hero]) -> None:

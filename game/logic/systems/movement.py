@@ -1,26 +1,26 @@
 """Moves all units, after all have decided, and pushes overlapping units apart."""
 
-from bisect import bisect_right
 from math import isqrt
+from typing import Final
 
 from game.logic.combat.actions import end_forced_move
 from game.logic.map.pathfinding import nudge, walk_safely
 from game.logic.model.geometry import approach, toward
 from game.logic.model.scene import NEUTRAL, EventKind
-from game.logic.state.spatial_hash import SpatialHash
+from game.logic.state.spatial_hash import CELL_BITS
 from game.logic.state.units import ForcedMove, Hero, Minion, Unit
 from game.logic.state.world import World
 from game.logic.systems.hero_spacing import STEER_MM, space_heroes
 
-_SEPARATION_TICKS = 3  # overlaps are found this often, and undone a little on each tick between
-_MAX_PUSH_MM = 70  # in a tick: well under a step, so that a crowd slows a unit but never jams it
-_MIN_PUSH_MM = 10  # so that a crowd comes to rest
-_SLACK_MM = 2 * _SEPARATION_TICKS * _MIN_PUSH_MM - 1  # an overlap that gives no push
-_SLANT_MM = 60
+_SEPARATION_TICKS: Final = 3  # overlaps are found this often, and undone a little on every tick
+_MAX_PUSH_MM: Final = 70  # in a tick: under a step, so a crowd slows a unit but never jams it
+_MIN_PUSH_MM: Final = 10  # so that a crowd comes to rest
+_SLACK_MM: Final = 2 * _SEPARATION_TICKS * _MIN_PUSH_MM - 1  # an overlap that gives no push
+_SLANT_MM: Final = 60
 
 
 def move_units(world: World) -> None:
-    tick, terrain = world.tick, world.rules.terrain
+    tick, terrain, grid = world.tick, world.rules.terrain, world.grid
     if tick % _SEPARATION_TICKS == 0:
         _separate_crowd(world)
     for units in (world.heroes, world.monsters, world.minions):
@@ -28,16 +28,24 @@ def move_units(world: World) -> None:
             if unit.action:
                 if unit.forced_move is not None:
                     _advance_forced_move(world, unit, unit.forced_move)
-            elif unit.route and unit.rooted_until <= tick:
-                x, y = here = unit.x, unit.y
-                if unit.push is not None:
-                    here = nudge(terrain, here, *unit.push)
-                to_x, to_y = unit.route[0]
+                continue
+            route, push = unit.route, unit.push
+            if not (route or push) or unit.rooted_until > tick:
+                continue
+            x, y = here = unit.x, unit.y
+            if push:
+                here = nudge(terrain, here, push[0], push[1])
+            if route:
+                to_x, to_y = route[0]
                 unit.facing = to_x - x, to_y - y
-                (unit.x, unit.y), unit.route = walk_safely(terrain, here, unit.route, unit.step_mm)
-            elif unit.push is not None and unit.rooted_until <= tick:
-                unit.x, unit.y = nudge(terrain, (unit.x, unit.y), *unit.push)
-    world.grid = SpatialHash(world.units.values())
+                here, ahead = walk_safely(terrain, here, route, unit.step_mm)
+                if ahead is not route:
+                    unit.route = ahead
+            unit.x, unit.y = new_x, new_y = here
+            if (x ^ new_x | y ^ new_y) >> CELL_BITS:
+                grid.place(unit)
+    for hero in world.heroes:
+        grid.place(hero)
 
 
 def _advance_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
@@ -48,29 +56,17 @@ def _advance_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
         if move.cast is not None:
             world.report(EventKind.TELEPORT, unit.id, unit, 0, move.cast.key)
         unit.x, unit.y = move.to
+    world.grid.place(unit)
     if move.cast is None and (unit.x, unit.y) == move.to:
         end_forced_move(world, unit)
 
 
 def _separate_crowd(world: World) -> None:
-    """Sweeps along x - y, which every lane runs across, so few units share a stretch of it."""
     heroes = [hero for hero in world.heroes if hero.alive and hero.forced_move is None]
     crowd = [*heroes, *[minion for minion in world.minions if minion.forced_move is None]]
-    line = sorted([(unit.x - unit.y, unit.id, unit.x, unit.y, unit.radius, unit) for unit in crowd])
-    places = [entry[0] for entry in line]
-    widest = max([unit.radius for unit in crowd], default=0)
     for unit in crowd:
         unit.push = None
-    for after, (place, _, x, y, radius, unit) in enumerate(line[:-1], 1):
-        # Two who touch differ in x - y by at most the square root of 2 times their distance.
-        last_place = place + (radius + widest) * 17 // 12
-        if places[after] > last_place:
-            continue
-        end = bisect_right(places, last_place, after)
-        for _, _, other_x, other_y, other_radius, other in line[after:end]:
-            dx, dy, apart_mm = other_x - x, other_y - y, radius + other_radius - _SLACK_MM
-            if dx * dx + dy * dy < apart_mm * apart_mm:
-                _push_apart(unit, other)
+    _push_overlapping(crowd)
     space_heroes(heroes)
     for hero in heroes:
         if not hero.route:
@@ -80,6 +76,25 @@ def _separate_crowd(world: World) -> None:
         if unit.push is not None:
             steers = unit.route and isinstance(unit, Hero) and unit.bot
             unit.push = approach((0, 0), unit.push, STEER_MM if steers else _MAX_PUSH_MM)
+
+
+def _push_overlapping(crowd: list[Unit]) -> None:
+    """Sweeps along x - y, which every lane runs across, so few units share a stretch of it."""
+    places = [unit.x - unit.y for unit in crowd]
+    line = [crowd[index] for index in sorted(range(len(crowd)), key=places.__getitem__)]
+    alongs, acrosses = sorted(places), [unit.x + unit.y for unit in line]
+    radii = [unit.radius for unit in line]
+    widest, count = max(radii, default=0), len(line)
+    for first in range(count):
+        along, across, radius = alongs[first], acrosses[first], radii[first] - _SLACK_MM
+        # Along these two diagonals, every distance is longer by the square root of 2.
+        last_along, second = along + (radius + widest) * 17 // 12, first + 1
+        while second < count and alongs[second] <= last_along:
+            ahead, aside = alongs[second] - along, acrosses[second] - across
+            apart_mm = radius + radii[second]
+            if ahead * ahead + aside * aside < 2 * apart_mm * apart_mm:
+                _push_apart(line[first], line[second])
+            second += 1
 
 
 def _push_apart(unit: Unit, other: Unit) -> None:

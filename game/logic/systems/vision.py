@@ -12,6 +12,8 @@ from game.logic.state.world import EVERYONE, World
 
 # Fog moves five times a second. Heroes are checked against it each tick, since they can teleport.
 FOG_PERIOD_TICKS: Final = 3
+_HERO: Final = UnitKind.HERO
+_MINION: Final = UnitKind.MINION
 
 
 def update_vision(world: World) -> None:
@@ -52,15 +54,18 @@ def report_impact(world: World, cast: Cast, x: int, y: int, radius_mm: int) -> N
 
 def vision_map(rules: Rules, units: Iterable[AnyUnit], team: int) -> bytes:
     """What the team's living units see. State sync derives it too, and so need not send it."""
-    ranges = rules.vision
-    by_kind = {UnitKind.HERO: ranges.hero_mm, UnitKind.MINION: ranges.minion_mm}
-    structure_mm = ranges.structure_mm
-    eyes = [
-        (unit.x, unit.y, by_kind.get(unit.kind, structure_mm))
-        for unit in units
-        if unit.team == team and unit.health > 0
-    ]
-    return rules.terrain.line_of_sight.team_vision(eyes)
+    sight, ranges = rules.terrain.line_of_sight, rules.vision
+    hero_mm, minion_mm, structure_mm = ranges.hero_mm, ranges.minion_mm, ranges.structure_mm
+    moving, fixed = [], []
+    for unit in units:
+        if unit.team == team and unit.health > 0:
+            if unit.kind is _MINION:
+                moving.append(sight.eye(unit.x, unit.y, minion_mm))
+            elif unit.kind is _HERO:
+                moving.append(sight.eye(unit.x, unit.y, hero_mm))
+            else:
+                fixed.append(sight.eye(unit.x, unit.y, structure_mm))
+    return sight.team_vision(moving, fixed)
 
 
 def _mark_seen(world: World, units: Iterable[Unit]) -> None:

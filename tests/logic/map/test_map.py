@@ -160,7 +160,8 @@ def test_a_unit_pushed_behind_a_wall_finds_its_way_again(arena):
 
 
 def field_of_view(terrain, eye, range_mm):
-    return int.from_bytes(terrain.line_of_sight.team_vision([(*eye, range_mm)]), "little")
+    sight = terrain.line_of_sight
+    return int.from_bytes(sight.team_vision([sight.eye(*eye, range_mm)]), "little")
 
 
 def sees(terrain, eye, spot, range_mm=10_000):
@@ -195,7 +196,8 @@ def test_both_teams_see_alike_and_eyes_add_up(terrain):
         spot = terrain.nearest_open(spot)
         assert sees(terrain, eye, eye)
         assert sees(terrain, eye, spot) == sees(terrain, mirror(eye), mirror(spot))
-        both = terrain.line_of_sight.team_vision([(*eye, 9_000), (*spot, 7_000)])
+        sight = terrain.line_of_sight
+        both = sight.team_vision([sight.eye(*eye, 9_000)], [sight.eye(*spot, 7_000)])
         fields = field_of_view(terrain, eye, 9_000) | field_of_view(terrain, spot, 7_000)
         assert int.from_bytes(both, "little") == fields
 
