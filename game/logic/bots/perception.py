@@ -62,7 +62,7 @@ class Perception:
         theirs: list[Structure] = []
         left, right, top, bottom = x - reach_mm, x + reach_mm, y - reach_mm, y + reach_mm
         for one in self._world.structures:
-            if left < one.x < right and top < one.y < bottom and one.alive:
+            if one.x > left and one.x < right and one.y > top and one.y < bottom and one.alive:
                 (ours if one.team == self.team else theirs).append(one)
         return ours, theirs
 
@@ -81,12 +81,12 @@ class Perception:
         theirs: list[Minion] = []
         team = self.team
         left, right, top, bottom = x - reach_mm, x + reach_mm, y - reach_mm, y + reach_mm
-        for minion in self._world.minions:
-            if left < minion.x < right and top < minion.y < bottom:
-                if minion.team == team:
-                    ours.append(minion)
-                elif minion.seen_by >> team & 1:
-                    theirs.append(minion)
+        for it in self._world.minions:
+            if it.x > left and it.x < right and it.y > top and it.y < bottom:
+                if it.team == team:
+                    ours.append(it)
+                elif it.seen_by >> team & 1:
+                    theirs.append(it)
         return ours, theirs
 
     def camps(self) -> list[tuple[int, str, Point]]:

@@ -44,9 +44,10 @@ def grant_blessing(world: World, killer: Hero, key: str, whole_team: bool) -> No
 
 def age_buffs(world: World) -> None:
     tick = world.tick
-    for unit in world.units.values():
-        if unit.buffs:
-            _age(world, unit, tick)
+    for units in (world.heroes, world.monsters, world.minions):  # no effect takes on a structure
+        for unit in units:
+            if unit.buffs:
+                _age(world, unit, tick)
 
 
 def _age(world: World, unit: Unit, tick: int) -> None:

@@ -45,34 +45,34 @@ class NavGrid:
             and not self._solid[y // CELL_MM * self._side + x // CELL_MM]
         )
 
+    def is_solid(self, x: int, y: int) -> int:
+        """1 or 0, for a point that is known to be on the map."""
+        return self._solid[y // CELL_MM * self._side + x // CELL_MM]
+
     def clear_line(self, a: Point, b: Point) -> bool:
         """Whether a unit can walk straight from `a` to `b`."""
         (ax, ay), (bx, by) = a, b
         if not (self.is_open(ax, ay) and self.is_open(bx, by)):
             return False
         # The grid is its own transpose, so the line can always be laid along the rows, where one
-        # `find` covers many cells. A line and its mirror image become the very same search.
+        # search covers many cells. A line and its mirror image become the very same search.
         if (abs(bx - ax), ax + bx) < (abs(by - ay), ay + by):
             ax, ay, bx, by = ay, ax, by, bx
         if ay > by:
             ax, ay, bx, by = bx, by, ax, ay
-        find, side = self._solid.find, self._side
-        row, column = ay // CELL_MM, ax // CELL_MM
-        offset = row * side
-        dx, dy = bx - ax, by - ay
-        scale = dy * CELL_MM
-        crossing = ax * dy + dx * ((row + 1) * CELL_MM - ay)  # x at the row's lower edge, times dy
-        for rows_left in range(by // CELL_MM - row, -1, -1):
-            leaving = crossing // scale if rows_left else bx // CELL_MM
-            if dx > 0:
-                if find(1, offset + column, offset + leaving + 1) >= 0:
-                    return False
-            elif find(1, offset + leaving, offset + column + 1) >= 0:
+        solid, side, row = self._solid, self._side, ay // CELL_MM
+        dx, scale = bx - ax, (by - ay) * CELL_MM
+        # The cell in which the line leaves a row is `crossing // scale`.
+        crossing = ax * (by - ay) + dx * ((row + 1) * CELL_MM - ay) + row * side * scale
+        stride, entering = dx * CELL_MM + side * scale, row * side + ax // CELL_MM
+        for _ in range(row, by // CELL_MM):
+            leaving = crossing // scale
+            if 1 in (solid[entering : leaving + 1] if dx > 0 else solid[leaving : entering + 1]):
                 return False
-            column = leaving
-            offset += side
-            crossing += dx * CELL_MM
-        return True
+            entering = leaving + side
+            crossing += stride
+        leaving = by // CELL_MM * side + bx // CELL_MM
+        return 1 not in (solid[entering : leaving + 1] if dx > 0 else solid[leaving : entering + 1])
 
     def nearest_open(self, point: Point) -> Point:
         if self.is_open(point[0], point[1]):

@@ -57,10 +57,11 @@ def walk_safely(
     terrain: Terrain, position: Point, route: Route, distance_mm: int
 ) -> tuple[Point, Route]:
     """`walk` for a unit that may have been pushed off its line: it finds a way round the wall."""
-    walked = (x, y), route = walk(position, route, distance_mm)
-    if terrain.is_open(x, y):
+    walked = walk(position, route, distance_mm)
+    x, y = walked[0]
+    if not terrain.is_solid(x, y):
         return walked
-    position = terrain.nearest_open((x, y))
+    position, route = terrain.nearest_open((x, y)), walked[1]
     return position, plan_route(terrain, position, route[0]) + route[1:] if route else ()
 
 

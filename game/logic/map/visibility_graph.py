@@ -12,7 +12,7 @@ from typing import Final
 
 from game.logic.map.nav_grid import CLEARANCE_MM, NavGrid
 from game.logic.map.spec import Stroke
-from game.logic.model.geometry import Point, distance, mirror, toward, within
+from game.logic.model.geometry import Point, distance, mirror, toward
 
 _COMPASS: Final = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 _MARGIN_MM: Final = 380  # over half a cell's diagonal, by which the grid can bulge from an outline
@@ -65,14 +65,13 @@ class VisibilityGraph:
     def _around(self, point: Point) -> list[tuple[int, int, int]]:
         block = point[0] // _BLOCK_MM, point[1] // _BLOCK_MM
         if block not in self._nearby:
-            centre = block[0] * _BLOCK_MM + _BLOCK_MM // 2, block[1] * _BLOCK_MM + _BLOCK_MM // 2
-            points = self._points  # sorted, so those of a stretch of x are together
-            first = bisect_left(points, (centre[0] - _LEG_MM,))
-            end = bisect_left(points, (centre[0] + _LEG_MM + 1,))
+            cx, cy = block[0] * _BLOCK_MM + _BLOCK_MM // 2, block[1] * _BLOCK_MM + _BLOCK_MM // 2
+            first = bisect_left(self._points, (cx - _LEG_MM,))  # they are sorted by x
+            end = bisect_left(self._points, (cx + _LEG_MM + 1,))
             self._nearby[block] = [
-                (corner, points[corner][0], points[corner][1])
-                for corner in range(first, end)
-                if within(points[corner], centre, _LEG_MM)
+                (corner, x, y)
+                for corner, (x, y) in enumerate(self._points[first:end], first)
+                if (x - cx) * (x - cx) + (y - cy) * (y - cy) <= _LEG_MM * _LEG_MM
             ]
         return self._nearby[block]
 

@@ -101,10 +101,12 @@ def _choose_target(world: World, minion: Minion, offenders: list[Hero]) -> Unit 
     """A hero who hurts one of its heroes, else a minion, a structure or a hero, in that order."""
     x, y, team, notice_mm = minion.x, minion.y, minion.team, world.rules.waves.notice_mm
     for hero in offenders:
+        if hero.team == team:
+            continue
         if within((x, y), (hero.x, hero.y), notice_mm) and can_target(team, hero):
             return hero
-    kept = world.units.get(minion.target)
-    if isinstance(kept, Minion) and in_reach(minion, kept, _SLACK_MM) and can_target(team, kept):
+    kept = world.units.get(minion.target) if minion.target else None
+    if type(kept) is Minion and in_reach(minion, kept, _SLACK_MM) and can_target(team, kept):
         return kept
     near = enemies_near(world, team, x, y, notice_mm)
     if not near:

@@ -17,6 +17,7 @@ _MAX_PUSH_MM: Final = 70  # in a tick: under a step, so a crowd slows a unit but
 _MIN_PUSH_MM: Final = 10  # so that a crowd comes to rest
 _SLACK_MM: Final = 2 * _SEPARATION_TICKS * _MIN_PUSH_MM - 1  # an overlap that gives no push
 _SLANT_MM: Final = 60
+_BEYOND_ALL_MM: Final = 1 << 29  # ends the sweep
 
 
 def move_units(world: World) -> None:
@@ -32,16 +33,14 @@ def move_units(world: World) -> None:
             route, push = unit.route, unit.push
             if not (route or push) or unit.rooted_until > tick:
                 continue
-            x, y = here = unit.x, unit.y
-            if push:
-                here = nudge(terrain, here, push[0], push[1])
+            x, y = unit.x, unit.y
+            here = nudge(terrain, (x, y), push[0], push[1]) if push else (x, y)
             if route:
                 to_x, to_y = route[0]
                 unit.facing = to_x - x, to_y - y
-                here, ahead = walk_safely(terrain, here, route, unit.step_mm)
-                if ahead is not route:
-                    unit.route = ahead
-            unit.x, unit.y = new_x, new_y = here
+                here, unit.route = walk_safely(terrain, here, route, unit.step_mm)
+            new_x, new_y = here
+            unit.x, unit.y = new_x, new_y
             if (x ^ new_x | y ^ new_y) >> CELL_BITS:
                 grid.place(unit)
     for hero in world.heroes:
@@ -84,16 +83,18 @@ def _push_overlapping(crowd: list[Unit]) -> None:
     line = [crowd[index] for index in sorted(range(len(crowd)), key=places.__getitem__)]
     alongs, acrosses = sorted(places), [unit.x + unit.y for unit in line]
     radii = [unit.radius for unit in line]
-    widest, count = max(radii, default=0), len(line)
-    for first in range(count):
-        along, across, radius = alongs[first], acrosses[first], radii[first] - _SLACK_MM
-        # Along these two diagonals, every distance is longer by the square root of 2.
-        last_along, second = along + (radius + widest) * 17 // 12, first + 1
-        while second < count and alongs[second] <= last_along:
-            ahead, aside = alongs[second] - along, acrosses[second] - across
-            apart_mm = radius + radii[second]
-            if ahead * ahead + aside * aside < 2 * apart_mm * apart_mm:
-                _push_apart(line[first], line[second])
+    # Along these two diagonals, every distance is longer by the square root of 2.
+    reach = 2 * max(radii, default=0) * 17 // 12
+    alongs.append(_BEYOND_ALL_MM)
+    for first in range(len(line)):
+        second, last_along = first + 1, alongs[first] + reach
+        while alongs[second] <= last_along:
+            aside = acrosses[second] - acrosses[first]
+            if aside < reach and -aside < reach:
+                ahead = alongs[second] - alongs[first]
+                apart_mm = radii[first] + radii[second] - _SLACK_MM
+                if ahead * ahead + aside * aside < 2 * apart_mm * apart_mm:
+                    _push_apart(line[first], line[second])
             second += 1
 
 

@@ -56,7 +56,7 @@ def _choose_target(world: World, tower: Structure) -> Unit | None:
 def _target_offender(world: World, tower: Structure, offenders: list[Hero]) -> None:
     options = []
     for hero in offenders:
-        if in_reach(tower, hero) and can_target(tower.team, hero):
+        if hero.team != tower.team and in_reach(tower, hero) and can_target(tower.team, hero):
             victim = world.heroes[hero.offence_victim - 1]
             if in_reach(tower, victim, _GUARD_MM):
                 options.append(hero)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from game.logic.combat.targeting import AnyUnit, in_circle
+from game.logic.map.line_of_sight import VISION_CELL_MM
 from game.logic.model.scene import Event, EventKind, UnitKind
 from game.logic.rules import Rules
 from game.logic.state.stats import is_stealthed
@@ -70,10 +71,10 @@ def vision_map(rules: Rules, units: Iterable[AnyUnit], team: int) -> bytes:
 
 def _mark_seen(world: World, units: Iterable[Unit]) -> None:
     """A team always sees its own, so only the enemy's vision is looked at."""
-    tick, terrain = world.tick, world.rules.terrain
+    tick, side = world.tick, world.rules.terrain.vision_cells
     enemy_vision = [world.teams[1].vision, world.teams[0].vision]
     for unit in units:
-        team, cell = unit.team, terrain.vision_cell(unit.x, unit.y)
+        team, cell = unit.team, unit.y // VISION_CELL_MM * side + unit.x // VISION_CELL_MM
         seen = enemy_vision[team][cell >> 3] >> (cell & 7) & 1 != 0 or unit.revealed_until > tick
         unit.seen_by = EVERYONE if seen else 1 << team
 
