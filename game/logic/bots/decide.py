@@ -26,6 +26,7 @@ from game.version import TICK_RATE
 PLAN_TICKS: Final = 2 * TICK_RATE
 _CALM_THINK_TICKS: Final = 10  # with no enemy in sight there is nothing to react to
 _DRIFT_MM: Final = 1500
+_UNINTERRUPTED: Final = (Action.CAST, Action.DASH)
 
 
 def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec) -> Orders:
@@ -45,7 +46,7 @@ def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevel
     memory.think_tick = tick + max(ticks(level.think_ms), 0 if alert else _CALM_THINK_TICKS)
     if planning:
         choose_task(bot)
-    if hero.action in (Action.CAST, Action.DASH) or hero.stunned_until > tick:
+    if hero.action in _UNINTERRUPTED or hero.stunned_until > tick:
         return orders
     return orders + _act(bot)
 
@@ -72,14 +73,14 @@ def _act(bot: Bot) -> Orders:
 
 def _work(bot: Bot) -> Orders | None:
     match bot.memory.task:
+        case Task.FARM | Task.PUSH | Task.DEFEND:
+            return work_lane(bot)
         case Task.HOME:
             return travel(bot, healing_point(bot))
         case Task.CAMP | Task.BOSS:
             return work_camp(bot)
         case Task.HUNT:
             return hunt(bot)
-        case Task.FARM | Task.PUSH | Task.DEFEND:
-            return work_lane(bot)
 
 
 def _learn_and_buy(rules: Rules, hero: Hero) -> Orders:

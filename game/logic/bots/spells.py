@@ -21,6 +21,7 @@ _MAX_LEAD_TICKS: Final = 12  # nobody walks straight for longer with a shot on i
 _LONGEST_SHOT_MM: Final = 16_000
 _POKE_MANA_PERCENT: Final = 35
 _FARM_MANA_PERCENT: Final = 55
+_HEAL_PERCENT: Final = 70
 _HURT_TICKS: Final = 20
 _CLOSE_MM: Final = 3000
 
@@ -95,13 +96,15 @@ def cast_to_protect(bot: Bot) -> Orders | None:
 def _needs(bot: Bot, slot: Slot, ability: Ability, ally: Hero) -> bool:
     health = health_percent(ally)
     threatened = bool(bot.foes) and bot.tick - ally.combat_tick < _HURT_TICKS
+    if not threatened and health >= _HEAL_PERCENT:
+        return False
     if slot == Slot.HEAL:
         return threatened and health < 22
     if slot == Slot.R:
         return threatened and health < 50
     if ability.role == "shield":
         return threatened and any(foe.target == ally.id or health < 60 for foe in bot.foes)
-    return health < 70 and (threatened or mana_percent(bot.hero) >= _POKE_MANA_PERCENT)
+    return health < _HEAL_PERCENT and (threatened or mana_percent(bot.hero) >= _POKE_MANA_PERCENT)
 
 
 def _ready(bot: Bot) -> Iterator[tuple[Slot, Ability]]:

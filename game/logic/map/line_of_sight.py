@@ -1,14 +1,14 @@
 """Line of sight, as a bit for each vision cell, row by row, low bit first.
 
-Walls cast shadows. A bush's cells are lit only from inside that bush. What one eye sees is a big
-integer, so a team's vision is one OR for each eye. The caches depend on the map alone and are
-bounded; they are no part of a match's state.
+Walls cast shadows. A bush's cells are lit only from inside that bush. A view is kept as a window
+of rows around the eye, so a team's vision is one shift and one OR of big integers for each eye.
+The caches depend on the map alone and are bounded by its size; they are no part of a match's state.
 """
 
 from collections.abc import Iterable
 from functools import cache, lru_cache, reduce
 from math import isqrt
-from operator import or_
+from operator import lshift, or_
 from typing import Final
 
 from game.logic.map import raster
@@ -17,7 +17,6 @@ VISION_CELL_MM: Final = 1000
 MAX_RANGE_MM: Final = 12_000
 _REACH: Final = MAX_RANGE_MM // VISION_CELL_MM
 _OFFSETS: Final = range(-_REACH, _REACH + 1)
-_KEPT_VIEWS: Final = 2048  # of about 1 kB each; a lane is walked again and again
 _RANGES: Final = MAX_RANGE_MM + 1
 
 Eye = int  # a vision cell and a range
@@ -33,46 +32,40 @@ class LineOfSight:
         # The rock behind a wall's face adds no shadow. `>> cell` lines either up with a window.
         self._faces = (walls & raster.spread(~walls, side)) << self._eye_bit
         self._foliage: dict[int, int] = {}
-        self._windows: dict[int, int] = {}
-        self._view = lru_cache(maxsize=_KEPT_VIEWS)(self._view_from)
+        self._unshaded: dict[int, int] = {}
+        self._view = cache(self._view_from)
         # Buildings stay, and state sync asks again for what the logic has just worked out.
-        self._union = lru_cache(maxsize=128)(self._union_of)
+        self._union = lru_cache(maxsize=16)(self._union_of)
 
     def eye(self, x: int, y: int, range_mm: int) -> Eye:
         return (y // VISION_CELL_MM * self._side + x // VISION_CELL_MM) * _RANGES + range_mm
 
     def team_vision(self, *groups: Iterable[Eye]) -> bytes:
         """All that any of these eyes see. A group that was asked for lately costs little."""
-        lit = 0
-        for eyes in groups:
-            lit |= self._union(frozenset(eyes))
+        lit = reduce(or_, [self._union(tuple(eyes)) for eyes in groups])
         return lit.to_bytes(self._side * self._side // 8, "little")
 
-    def _union_of(self, eyes: frozenset[Eye]) -> int:
-        # From the top row down, so that the integer stays short for as long as it can.
-        return reduce(or_, map(self._view, sorted(eyes)), 0)
+    def _union_of(self, eyes: tuple[Eye, ...]) -> int:
+        ordered = sorted(eyes)  # from the top row down, so that the union stays short for long
+        placed = map(lshift, map(self._view, ordered), [eye // _RANGES for eye in ordered])
+        lit: int = reduce(or_, placed, 0)
+        return lit >> self._eye_bit
 
     def _view_from(self, eye: Eye) -> int:
-        cell, range_mm = divmod(eye, _RANGES)
-        if cell not in self._windows:
-            self._windows[cell] = self._window_around(cell)
-        view, shift = self._windows[cell] & _disc(range_mm, self._side), cell - self._eye_bit
-        return view << shift if shift > 0 else view >> -shift
-
-    def _window_around(self, cell: int) -> int:
-        """The view at the longest range, as only the rows around the eye, which takes less room."""
-        side = self._side
+        side, cell = self._side, eye // _RANGES
         row, column = divmod(cell, side)
-        view = _disc(MAX_RANGE_MM, side) & _span(-column, side - 1 - column, side)
+        view = _disc(eye % _RANGES, side) & _span(-column, side - 1 - column, side)
         if row + _REACH >= side:  # nothing below the map's last row
             view &= (1 << (side - row + _REACH) * side + _REACH - column) - 1
         if cell < self._eye_bit:  # or above its first
             view &= -1 << self._eye_bit - cell
-        blockers = view & self._faces >> cell
+        blockers, unshaded = view & self._faces >> cell, self._unshaded
         while blockers:
             bit = blockers.bit_length() - 1
             blockers ^= 1 << bit
-            view &= _unshaded(bit, side)
+            if bit not in unshaded:
+                unshaded[bit] = _unshaded(bit, side)
+            view &= unshaded[bit]
         return view ^ view & self._foliage_outside(self._bushes[cell]) >> cell
 
     def _foliage_outside(self, bush: int) -> int:
@@ -99,7 +92,6 @@ def _span(left: int, right: int, side: int) -> int:
     return sum(row << index * side for index in range(len(_OFFSETS)))
 
 
-@cache
 def _unshaded(bit: int, side: int) -> int:
     """All but the cells whose line to the eye touches the wall cell at this bit of the window."""
     wall_y, wall_x = (part - _REACH for part in divmod(bit, side))

@@ -51,12 +51,13 @@ class NavGrid:
 
     def clear_line(self, a: Point, b: Point) -> bool:
         """Whether a unit can walk straight from `a` to `b`."""
-        (ax, ay), (bx, by) = a, b
-        if not (self.is_open(ax, ay) and self.is_open(bx, by)):
+        (ax, ay), (bx, by), size = a, b, self.size_mm
+        if not (0 <= ax < size and 0 <= ay < size and 0 <= bx < size and 0 <= by < size):
             return False
         # The grid is its own transpose, so the line can always be laid along the rows, where one
         # search covers many cells. A line and its mirror image become the very same search.
-        if (abs(bx - ax), ax + bx) < (abs(by - ay), ay + by):
+        width, height = abs(bx - ax), abs(by - ay)
+        if width < height or (width == height and ax + bx < ay + by):
             ax, ay, bx, by = ay, ax, by, bx
         if ay > by:
             ax, ay, bx, by = bx, by, ax, ay

@@ -1,9 +1,7 @@
 """Routes and walking. These are pure, so prediction repeats the logic's steps exactly."""
 
-from math import isqrt
-
 from game.logic.map.terrain import Terrain
-from game.logic.model.geometry import Point, mirror
+from game.logic.model.geometry import Point, isqrt, mirror
 
 Route = tuple[Point, ...]
 
@@ -53,15 +51,9 @@ def walk(position: Point, route: Route, distance_mm: int) -> tuple[Point, Route]
     return (x, y), route
 
 
-def walk_safely(
-    terrain: Terrain, position: Point, route: Route, distance_mm: int
-) -> tuple[Point, Route]:
-    """`walk` for a unit that may have been pushed off its line: it finds a way round the wall."""
-    walked = walk(position, route, distance_mm)
-    x, y = walked[0]
-    if not terrain.is_solid(x, y):
-        return walked
-    position, route = terrain.nearest_open((x, y)), walked[1]
+def leave_wall(terrain: Terrain, position: Point, route: Route) -> tuple[Point, Route]:
+    """For a unit that was pushed off its line and has walked into a wall: a way round it."""
+    position = terrain.nearest_open(position)
     return position, plan_route(terrain, position, route[0]) + route[1:] if route else ()
 
 

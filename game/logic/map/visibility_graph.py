@@ -7,12 +7,11 @@ is no part of a match's state.
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from heapq import heapify, heappop, heappush
-from math import isqrt
 from typing import Final
 
 from game.logic.map.nav_grid import CLEARANCE_MM, NavGrid
 from game.logic.map.spec import Stroke
-from game.logic.model.geometry import Point, distance, mirror, toward
+from game.logic.model.geometry import Point, distance, isqrt, mirror, toward, within
 
 _COMPASS: Final = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 _MARGIN_MM: Final = 380  # over half a cell's diagonal, by which the grid can bulge from an outline
@@ -26,6 +25,7 @@ class VisibilityGraph:
         self._grid = grid
         points = [p for stroke in half for p in _ring(stroke) if grid.is_open(*p)]
         self._points = sorted(dict.fromkeys(points + [mirror(point) for point in points]))
+        self._corners = [(x, y, corner) for corner, (x, y) in enumerate(self._points)]
         self._legs: dict[int, list[tuple[int, int, int, int]]] = {}
         self._nearby: dict[Point, list[tuple[int, int, int]]] = {}
 
@@ -66,12 +66,13 @@ class VisibilityGraph:
         block = point[0] // _BLOCK_MM, point[1] // _BLOCK_MM
         if block not in self._nearby:
             cx, cy = block[0] * _BLOCK_MM + _BLOCK_MM // 2, block[1] * _BLOCK_MM + _BLOCK_MM // 2
-            first = bisect_left(self._points, (cx - _LEG_MM,))  # they are sorted by x
-            end = bisect_left(self._points, (cx + _LEG_MM + 1,))
+            first = bisect_left(self._corners, (cx - _LEG_MM,))
+            end = bisect_left(self._corners, (cx + _LEG_MM + 1,))
+            top, bottom = cy - _LEG_MM, cy + _LEG_MM
             self._nearby[block] = [
                 (corner, x, y)
-                for corner, (x, y) in enumerate(self._points[first:end], first)
-                if (x - cx) * (x - cx) + (y - cy) * (y - cy) <= _LEG_MM * _LEG_MM
+                for x, y, corner in self._corners[first:end]
+                if top <= y <= bottom and within((x, y), (cx, cy), _LEG_MM)
             ]
         return self._nearby[block]
 

@@ -1,9 +1,10 @@
 """Integer geometry in millimetres. All of it commutes with `mirror`, so no team is favoured."""
 
-from math import isqrt
+import math
 from typing import Final
 
 Point = tuple[int, int]
+isqrt: Final = math.isqrt  # compiled code would look an imported name up at each call
 FACING_LENGTH: Final = 8  # gives 64 directions
 
 

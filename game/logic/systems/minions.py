@@ -112,14 +112,17 @@ def _choose_target(world: World, minion: Minion, offenders: list[Hero]) -> Unit 
     if not near:
         return None
     return (
-        nearest([unit for unit in near if isinstance(unit, Minion)], x, y)
-        or nearest([unit for unit in near if isinstance(unit, Structure)], x, y)
+        nearest([unit for unit in near if type(unit) is Minion], x, y)
+        or nearest([unit for unit in near if type(unit) is Structure], x, y)
         or nearest(near, x, y)
     )
 
 
 def _march(world: World, minion: Minion) -> None:
-    lane, here = world.rules.terrain.lanes[minion.team][minion.lane], (minion.x, minion.y)
+    here = minion.x, minion.y
+    if minion.route and not within(here, minion.heading, _WAYPOINT_MM + 2 * _FILE_MM):
+        return  # it is still on its way to the waypoint
+    lane = world.rules.terrain.lanes[minion.team][minion.lane]
     while minion.waypoint + 1 < len(lane):
         point, following = lane[minion.waypoint], lane[minion.waypoint + 1]
         passed = distance_sq(here, following) < distance_sq(point, following)

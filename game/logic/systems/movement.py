@@ -4,7 +4,7 @@ from math import isqrt
 from typing import Final
 
 from game.logic.combat.actions import end_forced_move
-from game.logic.map.pathfinding import nudge, walk_safely
+from game.logic.map.pathfinding import leave_wall, nudge, walk
 from game.logic.model.geometry import approach, toward
 from game.logic.model.scene import NEUTRAL, EventKind
 from game.logic.state.spatial_hash import CELL_BITS
@@ -34,12 +34,15 @@ def move_units(world: World) -> None:
             if not (route or push) or unit.rooted_until > tick:
                 continue
             x, y = unit.x, unit.y
-            here = nudge(terrain, (x, y), push[0], push[1]) if push else (x, y)
+            new_x, new_y = nudge(terrain, (x, y), push[0], push[1]) if push else (x, y)
             if route:
                 to_x, to_y = route[0]
                 unit.facing = to_x - x, to_y - y
-                here, unit.route = walk_safely(terrain, here, route, unit.step_mm)
-            new_x, new_y = here
+                (new_x, new_y), ahead = walk((new_x, new_y), route, unit.step_mm)
+                if terrain.is_solid(new_x, new_y):
+                    (new_x, new_y), ahead = leave_wall(terrain, (new_x, new_y), ahead)
+                if ahead is not route:
+                    unit.route = ahead
             unit.x, unit.y = new_x, new_y
             if (x ^ new_x | y ^ new_y) >> CELL_BITS:
                 grid.place(unit)

@@ -18,8 +18,9 @@ def drive_towers(world: World) -> None:
     tick = world.tick
     offenders = [hero for hero in world.heroes if hero.offence_tick == tick - 1]
     scanning = tick % _SCAN_TICKS == 0
-    for tower in world.structures:
-        if not (scanning or offenders or tower.target) or not tower.alive or not tower.attack:
+    busy = scanning or offenders
+    for tower in world.structures if busy else [it for it in world.structures if it.target]:
+        if not (tower.alive and tower.attack):
             continue
         if offenders:
             _target_offender(world, tower, offenders)

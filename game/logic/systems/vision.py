@@ -26,7 +26,7 @@ def update_vision(world: World) -> None:
             monster.seen_by = _teams_seeing_monster(world, monster) if monster.alive else 0
     _mark_seen(world, world.heroes)
     for hero in world.heroes:
-        if hero.buffs and is_stealthed(hero) and not _is_detected(world, hero):
+        if hero.seen_by == EVERYONE and is_stealthed(hero) and not _is_detected(world, hero):
             hero.seen_by = 1 << hero.team
 
 

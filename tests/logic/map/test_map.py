@@ -7,7 +7,7 @@ import pytest
 
 from assets import ASSETS
 from game.errors import LanestepError
-from game.logic.map.pathfinding import nudge, plan_route, walk, walk_safely
+from game.logic.map.pathfinding import leave_wall, nudge, plan_route, walk
 from game.logic.map.spec import MapSpec
 from game.logic.map.terrain import Terrain
 from game.logic.model.geometry import (
@@ -20,6 +20,14 @@ from game.logic.model.geometry import (
     toward,
 )
 from game.logic.model.scene import NEUTRAL
+
+
+def walk_safely(terrain, position, route, distance_mm):
+    """As `move_units` does."""
+    position, route = walk(position, route, distance_mm)
+    return (
+        leave_wall(terrain, position, route) if terrain.is_solid(*position) else (position, route)
+    )
 
 
 def map_data():

@@ -70,7 +70,8 @@ def main() -> None:
         reply: dict[str, Any] = {"compiled": inspect.isbuiltin(step), "done": False, "cpu_s": 0}
         while not reply["done"]:
             print(json.dumps(reply), flush=True)
-            sys.stdin.readline()  # its turn
+            if not sys.stdin.readline():  # waits for its turn
+                return
             start_s = process_time()
             reached = next(slices, None)
             reply["cpu_s"] += process_time() - start_s
