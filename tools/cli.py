@@ -16,6 +16,7 @@ from tools.bench.relay import relay
 from tools.bench.render import render
 from tools.bench.start import start
 from tools.bench.state import state
+from tools.bench.waits import waits
 from tools.lab.cli import lab, lab_screen
 from tools.netem.cli import netem
 from tools.play import join, play
@@ -34,6 +35,7 @@ app.add_typer(bench, name="bench", no_args_is_help=True)
 for benchmark in (logic, balance, render, start, net, feel, aim, rejoin, modes, state, relay):
     bench.command()(benchmark)
 bench.command()(bench_lab)
+bench.command()(waits)
 
 
 @app.callback(invoke_without_command=True)

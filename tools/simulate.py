@@ -3,17 +3,21 @@
 import inspect
 import json
 import time
+import zlib
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from game.errors import LanestepError
+from game.logic.bots.autopilot import Autopilot
+from game.logic.model.commands import encode
 from game.logic.rules import Rules, load_rules
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import take_snapshot, world_hash
 from game.logic.state.world import World
 from game.logic.tick import step
+from game.match_setup import first_world
 from game.protocol.log import Header, SeatHeader, pack_frame
 from game.replay import format as stored
 from game.replay.format import tick_hash
@@ -35,28 +39,45 @@ def play_match(
 
 
 def record_match(
-    rules: Rules, seed: int, ticks: int | None = None, lag_compensation_ms: int = 0
+    rules: Rules,
+    seed: int,
+    ticks: int | None = None,
+    lag_compensation_ms: int = 0,
+    players: bool = False,
 ) -> tuple[World, stored.Replay]:
-    """The same match, with its replay, which has no track yet."""
-    world, tick_hashes = create_world(rules, seed, BOT_SEATS, lag_compensation_ms), {}
-    while world.winner is None and world.tick < (MAX_TICKS if ticks is None else ticks):
-        step(world, ())
-        tick_hashes[world.tick] = tick_hash(take_snapshot(world))
+    """The same match, with its replay, which has no track yet.
+
+    With `players` the bots act from outside the logic, so the log holds ten players' commands.
+    """
     header = Header(
         b"",
         seed,
-        (SeatHeader("", ""),) * SEATS,
+        tuple(SeatHeader(f"Player {seat + 1}" if players else "", "") for seat in range(SEATS)),
         "normal",
         LOGIC_VERSION,
         rules.digest,
         lag_compensation_ms=lag_compensation_ms,
     )
+    world = first_world(header, rules)
+    pilots = [Autopilot(seat, seed) for seat in range(SEATS) if players]
+    log, tick_hashes, states = bytearray(), {}, {}
+    while world.winner is None and world.tick < (MAX_TICKS if ticks is None else ticks):
+        frame = tuple(
+            (seat, encode(command, world.tick))
+            for seat, pilot in enumerate(pilots)
+            for command in pilot.commands(world)
+        )
+        log += pack_frame(frame)
+        step(world, frame)
+        snapshot = take_snapshot(world)
+        tick_hashes[world.tick] = tick_hash(snapshot)
+        if world.tick % stored.STATE_TICKS == 0:
+            states[world.tick] = zlib.compress(snapshot)
     heroes = tuple(hero.key for hero in world.heroes)
     about = stored.ReplayHeader(header, heroes, "simulated", None, int(time.time()))
     end = stored.End(world.tick, world_hash(world), world.winner)
-    log = pack_frame(()) * world.tick
     return world, stored.Replay(
-        about, rules.packed, log, tick_hashes, end=end, last_tick=world.tick
+        about, rules.packed, bytes(log), tick_hashes, states, end=end, last_tick=world.tick
     )
 
 

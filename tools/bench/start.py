@@ -46,13 +46,8 @@ def start(
 ) -> None:
     """Time a warm start, from a new process to the main menu's first frame."""
     with tempfile.TemporaryDirectory() as home:
-        drivers = {} if window else {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-        environment = (
-            os.environ | drivers | {"LANESTEP_HOME": home, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-        )
-        # Warm means that the first start has left compiled modules, whatever this shell prefers.
-        environment.pop("PYTHONDONTWRITEBYTECODE", None)
-        _, *starts = (_start_once(environment) for _ in range(runs + 1))
+        environment = game_environment(home, window)
+        _, *starts = (start_once(environment) for _ in range(runs + 1))
         rejoins_s = _rejoins_s(environment, runs) if rejoin else []
     walls, cpus, sizes = zip(*starts, strict=True)
     start_s, cpu_s = _spread_s(walls), round(statistics.median(cpus), 3)
@@ -64,6 +59,14 @@ def start(
     print(f"Main menu at {sizes[0]} {words.format(**start_s)}; {cpu_s:.2f} s of CPU)")
     if rejoin:
         print(f"Back in the match {words.format(**_spread_s(rejoins_s))})")
+
+
+def game_environment(home: str, window: bool) -> dict[str, str]:
+    drivers = {} if window else {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    environment = os.environ | drivers | {"LANESTEP_HOME": home, "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+    # Warm means that the first start has left compiled modules, whatever this shell prefers.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    return environment
 
 
 def _spread_s(times_s: Sequence[float]) -> dict[str, float]:
@@ -90,7 +93,7 @@ def _rejoins_s(environment: dict[str, str], runs: int) -> list[float]:
             relay.terminate()
 
 
-def _start_once(environment: dict[str, str]) -> tuple[float, float, str]:
+def start_once(environment: dict[str, str]) -> tuple[float, float, str]:
     """Wall seconds, CPU seconds and the window's size."""
     began_s = time.perf_counter()
     command = [sys.executable, "-c", _UNTIL_FIRST_FRAME]

@@ -24,6 +24,13 @@ _PLAYED_TICKS = 45 * TICK_RATE  # the first minions have met
 _SIZE = (1920, 1080)
 
 
+def click(app: App, pixel: tuple[float, float]) -> None:
+    place = app.display.to_window_units(pixel)
+    pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=place, rel=(0, 0)))
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        pygame.event.post(pygame.Event(kind, pos=place, button=pygame.BUTTON_LEFT))
+
+
 class _Playing(App):
     def frame(self) -> None:
         super().frame()
@@ -41,10 +48,7 @@ class _Returning(App):
         screen = self.screens[-1]
         if isinstance(screen, MainMenu) and not self._clicked_s:
             self._clicked_s = time.perf_counter()
-            place = self.display.to_window_units(screen.widgets.elements["return"].rect.center)
-            pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=place, rel=(0, 0)))
-            for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-                pygame.event.post(pygame.Event(kind, pos=place, button=pygame.BUTTON_LEFT))
+            click(self, screen.widgets.elements["return"].rect.center)
         elif isinstance(screen, MatchScreen) and screen.live:
             print(time.perf_counter() - self._clicked_s, flush=True)
             os._exit(0)
