@@ -1,20 +1,59 @@
 """How every command ends: 0 when done, 1 with a one-line cause, 2 for wrong usage."""
 
 import functools
+import importlib
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_group
 
 from game.errors import LanestepError
 from game.protocol.limits import plain_text
 
 
-def new_app(summary: str | None = None) -> typer.Typer:
-    return typer.Typer(help=summary, add_completion=False, pretty_exceptions_enable=False)
+def new_app(summary: str | None = None, modules: Mapping[str, str] | None = None) -> typer.Typer:
+    """`modules` says by a command's name where the function or the app of that name is."""
+    app = typer.Typer(
+        help=summary,
+        cls=_lazy_group(modules) if modules else None,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    if modules:
+        app.callback()(lambda: None)  # Typer makes no group of an app that is empty
+    return app
+
+
+def _lazy_group(modules: Mapping[str, str]) -> type[TyperGroup]:
+    class LazyGroup(TyperGroup):
+        """Imports a command's module only when the command is run or listed."""
+
+        def list_commands(self, ctx: object) -> list[str]:
+            return list(modules)
+
+        def get_command(self, ctx: Any, cmd_name: str) -> Any:
+            # A mistyped name loads them all, for Typer to suggest from.
+            for name in [cmd_name] if cmd_name in modules else modules:
+                self.commands[name] = _load_command(modules[name], name)
+            return super().get_command(ctx, cmd_name)
+
+    return LazyGroup
+
+
+def _load_command(module: str, name: str) -> Any:
+    found, holder = getattr(importlib.import_module(module), name), new_app()
+    if isinstance(found, typer.Typer):
+        holder.add_typer(found, name=name, no_args_is_help=True)
+    else:
+        holder.command(name)(found)
+    _expand_home_in_paths(holder)
+    return get_group(holder).commands[name]
 
 
 def run(app: typer.Typer) -> None:

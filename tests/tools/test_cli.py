@@ -1,0 +1,35 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from tests.processes import ROOT
+from tools.cli import app
+
+
+def test_a_command_imports_no_other():
+    script = "import sys, tools.cli\ntry: tools.cli.main()\nfinally: print(*sys.modules)"
+    command = [sys.executable, "-c", script, "replay", "info", "absent"]
+    modules = subprocess.run(command, capture_output=True, text=True).stdout.split()
+    assert "tools.replay" in modules
+    assert not {"server", "tools.bench", "tools.simnet", "pygame", "numpy"} & set(modules)
+
+
+def test_every_benchmark_is_listed():
+    listed = CliRunner().invoke(app, ["bench", "--help"]).stdout
+    names = [path.stem for path in ROOT.glob("tools/bench/[a-z]*.py")]
+    assert names
+    assert [name for name in names if f" {name}  " not in listed] == []
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("simulat", "simulate"), ("bench nett", "net")])
+def test_a_mistyped_command_gets_a_suggestion(typed, meant):
+    done = CliRunner().invoke(app, typed)
+    assert (done.exit_code, f"Did you mean '{meant}'" in done.output) == (2, True)
+
+
+def test_a_path_may_begin_with_the_home_folder():
+    done = CliRunner().invoke(app, ["play", "--rules", "~/no such rules"])
+    assert str(Path.home() / "no such rules") in str(done.exception)
