@@ -4,6 +4,7 @@ Whatever needs pygame is imported only after `_require_pygame_ce`: under classic
 imports fail with errors that do not name the cause.
 """
 
+import gc
 import os
 import sys
 from functools import partial
@@ -100,6 +101,7 @@ def _open_app(
     from game.ui.app import App
     from game.ui.navigator import Navigator
 
+    gc.freeze()  # the modules stay, so the collection at each change of screen need not visit them
     return Navigator(App(), partial(Presenter, **presenter_options), rules, rules_folder, lab)
 
 

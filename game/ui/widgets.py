@@ -9,13 +9,13 @@ Nobody's name or chat goes into a widget's label: pygame_gui treats labels as tr
 
 import json
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from string import Template
 from typing import Literal, TypeVar, cast
 
 import pygame
 from pygame_gui import UIManager
-from pygame_gui.core import ObjectID, UIElement
+from pygame_gui.core import ObjectID, UIAppearanceTheme, UIElement
 from pygame_gui.elements import UIButton
 
 from assets import ASSETS
@@ -43,7 +43,7 @@ class Widgets:
         self._app = app
         self._canvas = canvas
         self._typed = typed  # by field; the page owns it, so that it outlasts a resize
-        self._gui = _themed_gui(app, canvas)
+        self._gui: UIManager = _PixelGui(app, canvas)
         self._shapes: dict[str, object] = {}
         self._named: set[str] = set()
         self._actions: dict[str, Action] = {}
@@ -235,24 +235,32 @@ class Widgets:
 class _PixelGui(UIManager):
     """pygame_gui asks the system for the mouse, whose units are not pixels in a high-DPI window."""
 
-    app: App
+    def __init__(self, app: App, canvas: MenuCanvas) -> None:
+        self.app, self._theme = app, _theme(tuple(canvas.px(length) for length in range(1, 33)))
+        super().__init__(canvas.surface.size, enable_live_theme_updates=False)
+
+    def create_new_theme(self, theme_path: object = None) -> UIAppearanceTheme:
+        return self._theme
 
     def _update_mouse_position(self) -> None:
         self.mouse_position = self.app.display.to_pixels(pygame.mouse.get_pos())
 
 
-def _themed_gui(app: App, canvas: MenuCanvas) -> UIManager:
-    """The theme names the palette's colours and lengths in design units: $TRIM, $px15."""
+@lru_cache(maxsize=1)
+def _theme(lengths_px: tuple[int, ...]) -> UIAppearanceTheme:
+    """The theme names the palette's colours and lengths in design units: $TRIM, $px15.
+
+    All pages share it, because loading it and its fonts takes several frames.
+    """
     colours = {
         name: palette.to_hex(value)
         for name, value in vars(palette).items()
         if isinstance(value, tuple) and isinstance(value[0], int)
     }
-    lengths = {f"px{length}": canvas.px(length) for length in range(1, 33)}
+    lengths = {f"px{length}": px for length, px in enumerate(lengths_px, 1)}
     template = Template((ASSETS / "theme.json").read_text(encoding="utf-8-sig"))
-    gui = _PixelGui(canvas.surface.size, enable_live_theme_updates=False)
-    gui.app = app
+    gui = UIManager((1, 1), enable_live_theme_updates=False)
     gui.add_font_paths("main", str(font_path(bold=False)))
     gui.add_font_paths("main_bold", str(font_path(bold=True)))
     gui.get_theme().load_theme(json.loads(template.substitute(colours | lengths)))
-    return gui
+    return cast(UIAppearanceTheme, gui.get_theme())

@@ -24,7 +24,7 @@ _PLAYED_TICKS = 45 * TICK_RATE  # the first minions have met
 _SIZE = (1920, 1080)
 
 
-def click(app: App, pixel: tuple[float, float]) -> None:
+def click(app: App, pixel: tuple[int, int]) -> None:
     place = app.display.to_window_units(pixel)
     pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=place, rel=(0, 0)))
     for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):

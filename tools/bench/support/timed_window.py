@@ -8,16 +8,14 @@ import random
 import sys
 from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar
-
-import pygame
+from unittest.mock import patch
 
 from game.logic.rules import load_rules
-from game.presentation.presenter import Presenter
 from game.ui.app import App
+from game.ui.launch import open_menu
 from game.ui.match.preload import load_ahead
 from game.ui.match.screen import MatchScreen
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
-from game.ui.navigator import Navigator
 from game.ui.replay.browser import ReplayBrowser
 from game.ui.replay.hero_choice import HeroChoice
 from game.ui.replay.viewer import ViewerScreen
@@ -126,11 +124,14 @@ SCRIPTS = {"first_match": _first_match, "menus": _menus, "newest_replay": _newes
 
 
 def main(script: str, height: str) -> None:
-    app = _TimedApp((int(height) * 16 // 9, int(height)))
-    app.script = SCRIPTS[script](app)
-    Navigator(app, Presenter).menu()
+    def open_app() -> App:
+        app = _TimedApp((int(height) * 16 // 9, int(height)))
+        app.script = SCRIPTS[script](app)
+        return app
+
     try:
-        app.run()
+        with patch("game.ui.app.App", open_app):
+            open_menu()
     finally:
         kill_descendants()
 
