@@ -31,7 +31,7 @@ replay = new_app("Watch, check and compare recorded matches.")
 def watch(file: File, as_json: AsJson = False) -> None:
     """Open a replay in the viewer. With --json, first print what `info` would."""
     recorded = _load(file)
-    _open_everything(recorded, file)
+    _check_readable(recorded, file)
     if as_json:
         print(json.dumps(_facts(recorded, file)), flush=True)
     from game.ui.launch import open_replay
@@ -44,7 +44,7 @@ def watch(file: File, as_json: AsJson = False) -> None:
 def info(file: File, as_json: AsJson = False) -> None:
     """Say who played, for how long, and what this version can do with the file."""
     recorded = _load(file)
-    _open_everything(recorded, file)
+    _check_readable(recorded, file)
     facts, about = _facts(recorded, file), recorded.about
     if as_json:
         print(json.dumps(facts))
@@ -75,9 +75,11 @@ def info(file: File, as_json: AsJson = False) -> None:
 def verify(file: File, as_json: AsJson = False) -> None:
     """Run the match again, and exit with 1 at a tick whose hash is not the recorded one."""
     recorded = _load(file)
-    _open_everything(recorded, file)
+    from game.replay.parallel_verify import verify_in_parallel
+
     with _naming(file):
-        verification = resimulate.verify(recorded)
+        recorded.check_states()
+        verification = verify_in_parallel(recorded)
     bad_tick = verification.first_bad_tick
     if as_json:
         result = verification._asdict() | {"hash": verification.hash.hex(), "cut": recorded.cut}
@@ -156,13 +158,13 @@ def _load(file: Path) -> Replay:
     return recorded
 
 
-def _open_everything(recorded: Replay, file: Path) -> None:
-    """Loading leaves the track and the stored states compressed."""
+def _check_readable(recorded: Replay, file: Path) -> None:
+    """Of the track, only the first chunk: loading checks every checksum, and `verify` the rest."""
     from game.replay.track import OpenChunk
 
     with _naming(file):
         recorded.check_states()
-        for chunk in recorded.track:
+        for chunk in recorded.track[:1]:
             OpenChunk(chunk)
 
 

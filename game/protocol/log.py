@@ -5,6 +5,7 @@ and that many entries. An entry's first byte holds two nibbles: a seat and the l
 command that follows, less one; or RETURNS or LEAVES and a seat.
 """
 
+import contextlib
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -19,6 +20,12 @@ Frame = tuple[Entry, ...]
 
 MAX_LOG_BYTES = 32 << 20  # hours of ten players at the command cap; a relay ends a match there
 _RETURNS, _LEAVES = 0xA, 0xB
+# By an entry's first byte. A damaged one leads past the end of any log.
+_ENTRY_SIZES = tuple(
+    low + 2 if high < SEATS else 1 if high <= _LEAVES and low < SEATS else 2 * MAX_LOG_BYTES
+    for high in range(16)
+    for low in range(16)
+)
 
 
 class SeatHeader(Struct, frozen=True):
@@ -93,3 +100,18 @@ class LogReader:
         self.offset = at
         self.tick += 1
         return tuple(entries)
+
+    def skip(self, log: bytes, tick: int) -> int:
+        """Passes the whole frames up to that tick's, unparsed, and counts their entries."""
+        at, sizes, entries = self.offset, _ENTRY_SIZES, 0
+        with contextlib.suppress(IndexError):
+            while self.tick < tick:
+                count, at = log[at], at + 1
+                for _ in range(count):
+                    at += sizes[log[at]]
+                if at > len(log):
+                    break
+                self.offset, self.tick, entries = at, self.tick + 1, entries + count
+        if self.tick < tick:
+            self.read(log, len(log))  # raises if the frame is damaged and not just cut
+        return entries

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from game.protocol.limits import Name, Seat
 from game.protocol.log import Header
+from game.protocol.messages import KeyframeOffer
 
 
 class ReplayFork(Struct, frozen=True):
@@ -16,3 +17,4 @@ class ReplayFork(Struct, frozen=True):
     seat: Seat
     player_key: bytes
     seat_id: bytes
+    keyframe: tuple[KeyframeOffer, bytes] | None = None  # so that nobody runs from tick 0

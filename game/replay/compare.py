@@ -1,13 +1,13 @@
 """Where two recordings of a match part ways, and what differed there."""
 
 from collections.abc import Iterator
-from itertools import islice, tee
+from itertools import takewhile, tee
 from typing import NamedTuple
 
 from game.logic.state.diff import Difference, differences
 from game.logic.state.snapshot import take_snapshot
 from game.replay.format import TICK_HASH_BYTES, Replay, tick_hash
-from game.replay.resimulate import Resimulation, recorded_hash
+from game.replay.resimulate import Resimulation, recorded_hash, verified_state
 
 
 class Comparison(NamedTuple):
@@ -29,7 +29,10 @@ class _RecordedState(NamedTuple):
 
 def compare(first: Replay, second: Replay) -> Comparison:
     tick, first_bad_tick = 0, None
-    runs = tee(_run(first)) if _same_input(first, second) else (_run(first), _run(second))
+    if _same_input(first, second):
+        runs = tee(_run(first, _last_common_state(first, second)))
+    else:
+        runs = _run(first), _run(second)
     both = _recorded_states(first, runs[0]), _recorded_states(second, runs[1])
     for ours, theirs in zip(*both, strict=False):
         tick = ours.tick
@@ -48,8 +51,21 @@ def _same_input(first: Replay, second: Replay) -> bool:
     return same_start and longer.startswith(shorter)
 
 
-def _run(replay: Replay) -> Iterator[_RecordedState]:
-    resimulation = Resimulation(replay, "comparing")
+def _last_common_state(first: Replay, second: Replay) -> bytes:
+    """The last state that both verified up to, before any two of their hashes differ."""
+    until = min(first.last_tick, second.last_tick)
+    for tick in range(until):
+        ours, theirs = recorded_hash(first, tick), recorded_hash(second, tick)
+        if ours and theirs and ours[:TICK_HASH_BYTES] != theirs[:TICK_HASH_BYTES]:
+            until = tick
+            break
+    while (found := verified_state(first, until)) != (other := verified_state(second, until)):
+        until = min(found[0], other[0]) - (found[0] == other[0])
+    return found[1]
+
+
+def _run(replay: Replay, state: bytes = b"") -> Iterator[_RecordedState]:
+    resimulation = Resimulation(replay, "comparing", state)
     for _ in resimulation.unchecked_ticks():
         snapshot = take_snapshot(resimulation.world)
         yield _RecordedState(resimulation.world.tick, tick_hash(snapshot), snapshot)
@@ -59,7 +75,7 @@ def _recorded_states(replay: Replay, run: Iterator[_RecordedState]) -> Iterator[
     """A client had the logic's state wherever its hashes agree. Elsewhere it has to have stored
     its own."""
     agrees = True
-    for computed in islice(run, replay.last_tick + 1):
+    for computed in takewhile(lambda it: it.tick <= replay.last_tick, run):
         tick = computed.tick
         recorded = recorded_hash(replay, tick)[:TICK_HASH_BYTES]
         agrees = recorded == computed.short_hash if recorded else agrees

@@ -149,9 +149,9 @@ class Replay:
     cut: bool = False  # the match was followed further than that
     updates: bytes = b""  # instead of the log, if it holds only views
 
-    def frames(self) -> Iterator[Frame]:
-        """Those of ticks 1 to `last_tick`."""
-        reader = LogReader()
+    def frames(self, after: int = 0) -> Iterator[Frame]:
+        """Those that follow that tick, up to `last_tick`."""
+        reader = seek(self.log, after)
         while reader.tick < self.last_tick:
             frame = reader.read(self.log, len(self.log))
             assert frame is not None
@@ -184,8 +184,7 @@ def tick_hash(snapshot: bytes) -> bytes:
 def seek(log: bytes, tick: int) -> LogReader:
     """A reader that has passed that tick's frame, or else the last whole one."""
     reader = LogReader()
-    while reader.tick < tick and reader.read(log, len(log)) is not None:
-        pass
+    reader.skip(log, tick)
     return reader
 
 
@@ -290,10 +289,8 @@ def _absorb(replay: Replay, record: ReplayRecord) -> None:
 
 
 def _count_frames(log: bytes) -> int:
-    reader, entries = LogReader(), 0
-    while reader.tick < MAX_TICKS and (frame := reader.read(log, len(log))) is not None:
-        entries += len(frame)
-        _require_at_most(entries, MAX_LOG_ENTRIES, "commands")
+    reader = LogReader()
+    _require_at_most(reader.skip(log, MAX_TICKS), MAX_LOG_ENTRIES, "commands")
     return reader.tick
 
 
@@ -345,8 +342,7 @@ def pack_replay(replay: Replay) -> bytes:
         stretches.append((replay.last_tick, b""))
     for last_tick, scenes in stretches:
         offset, ticks = reader.offset, range(first_tick, last_tick + 1)
-        while reader.tick < last_tick and reader.read(replay.log, len(replay.log)) is not None:
-            pass
+        reader.skip(replay.log, last_tick)
         parts.append(pack(Frames(offset, zlib.compress(replay.log[offset : reader.offset]))))
         parts.append(
             pack_tick_hashes({t: replay.tick_hashes[t] for t in ticks if t in replay.tick_hashes})

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from game.errors import LanestepError
 from game.logic.model.scene import Event
 from game.logic.rules import Rules, unpack_rules
-from game.logic.state.snapshot import world_hash
+from game.logic.state.snapshot import restore, world_hash
 from game.logic.tick import step
 from game.match_setup import first_world
-from game.replay.format import Replay
+from game.replay.format import Replay, tick_hash
 from game.version import LOGIC_VERSION
 
 
@@ -58,24 +58,42 @@ def recorded_hash(replay: Replay, tick: int) -> bytes:
     return end.hash if end and end.tick == tick else replay.tick_hashes.get(tick, b"")
 
 
+def verified_state(replay: Replay, until: int) -> tuple[int, bytes]:
+    """The last stored state up to that tick that a run from tick 0 is known to reach, and its tick.
+
+    Finishing made that run, and its summary says how far the recorded hashes matched. Without such
+    a state the result is tick 0 and no bytes.
+    """
+    if (summary := replay.summary) is None:
+        return 0, b""
+    bad_tick = summary.first_bad_tick
+    until = min(until, replay.last_tick if bad_tick is None else bad_tick - 1)
+    for tick in sorted((tick for tick in replay.states if 0 < tick <= until), reverse=True):
+        if tick_hash(state := replay.state(tick)) == replay.tick_hashes.get(tick):
+            return tick, state
+    return 0, b""
+
+
 class Resimulation:
     """One run of a replay's frames through the logic."""
 
-    def __init__(self, replay: Replay, purpose: str) -> None:
-        self.world = first_world(replay.about.header, rules_to_run(replay, purpose))
+    def __init__(self, replay: Replay, purpose: str, state: bytes = b"") -> None:
+        """It starts from that snapshot, or else from tick 0."""
+        rules = rules_to_run(replay, purpose)
+        self.world = restore(rules, state) if state else first_world(replay.about.header, rules)
         self.first_bad_tick: int | None = None
-        self._last_good_tick = 0
+        self.last_good_tick = 0
         self._replay = replay
 
     def ticks(self) -> Iterator[list[Event]]:
-        """Yields each tick's events while `world` is at that tick, from tick 0."""
+        """Yields each tick's events while `world` is at that tick, from the first."""
         for events in self.unchecked_ticks():
             self._check()
             yield events
 
     def unchecked_ticks(self) -> Iterator[list[Event]]:
         yield []
-        for frame in self._replay.frames():
+        for frame in self._replay.frames(self.world.tick):
             if self.world.winner is not None:
                 return  # the relay sends a few more frames before it learns of the end
             yield step(self.world, frame)
@@ -87,14 +105,14 @@ class Resimulation:
         if first_bad_tick is None and end and world.tick < end.tick <= self._replay.last_tick:
             first_bad_tick = world.tick  # it is over here, and was not in the recording
         return Verification(
-            world.tick, final_hash, world.winner, first_bad_tick, self._last_good_tick
+            world.tick, final_hash, world.winner, first_bad_tick, self.last_good_tick
         )
 
     def _check(self) -> None:
         tick = self.world.tick
         if self.first_bad_tick is None and (recorded := recorded_hash(self._replay, tick)):
             if world_hash(self.world).startswith(recorded):
-                self._last_good_tick = tick
+                self.last_good_tick = tick
             else:
                 self.first_bad_tick = tick
 

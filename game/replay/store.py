@@ -8,7 +8,7 @@ import contextlib
 import errno
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,9 +52,10 @@ class ReplayStore:
         self.home = (home or home_folder()).absolute()
         self.folder = self.home / "replays"
 
-    def listings(self) -> list[ReplayListing]:
-        """Newest first."""
-        found = [_listing(path) for path in files_in(self.folder, "*.replay")]
+    def listings(self, earlier: Iterable[ReplayListing] = ()) -> list[ReplayListing]:
+        """Newest first. Those of an earlier list that were finished are not read again."""
+        finished = {listing.path: listing for listing in earlier if listing.summary}
+        found = [finished.get(path) or _listing(path) for path in files_in(self.folder, "*.replay")]
         return sorted(found, key=lambda it: (-(it.about.began_at if it.about else 0), it.path))
 
     def recordings_of(self, header: Header, seat: int | None) -> list[Path]:
@@ -106,8 +107,8 @@ class ReplayStore:
             raise LanestepError(f"{path.name}: {error.strerror}") from error
         self.note_problem(path, "")
 
-    def resume_finishing(self) -> None:
-        if any(listing.awaits_track for listing in self.listings()):
+    def resume_finishing(self, listings: Iterable[ReplayListing] | None = None) -> None:
+        if any(it.awaits_track for it in (self.listings() if listings is None else listings)):
             self.finish_in_background()
 
     def finish_in_background(self) -> None:

@@ -57,6 +57,8 @@ def fork_room(fork: ReplayFork, deps: RelayDeps, journals: JournalQueue) -> Room
     room.match = Match(header, 0, names)
     room.attach(deps, journals, journals.new_journal())
     room.match.frames.reload(bytearray(fork.log))
+    if fork.keyframe:
+        room.match.keyframes.restore(*fork.keyframe)
     room.save()
     room.match.checkpoint()
     return room

@@ -103,3 +103,14 @@ def test_finishing_undoes_no_change_that_was_made_meanwhile(store, monkeypatch, 
     monkeypatch.setattr(indexer, "with_track", interfere)
     indexer.finish_all(store)
     assert (path.read_bytes() if path.exists() else None) == meanwhile
+
+
+def test_a_second_list_reads_only_what_was_unfinished_or_is_new(store):
+    for name in ("done", "gone"):
+        (store.folder / f"{name}.replay").write_bytes(finished_bytes())
+    earlier = store.listings()
+    (store.folder / "gone.replay").rename(store.folder / "new.replay")
+    indexer.finish(store, store.folder / "bare.replay")
+    later = store.listings(earlier)
+    assert later == store.listings()
+    assert [it.path.stem for it in later if any(it is old for old in earlier)] == ["done"]

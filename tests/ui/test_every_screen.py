@@ -280,7 +280,7 @@ def tour(request, monkeypatch):
     monkeypatch.setattr("game.ui.match.preload.match_images", lambda *_: ())
     monkeypatch.setattr("game.replay.opened.rules_to_show", lambda _: (tour.rules, True))
     monkeypatch.setattr("game.ui.app.gc.collect", lambda: None)
-    monkeypatch.setattr(ReplayStore, "resume_finishing", lambda _: None)
+    monkeypatch.setattr(ReplayStore, "resume_finishing", lambda *_: None)
     monkeypatch.setattr(pygame.scrap, "put_text", refuse)
     monkeypatch.setattr(pygame.scrap, "get_text", refuse)
     list(ground_of(tour.rules.terrain).preparing)

@@ -40,7 +40,7 @@ class ReplayBrowser(ListPage):
         self._watch = watch
         self._listed_s = app.now_s
 
-        store.resume_finishing()
+        store.resume_finishing(self.listings)
 
     def handle(self, event: pygame.Event) -> None:
         key = event.key if event.type == pygame.KEYDOWN and self.chosen else None
@@ -163,7 +163,7 @@ class ReplayBrowser(ListPage):
         self._refresh()
 
     def _refresh(self) -> None:
-        self.listings, self._listed_s = self._store.listings(), self.app.now_s
+        self.listings, self._listed_s = self._store.listings(self.listings), self.app.now_s
         if all(listing.path != self.chosen for listing in self.listings):
             self.chosen = self.listings[0].path if self.listings else None
             self.asking, self.first_row = False, 0

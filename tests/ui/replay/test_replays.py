@@ -1,9 +1,15 @@
+import contextlib
 import shutil
+import time
+import zlib
 
 import pygame
 import pytest
 
-from game.replay.format import load_replay
+from game.client.io.take_over import take_over
+from game.logic.rules import load_rules
+from game.logic.state.snapshot import take_snapshot
+from game.replay.format import load_replay, save_replay
 from game.replay.resimulate import verify
 from game.replay.store import ReplayStore
 from game.ui.match.screen import MatchScreen
@@ -14,6 +20,7 @@ from game.ui.screens.failure import FailureScreen
 from game.ui.screens.main_menu import MainMenu
 from tests.replay.recording import TICKS, finished_bytes
 from tests.replay.released import FOLDER
+from tools.simulate import play_match
 
 
 @pytest.fixture
@@ -153,6 +160,21 @@ def test_taking_over_plays_on_from_that_tick_and_is_a_replay_of_its_own(start_ga
     own, original = load_replay(replay_writer.path), load_replay(saved)
     assert (own.tick_hashes[300], verify(own).first_bad_tick) == (original.tick_hashes[300], None)
     assert saved.read_bytes() == finished_bytes()
+
+
+def test_taking_over_starts_from_a_stored_state_and_still_records_the_whole_log(saved):
+    original = load_replay(saved)
+    original.states[280] = zlib.compress(take_snapshot(play_match(load_rules(), 5, 280)))
+    save_replay(saved, original)
+    with contextlib.closing(take_over(original, 300, 7, "Ann")) as udp_client:
+        client, ticks, deadline = udp_client.client, [], time.monotonic() + 30
+        client.after_tick.append(lambda match: ticks.append(match.tick))
+        while 301 not in ticks and time.monotonic() < deadline:
+            udp_client.wait()
+            udp_client.pump()
+    own = load_replay(udp_client.replay_writer.path)
+    assert (ticks[0], own.cut, own.log[:300]) == (281, False, original.log[:300])
+    assert (own.tick_hashes[300], verify(own).first_bad_tick) == (original.tick_hashes[300], None)
 
 
 def test_drawing_the_viewer_again_gives_the_same_pixels(
