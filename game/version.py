@@ -6,8 +6,10 @@ TICK_RATE: Final = 15
 TICK_S: Final = 1 / TICK_RATE
 TICK_MS: Final = 1000 * TICK_S
 SEATS: Final = 10
-TEAM_SIZE: Final = 5  # seats 0 to 4 are team 0, seats 5 to 9 are team 1
+TEAM_SIZE: Final = 5  # seats 0 to 4 are team 0, seats 5 to 9 are team 1; any may be closed
+CLASSIC: Final = "classic"  # the mode, and the map, that all rules have
 
+MAX_HANDICAP_PERCENT: Final = 50
 MAX_LAG_COMPENSATION_MS: Final = 250
 STAMPED_COMMAND_SIZE: Final = 13  # of an aimed cast; the relay writes the latency in its last byte
 

@@ -7,8 +7,9 @@ from game.errors import LanestepError
 from game.logic.rules import Rules
 from game.protocol.handshake import Join
 from game.protocol.limits import MAX_NAME, BotLevel, SyncScheme, plain_text
+from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from game.protocol.password import hash_password
-from game.version import LOGIC_VERSION, SEATS
+from game.version import LOGIC_VERSION
 
 
 @dataclass(slots=True)
@@ -27,12 +28,14 @@ class JoinRequest:
     sync: SyncScheme | None = None  # of a room that this opens; None takes the relay's default
     lag_compensation_ms: int = 0  # of a room that this opens
     create: bool = False  # with a password: open the locked room, if there is none
+    options: MatchOptions = DEFAULT_OPTIONS  # of a room that this opens
 
     def __post_init__(self) -> None:
         self.name, self.room = _checked("name", self.name), _checked("room name", self.room)
         self.hero = self.hero.strip().lower()
-        if not 0 <= self.players <= SEATS:
-            raise LanestepError(f"a room seats 1 to {SEATS} players, not {self.players}")
+        seats = len(self.options.open_seats())
+        if not 0 <= self.players <= seats:
+            raise LanestepError(f"a room seats 1 to {seats} players, not {self.players}")
         if self.seed is not None:
             self.seed %= 2**32
 
@@ -59,6 +62,7 @@ def join_message(request: JoinRequest, rules: Rules, seat_id: bytes, process: by
         bot_level=request.bot_level,
         sync=request.sync,
         lag_compensation_ms=request.lag_compensation_ms,
+        options=request.options,
     )
 
 

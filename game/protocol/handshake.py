@@ -14,6 +14,7 @@ from game.protocol.limits import (
     Name,
     SyncScheme,
 )
+from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from game.protocol.messages import Message
 from game.version import PROTOCOL_VERSION, SEATS
 
@@ -39,6 +40,7 @@ class Join(Message, frozen=True):
     bot_level: BotLevel
     sync: SyncScheme | None = None  # None takes the relay's default
     lag_compensation_ms: LagCompensationMs = 0
+    options: MatchOptions = DEFAULT_OPTIONS
     # These are set by the handshake:
     has_password: bool = False
     verifier: Digest = b""  # of that password, to open the room; without it, a PAKE follows

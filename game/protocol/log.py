@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from game.errors import LanestepError
 from game.protocol.limits import BotLevel, Count, Digest, Key, LagCompensationMs, SyncScheme
+from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from game.version import SEATS, STAMPED_COMMAND_SIZE
 
 Entry = tuple[int, bytes | bool]  # a seat's command, or whether its player is now present
@@ -31,7 +32,7 @@ _ENTRY_SIZES = tuple(
 class SeatHeader(Struct, frozen=True):
     """Who starts the match in one seat."""
 
-    name: Annotated[str, Meta(max_length=64)]  # "" for a bot
+    name: Annotated[str, Meta(max_length=64)]  # "" for a bot or a closed seat
     hero: Key
 
 
@@ -46,6 +47,7 @@ class Header(Struct, frozen=True):
     rules_digest: Digest
     sync: SyncScheme = "optimistic"  # how the frames were agreed on; they read the same under each
     lag_compensation_ms: LagCompensationMs = 0
+    options: MatchOptions = DEFAULT_OPTIONS
 
 
 class CorruptLog(LanestepError):

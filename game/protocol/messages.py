@@ -22,6 +22,7 @@ from game.protocol.limits import (
     Team,
 )
 from game.protocol.log import MAX_LOG_BYTES, Header
+from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from game.version import TICK_RATE
 
 LogOffset = Annotated[int, Meta(ge=0, le=MAX_LOG_BYTES)]
@@ -54,6 +55,7 @@ class Configure(Message, frozen=True):
     sync: SyncScheme | None = None  # None leaves it as it is
     lag_compensation_ms: LagCompensationMs | None = None  # the same
     spectator_delay_s: SpectatorDelayS | None = None
+    options: MatchOptions | None = None
 
 
 class ShareView(Message, frozen=True):
@@ -189,6 +191,7 @@ class RoomState(Message, frozen=True):
     log_full: bool = False  # the match was stopped for that reason
     lag_compensation_ms: LagCompensationMs = 0
     spectator_delay_s: SpectatorDelayS = DEFAULT_SPECTATOR_DELAY_S
+    options: MatchOptions = DEFAULT_OPTIONS
 
 
 class Said(Message, frozen=True):

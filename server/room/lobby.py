@@ -13,6 +13,7 @@ from game.protocol.limits import (
     SyncScheme,
 )
 from game.protocol.log import Header, SeatHeader
+from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from game.protocol.messages import Configure, Notice, NoticeKind, Pick
 from game.version import LOGIC_VERSION, SEATS
 from server.session.roster import Member, Roster
@@ -29,6 +30,7 @@ class Lobby(Struct):
     seed: int | None = None  # None draws one
     revision: int = 0  # of the options
     spectator_delay_s: SpectatorDelayS = DEFAULT_SPECTATOR_DELAY_S
+    options: MatchOptions = DEFAULT_OPTIONS
 
     def configure(self, roster: Roster, wanted: Configure) -> None:
         """A guest was ready for the options that they saw, so a change takes that back."""
@@ -37,12 +39,19 @@ class Lobby(Struct):
         if wanted.lag_compensation_ms is not None:
             self.lag_compensation_ms = wanted.lag_compensation_ms
         self.spectator_delay_s = wanted.spectator_delay_s or self.spectator_delay_s
+        self.set_options(roster, wanted.options or self.options)
         if self != before:
             self.revision += 1
             for player in roster.players:
                 if player.ready and player is not roster.owner:
                     player.ready = False
                     player.send(Notice(NoticeKind.OPTIONS_CHANGED))
+
+    def set_options(self, roster: Roster, options: MatchOptions) -> None:
+        """Options with fewer open seats than there are players are ignored."""
+        if len(options.open_seats()) >= len(roster.players):
+            self.options = options
+            roster.set_open_seats(options.open_seats())
 
     def pick(self, roster: Roster, player: Member, pick: Pick) -> None:
         if pick.team != player.team and (seat := roster.free_seat(pick.team)) is not None:
@@ -58,9 +67,8 @@ class Lobby(Struct):
         seed = self._seed_for(roster, random_bytes)
         seated = (roster.in_seat(seat) for seat in range(SEATS))
         seats = tuple(SeatHeader(p.name, p.hero) if p else SeatHeader("", "") for p in seated)
-        versions = LOGIC_VERSION, rules_digest
-        netcode = self.sync, self.lag_compensation_ms
-        return Header(random_bytes(8), seed, seats, self.bot_level, *versions, *netcode)
+        rest = LOGIC_VERSION, rules_digest, self.sync, self.lag_compensation_ms, self.options
+        return Header(random_bytes(8), seed, seats, self.bot_level, *rest)
 
     def _seed_for(self, roster: Roster, random_bytes: Callable[[int], bytes]) -> int:
         """Under state sync it is a secret: too long to search for, and chosen by no opponent."""

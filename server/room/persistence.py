@@ -49,6 +49,7 @@ def fork_room(fork: ReplayFork, deps: RelayDeps, journals: JournalQueue) -> Room
     header = fork.header
     lobby = Lobby(header.sync, header.bot_level, header.lag_compensation_ms)
     room = Room(fork.room, b"", header.rules_digest, lobby)
+    lobby.set_options(room.roster, header.options)
     room.seating.spectators = False
     room.roster.add(
         fork.name, fork.player_key, fork.seat_id, fork.seat, header.seats[fork.seat].hero

@@ -155,6 +155,7 @@ class Room(Struct, dict=True, eq=False):
             if self.roster.players == [member]:
                 options = join.sync or self.lobby.sync, join.bot_level, join.lag_compensation_ms
                 self.lobby = Lobby(*options, join.seed, self.lobby.revision)
+                self.lobby.set_options(self.roster, join.options)
         member.ready_with = join.players
         log.info("room %r: %r joined", self.name, member.name)
         kind = NoticeKind.WANTS_SEAT if member.wants_seat else NoticeKind.JOINED
@@ -323,6 +324,7 @@ class Room(Struct, dict=True, eq=False):
             log_full=match is not None and match.log_full,
             lag_compensation_ms=lobby.lag_compensation_ms,
             spectator_delay_s=lobby.spectator_delay_s,
+            options=lobby.options,
         )
 
     def _broadcast_state(self, now: float) -> None:

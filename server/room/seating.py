@@ -5,7 +5,6 @@ from msgspec import Struct, field
 from game.protocol.handshake import Join, Refusal, Refused
 from game.protocol.limits import plain_text
 from game.protocol.messages import Notice, NoticeKind
-from game.version import SEATS
 from server.match.match import Match
 from server.match.view_access import open_teams, view_of
 from server.session.roster import Member, Roster
@@ -37,7 +36,8 @@ class Seating(Struct):
         elif join.returning:
             return MATCH_IS_OVER
         elif (seat := _free_seat(roster, match)) is None:
-            return Refused(Refusal.FULL, f"{room} is full: all {SEATS} seats are taken")
+            count = len(roster.open_seats)
+            return Refused(Refusal.FULL, f"{room} is full: all {count} seats are taken")
         elif running and not running.lockstep:
             seats = map(roster.free_seat, open_teams(roster, player_key))
             seat = next((free for free in seats if free is not None), None)

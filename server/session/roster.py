@@ -88,6 +88,7 @@ class Roster(Struct, dict=True, eq=False):
 
     members: list[Member] = field(default_factory=list)  # in the order that they came
     last_id: int = 0
+    open_seats: list[Seat] = field(default_factory=lambda: list(range(SEATS)))
 
     def __post_init__(self) -> None:
         self.changed = False  # something in the room's state has yet to be broadcast
@@ -114,10 +115,17 @@ class Roster(Struct, dict=True, eq=False):
     def free_seat(self, team: int | None = None) -> int | None:
         """The first free seat of `team`, or else of the team with fewer players."""
         taken = {player.seat for player in self.players}
-        free = [seat for seat in range(SEATS) if seat not in taken]
-        by_team = [[seat for seat in free if seat // TEAM_SIZE == side] for side in (0, 1)]
-        seats = max(by_team, key=len) if team is None else by_team[team]
-        return seats[0] if seats else None
+        sides = [player.team for player in self.players]
+        free = [s for s in self.open_seats if s not in taken and team in (None, s // TEAM_SIZE)]
+        return min(free, key=lambda seat: sides.count(seat // TEAM_SIZE), default=None)
+
+    def set_open_seats(self, seats: list[int]) -> None:
+        """A player whose seat closes gets another, in the same team if that has one."""
+        self.open_seats = seats
+        for player in self.players:
+            if player.seat not in seats:
+                seat = self.free_seat(player.team)
+                player.seat, self.changed = self.free_seat() if seat is None else seat, True
 
     def remove_disconnected(self) -> None:
         self.members[:] = [member for member in self.members if member.connected]

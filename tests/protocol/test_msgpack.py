@@ -20,6 +20,7 @@ from game.protocol import messages as m
 from game.protocol.codec import encode
 from game.protocol.discovery import RelayListing, RoomListing
 from game.protocol.log import Header, SeatHeader
+from game.protocol.match_options import MatchOptions, team_seats
 from game.protocol.records import Format
 from game.protocol.snapshots import pack_history, pack_snapshot
 from game.replay.format import StoredState, pack
@@ -48,8 +49,15 @@ def header_map(match_id, rules_digest):
 # Sent
 
 SEATS = tuple(SeatHeader(seat["name"], "") for seat in header_map(b"", b"")["seats"])
-HEADER = Header(b"match-id", 7, SEATS, "normal", 1, HASH, "strict")
+OPTIONS = MatchOptions("brawl", seats=team_seats(4), handicap_percent=(0, 20))
+OPTIONS_MAP = {
+    "mode": "brawl",
+    "seats": (["bot"] * 4 + ["closed"]) * 2,
+    "handicap_percent": [0, 20],
+}
+HEADER = Header(b"match-id", 7, SEATS, "normal", 1, HASH, "strict", 0, OPTIONS)
 HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict", "lag_compensation_ms": 0}
+HEADER_MAP["options"] = OPTIONS_MAP
 MEMBER = m.MemberInfo(4, "小明", 5, "wren", True, False, 38, False)
 MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False]
 
@@ -58,14 +66,14 @@ MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False]
 MESSAGES = [
     (
         handshake.Join(1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
-                       False, True, 2, 7, "hard", "strict", 0, True, HASH, b"token"),
+                       False, True, 2, 7, "hard", "strict", 0, OPTIONS, True, HASH, b"token"),
         ["Join", 1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
-         False, True, 2, 7, "hard", "strict", 0, True, HASH, b"token"],
+         False, True, 2, 7, "hard", "strict", 0, OPTIONS_MAP, True, HASH, b"token"],
     ),
     (handshake.Welcome(3), ["Welcome", 3, b""]),
     (handshake.Refused(handshake.Refusal.NO_ROOM, "gone"), ["Refused", "no_room", "gone"]),
     (m.Pick(1, "wren", True), ["Pick", 1, "wren", True, 0]),
-    (m.Configure("easy", False), ["Configure", "easy", False, None, None, None]),
+    (m.Configure("easy", False), ["Configure", "easy", False, None, None, None, None]),
     (m.ShareView(4), ["ShareView", 4]),
     (m.Kick(4), ["Kick", 4]),
     (m.Say("中路 mid", True), ["Say", "中路 mid", True, 0]),
@@ -83,7 +91,7 @@ MESSAGES = [
         m.RoomState("main", m.RoomPhase.PLAYING, (MEMBER,), 4, "easy", True, False, "strict", 2,
                     m.PauseInfo("Ann", 110, 0, 3), ("Ann", "")),
         ["RoomState", "main", "playing", [MEMBER_ARRAY], 4, "easy", True, False, "strict", 2,
-         ["Ann", 110, 0, 3], ["Ann", ""], False, 0, 60],
+         ["Ann", 110, 0, 3], ["Ann", ""], False, 0, 60, {}],
     ),
     (m.Said("Ann", None, "gg", False), ["Said", "Ann", None, "gg", False]),
     (m.MapPinged(9, m.MapPing(1, 2, "help")), ["MapPinged", 9, ["MapPing", 1, 2, "help"]]),
