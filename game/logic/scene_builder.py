@@ -11,6 +11,7 @@ from game.logic.model.geometry import direction
 from game.logic.model.scene import (
     NEUTRAL,
     NO_SEAT,
+    NO_TOTALS,
     AbilityScene,
     Action,
     BuffScene,
@@ -18,6 +19,7 @@ from game.logic.model.scene import (
     Event,
     HeroScene,
     HeroStats,
+    MatchTotals,
     Point,
     QueuedCastScene,
     Scene,
@@ -135,8 +137,14 @@ class SceneBuilder:
             _buffs(hero) if hero.buffs else (),
             _jump_aim(world.rules, hero) if hero.action else (0, 0),
             (QueuedCastScene(hero.queued_slot, cast.x, cast.y, cast.target),) if cast else (),
+            NO_TOTALS if world.winner is None else _totals(hero),
+            hero.bot and hero.idle_ticks > 0,
         )
         return _new(HeroScene, fields)
+
+
+def _totals(hero: Hero) -> MatchTotals:
+    return MatchTotals(hero.damage_taken, hero.healing, hero.tower_damage, hero.vision_score)
 
 
 def build_scene(world: World, events: Sequence[Event]) -> Scene:

@@ -12,6 +12,7 @@ from game.logic.state.world import World
 from game.logic.systems.apply_commands import apply_command, apply_frame
 from game.logic.systems.deaths import resolve_deaths, revive
 from game.logic.systems.heroes import drive_heroes
+from game.logic.systems.idle import track_idle
 from game.logic.systems.minions import drive_minions, send_waves
 from game.logic.systems.missiles import fly_missiles, land_dashes
 from game.logic.systems.monsters import drive_monsters
@@ -21,6 +22,7 @@ from game.logic.systems.resolve_hits import resolve_hits
 from game.logic.systems.towers import drive_towers
 from game.logic.systems.victory import check_victory, decay_cores
 from game.logic.systems.vision import update_vision
+from game.logic.systems.vision_score import score_vision
 from game.logic.systems.zones import pulse_zones
 
 
@@ -51,6 +53,7 @@ SYSTEMS: Final = (
     decay_cores,
     resolve_deaths,
     update_vision,
+    score_vision,
     record_positions,
     check_victory,
 )
@@ -63,6 +66,7 @@ def step(
     world.tick += 1
     world.events, world.refused = [], []
     if world.winner is None:
+        track_idle(world, frame)
         apply_frame(world, frame)
         for system in systems or SYSTEMS:
             system(world)

@@ -50,6 +50,9 @@ def with_hidden_state_changed(world, events, team, rng):
         unit.health, unit.step_mm, unit.buffs = rng.randint(1, 99), rng.randint(1, 400), []
     for hero in world.heroes[5 - 5 * team :][:5]:
         hero.gold, hero.gold_earned, hero.experience, hero.hero_damage = rng.sample(range(9000), 4)
+        hero.damage_taken, hero.healing, hero.tower_damage, hero.vision_score = rng.sample(
+            range(9000), 4
+        )
         hero.ready_ticks = [rng.randrange(30_000) for _ in hero.ready_ticks]
         hero.ranks[:4] = rng.sample(hero.ranks[:4], 4)
         if not hero.action and hero.strike_tick < world.tick - 5:

@@ -135,6 +135,18 @@ class QueuedCastScene(NamedTuple):
     target: int
 
 
+class MatchTotals(NamedTuple):
+    """What a hero has done in a match, for the result screen."""
+
+    damage_taken: int = 0
+    healing: int = 0  # of itself and its allies, without regeneration
+    tower_damage: int = 0  # the core's included
+    vision_score: int = 0  # see `game.logic.systems.vision_score`
+
+
+NO_TOTALS: Final = MatchTotals()
+
+
 class HeroScene(NamedTuple):
     """A seat's state other than its unit: level, gold, items, abilities and score."""
 
@@ -166,6 +178,8 @@ class HeroScene(NamedTuple):
     buffs: tuple[BuffScene, ...] = ()
     aim: Point = (0, 0)  # where its forced move ends, or the aim of a wind-up that leads to one
     queued: tuple[QueuedCastScene, ...] = ()  # at most one
+    totals: MatchTotals = NO_TOTALS  # only once the match is over, so they cost no traffic before
+    idle: bool = False  # the bot stands in for a player who is there, and gives no commands
 
 
 class EventKind(IntEnum):

@@ -11,6 +11,7 @@ from zlib import crc32
 
 from game.logic.model.geometry import toward
 from game.logic.model.scene import (
+    NO_TOTALS,
     Action,
     EffectScene,
     Event,
@@ -176,5 +177,7 @@ def _enemy_hero(hero: HeroScene, in_sight: bool, over: bool) -> HeroScene:
         (),  # buffs
         (0, 0),  # aim
         (),  # queued
+        hero.totals if over else NO_TOTALS,
+        hero.idle,
     )
     return _new(HeroScene, fields)

@@ -28,6 +28,7 @@ class Rules:
         self.levels = files.match.levels
         self.vision = files.match.vision
         self.surrender = files.match.surrender
+        self.idle_ms = files.match.idle_ms
         self.sudden_death = files.match.sudden_death
         self.heroes = files.heroes
         self.items = files.items

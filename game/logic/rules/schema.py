@@ -203,6 +203,7 @@ class MatchFile(Data, frozen=True):
     vision: Vision
     surrender: Surrender
     sudden_death: SuddenDeath = SuddenDeath()
+    idle_ms: Duration = 60_000  # without a command, before a bot stands in; 0 for never
 
 
 class UnitsFile(Data, frozen=True):

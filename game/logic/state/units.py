@@ -139,6 +139,7 @@ class Hero(Unit, kw_only=True):
     seat: int
     bot: bool  # a bot plays it now
     left_tick: int = NEVER  # when its player last left it to a bot
+    idle_ticks: int = 0  # alive since its player's last command, in whole seconds
     bot_level: str
     memory: BotMemory = field(default_factory=BotMemory)
     stats: Stats = NO_STATS  # with levels, items and buffs
@@ -168,6 +169,10 @@ class Hero(Unit, kw_only=True):
     streak: int = 0
     last_hits: int = 0
     hero_damage: int = 0
+    damage_taken: int = 0
+    healing: int = 0
+    tower_damage: int = 0
+    vision_score: int = 0
     respawn_tick: int = 0  # 0 while alive
     combat_tick: int = NEVER  # when it last gave or took damage
     offence_tick: int = NEVER  # when it last hurt an enemy hero

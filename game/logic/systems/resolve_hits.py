@@ -105,6 +105,8 @@ def _heal(world: World, source: int, unit: Unit, amount: int, key: str) -> None:
     gained = min(amount, unit.max_health - unit.health)
     if gained > 0:
         unit.health += gained
+        if healer := world.hero(source):
+            healer.healing += gained
         world.report(EventKind.HEAL, source, unit, gained, key)
 
 
@@ -116,6 +118,7 @@ def _apply_damage(world: World, hit: PendingDamage) -> None:
     world.report(what, source, unit, amount, key)
     if isinstance(unit, Hero):
         unit.combat_tick = world.tick
+        unit.damage_taken += amount
         if unit.action is Action.RECALL:
             interrupt(world, unit)
     if source <= SEATS:
@@ -129,6 +132,8 @@ def _apply_damage(world: World, hit: PendingDamage) -> None:
             hero.hero_damage += amount
             hero.offence_tick, hero.offence_victim = world.tick, unit.id
             unit.assist_ticks[hero.seat] = world.tick
+        elif isinstance(unit, Structure):
+            hero.tower_damage += amount
 
 
 def _steal_life(world: World, hit: PendingDamage) -> None:
