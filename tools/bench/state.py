@@ -1,4 +1,4 @@
-"""`lanestep bench state`: state sync's traffic beside zstd, its feel, its rejoin and its CPU."""
+"""`lanestep bench state`: state sync's traffic beside zstd, its feel and rejoin, or its worker."""
 
 from typing import Annotated, Any
 

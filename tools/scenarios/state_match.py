@@ -1,4 +1,4 @@
-"""A bot match under state sync, with a real client on each team: traffic, events, CPU, freezes."""
+"""A bot match under state sync, with a real client on each team: traffic, events and freezes."""
 
 import itertools
 import statistics
@@ -14,7 +14,6 @@ from game.logic.rules import load_rules
 from game.presentation.prediction.modes import PredictMode
 from game.protocol.address import Address
 from game.version import TICK_RATE, TICK_S
-from tools.scenarios.busy_match import Stopwatch
 from tools.scenarios.feel import frozen
 from tools.scenarios.zstd_baseline import ZstdBaseline
 from tools.simnet.headless_viewer import HeadlessViewer
@@ -34,8 +33,7 @@ class StateMatch:
         self._baseline = ZstdBaseline(self._measured)
         network.run(5, until=lambda: self._measured.client.phase is Phase.LOBBY)
         self._crashing = self._join(JoinRequest("crashing", players=2))
-        self._oracle, self._worker_cpu = ViewOracle(network, self._rules), Stopwatch()
-        self._worker_cpu.watch(network.workers[0].jobs, "on_message", "work")
+        self._oracle = ViewOracle(network, self._rules)
         self._rejoins_s: list[float] = []
         self._sizes: list[int] = []  # of the datagrams that are sent to the measured client
         network.taps.append(self._on_datagram)
@@ -62,7 +60,7 @@ class StateMatch:
             while tick < min(int(viewer.view.tick), client.match.tick):
                 tick += 1
                 happened += self._oracle.view(tick, client.match.team).events
-        figures = self._traffic(tick) | _compare(shown, happened) | self._rejoins_and_cpu(tick)
+        figures = self._traffic(tick) | _compare(shown, happened) | self._rejoins()
         running = max(stills[True] + stills[False], 1)
         return figures | {"frozen_percent": round(100 * stills[True] / running, 2)}
 
@@ -104,7 +102,7 @@ class StateMatch:
             "latency_ms": self._measured.report.summary()["latency_ms"],
         }
 
-    def _rejoins_and_cpu(self, ticks: int) -> dict[str, Any]:
+    def _rejoins(self) -> dict[str, Any]:
         trips = [seconds / (2 * self._link.delay_ms / 1000) for seconds in self._rejoins_s] or [0]
         return {
             "rejoins": len(self._rejoins_s),
@@ -112,7 +110,6 @@ class StateMatch:
                 "p50": round(statistics.median(trips), 1),
                 "max": round(max(trips), 1),
             },
-            "rooms_per_core": int(ticks * TICK_S / max(self._worker_cpu.cpu_s, 1e-3)),
         }
 
 

@@ -1,4 +1,4 @@
-"""A real simulation worker under load, on the real clock: how late it is, and a kill."""
+"""A simulation worker under load: its CPU time, and as a real process its lateness and a kill."""
 
 import time
 from collections import deque
@@ -15,6 +15,7 @@ from server.log.frame_log import FrameLog
 from server.simulation import messages as w
 from server.simulation.match_simulation import MatchSimulation
 from server.simulation.pool import SimulationSession, WorkerPool
+from server.simulation.worker import SimulationWorker
 from server.sync.state import MAX_WORKER_LAG_TICKS
 
 LATE_TICK = 20 * 60 * TICK_RATE
@@ -50,7 +51,9 @@ def measure(room_count: int, seconds: int, seed: int) -> dict[str, Any]:
     usable = [it for it in keyframes if it[0].tick <= last_tick] or keyframes[:1]
     pool = WorkerPool(1)
     starts = [usable[number * len(usable) // room_count] for number in range(1, room_count)]
-    rooms = [_Room(pool, header, it) for it in (_keyframes(header, endless=True)[-1], *starts)]
+    starts.insert(0, _keyframes(header, endless=True)[-1])
+    rooms_per_core = _rooms_per_core(header, starts, seconds)
+    rooms = [_Room(pool, header, it) for it in starts]
     supervisor = Supervisor(WORKER, pool.workers[0], None)
     try:
         _run(supervisor, rooms, SETTLE_S)
@@ -68,10 +71,26 @@ def measure(room_count: int, seconds: int, seed: int) -> dict[str, Any]:
     finally:
         supervisor.stop()
     return {
+        "rooms_per_core": rooms_per_core,
         "tick_hz": round(len(waits_s) / room_count / seconds, 1),
         "frame_to_update_ms": spread(waits_s, 1000),
         "resumed_after_kill_s": round(resumed_s, 2),
     }
+
+
+def _rooms_per_core(header: Header, starts: list[w.PackedKeyframe], seconds: int) -> int:
+    """By CPU time, without the pipes. The rooms take turns, so each finds the CPU's cache cold."""
+    worker = SimulationWorker(load_rules())
+    for room, keyframe in enumerate(starts):
+        worker.on_message(w.OpenSession(room, "", header, (0, 1), keyframe, keyframe[0].tick))
+        worker.work()
+    began_s = time.process_time()
+    for ticks in range(1, seconds * TICK_RATE + 1):
+        for room, (offer, _) in enumerate(starts):
+            worker.on_message(w.Advance(room, bytes(1), offer.tick + ticks))
+            worker.work()
+            worker.take_answers()
+    return int(len(starts) * seconds / max(time.process_time() - began_s, 1e-3))
 
 
 def _header(seed: int) -> Header:
