@@ -184,7 +184,7 @@ def _goals(figures: Figures) -> dict[str, bool]:
         "each_hero_35_to_65_percent": inside(hero_percents, HERO_PERCENT),
         "every_ability_and_item_used": not figures["unused"],
         "nobody_in_a_wall_or_stuck": not figures["in_walls"] + figures["stuck"],
-        "under_5_percent_hidden_in_fights": figures["hidden_percent"]["as_drawn"] < 5,
+        "under_5_percent_hidden_in_fights": figures["hidden_percent"]["large"] < 5,
     }
     if duels := figures["duels"]:
         goals["hard_beats_easy_9_in_10"] = 100 * figures["hard_wins"] >= _HARD_PERCENT * duels

@@ -12,9 +12,10 @@ from game.logic.model.geometry import Point, toward
 from game.logic.state.units import Hero
 from game.logic.state.world import EVERYONE
 
-GAP_MM: Final = 1800  # between centres
-ALLIED_WALKING_GAP_MM: Final = 2200  # a bot starts to steer sooner, as team-mates go the same way
-_TAILING_MM: Final = 1500  # so near behind a team-mate, it drops back too
+GAP_MM: Final = 2050  # between centres
+ALLIED_WALKING_GAP_MM: Final = 2450  # a bot starts to steer sooner, as team-mates go the same way
+_TAILING_MM: Final = 1750  # so near behind a team-mate, it drops back too
+_REACH_MARGIN_MM: Final = 200  # so that no enemy is pushed out of reach of an attack
 STEER_MM: Final = 105  # in a tick
 _SETTLE_TICKS: Final = 4  # a hero who stands undoes an overlap at this rate
 _MIN_PUSH_MM: Final = 10  # so that a group comes to rest
@@ -38,7 +39,7 @@ def _give_way(hero: Hero, other: Hero, gap_mm: int) -> None:
         wanted_mm = ALLIED_WALKING_GAP_MM if hero.route else GAP_MM
     elif hero.seen_by & other.seen_by == EVERYONE:  # or a push would give away someone who hides
         reach_mm = min(hero.attack_range, other.attack_range) + hero.radius + other.radius
-        wanted_mm = min(GAP_MM, reach_mm)
+        wanted_mm = min(GAP_MM, reach_mm - _REACH_MARGIN_MM)
     else:
         return
     if (push_mm := (wanted_mm - gap_mm) // _SETTLE_TICKS) < _MIN_PUSH_MM:
