@@ -11,6 +11,8 @@ import msgspec
 
 from game.errors import LanestepError
 from game.logic.rules import Rules, load_rules, unpack_rules
+from game.logic.rules.checks import check_sizes
+from game.logic.rules.mod_checks import check_mod
 from game.logic.rules.schema import Files
 
 
@@ -32,7 +34,12 @@ def rules_to_show(packed: bytes) -> ShownRules:
             stored = msgspec.msgpack.decode(packed)
         except (ValueError, TypeError, RecursionError, msgspec.MsgspecError):
             raise LanestepError("its rules cannot be read") from None
-        return ShownRules(Rules(_fitted(stored, today.files, Files)), False)
+        files = _fitted(stored, today.files, Files)
+        check_sizes(files)
+        rules = Rules(files)
+        if files.mod:
+            check_mod(files.mod, rules)
+        return ShownRules(rules, False)
 
 
 def _fitted(stored: Any, today: Any, kind: Any) -> Any:

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
+from assets import ASSETS
 from game.logic.rules import load_rules
-from game.logic.rules.loading import ASSETS
 from tests import network
 
 

@@ -9,17 +9,25 @@ from msgspec.structs import asdict
 from game.errors import LanestepError
 from game.logic.map.spec import MapSpec
 from game.logic.rules.abilities import Ability, Area, Caster, Homing, Target, Trigger
-from game.logic.rules.limits import MAX_BUILD_TREE, MAX_CAMPS, MAX_ITEMS, MAX_MAP_POINTS
+from game.logic.rules.limits import (
+    MAX_BUILD_TREE,
+    MAX_CAMPS,
+    MAX_HEROES,
+    MAX_ITEMS,
+    MAX_KINDS,
+    MAX_LIST,
+    MAX_MAP_POINTS,
+    MAX_TEXT,
+)
 from game.logic.rules.placeholders import PLACEHOLDER, Described, placeholders
 from game.logic.rules.schema import Files, HeroSpec
-from game.logic.rules.values import ticks
+from game.logic.rules.values import Data, Text, ticks
 
 _KEY = re.compile(r"[a-z][a-z0-9_]{0,29}")
 
 
 def check(files: Files) -> None:
-    at_most("items.toml", len(files.items), MAX_ITEMS, "items")
-    _check_map_size(files.map)
+    check_sizes(files)
     if not files.heroes:
         _fail("heroes", "at least one hero's .toml file")
     for key, hero in files.heroes.items():
@@ -40,6 +48,33 @@ def check(files: Files) -> None:
     camped = [camp.monster for camp in files.map.camps]
     _defined_in("units.toml: monsters", "map.toml: camps", camped, files.units.monsters)
     _check_keys(files)
+
+
+def check_sizes(files: Files) -> None:
+    """All that is needed before rules are only shown, and never run."""
+    at_most("heroes", len(files.heroes), MAX_HEROES, "files")
+    at_most("items.toml", len(files.items), MAX_ITEMS, "items")
+    at_most("blessings.toml", len(files.blessings), MAX_KINDS, "blessings")
+    at_most("units.toml", len(files.units.monsters), MAX_KINDS, "monsters")
+    _check_map_size(files.map)
+    for name, part in asdict(files).items():
+        _check_lengths(name, part)
+
+
+def _check_lengths(where: str, value: object) -> None:
+    if isinstance(value, Text):
+        for text in (value.en, value.zh):
+            at_most(where, len(text), MAX_TEXT, "characters")
+            if "\0" in text:
+                _fail(where, "no null character")
+    elif isinstance(value, tuple):
+        at_most(where, len(value), MAX_LIST, "entries")
+        for index, entry in enumerate(value):
+            _check_lengths(f"{where}[{index}]", entry)
+    elif isinstance(value, Data | dict):
+        for key, entry in (value if isinstance(value, dict) else asdict(value)).items():
+            if not isinstance(entry, int | str):
+                _check_lengths(f"{where}.{key[:40]}", entry)
 
 
 def at_most(where: str, count: int, limit: int, what: str) -> None:
@@ -74,11 +109,11 @@ def _check_hero(file: str, hero: HeroSpec, files: Files) -> None:
     if not hero.stats.health or not hero.stats.speed_mm_s:
         _fail(f"{file}stats", "health and speed_mm_s above 0")
     if hero.art:
-        _one_of(f"{file}art", [hero.art], files.heroes)
+        one_of(f"{file}art", [hero.art], files.heroes)
     if sorted(hero.skill_order) != ["e", "q", "w"]:
         _fail(f"{file}skill_order", "q, w and e, once each")
     _defined_in("items.toml", f"{file}build", hero.build, files.items)
-    _one_of(f"{file}passive.key", [hero.passive.key], [f"{hero.key}_p"])
+    one_of(f"{file}passive.key", [hero.passive.key], [f"{hero.key}_p"])
     _check_trigger(f"{file}passive", hero.passive)
     _check_text(f"{file}passive", hero.passive)
     for letter, ability in zip("qwer", (hero.q, hero.w, hero.e, hero.r), strict=True):
@@ -90,7 +125,7 @@ def _check_items(files: Files) -> None:
     for key, item in files.items.items():
         where = f"items.toml: {key}"
         # Parts come first in the file, so a build tree cannot loop.
-        _one_of(f"{where}.parts", item.parts, earlier)
+        one_of(f"{where}.parts", item.parts, earlier)
         parts_price = sum(files.items[part].price for part in item.parts)
         if item.price < parts_price:
             _fail(f"{where}.price", f"at least {parts_price}, the price of its parts")
@@ -101,7 +136,7 @@ def _check_items(files: Files) -> None:
 
 
 def _check_ability(where: str, ability: Ability, key: str) -> None:
-    _one_of(f"{where}.key", [ability.key], [key])
+    one_of(f"{where}.key", [ability.key], [key])
     if ability.aim != "self" and not ability.range_mm:
         _fail(f"{where}.range_mm", f'a range above 0 for aim = "{ability.aim}"')
     for index, step in enumerate(ability.steps):
@@ -120,7 +155,7 @@ def _check_trigger(where: str, trigger: Trigger | None) -> None:
 
 def _check_text(where: str, owner: Described) -> None:
     used = PLACEHOLDER.findall(owner.text.en + owner.text.zh)
-    _one_of(f"{where}.text", used, placeholders(owner, 1, str))
+    one_of(f"{where}.text", used, placeholders(owner, 1, str))
 
 
 def _defined_in(file: str, where: str, keys: Iterable[str], defined: Collection[str]) -> None:
@@ -132,7 +167,7 @@ def _defined_in(file: str, where: str, keys: Iterable[str], defined: Collection[
             _fail(where, f"one of {', '.join(defined)}, not {key!r}, which {file} lacks")
 
 
-def _one_of(where: str, words: Iterable[str], known: Collection[str]) -> None:
+def one_of(where: str, words: Iterable[str], known: Collection[str]) -> None:
     for word in words:
         if word not in known:
             _fail(where, f"one of {', '.join(known) or 'none'}, not {word!r}")

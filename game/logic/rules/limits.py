@@ -8,3 +8,19 @@ MAX_ITEMS = 200
 MAX_BUILD_TREE = 40  # the shop walks an item's tree for every price
 MAX_CAMPS = 100
 MAX_MAP_POINTS = 2000  # of all walls, bushes, lanes and the river
+MAX_KINDS = 100  # of monsters, and of blessings
+MAX_LIST = 100  # entries in any other list, such as an ability's steps
+MAX_TEXT = 3000  # characters in a name or a tooltip
+
+# A mod's folder and art. `game.svg_subset` has the limits on one image.
+MAX_FOLDER_ENTRIES = 2000
+MAX_MOD_NAME = 20
+MAX_FIGURES = 50
+MAX_ICONS = 300
+MAX_ART_BYTES = 512 << 10  # about twice all the shipped figures and icons
+MAX_FIGURE_M2 = 50  # of its viewBox, which sets the memory that its frames take
+
+# The cost of a tick: see `game.logic.rules.cost`.
+MAX_HERO_OPERATIONS = 6000
+MAX_SHOTS_IN_FLIGHT = 30  # of one weapon
+MAX_MINIONS = 600  # alive at once; no wave sets out beyond that

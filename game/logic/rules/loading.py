@@ -1,4 +1,4 @@
-"""Rules from a folder of TOML files, or from the bytes that a match's header holds."""
+"""Rules from a folder of TOML files, or from the bytes that a replay or a peer gives."""
 
 import re
 from functools import cache
@@ -7,12 +7,15 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from assets import ASSETS
 from game.errors import LanestepError
 from game.logic.map.spec import MapSpec
 from game.logic.rules.bots import BotsSpec
-from game.logic.rules.checks import at_most, check
-from game.logic.rules.limits import MAX_HEROES, MAX_PACKED_BYTES
+from game.logic.rules.checks import at_most, check, one_of
+from game.logic.rules.cost import check_cost
+from game.logic.rules.folder import MANIFEST, SHIPPED, RulesFolder
+from game.logic.rules.limits import MAX_HEROES, MAX_MOD_NAME, MAX_PACKED_BYTES
+from game.logic.rules.mod import Manifest, Mod, clean_figure, clean_icon
+from game.logic.rules.mod_checks import check_art_size, check_mod
 from game.logic.rules.ruleset import Rules
 from game.logic.rules.schema import (
     Blessing,
@@ -24,7 +27,7 @@ from game.logic.rules.schema import (
     SpellsFile,
     UnitsFile,
 )
-from game.logic.rules.toml_file import read_toml
+from game.logic.rules.toml_file import read_text, read_toml
 
 T = TypeVar("T")
 
@@ -32,72 +35,99 @@ _ABILITY_TABLES = {"passive": "p", "q": "q", "w": "w", "e": "e", "r": "r"}
 
 
 def load_rules(folder: Path | None = None) -> Rules:
-    return _built_in() if folder is None else _checked(_read_folder(folder))
+    """The shipped rules, or those with the mod in that folder."""
+    return _built_in() if folder is None else _checked(_read_mod(folder))
 
 
-def unpack_rules(packed: bytes) -> Rules:
+def unpack_rules(packed: bytes, with_art: bool = True) -> Rules:
+    """The bytes are untrusted, and get every check that a folder gets. Art takes the longest."""
+    at_most("the rules", len(packed), MAX_PACKED_BYTES, "bytes once packed")
     try:
-        return _checked(msgspec.msgpack.decode(packed, type=Files))
+        files = msgspec.msgpack.decode(packed, type=Files)
+        return _checked(files if with_art else msgspec.structs.replace(files, mod=None))
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise LanestepError(f"the match's rules cannot be read: {error}") from None
 
 
 @cache
 def _built_in() -> Rules:
-    return load_rules(ASSETS / "rules")
+    return _checked(_read_rules(RulesFolder(SHIPPED)))
 
 
 def _checked(files: Files) -> Rules:
     check(files)
     rules = Rules(files)
     at_most("the rules", len(rules.packed), MAX_PACKED_BYTES, "bytes once packed")
+    check_cost(rules)
+    if files.mod:
+        check_mod(files.mod, rules)
     return rules
 
 
-def _read_folder(folder: Path) -> Files:
+def _read_mod(path: Path) -> Files:
+    folder = RulesFolder(path)
+    manifest = Manifest(1)
+    if MANIFEST in folder.files:
+        manifest = _convert(read_toml(folder.files[MANIFEST], ("name",)), Manifest, MANIFEST)
+    shipped = _built_in().files
+    one_of(f"{MANIFEST}: remove", manifest.remove, [*shipped.heroes, *shipped.items])
+    figures, icons = folder.images("art/figures"), folder.images("art/icons")
+    if not (figures or icons or any(name.endswith(".toml") for name in folder.files)):
+        raise LanestepError(f"{path}: expected a mod, but it has no {MANIFEST}, rules or art")
+    check_art_size(len(figures), len(icons), 0)
+    files = _read_rules(folder, manifest.remove)
+    folder.require_all_read(manifest.remove)
+    if not (figures or icons or manifest.effects) and files == shipped:
+        return shipped
+    mod = Mod(
+        (manifest.name or path.resolve().name[:MAX_MOD_NAME] or "mod").strip(),
+        {key: clean_figure(read_text(file), str(file)) for key, file in figures.items()},
+        {key: clean_icon(read_text(file), str(file)) for key, file in icons.items()},
+        manifest.effects,
+    )
+    return msgspec.structs.replace(files, mod=mod)
+
+
+def _read_rules(folder: RulesFolder, removed: tuple[str, ...] = ()) -> Files:
     def whole(name: str, kind: type[T]) -> T:
-        return _convert(read_toml(folder / name), kind, name)
+        return _convert(folder.table(name), kind, name)
 
     def entries(name: str, kind: type[T]) -> dict[str, T]:
-        tables = read_toml(folder / name).items()
+        tables = [(key, it) for key, it in folder.table(name).items() if key not in removed]
         return {key: _convert(_keyed(table, key), kind, name, key) for key, table in tables}
 
     match = whole("match.toml", MatchFile)
-    spells = {key: _keyed(table, key) for key, table in read_toml(folder / "spells.toml").items()}
-    # Folders list their files in any order, and editors leave hidden files among them.
-    paths = {
-        path.stem.lower(): path
-        for path in folder.glob("heroes/*")
-        if path.suffix.lower() == ".toml" and not path.name.startswith(".")
-    }
-    at_most("heroes", len(paths), MAX_HEROES, "files")
+    spells = {key: _keyed(table, key) for key, table in folder.table("spells.toml").items()}
+    heroes = [key for key in folder.keys("heroes") if key not in removed]
+    at_most("heroes", len(heroes), MAX_HEROES, "files")
     return Files(
         match=match,
-        units=_read_units(folder / "units.toml"),
+        units=_read_units(folder),
         spells=_convert(spells, SpellsFile, "spells.toml"),
         items=entries("items.toml", Item),
         blessings=entries("blessings.toml", Blessing),
-        heroes={key: _read_hero(key, paths[key]) for key in sorted(paths)},
+        heroes={key: _read_hero(folder, key) for key in heroes},
         map=whole("map.toml", MapSpec),
         bots=whole("bots.toml", BotsSpec),
     )
 
 
-def _read_units(path: Path) -> UnitsFile:
-    table = read_toml(path)
+def _read_units(folder: RulesFolder) -> UnitsFile:
+    table = folder.table("units.toml")
     monsters = table.get("monsters")
     if isinstance(monsters, dict):  # one by one, because msgspec's errors omit a dict's keys
         for key, monster in monsters.items():
-            _convert(monster, MonsterSpec, path.name, f"monsters.{key}")
-    return _convert(table, UnitsFile, path.name)
+            _convert(monster, MonsterSpec, "units.toml", f"monsters.{key}")
+    return _convert(table, UnitsFile, "units.toml")
 
 
-def _read_hero(key: str, path: Path) -> HeroSpec:
-    table = read_toml(path)
+def _read_hero(folder: RulesFolder, key: str) -> HeroSpec:
+    file = f"heroes/{key}.toml"
+    table = folder.table(file)
     for name, letter in _ABILITY_TABLES.items():
         if name in table:
             table[name] = _keyed(table[name], f"{key}_{letter}")
-    return _convert(_keyed(table, key), HeroSpec, f"heroes/{path.name}")
+    return _convert(_keyed(table, key), HeroSpec, file)
 
 
 def _keyed(table: object, key: str) -> object:

@@ -16,7 +16,9 @@ class Rules:
     def __init__(self, files: Files) -> None:
         self.files = files
         self.packed = msgspec.msgpack.encode(files)
-        numbers = msgspec.msgpack.encode(_without_texts(msgspec.to_builtins(files)))
+        self.mod = files.mod
+        tables = {name: it for name, it in msgspec.to_builtins(files).items() if name != "mod"}
+        numbers = msgspec.msgpack.encode(_without_texts(tables))
         self.digest = hashlib.blake2b(numbers, digest_size=16).digest()
 
         self.terrain = Terrain(files.map)

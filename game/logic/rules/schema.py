@@ -7,6 +7,7 @@ from msgspec import Meta
 from game.logic.map.spec import MapSpec
 from game.logic.rules.abilities import Ability, Passive, Radius, Trigger
 from game.logic.rules.bots import BotsSpec
+from game.logic.rules.mod import Mod
 from game.logic.rules.values import (
     NO_STATS,
     Count,
@@ -229,3 +230,4 @@ class Files(Data, frozen=True):
     heroes: dict[str, HeroSpec]
     map: MapSpec
     bots: BotsSpec
+    mod: Mod | None = None  # None for the shipped rules

@@ -146,7 +146,7 @@ def test_a_missing_or_misencoded_file_is_named(folder):
     (folder / "items.toml").write_text("# 物品", "utf-16")
     with pytest.raises(LanestepError, match=r"items\.toml: expected text saved as UTF-8"):
         load_rules(folder)
-    with pytest.raises(LanestepError, match=r"nowhere.match\.toml: "):
+    with pytest.raises(LanestepError, match=r"nowhere: "):
         load_rules(folder / "nowhere")
 
 

@@ -1,0 +1,102 @@
+"""Limits the work that rules can ask of each tick, before any tick is run.
+
+The measure is operations a second: one for each effect on each unit that a step may reach, and one
+for each tick of each missile or zone. It assumes that every ability is cast as soon as it is ready,
+into a crowd. Anything rarer than once a second counts as once a second, which bounds a single tick.
+"""
+
+from typing import Final
+
+from game.logic.rules.abilities import Ability, Area, Dash, Homing, Skillshot, Step, Trigger
+from game.logic.rules.checks import at_most
+from game.logic.rules.limits import MAX_HERO_OPERATIONS, MAX_SHOTS_IN_FLIGHT
+from game.logic.rules.ruleset import Rules
+from game.logic.rules.schema import INVENTORY_SLOTS
+from game.logic.rules.values import ticks
+from game.version import TICK_RATE
+
+_MM2_FOR_EACH_UNIT: Final = 8_000_000  # of a crowd
+_CROWD: Final = 50
+_CHASE_MM: Final = 30_000  # that a homing missile may fly
+_STRUCK_PER_S: Final = 10
+
+
+def check_cost(rules: Rules) -> None:
+    for key, weapon in rules.weapons.items():
+        if weapon.missile_mm_s:
+            shots = _flight_ticks(_CHASE_MM, weapon.missile_mm_s) // ticks(weapon.period_ms)
+            at_most(f"{key}: weapon", shots, MAX_SHOTS_IN_FLIGHT, "missiles in flight at once")
+    for key, operations in hero_operations(rules).items():
+        what = "operations a second for its abilities, its passive and the costliest items"
+        at_most(f"heroes/{key}.toml", operations, MAX_HERO_OPERATIONS, what)
+
+
+def hero_operations(rules: Rules) -> dict[str, int]:
+    """By hero, with every blessing and the six costliest items."""
+    reduction = rules.combat.max_cooldown_percent
+    ranks = max(len(rules.levels.basic_ranks), len(rules.levels.ultimate_ranks))
+    item_triggers = [item.trigger for item in rules.items.values() if item.trigger]
+    blessed = [blessing.trigger for blessing in rules.blessings.values() if blessing.trigger]
+    found = {}
+    for key, hero in rules.heroes.items():
+        costs = [_ability_cost(ability, ranks, reduction) for ability in rules.kits[key]]
+        hits = sum(cost[0] for cost in costs)
+        own: list[Trigger] = [hero.passive, *blessed]
+        items = sorted(_trigger_cost(trigger, hits) for trigger in item_triggers)
+        triggers = sum(_trigger_cost(trigger, hits) for trigger in own)
+        found[key] = hits + sum(cost[1] for cost in costs) + triggers
+        found[key] += sum(items[-INVENTORY_SLOTS:])
+    return found
+
+
+def _ability_cost(ability: Ability, ranks: int, reduction_percent: int) -> tuple[int, int]:
+    cooldown = min(ability.cooldown_ticks(rank, reduction_percent) for rank in (1, ranks))
+    return _steps_cost(ability.steps, ability.range_mm, max(cooldown, ability.windup_ticks, 1))
+
+
+def _trigger_cost(trigger: Trigger, spell_hits_per_s: int) -> int:
+    causes = {"hit": TICK_RATE, "spell": spell_hits_per_s, "struck": _STRUCK_PER_S, "second": 1}
+    per_s = max(causes[trigger.when] // trigger.every, 1)
+    gap_ticks = max(TICK_RATE // per_s, ticks(trigger.cooldown_ms), 1)
+    at_once = 1 if ticks(trigger.cooldown_ms) else -(-per_s // TICK_RATE)
+    return at_once * sum(_steps_cost(trigger.steps, 0, gap_ticks))
+
+
+def _steps_cost(steps: tuple[Step, ...], range_mm: int, gap_ticks: int) -> tuple[int, int]:
+    """For steps that run that often: the effects a second, and the missiles' and zones' ticks."""
+    hits = upkeep = 0
+    for step in steps:
+        life_ticks = _life_ticks(step, range_mm)
+        at_once, hit_gap_ticks = -(-life_ticks // gap_ticks), gap_ticks
+        effects = _units_reached(step, range_mm) * max(len(step.effects), 1)
+        if isinstance(step, Area) and step.pulses > 1:
+            effects, hit_gap_ticks = effects * at_once, ticks(step.period_ms)
+        hits += effects * TICK_RATE // min(hit_gap_ticks, TICK_RATE)
+        upkeep += at_once * TICK_RATE
+    return hits, upkeep
+
+
+def _life_ticks(step: Step, range_mm: int) -> int:
+    if isinstance(step, Area):
+        return ticks(step.delay_ms) + (step.pulses - 1) * ticks(step.period_ms) + 1
+    if isinstance(step, Skillshot):
+        return _flight_ticks(range_mm, step.speed_mm_s)
+    if isinstance(step, Homing):
+        return _flight_ticks(max(range_mm, _CHASE_MM), step.speed_mm_s)
+    return 0
+
+
+def _flight_ticks(distance_mm: int, speed_mm_s: int) -> int:
+    return distance_mm * TICK_RATE // speed_mm_s + 1
+
+
+def _units_reached(step: Step, range_mm: int) -> int:
+    area_mm2 = 0
+    if isinstance(step, Area):
+        area_mm2 = step.radius_mm * (3 * step.radius_mm if step.shape == "circle" else 2 * range_mm)
+    elif isinstance(step, Dash) or (isinstance(step, Skillshot) and step.pierce):
+        area_mm2 = 2 * step.radius_mm * range_mm
+    reached = min(1 + area_mm2 // _MM2_FOR_EACH_UNIT, _CROWD)
+    if isinstance(step, Skillshot | Homing):
+        reached *= min(1 + 3 * step.blast_mm * step.blast_mm // _MM2_FOR_EACH_UNIT, _CROWD)
+    return reached
