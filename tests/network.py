@@ -32,6 +32,11 @@ def start_match(network, players, link="lan", autoplay=False, **request):
     return nodes
 
 
+def send(node, message, then_s=0.5):
+    node.client.send(message)
+    node.network.run(then_s)
+
+
 def from_host(network, node, host):
     del network.nodes[node.address]
     node.address = host, len(network.nodes) + network.random.randrange(10**6)

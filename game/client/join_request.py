@@ -29,6 +29,7 @@ class JoinRequest:
     lag_compensation_ms: int = 0  # of a room that this opens
     create: bool = False  # with a password: open the locked room, if there is none
     options: MatchOptions = DEFAULT_OPTIONS  # of a room that this opens
+    choose_seat: bool = False  # in a running match, instead of being given a bot's seat
 
     def __post_init__(self) -> None:
         self.name, self.room = _checked("name", self.name), _checked("room name", self.room)
@@ -63,6 +64,7 @@ def join_message(request: JoinRequest, rules: Rules, seat_id: bytes, process: by
         sync=request.sync,
         lag_compensation_ms=request.lag_compensation_ms,
         options=request.options,
+        choose_seat=request.choose_seat,
     )
 
 

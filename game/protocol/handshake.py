@@ -41,6 +41,7 @@ class Join(Message, frozen=True):
     sync: SyncScheme | None = None  # None takes the relay's default
     lag_compensation_ms: LagCompensationMs = 0
     options: MatchOptions = DEFAULT_OPTIONS
+    choose_seat: bool = False  # in a running match, wait for a `TakeSeat`
     # These are set by the handshake:
     has_password: bool = False
     verifier: Digest = b""  # of that password, to open the room; without it, a PAKE follows

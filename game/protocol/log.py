@@ -29,11 +29,12 @@ _ENTRY_SIZES = tuple(
 )
 
 
-class SeatHeader(Struct, frozen=True):
+class SeatHeader(Struct, frozen=True, omit_defaults=True):
     """Who starts the match in one seat."""
 
     name: Annotated[str, Meta(max_length=64)]  # "" for a bot or a closed seat
     hero: Key
+    idle: bool = False  # a bot stands in for this person until their first command
 
 
 class Header(Struct, frozen=True):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from game.protocol.limits import BotLevel, Key
+from game.protocol.limits import MAX_BANS_EACH, BotLevel, Key
 from game.version import CLASSIC, MAX_HANDICAP_PERCENT, SEATS, TEAM_SIZE
 
 # A seat that no person takes: a bot of the room's level, a bot of its own level, or nobody.
@@ -22,6 +22,7 @@ class MatchOptions(Struct, frozen=True, omit_defaults=True):
     ) * SEATS
     random_heroes: bool = False  # all are dealt, whatever was picked
     handicap_percent: tuple[HandicapPercent, HandicapPercent] = (0, 0)  # by team
+    banned: Annotated[tuple[Key, ...], Meta(max_length=2 * MAX_BANS_EACH)] = ()  # by a draft
 
     def __post_init__(self) -> None:
         if not (self.open_seats(0) and self.open_seats(1)):

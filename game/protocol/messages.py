@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from game.protocol.draft import NO_DRAFT, DraftOptions, DraftState
 from game.protocol.limits import (
     DEFAULT_SPECTATOR_DELAY_S,
     MAX_CHAT,
@@ -56,6 +57,32 @@ class Configure(Message, frozen=True):
     lag_compensation_ms: LagCompensationMs | None = None  # the same
     spectator_delay_s: SpectatorDelayS | None = None
     options: MatchOptions | None = None
+    draft: DraftOptions | None = None
+
+
+class Shuffle(Message, frozen=True):
+    """The owner has the players dealt into two new teams."""
+
+
+class StartNow(Message, frozen=True):
+    """The owner starts without the guests who are not ready."""
+
+
+class LockIn(Message, frozen=True):
+    """A player's ban or pick in a draft."""
+
+    turn: Count  # how many came before it
+    hero: Key
+
+
+class TakeSeat(Message, frozen=True):
+    """A latecomer chooses a bot's seat."""
+
+    seat: Seat
+
+
+class Remake(Message, frozen=True):
+    """The owner calls off the draft or the match, and everyone is back in the lobby."""
 
 
 class ShareView(Message, frozen=True):
@@ -162,7 +189,16 @@ class MemberInfo(Struct, frozen=True, array_like=True):
     rtt_ms: Count
     lagging: bool
     view: Team | None = None  # whose live view it gets under state sync
-    wants_seat: bool = False  # a latecomer whom no player has let in yet
+    wants_seat: bool = False  # a latecomer who has yet to choose a seat, or to be let in
+    asked_seat: Seat | None = None  # which one of that seat's team must agree to
+
+
+class TallyRow(Struct, frozen=True, array_like=True):
+    """One person's results in this room."""
+
+    name: Name
+    wins: Count = 0
+    losses: Count = 0
 
 
 class PauseInfo(Struct, frozen=True, array_like=True):
@@ -192,6 +228,10 @@ class RoomState(Message, frozen=True):
     lag_compensation_ms: LagCompensationMs = 0
     spectator_delay_s: SpectatorDelayS = DEFAULT_SPECTATOR_DELAY_S
     options: MatchOptions = DEFAULT_OPTIONS
+    draft_options: DraftOptions = NO_DRAFT
+    draft: DraftState | None = None
+    tally: tuple[TallyRow, ...] = ()  # left out while a match runs
+    bot_seats: tuple[Seat, ...] = ()  # that a latecomer may choose
 
 
 class Said(Message, frozen=True):
@@ -219,6 +259,9 @@ class NoticeKind(StrEnum):
     RETURNED = "returned"
     TOOK_OVER = "took_over"  # a latecomer has a bot's hero
     OPTIONS_CHANGED = "options_changed"  # so the guests are no longer ready
+    SHUFFLED = "shuffled"  # the same
+    STARTED_WITHOUT = "started_without"  # a guest who was not ready
+    REMADE = "remade"
     PAUSED = "paused"
     RESUMED = "resumed"
     TOO_SOON_TO_RESUME = "too_soon_to_resume"
@@ -316,5 +359,7 @@ class Resync(Message, frozen=True):
 
 StateReport = StateHash | Finished | Keyframe | Snapshot | SnapshotHistory | ResyncDone
 StateRequest = KeyframeWanted | SnapshotWanted | HistoryWanted | HashComparison | Resync
-ToRelay = Pick | Configure | Kick | ShareView | Say | MapPing | Pause | Rematch | StateReport
+OwnerRequest = Configure | Kick | Shuffle | StartNow | Remake
+MemberRequest = Pick | LockIn | TakeSeat | ShareView | Say | MapPing | Pause | Rematch
+ToRelay = OwnerRequest | MemberRequest | StateReport
 ToClient = RoomState | Said | MapPinged | Notice | MatchStart | MatchRecord | StateRequest

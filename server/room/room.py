@@ -1,7 +1,8 @@
 """A room: members join and leave, and play one match after another.
 
-lobby --all ready, or enough seated--> playing --a majority reports the end--> ended
-  ^------------------------------- rematch, or a newcomer ----------------------'
+lobby --all ready, and the draft is over--> playing --a majority reports the end--> ended
+  ^------------------ remake ------------------'                                      |
+  '------------------------------- rematch, or a newcomer ----------------------------'
 """
 
 import logging
@@ -21,8 +22,9 @@ from server.match.match import Match
 from server.match.view_access import view_of
 from server.referee.client import RefereeClient, RefereeSession
 from server.room import chat
-from server.room.lobby import Lobby, all_ready
-from server.room.seating import MATCH_IS_OVER, Seating, is_ejected, share_view
+from server.room.lobby import Lobby
+from server.room.seating import MATCH_IS_OVER, Seating, bot_seats, is_ejected, share_view, take_seat
+from server.room.tally import Tally
 from server.session.peer import NO_MATCH, Peer
 from server.session.roster import Member, Roster
 from server.simulation.pool import WorkerPool
@@ -68,6 +70,7 @@ class Room(Struct, dict=True, eq=False):
     match: Match | None = None
     matches: int = 0  # that have begun
     rematch_ticks: int | None = None  # for which a rematch waits for those yet to see the end
+    tally: Tally = field(default_factory=Tally)
 
     def __post_init__(self) -> None:
         self.closed = self.journal_failing = False
@@ -158,7 +161,8 @@ class Room(Struct, dict=True, eq=False):
                 self.lobby.set_options(self.roster, join.options)
         member.ready_with = join.players
         log.info("room %r: %r joined", self.name, member.name)
-        kind = NoticeKind.WANTS_SEAT if member.wants_seat else NoticeKind.JOINED
+        asks = member.wants_seat and not join.choose_seat
+        kind = NoticeKind.WANTS_SEAT if asks else NoticeKind.JOINED
         self.roster.broadcast(Notice(kind, member.name))
         return member
 
@@ -207,10 +211,15 @@ class Room(Struct, dict=True, eq=False):
         """Called every 1/15 s. True to have `repeat` called before the next tick."""
         if match := self.match:
             self.host.tick(now)
+            if match.result:
+                self.tally.count(self.matches, match.names, match.result.winner)
             if self.rematch_ticks is not None:
                 self.rematch_ticks -= 1
                 if self.rematch_ticks <= 0 or match.seen_by_all():
                     self._back_to_lobby(now)
+        elif self.lobby.draft:
+            self.lobby.draft.tick(self.roster)
+            self._start_if_ready(now)
         self._ticks += 1
         if self._ticks % TICK_RATE == 0:
             self._each_second(now)
@@ -267,15 +276,46 @@ class Room(Struct, dict=True, eq=False):
                 self._start_if_ready(now)
             case m.Say() | m.MapPing() if member.chat_budget.take(now):
                 chat.forward(self.roster, member, message, self.phase is RoomPhase.PLAYING)
-            case m.Configure() if member is self.roster.owner:
-                self._configure(message, now)
-            case m.Kick() if member is self.roster.owner and message.member != member.id:
-                self._kick(message.member, now)
+            case m.LockIn() if self.lobby.draft:
+                self.lobby.draft.lock_in(self.roster, member, message)
+                self._start_if_ready(now)
+            case _ if isinstance(message, m.OwnerRequest):
+                if member is self.roster.owner:
+                    self._on_owner_request(member, message, now)
+            case m.TakeSeat() if member.wants_seat and member.chat_budget.take(now):
+                self._take_seat(member, message.seat, now)
             case m.ShareView() if member.seat is not None and self.lobby.sync == "state":
                 self._share_view(member, message.member, now)
             case m.Rematch() if member.seat is not None:
                 self._want_rematch()
         self.save()
+
+    def _on_owner_request(self, owner: Member, message: m.OwnerRequest, now: float) -> None:
+        match message:
+            case m.Configure():
+                self._configure(message, now)
+            case m.Kick() if message.member != owner.id:
+                self._kick(message.member, now)
+            case m.Shuffle() if not self.match and owner.chat_budget.take(now):
+                self.lobby.shuffle(self.roster, self._deps.random_bytes)
+            case m.StartNow() if not self.match:
+                self.lobby.start_now(self.roster, owner)
+                self._start_if_ready(now)
+            case m.Remake() if self.lobby.draft or self.phase is RoomPhase.PLAYING:
+                log.info("room %r: %r remakes", self.name, owner.name)
+                self.lobby.call_off(self.roster)
+                if self.match:
+                    self._back_to_lobby(now)
+                self._broadcast_state(now)
+                self.roster.broadcast(Notice(NoticeKind.REMADE, owner.name))
+
+    def _take_seat(self, latecomer: Member, seat: int, now: float) -> None:
+        match, peer = self.match, latecomer.peer
+        if match and peer and not match.over and take_seat(self.roster, latecomer, seat, match):
+            if match.lockstep:  # one connection has one place in the log, so it connects again
+                self._disconnect(latecomer)
+            else:
+                self._subscribe(latecomer, peer, now)
 
     def _configure(self, wanted: m.Configure, now: float) -> None:
         if not self.match:
@@ -303,6 +343,7 @@ class Room(Struct, dict=True, eq=False):
 
     def _state(self) -> m.RoomState:
         match, owner, lobby = self.match, self.roster.owner, self.lobby
+        latecomers = any(member.wants_seat for member in self.roster)
         members = tuple(
             p.info(
                 not match or p.seat is None or match.frames.present[p.seat], view_of(self.roster, p)
@@ -325,6 +366,10 @@ class Room(Struct, dict=True, eq=False):
             lag_compensation_ms=lobby.lag_compensation_ms,
             spectator_delay_s=lobby.spectator_delay_s,
             options=lobby.options,
+            draft_options=lobby.draft_options,
+            draft=lobby.draft.state() if lobby.draft else None,
+            tally=() if self.phase is RoomPhase.PLAYING else tuple(self.tally.rows),
+            bot_seats=bot_seats(self.roster, match) if match and latecomers else (),
         )
 
     def _broadcast_state(self, now: float) -> None:
@@ -334,10 +379,10 @@ class Room(Struct, dict=True, eq=False):
     # Matches
 
     def _start_if_ready(self, now: float) -> None:
-        if self.match or not all_ready(players := self.roster.players):
+        if self.match or not self.lobby.advance(self.roster, first_team=self.matches % 2):
             return
         header = self.lobby.make_header(self.roster, self.rules_digest, self._deps.random_bytes)
-        self.matches += 1
+        self.matches, self.lobby.draft, players = self.matches + 1, None, self.roster.players
         self.match = Match(header, self.matches % 256, [seat.name for seat in header.seats])
         self._attach_match(self.match)
         self.save()
@@ -365,8 +410,7 @@ class Room(Struct, dict=True, eq=False):
     def _want_rematch(self) -> None:
         if self.phase is RoomPhase.ENDED and self.rematch_ticks is None:
             self.rematch_ticks = REMATCH_WAIT_TICKS
-            for member in self.roster:
-                member.ready, member.ready_with, member.latecomer = False, 0, member.wants_seat
+            self.roster.clear_ready_marks()
 
     def _back_to_lobby(self, now: float) -> None:
         self.host.close()
@@ -376,7 +420,8 @@ class Room(Struct, dict=True, eq=False):
         self.roster.remove_disconnected()
         for member in self.roster:
             if member.wants_seat:
-                member.seat, member.latecomer = self.roster.free_seat(), False
+                member.seat = self.roster.free_seat()
+            member.latecomer, member.asked_seat = False, None
             if member.peer:
                 member.peer.match_number = NO_MATCH
         self._replace_journal()

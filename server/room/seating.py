@@ -5,6 +5,7 @@ from msgspec import Struct, field
 from game.protocol.handshake import Join, Refusal, Refused
 from game.protocol.limits import plain_text
 from game.protocol.messages import Notice, NoticeKind
+from game.version import TEAM_SIZE
 from server.match.match import Match
 from server.match.view_access import open_teams, view_of
 from server.session.roster import Member, Roster
@@ -38,6 +39,8 @@ class Seating(Struct):
         elif (seat := _free_seat(roster, match)) is None:
             count = len(roster.open_seats)
             return Refused(Refusal.FULL, f"{room} is full: all {count} seats are taken")
+        elif running and join.choose_seat and self._may_choose(roster, running):
+            seat = None
         elif running and not running.lockstep:
             seats = map(roster.free_seat, open_teams(roster, player_key))
             seat = next((free for free in seats if free is not None), None)
@@ -50,12 +53,37 @@ class Seating(Struct):
             _take_over(member, seat, running)
         return member
 
+    def _may_choose(self, roster: Roster, match: Match) -> bool:
+        """Choosing takes a view of the match. Under state sync that is a spectator's."""
+        has_place = _has_place(roster) and (self.spectators or match.lockstep)
+        return has_place and len(bot_seats(roster, match)) > 1
+
     def _no_place_to_watch(self, roster: Roster, room: str) -> Refused | None:
         if not self.spectators:
             return Refused(Refusal.NO_SPECTATORS, f"{room} allows no spectators")
-        if len(roster.members) - len(roster.players) >= MAX_SPECTATORS:
+        if not _has_place(roster):
             return Refused(Refusal.FULL, f"{room} has no place for another spectator")
         return None
+
+
+def _has_place(roster: Roster) -> bool:
+    return len(roster.members) - len(roster.players) < MAX_SPECTATORS
+
+
+def take_seat(roster: Roster, latecomer: Member, seat: int, match: Match) -> bool:
+    """True if they have it. Under state sync a team with people in it is asked instead."""
+    team, seen = seat // TEAM_SIZE, view_of(roster, latecomer)
+    if seat not in bot_seats(roster, match) or seen not in (None, team):
+        return False
+    if match.lockstep or team in open_teams(roster, latecomer.player_key):
+        roster.changed = True
+        _vacate(roster, seat)
+        _take_over(latecomer, seat, match)
+        return True
+    if seat != latecomer.asked_seat:
+        latecomer.asked_seat, roster.changed = seat, True
+        roster.send_to_team(team, Notice(NoticeKind.WANTS_SEAT, latecomer.name))
+    return False
 
 
 def share_view(
@@ -65,12 +93,17 @@ def share_view(
     guest = next((member for member in roster if member.id == member_id), None)
     if guest is None or view_of(roster, guest) is not None:
         return None
+    if guest.asked_seat is not None and guest.asked_seat // TEAM_SIZE != player.team:
+        return None
     guest.shared_by, roster.changed = player.id, True
     if view_of(roster, guest) is None:  # it plays on the other team, in another window
         guest.shared_by = None
         return None
     seat = roster.free_seat(player.team)
+    if match and guest.asked_seat in bot_seats(roster, match):
+        seat = guest.asked_seat
     if guest.wants_seat and match and seat is not None:
+        _vacate(roster, seat)
         _take_over(guest, seat, match)
     else:
         roster.send_to_team(player.team, Notice(NoticeKind.VIEW_SHARED, guest.name))
@@ -79,7 +112,12 @@ def share_view(
 
 def _take_over(latecomer: Member, seat: int, match: Match) -> None:
     latecomer.seat, latecomer.hero = seat, match.header.seats[seat].hero
-    match.names[seat] = latecomer.name
+    latecomer.asked_seat, match.names[seat] = None, latecomer.name
+
+
+def _vacate(roster: Roster, seat: int) -> None:
+    if left := roster.in_seat(seat):
+        roster.members.remove(left)
 
 
 def is_ejected(member: Member, match: Match | None) -> bool:
@@ -87,13 +125,18 @@ def is_ejected(member: Member, match: Match | None) -> bool:
     return match is not None and member.seat in match.desync_history.ejected and not match.over
 
 
+def bot_seats(roster: Roster, match: Match) -> tuple[int, ...]:
+    """The free ones, and those that began with a bot and that a latecomer has left again."""
+    bots = {seat for seat, began in enumerate(match.header.seats) if not began.name}
+    playable = bots - match.forfeited - match.desync_history.ejected
+    held = {p.seat for p in roster.players if not (p.seat in playable and p.left_on_purpose)}
+    return tuple(seat for seat in roster.open_seats if seat not in held)
+
+
 def _free_seat(roster: Roster, match: Match | None) -> int | None:
-    """A free one, or else one that began with a bot and that a latecomer has left again."""
+    """A seat that a latecomer has left is given away last, since they may return."""
     if match and match.over:
         roster.remove_disconnected()
-    if match and roster.free_seat() is None:
-        bots = {seat for seat, began in enumerate(match.header.seats) if not began.name}
-        playable = bots - match.forfeited - match.desync_history.ejected
-        if left := next((p for p in roster if p.seat in playable and p.left_on_purpose), None):
-            roster.members.remove(left)
+    if match and roster.free_seat() is None and (seats := bot_seats(roster, match)):
+        _vacate(roster, seats[0])
     return roster.free_seat()

@@ -3,6 +3,7 @@
 import itertools
 from collections import deque
 from collections.abc import Iterator
+from random import Random
 
 from msgspec import Struct, field
 
@@ -18,6 +19,7 @@ LAGGING_LOSS_PERCENT = 12
 LAGGING_SILENCE_S = 1.5  # a healthy client says something at least once a second
 # Each change sends everyone the room's state. On a narrow link that changes the round trip again.
 NARROW_STATUS_S = 20.0
+SHUFFLE_TRIES = 20  # for other teams than before, which two players cannot have
 
 
 class Member(Struct, dict=True, eq=False):
@@ -37,6 +39,8 @@ class Member(Struct, dict=True, eq=False):
     last_line: int = 0  # the number of that process's latest line of chat
     latecomer: bool = False  # who has yet to take the bot's hero
     shared_by: int | None = None  # the id of the player whose team's view this spectator gets
+    asked_seat: Seat | None = None  # that this latecomer waits to be let into
+    skipped: bool = False  # the owner has started without waiting for this player
 
     def __post_init__(self) -> None:
         self.peer: Peer | None = None
@@ -51,7 +55,7 @@ class Member(Struct, dict=True, eq=False):
 
     @property
     def wants_seat(self) -> bool:
-        """A latecomer under state sync, who watches until a player lets them in."""
+        """A latecomer who has yet to choose a seat, or under state sync to be let in."""
         return self.latecomer and self.seat is None
 
     def send(self, message: ToClient) -> None:
@@ -80,7 +84,8 @@ class Member(Struct, dict=True, eq=False):
 
     def info(self, present: bool, view: int | None) -> MemberInfo:
         lobby = self.id, self.name, self.seat, self.hero, self.ready
-        return MemberInfo(*lobby, present, self.shown_rtt_ms, self.lagging, view, self.wants_seat)
+        link = present, self.shown_rtt_ms, self.lagging
+        return MemberInfo(*lobby, *link, view, self.wants_seat, self.asked_seat)
 
 
 class Roster(Struct, dict=True, eq=False):
@@ -127,6 +132,25 @@ class Roster(Struct, dict=True, eq=False):
                 seat = self.free_seat(player.team)
                 player.seat, self.changed = self.free_seat() if seat is None else seat, True
 
+    def shuffle(self, random: Random) -> None:
+        """Splits the players as evenly as the open seats allow, and differently from before."""
+        players, before = self.players, self._teams()
+        for _ in range(SHUFFLE_TRIES):
+            for player in players:
+                player.seat = None
+            first = random.randrange(2)  # the team that gets an odd player
+            for number, player in enumerate(random.sample(players, len(players))):
+                seat = self.free_seat((first + number) % 2)
+                player.seat = self.free_seat() if seat is None else seat
+            if self._teams() != before:
+                break
+        self.changed = True
+
+    def clear_ready_marks(self) -> None:
+        for member in self.members:
+            member.ready, member.ready_with, member.skipped = False, 0, False
+        self.changed = True
+
     def remove_disconnected(self) -> None:
         self.members[:] = [member for member in self.members if member.connected]
 
@@ -147,6 +171,9 @@ class Roster(Struct, dict=True, eq=False):
         for member in self.members:
             if member.team == team:
                 member.send(message)
+
+    def _teams(self) -> set[frozenset[int]]:
+        return {frozenset(it.id for it in self.members if it.team == team) for team in (0, 1)}
 
     def _unique(self, name: str) -> str:
         taken = {name_key(member.name) for member in self.members}

@@ -26,6 +26,11 @@ EXAMPLES = [
     messages.Pick(1, "wren", True),
     messages.Configure("easy", False),
     messages.Kick(3),
+    messages.Shuffle(),
+    messages.StartNow(),
+    messages.LockIn(2, "wren"),
+    messages.TakeSeat(7),
+    messages.Remake(),
     messages.ShareView(3),
     messages.MatchRecord(
         messages.MatchStart(HEADER, 1, None, 9, 20, 0, (), None),

@@ -59,21 +59,27 @@ HEADER = Header(b"match-id", 7, SEATS, "normal", 1, HASH, "strict", 0, OPTIONS)
 HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict", "lag_compensation_ms": 0}
 HEADER_MAP["options"] = OPTIONS_MAP
 MEMBER = m.MemberInfo(4, "小明", 5, "wren", True, False, 38, False)
-MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False]
+MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False, None]
 
 # Each message, and its array on the wire. The first element is the tag.
 # fmt: off
 MESSAGES = [
     (
         handshake.Join(1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
-                       False, True, 2, 7, "hard", "strict", 0, OPTIONS, True, HASH, b"token"),
+                       False, True, 2, 7, "hard", "strict", 0, OPTIONS, False,
+                       True, HASH, b"token"),
         ["Join", 1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
-         False, True, 2, 7, "hard", "strict", 0, OPTIONS_MAP, True, HASH, b"token"],
+         False, True, 2, 7, "hard", "strict", 0, OPTIONS_MAP, False, True, HASH, b"token"],
     ),
     (handshake.Welcome(3), ["Welcome", 3, b""]),
     (handshake.Refused(handshake.Refusal.NO_ROOM, "gone"), ["Refused", "no_room", "gone"]),
     (m.Pick(1, "wren", True), ["Pick", 1, "wren", True, 0]),
-    (m.Configure("easy", False), ["Configure", "easy", False, None, None, None, None]),
+    (m.Configure("easy", False), ["Configure", "easy", False, None, None, None, None, None]),
+    (m.Shuffle(), ["Shuffle"]),
+    (m.StartNow(), ["StartNow"]),
+    (m.LockIn(2, "wren"), ["LockIn", 2, "wren"]),
+    (m.TakeSeat(7), ["TakeSeat", 7]),
+    (m.Remake(), ["Remake"]),
     (m.ShareView(4), ["ShareView", 4]),
     (m.Kick(4), ["Kick", 4]),
     (m.Say("中路 mid", True), ["Say", "中路 mid", True, 0]),
@@ -91,7 +97,7 @@ MESSAGES = [
         m.RoomState("main", m.RoomPhase.PLAYING, (MEMBER,), 4, "easy", True, False, "strict", 2,
                     m.PauseInfo("Ann", 110, 0, 3), ("Ann", "")),
         ["RoomState", "main", "playing", [MEMBER_ARRAY], 4, "easy", True, False, "strict", 2,
-         ["Ann", 110, 0, 3], ["Ann", ""], False, 0, 60, {}],
+         ["Ann", 110, 0, 3], ["Ann", ""], False, 0, 60, {}, [0, 0, 0], None, [], []],
     ),
     (m.Said("Ann", None, "gg", False), ["Said", "Ann", None, "gg", False]),
     (m.MapPinged(9, m.MapPing(1, 2, "help")), ["MapPinged", 9, ["MapPing", 1, 2, "help"]]),

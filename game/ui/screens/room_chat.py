@@ -19,7 +19,10 @@ _SIZE = 13
 _LINE_HEIGHT = 19
 _KEPT = 60
 _SHOWN_NOTICES = (NoticeKind.JOINED, NoticeKind.LEFT, NoticeKind.OPTIONS_CHANGED)
-_STATE_SYNC_NOTICES = NoticeKind.NO_WORKER, NoticeKind.WORKER_RULES, NoticeKind.VIEW_SHARED
+_WARNINGS = (
+    *(NoticeKind.NO_WORKER, NoticeKind.WORKER_RULES, NoticeKind.VIEW_SHARED),
+    *(NoticeKind.SHUFFLED, NoticeKind.STARTED_WITHOUT, NoticeKind.REMADE),
+)
 
 
 class RoomChat:
@@ -76,7 +79,7 @@ class RoomChat:
             elif isinstance(message, Notice) and message.kind in _SHOWN_NOTICES:
                 notice = self._app.text(f"lobby.{message.kind}", name=message.name)
                 self.messages.append((notice, palette.TEXT_DIM))
-            elif isinstance(message, Notice) and message.kind in _STATE_SYNC_NOTICES:
+            elif isinstance(message, Notice) and message.kind in _WARNINGS:
                 notice = self._app.text(f"hud_notice.{message.kind}", name=message.name)
                 self.messages.append((notice, palette.WARNING))
 

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from game.client.client import Phase
 from game.logic.model.commands import Command, CommandKind
 from game.protocol import messages as m
-from tests.network import enter, relay_match, start_match
+from game.protocol.draft import DraftOptions
+from tests.network import enter, relay_match, send, start_match
 from tests.server.faults import false_hashes, tamper
 from tools.simnet.network import VirtualNetwork
 
@@ -21,11 +22,6 @@ PASSWORD = {"password": "sesame"}
 def phase(reach):
     PHASES.append(reach)
     return reach
-
-
-def send(node, message, then_s=0.5):
-    node.client.send(message)
-    node.network.run(then_s)
 
 
 @phase
@@ -123,13 +119,33 @@ def second_lobby(network):
     return nodes
 
 
+@phase
+def drafting(network):
+    ann, bob, eye = lobby(network)
+    send(ann, m.Shuffle())
+    send(ann, m.Configure("hard", True, draft=DraftOptions(120, 1, 10)))
+    send(ann, m.StartNow())
+    send(ann, m.LockIn(0, "ursk"))
+    assert len(eye.client.room.draft.done) == 1
+    return [ann, bob, eye]
+
+
+@phase
+def latecomer_is_choosing(network):
+    return [
+        *start_match(network, 2, **PASSWORD),
+        enter(network, "Late", choose_seat=True, **PASSWORD),
+    ]
+
+
 def seen_by(node):
     """Without the measurements of a link, and with a pause's timers rounded."""
     client, room = node.client, node.client.room
     if room:
         members = tuple(replace(member, rtt_ms=0, lagging=False) for member in room.members)
         pause = room.pause and (room.pause.by, room.pause.left_s // 20)
-        room = replace(room, members=members, pause=pause)
+        draft = room.draft and replace(room.draft, left_s=room.draft.left_s // 60)
+        room = replace(room, members=members, pause=pause, draft=draft)
     match = client.match and (client.match.seat, client.match.world.winner)
     news = client.take_notifications()
     return client.phase, client.failure, client.names, room, match, news
