@@ -31,7 +31,7 @@ class Camera:
         self.resize(size, px_per_m)
 
     def resize(self, size: Pixel, px_per_m: int | None = None) -> None:
-        """`px_per_m` replaces the scale that players get, for a picture that is not played in."""
+        """`px_per_m` replaces the scale that this size would get, for a part of a window."""
         self.size = size
         self.art_px_per_m = px_per_m or pixels_per_metre(size)
         self.zoom_by(0)

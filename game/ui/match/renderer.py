@@ -51,8 +51,8 @@ class MatchRenderer:
         self._end_tick = math.inf  # where the HUD's clock and timers stop, though ticks go on
         self._feed_tick = 0.0  # the kill feed's clock, which does not stop, so that it fades
 
-    def lay_out(self, size: Pixel, settings: Settings) -> None:
-        self.camera.resize(size)
+    def lay_out(self, size: Pixel, settings: Settings, px_per_m: int | None = None) -> None:
+        self.camera.resize(size, px_per_m)
         self.battlefield.screen_shake = settings.screen_shake
         self.canvas = HudCanvas.fitting(size, settings.language, settings.hud_scale)
         self.minimap = Minimap(self.canvas, self.rules, self.battlefield, self.camp_timers)

@@ -12,6 +12,7 @@ from game.match_time import clock_text
 from game.presentation.replay_player import ReplayPlayer
 from game.presentation.view import View
 from game.protocol.limits import plain_text
+from game.render.camera import pixels_per_metre
 from game.render.draw_list import DrawList
 from game.render.overlays import Overlays
 from game.replay.opened import OpenedReplay
@@ -86,7 +87,8 @@ class ViewerScreen:
 
     def layout(self, size: tuple[int, int]) -> None:
         self.transport_bar.lay_out(size)
-        self.renderer.lay_out(self.transport_bar.above.size, self._app.settings)
+        scale = pixels_per_metre(size)  # a live match's, whose images are in the cache
+        self.renderer.lay_out(self.transport_bar.above.size, self._app.settings, scale)
         self._controls.focused = True
 
     def handle(self, event: pygame.Event) -> None:

@@ -9,6 +9,7 @@ import pytest
 from game.client.io.take_over import take_over
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import take_snapshot
+from game.render.camera import Camera
 from game.replay.format import load_replay, save_replay
 from game.replay.resimulate import verify
 from game.replay.store import ReplayStore
@@ -175,6 +176,11 @@ def test_taking_over_starts_from_a_stored_state_and_still_records_the_whole_log(
     own = load_replay(udp_client.replay_writer.path)
     assert (ticks[0], own.cut, own.log[:300]) == (281, False, original.log[:300])
     assert (own.tick_hashes[300], verify(own).first_bad_tick) == (original.tick_hashes[300], None)
+
+
+def test_the_viewer_uses_the_images_of_a_live_match(start_game, saved):
+    player, viewer = watch(start_game)
+    assert viewer.renderer.camera.art_px_per_m == Camera(player.app.size).art_px_per_m
 
 
 def test_drawing_the_viewer_again_gives_the_same_pixels(
