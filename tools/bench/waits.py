@@ -45,6 +45,7 @@ def waits(
     keep: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Keep the matches here, to use again.")
     ] = None,
+    screens: Annotated[bool, typer.Option(help="Time the screens as well as the commands.")] = True,
     window: Annotated[bool, typer.Option(help="Open a real window.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -53,7 +54,10 @@ def waits(
     seed = random.randrange(2**32) if seed is None else seed
     print(f"Seed {seed}", file=sys.stderr)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        game, samples = _Game(Path(folder), height, window), keep or Path(folder)
+        game, samples = (
+            _Game(Path(folder), height if screens else None, window),
+            keep or Path(folder),
+        )
         samples.mkdir(parents=True, exist_ok=True)
         general = {"any match": _medians(game.starts(runs)) | _medians(game.screens())}
         by_length = {}
@@ -81,7 +85,8 @@ def _medians(timed: Waits) -> dict[str, dict[str, int]]:
 class _Game:
     """Runs the real program in new processes, with a home folder of its own."""
 
-    def __init__(self, folder: Path, height: int, window: bool) -> None:
+    def __init__(self, folder: Path, height: int | None, window: bool) -> None:
+        """Without a height it opens no screen but the main menu."""
         self._home, self._height = folder / "home", height
         self._environment = game_environment(str(self._home), window)
 
@@ -134,6 +139,8 @@ class _Game:
         return stopwatch.read()
 
     def _window(self, script: str) -> Waits:
+        if self._height is None:
+            return
         module = "tools.bench.support.timed_window"
         for line in self._run(sys.executable, "-m", module, script, str(self._height)).splitlines():
             name, wall_s, cpu_s = json.loads(line)
