@@ -7,11 +7,34 @@ from game.logic.state.snapshot import restore
 from game.logic.state.world import World
 from game.protocol.log import Header
 from game.protocol.snapshots import open_snapshot
+from game.version import SEATS, TEAM_SIZE
+
+
+def match_rules(header: Header, rules: Rules) -> Rules:
+    """The rules as this match's mode and map have them."""
+    return rules.for_mode(header.options.mode, header.options.map)
 
 
 def first_world(header: Header, rules: Rules) -> World:
-    seats = [SeatSetup(seat.hero, bool(seat.name), header.bot_level) for seat in header.seats]
-    return create_world(rules, header.seed, seats, header.lag_compensation_ms)
+    seats = seat_setups(header)
+    return create_world(match_rules(header, rules), header.seed, seats, header.lag_compensation_ms)
+
+
+def seat_setups(header: Header) -> list[SeatSetup | None]:
+    options, setups = header.options, list[SeatSetup | None]()
+    for seat, (player, kind) in enumerate(zip(header.seats, options.seats, strict=True)):
+        hero = "" if options.random_heroes else player.hero
+        level = header.bot_level if kind == "bot" else kind
+        setup = SeatSetup(
+            hero, bool(player.name), level, options.handicap_percent[seat // TEAM_SIZE]
+        )
+        setups.append(None if kind == "closed" else setup)
+    return setups
+
+
+def heroes_by_seat(heroes: dict[int, str]) -> tuple[str, ...]:
+    """With "" for each closed seat."""
+    return tuple(heroes.get(seat, "") for seat in range(SEATS))
 
 
 def load_snapshot(packed: bytes, agreed_hash: bytes, rules: Rules) -> World | None:

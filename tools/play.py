@@ -16,8 +16,9 @@ from game.errors import LanestepError
 from game.logic.rules import load_rules
 from game.presentation.prediction.modes import PredictMode
 from game.protocol.limits import SyncScheme
-from game.version import SEATS
+from game.version import CLASSIC, SEATS, TEAM_SIZE
 from tools.lab.cli import lab_screen
+from tools.mode_options import Mode, RandomHeroes, TeamSize, match_options
 from tools.output import LagCompensation
 
 Hero = Annotated[str, typer.Option(help="A hero's key, such as wren. Chosen by chance without.")]
@@ -44,13 +45,18 @@ def play(
     predict: Prediction = PredictMode.PRESENTATION,
     buffer: Buffer = None,
     rules: RulesFolder = None,
+    mode: Mode = CLASSIC,
+    team_size: TeamSize = TEAM_SIZE,
+    random_heroes: RandomHeroes = False,
 ) -> None:
     """Go at once into a match with bots."""
     hero = hero.strip().lower()
-    check_hero(hero, load_rules(rules))
+    ruleset = load_rules(rules)
+    check_hero(hero, ruleset)
+    options = match_options(ruleset, mode, team_size, random_heroes)
     from game.ui.launch import open_play
 
-    open_play(hero, seed, predict, buffer, rules, sync, lag_compensation, lab_screen)
+    open_play(hero, seed, predict, buffer, rules, sync, lag_compensation, lab_screen, options)
 
 
 def join(
@@ -80,10 +86,14 @@ def join(
         Path | None, typer.Option("--report", metavar="FILE", help="Write JSON on leaving.")
     ] = None,
     rules: RulesFolder = None,
+    mode: Mode = CLASSIC,
+    team_size: TeamSize = TEAM_SIZE,
+    random_heroes: RandomHeroes = False,
 ) -> None:
     """Join a room on a relay. After a crash, the same command returns to the same seat."""
     if report_file and (report_file.is_dir() or not report_file.parent.is_dir()):
         raise LanestepError(f"cannot write the report to {report_file}: name a file in a folder")
+    ruleset = load_rules(rules)
     request = JoinRequest(
         name,
         room,
@@ -95,8 +105,9 @@ def join(
         sync=sync,
         lag_compensation_ms=lag_compensation,
         create=create,
+        options=match_options(ruleset, mode, team_size, random_heroes),
     )
-    udp_client = connect(address, request, load_rules(rules))
+    udp_client = connect(address, request, ruleset)
     client = udp_client.client
     client.autoplay, client.last_tick = autoplay, ticks
     report, failure = ClientReport(client), ""

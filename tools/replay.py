@@ -50,11 +50,13 @@ def info(file: File, as_json: AsJson = False) -> None:
         print(json.dumps(facts))
         return
     seed = "" if about.view_only else f", seed {about.header.seed}"
-    print(f"Room {plain_text(about.room)!r}, {facts['began']}{seed}")
+    mode = plain_text(about.header.options.mode)
+    print(f"Room {plain_text(about.room)!r}, {mode}, {facts['began']}{seed}")
     print(outcome_text(recorded.last_tick, _winner(recorded)))
     for seat, (player, hero) in enumerate(zip(about.header.seats, about.heroes, strict=True)):
         name = plain_text(player.name) or "(bot)"
-        print(f"  seat {seat}  team {seat // TEAM_SIZE}  {plain_text(hero):<12}{name}")
+        if hero:
+            print(f"  seat {seat}  team {seat // TEAM_SIZE}  {plain_text(hero):<12}{name}")
     logic = "the same" if resimulate.same_logic(recorded) else "another, so it cannot be verified"
     print(f"Format {recorded.version}, logic version {about.header.logic_version} ({logic})")
     if about.view_only:
@@ -187,6 +189,7 @@ def _facts(recorded: Replay, file: Path) -> dict[str, object]:
         "seed": None if about.view_only else header.seed,
         "view_only": about.view_only,
         "lag_compensation_ms": header.lag_compensation_ms,
+        "mode": header.options.mode,
         "seat": about.seat,
         "seats": [{"name": seat.name, "hero": hero} for seat, hero in seats],
         "tick": recorded.last_tick,

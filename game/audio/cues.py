@@ -55,7 +55,7 @@ def cues_for(
     """The cues of one view, the most important first."""
     if view.jumped:
         return []
-    own_unit = None if view.seat is None else view.heroes[view.seat].unit
+    own_unit = None if view.seat is None else view.hero(view.seat).unit
     stinger = _stinger(view, news, own_unit)
     cues = [Cue(stinger, stinger=True)] if stinger else []
     for event in view.events:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from game.client.lockstep.simulation import LockstepSimulation
 from game.errors import LanestepError
 from game.logic.state.snapshot import take_snapshot, world_hash
+from game.match_setup import heroes_by_seat
 from game.protocol.messages import HASH_TICKS
 from game.replay import format as stored
 from game.replay.format import MAX_TICKS, STATE_TICKS, Replay
@@ -106,7 +107,7 @@ class Recorder:
 
 
 def new_replay(match: LockstepSimulation, room: str, unix_time: int) -> Replay:
-    heroes = tuple(hero.key for hero in match.world.heroes)
+    heroes = heroes_by_seat({hero.seat: hero.key for hero in match.world.heroes})
     restarts = len(match.stream.start.resumed_sizes)
     about = stored.ReplayHeader(match.header, heroes, room, match.seat, unix_time, restarts)
     return Replay(about, match.world.rules.packed)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from game.client.recorder import WRITE_S
 from game.client.state.source import StateSource
 from game.errors import LanestepError
+from game.match_setup import heroes_by_seat
 from game.protocol.updates import pack_record
 from game.replay import format as stored
 from game.replay.format import MAX_TICKS, Replay
@@ -64,7 +65,7 @@ class ViewRecorder:
 
 
 def new_view_replay(match: StateSource, room: str, unix_time: int) -> Replay:
-    heroes = tuple(hero.hero for hero in match.scene(match.tick).heroes)
+    heroes = heroes_by_seat({hero.seat: hero.hero for hero in match.scene(match.tick).heroes})
     about = stored.ReplayHeader(match.header, heroes, room, match.seat, unix_time)
     return Replay(replace(about, view_only=True, team=match.team), match.rules.packed)
 

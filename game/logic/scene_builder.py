@@ -103,7 +103,8 @@ class SceneBuilder:
         return scene
 
     def _hero(self, world: World, hero: Hero) -> HeroScene:
-        inputs = hero.stats, hero.level, hero.ranks + hero.ready_ticks + hero.cooldown_ticks
+        slots = hero.ranks + hero.ready_ticks + hero.cooldown_ticks
+        inputs = hero.key, hero.stats, hero.level, slots
         sheet = self._sheets[hero.seat]
         if sheet is None or sheet.inputs != inputs:
             sheet = self._sheets[hero.seat] = _sheet(world.rules, hero, inputs)

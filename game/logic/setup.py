@@ -10,16 +10,17 @@ from game.logic.model.scene import NEUTRAL, Action, UnitKind
 from game.logic.rules import Rules
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import ticks
+from game.logic.state.bot_memory import BotMemory
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.stats import refresh_and_fill
-from game.logic.state.units import NEVER, SLOTS, Hero, Monster, Structure
+from game.logic.state.units import NEVER, SLOTS, TOWER_KEYS, Hero, Monster, Order, Structure
 from game.logic.state.world import EVERYONE, FIRST_EFFECT_ID, Team, World
+from game.logic.systems.practice import dummy_place, tend_dummies
 from game.logic.systems.progression import sample_gold
 from game.logic.systems.spawn import spawn_unit
 from game.logic.systems.vision import update_vision
 from game.version import SEATS, TEAM_SIZE
 
-_TOWER_KEYS: Final = ("tower_outer", "tower_middle", "tower_inner")
 _ROLE_GROUPS: Final = {"assassin": "mage"}  # a team wants one or the other
 
 
@@ -29,18 +30,23 @@ class SeatSetup(NamedTuple):
     hero: str = ""  # one that the rules lack is chosen from the seed
     human: bool = False
     bot_level: str = "normal"
+    handicap_percent: int = 0  # less health, attack and power
 
 
 def create_world(
-    rules: Rules, seed: int, seats: Sequence[SeatSetup], lag_compensation_ms: int = 0
+    rules: Rules, seed: int, seats: Sequence[SeatSetup | None], lag_compensation_ms: int = 0
 ) -> World:
+    """`rules` are the mode's. A seat that is None is closed."""
     if len(seats) != SEATS:
         raise LanestepError(f"a match has {SEATS} seats, not {len(seats)}")
+    setups = {seat: setup for seat, setup in enumerate(seats) if setup is not None}
+    if {seat // TEAM_SIZE for seat in setups} != {0, 1}:
+        raise LanestepError("each team needs a seat that is not closed")
     first_vote_tick = ticks(rules.surrender.earliest_ms)
     world = World(
         tick=0,
         rng=_initial_rng(seed),
-        next_id=1,
+        next_id=SEATS + 1,
         winner=None,
         teams=(Team(next_vote_tick=first_vote_tick), Team(next_vote_tick=first_vote_tick)),
         heroes=[],
@@ -53,14 +59,18 @@ def create_world(
         lag_compensation_ms=lag_compensation_ms,
         past_positions=[],
         next_effect_id=FIRST_EFFECT_ID,
+        cooldowns_on=True,
+        waves_on=True,
         rules=rules,
+        by_seat={},
         units={},
         grid=SpatialHash(()),
     )
-    for seat, key in enumerate(_line_up(world, [setup.hero for setup in seats])):
-        _add_hero(world, seat, key, seats[seat])
+    for seat, key in _line_up(world, setups).items():
+        _add_hero(world, seat, key, setups[seat])
     _add_structures(world)
     _add_monsters(world)
+    tend_dummies(world)
     update_vision(world)
     sample_gold(world)
     return world
@@ -71,29 +81,36 @@ def _initial_rng(seed: int) -> int:
     return int.from_bytes(hashlib.blake2b(str(seed).encode(), digest_size=8).digest(), "little")
 
 
-def _line_up(world: World, picks: list[str]) -> list[str]:
-    """An open seat gets a role that its team lacks, and a hero that nobody has, if it can."""
+def _line_up(world: World, setups: dict[int, SeatSetup]) -> dict[int, str]:
+    """With no pick, a seat gets a role that its team lacks and a hero nobody has, if it can."""
     heroes = world.rules.heroes
     roles = {key: _ROLE_GROUPS.get(hero.role, hero.role) for key, hero in heroes.items()}
-    keys = [key if key in heroes else "" for key in picks]
-    for seat in range(SEATS):
-        if not keys[seat]:
-            first = seat - seat % TEAM_SIZE
-            mates = [key for key in keys[first : first + TEAM_SIZE] if key]
-            filled = [roles[key] for key in mates]
-            misfit = {key: (filled.count(roles[key]), keys.count(key)) for key in heroes}
+    keys = {seat: setup.hero if setup.hero in heroes else "" for seat, setup in setups.items()}
+    for seat, setup in setups.items():
+        if _is_dummy(world.rules, seat, setup):
+            keys[seat] = max(heroes, key=lambda key: heroes[key].stats.health)
+        elif not keys[seat]:
+            team, taken = seat // TEAM_SIZE, list(keys.values())
+            filled = [roles[key] for at, key in keys.items() if key and at // TEAM_SIZE == team]
+            misfit = {key: (filled.count(roles[key]), taken.count(key)) for key in heroes}
             choices = [key for key in heroes if misfit[key] == min(misfit.values())]
             keys[seat] = choices[world.roll(len(choices))]
     return keys
+
+
+def _is_dummy(rules: Rules, seat: int, setup: SeatSetup) -> bool:
+    return rules.mode.dummy is not None and seat >= TEAM_SIZE and not setup.human
 
 
 def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
     rules, team = world.rules, seat // TEAM_SIZE
     if setup.bot_level not in rules.bots.levels:
         raise LanestepError(f"no bot level {setup.bot_level!r}: use {', '.join(rules.bots.levels)}")
-    x, y = rules.terrain.spawn_points[seat]
+    dummy = _is_dummy(rules, seat, setup)
+    x, y = dummy_place(rules, seat) if dummy else rules.terrain.spawn_points[seat]
     hero = Hero(
-        id=world.new_id(),
+        id=seat + 1,
+        owner=seat + 1,
         kind=UnitKind.HERO,
         key=key,
         team=team,
@@ -105,7 +122,12 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
         seat=seat,
         bot=not setup.human,
         bot_level=setup.bot_level,
-        ranks=[0, 0, 0, 0, 1, 1, 1],
+        memory=BotMemory(lane=rules.terrain.middle_lane),
+        dummy=dummy,
+        handicap_percent=setup.handicap_percent,
+        order=Order.HOLD if dummy else Order.IDLE,
+        level=min(rules.mode.level, rules.levels.last),
+        ranks=[0, 0, 0, 0, 1, 1, int(rules.mode.recall)],
         ready_ticks=[0] * SLOTS,
         cooldown_ticks=[0] * SLOTS,
         gold=rules.economy.starting_gold,
@@ -115,7 +137,7 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
     )
     refresh_and_fill(rules, hero)
     world.heroes.append(hero)
-    world.units[hero.id] = hero
+    world.by_seat[seat] = world.units[hero.id] = hero
     world.grid.place(hero)
 
 
@@ -128,10 +150,15 @@ def _add_structures(world: World) -> None:
     for team, lanes in enumerate(terrain.towers):
         for lane, places_in_lane in enumerate(lanes):
             for tier, place in enumerate(places_in_lane):
-                tower = spawn_unit(world, Structure, UnitKind.TOWER, _TOWER_KEYS[tier], team, place)
-                tower.lane, tower.tier = lane, tier
+                innermost = tier == len(places_in_lane) - 1
+                key = TOWER_KEYS[0 if tier == 0 else 2 if innermost else 1]
+                tower = spawn_unit(world, Structure, UnitKind.TOWER, key, team, place)
+                tower.lane, tower.tier, tower.innermost = lane, tier, innermost
                 world.structures.append(tower)
     for structure in world.structures:
+        attackers = sum(hero.team != structure.team for hero in world.heroes)
+        percent = world.rules.mode.structure_health_percent[attackers - 1]
+        structure.health = structure.max_health = max(structure.health * percent // 100, 1)
         structure.seen_by = EVERYONE
         structure.vulnerable = structure.kind is UnitKind.TOWER and structure.tier == 0
 

@@ -17,10 +17,11 @@ from game.logic.systems.minions import drive_minions, send_waves
 from game.logic.systems.missiles import fly_missiles, land_dashes
 from game.logic.systems.monsters import drive_monsters
 from game.logic.systems.movement import move_units
+from game.logic.systems.practice import tend_dummies, waive_costs
 from game.logic.systems.progression import tick_income
 from game.logic.systems.resolve_hits import resolve_hits
 from game.logic.systems.towers import drive_towers
-from game.logic.systems.victory import check_victory, decay_cores
+from game.logic.systems.victory import apply_victory_rule, check_victory, decay_cores
 from game.logic.systems.vision import update_vision
 from game.logic.systems.vision_score import score_vision
 from game.logic.systems.zones import pulse_zones
@@ -28,7 +29,7 @@ from game.logic.systems.zones import pulse_zones
 
 def play_bots(world: World) -> None:
     for seat, command in bot_commands(world):
-        apply_command(world, world.heroes[seat], command)
+        apply_command(world, world.by_seat[seat], command)
 
 
 SYSTEMS: Final = (
@@ -50,7 +51,10 @@ SYSTEMS: Final = (
     tick_income,
     # and all of them are applied together.
     resolve_hits,
+    tend_dummies,
+    waive_costs,
     decay_cores,
+    apply_victory_rule,
     resolve_deaths,
     update_vision,
     score_vision,

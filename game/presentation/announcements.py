@@ -27,7 +27,8 @@ class Announcer:
         found = [it for event in view.events if (it := self._announce(view, event))]
         kills = {it.team: it.event for it in found if it.event.what == EventKind.HERO_KILL}
         for winners, event in kills.items():
-            if all(hero.respawn_tick for hero in view.heroes if hero.seat // TEAM_SIZE != winners):
+            losers = [hero for hero in view.heroes if hero.seat // TEAM_SIZE != winners]
+            if len(losers) > 1 and all(hero.respawn_tick for hero in losers):
                 found.append(Announcement("wipe", winners, event))
         return found
 

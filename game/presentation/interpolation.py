@@ -78,7 +78,7 @@ def _along_route(scene: Scene, unit: UnitScene, ticks: float) -> UnitScene | Non
     """On along its route. At its last speed it would overshoot, and slide back."""
     if unit.seat == NO_SEAT or unit.action is not Action.RUN:
         return None
-    hero = scene.heroes[unit.seat]
+    hero = scene.hero(unit.seat)
     if not hero.route:  # an enemy's is not known
         return None
     whole, share = divmod(ticks, 1)

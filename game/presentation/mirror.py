@@ -74,7 +74,7 @@ def _view(view: View) -> View:
         seat=None if view.seat is None else _seat(view.seat),
         units=tuple(map(_unit, view.units)),
         effects=tuple(map(_effect, view.effects)),
-        heroes=tuple(map(_hero, view.heroes[TEAM_SIZE:] + view.heroes[:TEAM_SIZE])),
+        heroes=tuple(sorted(map(_hero, view.heroes))),
         teams=(_team(view.teams[1]), _team(view.teams[0])),
         events=tuple(map(_event, view.events)),
         winner=None if view.winner is None else _OTHER_TEAM[view.winner],

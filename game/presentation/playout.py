@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from game.client.match_source import MatchSource
-from game.logic.model.scene import Event, HeroScene, Scene
+from game.logic.model.scene import Event, HeroScene, Scene, replace_hero
 from game.logic.model.team_view import team_view
 from game.presentation.interpolation import interpolate
 from game.presentation.view import View
@@ -43,8 +43,8 @@ class Playout:
         view, seat = self.interpolated(tick, self.take_events(tick)), self.source.seat
         if seat is None:
             return view
-        own = self.newest.heroes[seat]
-        return view._replace(heroes=(*view.heroes[:seat], own, *view.heroes[seat + 1 :]))
+        own = self.newest.hero(seat)
+        return view._replace(heroes=replace_hero(view.heroes, own))
 
     def interpolated(self, tick: float, events: tuple[Event, ...] = ()) -> View:
         earlier = self.scene(min(int(tick), self.source.ticks[-1] - 1))

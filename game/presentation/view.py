@@ -2,7 +2,15 @@
 
 from typing import NamedTuple
 
-from game.logic.model.scene import EffectScene, Event, HeroScene, Point, TeamScene, UnitScene
+from game.logic.model.scene import (
+    EffectScene,
+    Event,
+    HeroScene,
+    Point,
+    TeamScene,
+    UnitScene,
+    hero_in,
+)
 
 
 class View(NamedTuple):
@@ -13,9 +21,12 @@ class View(NamedTuple):
     seat: int | None  # the local player's
     units: tuple[UnitScene, ...]  # at their interpolated places; the own hero at its predicted one
     effects: tuple[EffectScene, ...]
-    heroes: tuple[HeroScene, ...]  # by seat, all ten, for the HUD and the scoreboard
+    heroes: tuple[HeroScene, ...]  # of the seats that are not closed, in seat order
     teams: tuple[TeamScene, TeamScene]
     events: tuple[Event, ...]  # those that the clock passed since the last view, each just once
     winner: int | None
     ghost: Point | None = None  # where the newest logic state has the own hero
     jumped: bool = False  # time was skipped (rejoin, seek), so lingering effects are stale
+
+    def hero(self, seat: int) -> HeroScene:
+        return hero_in(self.heroes, seat)

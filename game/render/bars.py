@@ -70,7 +70,7 @@ class Bars:
             if plate != request.plate:
                 _draw_pointer(canvas, pose.colour, plate, Vector2(request.body.midtop))
         for pose, (plate, tag_corner) in zip(heroes, placed, strict=True):
-            hero = view.heroes[pose.unit.seat]
+            hero = view.hero(pose.unit.seat)
             _draw_plate(canvas, pose, hero, plate, self._lingering[hero.unit])
             if tag_corner:
                 canvas.frame.image(tags[hero.unit], tag_corner, tint=_name_colour(pose))

@@ -96,7 +96,7 @@ class Battlefield:
     def _draw_indicators(self, canvas: WorldCanvas, view: View, overlays: Overlays) -> None:
         for click in overlays.clicks:
             indicators.draw_click(canvas, click)
-        own = None if view.seat is None else self._transient.units.get(view.heroes[view.seat].unit)
+        own = None if view.seat is None else self._transient.units.get(view.hero(view.seat).unit)
         if own is None or own.action == Action.DEAD:
             return
         for unit in view.units:
@@ -179,11 +179,11 @@ class Battlefield:
             if unit.action == Action.DASH
             and unit.kind == UnitKind.HERO
             and not unit.status & Status.STUNNED
-            for step in self._rules.kits[view.heroes[unit.seat].hero][unit.slot].steps
+            for step in self._rules.kits[view.hero(unit.seat).hero][unit.slot].steps
             if isinstance(step, Dash) and step.over_walls
         ]
 
     def _casting(self, view: View, unit: UnitScene) -> str:
         if unit.kind != UnitKind.HERO or unit.action != Action.CAST:
             return ""
-        return self._rules.kits[view.heroes[unit.seat].hero][unit.slot].key
+        return self._rules.kits[view.hero(unit.seat).hero][unit.slot].key

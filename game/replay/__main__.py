@@ -24,7 +24,7 @@ def _follow_recorder(first_tick: int) -> None:
     assert isinstance(about, ReplayHeader) and isinstance(rules, PackedRules)
     unpacked = zlib.decompress(rules.packed)
     track = (
-        ViewTrack(unpacked, about.team, first_tick, LIVE_CHUNK_TICKS)
+        ViewTrack(about, unpacked, first_tick, LIVE_CHUNK_TICKS)
         if about.view_only
         else LiveTrack(about.header, unpacked, first_tick)
     )

@@ -46,7 +46,7 @@ class ReplayHeader(Struct, frozen=True):
     """The first record: which match this is, and who recorded it."""
 
     header: Header
-    heroes: Annotated[tuple[Key, ...], Meta(min_length=SEATS, max_length=SEATS)]  # as dealt
+    heroes: Annotated[tuple[Key, ...], Meta(min_length=SEATS, max_length=SEATS)]  # "" if closed
     room: Annotated[str, Meta(max_length=64)]
     seat: Seat | None  # of whoever recorded it
     began_at: Count  # Unix time

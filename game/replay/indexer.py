@@ -23,7 +23,7 @@ def make_track(replay: Replay, first_tick: int = 0) -> Iterator[Chunk | Summary]
 
 
 def _track_of_views(replay: Replay, first_tick: int) -> Iterator[Chunk | Summary]:
-    track = ViewTrack(replay.rules, replay.about.team, first_tick, CHUNK_TICKS)
+    track = ViewTrack(replay.about, replay.rules, first_tick, CHUNK_TICKS)
     yield from track.feed(replay.updates)
     yield from track.flush()
     if (last := track.newest) is None:

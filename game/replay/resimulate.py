@@ -8,7 +8,7 @@ from game.logic.model.scene import Event
 from game.logic.rules import Rules, unpack_rules
 from game.logic.state.snapshot import restore, world_hash
 from game.logic.tick import step
-from game.match_setup import first_world
+from game.match_setup import first_world, match_rules
 from game.replay.format import Replay, tick_hash
 from game.version import LOGIC_VERSION
 
@@ -79,7 +79,7 @@ class Resimulation:
 
     def __init__(self, replay: Replay, purpose: str, state: bytes = b"") -> None:
         """It starts from that snapshot, or else from tick 0."""
-        rules = rules_to_run(replay, purpose)
+        rules = match_rules(replay.about.header, rules_to_run(replay, purpose))
         self.world = restore(rules, state) if state else first_world(replay.about.header, rules)
         self.first_bad_tick: int | None = None
         self.last_good_tick = 0

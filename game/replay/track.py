@@ -200,7 +200,8 @@ class OpenChunk:
                 if name in tables
             }
             fixed = self._own, self._lists["heroes"], self._lists["teams"]
-            if [set(table.counts) for table in fixed] != [{1}, {SEATS}, {2}]:
+            scenes, heroes, teams = (set(table.counts) for table in fixed)
+            if (scenes, len(heroes), teams) != ({1}, 1, {2}) or not 2 <= min(heroes) <= SEATS:
                 raise LanestepError("a scene lacks a hero or a team")
         except LanestepError as error:
             raise LanestepError(f"its track is broken at tick {self.first_tick}: {error}") from None

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from game.logic.model.scene import Scene
 from game.logic.rules import unpack_rules
+from game.match_setup import match_rules
 from game.protocol.updates import take_records
-from game.replay.format import MAX_TICKS, Chunk
+from game.replay.format import MAX_TICKS, Chunk, ReplayHeader
 from game.replay.track import readable_chunks
 from game.view_codec.decoder import ViewDecoder
 
@@ -13,9 +14,11 @@ from game.view_codec.decoder import ViewDecoder
 class ViewTrack:
     """The chunks from `first_tick` on. There is a gap wherever the recorder was away."""
 
-    def __init__(self, rules: bytes, team: int | None, first_tick: int, chunk_ticks: int) -> None:
+    def __init__(
+        self, about: ReplayHeader, rules: bytes, first_tick: int, chunk_ticks: int
+    ) -> None:
         self.newest: Scene | None = None
-        self._decoder = ViewDecoder(unpack_rules(rules), team)
+        self._decoder = ViewDecoder(match_rules(about.header, unpack_rules(rules)), about.team)
         self._due_tick, self._chunk_ticks = first_tick, chunk_ticks
         self._stream = bytearray()
         self._scenes: list[Scene] = []

@@ -18,6 +18,7 @@ from game.logic.rules import Rules, load_rules
 from game.presentation.prediction.modes import PredictMode
 from game.presentation.presenter import Presenter
 from game.protocol.limits import SyncScheme
+from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from game.replay.format import Replay
 from game.replay.opened import open_for_viewing
 from game.replay.store import ReplayStore
@@ -50,6 +51,7 @@ def open_play(
     sync: SyncScheme | None = None,
     lag_compensation_ms: int = 0,
     lab: "MakeScreen | None" = None,
+    options: MatchOptions = DEFAULT_OPTIONS,
 ) -> None:
     """At once into a match against bots. Leaving it leads to the main menu."""
     navigator = _open_app(
@@ -64,6 +66,7 @@ def open_play(
             seed=seed,
             sync=sync,
             lag_compensation_ms=lag_compensation_ms,
+            options=options,
         )
     )
     ReplayStore().resume_finishing()

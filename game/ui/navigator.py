@@ -120,7 +120,8 @@ class Navigator:
         def choose_hero(tick: int) -> None:
             assert screen.view
             chosen = partial(self._take_over, opened.replay, tick)
-            hud, seat = screen.renderer.hud(screen.view), screen.renderer.followed or 0
+            hud = screen.renderer.hud(screen.view)
+            seat = screen.renderer.followed or screen.view.heroes[0].seat
             app.cover(HeroChoice(app, app.uncover, hud, seat, chosen))
 
         exits = ViewerExits(back, choose_hero, partial(self._fail_replay, back))

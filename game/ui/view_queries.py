@@ -60,7 +60,18 @@ def surrendered_team(view: View) -> int | None:
 
 def own_hero(view: View) -> HeroScene | None:
     """None for a spectator."""
-    return None if view.seat is None else view.heroes[view.seat]
+    return None if view.seat is None else view.hero(view.seat)
+
+
+def team_heroes(view: View, team: int) -> list[HeroScene]:
+    return [hero for hero in view.heroes if team_of(hero.seat) == team]
+
+
+def place_in_team(view: View, hero: HeroScene) -> tuple[int, int, int]:
+    """The hero's team, its index among that team's heroes, and their number."""
+    team = team_of(hero.seat)
+    seats = [mate.seat for mate in team_heroes(view, team)]
+    return team, seats.index(hero.seat), len(seats)
 
 
 def find_hero(view: View, unit_id: int) -> HeroScene | None:

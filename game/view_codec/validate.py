@@ -29,10 +29,12 @@ def check_units(rules: Rules, units: Iterable[UnitScene]) -> None:
 def check_view(rules: Rules, view: Scene, team: int | None) -> None:
     """Of all but its units."""
     seated = {unit.seat for unit in view.units[:SEATS]}
-    if len(view.heroes) != SEATS:
-        raise MalformedUpdate("the wrong number of heroes")
-    for seat, hero in enumerate(view.heroes):
-        known = (hero.seat, hero.unit) == (seat, seat + 1) and hero.hero in rules.heroes
+    seats = [hero.seat for hero in view.heroes]
+    in_order = seats == sorted({*seats, *seated} - {NO_SEAT})
+    if not in_order or {seat // TEAM_SIZE for seat in seats} != {0, 1}:
+        raise MalformedUpdate("the wrong heroes")
+    for seat, hero in zip(seats, view.heroes, strict=True):
+        known = hero.unit == seat + 1 and hero.hero in rules.heroes
         if not known or any(key and key not in rules.items for key in hero.items):
             raise MalformedUpdate("an unknown hero or item")
         if team in (None, seat // TEAM_SIZE) and not (seat in seated and _is_whole(hero)):

@@ -8,7 +8,7 @@ from game.logic.rules import Rules
 from game.logic.scene_builder import SceneBuilder
 from game.logic.state.snapshot import take_snapshot
 from game.logic.tick import step
-from game.match_setup import first_world, load_snapshot
+from game.match_setup import first_world, load_snapshot, match_rules
 from game.protocol.log import LogReader
 from game.protocol.messages import Finished, KeyframeOffer
 from game.protocol.snapshots import pack_snapshot
@@ -29,7 +29,7 @@ class MatchSimulation:
         self.full_views_wanted: list[int | None] = []
         self._session, self._first_tick = request.session, request.first_tick
         self._log, self._log_start, self._last_tick = bytearray(), 0, 0
-        self._scenes = SceneBuilder()
+        self._scenes, rules = SceneBuilder(), match_rules(request.header, rules)
         self._encoders = {team: ViewEncoder(rules, team) for team in request.teams}
         self._encoded = False
         if request.keyframe:

@@ -78,6 +78,7 @@ def frozen_rules(waves=False):
     shipped = msgspec.to_builtins(load_rules().files)
     shipped["heroes"] = {k: v for k, v in shipped["heroes"].items() if f"heroes.{k}" in numbers}
     files = _freeze(shipped, numbers) | {"map": MAP, "bots": shipped["bots"]}
+    files |= {"maps": {}, "modes": {}}
     model = files["heroes"]["wren"]
     files["heroes"]["dummy"] = model | {
         "key": "dummy",

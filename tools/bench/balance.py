@@ -1,6 +1,7 @@
 """`lanestep bench balance`: many seeded bot matches, and whether they show a fair game."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,8 @@ import typer
 
 from game.errors import LanestepError
 from game.logic.rules import load_rules
+from game.version import CLASSIC, TEAM_SIZE
+from tools.mode_options import Mode, TeamSize, match_options
 from tools.output import OURS, AsJson, PlotFile, needs, panels
 from tools.scenarios import balance_match
 from tools.scenarios.balance_match import BalanceMatch, Figures, play_all, summarise
@@ -24,23 +27,33 @@ def balance(
         int | None, typer.Option(min=1, help="Processes; by default one a core.")
     ] = None,
     rules: Annotated[Path | None, typer.Option(help="A changed copy of assets/rules.")] = None,
+    mode: Mode = CLASSIC,
+    team_size: TeamSize = TEAM_SIZE,
+    both_sides: Annotated[
+        bool, typer.Option("--both-sides", help="Play each seed twice, with the sides swapped.")
+    ] = False,
     plot: PlotFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Play bot matches with random line-ups: their length, and wins by side and by hero."""
     folder, plot = rules and rules.expanduser(), plot and plot.expanduser()
     ruleset = load_rules(folder)
+    mode = match_options(ruleset, mode, team_size).mode
     if plot:  # whatever would stop the plot should do so before the long run
         needs("matplotlib")
         if not plot.parent.is_dir():
             raise LanestepError(f"cannot write {plot}: there is no folder {plot.parent}")
-    schedule = [BalanceMatch(seed + n, rules=folder) for n in range(matches)]
+    played, sides = (
+        partial(BalanceMatch, rules=folder, mode=mode, team_size=team_size),
+        1 + both_sides,
+    )
+    schedule = [played(seed + n // sides, swapped=n % sides == 1) for n in range(matches)]
     schedule += [
-        BalanceMatch(seed + n, ("easy", "hard") if n % 2 else ("hard", "easy"), folder)
+        played(seed + n, ("easy", "hard") if n % 2 else ("hard", "easy"))
         for n in range(matches // 5 if duels is None else duels)
     ]
     results = play_all(schedule, jobs)
-    figures = summarise(ruleset, results[:matches], results[matches:])
+    figures = summarise(ruleset.for_mode(mode), results[:matches], results[matches:])
     if as_json:
         print(json.dumps(figures))
     else:
@@ -74,8 +87,9 @@ def draw(figures: Figures, path: Path) -> None:
     """Shaded bands are the goals, and whiskers are 95% intervals."""
     figure, (lengths, wins) = panels(2, share_y=False)
     figure.set_size_inches(11, 4.4)
-    lengths.axvspan(*balance_match.MEDIAN_MINUTES, color="#dcefdc", label="goal for the median")
-    lengths.hist(figures["lengths_minutes"], range(5, 32), color=OURS, edgecolor="white")
+    if goal := balance_match.median_goal(figures):
+        lengths.axvspan(*goal, color="#dcefdc", label="goal for the median")
+    lengths.hist(figures["lengths_minutes"], range(2, 32), color=OURS, edgecolor="white")
     middle = figures["minutes"]["median"]
     lengths.axvline(middle, color="#222222", label=f"median, {middle:.1f} min")
     lengths.set(title=f"Length of {figures['matches']} matches", xlabel="minutes", ylabel="matches")

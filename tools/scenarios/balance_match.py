@@ -14,14 +14,14 @@ from game.logic.rules import Rules, load_rules
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.world import World
 from game.logic.tick import step
-from game.version import SEATS, TEAM_SIZE, TICK_RATE
+from game.version import CLASSIC, SEATS, TEAM_SIZE, TICK_RATE
 from tools.scenarios.occlusion import FIGURES, count_hidden
 
 _MINUTE_TICKS = 60 * TICK_RATE
 LIMIT_TICKS = 30 * _MINUTE_TICKS
 STUCK_TICKS = 5 * TICK_RATE
 _STUCK_MM = 1000
-MEDIAN_MINUTES = 12, 18
+_MEDIAN_MINUTES = {CLASSIC: (12, 18), "brawl": (6, 10)}
 SIDE_PERCENT = 40, 60
 HERO_PERCENT = 35, 65
 _HARD_PERCENT = 90
@@ -37,6 +37,9 @@ class BalanceMatch(NamedTuple):
     levels: tuple[str, str] = ("normal", "normal")  # by team
     rules: Path | None = None
     limit_ticks: int = LIMIT_TICKS
+    mode: str = CLASSIC
+    team_size: int = TEAM_SIZE
+    swapped: bool = False  # the seed's two line-ups change sides
 
 
 class HeroResult(NamedTuple):
@@ -93,10 +96,13 @@ def line_up(keys: list[str], seed: int) -> list[str]:
 
 
 def play(match: BalanceMatch) -> BalanceResult:
-    rules = load_rules(match.rules)
+    rules = load_rules(match.rules).for_mode(match.mode)
+    keys = line_up(list(rules.heroes), match.seed)
     seats = [
         SeatSetup(key, bot_level=match.levels[seat // TEAM_SIZE])
-        for seat, key in enumerate(line_up(list(rules.heroes), match.seed))
+        if seat % TEAM_SIZE < match.team_size
+        else None
+        for seat, key in enumerate(keys[TEAM_SIZE:] + keys[:TEAM_SIZE] if match.swapped else keys)
     ]
     world = create_world(rules, match.seed, seats)
     detector, uses, hidden = StuckDetector(), Counter[str](), Counter[str]()
@@ -133,7 +139,11 @@ def summarise(rules: Rules, matches: list[BalanceResult], duels: list[BalanceRes
     everything = matches + duels
     in_walls = [f"seed {one.match.seed}: {note}" for one in everything for note in one.in_walls]
     stuck = [f"seed {one.match.seed}: {note}" for one in everything for note in one.stuck]
+    recall = rules.files.spells.recall.key
+    usable = [key for key in (*rules.abilities, *rules.items) if rules.mode.recall or key != recall]
     figures: Figures = {
+        "mode": matches[0].match.mode,
+        "team_size": matches[0].match.team_size,
         "matches": len(matches),
         "unfinished": sum(result.winner is None for result in matches),
         "minutes": {"min": minutes[0], "median": round(median(minutes), 2), "max": minutes[-1]},
@@ -145,7 +155,7 @@ def summarise(rules: Rules, matches: list[BalanceResult], duels: list[BalanceRes
         "heroes": _by_hero(rules, matches),
         "casts": {key: uses[key] for key in rules.abilities},
         "purchases": {key: uses[key] for key in rules.items},
-        "unused": [key for key in (*rules.abilities, *rules.items) if not uses[key]],
+        "unused": [key for key in usable if not uses[key]],
         "in_walls": len(in_walls),
         "stuck": len(stuck),
         "examples": in_walls[:_EXAMPLES] + stuck[:_EXAMPLES],
@@ -172,6 +182,12 @@ def _by_hero(rules: Rules, matches: list[BalanceResult]) -> Figures:
     return table
 
 
+def median_goal(figures: Figures) -> tuple[int, int] | None:
+    """In minutes. Classic has one only for full teams."""
+    short_handed = figures["mode"] == CLASSIC and figures["team_size"] < TEAM_SIZE
+    return None if short_handed else _MEDIAN_MINUTES.get(figures["mode"])
+
+
 def _goals(figures: Figures) -> dict[str, bool]:
     def inside(values: list[float], bounds: tuple[int, int]) -> bool:
         return bounds[0] <= min(values) and max(values) <= bounds[1]
@@ -179,13 +195,15 @@ def _goals(figures: Figures) -> dict[str, bool]:
     hero_percents = [hero["win_percent"] for hero in figures["heroes"].values()]
     goals = {
         "all_end_by_30_minutes": not figures["unfinished"],
-        "median_12_to_18_minutes": inside([figures["minutes"]["median"]], MEDIAN_MINUTES),
         "each_side_40_to_60_percent": inside(figures["side_win_percent"], SIDE_PERCENT),
         "each_hero_35_to_65_percent": inside(hero_percents, HERO_PERCENT),
         "every_ability_and_item_used": not figures["unused"],
         "nobody_in_a_wall_or_stuck": not figures["in_walls"] + figures["stuck"],
         "under_5_percent_hidden_in_fights": figures["hidden_percent"]["large"] < 5,
     }
+    if minutes := median_goal(figures):
+        name = "median_{}_to_{}_minutes".format(*minutes)
+        goals[name] = inside([figures["minutes"]["median"]], minutes)
     if duels := figures["duels"]:
         goals["hard_beats_easy_9_in_10"] = 100 * figures["hard_wins"] >= _HARD_PERCENT * duels
     return goals

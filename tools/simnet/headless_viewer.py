@@ -77,7 +77,7 @@ class HeadlessViewer:
     def run_to(self, goal: Point, seconds: float) -> Iterator[Step]:
         """Click on a point in a clear line, and watch for that long."""
         start = before = self.place
-        stride_mm = self.view.heroes[self.hero.seat].step_mm * TICK_RATE * FRAME_S
+        stride_mm = self.view.hero(self.hero.seat).step_mm * TICK_RATE * FRAME_S
         length_mm = math.dist(start, goal)
         along = [(goal[axis] - start[axis]) / length_mm for axis in (0, 1)]
         for frame in range(1, round(seconds / FRAME_S) + 1):

@@ -22,9 +22,10 @@ from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import restore, take_snapshot
 from game.protocol.limits import SyncScheme
+from game.protocol.match_options import EmptySeat, MatchOptions, team_seats
 from game.replay.format import Replay, load_replay
 from game.replay.store import ReplayStore
-from game.version import TICK_RATE
+from game.version import MAX_HANDICAP_PERCENT, TEAM_SIZE, TICK_RATE
 from tools.simnet.faults import Faults
 from tools.simnet.network import ClientNode, VirtualNetwork
 from tools.simnet.view_oracle import ViewOracle
@@ -36,6 +37,7 @@ FAULT_EVERY_S = 12.0
 RESTORE_EVERY_TICKS = 200
 STUCK_S = 120.0  # of virtual time without a new tick; no fault lasts a tenth as long
 
+_BOTS: tuple[EmptySeat, ...] = "bot", "easy", "hard"
 _FIGHTING = "MOVE", "ATTACK", "ATTACK_MOVE", "CAST", "CAST"
 _VERBS = (*[CommandKind[name] for name in _FIGHTING] * 4, *CommandKind)
 # Appended to the path, so that the other Python finds its own msgspec before ours.
@@ -53,6 +55,21 @@ def scheme_for(seed: int) -> SyncScheme:
     """Any five seeds in a row cover every scheme."""
     schemes: tuple[SyncScheme, ...] = get_args(SyncScheme)
     return schemes[(seed - 1) % len(schemes)]
+
+
+def draw_options(rng: random.Random, players: int) -> MatchOptions:
+    """Any mode, with any seats that hold the players. Each team is full more often than not."""
+    sizes = [
+        max(rng.choice((rng.randint(1, TEAM_SIZE), TEAM_SIZE)), (players + 1) // 2) for _ in "ab"
+    ]
+    seats = list(team_seats(*sizes))
+    for first in (0, TEAM_SIZE):
+        team = [rng.choice(_BOTS) if kind == "bot" else kind for kind in seats[first:][:TEAM_SIZE]]
+        seats[first : first + TEAM_SIZE] = rng.sample(team, TEAM_SIZE)
+    modes = load_rules().modes
+    (mode,) = rng.choices(list(modes), [1 if spec.solo else 4 for spec in modes.values()])
+    handicap = 0, rng.choice((0, 0, MAX_HANDICAP_PERCENT))
+    return MatchOptions(mode, "", tuple(seats), rng.random() < 0.5, handicap)
 
 
 class SoakResult(NamedTuple):
@@ -81,9 +98,14 @@ class SoakMatch:
         self.oracle, self.wrong_view = ViewOracle(self.network, load_rules()), ""
         self.reached: dict[str, int] = {}  # the furthest tick, by player
         ((self.players, _, self.longest),) = self.rng.choices(ROOMS, [it[1] for it in ROOMS])
+        options = draw_options(self.rng, self.players)
         for number in range(self.players):
             request = JoinRequest(
-                f"player {number}", players=self.players, seed=seed, sync=scheme_for(seed)
+                f"player {number}",
+                players=self.players,
+                seed=seed,
+                sync=scheme_for(seed),
+                options=options,
             )
             self._seat(self.network.join(request, load_rules(), "wifi"))
 

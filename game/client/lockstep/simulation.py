@@ -17,7 +17,7 @@ from game.logic.rules import Rules
 from game.logic.scene_builder import SceneBuilder
 from game.logic.state.snapshot import take_snapshot, world_hash
 from game.logic.tick import step
-from game.match_setup import first_world, load_snapshot
+from game.match_setup import first_world, load_snapshot, match_rules
 from game.protocol import messages as m
 from game.protocol.log import Frame, LogReader
 from game.protocol.snapshots import pack_snapshot
@@ -30,7 +30,8 @@ class LockstepSimulation:
     team = None
 
     def __init__(self, start: m.MatchStart, connection: Connection, rules: Rules) -> None:
-        self.header, self.seat, self.rules = start.header, start.seat, rules
+        self.header, self.seat = start.header, start.seat
+        self.rules = match_rules(start.header, rules)
         self.stream = FrameStream(start, connection)
         self.heard = self.stream.heard
         scheme = OptimisticClient if start.header.sync == "optimistic" else TurnBasedClient

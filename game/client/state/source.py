@@ -12,7 +12,7 @@ from game.client.sync.update_stream import UpdateStream
 from game.logic.model.commands import Command
 from game.logic.model.scene import Event, Scene
 from game.logic.rules import Rules
-from game.match_setup import load_snapshot
+from game.match_setup import load_snapshot, match_rules
 from game.protocol import messages as m
 from game.protocol.codec import encode
 from game.protocol.log import CorruptLog
@@ -35,7 +35,8 @@ class StateSource:
     next_command_tick = None
 
     def __init__(self, start: m.MatchStart, connection: Connection, rules: Rules) -> None:
-        self.header, self.seat, self.team, self.rules = start.header, start.seat, start.team, rules
+        self.header, self.seat, self.team = start.header, start.seat, start.team
+        self.rules = match_rules(start.header, rules)
         self.stream = UpdateStream(start, connection)
         self.sync = StateClient(self.stream, connection)
         self.newest: Scene | None = None
@@ -43,7 +44,7 @@ class StateSource:
         self.gold_history: list[tuple[int, int, int]] = []  # hidden until the match is over
         self.trace = MatchTrace()
         self._connection, self._clock = connection, connection.clock
-        self._decoder = ViewDecoder(rules, start.team)
+        self._decoder = ViewDecoder(self.rules, start.team)
         self._scenes = SceneQueue()
 
     @property

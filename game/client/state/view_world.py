@@ -21,6 +21,7 @@ from game.logic.state.stats import refresh
 from game.logic.state.units import SUBTICKS, Hero, Minion, Order, Unit
 from game.logic.state.world import Missile, World
 from game.logic.systems.spawn import apply_growth, spawn_unit
+from game.version import SEATS
 
 _DAMAGE = EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE
 _WALK_AHEAD_MM = 5000
@@ -30,7 +31,8 @@ class ViewWorld:
     """Give it the view of every tick."""
 
     def __init__(self, rules: Rules, first_view: Scene, team: int) -> None:
-        self._world = create_world(rules, 0, [SeatSetup(hero.hero) for hero in first_view.heroes])
+        setups = {hero.seat: SeatSetup(hero.hero, human=True) for hero in first_view.heroes}
+        self._world = create_world(rules, 0, [setups.get(seat) for seat in range(SEATS)])
         self._team = team
 
     def update(self, view: Scene) -> World:

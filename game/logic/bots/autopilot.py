@@ -26,7 +26,7 @@ class Autopilot:
 
     def commands(self, world: World) -> list[Command]:
         """Call once a tick. Never changes the world."""
-        hero, memory, tick = world.heroes[self._seat], self._memory, world.tick
+        hero, memory, tick = world.by_seat[self._seat], self._memory, world.tick
         if world.winner is not None:
             return []
         orders = []
@@ -34,6 +34,7 @@ class Autopilot:
             perception = Perception(world, hero.team)
             if memory.lane_role is None:
                 memory.lane_role = first_role(perception, hero)
+                memory.lane = world.rules.terrain.middle_lane
             orders = think(perception, hero, memory, world.rules.bots.normal)
         if orders:
             self._last_order, self._order_tick = orders[-1], tick

@@ -6,6 +6,7 @@ from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.perception import Hazard
 from game.logic.model.geometry import Point, nearest_on_segment, toward, within
 from game.logic.rules.values import ticks
+from game.version import TEAM_SIZE
 
 _MARGIN_MM: Final = 1000
 
@@ -25,7 +26,7 @@ def dodge(bot: Bot) -> Orders | None:
 
 def _notices(bot: Bot, hazard: Hazard) -> bool:
     """The same answer in every decision, or a bot would get several tries at one shot."""
-    luck = (hazard.id * 61 + bot.hero.seat % 5 * 37) % 100
+    luck = (hazard.id * 61 + bot.hero.seat % TEAM_SIZE * 37) % 100
     age_ticks = bot.tick - hazard.start_tick
     return age_ticks >= ticks(bot.level.reaction_ms) and luck < bot.level.dodge_percent
 

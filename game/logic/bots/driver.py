@@ -14,13 +14,13 @@ def bot_commands(world: World) -> list[tuple[int, Command]]:
     tick = world.tick
     for hero in world.heroes:
         memory = hero.memory
-        if (memory.think_tick if hero.bot else memory.plan_tick) > tick:
+        if (memory.think_tick if hero.bot else memory.plan_tick) > tick or hero.dummy:
             continue
         perception = Perception(world, hero.team)
         if memory.lane_role is None:
             memory.lane_role = first_role(perception, hero)
             memory.rng = world.roll(1 << 32)
-            # Mirrored seats decide on the same tick, and a team's five on different ticks.
+            # Mirrored seats decide on the same tick, and team-mates on different ticks.
             memory.think_tick = tick + 1 + hero.seat % TEAM_SIZE
         elif hero.bot:
             level = world.rules.bots.levels[hero.bot_level]

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from game.logic.model.geometry import Point
 from game.logic.model.scene import Shape
-from game.logic.state.units import Minion, Monster, Structure, Unit
+from game.logic.state.units import Hero, Minion, Monster, Structure, Unit
 from game.logic.state.world import World
 from game.logic.systems.vision import teams_seeing
 from game.logic.systems.zones import area_of
-from game.version import TEAM_SIZE
 
 
 class Hazard(NamedTuple):
@@ -31,13 +30,17 @@ class Perception:
         self.rules = world.rules
         self.tick = world.tick
         self.team = team
-        first, bit = team * TEAM_SIZE, 1 << team
-        self.allies = world.heroes[first : first + TEAM_SIZE]  # the dead too
-        self.enemies = [
-            hero
-            for hero in world.heroes[TEAM_SIZE - first : 2 * TEAM_SIZE - first]
-            if hero.seen_by & bit and hero.alive
-        ]
+        self.allies: list[Hero] = []  # the dead too
+        self.enemies: list[Hero] = []
+        for hero in world.heroes:
+            if hero.team == team:
+                self.allies.append(hero)
+            elif hero.seen_by >> team & 1 and hero.alive:
+                self.enemies.append(hero)
+
+    def enemies_unseen(self) -> int:
+        """Alive, but under fog."""
+        return len(self._world.heroes) - len(self.allies) - len(self.enemies) - self.enemies_dead()
 
     def enemies_dead(self) -> int:
         """As on the scoreboard."""

@@ -13,9 +13,9 @@ from game.logic.combat.targeting import in_circle
 from game.logic.model.geometry import Point, distance, within
 from game.logic.model.scene import UnitKind
 from game.logic.rules.values import ticks
-from game.logic.state.bot_memory import LaneRole, Task
-from game.logic.state.units import Hero, Structure
-from game.version import TEAM_SIZE, TICK_RATE
+from game.logic.state.bot_memory import JUNGLE, Task
+from game.logic.state.units import TOWER_KEYS, Hero, Structure
+from game.version import TICK_RATE
 
 Plan = tuple[Task, int, int]  # with its lane and its subject
 
@@ -35,8 +35,10 @@ def choose_task(bot: Bot) -> None:
 
 
 def _is_grouping(bot: Bot) -> bool:
+    if len(bot.rules.terrain.lanes[0]) == 1:
+        return True
     teamplay = bot.rules.bots.teamplay
-    alone = bot.memory.lane_role is LaneRole.TOP
+    alone = bot.memory.lane_role == 0  # the top lane
     return bot.tick >= ticks(teamplay.all_in_ms if alone else teamplay.group_ms)
 
 
@@ -78,7 +80,7 @@ def _defend(bot: Bot) -> Plan | None:
 
 
 def _priority(structure: Structure) -> int:
-    return 3 if structure.kind is UnitKind.CORE else structure.tier
+    return TOWER_KEYS.index(structure.key) if structure.key in TOWER_KEYS else 3
 
 
 def _should_answer(bot: Bot, structure: Structure, raiders: int, minions: int) -> bool:
@@ -89,7 +91,7 @@ def _should_answer(bot: Bot, structure: Structure, raiders: int, minions: int) -
         return False
     away_mm = distance(bot.here, place)
     if not _is_grouping(bot) and priority < 2:
-        can_come = bot.memory.lane_role is LaneRole.JUNGLE and away_mm < _GANK_MM
+        can_come = bot.memory.lane_role == JUNGLE and away_mm < _GANK_MM
         return can_come and not in_circle(bot.friends(2 * _GANK_MM), place, _HELP_MM)
     if priority < 2 and away_mm > 35_000 + 20_000 * min(raiders, 2):
         return False
@@ -123,7 +125,7 @@ def _take_boss(bot: Bot) -> Plan | None:
     else:
         fit = sum(health_percent(ally) >= _FIT_PERCENT for ally in party)
         rivals = len(in_circle(perception.enemies, home, _BOSS_MM))
-        unseen = TEAM_SIZE - len(perception.enemies) - perception.enemies_dead()
+        unseen = perception.enemies_unseen()
         called = any(ally.bot and ally.memory.task is Task.BOSS for ally in party)
         wanted = fit >= 3 and (called or 2 * fit > 2 * rivals + unseen + 3)
     return (Task.BOSS, bot.memory.lane, boss_id) if wanted else None
@@ -135,7 +137,7 @@ def _help(bot: Bot) -> Plan | None:
         return None
     if bot.foes and (bot.memory.task is not Task.HUNT or bot.tick < bot.memory.flee_until):
         return None
-    is_jungler = bot.memory.lane_role is LaneRole.JUNGLE and bot.hero.level >= 3
+    is_jungler = bot.memory.lane_role == JUNGLE and bot.hero.level >= 3
     camp = bot.perception.unit(bot.memory.subject) if bot.memory.task is Task.CAMP else None
     if camp is not None and health_percent(camp) < 70:
         return None
@@ -154,7 +156,7 @@ def _help(bot: Bot) -> Plan | None:
 
 
 def _jungle(bot: Bot) -> Plan | None:
-    if bot.memory.lane_role is not LaneRole.JUNGLE or bot.their_towers:
+    if bot.memory.lane_role != JUNGLE or bot.their_towers:
         return None
     patience_s = 32
     if _is_grouping(bot):  # only a camp on the way, and not while the team is across the river
@@ -168,9 +170,9 @@ def _take_lane(bot: Bot) -> Plan:
     lane_role = bot.memory.lane_role
     if _is_grouping(bot):
         return Task.PUSH, _lane_to_push(bot), 0
-    if lane_role is None or lane_role is LaneRole.JUNGLE:
+    if lane_role is None or lane_role == JUNGLE:
         return Task.FARM, bot.lanes.locate(bot.team, *bot.here).lane, 0
-    return Task.FARM, lane_role.value, 0
+    return Task.FARM, lane_role, 0
 
 
 def _lane_to_push(bot: Bot) -> int:
@@ -186,4 +188,5 @@ def _lane_to_push(bot: Bot) -> int:
         habit_mm = 12_000 * (lane != bot.memory.lane)
         return walk_mm + structure.tier * _TIER_MM + 150 * health_percent(structure) + habit_mm
 
-    return min((1, 2, 0), key=cost_mm)
+    lanes, middle = len(bot.rules.terrain.lanes[0]), bot.rules.terrain.middle_lane
+    return min([(middle + n) % lanes for n in range(lanes)], key=cost_mm)  # the middle first

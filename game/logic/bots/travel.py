@@ -26,7 +26,7 @@ def travel(bot: Bot, goal: Point) -> Orders:
     """By recall if that is quicker, and otherwise by a way that passes no enemy tower."""
     fountain = bot.rules.terrain.fountains[bot.team]
     saving_mm = distance(bot.here, goal) - distance(fountain, goal)
-    if saving_mm > _RECALL_SAVES_MM and _is_undisturbed(bot):
+    if saving_mm > _RECALL_SAVES_MM and bot.rules.mode.recall and _is_undisturbed(bot):
         recalling = bot.hero.action is Action.RECALL
         return [] if recalling else [Command(CommandKind.CAST, slot=Slot.RECALL)]
     stop, hero = _next_stop(bot, goal), bot.hero

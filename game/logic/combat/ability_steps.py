@@ -20,7 +20,7 @@ _OVERSHOOT_MM: Final = 500  # how far past its range a jump may land, to clear a
 
 
 def run_steps(world: World, cast: Cast, first: int = 0) -> None:
-    hero = world.heroes[cast.source - 1]
+    hero = world.by_seat[cast.source - 1]
     target = world.units.get(cast.target)
     steps = world.rules.steps[cast.key]
     for index in range(first, len(steps)):
@@ -71,7 +71,7 @@ def jump_step_mm(step: Dash | Blink) -> int:
 
 
 def _zone(world: World, cast: Cast, index: int, area: Area) -> Zone:
-    hero = world.heroes[cast.source - 1]
+    hero = world.by_seat[cast.source - 1]
     if area.shape == "circle":
         origin = end = (cast.x, cast.y) if area.at == "aim" else (hero.x, hero.y)
     else:

@@ -23,7 +23,7 @@ def ability_damage(effect: Damage, caster: Hero, rank: int, target: Unit) -> int
 def send_effects(world: World, cast: Cast, effects: Sequence[Effect], target: Unit) -> None:
     if not target.alive or not target.vulnerable or isinstance(target, Structure):
         return
-    caster = world.heroes[cast.source - 1]
+    caster = world.by_seat[cast.source - 1]
     # What a trigger deals fires no trigger, so every chain of reactions ends.
     trigger = "spell" if cast.key in world.rules.abilities else ""
     for effect in effects:

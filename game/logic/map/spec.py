@@ -1,12 +1,14 @@
-"""The shape of map.toml. It describes team 0's half; the other half is its mirror image."""
+"""The shape of a map's file. It describes team 0's half; the other half is its mirror image."""
 
-from typing import Annotated, Final
+from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
 from game.logic.model.geometry import Point, mirror
 
 MAX_SIZE_MM: Final = 256_000
+MAX_LANES: Final = 5
+MAX_TOWERS: Final = 5  # of one team in one lane
 Coordinate = Annotated[int, Meta(ge=0, le=MAX_SIZE_MM)]
 Place = tuple[Coordinate, Coordinate]
 Length = Annotated[int, Meta(ge=100, le=40_000)]
@@ -31,7 +33,7 @@ class Stroke(Struct, frozen=True, forbid_unknown_fields=True):
 
 class LaneSpec(Struct, frozen=True, forbid_unknown_fields=True):
     path: Annotated[tuple[Place, ...], Meta(min_length=2)]  # from the minions' spawn to the river
-    towers: tuple[Place, Place, Place]  # outer, middle, inner
+    towers: Annotated[tuple[Place, ...], Meta(min_length=1, max_length=MAX_TOWERS)]  # outer first
 
 
 class CampSpec(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,7 +50,8 @@ class MapSpec(Struct, frozen=True, forbid_unknown_fields=True):
     tower_radius_mm: Length
     lane_width_mm: Length
     river: Stroke  # whole, and only scenery
-    lanes: tuple[LaneSpec, LaneSpec, LaneSpec]  # top, middle, bottom
+    lanes: Annotated[tuple[LaneSpec, ...], Meta(min_length=1, max_length=MAX_LANES)]  # top first
     camps: tuple[CampSpec, ...]
     walls: tuple[Stroke, ...]
     bushes: Annotated[tuple[Stroke, ...], Meta(max_length=100)]
+    look: Literal["woodland", "snow"] = "woodland"

@@ -1,4 +1,4 @@
-"""The whole map, unfolded from the half in map.toml and checked. It never changes in a match."""
+"""The whole map, unfolded from the half in its file and checked. It never changes in a match."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -27,7 +27,7 @@ class Camp(NamedTuple):
 
 
 class Terrain(NavGrid):
-    """Pairs are indexed by team, then by lane: top, middle, bottom."""
+    """Pairs are indexed by team, then by lane, from the top."""
 
     clearance_mm = CLEARANCE_MM
     vision_cell_mm = VISION_CELL_MM
@@ -52,6 +52,7 @@ class Terrain(NavGrid):
         self.cores = spec.core, mirror(spec.core)
         self.towers = _for_both_teams([lane.towers for lane in spec.lanes])
         self.lanes = _for_both_teams([_whole_lane(spec, lane.path) for lane in spec.lanes])
+        self.middle_lane = len(spec.lanes) // 2
         self.camps = tuple(_camps(spec))
         self._check_ways(spec)
         self.spawn_points = tuple(map(self._spawn_point, range(SEATS)))
@@ -90,7 +91,7 @@ class Terrain(NavGrid):
 
 
 def _refuse(key: str, expected: str, found: object) -> NoReturn:
-    raise LanestepError(f"map.toml: {key}: expected {expected}, found {found}")
+    raise LanestepError(f"{key}: expected {expected}, found {found}")
 
 
 def _check_bounds(spec: MapSpec) -> None:

@@ -24,6 +24,17 @@ class CommandKind(IntEnum):
     BUY = 6  # target is the item's index in the rules
     SELL = 7  # slot in the inventory
     SURRENDER = 8  # slot is 1 for yes, 0 for no
+    PRACTICE = 9  # slot is a PracticeAction, and target its amount; only some modes take it
+
+
+class PracticeAction(IntEnum):
+    """What a PRACTICE command does. The comments say what its amount is."""
+
+    GOLD = 0  # to add
+    LEVEL = 1  # to set
+    COOLDOWNS = 2  # 0 makes casts free of cooldown and mana, and 1 ends that
+    MINIONS = 3  # 0 removes them and stops the waves, and 1 starts those again
+    HERO = 4  # the new hero's index in the rules
 
 
 class Slot(IntEnum):

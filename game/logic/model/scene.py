@@ -230,10 +230,24 @@ class Scene(NamedTuple):
     tick: int
     units: tuple[UnitScene, ...]  # in id order
     effects: tuple[EffectScene, ...]
-    heroes: tuple[HeroScene, ...]  # by seat
+    heroes: tuple[HeroScene, ...]  # of the seats that are not closed, in seat order
     teams: tuple[TeamScene, TeamScene]
     events: tuple[Event, ...]  # of this tick
     winner: int | None
+
+    def hero(self, seat: int) -> HeroScene:
+        return hero_in(self.heroes, seat)
+
+
+def hero_in(heroes: tuple[HeroScene, ...], seat: int) -> HeroScene:
+    for hero in heroes:
+        if hero.seat == seat:
+            return hero
+    raise LookupError(f"seat {seat} is closed")
+
+
+def replace_hero(heroes: tuple[HeroScene, ...], hero: HeroScene) -> tuple[HeroScene, ...]:
+    return tuple([hero if other.seat == hero.seat else other for other in heroes])
 
 
 def arrival_tick(tick: int, position: Point, to: Point, step_mm: int) -> int:

@@ -50,8 +50,9 @@ def team_view(scene: Scene, team: int | None) -> Scene:
     bit, over = 1 << team, scene.winner is not None
     units, in_sight = _units(scene.units, team)
     heroes, teams = list(scene.heroes), list(scene.teams)
-    for seat in range(TEAM_SIZE * (1 - team), TEAM_SIZE * (2 - team)):
-        heroes[seat] = _enemy_hero(heroes[seat], heroes[seat].unit in in_sight, over)
+    for index, hero in enumerate(scene.heroes):
+        if hero.seat // TEAM_SIZE != team:
+            heroes[index] = _enemy_hero(hero, hero.unit in in_sight, over)
     enemy = teams[1 - team]
     teams[1 - team] = TeamScene(enemy.kills, enemy.towers, b"", (), 0)
     return Scene(

@@ -7,7 +7,6 @@ from typing import NoReturn
 from msgspec.structs import asdict
 
 from game.errors import LanestepError
-from game.logic.map.spec import MapSpec
 from game.logic.rules.abilities import Ability, Area, Caster, Homing, Target, Trigger
 from game.logic.rules.limits import (
     MAX_BUILD_TREE,
@@ -17,26 +16,29 @@ from game.logic.rules.limits import (
     MAX_KINDS,
     MAX_LIST,
     MAX_MAP_POINTS,
+    MAX_MAPS,
+    MAX_MODES,
     MAX_TEXT,
 )
 from game.logic.rules.placeholders import PLACEHOLDER, Described, placeholders
-from game.logic.rules.schema import Files, HeroSpec
+from game.logic.rules.ruleset import map_file, maps_of, match_in_mode
+from game.logic.rules.schema import Files, HeroSpec, Waves
 from game.logic.rules.values import Data, Text, ticks
+from game.version import CLASSIC
 
 _KEY = re.compile(r"[a-z][a-z0-9_]{0,29}")
 
 
 def check(files: Files) -> None:
     check_sizes(files)
+    _check_maps(files)
+    _check_modes(files)
     if not files.heroes:
         _fail("heroes", "at least one hero's .toml file")
     for key, hero in files.heroes.items():
         _check_hero(f"heroes/{key}.toml: ", hero, files)
     for key, spell in asdict(files.spells).items():
         _check_ability(f"spells.toml: {key}", spell, key)
-    waves = files.match.waves
-    if (waves.melee + waves.ranged + 1) * ticks(waves.spacing_ms) >= ticks(waves.period_ms):
-        _fail("match.toml: waves.period_ms", "time for a whole wave to set out")
     _check_items(files)
     for key, blessing in files.blessings.items():
         _check_trigger(f"blessings.toml: {key}.trigger", blessing.trigger)
@@ -45,8 +47,6 @@ def check(files: Files) -> None:
         if monster.blessing:
             where = f"units.toml: monsters.{key}.blessing"
             _defined_in("blessings.toml", where, [monster.blessing], files.blessings)
-    camped = [camp.monster for camp in files.map.camps]
-    _defined_in("units.toml: monsters", "map.toml: camps", camped, files.units.monsters)
     _check_keys(files)
 
 
@@ -56,7 +56,13 @@ def check_sizes(files: Files) -> None:
     at_most("items.toml", len(files.items), MAX_ITEMS, "items")
     at_most("blessings.toml", len(files.blessings), MAX_KINDS, "blessings")
     at_most("units.toml", len(files.units.monsters), MAX_KINDS, "monsters")
-    _check_map_size(files.map)
+    at_most("modes", len(files.modes), MAX_MODES, "files")
+    at_most("maps", len(files.maps), MAX_MAPS, "files")
+    for key, spec in maps_of(files).items():
+        points = sum(len(stroke.points) for stroke in (spec.river, *spec.walls, *spec.bushes))
+        points += sum(len(lane.path) for lane in spec.lanes)
+        at_most(map_file(key), points, MAX_MAP_POINTS, "points")
+        at_most(map_file(key), len(spec.camps), MAX_CAMPS, "camps")
     for name, part in asdict(files).items():
         _check_lengths(name, part)
 
@@ -82,11 +88,33 @@ def at_most(where: str, count: int, limit: int, what: str) -> None:
         _fail(where, f"at most {limit:,} {what}, not {count:,}")
 
 
-def _check_map_size(spec: MapSpec) -> None:
-    points = sum(len(stroke.points) for stroke in (spec.river, *spec.walls, *spec.bushes))
-    points += sum(len(lane.path) for lane in spec.lanes)
-    at_most("map.toml", points, MAX_MAP_POINTS, "points")
-    at_most("map.toml", len(spec.camps), MAX_CAMPS, "camps")
+def _check_maps(files: Files) -> None:
+    if CLASSIC in files.maps:
+        _fail(f"maps/{CLASSIC}.toml", "another name, since map.toml is that map")
+    for key, spec in maps_of(files).items():
+        file = map_file(key)
+        _check_key(file, key)
+        camped = [camp.monster for camp in spec.camps]
+        _defined_in("units.toml: monsters", f"{file}: camps", camped, files.units.monsters)
+
+
+def _check_modes(files: Files) -> None:
+    _check_waves("match.toml: ", files.match.waves)
+    for key, mode in files.modes.items():
+        file = f"modes/{key}.toml"
+        _check_key(file, key)
+        one_of(f"{file}: map", [mode.map], maps_of(files))
+        _check_waves(f"{file}: match.", match_in_mode(files, key).waves)
+
+
+def _check_waves(where: str, waves: Waves) -> None:
+    if (waves.melee + waves.ranged + 1) * ticks(waves.spacing_ms) >= ticks(waves.period_ms):
+        _fail(f"{where}waves.period_ms", "time for a whole wave to set out")
+
+
+def _check_key(where: str, key: str) -> None:
+    if not _KEY.fullmatch(key):
+        _fail(where, "a name of up to 30 lower-case letters, digits and underscores")
 
 
 def _check_keys(files: Files) -> None:
@@ -98,8 +126,7 @@ def _check_keys(files: Files) -> None:
     taken = ["blink", "heal", "recall", "core", "fountain", "tower"]
     taken += [f"{key}_{letter}" for key in files.heroes for letter in "pqwer"]
     for where, key, own_key in named:
-        if not _KEY.fullmatch(key) or key != own_key:
-            _fail(where, "a name of up to 30 lower-case letters, digits and underscores")
+        _check_key(where, key if key == own_key else "")
         if key in taken or key.startswith(("minion_", "tower_")):
             _fail(where, f"a name that nothing else has, but {key} is taken")
         taken.append(key)

@@ -16,6 +16,7 @@ from game.logic.rules.folder import MANIFEST, SHIPPED, RulesFolder
 from game.logic.rules.limits import MAX_HEROES, MAX_MOD_NAME, MAX_PACKED_BYTES
 from game.logic.rules.mod import Manifest, Mod, clean_figure, clean_icon
 from game.logic.rules.mod_checks import check_art_size, check_mod
+from game.logic.rules.modes import ModeSpec
 from game.logic.rules.ruleset import Rules
 from game.logic.rules.schema import (
     Blessing,
@@ -59,8 +60,14 @@ def _checked(files: Files) -> Rules:
     rules = Rules(files)
     at_most("the rules", len(rules.packed), MAX_PACKED_BYTES, "bytes once packed")
     check_cost(rules)
+    for key, mode in files.modes.items():
+        if "combat" in mode.match or {"basic_ranks", "ultimate_ranks"} & set(
+            mode.match.get("levels", ())
+        ):
+            check_cost(rules.for_mode(key))  # it may shorten cooldowns
     if files.mod:
         check_mod(files.mod, rules)
+        rules.check_maps()
     return rules
 
 
@@ -109,6 +116,8 @@ def _read_rules(folder: RulesFolder, removed: tuple[str, ...] = ()) -> Files:
         heroes={key: _read_hero(folder, key) for key in heroes},
         map=whole("map.toml", MapSpec),
         bots=whole("bots.toml", BotsSpec),
+        maps={key: whole(f"maps/{key}.toml", MapSpec) for key in folder.keys("maps")},
+        modes={key: whole(f"modes/{key}.toml", ModeSpec) for key in folder.keys("modes")},
     )
 
 

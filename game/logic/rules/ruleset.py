@@ -5,15 +5,23 @@ from typing import Final
 
 import msgspec
 
+from game.errors import LanestepError
+from game.logic.map.spec import MapSpec
 from game.logic.map.terrain import Terrain
 from game.logic.rules.abilities import Ability, Step, Trigger
-from game.logic.rules.schema import Blessing, Files, HeroSpec, Item, UnitSpec
+from game.logic.rules.modes import CLASSIC_MODE
+from game.logic.rules.schema import Blessing, Files, HeroSpec, Item, MatchFile, UnitSpec
+from game.version import CLASSIC
 
 _TEXT_KEYS: Final = ("name", "title", "text")
 
 
 class Rules:
-    def __init__(self, files: Files) -> None:
+    """The rules as one mode plays them on one map. `files`, `packed` and `digest` cover all."""
+
+    def __init__(
+        self, files: Files, mode: str = CLASSIC, map_key: str = "", terrain: Terrain | None = None
+    ) -> None:
         self.files = files
         self.packed = msgspec.msgpack.encode(files)
         self.mod = files.mod
@@ -21,17 +29,26 @@ class Rules:
         numbers = msgspec.msgpack.encode(_without_texts(tables))
         self.digest = hashlib.blake2b(numbers, digest_size=16).digest()
 
-        self.terrain = Terrain(files.map)
+        self.modes = {CLASSIC: CLASSIC_MODE} | files.modes
+        self.maps = maps_of(files)
+        self.mode = self.modes[mode]
+        self._key = mode, map_key or self.mode.map
+        self._others: dict[tuple[str, str], Rules] = {}
+        try:
+            self.terrain = terrain or Terrain(self.maps[self._key[1]])
+        except LanestepError as error:
+            raise LanestepError(f"{map_file(self._key[1])}: {error}") from None
+        match = match_in_mode(files, mode)
         self.bots = files.bots
-        self.waves = files.match.waves
-        self.towers = files.match.towers
-        self.combat = files.match.combat
-        self.economy = files.match.economy
-        self.levels = files.match.levels
-        self.vision = files.match.vision
-        self.surrender = files.match.surrender
-        self.idle_ms = files.match.idle_ms
-        self.sudden_death = files.match.sudden_death
+        self.waves = match.waves
+        self.towers = match.towers
+        self.combat = match.combat
+        self.economy = match.economy
+        self.levels = match.levels
+        self.vision = match.vision
+        self.surrender = match.surrender
+        self.idle_ms = 0 if self.mode.solo else match.idle_ms
+        self.sudden_death = match.sudden_death
         self.heroes = files.heroes
         self.items = files.items
         self.item_keys = tuple(files.items)  # a BUY command names an item by its index here
@@ -70,6 +87,43 @@ class Rules:
             **{key: ability.steps for key, ability in self.abilities.items()},
             **{key: trigger.steps for key, trigger in self.triggers.items()},
         }
+
+    def for_mode(self, mode: str, map_key: str = "") -> "Rules":
+        """An unknown mode is Classic, and an unknown map is the mode's own, everywhere alike."""
+        mode = mode if mode in self.modes else CLASSIC
+        key = mode, map_key if map_key in self.maps else self.modes[mode].map
+        if key == self._key:
+            return self
+        if key not in self._others:
+            built = [it for it in (self, *self._others.values()) if it._key[1] == key[1]]
+            self._others[key] = Rules(self.files, mode, key[1], built[0].terrain if built else None)
+        return self._others[key]
+
+    def check_maps(self) -> None:
+        """A map is checked as it is built, and that otherwise waits for a match on it."""
+        for key in self.maps:
+            self.for_mode(CLASSIC, key)
+
+
+def maps_of(files: Files) -> dict[str, MapSpec]:
+    return {CLASSIC: files.map} | files.maps
+
+
+def map_file(key: str) -> str:
+    return "map.toml" if key == CLASSIC else f"maps/{key}.toml"
+
+
+def match_in_mode(files: Files, mode: str) -> MatchFile:
+    """match.toml with the mode's numbers in place."""
+    if mode not in files.modes:
+        return files.match
+    tables = msgspec.to_builtins(files.match)
+    for name, numbers in files.modes[mode].match.items():
+        tables[name] = tables[name] | numbers if isinstance(tables.get(name), dict) else numbers
+    try:
+        return msgspec.convert(tables, MatchFile)
+    except msgspec.ValidationError as error:
+        raise LanestepError(f"modes/{mode}.toml: match: {error}".replace("`$.", "`")) from None
 
 
 def _without_texts(value: object) -> object:

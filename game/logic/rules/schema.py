@@ -2,12 +2,13 @@
 
 from typing import Annotated, Final, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from game.logic.map.spec import MapSpec
 from game.logic.rules.abilities import Ability, Passive, Radius, Trigger
 from game.logic.rules.bots import BotsSpec
 from game.logic.rules.mod import Mod
+from game.logic.rules.modes import ModeSpec
 from game.logic.rules.values import (
     NO_STATS,
     Count,
@@ -220,7 +221,7 @@ class SpellsFile(Data, frozen=True):
 
 
 class Files(Data, frozen=True):
-    """The whole folder. Each field is the file, or for heroes the folder, of its name."""
+    """The whole folder. Each field is the file, or the folder, of its name."""
 
     match: MatchFile
     units: UnitsFile
@@ -231,3 +232,5 @@ class Files(Data, frozen=True):
     map: MapSpec
     bots: BotsSpec
     mod: Mod | None = None  # None for the shipped rules
+    maps: dict[str, MapSpec] = field(default_factory=dict)  # beside `map`, which is Classic's
+    modes: dict[str, ModeSpec] = field(default_factory=dict)

@@ -4,18 +4,11 @@ Team-mates read each other's `lane_role` and `task`, which human players would s
 """
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
-
-class LaneRole(IntEnum):
-    """Where a hero spends the early game. The lanes have the terrain's numbers."""
-
-    TOP = 0
-    MIDDLE = 1
-    BOTTOM = 2
-    JUNGLE = 3
+JUNGLE: Final = -1  # as a `lane_role`
 
 
 class Task(IntEnum):
@@ -31,9 +24,10 @@ class Task(IntEnum):
 
 
 class BotMemory(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
-    lane_role: LaneRole | None = None  # None before the first decision; kept for humans too
+    # The lane in which it spends the early game, or JUNGLE. It is kept for humans too.
+    lane_role: Annotated[int, Meta(ge=JUNGLE)] | None = None  # None before the first decision
     task: Task = Task.FARM
-    lane: Annotated[int, Meta(ge=0, le=2)] = 1
+    lane: Annotated[int, Meta(ge=0)] = 0
     subject: int = 0
     rng: int = 0  # its own, so that what a bot rolls never depends on what fog hides
     think_tick: int = 0

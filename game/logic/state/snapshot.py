@@ -57,4 +57,5 @@ def copy_world(world: World) -> World:
 
 def _world_of(rules: Rules, state: State) -> World:
     units = index_units(state)
-    return World(**asdict(state), rules=rules, units=units, grid=SpatialHash(units.values()))
+    by_seat, grid = {hero.seat: hero for hero in state.heroes}, SpatialHash(units.values())
+    return World(**asdict(state), rules=rules, by_seat=by_seat, units=units, grid=grid)

@@ -2,9 +2,11 @@
 
 from typing import Final
 
+from msgspec.structs import replace
+
 from game.logic.model.scene import Status
 from game.logic.rules import Rules
-from game.logic.rules.values import total
+from game.logic.rules.values import Stats, total
 from game.logic.state.units import SUBTICKS, BuffKind, Hero, Unit
 from game.version import TICK_RATE
 
@@ -72,7 +74,7 @@ def is_stealthed(unit: Unit) -> bool:
 
 def _refresh_hero(rules: Rules, hero: Hero) -> None:
     spec = rules.heroes[hero.key]
-    hero.stats = stats = total(
+    stats = total(
         [
             (spec.stats, 1),
             (spec.per_level, hero.level - 1),
@@ -80,6 +82,9 @@ def _refresh_hero(rules: Rules, hero: Hero) -> None:
             *((buff.stats, buff.amount) for buff in hero.buffs if buff.stats is not None),
         ]
     )
+    if hero.handicap_percent:
+        stats = _handicapped(stats, 100 - hero.handicap_percent)
+    hero.stats = stats
     hero.health, hero.mana = min(hero.health, stats.health), min(hero.mana, stats.mana)
     hero.max_health = stats.health
     hero.attack = stats.attack
@@ -91,4 +96,9 @@ def _refresh_hero(rules: Rules, hero: Hero) -> None:
     boosts = [buff.key for buff in hero.buffs if buff.kind is BuffKind.BOOST]
     blessings = [key for key in boosts if key in rules.blessings]
     keys = dict.fromkeys([spec.passive.key, *hero.items, *blessings])
-    hero.triggers = [key for key in keys if key in rules.triggers]
+    hero.triggers = [key for key in keys if key in rules.triggers and not hero.dummy]
+
+
+def _handicapped(stats: Stats, percent: int) -> Stats:
+    health, attack = max(stats.health * percent // 100, 1), stats.attack * percent // 100
+    return replace(stats, health=health, attack=attack, power=stats.power * percent // 100)

@@ -13,9 +13,10 @@ from game.logic.model.scene import Action, Point, UnitKind
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import NO_STATS, Stats
 from game.logic.state.bot_memory import BotMemory
-from game.version import SEATS, TICK_RATE
+from game.version import MAX_HANDICAP_PERCENT, SEATS, TICK_RATE
 
 SLOTS: Final = 7
+TOWER_KEYS: Final = ("tower_outer", "tower_middle", "tower_inner")
 SUBTICKS: Final = 1000  # attack timers count in these parts of a tick
 SUBTICKS_PER_100S: Final = 100 * TICK_RATE * SUBTICKS  # converts attack period and attacks_per_100s
 BySlot = Annotated[list[int], Meta(min_length=SLOTS, max_length=SLOTS)]
@@ -106,10 +107,11 @@ class Unit(StateStruct, kw_only=True):
     buffs: list[Buff] = field(default_factory=list)
     vulnerable: bool = True  # not a structure behind a standing tower, or a monster walking home
     seen_by: int = 0  # bit 0 for team 0, bit 1 for team 1
+    owner: int = 0  # the hero who is credited with its kills: a hero itself; 0 for nobody
 
 
 class Minion(Unit, kw_only=True):
-    lane: Annotated[int, Meta(ge=0, le=2)]
+    lane: Annotated[int, Meta(ge=0)]
     waypoint: int  # the index of the next one in terrain.lanes[team][lane]
     phase: int  # staggers its decisions; the same for its mirror image in the other team
 
@@ -121,7 +123,8 @@ class Monster(Unit, kw_only=True):
 
 class Structure(Unit, kw_only=True):
     lane: int = -1  # a tower's
-    tier: int = 0  # a tower's: 0 outer, 1 middle, 2 inner
+    tier: int = 0  # a tower's: 0 for the outermost of its lane
+    innermost: bool = False  # its fall exposes the core, and brings super minions
     heat: int = 0  # shots in a row at heroes
 
 
@@ -141,6 +144,8 @@ class Hero(Unit, kw_only=True):
     left_tick: int = NEVER  # when its player last left it to a bot
     idle_ticks: int = 0  # alive since its player's last command, in whole seconds
     bot_level: str
+    dummy: bool = False  # Practice's: it has no passive, gives no orders and never levels
+    handicap_percent: Annotated[int, Meta(ge=0, le=MAX_HANDICAP_PERCENT)] = 0
     memory: BotMemory = field(default_factory=BotMemory)
     stats: Stats = NO_STATS  # with levels, items and buffs
     mana: int = 0

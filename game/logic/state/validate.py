@@ -13,7 +13,7 @@ from game.logic.rules.abilities import Area, Blink, Dash, Homing, Skillshot, Ste
 from game.logic.rules.schema import UnitSpec
 from game.logic.state.stats import attack_period, refresh
 from game.logic.state.units import SLOTS, BuffKind, Cast, Hero, Minion, Structure, Unit
-from game.logic.state.world import Missile, State, Zone
+from game.logic.state.world import Missile, State, Zone, index_units
 from game.version import SEATS, TEAM_SIZE
 
 # Far beyond any match, yet so small that no sum or product outgrows a snapshot's 64 bits.
@@ -46,9 +46,11 @@ def _checks(rules: Rules, state: State) -> Checks:
     first_two = [(structure.kind, structure.team) for structure in state.structures[:2]]
     yield first_two == [(UnitKind.CORE, 0), (UnitKind.CORE, 1)], "cores"
     yield all(unit.key in rules.monsters for unit in state.monsters), "known monsters"
-    for seat, hero in enumerate(state.heroes):
-        expected = seat, seat + 1, seat // TEAM_SIZE
-        yield (hero.seat, hero.id, hero.team) == expected, "seats in order"
+    yield state.structures[0].id > SEATS, "ids that are not a seat's"
+    yield {hero.team for hero in state.heroes} == {0, 1}, "a hero in each team"
+    yield _named_heroes(state) <= {0, *[hero.id for hero in state.heroes]}, "heroes that exist"
+    for hero in state.heroes:
+        yield (hero.id, hero.team) == (hero.seat + 1, hero.seat // TEAM_SIZE), "seats in order"
         yield from _about(f"hero {hero.id}", _hero_checks(rules, hero))
     for units, kinds in groups:
         for unit in units:
@@ -58,6 +60,17 @@ def _checks(rules: Rules, state: State) -> Checks:
         yield from _about(f"missile {missile.id}", _missile_checks(rules, missile))
     for zone in state.zones:
         yield from _about(f"zone {zone.id}", _zone_checks(rules, zone))
+
+
+def _named_heroes(state: State) -> set[int]:
+    """The ids that systems look up among the heroes."""
+    ids = {zone.cast.source for zone in state.zones}
+    ids |= {missile.cast.source for missile in state.missiles if missile.cast}
+    ids |= {missile.source for missile in state.missiles if missile.source <= SEATS}
+    ids |= {hero.offence_victim for hero in state.heroes}
+    for unit in index_units(state).values():
+        ids |= {unit.owner, *[buff.source for buff in unit.buffs]}
+    return ids
 
 
 def _about(subject: str, checks: Checks) -> Checks:
@@ -83,7 +96,8 @@ def _hero_checks(rules: Rules, hero: Hero) -> Checks:
     yield 1 <= hero.level <= rules.levels.last and hero.experience >= 0, "a possible level"
     yield min(hero.ranks) >= 0 and max(hero.ranks) <= rules.levels.last, "possible ranks"
     yield 0 <= hero.mana <= hero.max_mana and hero.gold >= 0, "possible mana and gold"
-    yield 0 <= hero.offence_victim <= SEATS, "a hero as its victim"
+    lane = max(hero.memory.lane, hero.memory.lane_role or 0)
+    yield lane < len(rules.terrain.lanes[0]), "a lane of this map"
     for slot, cast in ((hero.slot, hero.cast), (hero.queued_slot, hero.queued_cast)):
         yield 0 <= slot < SLOTS, "a slot"
         if cast is not None:
@@ -115,6 +129,7 @@ def _unit_checks(rules: Rules, unit: Unit) -> Checks:
         yield known and 1 <= buff.source <= SEATS, "buffs from heroes"
         yield 0 <= buff.amount <= (100 if buff.kind is BuffKind.SLOW else 10**6), "modest buffs"
     if isinstance(unit, Minion):
+        yield unit.lane < len(terrain.lanes[0]), "a lane of this map"
         lane = terrain.lanes[unit.team][unit.lane]
         yield unit.alive and 0 <= unit.waypoint < len(lane), "a waypoint ahead"
     yield unit == _with_derived_stats(rules, unit), "the stats that the rules give it"

@@ -73,7 +73,7 @@ class State(StateStruct):
     next_id: int
     winner: Annotated[int, Meta(ge=0, le=1)] | None
     teams: tuple[Team, Team]
-    heroes: Annotated[list[Hero], Meta(min_length=SEATS, max_length=SEATS)]  # id is seat + 1
+    heroes: Annotated[list[Hero], Meta(max_length=SEATS)]  # id is seat + 1; a closed seat has none
     structures: list[Structure]  # the two cores come first; fallen ones stay
     monsters: list[Monster]  # dead ones stay, until their camp returns
     minions: list[Minion]
@@ -83,6 +83,8 @@ class State(StateStruct):
     lag_compensation_ms: Annotated[int, Meta(ge=0, le=MAX_LAG_COMPENSATION_MS)]  # 0 is off
     past_positions: list[dict[int, Point]]  # by unit id, for each of the last ticks, newest first
     next_effect_id: int  # counted apart, or gaps between unit ids would betray hidden fights
+    cooldowns_on: bool  # only PRACTICE commands turn these two off
+    waves_on: bool
 
 
 class PendingDamage(NamedTuple):
@@ -109,6 +111,7 @@ class World(State, array_like=True, gc=True):
     """The state, plus the rules, indexes derived from it, and lists that last for one tick."""
 
     rules: Rules
+    by_seat: dict[int, Hero]
     units: dict[int, Unit]
     grid: SpatialHash
     events: list[Event] = field(default_factory=list)
@@ -131,7 +134,7 @@ class World(State, array_like=True, gc=True):
         return (self.rng >> 32) * sides >> 32
 
     def hero(self, unit_id: int) -> Hero | None:
-        return self.heroes[unit_id - 1] if 1 <= unit_id <= SEATS else None
+        return self.by_seat.get(unit_id - 1)
 
     def report(
         self, what: EventKind, source: int, unit: Unit, amount: int = 0, name: str = ""

@@ -10,10 +10,11 @@ from game.logic.model.commands import Command, CommandKind, Frame, decode
 from game.logic.model.scene import Action
 from game.logic.state.units import Hero, Order
 from game.logic.state.world import World
+from game.logic.systems.practice import apply_practice
 from game.logic.systems.progression import learn
 from game.logic.systems.shop import buy, sell
 from game.logic.systems.surrender import vote
-from game.version import SEATS, TICK_RATE
+from game.version import TICK_RATE
 
 # A cast that an outage delayed for longer than this is dropped: its aim is out of date.
 MAX_CAST_AGE_TICKS: Final = TICK_RATE
@@ -21,9 +22,9 @@ MAX_CAST_AGE_TICKS: Final = TICK_RATE
 
 def apply_frame(world: World, frame: Frame) -> None:
     for seat, entry in frame:
-        if not 0 <= seat < SEATS:
+        hero = world.by_seat.get(seat)
+        if hero is None:
             continue
-        hero = world.heroes[seat]
         if isinstance(entry, bool):
             if not entry and not hero.bot:
                 hero.left_tick = world.tick
@@ -60,6 +61,8 @@ def apply_command(world: World, hero: Hero, command: Command, age_ticks: int = 0
             return sell(world, hero, command.slot)
         case CommandKind.SURRENDER:
             return vote(world, hero, command.slot == 1)
+        case CommandKind.PRACTICE:
+            return apply_practice(world, hero, command.slot, command.target)
 
 
 def _move(world: World, hero: Hero, command: Command) -> bool:

@@ -19,7 +19,8 @@ def resolve_deaths(world: World) -> None:
     """All die before any reward is paid, so two heroes who kill each other are treated alike."""
     if not world.dying:
         return
-    dying, world.dying = world.dying, []
+    dying = [(unit, _credited(world, killer)) for unit, killer in world.dying]
+    world.dying = []
     bounties = [_bounty(world.rules, unit) if isinstance(unit, Hero) else 0 for unit, _ in dying]
     for unit, killer in dying:
         _kill(world, unit, killer)
@@ -44,6 +45,11 @@ def revive(world: World) -> None:
             hero.health, hero.mana = hero.max_health, hero.max_mana
             hero.seen_by = 1 << hero.team
             world.report(EventKind.RESPAWN, 0, hero)
+
+
+def _credited(world: World, killer: int) -> int:
+    unit = world.units.get(killer)
+    return unit.owner if unit is not None and unit.owner else killer
 
 
 def _kill(world: World, unit: Unit, killer: int) -> None:

@@ -7,6 +7,7 @@ from game.logic.combat.attacks import finish_attack, start_attack
 from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
 from game.logic.model.geometry import distance_sq, within
 from game.logic.model.scene import EventKind, UnitKind
+from game.logic.rules.limits import MAX_MINIONS
 from game.logic.rules.values import ticks
 from game.logic.state.units import SUBTICKS, Hero, Minion, Structure, Unit
 from game.logic.state.world import World
@@ -17,13 +18,12 @@ _AGGRO_TICKS: Final = 30  # minions turn on a hero for this long after it hurts 
 _SLACK_MM: Final = 250  # a minion that is pushed this little out of reach does not start walking
 _WAYPOINT_MM: Final = 2500  # this near is near enough, so a wave never queues at a point
 _FILE_MM: Final = 600  # a wave marches in three files
-INNER: Final = 2  # the tier of a lane's last tower
 
 
 def send_waves(world: World) -> None:
     waves = world.rules.waves
     since = world.tick - max(ticks(waves.first_ms), 1)
-    if since < 0:
+    if since < 0 or not world.waves_on:
         return
     number, into_wave = divmod(since, ticks(waves.period_ms))
     place, remainder = divmod(into_wave, ticks(waves.spacing_ms))
@@ -31,11 +31,13 @@ def send_waves(world: World) -> None:
         return
     if place == 0:
         world.announce(EventKind.WAVE, amount=number + 1)
+    if len(world.minions) >= MAX_MINIONS:
+        return
     column = ["minion_melee"] * waves.melee
     column += ["minion_siege"] * ((number + 1) % waves.siege_every == 0)
     column += ["minion_ranged"] * waves.ranged
     for team in (0, 1):
-        for lane in range(3):
+        for lane in range(len(world.rules.terrain.lanes[team])):
             # The super minion has the last place, so a tower that falls mid-wave shifts nobody.
             whole = [*column, "minion_super"] if _is_lane_open(world, 1 - team, lane) else column
             if place < len(whole):
@@ -73,8 +75,8 @@ def drive_minions(world: World) -> None:
 
 
 def _is_lane_open(world: World, team: int, lane: int) -> bool:
-    fallen = [tower for tower in world.structures if not tower.alive]
-    return any((tower.team, tower.lane, tower.tier) == (team, lane, INNER) for tower in fallen)
+    fallen = [tower for tower in world.structures if tower.innermost and not tower.alive]
+    return any((tower.team, tower.lane) == (team, lane) for tower in fallen)
 
 
 def _think(world: World, minion: Minion, offenders: list[Hero]) -> None:

@@ -11,7 +11,7 @@ from game.logic.rules import Rules
 from game.logic.state.stats import refresh_and_fill
 from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
-from game.version import TEAM_SIZE, TICK_RATE
+from game.version import TICK_RATE
 
 GOLD_SAMPLE_TICKS: Final = 30 * TICK_RATE
 
@@ -46,6 +46,8 @@ def earn(world: World, hero: Hero, gold: int, fallen: Unit) -> None:
 
 
 def gain_experience(world: World, hero: Hero, amount: int) -> None:
+    if hero.dummy:
+        return
     hero.experience += amount
     while 0 < (needed := world.rules.levels.needed(hero.level)) <= hero.experience:
         hero.experience -= needed
@@ -75,8 +77,10 @@ def tick_income(world: World) -> None:
 
 
 def sample_gold(world: World) -> None:
-    earned = [hero.gold_earned for hero in world.heroes]
-    world.gold_history.append((world.tick, sum(earned[:TEAM_SIZE]), sum(earned[TEAM_SIZE:])))
+    earned = [0, 0]
+    for hero in world.heroes:
+        earned[hero.team] += hero.gold_earned
+    world.gold_history.append((world.tick, earned[0], earned[1]))
 
 
 def _regenerate(rules: Rules, hero: Hero, second: int) -> None:

@@ -44,7 +44,7 @@ def resolve_hits(world: World) -> None:
 
 def _apply_effect(world: World, pending: PendingEffect) -> None:
     cast, unit, effect, amount = pending
-    caster = world.heroes[cast.source - 1]
+    caster = world.by_seat[cast.source - 1]
     if isinstance(unit, Hero) and (unit.team != caster.team or cast.key in world.rules.abilities):
         unit.assist_ticks[caster.seat] = world.tick
     if unit.team == 1 - caster.team:
@@ -122,7 +122,7 @@ def _apply_damage(world: World, hit: PendingDamage) -> None:
         if unit.action is Action.RECALL:
             interrupt(world, unit)
     if source <= SEATS:
-        hero = world.heroes[source - 1]
+        hero = world.by_seat[source - 1]
         hero.combat_tick = world.tick
         if unit.team == 1 - hero.team:
             reveal(world, hero)
@@ -138,14 +138,14 @@ def _apply_damage(world: World, hit: PendingDamage) -> None:
 
 def _steal_life(world: World, hit: PendingDamage) -> None:
     if hit.source <= SEATS and hit.trigger == "hit" and not isinstance(hit.target, Structure):
-        hero = world.heroes[hit.source - 1]
+        hero = world.by_seat[hit.source - 1]
         if hero.alive:
             _heal(world, hero.id, hero, hit.amount * hero.stats.life_steal_percent // 100, "")
 
 
 def _fire_hit_triggers(world: World, hit: PendingDamage) -> None:
     if hit.source <= SEATS and hit.trigger:
-        hero = world.heroes[hit.source - 1]
+        hero = world.by_seat[hit.source - 1]
         if hero.alive:
             fire_triggers(world, hero, hit.trigger, hit.target)
     if isinstance(hit.target, Hero) and hit.trigger == "hit":

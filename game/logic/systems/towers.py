@@ -8,7 +8,6 @@ from game.logic.combat.targeting import can_target, enemies_near, in_reach, near
 from game.logic.model.scene import UnitKind
 from game.logic.state.units import Hero, Minion, Structure, Unit
 from game.logic.state.world import World
-from game.logic.systems.minions import INNER
 
 _SCAN_TICKS: Final = 4
 _GUARD_MM: Final = 2000  # a tower defends an allied hero who is up to this far outside its range
@@ -42,7 +41,7 @@ def expose_next(world: World, fallen: Structure) -> None:
     for structure in world.structures:
         if structure.team == fallen.team:
             behind = structure.lane == fallen.lane and structure.tier == fallen.tier + 1
-            if behind or (structure.kind is UnitKind.CORE and fallen.tier == INNER):
+            if behind or (structure.kind is UnitKind.CORE and fallen.innermost):
                 structure.vulnerable = True
 
 
@@ -58,8 +57,8 @@ def _target_offender(world: World, tower: Structure, offenders: list[Hero]) -> N
     options = []
     for hero in offenders:
         if hero.team != tower.team and in_reach(tower, hero) and can_target(tower.team, hero):
-            victim = world.heroes[hero.offence_victim - 1]
-            if in_reach(tower, victim, _GUARD_MM):
+            victim = world.hero(hero.offence_victim)
+            if victim is not None and in_reach(tower, victim, _GUARD_MM):
                 options.append(hero)
     offender = nearest(options, tower.x, tower.y) if options else None
     if offender is not None and world.hero(tower.target) is None:

@@ -24,6 +24,18 @@ def decay_cores(world: World) -> None:
                 world.dying.append((core, 0))
 
 
+def apply_victory_rule(world: World) -> None:
+    """A team that reaches the mode's count of towers or kills destroys the other's core."""
+    mode = world.rules.mode
+    if mode.towers_to_win or mode.kills_to_win:
+        for side, team in enumerate(world.teams):
+            core = world.structures[1 - side]
+            reached = 0 < mode.towers_to_win <= team.towers or 0 < mode.kills_to_win <= team.kills
+            if reached and core.health > 0:
+                core.health = 0
+                world.dying.append((core, 0))
+
+
 def check_victory(world: World) -> None:
     cores, (azure, ember) = world.structures, world.teams
     if cores[0].alive and cores[1].alive and not (azure.vote_end_tick or ember.vote_end_tick):

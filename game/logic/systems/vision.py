@@ -49,7 +49,7 @@ def teams_seeing_circle(world: World, x: int, y: int, radius_mm: int) -> int:
 
 
 def report_impact(world: World, cast: Cast, x: int, y: int, radius_mm: int) -> None:
-    seen_by = teams_seeing_circle(world, x, y, radius_mm) | 1 << world.heroes[cast.source - 1].team
+    seen_by = teams_seeing_circle(world, x, y, radius_mm) | 1 << world.by_seat[cast.source - 1].team
     world.events.append(Event(EventKind.IMPACT, cast.source, 0, x, y, radius_mm, cast.key, seen_by))
 
 

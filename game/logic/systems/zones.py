@@ -25,7 +25,7 @@ def area_of(world: World, zone: Zone) -> Area:
 def _advance(world: World, zone: Zone) -> bool:
     area = area_of(world, zone)
     if area.at == "following" and zone.shape is Shape.CIRCLE:
-        hero = world.heroes[zone.cast.source - 1]
+        hero = world.by_seat[zone.cast.source - 1]
         if not hero.alive:
             return False
         zone.x, zone.y = zone.to = hero.x, hero.y

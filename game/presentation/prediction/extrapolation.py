@@ -22,7 +22,7 @@ from game.logic.combat.targeting import attack_move_target, can_attack
 from game.logic.map.pathfinding import Route, plan_route, walk
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import approach, distance
-from game.logic.model.scene import NO_SEAT, Action, HeroScene, Point, Scene, UnitScene
+from game.logic.model.scene import NO_SEAT, Action, HeroScene, Point, Scene, UnitScene, replace_hero
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability, Blink, Dash
 
@@ -67,11 +67,11 @@ class Jump(NamedTuple):
 
 
 def with_hero(scene: Scene, hero: HeroScene) -> Scene:
-    return scene._replace(heroes=(*scene.heroes[: hero.seat], hero, *scene.heroes[hero.seat + 1 :]))
+    return scene._replace(heroes=replace_hero(scene.heroes, hero))
 
 
 def own_unit(scene: Scene, seat: int) -> UnitScene:
-    return next(unit for unit in scene.units if unit.id == scene.heroes[seat].unit)
+    return next(unit for unit in scene.units if unit.id == scene.hero(seat).unit)
 
 
 def living_unit(scene: Scene, target: int) -> UnitScene | None:
@@ -82,7 +82,7 @@ def living_unit(scene: Scene, target: int) -> UnitScene | None:
 
 def castable(rules: Rules, scene: Scene, seat: int, timed: TimedCommand) -> PredictedCast | None:
     """The cast that a cast command will start, as far as the scene can tell."""
-    hero, unit, slot = scene.heroes[seat], own_unit(scene, seat), timed.command.slot
+    hero, unit, slot = scene.hero(seat), own_unit(scene, seat), timed.command.slot
     casting = unit.action in (Action.CAST, Action.RECALL) and unit.strike_tick > scene.tick
     if slot >= len(hero.abilities) or (casting and unit.slot == slot):
         return None
@@ -111,7 +111,7 @@ class Extrapolation:
         jumps: bool = False,
     ) -> None:
         """Without `jumps`, the hero stands through a dash and ignores a blink, until it is over."""
-        self.hero = scene.heroes[seat]  # with the costs of the casts so far
+        self.hero = scene.hero(seat)  # with the costs of the casts so far
         self.jump: Jump | None = None  # the latest so far
         self._rules, self._scene, self._unit = rules, scene, own_unit(scene, seat)
         self._jumps, self._jumping, self._waits_for_dash = jumps, False, False
@@ -220,7 +220,7 @@ class Extrapolation:
         """Where a chased unit is by now: a running hero is extrapolated in a straight line."""
         if other.seat == NO_SEAT or other.action is not Action.RUN:
             return other.x, other.y
-        run_mm = self._scene.heroes[other.seat].step_mm * (self._tick - self._scene.tick)
+        run_mm = self._scene.hero(other.seat).step_mm * (self._tick - self._scene.tick)
         onward = other.x + other.facing[0], other.y + other.facing[1]
         return approach((other.x, other.y), onward, round(run_mm))
 

@@ -57,7 +57,7 @@ class LocalHeroPredictor:
         jumps: bool = False,
     ) -> None:
         """With `jumps`, the hero's own dashes and blinks are predicted, and not only followed."""
-        self.hero = context.playout.newest.heroes[context.seat]  # after the unconfirmed casts
+        self.hero = context.playout.newest.hero(context.seat)  # after the unconfirmed casts
         self.jump: Jump | None = None  # from when it is drawn to begin, until a scene ends it
         self._context, self._top_pace, self._jumps, self._landed = context, pace, jumps, False
         self._rules, self._seat = context.source.rules, context.seat
@@ -75,7 +75,7 @@ class LocalHeroPredictor:
         before, self._position = self._position, (unit.x, unit.y)
         happened = [event.what for event in scene.events if event.source == unit.id]
         if EventKind.ATTACK in happened:
-            period_ticks = 100 * TICK_RATE / scene.heroes[self._seat].stats.attacks_per_100s
+            period_ticks = 100 * TICK_RATE / scene.hero(self._seat).stats.attacks_per_100s
             self._swing_tick = unit.action_tick + period_ticks
         if self.jump:
             return
@@ -117,7 +117,7 @@ class LocalHeroPredictor:
         self, played: UnitScene, playout_tick: float, inputs: PredictionInput, elapsed_s: float
     ) -> UnitScene:
         """`played` is the hero on the playout clock."""
-        self.hero = inputs.newest.heroes[self._seat]
+        self.hero = inputs.newest.hero(self._seat)
         if played.action is Action.DEAD:
             return self._fallen(played, elapsed_s)
         smoother = self._smoother or PositionSmoother(self._rules.terrain, (played.x, played.y))

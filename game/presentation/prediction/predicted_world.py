@@ -60,7 +60,7 @@ class PredictedWorld:
     def step(self, commands: Iterable[tuple[int, bytes]]) -> None:
         """The commands of hidden heroes are left out."""
         world, costs = self._world, self._costs
-        frame = [entry for entry in commands if world.heroes[entry[0]].id in self._in_sight]
+        frame = [entry for entry in commands if entry[0] + 1 in self._in_sight]
         scene = self._builder.build(world, step(world, frame, PREDICTION_SYSTEMS))
         units = tuple([unit for unit in scene.units if unit.id in self._in_sight])
         self.scenes[world.tick] = team_view(scene._replace(units=units), self._team)

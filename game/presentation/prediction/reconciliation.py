@@ -8,7 +8,16 @@ lockstep: mana and cooldowns, dashes and blinks, and hits that cannot be dodged.
 import math
 
 from game.logic.model.commands import Command
-from game.logic.model.scene import Action, Event, EventKind, HeroScene, Scene, Status, UnitScene
+from game.logic.model.scene import (
+    Action,
+    Event,
+    EventKind,
+    HeroScene,
+    Scene,
+    Status,
+    UnitScene,
+    replace_hero,
+)
 from game.presentation.prediction.early_hits import MAX_ROUND_TRIP_MS, EarlyHits, sure_hit
 from game.presentation.prediction.event_dedup import EventDeduplicator
 from game.presentation.prediction.extrapolation import own_unit
@@ -78,7 +87,7 @@ class ReconcilingPredictor:
         return view._replace(
             effects=effects,
             events=tuple(self._events.filter(view.events, predicted, tick)),
-            heroes=(*view.heroes[: self._seat], hero, *view.heroes[self._seat + 1 :]),
+            heroes=replace_hero(view.heroes, hero),
         )
 
     def can_hand_over(self) -> bool:

@@ -55,4 +55,4 @@ class Rollback:
         self._costs.repairs += 1
 
     def _shown(self, scene: Scene) -> tuple[object, ...]:
-        return scene.heroes[self._seat], scene.units, scene.effects, scene.events
+        return scene.hero(self._seat), scene.units, scene.effects, scene.events

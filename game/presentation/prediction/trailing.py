@@ -106,7 +106,7 @@ class TrailingStates:
 
     def _agree(self, ours: Scene, theirs: Scene) -> bool:
         """Positions may differ by the margin. Hits, casts and the own bar may not differ at all."""
-        own, true = (it.heroes[self._seat]._replace(route=()) for it in (ours, theirs))
+        own, true = (it.hero(self._seat)._replace(route=()) for it in (ours, theirs))
         happened, should = (sorted(event[:3] for event in it.events) for it in (ours, theirs))
         return (
             (own, happened) == (true, should)

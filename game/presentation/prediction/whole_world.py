@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from game.client.match_source import UnconfirmedCommand
 from game.logic.model.commands import Command
-from game.logic.model.scene import Action, Scene
+from game.logic.model.scene import Action, Scene, replace_hero
 from game.presentation.interpolation import interpolate
 from game.presentation.prediction.correction_smoothing import CorrectionSmoother
 from game.presentation.prediction.event_dedup import EventDeduplicator
@@ -68,9 +68,9 @@ class WholeWorldPredictor:
         events = self._events.filter(self._playout.take_events(tick), ahead, tick)
         earlier, later = self._around(tick)
         # The scoreboard and the fog are the confirmed ones.
-        own = later.heroes[seat] if predicted else newest.heroes[seat]
+        own = later.hero(seat) if predicted else newest.hero(seat)
         view = interpolate(earlier, later, tick, team, seat, events)._replace(
-            heroes=(*newest.heroes[:seat], own, *newest.heroes[seat + 1 :]),
+            heroes=replace_hero(newest.heroes, own),
             teams=newest.teams,
             winner=newest.winner if tick >= newest.tick else None,
         )

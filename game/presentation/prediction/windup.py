@@ -59,7 +59,7 @@ def windup_for(
     playout_tick: float,
 ) -> Windup | None:
     """None for a command that will not make the hero wind up where it stands."""
-    hero, unit, command = scene.heroes[seat], extrapolation.own_unit(scene, seat), timed.command
+    hero, unit, command = scene.hero(seat), extrapolation.own_unit(scene, seat), timed.command
     target = extrapolation.living_unit(scene, command.target)
     casting = command.kind is CommandKind.CAST
     if casting and (cast := extrapolation.castable(rules, scene, seat, timed)):

@@ -135,7 +135,7 @@ class TransientEffects:
     ) -> None:
         """A player sees the numbers of their own hero, and a spectator those between heroes."""
         hurt = event.what in DAMAGE_EVENTS
-        own = 0 if view.seat is None else view.heroes[view.seat].unit
+        own = 0 if view.seat is None else view.hero(view.seat).unit
         heavy = event.amount >= target.max_health * _FLASH_SHARE
         if hurt and (heavy or event.source == own):
             self._on_hit(event, source, target, own)
@@ -194,7 +194,7 @@ class TransientEffects:
 
 def is_allys(view: View, team: int, source: int) -> bool:
     """Whether an effect comes from the viewer's team, but not from the viewer."""
-    return view.seat is not None and team == view.team and source != view.heroes[view.seat].unit
+    return view.seat is not None and team == view.team and source != view.hero(view.seat).unit
 
 
 def _is_pulse(impact: Event, view: View) -> bool:

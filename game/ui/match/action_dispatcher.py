@@ -101,7 +101,7 @@ class ActionDispatcher:
             case UiActionKind.SELL:
                 shop.sell(number)
             case UiActionKind.FOLLOW:
-                self._renderer.selected = view.heroes[number].unit
+                self._renderer.selected = view.hero(number).unit
             case UiActionKind.CAMERA_LOCK:
                 app.apply(replace(app.settings, camera_locked=not app.settings.camera_locked))
                 self._panels.hints.done("camera")

@@ -27,6 +27,7 @@ from game.ui.match.hud.top_bar import draw_record, draw_selected, draw_teams, te
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas, HudFrame
 from game.ui.settings import Language, Settings
 from game.ui.view_queries import find_unit, respawn_s
+from game.version import SEATS
 
 _DEATH_VEIL = (52, 54, 62)
 
@@ -59,10 +60,10 @@ class MatchRenderer:
 
     def hud(self, view: View) -> HudFrame:
         players = dict(enumerate(self.players))
-        names = [
-            players.get(hero.seat) or tooltips.name(self.rules, hero.hero, self.canvas.language)
-            for hero in view.heroes
-        ]
+        names = [""] * SEATS
+        for hero in view.heroes:
+            called = tooltips.name(self.rules, hero.hero, self.canvas.language)
+            names[hero.seat] = players.get(hero.seat) or called
         if view.winner is not None:
             view = view._replace(tick=min(view.tick, self._end_tick))
         return HudFrame(self.canvas, self.rules, view, names)
@@ -70,7 +71,7 @@ class MatchRenderer:
     def shown_hero(self, view: View) -> HeroScene | None:
         """Someone who has only one team's view has no bar for an enemy."""
         seat = self.followed if view.seat is None else view.seat
-        return view.heroes[seat] if seat is not None and view.heroes[seat].abilities else None
+        return view.hero(seat) if seat is not None and view.hero(seat).abilities else None
 
     def update(self, view: View) -> None:
         """Call it exactly once for every view, after the camera has moved and before `draw`."""
@@ -94,7 +95,7 @@ class MatchRenderer:
         canvas, _, view, _ = hud
         canvas.begin(frame)
         if view.seat is not None and view.winner is None:
-            self._draw_low_health_or_death(view, view.heroes[view.seat])
+            self._draw_low_health_or_death(view, view.hero(view.seat))
         self.minimap.draw(canvas, view, self.camera, pings)
         draw_teams(hud, self.followed, clock_text(view.tick))
         if hero := self.shown_hero(view):

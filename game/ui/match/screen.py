@@ -41,12 +41,13 @@ class MatchScreen:
         self._presenter = presenter
         self._exits = exits
         self.perspective = Perspective.of(client.match.seat if client.match else None)
-        self.renderer = MatchRenderer(client.rules, app.size, app.settings.language)
+        rules = (client.match or client).rules
+        self.renderer = MatchRenderer(rules, app.size, app.settings.language)
         self.renderer.battlefield.sharp_at_once = False  # a long frame would starve the link
         self.controls = Controls(app, self.renderer, self._dispatch, self._send_ping)
         shared = (app, udp_client, presenter, self.renderer, self.controls)
         self.panels = MatchPanels(*shared, self.perspective)
-        self.hero_input = HeroInput(client.rules, self.panels.issuer)
+        self.hero_input = HeroInput(rules, self.panels.issuer)
         self._dispatcher = ActionDispatcher(*shared, self.hero_input, self.panels, exits)
         self._camera_controller = CameraController(self.renderer, self.controls)
         self.preloader = Preloader(self.renderer, live=True, shop=self.panels.shop)
@@ -55,8 +56,9 @@ class MatchScreen:
         self._overlays = NO_OVERLAYS
         self._cursor: Cursor | None = None
         self._key_labels: dict[Control, str] = {}
-        if client.me and client.me.seat is None:
-            self.renderer.followed = 0  # a spectator starts on a hero, not on an empty river
+        if client.match and client.me and client.me.seat is None:
+            # A spectator starts on a hero, not on an empty river.
+            self.renderer.followed = client.match.header.options.open_seats()[0]
 
     def layout(self, size: tuple[int, int]) -> None:
         settings = self._app.settings

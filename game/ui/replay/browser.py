@@ -10,6 +10,7 @@ import pygame
 from game.errors import LanestepError
 from game.logic.rules import load_rules
 from game.match_time import clock_text
+from game.protocol.limits import plain_text
 from game.render import palette
 from game.render.palette import Colour
 from game.replay.format import ReplayHeader
@@ -20,7 +21,7 @@ from game.ui.screens.hero_picker import draw_portrait
 from game.ui.screens.list_page import ListPage
 from game.ui.view_queries import result_headline
 from game.ui.widgets import Action, Widgets
-from game.version import TEAM_SIZE
+from game.version import CLASSIC, TEAM_SIZE
 
 _ROWS, _ROW_HEIGHT = 6, 68
 _LEFT, _TOP, _WIDTH = 172, 128, 936
@@ -108,11 +109,16 @@ class ReplayBrowser(ListPage):
         words, colour = self._result(listing, about)
         canvas.text(words, (left, y - 12), 18, colour, bold=True, width=190)
         began = time.strftime("%Y-%m-%d  %H:%M", time.localtime(about.began_at))
-        canvas.text(began, (left, y + 14), 14, palette.TEXT_DIM)
+        if (mode := about.header.options.mode) != CLASSIC:
+            spec = load_rules().modes.get(mode)
+            began += f"  {spec.name.say(self.app.settings.language) if spec else plain_text(mode)}"
+        canvas.text(began, (left, y + 14), 14, palette.TEXT_DIM, width=190)
         middle = 660
-        for seat, hero in enumerate(about.heroes):
-            team, place = divmod(seat, TEAM_SIZE)
-            x = middle + place * _FACE_PITCH + (50 if team else -47 - TEAM_SIZE * _FACE_PITCH)
+        for seat in about.header.options.open_seats():
+            team, hero = seat // TEAM_SIZE, about.heroes[seat]
+            mates = about.header.options.open_seats(team)
+            x = middle + mates.index(seat) * _FACE_PITCH
+            x += 50 if team else -47 - len(mates) * _FACE_PITCH
             edge = palette.GOLD if seat == about.seat else palette.TEAM[team]
             canvas.plate((x - 1, y - 21, _FACE + 2, _FACE + 2), edge, radius=2)
             draw_portrait(canvas, load_rules(), hero, team, (x, y - 20, _FACE, _FACE))

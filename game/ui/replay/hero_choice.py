@@ -10,9 +10,8 @@ from game.ui.canvas import MenuCanvas
 from game.ui.match.toolkit.canvas import HudFrame
 from game.ui.screens.hero_picker import draw_portrait
 from game.ui.screens.page import Page
-from game.ui.view_queries import respawn_s
+from game.ui.view_queries import place_in_team, respawn_s
 from game.ui.widgets import Action, Widgets
-from game.version import TEAM_SIZE
 
 
 class HeroChoice(Page):
@@ -29,7 +28,7 @@ class HeroChoice(Page):
         self.dialog(text("replay.take_over_at", time=clock_text(view.tick)), (290, 70, 700, 560))
         canvas.paragraph(text("replay.take_over_explained"), (322, 164), 636)
         for hero in view.heroes:
-            team, place = divmod(hero.seat, TEAM_SIZE)
+            team, place, _ = place_in_team(view, hero)
             left, top = 322 + place * 129, 206 + team * 168
             box = (left, top, 120, 158)
             canvas.plate(box, palette.mix(palette.PANEL, palette.TEAM_DARK[team], 0.35), radius=2)

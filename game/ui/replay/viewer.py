@@ -30,7 +30,7 @@ from game.ui.match.toolkit.tooltip import draw_hover
 from game.ui.replay.transport_bar import TransportBar
 from game.ui.view_queries import result_headline
 from game.ui.widgets import Action
-from game.version import TEAM_SIZE, TICK_RATE
+from game.version import TICK_RATE
 
 SKIP_TICKS = 10 * TICK_RATE
 MAX_AUDIBLE_SPEED = 2  # at a higher speed a fight's sounds are only noise
@@ -68,7 +68,8 @@ class ViewerScreen:
         about, size = opened.replay.about, self.transport_bar.above.size
         self.renderer = MatchRenderer(opened.rules, size, app.settings.language)
         self.renderer.players = [plain_text(seat.name) for seat in about.header.seats]
-        self.renderer.followed = self._last_followed = about.seat or TEAM_SIZE * (about.team or 0)
+        first = about.header.options.open_seats(about.team)[0]
+        self.renderer.followed = self._last_followed = first if about.seat is None else about.seat
         self._controls = Controls(app, self.renderer, self._perform, lambda ping: None)
         self._camera_controller = CameraController(self.renderer, self._controls)
         self._preloader = Preloader(self.renderer, live=False)

@@ -15,7 +15,13 @@ from game.ui.canvas import WIDTH, MenuCanvas
 from game.ui.screens.gold_graph import GoldHistory, draw_gold_graph
 from game.ui.screens.hero_picker import draw_portrait
 from game.ui.screens.room_chat import RoomChat, RoomPage
-from game.ui.view_queries import result_headline, score_texts, surrendered_team, team_name
+from game.ui.view_queries import (
+    result_headline,
+    score_texts,
+    surrendered_team,
+    team_heroes,
+    team_name,
+)
 from game.ui.widgets import Action, Widgets
 from game.version import TEAM_SIZE
 
@@ -91,7 +97,7 @@ class ResultScreen(RoomPage):
         for column, middle in _COLUMNS.items():
             label = text(f"result.{column}")
             canvas.text(label, (left + middle, 133), 12, palette.TEXT_DIM, anchor="center")
-        for row, hero in enumerate(view.heroes[team * TEAM_SIZE :][:TEAM_SIZE]):
+        for row, hero in enumerate(team_heroes(view, team)):
             self._row(canvas, hero, left, 156 + row * _ROW_PITCH)
 
     def _row(self, canvas: MenuCanvas, hero: HeroScene, left: float, top: float) -> None:

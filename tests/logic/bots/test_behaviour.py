@@ -8,20 +8,22 @@ from game.logic.combat.targeting import in_reach
 from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.geometry import distance, within
 from game.logic.model.scene import EventKind
-from game.logic.state.bot_memory import LaneRole
+from game.logic.state.bot_memory import JUNGLE
 from tests.logic.arena import Arena, at
 
 SECOND = 15
 
+TOP, MIDDLE = 0, 1
 
-def scene(hero="wren", level="hard", lane_role=LaneRole.MIDDLE, **options):
+
+def scene(hero="wren", level="hard", lane_role=MIDDLE, **options):
     arena = Arena(hero, **options)
     hand_over(arena.hero, level, lane_role)
     arena.hero.gold = 0
     return arena
 
 
-def hand_over(hero, level="hard", lane_role=LaneRole.MIDDLE):
+def hand_over(hero, level="hard", lane_role=MIDDLE):
     hero.bot, hero.bot_level, hero.memory.lane_role = True, level, lane_role
 
 
@@ -151,7 +153,7 @@ def test_it_comes_to_a_person_who_is_fighting_nearby():
 
 
 def test_the_jungler_clears_its_own_camps_one_after_another():
-    arena = scene("ursk", lane_role=LaneRole.JUNGLE)
+    arena = scene("ursk", lane_role=JUNGLE)
     arena.run(75 * SECOND)
     slain = [event for _, event in arena.events(EventKind.DEATH)]
     assert len(slain) >= 2 and all(event.x < event.y for event in slain)
@@ -160,12 +162,12 @@ def test_the_jungler_clears_its_own_camps_one_after_another():
 def test_it_takes_over_the_lane_that_a_person_left_for_its_own():
     arena = scene()
     for hero, lane_role in zip(arena.heroes[1:5], (0, 2, 2, 3), strict=True):
-        hero.memory.lane_role = LaneRole(lane_role)
+        hero.memory.lane_role = lane_role
     arena.place(arena.ally, -2_000, 2_000)
     arena.run(12 * SECOND)
     assert (arena.ally.memory.lane_role, arena.hero.memory.lane_role) == (
-        LaneRole.MIDDLE,
-        LaneRole.TOP,
+        MIDDLE,
+        TOP,
     )
 
 

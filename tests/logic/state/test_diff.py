@@ -92,7 +92,7 @@ def test_a_missing_unit_or_a_changed_order_is_one_difference(good):
 
 
 def test_equal_values_in_other_bytes_are_a_difference(good):
-    longer = good[:1] + b"\xdc\x00" + bytes([good[1] & 15]) + good[2:]
+    longer = good[:1] + b"\xdd\x00\x00" + good[2:]  # the array's length in 32 bits, not 16
     assert [found.field for found in differences(good, longer)] == ["encoding"]
     assert differences(good, good) == []
 

@@ -59,7 +59,7 @@ def draw_hero_bar(
     shop_key = labels.get(Control.SHOP, "")
     canvas.card((left + 702, top + 92, 172, 24), _paint_gold, hero.gold, shop_key)
 
-    for slot, (x, y, side) in enumerate(_SLOTS):
+    for slot, (x, y, side) in enumerate(_SLOTS if rules.mode.recall else _SLOTS[: Slot.RECALL]):
         box = (left + x, top + y, side, side)
         label = labels.get(SLOT_CONTROLS[slot], "")
         status = unit and blocking_status(rules.kits[hero.hero][slot], slot, unit.status)

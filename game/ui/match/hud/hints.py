@@ -34,7 +34,9 @@ HINTS: dict[str, Callable[[View, HeroScene, UnitScene], bool]] = {
     "move": lambda view, hero, me: True,
     "learn": lambda view, hero, me: hero.skill_points > 0,
     "buy": lambda view, hero, me: not any(hero.items),
-    "recall": lambda view, hero, me: 0 < me.health < me.max_health / 3,
+    "recall": lambda view, hero, me: (
+        hero.abilities[Slot.RECALL].rank > 0 and 0 < me.health < me.max_health / 3
+    ),
     "tower": lambda view, hero, me: _enemy_near(view, me, UnitKind.TOWER, 12_000),
     "goal": lambda view, hero, me: True,
     "cast": lambda view, hero, me: _enemy_near(view, me, UnitKind.HERO, 10_000),

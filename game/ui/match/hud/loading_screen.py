@@ -3,8 +3,7 @@
 from game.render import icons, palette
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
-from game.ui.view_queries import hero_art
-from game.version import TEAM_SIZE
+from game.ui.view_queries import hero_art, place_in_team
 
 _CARD = (184, 236)
 _PITCH = 200
@@ -24,8 +23,8 @@ def draw_loading(hud: HudFrame, share: float) -> None:
 
     canvas.glyph("logo", x, y, 84)
     for hero in view.heroes:
-        team, place = divmod(hero.seat, TEAM_SIZE)
-        left = x + (place - (TEAM_SIZE - 1) / 2) * _PITCH - _CARD[0] / 2
+        team, place, size = place_in_team(view, hero)
+        left = x + (place - (size - 1) / 2) * _PITCH - _CARD[0] / 2
         top = y + 52 if team else y - 52 - _CARD[1]
         title = rules.heroes[hero.hero].title.say(canvas.language)
         shown = (hero_art(rules, hero.hero), team, names[hero.seat], title)

@@ -114,7 +114,7 @@ class Minimap:
         for unit in sorted(heroes, key=lambda unit: unit.seat == view.seat):
             at, own = placed[unit.seat], unit.seat == view.seat
             if own:
-                self._paint_route((unit.x, unit.y), view.heroes[unit.seat].route)
+                self._paint_route((unit.x, unit.y), view.hero(unit.seat).route)
             sheet.disc(at.x, at.y, _FACE + 2, palette.WHITE if own else skin.NIGHT)
             sheet.face(unit.art, unit.team, at.x, at.y, _FACE - 4)
             sheet.ring(at.x, at.y, _FACE, 3, palette.HEALTH if own else palette.TEAM[unit.team])

@@ -8,7 +8,7 @@ from game.render.palette import Colour
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import LEFT, RIGHT, Box, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
-from game.ui.view_queries import find_hero, hero_art, respawn_s, score_texts, team_of
+from game.ui.view_queries import find_hero, hero_art, place_in_team, respawn_s, score_texts, team_of
 from game.version import TEAM_SIZE
 
 _PITCH = 50
@@ -27,8 +27,8 @@ def draw_teams(hud: HudFrame, followed: int | None, clock: str) -> None:
     canvas.card((middle - _SCORE_WIDTH / 2, 0, _SCORE_WIDTH, 54), _paint_score, scores, clock)
     units = {unit.id: unit for unit in view.units if unit.kind == UnitKind.HERO}
     for hero in view.heroes:
-        team, place = divmod(hero.seat, TEAM_SIZE)
-        first = _SCORE_WIDTH / 2 + 6 if team else -_SCORE_WIDTH / 2 - 4 - TEAM_SIZE * _PITCH
+        team, place, size = place_in_team(view, hero)
+        first = _SCORE_WIDTH / 2 + 6 if team else -_SCORE_WIDTH / 2 - 4 - size * _PITCH
         x = middle + first + place * _PITCH
         dead_s = respawn_s(hero, view)
         allied = view.team in (None, team)  # only their ultimates and mana have a place here

@@ -138,7 +138,9 @@ class HeroInput:
         blind = ability.aim == "self" and (slot > Slot.R or not ability.footprint[1])
         refusal = command_builder.cast_refusal(self.view, self.hero, slot)
         self.cancel()
-        if refusal in ("dead", "not_learned"):
+        if slot == Slot.RECALL and not self.rules.mode.recall:
+            self._issuer.refuse("no_recall")
+        elif refusal in ("dead", "not_learned"):
             self._issuer.refuse(refusal)
         elif at_once or blind:
             self.cast(slot, pointer)

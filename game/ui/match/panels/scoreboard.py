@@ -12,12 +12,18 @@ from game.render.palette import Colour
 from game.ui.match.hud.quick_buttons import SLOW_MS
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import CENTRE, RIGHT, HudCanvas, HudFrame
-from game.ui.view_queries import UNKNOWN, Portrait, hero_portrait, respawn_s, score_texts, team_name
-from game.version import TEAM_SIZE
+from game.ui.view_queries import (
+    UNKNOWN,
+    Portrait,
+    hero_portrait,
+    respawn_s,
+    score_texts,
+    team_heroes,
+    team_name,
+)
 
-WIDTH, HEIGHT = 1040, 606
+WIDTH = 1040
 _ROW, _HEADER = 49, 42
-_BLOCK = _HEADER + TEAM_SIZE * _ROW + 4
 _COLUMNS = {"record": 350, "last_hits": 450, "gold": 530, "damage": 615, "items": 780, "link": 960}
 
 
@@ -37,12 +43,13 @@ def draw_scoreboard(
     hud: HudFrame, members: Sequence[MemberInfo] = (), perspective: Perspective = TRUE_SIDES
 ) -> None:
     canvas, rules, view, names = hud
-    left, top = (canvas.width - WIDTH) / 2, (canvas.height - HEIGHT) / 2 - 56
-    canvas.panel((left, top, WIDTH, HEIGHT), alpha=255)
+    height = 24 + 2 * (_HEADER + 4) + len(view.heroes) * _ROW
+    left, top = (canvas.width - WIDTH) / 2, (canvas.height - height) / 2 - 56
+    canvas.panel((left, top, WIDTH, height), alpha=255)
     seated = {member.seat: member for member in members}
     for team, scene in enumerate(view.teams):
-        heroes = view.heroes[team * TEAM_SIZE : (team + 1) * TEAM_SIZE]
-        y = top + 10 + team * _BLOCK
+        heroes = team_heroes(view, team)
+        y = top + 10 + team * (_HEADER + 4 + (len(view.heroes) - len(heroes)) * _ROW)
         gold = sum(hero.gold_earned for hero in heroes)
         name = team_name(canvas.tr, view, team)
         totals = (scene.kills, scene.towers, f"{gold / 1000:.1f}k" if gold else UNKNOWN)
@@ -65,7 +72,7 @@ def draw_scoreboard(
             canvas.card((left + 12, y + _HEADER + place * _ROW, WIDTH - 24, _ROW - 2), _paint, row)
     if watching := [member.name for member in members if member.seat is None]:
         words = canvas.tr("hud_score.watching", names=", ".join(watching))
-        canvas.text(words, left + 12, top + HEIGHT + 14, 14, outline=True, width=WIDTH - 24)
+        canvas.text(words, left + 12, top + height + 14, 14, outline=True, width=WIDTH - 24)
 
 
 def link_status(
