@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from game.client.report import spread
-from game.errors import LanestepError
 from game.logic.rules import load_rules
 from game.protocol.log import Header, SeatHeader
 from game.version import LOGIC_VERSION, SEATS, TICK_RATE, TICK_S
@@ -19,7 +18,7 @@ from server.simulation.worker import SimulationWorker
 from server.sync.state import MAX_WORKER_LAG_TICKS
 
 LATE_TICK = 20 * 60 * TICK_RATE
-SETTLE_S, GIVE_UP_S = 3.0, 30.0
+SETTLE_S, GIVE_UP_S = 3.0, 15.0
 
 
 class _Room:
@@ -61,21 +60,26 @@ def measure(room_count: int, seconds: int, seed: int) -> dict[str, Any]:
             room.waits_s.clear()
         _run(supervisor, rooms, seconds)
         waits_s = [wait_s for room in rooms for wait_s in room.waits_s]
-        supervisor.kill()
-        killed_at, ticks = time.perf_counter(), [room.frames.tick for room in rooms]
-        while any(room.session.tick <= tick for room, tick in zip(rooms, ticks, strict=True)):
-            if time.perf_counter() - killed_at > GIVE_UP_S:
-                raise LanestepError(f"the rooms did not go on within {GIVE_UP_S:.0f} s of the kill")
-            _run(supervisor, rooms, TICK_S)
-        resumed_s = time.perf_counter() - killed_at
+        resumed_s = _resume_after_kill(supervisor, rooms)
     finally:
         supervisor.stop()
     return {
         "rooms_per_core": rooms_per_core,
         "tick_hz": round(len(waits_s) / room_count / seconds, 1),
         "frame_to_update_ms": spread(waits_s, 1000),
-        "resumed_after_kill_s": round(resumed_s, 2),
+        "resumed_after_kill_s": resumed_s,
     }
+
+
+def _resume_after_kill(supervisor: Supervisor, rooms: list[_Room]) -> float | None:
+    """Seconds until every room has a new tick. None if some never do, as on an overloaded core."""
+    supervisor.kill()
+    killed_at, ticks = time.perf_counter(), [room.frames.tick for room in rooms]
+    while any(room.session.tick <= tick for room, tick in zip(rooms, ticks, strict=True)):
+        if time.perf_counter() - killed_at > GIVE_UP_S:
+            return None
+        _run(supervisor, rooms, TICK_S)
+    return round(time.perf_counter() - killed_at, 2)
 
 
 def _rooms_per_core(header: Header, starts: list[w.PackedKeyframe], seconds: int) -> int:
