@@ -57,7 +57,8 @@ def test_every_ability_starts_once_on_the_key_press_and_the_hero_ends_where_the_
         assert predicted.abilities[slot] == viewer.view.heroes[0].abilities[slot]
         assert [it.name for _, it in own_events(viewer, first, EventKind.CAST)] == [ability.key]
         viewer.frame(Command(CommandKind.STOP))
-    viewer.wait(1.2)
+    enemy.x, enemy.y = on_mid_lane(30_000)  # or the two would still be making room for each other
+    viewer.wait(0.7)
     assert viewer.place == (own.x, own.y)
 
 
