@@ -50,7 +50,7 @@ _INVULNERABLE: Final = Status.INVULNERABLE.value
 _SLOWED: Final = Status.SLOWED.value
 _HASTED: Final = Status.HASTED.value
 _STEALTHED: Final = Status.STEALTHED.value
-_new = tuple.__new__
+_new: Final = tuple.__new__
 _BACKSWING_TICKS: Final = 5  # only shown: any order cuts it short
 
 
@@ -80,11 +80,11 @@ class SceneBuilder:
             self._resting.clear()
         self._tick = world.tick
         units, resting = _units(world, world.heroes), self._resting
-        for unit in (*world.structures, *[unit for unit in world.monsters if unit.alive]):
+        for unit in [*world.structures, *[unit for unit in world.monsters if unit.alive]]:
             known = resting.get(unit.id)
             units.append(known[1] if known and known[0] == unit else self._rebuild(world, unit))
         units += _units(world, world.minions)
-        return Scene(
+        fields = (
             world.tick,
             tuple(units),
             build_effects(world),
@@ -93,6 +93,7 @@ class SceneBuilder:
             tuple(events),
             world.winner,
         )
+        return _new(Scene, fields)
 
     def _rebuild(self, world: World, unit: Unit) -> UnitScene:
         """The result is kept, unless the passing of time alone could change it."""
@@ -154,11 +155,10 @@ def build_scene(world: World, events: Sequence[Event]) -> Scene:
 
 
 def build_effects(world: World) -> tuple[EffectScene, ...]:
-    return (
-        *[_zone(world, zone) for zone in world.zones if not area_of(world, zone).unseen],
-        *_telegraphs(world),
-        *[_missile(world, missile) for missile in world.missiles],
-    )
+    effects = [_zone(world, zone) for zone in world.zones if not area_of(world, zone).unseen]
+    effects += _telegraphs(world)
+    effects += [_missile(world, missile) for missile in world.missiles]
+    return tuple(effects)
 
 
 def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
@@ -222,7 +222,10 @@ def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
 def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...]]:
     """The status bits, the shield and the keys that its buffs give it."""
     status = shield = 0
+    keys: list[str] = []
     for buff in unit.buffs:
+        if buff.key not in keys:
+            keys.append(buff.key)
         if buff.stats is not None:
             status |= _HASTED if buff.stats.speed_percent else 0
         elif buff.kind is BuffKind.SLOW:
@@ -231,7 +234,7 @@ def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...]]:
             shield += buff.amount
         elif buff.kind is BuffKind.STEALTH:
             status |= _STEALTHED
-    return status, shield, tuple({buff.key: None for buff in unit.buffs})
+    return status, shield, tuple(keys)
 
 
 def _sheet(rules: Rules, hero: Hero, inputs: tuple[object, ...]) -> _HeroSheet:
@@ -288,7 +291,7 @@ def _held_until(world: World, hero: Hero) -> int:
 
 def _team(world: World, side: int) -> TeamScene:
     team = world.teams[side]
-    return TeamScene(
+    fields = (
         team.kills,
         team.towers,
         team.vision,
@@ -297,6 +300,7 @@ def _team(world: World, side: int) -> TeamScene:
         voters(world, side) if team.vote_end_tick else (),
         team.next_vote_tick,
     )
+    return _new(TeamScene, fields)
 
 
 def _missile(world: World, missile: Missile) -> EffectScene:

@@ -2,14 +2,17 @@
 
 import contextlib
 import dataclasses
+import gc
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from game.errors import LanestepError
 from game.logic.model.scene import Scene
 from game.logic.scene_builder import SceneBuilder
+from game.protocol.messages import HASH_TICKS
 from game.replay.format import STATE_TICKS, Chunk, Replay, Summary, load_replay, save_replay
-from game.replay.resimulate import Resimulation
+from game.replay.resimulate import Resimulation, verify
 from game.replay.store import ReplayInUse, ReplayStore
 from game.replay.track import CHUNK_TICKS, readable_chunks
 from game.replay.view_track import ViewTrack
@@ -34,23 +37,35 @@ def _track_of_views(replay: Replay, first_tick: int) -> Iterator[Chunk | Summary
 
 def _track_of_log(replay: Replay, first_tick: int) -> Iterator[Chunk | Summary]:
     resimulation = Resimulation(replay, "making its track")
-    builder = SceneBuilder()
-    scenes: list[Scene] = []
-    for events in resimulation.ticks():
-        if resimulation.world.tick >= first_tick:
-            scenes.append(builder.build(resimulation.world, events))
-        if len(scenes) == CHUNK_TICKS:
-            yield from readable_chunks(scenes)
-            scenes = []
-    if scenes:
-        yield from readable_chunks(scenes)
-    verification, (azure, ember) = resimulation.verification(), resimulation.world.teams
+    world, builder = resimulation.world, SceneBuilder()
+    # A room compares hashes once a second, so that finds every desync that it could have had.
+    ticks = resimulation.ticks(check_every=HASH_TICKS)
+    scenes = (builder.build(world, events) for events in ticks if world.tick >= first_tick)
+    while chunks := _next_chunks(scenes):
+        yield from chunks
+    verification, (azure, ember) = resimulation.verification(), world.teams
+    if verification.first_bad_tick is not None:
+        verification = verify(replay)  # for the exact tick
     yield Summary(
         verification.tick,
         verification.winner,
         (azure.kills, ember.kills),
         verification.first_bad_tick,
     )
+
+
+def _next_chunks(scenes: Iterator[Scene]) -> list[Chunk]:
+    """Scenes have no cycles, and the collector would spend an eighth of the time searching them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        batch = list(islice(scenes, CHUNK_TICKS))
+        chunks = readable_chunks(batch) if batch else []
+        batch.clear()
+        return chunks
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def with_track(replay: Replay) -> Replay:

@@ -85,11 +85,13 @@ class Resimulation:
         self.last_good_tick = 0
         self._replay = replay
 
-    def ticks(self) -> Iterator[list[Event]]:
-        """Yields each tick's events while `world` is at that tick, from the first."""
+    def ticks(self, check_every: int = 1) -> Iterator[list[Event]]:
+        """Yields each tick's events while `world` is at that tick, from tick 0."""
         for events in self.unchecked_ticks():
-            self._check()
+            if self.world.tick % check_every == 0:
+                self._check()
             yield events
+        self._check()
 
     def unchecked_ticks(self) -> Iterator[list[Event]]:
         yield []

@@ -1,4 +1,5 @@
 import errno
+import gc
 import os
 import time
 
@@ -6,12 +7,14 @@ import pytest
 
 from game.errors import LanestepError
 from game.io.files import REPLACE_TRIES
+from game.logic.rules import load_rules
 from game.replay import indexer
 from game.replay.format import load_replay
 from game.replay.replay_source import ReplaySource
 from game.replay.store import ReplayStore
 from tests.disk import FaultyDisk
 from tests.replay.recording import command, finished_bytes, unfinished_bytes
+from tools.simulate import record_match
 
 TICKS = 40
 
@@ -114,3 +117,10 @@ def test_a_second_list_reads_only_what_was_unfinished_or_is_new(store):
     later = store.listings(earlier)
     assert later == store.listings()
     assert [it.path.stem for it in later if any(it is old for old in earlier)] == ["done"]
+
+
+def test_the_summary_names_the_exact_tick_of_a_desync_that_began_between_two_checks():
+    _, replay = record_match(load_rules(), 1, 50)
+    replay.tick_hashes |= dict.fromkeys(range(22, 35), bytes(4))
+    assert indexer.with_track(replay).summary.first_bad_tick == 22
+    assert gc.isenabled()

@@ -130,4 +130,4 @@ def test_a_hurt_autopilot_does_not_break_its_own_recall_by_clicking():
     for _ in range(10 * 15):
         in_flight.append([(0, encode(command, world.tick)) for command in pilot.commands(world)])
         step(world, in_flight.pop(0))
-    assert hero.y > 115_000
+    assert (hero.x, hero.y) == world.rules.terrain.spawn_points[0]
