@@ -1,6 +1,11 @@
 import inspect
+import os
+import sys
 
 import pytest
+
+if build := os.environ.get("LANESTEP_COMPILED"):  # the tests import that instead of the checkout
+    sys.path.insert(0, build)
 
 SYSTEM_FOLDERS = {"io", "replay", "windows"}
 SYSTEM_NAMES = {"home", "tmp_path", "socket", "subprocess", "processes", "Processes", "launch"}

@@ -194,4 +194,4 @@ def test_simulate_reports_its_tick_and_hash_and_never_imports_pygame(capsys):
     report = json.loads(capsys.readouterr().out)
     expected = pinned.play(create_world(load_rules(), 3, [SeatSetup()] * 10), 50)
     assert (report["tick"], report["hash"], report["winner"]) == (50, expected, None)
-    assert json.loads(run_fresh(code)) == report
+    assert json.loads(run_fresh(code)) == report | {"compiled": False}

@@ -26,7 +26,10 @@ Checks = Iterator[tuple[bool, str]]
 
 def first_violation(rules: Rules, state: State) -> str:
     """The first broken invariant, or an empty string. Each check may rely on those before it."""
-    return next((f"expected {what}" for holds, what in _checks(rules, state) if not holds), "")
+    for holds, what in _checks(rules, state):
+        if not holds:
+            return f"expected {what}"
+    return ""
 
 
 def _checks(rules: Rules, state: State) -> Checks:
@@ -74,7 +77,10 @@ def _named_heroes(state: State) -> set[int]:
 
 
 def _about(subject: str, checks: Checks) -> Checks:
-    return ((False, f"{subject} to have {what}") for holds, what in checks if not holds)
+    """No generator expression, which mypyc would run to its end, past a failed check."""
+    for holds, what in checks:
+        if not holds:
+            yield False, f"{subject} to have {what}"
 
 
 def _are_small(values: Iterable[object]) -> bool:
