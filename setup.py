@@ -5,6 +5,7 @@ source, so one that was left in the checkout would hide later edits.
 """
 
 import os
+import re
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,35 +13,23 @@ from tempfile import TemporaryDirectory
 from setuptools import Extension, setup
 
 BUILD_REQUIREMENTS = ["mypy>=2.5,<3", "msgspec>=0.19"]
-# msgspec and the replay track read the annotations of these modules' classes, and mypyc drops them.
-INTERPRETED = (
-    "__init__.py",
-    "map/spec.py",
-    "model/scene.py",
-    "rules/abilities.py",
-    "rules/bots.py",
-    "rules/effects.py",
-    "rules/schema.py",
-    "rules/values.py",
-    "state/bot_memory.py",
-    "state/units.py",
-    "state/world.py",
-    # These are seldom run, and handle values of any type, which compiled code would refuse.
-    "rules/checks.py",
-    "rules/limits.py",
-    "rules/loading.py",
-    "rules/placeholders.py",
-    "rules/toml_file.py",
-    "rules/tooltips.py",
-    "state/diff.py",
-)
+# mypyc drops the annotations of a class, which msgspec and the replay track need. So these modules
+# stay interpreted, as does any that defines a Struct.
+INTERPRETED = ("__init__.py", "model/scene.py", "rules/*.py", "state/diff.py")
+COMPILED_ANYWAY = "rules/ruleset.py"  # read on every tick
+DEFINES_STRUCT = re.compile(r"^class \w+\((\w*Struct|Data|Unit)\b", re.MULTILINE)
+
+
+def can_compile(module: Path) -> bool:
+    if DEFINES_STRUCT.search(module.read_text("utf-8")):
+        return False
+    return module.match(COMPILED_ANYWAY) or not any(map(module.match, INTERPRETED))
 
 
 def compiled_logic(folder: str) -> list[Extension]:
     from mypyc.build import mypycify
 
-    modules = sorted(Path("game/logic").rglob("*.py"))
-    paths = [path.as_posix() for path in modules if not any(map(path.match, INTERPRETED))]
+    paths = sorted(it.as_posix() for it in Path("game/logic").rglob("*.py") if can_compile(it))
     options = ["--config-file=", "--strict", f"--cache-dir={folder}/mypy"]
     extensions = mypycify(
         [*options, *paths],
