@@ -31,8 +31,7 @@ def serve(start: Callable[[Rules], JobQueue[Request]], decode: Decoder[Request])
     except (LanestepError, OSError) as error:
         sys.exit(str(error))
     jobs = start(rules)
-    gc.freeze()  # the rules stay, so no collection need look at them
-    gc.set_threshold(20_000)  # scenes are many objects, and no garbage
+    collect_rarely()
     inbox: queue.Queue[Request] = queue.Queue(MAX_UNREAD)
     threading.Thread(target=_listen, args=(inbox, decode), daemon=True).start()
     try:
@@ -47,6 +46,11 @@ def serve(start: Callable[[Rules], JobQueue[Request]], decode: Decoder[Request])
     except Exception:
         logging.exception("a child process of the relay failed")
         os._exit(1)  # an ordinary exit would wait for the thread that holds standard input
+
+
+def collect_rarely() -> None:
+    gc.freeze()  # the rules stay, so no collection need look at them
+    gc.set_threshold(20_000)  # scenes are many objects, and no garbage
 
 
 def _listen(inbox: "queue.Queue[Request]", decode: Decoder[Request]) -> None:

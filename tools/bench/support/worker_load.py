@@ -9,6 +9,7 @@ from game.client.report import spread
 from game.logic.rules import load_rules
 from game.protocol.log import Header, SeatHeader
 from game.version import LOGIC_VERSION, SEATS, TICK_RATE, TICK_S
+from server.io.child_loop import collect_rarely
 from server.io.supervisor import WORKER, Supervisor
 from server.log.frame_log import FrameLog
 from server.simulation import messages as w
@@ -85,6 +86,7 @@ def _resume_after_kill(supervisor: Supervisor, rooms: list[_Room]) -> float | No
 def _rooms_per_core(header: Header, starts: list[w.PackedKeyframe], seconds: int) -> int:
     """By CPU time, without the pipes. The rooms take turns, so each finds the CPU's cache cold."""
     worker = SimulationWorker(load_rules())
+    collect_rarely()  # as a worker's process does
     for room, keyframe in enumerate(starts):
         worker.on_message(w.OpenSession(room, "", header, (0, 1), keyframe, keyframe[0].tick))
         worker.work()
