@@ -36,7 +36,7 @@ class Battlefield:
         self._bars = Bars()
         self._poses: list[PosedUnit] = []
         self._first_view = True
-        self.sharp_at_once = True  # the first frame waits for its ground, however long it takes
+        self.may_stall = True  # the first frame paints all ground that the image cache lacks
         self.screen_shake = True
         self._new_tiles: list[pygame.Surface] = []
 
@@ -49,7 +49,7 @@ class Battlefield:
         camera.shake_to(*shake_offset(shakes, camera, view.tick / TICK_RATE))
         vision = None if view.team is None else view.teams[view.team].vision
         self.fog.update(vision, view.tick, jumped)
-        self._new_tiles = self.ground.update(camera, whole=self._first_view and self.sharp_at_once)
+        self._new_tiles = self.ground.update(camera, self._first_view, self.may_stall)
         self._first_view = False
 
     def draw(self, frame: DrawList, view: View, camera: Camera, overlays: Overlays) -> None:

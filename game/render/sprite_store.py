@@ -17,7 +17,8 @@ from game.render.raster import opaque_surface
 
 Key = TypeVar("Key", bound=Hashable)
 
-_HEADER = struct.Struct("<HHhh?")  # size, anchor, and whether the image has an alpha channel
+# After the pixels, which are then aligned.
+_TRAILER = struct.Struct("<HHhh?")  # size, anchor, and whether the image has an alpha channel
 
 
 class Sprite(NamedTuple):
@@ -71,20 +72,25 @@ class SpriteStore(Generic[Key]):
     def _rasterise(self, key: Key) -> Sprite:
         image, anchor = sprite = self._draw(key)
         translucent = bool(image.get_masks()[3])
-        header = _HEADER.pack(*image.size, *anchor, translucent)
+        trailer = _TRAILER.pack(*image.size, *anchor, translucent)
         pixels = pygame.image.tobytes(image, "BGRA")
-        packed = lz4.frame.compress(header + pixels, content_checksum=True)
+        packed = lz4.frame.compress(pixels + trailer, content_checksum=True)
         IMAGE_CACHE.put(self._cache_key(key), packed)
         return sprite
 
     def _load(self, key: Key) -> Sprite | None:
         if packed := IMAGE_CACHE.get(self._cache_key(key)):
             with contextlib.suppress(RuntimeError):  # damaged, so it is drawn again
-                data = lz4.frame.decompress(packed)
-                width, height, x, y, translucent = _HEADER.unpack_from(data)
-                size = width, height
-                image = Surface(size, pygame.SRCALPHA) if translucent else opaque_surface(size)
-                pixels = np.frombuffer(data, np.uint32, -1, _HEADER.size).reshape(height, width)
-                pygame.surfarray.pixels2d(image).T[:] = pixels
-                return Sprite(image, (x, y))
+                return _unpack(packed)
         return None
+
+
+def _unpack(packed: bytes) -> Sprite:
+    data = memoryview(lz4.frame.decompress(packed, return_bytearray=True))
+    width, height, x, y, translucent = _TRAILER.unpack(data[-_TRAILER.size :])
+    pixels = data[: -_TRAILER.size]
+    if translucent:
+        return Sprite(pygame.image.frombuffer(pixels, (width, height), "BGRA"), (x, y))
+    image = opaque_surface((width, height))
+    pygame.surfarray.pixels2d(image).T[:] = np.frombuffer(pixels, np.uint32).reshape(height, width)
+    return Sprite(image, (x, y))

@@ -74,8 +74,11 @@ class Ground:
         self._fields, self._painter, self._surveying = None, None, self._survey()
         prop_image.cache_clear()
 
-    def update(self, camera: Camera, whole: bool) -> list[pygame.Surface]:
-        """Unpacks a few missing tiles, or with `whole` all in the window, and returns them."""
+    def update(self, camera: Camera, whole: bool, may_stall: bool = True) -> list[pygame.Surface]:
+        """Unpacks a few missing tiles, or with `whole` all in the window, and returns them.
+
+        Without `may_stall`, only a few are painted even then, as that can take seconds.
+        """
         for _ in self.preparing:
             pass
         scale, tiles = camera.art_px_per_m, self._tiles
@@ -91,12 +94,13 @@ class Ground:
         budget, images = _URGENT_PX / (TILE_M * scale) ** 2, []
         for tile in wanted:
             stored = tiles.is_stored((tile, scale))
-            if not (stored or whole or self._painter):
+            free = whole and (stored or may_stall)
+            if not (stored or free or self._painter):
                 next(self._surveying, None)
                 break
             images.append(tiles.get((tile, scale)).image)
-            budget -= 1 if stored else _PAINT_COST
-            if budget < 1 and not whole:
+            budget -= 0 if free else 1 if stored else _PAINT_COST
+            if budget < 1 and not free:
                 break
         return images
 

@@ -43,7 +43,7 @@ class MatchScreen:
         self.perspective = Perspective.of(client.match.seat if client.match else None)
         rules = (client.match or client).rules
         self.renderer = MatchRenderer(rules, app.size, app.settings.language)
-        self.renderer.battlefield.sharp_at_once = False  # a long frame would starve the link
+        self.renderer.battlefield.may_stall = False  # a long frame would starve the link
         self.controls = Controls(app, self.renderer, self._dispatch, self._send_ping)
         shared = (app, udp_client, presenter, self.renderer, self.controls)
         self.panels = MatchPanels(*shared, self.perspective)

@@ -3,7 +3,9 @@ import pygame
 import pytest
 
 from game.logic.rules import load_rules
+from game.render.camera import Camera
 from game.render.terrain.fields import Fields
+from game.render.terrain.ground import Ground, ground_of
 from tests.render.scenes import Offscreen, X, Y, view
 
 NOTHING_LIT = bytes(2048)
@@ -94,3 +96,12 @@ def test_the_ground_fills_the_window_in_every_corner_of_the_map(size):
 def test_the_river_moves(screen):
     screen.camera.look_at(45_000, 45_000)
     assert screen.render(view(100)) != screen.render(view(110))
+
+
+def test_a_first_frame_that_must_be_short_paints_few_tiles_but_unpacks_all():
+    terrain, camera = load_rules().terrain, Camera((1000, 600), px_per_m=47)
+    painted = ground_of(terrain).update(camera, whole=True, may_stall=False)
+    rest = ground_of(terrain).update(camera, whole=True)
+    assert len(painted) <= 4 < len(rest)
+    unpacked = Ground(terrain).update(camera, whole=True, may_stall=False)
+    assert len(unpacked) == len(painted) + len(rest)

@@ -7,7 +7,7 @@ import pytest
 from game.client.client import Phase
 from game.errors import LanestepError
 from game.logic.rules import load_rules
-from game.render.terrain.ground import Ground, ground_of
+from game.render.terrain.ground import ground_of
 from game.ui.match.preload import LONGEST_WAIT_S, load_ahead
 from tests.network import enter, start_match
 from tests.ui.match.driver import MatchDriver
@@ -58,18 +58,3 @@ def test_broken_rules_do_not_crash_the_menu_that_loads_ahead(open_window):
         raise LanestepError("items.toml: cut short")
 
     assert list(load_ahead(open_window(), broken)) == []
-
-
-def test_the_first_frame_of_a_match_unpacks_no_more_ground_than_any_other(
-    start_playing, monkeypatch
-):
-    """In a window of a new size it would paint every tile, and the link would starve."""
-    wholes, update = [], Ground.update
-
-    def noted(ground, camera, whole):
-        wholes.append(whole)
-        return update(ground, camera, whole)
-
-    monkeypatch.setattr(Ground, "update", noted)
-    start_playing()
-    assert set(wholes) == {False}
