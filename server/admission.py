@@ -4,11 +4,12 @@ import hmac
 from collections import Counter
 from dataclasses import dataclass
 
-from game.protocol.handshake import Join, Refusal, Refused
+from game.protocol.handshake import Join, Refusal, Refused, rules_differ
 from game.protocol.limits import SyncScheme, name_key, plain_text
 from game.version import LOGIC_VERSION
 from server.room.lobby import Lobby
 from server.room.room import Room
+from server.room.room_mod import RoomMod
 from server.room.seating import MATCH_IS_OVER
 from server.session.handshakes import Applicant
 from server.session.token_bucket import TokenBucket
@@ -70,11 +71,9 @@ class Admission:
         visits = self._visits.setdefault(f"{ip} {room.name}", TokenBucket(1 / VISIT_S, VISITS))
         if not (known or visits.take(now)):
             return Refused(Refusal.BUSY, "too many visits: wait a moment")
-        if join.rules_digest != room.rules_digest:
-            digests = (
-                f"yours are {join.rules_digest[:4].hex()}, the room's {room.rules_digest[:4].hex()}"
-            )
-            return Refused(Refusal.RULES, f"the rules differ: {digests}; use the same rule files")
+        # A room with a mod offers it. A member may have missed a change of the rules.
+        if join.rules_digest != room.rules_digest and not (room.mod.info or known):
+            return Refused(Refusal.RULES, rules_differ(join.rules_digest, room.rules_digest))
         return room
 
     def forget_idle(self, now: float) -> None:
@@ -121,4 +120,5 @@ class Admission:
                     return Refused(Refusal.BUSY, f"{whose} is at its limit of {most} rooms")
                 unwanted.close()
                 break
-        return Room(join.room, join.verifier, join.rules_digest, Lobby(self._default_sync), ip)
+        lobby, mod = Lobby(self._default_sync), RoomMod(join.mod)
+        return Room(join.room, join.verifier, join.rules_digest, lobby, ip, mod=mod)

@@ -20,6 +20,7 @@ app = new_app(
         "simulate": "tools.simulate",
         "soak": "tools.simnet.soak",
         "replay": "tools.replay",
+        "mod": "tools.mod",
         "bench": __name__,
     },
 )

@@ -1,5 +1,6 @@
 """Draws every figure in each of its motions, and every icon, on one picture."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,17 +26,30 @@ def contact_sheet(
     px_per_m: Annotated[int, typer.Option(min=16, max=200, help="64 is the scale at 1080p.")] = 64,
 ) -> None:
     """Draw all figures and icons on one sheet."""
-    import pygame
-
     from game.render import icons, rig
 
     for art in figure or ():
         if art not in rig.figure_files():
             raise LanestepError(f"There is no {art}.svg in {rig.ART / 'figures'}")
+    shown_icons = () if figure else icons.icon_files()
+    save_sheet(out, figure or rig.figure_files(), shown_icons, bool(figure), px_per_m)
+
+
+def save_sheet(
+    out: Path,
+    figures: Collection[str],
+    icon_keys: Collection[str],
+    every_frame: bool,
+    px_per_m: int = 64,
+) -> None:
+    import pygame
+
+    from game.render import icons
+
     pygame.font.init()
-    rows = [_figure_row(art, px_per_m, bool(figure)) for art in figure or rig.figure_files()]
-    if not figure:
-        rows.append([_labelled(icons.icon(key, _ICON_PX), key) for key in icons.icon_files()])
+    rows = [_figure_row(art, px_per_m, every_frame) for art in figures]
+    if icon_keys:
+        rows.append([_labelled(icons.icon(key, _ICON_PX), key) for key in icon_keys])
     try:
         pygame.image.save(_lay_out(rows), out)
     except (pygame.error, OSError) as error:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from game.client.client import Phase
+from game.client.client import Client, Phase
 from game.client.io.headless import play_headless
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest, check_hero
@@ -34,7 +34,7 @@ Scheme = Annotated[
     SyncScheme | None,
     typer.Option(case_sensitive=False, help="How the machines stay in step, if you open the room."),
 ]
-RulesFolder = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Play by other rules.")]
+RulesFolder = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Play with this mod.")]
 
 
 def play(
@@ -89,6 +89,9 @@ def join(
     mode: Mode = CLASSIC,
     team_size: TeamSize = TEAM_SIZE,
     random_heroes: RandomHeroes = False,
+    accept_mod: Annotated[
+        bool, typer.Option("--accept-mod", help="Receive the room's mod without asking.")
+    ] = False,
 ) -> None:
     """Join a room on a relay. After a crash, the same command returns to the same seat."""
     if report_file and (report_file.is_dir() or not report_file.parent.is_dir()):
@@ -105,11 +108,14 @@ def join(
         sync=sync,
         lag_compensation_ms=lag_compensation,
         create=create,
+        accept_mod=accept_mod,
         options=match_options(ruleset, mode, team_size, random_heroes),
     )
     udp_client = connect(address, request, ruleset)
     client = udp_client.client
     client.autoplay, client.last_tick = autoplay, ticks
+    if accept_mod:
+        _check_hero_in_room(client, request.hero)
     report, failure = ClientReport(client), ""
     try:
         with contextlib.suppress(KeyboardInterrupt):
@@ -127,3 +133,17 @@ def join(
         report_file.write_text(json.dumps(report.summary(), indent=2) + "\n", encoding="utf-8")
     if failure:
         raise LanestepError(failure)
+
+
+def _check_hero_in_room(client: Client, hero: str) -> None:
+    """Which heroes there are is known only once the room's mod has come."""
+
+    def check() -> None:
+        if client.room and not client.mods.missing:
+            client.after_pump = [it for it in client.after_pump if it is not check]
+            try:
+                check_hero(hero, client.rules)
+            except LanestepError as error:
+                client.connection.failure = str(error)
+
+    client.after_pump.append(check)

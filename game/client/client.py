@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from game.client.autoplay import Autoplay
 from game.client.connection import Connection
 from game.client.lockstep.simulation import LockstepSimulation
+from game.client.mod_exchange import ModExchange
 from game.client.state.source import StateSource
 from game.logic.model.commands import Command
 from game.logic.rules import Rules
@@ -48,7 +49,8 @@ class Client:
     """Joins a room over a `Connection`, and runs each of the room's matches."""
 
     def __init__(self, connection: Connection, rules: Rules) -> None:
-        self.connection, self.stats, self.rules = connection, connection.stats, rules
+        self.connection, self.stats = connection, connection.stats
+        self.mods = ModExchange(connection, rules)
         self.room: m.RoomState | None = None
         self.match: LiveMatch | None = None  # the latest; it stays for the result screen
         self.names: tuple[str, ...] = ("",) * SEATS  # of that match, by seat; "" for a bot
@@ -68,6 +70,11 @@ class Client:
         self._autoplay: Autoplay | None = None
 
     # For the screens
+
+    @property
+    def rules(self) -> Rules:
+        """They change with the room's mod, between matches."""
+        return self.mods.rules
 
     @property
     def phase(self) -> Phase:
@@ -200,6 +207,7 @@ class Client:
                 self._send_until_acked(self._unacked.popleft()[1])
             self._subscribed = None
             self._early_updates.clear()
+            self.mods.on_new_connection()
             if isinstance(self._current, LockstepSimulation):
                 self._current.report_result()  # it may have been lost with the last connection
         while connection.inbox:
@@ -268,6 +276,9 @@ class Client:
             self._ended_at = min(self._ended_at, self.connection.clock.now) if ended else math.inf
             if message.phase is m.RoomPhase.LOBBY:
                 self._current, self._subscribed, self._saw_lobby = None, None, True
+            self.mods.on_room(message)
+        elif isinstance(message, m.ModTransfer):
+            self.mods.on_message(message)
         elif isinstance(message, Notification):
             self.desyncs += isinstance(message, m.Notice) and message.kind in _DESYNCS
             self._notifications.append(message)

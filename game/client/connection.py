@@ -21,7 +21,8 @@ from game.protocol.clock import AwakeClock
 from game.protocol.codec import Decoder, encode
 from game.protocol.handshake import Join, Refusal, Refused, Welcome
 from game.protocol.limits import plain_text
-from game.protocol.messages import RoomPhase, ToClient, ToRelay
+from game.protocol.messages import HasRules, RoomPhase, ToClient, ToRelay
+from game.protocol.mods import ModInfo
 from game.protocol.reliable_channel import CHANNEL_ROUND_S, ReliableChannel
 
 GIVE_UP_S = 4.0  # on a relay that has never answered
@@ -81,6 +82,12 @@ class Connection:
             returning = self.room_phase in (RoomPhase.PLAYING, RoomPhase.ENDED)
             join = replace(join, replaces=self.codec.token, returning=returning)
         return ClientHandshake(join, self.credentials, self.random_bytes, self.clock.now)
+
+    def report_rules(self, digest: bytes, mod: ModInfo | None) -> None:
+        """A later handshake gives them too, and would reopen a lost lobby with that mod."""
+        if digest != self._join.rules_digest:
+            self.send(HasRules(digest))
+        self._join = replace(self._join, rules_digest=digest, mod=mod)
 
     def on_new_path(self) -> None:
         """Forget what was measured on the old one, and ping before a queue can build up."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from game.client.handshake import Credentials
+from game.client.mod_exchange import packed_mod_of
 from game.errors import LanestepError
 from game.logic.rules import Rules
 from game.protocol.handshake import Join
@@ -30,6 +31,7 @@ class JoinRequest:
     create: bool = False  # with a password: open the locked room, if there is none
     options: MatchOptions = DEFAULT_OPTIONS  # of a room that this opens
     choose_seat: bool = False  # in a running match, instead of being given a bot's seat
+    accept_mod: bool = False  # receive the room's mod without asking
 
     def __post_init__(self) -> None:
         self.name, self.room = _checked("name", self.name), _checked("room name", self.room)
@@ -47,10 +49,13 @@ def check_hero(hero: str, rules: Rules) -> None:
 
 
 def join_message(request: JoinRequest, rules: Rules, seat_id: bytes, process: bytes) -> Join:
-    check_hero(request.hero, rules)
+    if not (request.accept_mod or request.returning):  # else it may be a hero of the room's mod
+        check_hero(request.hero, rules)
+    mod = packed_mod_of(rules)
     return Join(
         logic_version=LOGIC_VERSION,
         rules_digest=rules.digest,
+        mod=mod.info if mod else None,
         room=request.room,
         name=request.name,
         seat_id=seat_id,

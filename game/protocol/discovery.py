@@ -23,6 +23,7 @@ class RoomListing(Struct, frozen=True, array_like=True):
     phase: RoomPhase
     locked: bool
     spectators: bool
+    mod: str = ""  # its name
 
 
 class RelayListing(Struct, frozen=True, array_like=True):

@@ -16,6 +16,7 @@ from game.protocol.limits import (
 )
 from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from game.protocol.messages import Message
+from game.protocol.mods import ModInfo
 from game.version import PROTOCOL_VERSION, SEATS
 
 PROLOGUE = b"Lanestep %d" % PROTOCOL_VERSION  # keeps the handshake from passing as another's
@@ -42,6 +43,7 @@ class Join(Message, frozen=True):
     lag_compensation_ms: LagCompensationMs = 0
     options: MatchOptions = DEFAULT_OPTIONS
     choose_seat: bool = False  # in a running match, wait for a `TakeSeat`
+    mod: ModInfo | None = None  # that has those rules; it counts only in a join that opens the room
     # These are set by the handshake:
     has_password: bool = False
     verifier: Digest = b""  # of that password, to open the room; without it, a PAKE follows
@@ -90,3 +92,8 @@ class Refused(Message, frozen=True):
 
 
 Answer = Welcome | Refused
+
+
+def rules_differ(ours: bytes, rooms: bytes) -> str:
+    digests = f"yours are {ours[:4].hex()}, the room's {rooms[:4].hex()}"
+    return f"the rules differ: {digests}; use the same rule files"

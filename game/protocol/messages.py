@@ -24,6 +24,7 @@ from game.protocol.limits import (
 )
 from game.protocol.log import MAX_LOG_BYTES, Header
 from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
+from game.protocol.mods import PIECE_BYTES, ModInfo
 from game.version import TICK_RATE
 
 LogOffset = Annotated[int, Meta(ge=0, le=MAX_LOG_BYTES)]
@@ -123,6 +124,19 @@ class Rematch(Message, frozen=True):
     """After a match, takes the room back to its lobby."""
 
 
+class ChooseRules(Message, frozen=True):
+    """The owner changes the room's mod. The relay then asks for its pieces."""
+
+    rules_digest: Digest
+    mod: ModInfo | None
+
+
+class HasRules(Message, frozen=True):
+    """The client has changed to these rules, as the room's state asked."""
+
+    rules_digest: Digest
+
+
 class StateHash(Message, frozen=True):
     """The client's vote on the state after that tick, for desync detection."""
 
@@ -164,6 +178,24 @@ class ResyncDone(Message, frozen=True):
     """The client has loaded that tick's state, so what it reports from here on counts."""
 
     tick: Count
+
+
+# From either side
+
+
+class ModWanted(Message, frozen=True):
+    """Asks for a `ModPiece`."""
+
+    mod: ModInfo
+    offset: Count
+
+
+class ModPiece(Message, frozen=True):
+    """A mod's bytes from that offset on."""
+
+    mod: ModInfo
+    offset: Count
+    data: Annotated[bytes, Meta(max_length=PIECE_BYTES)]
 
 
 # From the relay
@@ -232,6 +264,9 @@ class RoomState(Message, frozen=True):
     draft: DraftState | None = None
     tally: tuple[TallyRow, ...] = ()  # left out while a match runs
     bot_seats: tuple[Seat, ...] = ()  # that a latecomer may choose
+    rules_digest: Digest = b""
+    mod: ModInfo | None = None
+    mod_complete: bool = True  # the relay has all of it, so it can be asked for
 
 
 class Said(Message, frozen=True):
@@ -359,7 +394,10 @@ class Resync(Message, frozen=True):
 
 StateReport = StateHash | Finished | Keyframe | Snapshot | SnapshotHistory | ResyncDone
 StateRequest = KeyframeWanted | SnapshotWanted | HistoryWanted | HashComparison | Resync
-OwnerRequest = Configure | Kick | Shuffle | StartNow | Remake
+ModTransfer = ModWanted | ModPiece
+OwnerRequest = Configure | ChooseRules | Kick | Shuffle | StartNow | Remake
 MemberRequest = Pick | LockIn | TakeSeat | ShareView | Say | MapPing | Pause | Rematch
-ToRelay = OwnerRequest | MemberRequest | StateReport
-ToClient = RoomState | Said | MapPinged | Notice | MatchStart | MatchRecord | StateRequest
+ToRelay = OwnerRequest | MemberRequest | StateReport | HasRules | ModTransfer
+ToClient = (
+    RoomState | Said | MapPinged | Notice | MatchStart | MatchRecord | StateRequest | ModTransfer
+)

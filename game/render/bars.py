@@ -2,13 +2,13 @@
 
 import string
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from pygame import Rect, Surface, Vector2
 
 from game.logic.model.scene import Action, HeroScene, Status, UnitKind, UnitScene
 from game.presentation.view import View
-from game.render import icons, palette, raster, text
+from game.render import icons, mod_art, palette, raster, text
 from game.render.draw_list import NO_TINT, DrawList
 from game.render.effects.canvas import WorldCanvas
 from game.render.overlays import Overlays
@@ -87,7 +87,7 @@ def _level_digits(label_metre: int, level: str) -> text.Digits:
     return text.digits(level, round(_badge_px(label_metre) * 0.72), palette.WHITE)
 
 
-@lru_cache(maxsize=32)
+@mod_art.cached(32)
 def _face(art: str, team: int, colour: palette.Colour, side_px: int) -> Surface:
     """It says who a hero is even where the figure is covered, or the name is a player's."""
     ink, rim = palette.to_hex(palette.INK), palette.to_hex(colour)

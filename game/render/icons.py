@@ -2,14 +2,14 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import pygame
 
 from game.errors import LanestepError
 from game.logic.model.scene import Action
-from game.render import palette, raster, rig
+from game.render import mod_art, palette, raster, rig
 from game.render.sprite_store import Sprite, SpriteStore
 
 # Only these sizes are rasterised, and the next larger one is shrunk, so all can be made ahead.
@@ -23,13 +23,13 @@ def icon_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted((rig.ART / "icons").rglob("*.svg"))}
 
 
-@lru_cache(maxsize=512)
+@mod_art.cached(512)
 def icon(key: str, size_px: int) -> pygame.Surface:
     """An ability, item or buff as an opaque tile, or a glyph or the logo on nothing."""
     return _shrunk(_icons.get((key, _stored_px(size_px, _ICON_SIZES_PX))), size_px)
 
 
-@lru_cache(maxsize=256)
+@mod_art.cached(256)
 def portrait(art: str, size_px: int, team: int = 0, disc: bool = False) -> pygame.Surface:
     """A face, square or as a disc, before the hero's own colour or else its team's."""
     stored_px = _stored_px(size_px, _PORTRAIT_SIZES_PX)
@@ -39,7 +39,7 @@ def portrait(art: str, size_px: int, team: int = 0, disc: bool = False) -> pygam
 def store(faces: Iterable[tuple[str, int]], largest_px: int) -> Iterator[None]:
     """Rasterises ahead every icon, and the discs of these (art, team), for any size up to one."""
     for size_px in {_stored_px(size, _ICON_SIZES_PX) for size in (1, min(largest_px, 256))}:
-        for key in icon_files():
+        for key in (*icon_files(), *mod_art.shown().icons):
             _icons.store((key, size_px))
             yield
     for art, team in faces:
@@ -59,6 +59,8 @@ def _shrunk(sprite: Sprite, size_px: int) -> pygame.Surface:
 
 def _draw_icon(wanted: tuple[str, int]) -> Sprite:
     key, size_px = wanted
+    if svg := mod_art.shown().icons.get(key):
+        return Sprite(raster.load_svg(svg.encode(), (size_px, size_px)))
     path = icon_files().get(key, icon_files()[rig.GENERIC])
     drawing = path.read_bytes()
     if key not in icon_files():
@@ -95,5 +97,7 @@ def _draw_portrait(wanted: tuple[str, int, int, bool]) -> Sprite:
     return Sprite(image)
 
 
-_icons = SpriteStore("icon", _draw_icon, keep=4)
-_portraits = SpriteStore("portrait", _draw_portrait, keep=4)
+_icons = SpriteStore("icon", _draw_icon, 4, lambda wanted: mod_art.icon_hash(wanted[0]))
+_portraits = SpriteStore(
+    "portrait", _draw_portrait, 4, lambda wanted: mod_art.figure_hash(wanted[0])
+)

@@ -16,7 +16,7 @@ import msgspec
 from assets import ASSETS
 from game.errors import LanestepError
 from game.logic.model.scene import Action
-from game.render import palette
+from game.render import mod_art, palette
 
 ART = ASSETS / "art"
 UNITS_TALL = 100
@@ -69,16 +69,22 @@ def figure_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted((ART / "figures").glob("*.svg"))}
 
 
-@cache
+@mod_art.cached(None)
 def figure(art: str) -> Figure:
     """The figure with this key, or the generic one for a hero that came without art."""
+    if svg := mod_art.shown().figures.get(art):
+        return _parse_figure(svg.encode(), f"art/figures/{art}.svg")
     return read_figure(figure_files().get(art, figure_files()[GENERIC]))
 
 
 def read_figure(path: Path) -> Figure:
+    return _parse_figure(path.read_bytes(), str(path))
+
+
+def _parse_figure(svg: bytes, path: str) -> Figure:
     motions, keys = _motions(), {action: action.name.lower() for action in Action}
     try:
-        root = ElementTree.parse(path).getroot()
+        root = ElementTree.fromstring(svg)
         for element in root.iter():
             # NanoSVG knows no namespaces, and would skip the prefixed tags that ElementTree writes.
             element.tag = element.tag.rpartition("}")[2]

@@ -12,6 +12,7 @@ import numpy as np
 import pygame
 from pygame import Surface
 
+from game.render import mod_art
 from game.render.image_cache import IMAGE_CACHE
 from game.render.raster import opaque_surface
 
@@ -28,13 +29,23 @@ class Sprite(NamedTuple):
 
 class SpriteStore(Generic[Key]):
     """`draw` must depend only on its key, the art and the code in `game.render`. The cache knows
-    an image by `name` and the key's `repr`. `keep` images stay unpacked."""
+    an image by `name` and the key's `repr`. `keep` images stay unpacked. If a mod can replace the
+    art, `mod_hash` gives the hash of the mod's SVG for a key."""
 
-    def __init__(self, name: str, draw: Callable[[Key], Sprite], keep: int) -> None:
+    def __init__(
+        self,
+        name: str,
+        draw: Callable[[Key], Sprite],
+        keep: int,
+        mod_hash: Callable[[Key], str] | None = None,
+    ) -> None:
         self._name = name
         self._draw = draw
         self._keep = keep
         self._unpacked: OrderedDict[Key, Sprite] = OrderedDict()
+        self._mod_hash = mod_hash
+        if mod_hash:
+            mod_art.on_change(self._unpacked.clear)
 
     def get(self, key: Key) -> Sprite:
         if sprite := self.peek(key):
@@ -67,7 +78,7 @@ class SpriteStore(Generic[Key]):
             del self._unpacked[key]
 
     def _cache_key(self, key: Key) -> str:
-        return f"{self._name} {key!r}"
+        return f"{self._name} {key!r}{self._mod_hash(key) if self._mod_hash else ''}"
 
     def _rasterise(self, key: Key) -> Sprite:
         image, anchor = sprite = self._draw(key)

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import pygame
 
 from game.logic.model.scene import NEUTRAL, Action, UnitKind, UnitScene
-from game.render import raster, rig
+from game.render import mod_art, raster, rig
 from game.render.sprite_store import Sprite as Sprite
 from game.render.sprite_store import SpriteStore
 from game.version import TICK_RATE
@@ -166,6 +166,10 @@ def _draw_outline(frame: _Frame) -> Sprite:
     return Sprite(raster.outline(image, min(max(2, round(image.height / _OUTLINE_SHARE)), 5)))
 
 
-_store = SpriteStore("figure", _draw, _UNPACKED_FRAMES)
-_outlines = SpriteStore("outline", _draw_outline, _UNPACKED_OUTLINES)
+def _mod_hash(frame: _Frame) -> str:
+    return mod_art.figure_hash(frame.art)
+
+
+_store = SpriteStore("figure", _draw, _UNPACKED_FRAMES, _mod_hash)
+_outlines = SpriteStore("outline", _draw_outline, _UNPACKED_OUTLINES, _mod_hash)
 _frame_of: WeakKeyDictionary[pygame.Surface, _Frame] = WeakKeyDictionary()

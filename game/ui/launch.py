@@ -54,9 +54,7 @@ def open_play(
     options: MatchOptions = DEFAULT_OPTIONS,
 ) -> None:
     """At once into a match against bots. Leaving it leads to the main menu."""
-    navigator = _open_app(
-        load_rules(rules_folder), rules_folder, lab, predict=predict, buffer_ticks=buffer_ticks
-    )
+    navigator = _open_app(load_rules(rules_folder), lab, predict=predict, buffer_ticks=buffer_ticks)
     name = navigator.app.settings.name
     navigator.play(
         JoinRequest(
@@ -96,7 +94,6 @@ def open_replay(replay: Replay, path: Path) -> None:
 
 def _open_app(
     rules: Rules | None = None,
-    rules_folder: Path | None = None,
     lab: "MakeScreen | None" = None,
     **presenter_options: Any,
 ) -> "Navigator":
@@ -105,7 +102,7 @@ def _open_app(
     from game.ui.navigator import Navigator
 
     gc.freeze()  # the modules stay, so the collection at each change of screen need not visit them
-    return Navigator(App(), partial(Presenter, **presenter_options), rules, rules_folder, lab)
+    return Navigator(App(), partial(Presenter, **presenter_options), rules, lab)
 
 
 def _run(navigator: "Navigator", attended: bool = True) -> None:

@@ -16,6 +16,7 @@ from game.errors import LanestepError
 from game.logic.rules import Rules, load_rules
 from game.protocol.address import parse_address
 from game.protocol.handshake import Refusal
+from game.render import mod_art
 from game.replay.format import Replay, load_replay
 from game.replay.opened import OpenedReplay, open_for_viewing
 from game.replay.store import ReplayStore
@@ -47,13 +48,11 @@ class Navigator:
         app: App,
         make_presenter: MakePresenter,
         rules: Rules | None = None,
-        rules_folder: Path | None = None,
         lab: MakeScreen | None = None,
     ) -> None:
         """The lab runs a relay, which the game may not import, so the caller supplies it."""
         self.app, self._lab = app, lab
         self._make_presenter = make_presenter
-        self._rules_folder = rules_folder  # of those rules, for a relay that we start
         self._rules: Callable[[], Rules] = lambda: rules or load_rules()
 
     def menu(self) -> None:
@@ -94,7 +93,7 @@ class Navigator:
         bot_match = replace(request, room=_BOT_ROOM)
 
         def connector() -> JoinResult:
-            rules, relay = self._rules(), start_private_relay(rules=self._rules_folder)
+            rules, relay = self._rules(), start_private_relay()
             return JoinResult(connect(relay.own_address, bot_match, rules), None)
 
         self._connect(connector, self.menu)
@@ -124,11 +123,13 @@ class Navigator:
             seat = screen.renderer.followed or screen.view.heroes[0].seat
             app.cover(HeroChoice(app, app.uncover, hud, seat, chosen))
 
+        mod_art.show(opened.rules.mod)
         exits = ViewerExits(back, choose_hero, partial(self._fail_replay, back))
         screen = ViewerScreen(app, opened, exits)
         app.show(screen)
 
     def _replays(self) -> None:
+        mod_art.show(None)
         self.app.end_session()
         self.app.show(ReplayBrowser(self.app, self.menu, ReplayStore(), self._open_replay))
 
@@ -149,7 +150,7 @@ class Navigator:
         request = JoinRequest(self.app.settings.name, password=password, create=True)
 
         def connector() -> JoinResult:
-            rules, relay = self._rules(), start_lan_relay(rules=self._rules_folder)
+            rules, relay = self._rules(), start_lan_relay()
             return JoinResult(connect(relay.own_address, request, rules), relay.invitations)
 
         self._connect(connector, self.menu)

@@ -7,11 +7,14 @@ from typing import NamedTuple
 from game.client.client import Client, LiveMatch, Phase
 from game.client.io.udp_client import UdpClient
 from game.presentation.presenter import Presenter
-from game.ui.app import App, MatchExits
+from game.protocol.mods import ModInfo
+from game.render import mod_art
+from game.ui.app import App, MatchExits, Screen
 from game.ui.backdrop import clear_menu_caches
 from game.ui.match.preload import load_ahead
 from game.ui.match.screen import MatchScreen
 from game.ui.screens.lobby import LobbyScreen
+from game.ui.screens.mod_offer import ModOfferScreen
 from game.ui.screens.result import MatchSummary, ResultScreen
 from game.ui.screens.room_chat import RoomChat
 from game.ui.screens.settings import SettingsScreen
@@ -41,10 +44,10 @@ class RoomSession:
         self.udp_client, self._invite, self._borrowed = self._joined
         self.client = self.udp_client.client
         self._chat = None if self._invite is None else RoomChat(self._app, self.client)
-        self._screen: LobbyScreen | MatchScreen | ResultScreen | None = None
+        self._screen: Screen | None = None
         self._shown_match: LiveMatch | None = None
-
-        self._app.background_task = load_ahead(self._app, lambda: self.client.rules)
+        self._declined: ModInfo | None = None  # a mod that can be played without
+        self._show_rules()
 
     def pump(self) -> None:
         self.udp_client.pump()
@@ -59,6 +62,12 @@ class RoomSession:
             return
         elif phase == Phase.FAILED:
             self._fail()
+        elif self._is_offered_mod():
+            if not isinstance(self._screen, ModOfferScreen):
+                self._show(ModOfferScreen(self._app, self._decline_mod, self.client))
+        elif self.client.rules is not self._rules:
+            self._show_rules()
+            self._screen = None  # so that the lobby is made anew, with the new heroes
         elif phase == Phase.LOBBY and not isinstance(self._screen, LobbyScreen):
             invite = self._invite or ()
             self._show(LobbyScreen(self._app, self._leave, self.client, self._chat, invite))
@@ -67,8 +76,25 @@ class RoomSession:
         self.udp_client.pump()
 
     def close(self) -> None:
+        mod_art.show(None)
         if not self._borrowed:
             self.udp_client.close()
+
+    def _show_rules(self) -> None:
+        self._rules = rules = self.client.rules
+        mod_art.show(rules.mod)
+        self._app.background_task = load_ahead(self._app, lambda: rules)
+
+    def _is_offered_mod(self) -> bool:
+        mods = self.client.mods
+        wanted = mods.missing or (self.client.phase is Phase.LOBBY and mods.offer != self._declined)
+        return mods.offer is not None and wanted
+
+    def _decline_mod(self) -> None:
+        if self.client.mods.missing:
+            self._leave()
+        else:
+            self._declined, self.client.mods.download = self.client.mods.offer, None
 
     def _is_reading_result(self) -> bool:
         """Someone else's rematch, or a relay that stops, takes the result away from nobody."""
@@ -79,6 +105,7 @@ class RoomSession:
     def _show_match(self) -> None:
         app, match = self._app, self.client.match
         assert match
+        self._show_rules()
         clear_menu_caches()
         if self._chat:
             self._chat.drop_welcome()
@@ -100,6 +127,6 @@ class RoomSession:
         self._shown_match = match
         self._show(screen)
 
-    def _show(self, screen: LobbyScreen | MatchScreen | ResultScreen) -> None:
+    def _show(self, screen: Screen) -> None:
         self._screen = screen
         self._app.show(screen)

@@ -18,6 +18,7 @@ from game.errors import LanestepError
 from game.protocol.codec import Decoder, encode
 from game.protocol.log import Header
 from game.protocol.messages import KeyframeOffer
+from game.protocol.mods import PackedMod
 from game.protocol.records import RECORD_HEAD_SIZE, Format, iter_records, pack_record, read_version
 from game.version import LOGIC_VERSION, TICK_RATE
 from server.log.frame_log import FrameLog, LogCounts
@@ -35,6 +36,7 @@ class Opening(Struct, frozen=True):
 
     logic_version: int
     journal_id: bytes
+    mod: PackedMod | None = None  # the room's; a room that changes it begins a new journal
 
 
 class Checkpoint(Struct, frozen=True):
@@ -68,19 +70,25 @@ class JournalQueue:
         self.writes: list[JournalWrite] = []
         self._key, self._numbers = key, itertools.count()
 
-    def new_journal(self) -> "Journal":
+    def new_journal(self, mod: PackedMod | None = None) -> "Journal":
         number = next(self._numbers).to_bytes(8)
         journal_id = hashlib.blake2b(number, key=self._key, digest_size=_ID_SIZE).digest()
-        opening = encode(Opening(LOGIC_VERSION, journal_id))
+        opening = encode(Opening(LOGIC_VERSION, journal_id, mod))
         self.writes.append((journal_id, JOURNAL.file_header() + pack_record(_OPENING, opening)))
-        return Journal(journal_id, self)
+        return Journal(journal_id, self, mod=mod)
 
 
 class Journal:
     """Queues one room's records."""
 
-    def __init__(self, journal_id: bytes, queue: JournalQueue, checkpointed_size: int = 0) -> None:
-        self.id = journal_id
+    def __init__(
+        self,
+        journal_id: bytes,
+        queue: JournalQueue,
+        checkpointed_size: int = 0,
+        mod: PackedMod | None = None,
+    ) -> None:
+        self.id, self.mod = journal_id, mod
         self.room_records = 0
         self._queue = queue
         self._room = b""

@@ -48,11 +48,11 @@ class RefereeClient:
 class RefereeSession:
     """One match's requests to the referee."""
 
-    def __init__(self, client: RefereeClient, room: str, header: Header) -> None:
+    def __init__(self, client: RefereeClient, room: str, header: Header, mod: bytes = b"") -> None:
         self.room = room
         self.disputed_tick: int | None = None  # of the one dispute that awaits a ruling
         self.on_answer: Callable[[r.RefereeAnswer], None] = lambda _: None
-        self._client, self._header = client, header
+        self._client, self._header, self._mod = client, header, mod
         self._sent_size = 0  # of the log, to a live referee
         self._checked_tick: int | None = None  # by a live referee
         self._audited = self._warned_of_rules = False
@@ -65,7 +65,8 @@ class RefereeSession:
 
     @property
     def can_simulate(self) -> bool:
-        return self._client.rules_digest == self._header.rules_digest
+        has_rules = bool(self._mod) or self._client.rules_digest == self._header.rules_digest
+        return self.running and has_rules
 
     def keeps_up(self, tick: int) -> bool:
         return self._checked_tick is not None and tick - self._checked_tick < LAGGING_TICKS
@@ -77,12 +78,13 @@ class RefereeSession:
         self, tick: int, since: int, past: bytes, keyframe: KeyframeOffer | None, packed: bytes
     ) -> None:
         self.disputed_tick = tick
-        self.request(r.DisputeRequest, tick, since, past, keyframe, packed)
+        self.request(r.DisputeRequest, tick, since, past, keyframe, packed, self._mod)
 
     def each_second(self, frames: FrameLog) -> None:
         if self.can_simulate:
             if self._client.mode is RefereeMode.LIVE and not self._audited:
-                self.request(r.FollowRequest, bytes(frames.data[self._sent_size :]))
+                mod = b"" if self._sent_size else self._mod
+                self.request(r.FollowRequest, bytes(frames.data[self._sent_size :]), mod)
                 self._sent_size = len(frames.data)
         elif self.running and not self._warned_of_rules:
             self._warned_of_rules = True
@@ -96,7 +98,7 @@ class RefereeSession:
         """Have the result checked. The referee follows the match no further."""
         self._audited, self._checked_tick = True, None
         if self.can_simulate:
-            self.request(r.AuditRequest, bytes(frames.data), result)
+            self.request(r.AuditRequest, bytes(frames.data), result, self._mod)
         elif self._client.mode is not RefereeMode.OFF:
             log.warning("room %r: no referee could check the result", self.room)
 

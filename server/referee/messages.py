@@ -25,12 +25,14 @@ class DisputeRequest(MatchRequest, frozen=True):
     log: bytes
     keyframe: KeyframeOffer | None  # one that no side contests, to start from
     packed_keyframe: bytes
+    mod: bytes = b""  # the room's
 
 
 class FollowRequest(MatchRequest, frozen=True):
     """The next frames for a live referee. It answers with a `TickHash` for each second."""
 
     frames: bytes
+    mod: bytes = b""  # with the first frames only
 
 
 class ForgetRequest(MatchRequest, frozen=True):
@@ -42,6 +44,7 @@ class AuditRequest(MatchRequest, frozen=True):
 
     log: bytes
     result: Finished | None  # what the room ended on
+    mod: bytes = b""
 
 
 class Side(Struct, frozen=True, array_like=True):

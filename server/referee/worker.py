@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from game.errors import LanestepError
 from game.logic.rules import Rules
 from game.logic.state.snapshot import take_snapshot
 from game.protocol.messages import HASH_TICKS
 from game.protocol.snapshots import pack_history, pack_snapshot
 from server.ipc import Ready
+from server.mod_rules import rules_of_match
 from server.referee import messages
 from server.referee.messages import (
     AuditRequest,
@@ -55,7 +57,7 @@ class Referee:
         self._rules = rules
         self._save_report = save_report
         self._jobs: list[_Job] = []  # by urgency
-        self._followed: dict[bytes, RefereeSimulation] = {}  # by match id
+        self._followed: dict[bytes, RefereeSimulation | None] = {}  # by match id; None if refused
         self._behind: set[bytes] = set()  # those of them that have a job
 
     @property
@@ -67,22 +69,17 @@ class Referee:
         match request:
             case DisputeRequest():
                 ticks = request.tick - (request.keyframe.tick if request.keyframe else 0)
-                self._queue(
-                    _Job((Priority.DISPUTE, ticks), request, len(request.log), self._rule(request))
-                )
+                size = len(request.log) + len(request.mod)
+                self._queue(_Job((Priority.DISPUTE, ticks), request, size, self._rule(request)))
             case ReportRequest():
                 size = sum(len(side.history) for side in (request.right, *request.desynced))
                 self._queue(_Job((Priority.REPORT, 0), request, size, self._write_report(request)))
             case AuditRequest():
                 steps = self._audit(request, self._followed.pop(match_id, None))
-                self._queue(_Job((Priority.AUDIT, 0), request, len(request.log), steps))
+                size = len(request.log) + len(request.mod)
+                self._queue(_Job((Priority.AUDIT, 0), request, size, steps))
             case FollowRequest():
-                if match_id not in self._followed:
-                    self._followed[match_id] = RefereeSimulation(request.header, self._rules, b"")
-                self._followed[match_id].log += request.frames
-                if match_id not in self._behind:
-                    self._behind.add(match_id)
-                    self._queue(_Job((Priority.FOLLOW, 0), request, 0, self._run_live(match_id)))
+                self._follow(request)
             case ForgetRequest():
                 self._followed.pop(match_id, None)
 
@@ -93,10 +90,32 @@ class Referee:
                 next(self._jobs[0].steps)
             except StopIteration:
                 del self._jobs[0]
+            except LanestepError as error:  # one room's mod must not stop the referee of all
+                self._drop(self._jobs[0], f"the referee refuses its mod ({error})")
 
     def take_answers(self) -> list[messages.FromReferee]:
         answers, self.outbox = self.outbox, []
         return answers
+
+    def _follow(self, request: FollowRequest) -> None:
+        match_id = request.header.match_id
+        if match_id not in self._followed:
+            try:
+                self._followed[match_id] = self._simulation(request, b"")
+            except LanestepError as error:
+                log.warning("room %r: the referee cannot follow it: %s", request.room, error)
+                self._followed[match_id] = None
+        if simulation := self._followed[match_id]:
+            simulation.log += request.frames
+            if match_id not in self._behind:
+                self._behind.add(match_id)
+                self._queue(_Job((Priority.FOLLOW, 0), request, 0, self._run_live(match_id)))
+
+    def _simulation(
+        self, request: DisputeRequest | FollowRequest | AuditRequest, frames: bytes
+    ) -> RefereeSimulation:
+        rules = rules_of_match(request.header, request.mod, self._rules)
+        return RefereeSimulation(request.header, rules, frames)
 
     def _queue(self, job: _Job) -> None:
         bisect.insort(self._jobs, job, key=lambda queued: queued.priority)
@@ -104,17 +123,17 @@ class Referee:
             return
         counted = [queued for queued in self._jobs if queued.priority[0] is not Priority.FOLLOW]
         while len(counted) > MAX_JOBS or sum(it.size for it in counted) > MAX_QUEUED_BYTES:
-            dropped = counted.pop()
-            self._jobs = [queued for queued in self._jobs if queued is not dropped]
-            request, what = dropped.request, dropped.priority[0].name.lower()
-            log.warning(
-                "room %r: the referee's queue is full, and drops its %s", request.room, what
-            )
-            if isinstance(request, DisputeRequest):
-                self.outbox.append(Declined(request.header.match_id, request.tick))
+            self._drop(counted.pop(), "the referee's queue is full")
+
+    def _drop(self, job: _Job, cause: str) -> None:
+        self._jobs = [queued for queued in self._jobs if queued is not job]
+        request, what = job.request, job.priority[0].name.lower()
+        log.warning("room %r: %s, and drops its %s", request.room, cause, what)
+        if isinstance(request, DisputeRequest):
+            self.outbox.append(Declined(request.header.match_id, request.tick))
 
     def _rule(self, dispute: DisputeRequest) -> Iterator[None]:
-        simulation = RefereeSimulation(dispute.header, self._rules, dispute.log)
+        simulation = self._simulation(dispute, dispute.log)
         if dispute.keyframe:
             simulation.skip_to(dispute.keyframe, dispute.packed_keyframe)
         history = {}
@@ -144,7 +163,7 @@ class Referee:
         self._behind.remove(match_id)
 
     def _audit(self, audit: AuditRequest, followed: RefereeSimulation | None) -> Iterator[None]:
-        simulation = followed or RefereeSimulation(audit.header, self._rules, b"")
+        simulation = followed or self._simulation(audit, b"")
         simulation.log[:] = audit.log
         while simulation.run_frame():
             if simulation.tick % HASH_TICKS == 0:

@@ -49,15 +49,15 @@ class Lobby(Struct):
         self.set_options(roster, wanted.options or self.options)
         self.draft_options = wanted.draft or self.draft_options
         if self != before:
-            self._revise(roster, NoticeKind.OPTIONS_CHANGED)
+            self.revise(roster, NoticeKind.OPTIONS_CHANGED)
 
     def shuffle(self, roster: Roster, random_bytes: Callable[[int], bytes]) -> None:
         roster.shuffle(Random(random_bytes(8)))
-        self._revise(roster, None)
+        self.revise(roster, None)
         self.shuffled_revision = self.revision
         roster.broadcast(Notice(NoticeKind.SHUFFLED))
 
-    def _revise(self, roster: Roster, why: NoticeKind | None) -> None:
+    def revise(self, roster: Roster, why: NoticeKind | None) -> None:
         self.revision += 1
         drafting, self.draft = self.draft, None
         for player in roster.players:

@@ -29,10 +29,11 @@ def read_room(saved: SavedRoom, idle_s: float) -> Room:
 
 
 def resume(room: Room, saved: SavedRoom, deps: RelayDeps, journals: JournalQueue) -> None:
-    checkpoint = saved.checkpoint
-    journal = Journal(
-        saved.opening.journal_id, journals, checkpoint.counts.size if checkpoint else 0
-    )
+    checkpoint, opening = saved.checkpoint, saved.opening
+    size = checkpoint.counts.size if checkpoint else 0
+    journal = Journal(opening.journal_id, journals, size, opening.mod)
+    if opening.mod and opening.mod.info == room.mod.info:
+        room.mod.packed = opening.mod
     room.attach(deps, journals, journal)
     if match := room.match:
         match.frames.reload(saved.log, checkpoint.counts if checkpoint else None)

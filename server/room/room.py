@@ -23,6 +23,7 @@ from server.match.view_access import view_of
 from server.referee.client import RefereeClient, RefereeSession
 from server.room import chat
 from server.room.lobby import Lobby
+from server.room.room_mod import RoomMod
 from server.room.seating import MATCH_IS_OVER, Seating, bot_seats, is_ejected, share_view, take_seat
 from server.room.tally import Tally
 from server.session.peer import NO_MATCH, Peer
@@ -70,6 +71,7 @@ class Room(Struct, dict=True, eq=False):
     match: Match | None = None
     matches: int = 0  # that have begun
     rematch_ticks: int | None = None  # for which a rematch waits for those yet to see the end
+    mod: RoomMod = field(default_factory=RoomMod)
     tally: Tally = field(default_factory=Tally)
 
     def __post_init__(self) -> None:
@@ -115,7 +117,8 @@ class Room(Struct, dict=True, eq=False):
         owner = self.roster.owner
         players, locked = len(self.roster.players), bool(self.verifier)
         name = owner.name if owner else ""
-        return RoomListing(self.name, name, players, self.phase, locked, self.seating.spectators)
+        rest = locked, self.seating.spectators, self.mod.info.name if self.mod.info else ""
+        return RoomListing(self.name, name, players, self.phase, *rest)
 
     # Joining and leaving
 
@@ -140,6 +143,7 @@ class Room(Struct, dict=True, eq=False):
         if member.process != join.process:
             member.process, member.last_line = join.process, 0
         member.peer, member.connected, member.left_on_purpose = peer, True, False
+        member.rules_digest = join.rules_digest
         member.send(self._state())
         if self.match and (join.reconnecting or self.rematch_ticks is None):
             self._subscribe(member, peer, now)
@@ -168,7 +172,7 @@ class Room(Struct, dict=True, eq=False):
 
     def _reserve_worker(self, sync: SyncScheme) -> Refused | None:
         if sync == "state":
-            return self._deps.workers.reserve(self, self.rules_digest)
+            return self._deps.workers.reserve(self, None if self.mod.info else self.rules_digest)
         self._deps.workers.rooms.discard(self)
         return None
 
@@ -220,6 +224,7 @@ class Room(Struct, dict=True, eq=False):
         elif self.lobby.draft:
             self.lobby.draft.tick(self.roster)
             self._start_if_ready(now)
+        self.mod.request_from(self.roster.owner)
         self._ticks += 1
         if self._ticks % TICK_RATE == 0:
             self._each_second(now)
@@ -248,7 +253,10 @@ class Room(Struct, dict=True, eq=False):
                 self.remove(member, now, on_purpose=True)  # it asks to return, and is told why not
             elif member.update_link_status(now):
                 self.roster.changed = True
-        if not self.match and self.journal.room_records > MAX_LOBBY_RECORDS:
+        outdated = (
+            self.journal.mod != self.mod.packed or self.journal.room_records > MAX_LOBBY_RECORDS
+        )
+        if outdated and not self.match:
             self._replace_journal()
         self.save()
         if self._ticks % KEEP_ALIVE_TICKS == 0:
@@ -276,6 +284,12 @@ class Room(Struct, dict=True, eq=False):
                 self._start_if_ready(now)
             case m.Say() | m.MapPing() if member.chat_budget.take(now):
                 chat.forward(self.roster, member, message, self.phase is RoomPhase.PLAYING)
+            case m.HasRules() if message.rules_digest != member.rules_digest:
+                self._on_has_rules(member, message.rules_digest, now)
+            case m.ModWanted() | m.ModPiece():
+                if self.mod.on_message(member, message):
+                    self.roster.changed = True
+                    self._start_if_ready(now)
             case m.LockIn() if self.lobby.draft:
                 self.lobby.draft.lock_in(self.roster, member, message)
                 self._start_if_ready(now)
@@ -294,6 +308,11 @@ class Room(Struct, dict=True, eq=False):
         match message:
             case m.Configure():
                 self._configure(message, now)
+            case m.ChooseRules() if not self.match:
+                if (message.rules_digest, message.mod) != (self.rules_digest, self.mod.info):
+                    self.rules_digest, self.mod = message.rules_digest, RoomMod(message.mod)
+                    self.lobby.revise(self.roster, NoticeKind.OPTIONS_CHANGED)
+                    self.roster.changed = True
             case m.Kick() if message.member != owner.id:
                 self._kick(message.member, now)
             case m.Shuffle() if not self.match and owner.chat_budget.take(now):
@@ -308,6 +327,12 @@ class Room(Struct, dict=True, eq=False):
                     self._back_to_lobby(now)
                 self._broadcast_state(now)
                 self.roster.broadcast(Notice(NoticeKind.REMADE, owner.name))
+
+    def _on_has_rules(self, member: Member, rules_digest: bytes, now: float) -> None:
+        member.rules_digest, peer = rules_digest, member.peer
+        if self.match and peer and peer.match_number == NO_MATCH and self.rematch_ticks is None:
+            self._subscribe(member, peer, now)
+        self._start_if_ready(now)
 
     def _take_seat(self, latecomer: Member, seat: int, now: float) -> None:
         match, peer = self.match, latecomer.peer
@@ -369,6 +394,9 @@ class Room(Struct, dict=True, eq=False):
             draft_options=lobby.draft_options,
             draft=lobby.draft.state() if lobby.draft else None,
             tally=() if self.phase is RoomPhase.PLAYING else tuple(self.tally.rows),
+            rules_digest=self.rules_digest,
+            mod=self.mod.info,
+            mod_complete=self.mod.complete,
             bot_seats=bot_seats(self.roster, match) if match and latecomers else (),
         )
 
@@ -379,8 +407,14 @@ class Room(Struct, dict=True, eq=False):
     # Matches
 
     def _start_if_ready(self, now: float) -> None:
-        if self.match or not self.lobby.advance(self.roster, first_team=self.matches % 2):
+        if self.match or not (
+            self.lobby.draft or self.mod.is_shared(self.roster, self.rules_digest)
+        ):
             return
+        if not self.lobby.advance(self.roster, first_team=self.matches % 2):
+            return
+        if self.journal.mod != self.mod.packed:
+            self._replace_journal()
         header = self.lobby.make_header(self.roster, self.rules_digest, self._deps.random_bytes)
         self.matches, self.lobby.draft, players = self.matches + 1, None, self.roster.players
         self.match = Match(header, self.matches % 256, [seat.name for seat in header.seats])
@@ -393,16 +427,18 @@ class Room(Struct, dict=True, eq=False):
                 self._subscribe(member, member.peer, now)
 
     def _attach_match(self, match: Match) -> None:
-        referee = RefereeSession(self._deps.referee, self.name, match.header)
+        referee = RefereeSession(self._deps.referee, self.name, match.header, self.mod.data)
         match.attach(self.roster, referee, self.journal)
         self.host = self._host_for(match)
 
     def _host_for(self, match: Match) -> MatchHost:
         if match.lockstep:
             return (OptimisticHost if match.header.sync == "optimistic" else TurnBasedHost)(match)
-        return StateHost(match, self._deps.workers, self.lobby.spectator_delay_s)
+        return StateHost(match, self._deps.workers, self.lobby.spectator_delay_s, self.mod.data)
 
     def _subscribe(self, member: Member, peer: Peer, now: float) -> None:
+        if member.rules_digest != self.rules_digest:
+            return  # until it has received the mod
         self.host.subscribe(peer, member.seat, now)
         if self.journal_failing:
             member.send(Notice(NoticeKind.JOURNAL_FAILED))
@@ -430,5 +466,5 @@ class Room(Struct, dict=True, eq=False):
     def _replace_journal(self) -> None:
         """A journal holds one match at most, whose replays are with the players once it is over."""
         self.journal.discard()
-        self.journal, self.journal_failing = self._journals.new_journal(), False
+        self.journal, self.journal_failing = self._journals.new_journal(self.mod.packed), False
         self.save()

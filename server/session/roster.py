@@ -41,6 +41,7 @@ class Member(Struct, dict=True, eq=False):
     shared_by: int | None = None  # the id of the player whose team's view this spectator gets
     asked_seat: Seat | None = None  # that this latecomer waits to be let into
     skipped: bool = False  # the owner has started without waiting for this player
+    rules_digest: bytes = b""  # of the rules that its client has
 
     def __post_init__(self) -> None:
         self.peer: Peer | None = None

@@ -24,6 +24,7 @@ class OpenSession(SessionMessage, frozen=True):
     teams: tuple[int | None, ...]  # whose views to encode; None sees everything
     keyframe: PackedKeyframe | None  # to start from, instead of from tick 0
     first_tick: int
+    mod: bytes = b""  # the room's
 
 
 class Advance(SessionMessage, frozen=True):

@@ -57,9 +57,12 @@ class WorkerPool:
         self.awaited: set[SimulationSession] = set()  # those that a worker owes an answer
         self.session_ids = itertools.count()
 
-    def reserve(self, room: object, rules_digest: bytes) -> Refused | None:
-        """Count the room as one that uses state sync, or say why it cannot."""
-        if self.rules_digest not in (None, rules_digest):
+    def reserve(self, room: object, rules_digest: bytes | None) -> Refused | None:
+        """Count the room as one that uses state sync, or say why it cannot.
+
+        `rules_digest` is None for a room with a mod, which any worker can be given.
+        """
+        if rules_digest and self.rules_digest not in (None, rules_digest):
             text = "under state sync the server runs the match, and it has other rules than yours"
             return Refused(Refusal.WORKER_RULES, f"{text}: start it with --rules FOLDER")
         if room not in self.rooms and len(self.rooms) >= self.capacity:
@@ -69,8 +72,9 @@ class WorkerPool:
         self.rooms.add(room)
         return None
 
-    def least_loaded(self, rules_digest: bytes) -> WorkerClient | None:
-        ready = (worker for worker in self.workers if worker.rules_digest == rules_digest)
+    def least_loaded(self, rules_digest: bytes | None) -> WorkerClient | None:
+        started = (worker for worker in self.workers if worker.rules_digest)
+        ready = (worker for worker in started if rules_digest in (None, worker.rules_digest))
         return min(ready, key=lambda worker: len(worker.sessions), default=None)
 
 
@@ -90,12 +94,13 @@ class SimulationSession:
         keyframe: w.PackedKeyframe | None,
         tick: int,
         on_answer: Callable[[w.SessionAnswer], None],
+        mod: bytes = b"",
     ) -> None:
         self.teams = teams
         self.tick = tick  # of the latest updates, or of the first while there are none
         self.ended = False  # no later tick will come
         self._pool, self._room, self._header, self._frames = pool, room, header, frames
-        self._keyframe, self._on_answer = keyframe, on_answer
+        self._keyframe, self._on_answer, self._mod = keyframe, on_answer, mod
         self._id = next(pool.session_ids)
         self._worker: WorkerClient | None = None
         self._wanted_tick = self._sent_size = 0
@@ -162,10 +167,11 @@ class SimulationSession:
         self._pool.awaited.discard(self)
 
     def _open(self) -> bool:
-        worker = None if self._failed else self._pool.least_loaded(self._header.rules_digest)
+        needed = None if self._mod else self._header.rules_digest
+        worker = None if self._failed else self._pool.least_loaded(needed)
         if worker:
             self._worker, worker.sessions[self._id] = worker, self
             self._sent_size = self._keyframe[0].offset if self._keyframe else 0
             about = self._room, self._header, self.teams
-            worker.send(w.OpenSession(self._id, *about, self._keyframe, self.tick))
+            worker.send(w.OpenSession(self._id, *about, self._keyframe, self.tick, self._mod))
         return worker is not None

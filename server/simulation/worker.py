@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from game.logic.rules import Rules
 from server.ipc import Ready
+from server.mod_rules import rules_of_match
 from server.simulation import messages as w
 from server.simulation.match_simulation import MatchSimulation
 
@@ -32,7 +33,8 @@ class SimulationWorker:
     def on_message(self, request: w.ToWorker) -> None:
         with self._working_on(request.session):
             if isinstance(request, w.OpenSession):
-                self.simulations[request.session] = MatchSimulation(request, self._rules)
+                rules = rules_of_match(request.header, request.mod, self._rules)
+                self.simulations[request.session] = MatchSimulation(request, rules)
             elif isinstance(request, w.CloseSession):
                 self.simulations.pop(request.session, None)
             elif simulation := self.simulations.get(request.session):

@@ -36,9 +36,11 @@ class _Subscriber(NamedTuple):
 class StateHost:
     """The `MatchHost` of the `state` scheme."""
 
-    def __init__(self, match: Match, pool: WorkerPool, delay_s: int) -> None:
+    def __init__(self, match: Match, pool: WorkerPool, delay_s: int, mod: bytes) -> None:
         self._match, self._delay_ticks = match, delay_s * TICK_RATE
-        self._open = partial(SimulationSession, pool, match.room, match.header, match.frames)
+        self._open = partial(
+            SimulationSession, pool, match.room, match.header, match.frames, mod=mod
+        )
         self._subscribers: dict[Peer, _Subscriber] = {}
         self._live: SimulationSession | None = None  # opened once a stored log has been loaded
         self._delayed: SimulationSession | None = None

@@ -35,6 +35,7 @@ from game.replay.old_rules import rules_to_show
 from game.replay.track import OpenChunk
 from game.view_codec.decoder import MalformedUpdate, ViewDecoder
 from game.view_codec.encoder import ViewEncoder
+from tests.fuzz import mods
 from tests.network import enter, join, overhear, relay_match, send_sealed, start_match
 from tests.records import read_records
 from tests.view_codec.matches import stretch
@@ -227,5 +228,7 @@ TARGETS = {
     "updates": (updates, update_seeds),
     "replay": (replay, replay_seeds),
     "track": (track, lambda: [zlib.decompress(fixture().track[-1].packed)]),
+    "mod": (mods.mod, mods.mod_seeds),
+    "svg": (mods.svg, mods.svg_seeds),
     "rules": (stored_rules, lambda: [fixture().rules]),
 }

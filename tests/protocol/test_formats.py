@@ -10,6 +10,7 @@ from game.protocol import discovery, handshake, messages, wire
 from game.protocol.codec import Decoder, encode
 from game.protocol.limits import name_key, plain_text
 from game.protocol.log import CorruptLog, Header, LogReader, SeatHeader, pack_frame
+from game.protocol.mods import ModInfo
 from game.protocol.records import Format, pack_record
 from tests.network import frames_of
 from tests.records import read_records
@@ -22,7 +23,12 @@ FORMAT = Format("journal", b"sign", 2)
 HEADER = Header(b"id", 3, (SeatHeader("名", "wren"),) * 10, "hard", 1, b"rules")
 MEMBER = messages.MemberInfo(1, "<b>", None, "", False, True, 20, False)
 MARK = messages.MapPing(1, 2, "danger")
+MOD = ModInfo(bytes(16), "Winter", 20_000)
 EXAMPLES = [
+    messages.ChooseRules(b"digest", MOD),
+    messages.HasRules(b"digest"),
+    messages.ModWanted(MOD, 2048),
+    messages.ModPiece(MOD, 2048, b"piece"),
     messages.Pick(1, "wren", True),
     messages.Configure("easy", False),
     messages.Kick(3),

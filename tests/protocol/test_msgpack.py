@@ -21,6 +21,7 @@ from game.protocol.codec import encode
 from game.protocol.discovery import RelayListing, RoomListing
 from game.protocol.log import Header, SeatHeader
 from game.protocol.match_options import MatchOptions, team_seats
+from game.protocol.mods import ModInfo
 from game.protocol.records import Format
 from game.protocol.snapshots import pack_history, pack_snapshot
 from game.replay.format import StoredState, pack
@@ -58,6 +59,7 @@ OPTIONS_MAP = {
 HEADER = Header(b"match-id", 7, SEATS, "normal", 1, HASH, "strict", 0, OPTIONS)
 HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict", "lag_compensation_ms": 0}
 HEADER_MAP["options"] = OPTIONS_MAP
+MOD, MOD_ARRAY = ModInfo(HASH, "Winter", 16_000), [HASH, "Winter", 16_000]
 MEMBER = m.MemberInfo(4, "小明", 5, "wren", True, False, 38, False)
 MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False, None]
 
@@ -67,9 +69,10 @@ MESSAGES = [
     (
         handshake.Join(1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
                        False, True, 2, 7, "hard", "strict", 0, OPTIONS, False,
-                       True, HASH, b"token"),
+                       MOD, True, HASH, b"token"),
         ["Join", 1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
-         False, True, 2, 7, "hard", "strict", 0, OPTIONS_MAP, False, True, HASH, b"token"],
+         False, True, 2, 7, "hard", "strict", 0, OPTIONS_MAP, False, MOD_ARRAY, True, HASH,
+         b"token"],
     ),
     (handshake.Welcome(3), ["Welcome", 3, b""]),
     (handshake.Refused(handshake.Refusal.NO_ROOM, "gone"), ["Refused", "no_room", "gone"]),
@@ -79,6 +82,10 @@ MESSAGES = [
     (m.StartNow(), ["StartNow"]),
     (m.LockIn(2, "wren"), ["LockIn", 2, "wren"]),
     (m.TakeSeat(7), ["TakeSeat", 7]),
+    (m.ChooseRules(HASH, MOD), ["ChooseRules", HASH, MOD_ARRAY]),
+    (m.HasRules(HASH), ["HasRules", HASH]),
+    (m.ModWanted(MOD, 2048), ["ModWanted", MOD_ARRAY, 2048]),
+    (m.ModPiece(MOD, 2048, b"zlib"), ["ModPiece", MOD_ARRAY, 2048, b"zlib"]),
     (m.Remake(), ["Remake"]),
     (m.ShareView(4), ["ShareView", 4]),
     (m.Kick(4), ["Kick", 4]),
@@ -97,7 +104,8 @@ MESSAGES = [
         m.RoomState("main", m.RoomPhase.PLAYING, (MEMBER,), 4, "easy", True, False, "strict", 2,
                     m.PauseInfo("Ann", 110, 0, 3), ("Ann", "")),
         ["RoomState", "main", "playing", [MEMBER_ARRAY], 4, "easy", True, False, "strict", 2,
-         ["Ann", 110, 0, 3], ["Ann", ""], False, 0, 60, {}, [0, 0, 0], None, [], []],
+         ["Ann", 110, 0, 3], ["Ann", ""], False, 0, 60, {}, [0, 0, 0], None, [], [],
+         b"", None, True],
     ),
     (m.Said("Ann", None, "gg", False), ["Said", "Ann", None, "gg", False]),
     (m.MapPinged(9, m.MapPing(1, 2, "help")), ["MapPinged", 9, ["MapPing", 1, 2, "help"]]),
@@ -132,9 +140,9 @@ def test_a_message_is_an_array_of_its_tag_and_fields(message, array):
 
 
 def test_the_lan_listing():
-    room = RoomListing("Friday", "Ann", 3, m.RoomPhase.LOBBY, True, False)
+    room = RoomListing("Friday", "Ann", 3, m.RoomPhase.LOBBY, True, False, "Winter")
     listing = msgpack.unpackb(encode(RelayListing(b"relay-id", 1, 2, (room,))))
-    assert listing == [b"relay-id", 1, 2, [["Friday", "Ann", 3, "lobby", True, False]]]
+    assert listing == [b"relay-id", 1, 2, [["Friday", "Ann", 3, "lobby", True, False, "Winter"]]]
 
 
 # Snapshots and rules

@@ -2,9 +2,10 @@ import re
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
 from assets import ASSETS
-from game.logic.rules import load_rules
+from game.logic.rules import Rules, load_rules
 from tests import network
 
 
@@ -20,7 +21,8 @@ def hasty_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def hasty_rules(hasty_folder):
-    return load_rules(hasty_folder)
+    """As a game with other shipped rules would have them: not as a mod, so nothing is sent."""
+    return Rules(replace(load_rules(hasty_folder).files, mod=None))
 
 
 @pytest.fixture

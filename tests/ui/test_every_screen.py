@@ -21,6 +21,7 @@ from game.client.client import Phase
 from game.client.io.discovery import LanGame
 from game.client.join_request import JoinRequest
 from game.logic.model.commands import Command, CommandKind
+from game.logic.rules import Rules, load_rules
 from game.logic.state.stats import refresh
 from game.presentation.presenter import Presenter
 from game.protocol.address import HostPort
@@ -39,11 +40,13 @@ from game.ui.match.screen import OUTCOME_S
 from game.ui.navigator import Navigator
 from game.ui.room_session import JoinResult, RoomSession
 from game.ui.screens.failure import FailureScreen
+from game.ui.screens.mod_offer import ModOfferScreen
 from game.ui.screens.waiting import WaitingScreen
 from game.ui.text_field import TextField
 from game.ui.texts import LANGUAGE_NAMES
 from tests.ui.arbitrary import ZERO_WIDTH, any_name, any_rules, any_size, any_text
 from tests.ui.match.driver import VirtualUdpClient
+from tools.mod import TEMPLATE
 from tools.simnet.network import VirtualNetwork
 from tools.simulate import record_match
 
@@ -144,12 +147,24 @@ class Tour:
         for entry in ("host", "join", "settings"):
             entries[entry]()
             self.fill_in_page()
+        self.mod_offer()
         app.show(WaitingScreen(app, back, any_text(self.rng, 100)))
         self.frame()
         app.show(FailureScreen(app, back, "", any_text(self.rng, 300), back))
         self.frame()
         handle_error(app, back, ValueError())
         self.frame()
+
+    def mod_offer(self):
+        rules, room = load_rules(TEMPLATE), "with a mod"
+        named = Rules(replace(rules.files, mod=replace(rules.mod, name=any_name(self.rng))))
+        for name, own in (("Ann", named), ("Bob", load_rules())):
+            node = self.network.join(JoinRequest(name, room), own)
+            assert self.network.run(5, until=lambda node=node: node.client.room)
+        self.app.show(ModOfferScreen(self.app, pytest.fail, node.client))
+        self.frame()
+        self.push("accept")
+        self.frame(0.2)
 
     def lobby(self):
         rng, app, network, room = self.rng, self.app, self.network, any_name(self.rng)

@@ -238,6 +238,7 @@ class VirtualNetwork(VirtualClock):
             join, ours, f"relay:{DEFAULT_PORT}", self.random.randbytes, self.now
         )
         client = Client(connection, rules)
+        client.mods.accepts_any = request.accept_mod
         return ClientNode(self, request, client, PROFILES[link] if isinstance(link, str) else link)
 
     def new_address(self, node: ClientNode) -> Address:

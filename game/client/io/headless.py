@@ -21,7 +21,13 @@ def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
     while not (client.finished or client.phase is Phase.FAILED or signals):
         udp_client.wait()
         udp_client.pump()
-        me, room = client.me, client.room
+        me, room, mods = client.me, client.room, client.mods
+        if mods.offer and mods.missing and not (mods.accepts_any or client.failure):
+            mod = f"{mods.offer.name!r} ({mods.offer.size_text})"
+            cause = (
+                f"the rules differ: the room plays the mod {mod}; add --accept-mod to receive it"
+            )
+            client.connection.failure = cause
         if get_ready and room and room.revision != ready_for and me and me.seat is not None:
             client.send(Pick(me.seat // TEAM_SIZE, me.hero, ready=True))
             ready_for = room.revision  # a change of the options takes the mark back

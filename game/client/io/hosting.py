@@ -2,7 +2,6 @@
 
 import contextlib
 import threading
-from pathlib import Path
 from subprocess import PIPE, STDOUT
 
 import msgspec
@@ -34,17 +33,17 @@ class StartedRelay(msgspec.Struct, frozen=True):
         return f"127.0.0.1:{self.port}"
 
 
-def start_private_relay(fork: bytes = b"", rules: Path | None = None) -> StartedRelay:
+def start_private_relay(fork: bytes = b"") -> StartedRelay:
     """For a match against bots: no other machine can reach it, and no firewall asks about it.
 
     `fork` is an encoded `ReplayFork` for it to carry on from.
     """
     options = ["--fork"] if fork else []
-    return _start("--bind", "127.0.0.1", "--port", "0", *options, given=fork, rules=rules)
+    return _start("--bind", "127.0.0.1", "--port", "0", *options, given=fork)
 
 
-def start_lan_relay(rules: Path | None = None) -> StartedRelay:
-    return _start("--port", str(_free_port()), rules=rules)
+def start_lan_relay() -> StartedRelay:
+    return _start("--port", str(_free_port()))
 
 
 def _free_port() -> int:
@@ -56,13 +55,11 @@ def _free_port() -> int:
     return 0
 
 
-def _start(*options: str, given: bytes = b"", rules: Path | None) -> StartedRelay:
+def _start(*options: str, given: bytes = b"") -> StartedRelay:
     """Returns once the relay listens. It exits by itself when its last room is empty.
 
     It needs no disk: all goes through pipes, and the relay drops its log once they are closed.
     """
-    if rules:  # a folder, for the referee and the worker
-        options += "--rules", str(rules.absolute())
     relay = launch("server", *options, *_HOSTED, stdin=PIPE, stderr=STDOUT)
     assert relay.stdin and relay.stdout
     give_up = threading.Timer(START_S, relay.kill)

@@ -16,7 +16,7 @@ from game.protocol.messages import RoomPhase
 from game.protocol.wire import MAX_DATAGRAM, MAX_PAYLOAD
 
 QUERIES, WAIT_S = 3, 0.5
-_LARGEST_ROOM_BYTES = 256  # in a listing, which holds only as many rooms as fit in a datagram
+_LARGEST_ROOM_BYTES = 340  # in a listing, which holds only as many rooms as fit in a datagram
 
 
 def probe_match(left: UnfinishedMatch) -> Future[bool]:

@@ -9,6 +9,7 @@ from time import perf_counter
 
 from game.client.client import LOGIC_BUDGET_S, Client, Phase
 from game.client.connection import Connection
+from game.client.io import mod_store
 from game.client.io.replay_writer import ReplayWriter
 from game.client.io.stored_seats import StoredSeat, claim_seat
 from game.client.io.track_process import TrackProcess
@@ -199,4 +200,7 @@ def connect(address: str, request: JoinRequest, rules: Rules, seat_id: bytes = b
         raise
     ours = credentials(request, key_file.private_key, seat.pinned_key if seat else b"")
     connection = Connection(join, ours, str(where), secrets.token_bytes, perf_counter())
-    return UdpClient(Client(connection, rules), routes, seat, key_file)
+    client = Client(connection, rules)
+    client.mods.accepts_any = request.accept_mod
+    client.mods.find_stored, client.mods.store = mod_store.find_stored, mod_store.store
+    return UdpClient(client, routes, seat, key_file)

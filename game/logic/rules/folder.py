@@ -60,6 +60,10 @@ class RulesFolder:
 
     def require_all_read(self, removed: Collection[str]) -> None:
         """In a mod a misnamed file would otherwise change nothing, in silence."""
+        for name in self.files:
+            is_art = name.startswith("art/") and name.endswith(".svg")
+            if is_art and not name.startswith(("art/figures/", "art/icons/")):
+                raise LanestepError(f"{name}: expected it in art/figures or art/icons")
         unread = sorted(self._unread - {f"heroes/{key}.toml" for key in removed})
         if unread and not self.is_whole_copy:
             folders = sorted({f"{name.split('/')[0]}/" for name in self._shipped if "/" in name})

@@ -9,7 +9,7 @@ import msgspec
 
 from assets import ASSETS
 from game.errors import LanestepError
-from game.render import palette
+from game.render import mod_art, palette
 from game.render.palette import Colour
 from game.render.rig import read_toml
 
@@ -77,8 +77,9 @@ def all_styles() -> dict[str, EffectStyle]:
     return styles
 
 
-@cache
+@mod_art.cached(None)
 def style_of(key: str, team: int) -> tuple[EffectStyle, Tint]:
+    key = mod_art.shown().effects.get(key, key)
     style = all_styles().get(key) or _default_style(key)
     colour = palette.TEAM[team] if style.team_coloured else style.colour or palette.signature(key)
     return style, Tint(colour, style.light or tint_of(colour).light)

@@ -10,6 +10,7 @@ from game.client.io.discovery import LanGame, LanSearch
 from game.client.join_request import JoinRequest
 from game.errors import LanestepError
 from game.protocol.address import parse_address
+from game.protocol.limits import MAX_NAME, plain_text
 from game.protocol.messages import RoomPhase
 from game.protocol.wire import DEFAULT_PORT
 from game.render import palette
@@ -105,9 +106,13 @@ class JoinScreen(ListPage):
     def _row(self, canvas: MenuCanvas, game: LanGame, y: float) -> None:
         text, room = self.app.text, game.room
         title = text("common.game_of", name=room.owner) if room.name == _DEFAULT_ROOM else room.name
-        width = canvas.text(title, (_COLUMNS["game"], y), 17, bold=True, width=270)
+        left, title_y = _COLUMNS["game"], y - 9 * bool(room.mod)
+        width = canvas.text(title, (left, title_y), 17, bold=True, width=270)
         if room.locked:
-            canvas.icon("lock", (_COLUMNS["game"] + width + 16, y), 18)
+            canvas.icon("lock", (left + width + 16, title_y), 18)
+        if room.mod:
+            mod = text("mods.button", name=plain_text(room.mod[:MAX_NAME]))
+            canvas.text(mod, (left, y + 11), 13, palette.GOLD, width=290)
         canvas.text(str(game.address), (_COLUMNS["address"], y), 15, palette.TEXT_DIM)
         canvas.text(f"{room.players} / {SEATS}", (_COLUMNS["players"], y))
         if game.compatible:

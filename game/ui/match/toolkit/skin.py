@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import numpy as np
 import pygame
 
-from game.render import icons, palette, raster
+from game.render import icons, mod_art, palette, raster
 from game.render.draw_list import NO_TINT
 from game.render.palette import Colour, mix
 from game.ui.fonts import render_text
@@ -87,7 +87,7 @@ def greyed(image: pygame.Surface) -> pygame.Surface:
     return grey
 
 
-@lru_cache(maxsize=64)
+@mod_art.cached(64)
 def tinted(key: str, side: int, colour: Colour) -> pygame.Surface:
     """A glyph in a team's colour, with a dark contour so that it reads on the minimap."""
     glyph = pygame.transform.grayscale(icons.icon(key, side - 2))
