@@ -12,11 +12,11 @@ from typing import NamedTuple
 import pygame
 
 from game.logic.map.terrain import Terrain
-from game.render import palette
 from game.render.camera import Camera
 from game.render.draw_list import DrawList
 from game.render.sprite_store import Sprite, SpriteStore
 from game.render.terrain.fields import MARGIN_M, Fields
+from game.render.terrain.looks import look_of
 from game.render.terrain.painter import TILE_M, Tile, TilePainter
 from game.render.terrain.props import prop_image
 from game.render.terrain.water import Water
@@ -173,7 +173,7 @@ class Ground:
     def _overview_patch(self, tile: Tile) -> pygame.Surface:
         side = TILE_M * _OVERVIEW_PX_PER_M
         patch = pygame.Surface((side, side), depth=32)
-        patch.fill(palette.CANOPY)
+        patch.fill(look_of(self._terrain).forest)
         patch.blit(self._overview(), (-tile[0] * side, -tile[1] * side))
         return patch
 

@@ -11,6 +11,7 @@ from game.render import palette
 from game.render.palette import Colour, mix
 from game.render.raster import opaque_surface
 from game.render.terrain.fields import MARGIN_M, SAMPLES_PER_M, Field, Fields
+from game.render.terrain.looks import Look, look_of
 from game.render.terrain.paving import Slab, lay_slabs
 from game.render.terrain.props import FOOT_SHARE, Prop, prop_image, prop_size_m
 from game.render.terrain.scenery import scatter_props
@@ -19,8 +20,6 @@ Tile = tuple[int, int]  # column and row; (0, 0) is in the map's top-left corner
 TILE_M = 4
 _SAMPLES = TILE_M * SAMPLES_PER_M
 _SPAN_M = (-3.0, 1.0)  # the distances that a field keeps when it is packed into a byte
-_SAND = mix(palette.LANE, palette.LANE_DARK, 0.3)
-_SHALLOWS = mix(palette.WATER, palette.FOAM, 0.24)
 
 
 def _ramp(*stops: tuple[float, Colour, int]) -> NDArray[np.uint32]:
@@ -31,45 +30,49 @@ def _ramp(*stops: tuple[float, Colour, int]) -> NDArray[np.uint32]:
     return np.stack(blended, axis=1).astype(np.uint8).view(np.uint32).ravel()
 
 
-_MEADOW = _ramp(
-    (-1.04, palette.GRASS_LIGHT, 130),
-    (-1.0, palette.GRASS_LIGHT, 65),
-    (-0.04, palette.GRASS_LIGHT, 60),
-    (0.0, palette.GRASS_LIGHT, 0),
-)
-_DIRT = _ramp(
-    (-2.9, mix(palette.LANE, palette.WHITE, 0.06), 255),
-    (-1.94, palette.LANE, 255),
-    (-1.9, mix(palette.LANE, palette.LANE_DARK, 0.2), 255),
-    (-0.74, mix(palette.LANE, palette.LANE_DARK, 0.3), 255),
-    (-0.7, mix(palette.LANE, palette.LANE_DARK, 0.55), 255),
-    (-0.14, mix(palette.LANE, palette.LANE_DARK, 0.75), 255),
-    (-0.1, mix(palette.LANE_DARK, palette.SHADOW, 0.16), 255),
-    (-0.04, mix(palette.LANE_DARK, palette.SHADOW, 0.2), 255),
-    (0.02, mix(palette.GRASS_LIGHT, palette.LANE, 0.2), 190),
-    (0.7, palette.GRASS_LIGHT, 0),
-)
-_WATER = _ramp(
-    (-3.0, mix(palette.WATER, palette.WATER_DEEP, 0.45), 255),
-    (-2.04, mix(palette.WATER, palette.WATER_DEEP, 0.3), 255),
-    (-2.0, mix(palette.WATER, palette.WATER_DEEP, 0.15), 255),
-    (-0.94, palette.WATER, 255),
-    (-0.9, mix(palette.WATER, _SHALLOWS, 0.5), 255),
-    (-0.17, mix(_SHALLOWS, _SAND, 0.15), 255),
-    (-0.1, palette.FOAM, 255),
-    (-0.05, palette.FOAM, 255),
-    (0.03, mix(_SAND, palette.WATER_DEEP, 0.3), 255),
-    (0.2, mix(_SAND, palette.WATER_DEEP, 0.2), 255),
-    (0.24, _SAND, 255),
-    (0.55, _SAND, 230),
-    (0.6, _SAND, 0),
-)
-_ROCK = _ramp(
-    (-2.6, mix(palette.CANOPY_DARK, palette.CANOPY, 0.6), 255),
-    (-1.2, mix(palette.CANOPY, palette.GRASS, 0.35), 255),
-    (-0.6, palette.CANOPY_DARK, 255),
-    (0.0, palette.CANOPY_DARK, 0),
-)
+def _ramps(look: Look) -> list[NDArray[np.uint32]]:
+    sand = mix(look.lane, look.lane_dark, 0.3)
+    shallows = mix(look.water, look.foam, 0.24)
+    meadow = _ramp(
+        (-1.04, look.ground_light, 130),
+        (-1.0, look.ground_light, 65),
+        (-0.04, look.ground_light, 60),
+        (0.0, look.ground_light, 0),
+    )
+    dirt = _ramp(
+        (-2.9, mix(look.lane, palette.WHITE, 0.06), 255),
+        (-1.94, look.lane, 255),
+        (-1.9, mix(look.lane, look.lane_dark, 0.2), 255),
+        (-0.74, mix(look.lane, look.lane_dark, 0.3), 255),
+        (-0.7, mix(look.lane, look.lane_dark, 0.55), 255),
+        (-0.14, mix(look.lane, look.lane_dark, 0.75), 255),
+        (-0.1, mix(look.lane_dark, palette.SHADOW, 0.16), 255),
+        (-0.04, mix(look.lane_dark, palette.SHADOW, 0.2), 255),
+        (0.02, mix(look.ground_light, look.lane, 0.2), 190),
+        (0.7, look.ground_light, 0),
+    )
+    water = _ramp(
+        (-3.0, mix(look.water, look.water_deep, 0.45), 255),
+        (-2.04, mix(look.water, look.water_deep, 0.3), 255),
+        (-2.0, mix(look.water, look.water_deep, 0.15), 255),
+        (-0.94, look.water, 255),
+        (-0.9, mix(look.water, shallows, 0.5), 255),
+        (-0.17, mix(shallows, sand, 0.15), 255),
+        (-0.1, look.foam, 255),
+        (-0.05, look.foam, 255),
+        (0.03, mix(sand, look.water_deep, 0.3), 255),
+        (0.2, mix(sand, look.water_deep, 0.2), 255),
+        (0.24, sand, 255),
+        (0.55, sand, 230),
+        (0.6, sand, 0),
+    )
+    rock = _ramp(
+        (-2.6, mix(look.forest_dark, look.forest, 0.6), 255),
+        (-1.2, mix(look.forest, look.ground, 0.35), 255),
+        (-0.6, look.forest_dark, 255),
+        (0.0, look.forest_dark, 0),
+    )
+    return [meadow, dirt, water, rock]
 
 
 class TilePainter:
@@ -82,8 +85,9 @@ class TilePainter:
     def prepare(self, fields: Fields) -> Iterator[None]:
         meadow = fields.broad * 1.2 + fields.patchy * 1.3 + fields.ragged * 0.45
         self._layers = []
+        self._look, self._look_name = look_of(fields.terrain), fields.terrain.spec.look
         layers = (meadow.astype(np.float32), fields.dirt, fields.water, fields.rock)
-        for field, ramp in zip(layers, (_MEADOW, _DIRT, _WATER, _ROCK), strict=True):
+        for field, ramp in zip(layers, _ramps(self._look), strict=True):
             self._layers.append((_packed(field), ramp))
             yield
         self._distances = _surface([packed for packed, _ in self._layers])
@@ -97,7 +101,8 @@ class TilePainter:
         for batch in scatter_props(fields):
             yield
             for prop in batch:
-                self._add_prop(prop)
+                if name := self._look.props.get(prop.name, prop.name):
+                    self._add_prop(prop._replace(name=name))
         for props in self._props.values():
             props.sort()
 
@@ -107,7 +112,7 @@ class TilePainter:
         # With one sample more than the tile spans, neighbours agree along their common edge.
         window = pygame.Rect(left, top, _SAMPLES + 1, _SAMPLES + 1)
         image = opaque_surface((side, side))
-        image.fill(mix(palette.GRASS, palette.GRASS_DARK, 0.15))
+        image.fill(mix(self._look.ground, self._look.ground_dark, 0.15))
         enlarged = pygame.transform.smoothscale(self._distances.subsurface(window), (side, side))
         distances = np.asarray(enlarged.get_view("0")).reshape(side, side, 4)
 
@@ -124,7 +129,7 @@ class TilePainter:
         light = pygame.transform.smoothscale(self._light.subsurface(window), (side, side))
         image.blit(light, special_flags=pygame.BLEND_RGB_MULT)
         for _, name, x_m, y_m, scale, team in self._props.get(tile, ()):
-            sprite = prop_image(name, scale, team, px_per_m)
+            sprite = prop_image(name, scale, team, px_per_m, self._look_name)
             x = round(x_m * px_per_m - sprite.width / 2) - tile[0] * side
             y = round(y_m * px_per_m - sprite.height * FOOT_SHARE) - tile[1] * side
             image.blit(sprite, (x, y))

@@ -11,12 +11,12 @@ from game.logic.model.geometry import Point
 from game.render import palette
 from game.render.palette import Colour, mix
 from game.render.terrain.fields import FOUNTAIN_COURT_MM, TOWER_FOOTING_MM, Fields
+from game.render.terrain.looks import Look, look_of
 
 FORD_RADIUS_M = 5.5
 _LAIR_RADIUS_M = 4.4
 _JOINT_M = 0.04
 _CORNER_M = 0.13
-_WARM_STONE = (158, 156, 142)
 
 
 class Slab(NamedTuple):
@@ -25,20 +25,20 @@ class Slab(NamedTuple):
     side_colour: Colour
 
 
-def _team_stone(team: int) -> Colour:
-    return mix(mix(palette.PAVING, _WARM_STONE, 0.3), palette.TEAM[team], 0.09)
+def _team_stone(look: Look, team: int) -> Colour:
+    return mix(mix(palette.PAVING, look.stone, 0.3), palette.TEAM[team], 0.09)
 
 
 def lay_slabs(fields: Fields) -> Iterator[Slab]:
     terrain = fields.terrain
-    rng = random.Random(3)
+    rng, look = random.Random(3), look_of(terrain)
     middle = terrain.size_mm // 2
-    yield from _rings((middle, middle), FORD_RADIUS_M, _WARM_STONE, rng, (2,), palette.WATER, 0.2)
-    sunken = mix(palette.WATER, _WARM_STONE, 0.2)
+    yield from _rings((middle, middle), FORD_RADIUS_M, look.stone, rng, (2,), look.water, 0.2)
+    sunken = mix(look.water, look.stone, 0.2)
     for place in fields.lairs:
-        yield from _rings(place, _LAIR_RADIUS_M, sunken, rng, (2,), palette.WATER_DEEP, 0.35)
+        yield from _rings(place, _LAIR_RADIUS_M, sunken, rng, (2,), look.water_deep, 0.35)
     for team, fountain in enumerate(terrain.fountains):
-        stone, inlay = _team_stone(team), palette.TEAM[team]
+        stone, inlay = _team_stone(look, team), palette.TEAM[team]
         radius_m = terrain.base_radius_mm / 1000
         for slab in _rings(terrain.cores[team], radius_m, stone, rng, (3, 7, 16), inlay):
             x_m, y_m = np.array(slab.corners, np.float32).T

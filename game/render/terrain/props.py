@@ -12,6 +12,7 @@ from assets import ASSETS
 from game.render import palette
 from game.render.raster import load_svg
 from game.render.terrain.fields import MARGIN_M, Field, Fields
+from game.render.terrain.looks import LOOKS
 
 FOOT_SHARE = 0.85  # a prop stands this far down its image, in the middle
 _FOLDER = ASSETS / "art" / "scenery"
@@ -28,9 +29,11 @@ class Prop(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def prop_image(name: str, scale: float, team: int, px_per_m: int) -> pygame.Surface:
+def prop_image(name: str, scale: float, team: int, px_per_m: int, look: str) -> pygame.Surface:
     width, height = (max(1, round(side * scale * px_per_m)) for side in prop_size_m(name))
     markup = palette.in_team_colours((_FOLDER / f"{name}.svg").read_text("utf-8-sig"), team)
+    for colour, other in LOOKS[look].recoloured.items():
+        markup = markup.replace(colour, other)
     return load_svg(markup.encode(), (width, height))
 
 

@@ -13,6 +13,7 @@ from game.render.draw_list import DrawList
 from game.render.raster import in_screen_format, rasterise
 from game.render.sprite_store import Sprite, SpriteStore
 from game.render.terrain.fields import Fields
+from game.render.terrain.looks import look_of
 from game.render.terrain.paving import FORD_RADIUS_M
 
 _KINDS, _FRAMES = 3, 20
@@ -79,6 +80,7 @@ def _open_water(fields: Fields) -> Sprite:
         & (fields.sample(fields.rock, x, y) > 1.2)
         & (fields.sample(fields.bush, x, y) > 1.2)
         & (np.hypot(x - size_m / 2, y - size_m / 2) > FORD_RADIUS_M + 0.9)
+        & (not look_of(fields.terrain).frozen)
     )
     mask = pygame.Surface(clear.shape, depth=32)
     pygame.surfarray.pixels3d(mask)[clear] = 255

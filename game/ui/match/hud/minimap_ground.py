@@ -7,24 +7,19 @@ import pygame
 from game.logic.map.terrain import Stroke, Terrain
 from game.render import palette, raster
 from game.render.palette import Colour, mix, to_hex
-
-_OPEN: Colour = (96, 142, 92)
-_WALL: Colour = (26, 52, 50)
-_BUSH: Colour = (56, 112, 62)
-_RIVER: Colour = (84, 164, 190)
-_LANE: Colour = (208, 188, 140)
+from game.render.terrain.looks import look_of
 
 
 def minimap_ground(terrain: Terrain, side_px: int) -> pygame.Surface:
-    side_m = terrain.size_mm / 1000
+    side_m, colours = terrain.size_mm / 1000, look_of(terrain).minimap
     lanes = [Stroke(lane, terrain.lane_width_mm * 2 // 5) for lane in terrain.lanes[0]]
-    layers = [_paths([terrain.river], _RIVER), _paths(lanes, _LANE)]
+    layers = [_paths([terrain.river], colours.river), _paths(lanes, colours.lane)]
     for team, core in enumerate(terrain.cores):
         paving = mix(palette.PAVING, palette.TEAM_LIGHT[team], 0.45)
         layers.append(_paths([Stroke((core,), terrain.base_radius_mm)], paving))
-    layers += [_paths(terrain.bushes, _BUSH), _paths(terrain.walls, _WALL)]
+    layers += [_paths(terrain.bushes, colours.bush), _paths(terrain.walls, colours.wall)]
     image = pygame.Surface((side_px, side_px), depth=32)
-    image.fill(_OPEN)
+    image.fill(colours.open)
     image.blit(raster.rasterise("".join(layers), (0, 0, side_m, side_m), image.size))
     return image
 
