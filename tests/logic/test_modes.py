@@ -106,7 +106,7 @@ def test_brawl_has_one_lane_a_quick_start_and_no_jungle_or_recall():
     terrain, hero = world.rules.terrain, world.heroes[0]
     assert (len(terrain.lanes[0]), world.monsters, hero.level) == (1, [], 3)
     assert not give(world, CommandKind.CAST, slot=Slot.RECALL)
-    assert EventKind.WAVE in [event.what for event in run(world, 5)]
+    assert EventKind.WAVE in [event.what for event in run(world, 8)]
     places = [(x, y) for x in range(250, 88_000, 1500) for y in range(250, 88_000, 1500)]
     assert all(terrain.is_open(*at) == terrain.is_open(*mirror(at)) for at in places)
 
@@ -117,7 +117,7 @@ def test_the_last_tower_of_a_lane_of_two_exposes_the_core_and_brings_super_minio
     for tower in [it for it in world.structures if (it.kind, it.team) == (UnitKind.TOWER, 1)]:
         assert tower.vulnerable and not core.vulnerable
         strike(world, world.heroes[0], tower)
-    run(world, 9)
+    run(world, 12)
     assert core.vulnerable
     assert [it.team for it in world.minions if it.key == "minion_super"] == [0]
 

@@ -23,7 +23,8 @@ class ModeSpec(Data, frozen=True, kw_only=True):
 
     level: Positive = 1  # at which heroes start
     recall: bool = True
-    structure_health_percent: ByTeamSize = (100,) * TEAM_SIZE  # by the size of the attacking team
+    structure_health_percent: ByTeamSize = (30, 40, 55, 75, 100)  # by the attackers' number
+    minion_growth_percent: Count = 0  # stronger for each minute, on top of their own growth
     dummy: Place | None = None  # team 1's bots stand here, as dummies
     practice: bool = False  # PRACTICE commands are legal
 

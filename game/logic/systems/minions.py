@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from game.version import TICK_RATE
 from game.logic.combat.actions import chase, head_for
 from game.logic.combat.attacks import finish_attack, start_attack
 from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
@@ -50,7 +51,9 @@ def spawn_minion(world: World, key: str, team: int, lane: int, phase: int) -> Mi
         world, Minion, UnitKind.MINION, key, team, start, lane=lane, waypoint=1, phase=phase
     )
     side = world.teams[team]
-    apply_growth(world, minion, side.minion_percent if world.tick < side.blessed_until else 0)
+    percent = world.rules.mode.minion_growth_percent * (world.tick // (60 * TICK_RATE))
+    percent += side.minion_percent if world.tick < side.blessed_until else 0
+    apply_growth(world, minion, percent)
     minion.seen_by = 1 << team
     world.minions.append(minion)
     _march(world, minion)
