@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -33,3 +34,16 @@ def test_a_mistyped_command_gets_a_suggestion(typed, meant):
 def test_a_path_may_begin_with_the_home_folder():
     done = CliRunner().invoke(app, ["play", "--rules", "~/no such rules"])
     assert str(Path.home() / "no such rules") in str(done.exception)
+
+
+def test_simulate_plays_the_mode_and_team_size_that_it_is_given():
+    def simulate(options):
+        return CliRunner().invoke(app, f"simulate --ticks 30 --json {options}")
+
+    brawl, classic = (simulate(f"--mode {mode} --team-size 2") for mode in ("Brawl", "classic"))
+    brawl, classic = json.loads(brawl.stdout), json.loads(classic.stdout)
+    assert (len(brawl["heroes"]), brawl["kills"]) == (4, [0] * 4)
+    assert brawl["hash"] != classic["hash"]
+    assert simulate("--team-size 6").exit_code == 2
+    unknown = simulate("--mode tag")
+    assert (unknown.exit_code, "classic, brawl" in unknown.output) == (2, True)

@@ -2,7 +2,6 @@
 
 from typing import Final
 
-from game.version import TICK_RATE
 from game.logic.combat.actions import chase, head_for
 from game.logic.combat.attacks import finish_attack, start_attack
 from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
@@ -13,6 +12,7 @@ from game.logic.rules.values import ticks
 from game.logic.state.units import SUBTICKS, Hero, Minion, Structure, Unit
 from game.logic.state.world import World
 from game.logic.systems.spawn import apply_growth, spawn_unit
+from game.version import TICK_RATE
 
 _THINK_TICKS: Final = 6
 _AGGRO_TICKS: Final = 30  # minions turn on a hero for this long after it hurts one of their heroes

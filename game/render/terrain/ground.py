@@ -192,7 +192,7 @@ def _nearest_first(tiles: list[Tile], camera: Camera) -> list[Tile]:
     return sorted(tiles, key=lambda tile: abs(complex(*tile) - middle))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # the shipped maps
 def ground_of(terrain: Terrain) -> Ground:
     """The ground never changes, so a rematch or a replay on the same map uses it again."""
     return Ground(terrain)

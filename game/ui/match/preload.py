@@ -14,7 +14,7 @@ from game.render import palette
 from game.render.camera import Camera
 from game.render.draw_list import DrawList
 from game.render.terrain.ground import ground_of
-from game.render.warming import store_images, unpack_images
+from game.render.warming import Heroes, store_images, unpack_images
 from game.ui.app import App
 from game.ui.match.hud.loading_screen import draw_loading
 from game.ui.match.panels.scoreboard import draw_scoreboard
@@ -22,7 +22,7 @@ from game.ui.match.panels.shop import ShopWindow
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.canvas import HudCanvas, HudFrame
 from game.ui.view_queries import hero_art, hero_portrait, own_hero
-from game.version import TICK_RATE
+from game.version import CLASSIC, TICK_RATE
 
 LONGEST_WAIT_S = 2.0  # because the match waits for nobody
 OPENING_TICKS = 5 * TICK_RATE  # everyone is still at home, so a wait costs nothing
@@ -37,10 +37,18 @@ def load_ahead(app: App, rules: Callable[[], Rules]) -> Iterator[None]:
         heroes = [(hero_art(loaded, hero), team) for hero in loaded.heroes for team in (0, 1)]
         while size != app.size:
             size = app.size
-            camera = Camera(size, loaded.terrain.size_mm)
-            steps = store_images(ground_of(loaded.terrain), camera, heroes)
+            steps = _store_each_map(loaded, size, heroes)
             while size == app.size and not run_for(steps, _AHEAD_S):
                 yield
+
+
+def _store_each_map(rules: Rules, size: tuple[int, int], heroes: Heroes) -> Iterator[None]:
+    yield from store_images(ground_of(rules.terrain), Camera(size, rules.terrain.size_mm), heroes)
+    for key in rules.maps:
+        if (terrain := rules.for_mode(CLASSIC, key).terrain) is not rules.terrain:
+            ground = ground_of(terrain)
+            yield from (None for _ in ground.preparing)  # which must stay open
+            yield from ground.warm(Camera(size, terrain.size_mm))
 
 
 def match_images(

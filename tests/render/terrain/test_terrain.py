@@ -2,10 +2,12 @@ import numpy as np
 import pygame
 import pytest
 
+from assets import ASSETS
 from game.logic.rules import load_rules
 from game.render.camera import Camera
 from game.render.terrain.fields import Fields
 from game.render.terrain.ground import Ground, ground_of
+from game.render.terrain.looks import LOOKS
 from tests.render.scenes import Offscreen, X, Y, view
 
 NOTHING_LIT = bytes(2048)
@@ -21,11 +23,19 @@ def brightness(screen):
     return pygame.surfarray.array3d(screen.surface).sum(axis=(1, 2))
 
 
-def test_rock_is_drawn_where_nobody_can_walk():
-    terrain = load_rules().terrain
+@pytest.mark.parametrize("look", LOOKS.values(), ids=LOOKS)
+def test_a_look_names_only_props_and_colours_that_exist(look):
+    images = {it.stem: it.read_text("utf-8") for it in ASSETS.glob("art/scenery/*.svg")}
+    assert {*look.props, *look.props.values()} - {""} <= images.keys()
+    assert [colour for colour in look.recoloured if colour not in "".join(images.values())] == []
+
+
+@pytest.mark.parametrize("mode", ["classic", "brawl"])
+def test_rock_is_drawn_where_nobody_can_walk(mode):
+    terrain = load_rules().for_mode(mode).terrain
     fields = Fields(terrain)
     list(fields.survey())
-    x, y = np.random.default_rng(1).uniform(0, 128, (2, 4000)).astype(np.float32)
+    x, y = np.random.default_rng(1).uniform(0, terrain.size_mm / 1000, (2, 4000)).astype(np.float32)
     in_rock = fields.sample(fields.rock, x, y) < 0
     walkable = np.array(
         [terrain.is_open(int(a * 1000), int(b * 1000)) for a, b in zip(x, y, strict=True)]

@@ -1,5 +1,7 @@
 import json
 import math
+import random
+import re
 import sys
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import pytest
 
 from game.errors import LanestepError
 from game.logic.model.team_view import team_view
+from game.logic.rules import load_rules
 from game.logic.state.snapshot import restore
 from tests.replay.recording import command
 from tools.simnet import soak_match
@@ -22,10 +25,16 @@ def test_a_short_soak_counts_its_ticks_and_finds_nothing(home, capsys):
     assert not (home / "soak").exists()
 
 
+def test_the_soak_draws_every_mode_and_every_pair_of_team_sizes():
+    drawn = [soak_match.draw_options(random.Random(seed), 2) for seed in range(600)]
+    assert {it.mode for it in drawn} == load_rules().modes.keys()
+    assert len({(len(it.open_seats(0)), len(it.open_seats(1))) for it in drawn}) == 25
+
+
 def test_a_field_that_snapshots_forget_is_caught_and_leaves_its_seed_and_replays(home, monkeypatch):
     def forgetful(rules, snapshot):
         world = restore(rules, snapshot)
-        world.heroes[4].last_hits += 1
+        world.heroes[0].last_hits += 1
         return world
 
     monkeypatch.setattr(soak_match, "restore", forgetful)
@@ -33,10 +42,8 @@ def test_a_field_that_snapshots_forget_is_caught_and_leaves_its_seed_and_replays
     outcome, again = (soak_match.soak_match(1, 600, math.inf, [], home) for _ in range(2))
     assert outcome == again
     assert "desync" in outcome.failure
-    assert [Path(path).name for path in outcome.replays] == [
-        "seed-1-seat0.replay",
-        "seed-1-seat5.replay",
-    ]
+    first, second = (Path(path).name for path in outcome.replays)
+    assert re.fullmatch(r"seed-1-seat[0-4].replay seed-1-seat[5-9].replay", f"{first} {second}")
     assert "last_hits: A has" in command("diff", *outcome.replays).stdout
 
 
