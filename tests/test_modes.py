@@ -40,6 +40,7 @@ def test_players_get_only_open_seats():
     nodes = [enter(network, name, options=BRAWL) for name in ("Ann", "Bob", "Cat", "Dan")]
     assert [node.client.me.seat for node in nodes[:3]] == [1, 7, 3]
     assert "all 3 seats are taken" in nodes[3].client.failure
+    assert network.relay.rooms["main"].listing().seats == 3
 
 
 def test_closing_a_seat_moves_its_player_unless_no_other_is_left():

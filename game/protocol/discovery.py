@@ -9,7 +9,7 @@ from game.protocol.codec import Decoder, encode
 from game.protocol.datagram import kind_and_token, pack_plain, plain_body
 from game.protocol.limits import Count, Digest, Name
 from game.protocol.messages import RoomPhase
-from game.version import LOGIC_VERSION, PROTOCOL_VERSION
+from game.version import LOGIC_VERSION, PROTOCOL_VERSION, SEATS
 
 RELAY_ID_SIZE = 8
 
@@ -24,6 +24,7 @@ class RoomListing(Struct, frozen=True, array_like=True):
     locked: bool
     spectators: bool
     mod: str = ""  # its name
+    seats: Count = SEATS  # that are not closed
 
 
 class RelayListing(Struct, frozen=True, array_like=True):

@@ -118,7 +118,7 @@ class Room(Struct, dict=True, eq=False):
         players, locked = len(self.roster.players), bool(self.verifier)
         name = owner.name if owner else ""
         rest = locked, self.seating.spectators, self.mod.info.name if self.mod.info else ""
-        return RoomListing(self.name, name, players, self.phase, *rest)
+        return RoomListing(self.name, name, players, self.phase, *rest, len(self.roster.open_seats))
 
     # Joining and leaving
 

@@ -142,7 +142,12 @@ def test_a_message_is_an_array_of_its_tag_and_fields(message, array):
 def test_the_lan_listing():
     room = RoomListing("Friday", "Ann", 3, m.RoomPhase.LOBBY, True, False, "Winter")
     listing = msgpack.unpackb(encode(RelayListing(b"relay-id", 1, 2, (room,))))
-    assert listing == [b"relay-id", 1, 2, [["Friday", "Ann", 3, "lobby", True, False, "Winter"]]]
+    assert listing == [
+        b"relay-id",
+        1,
+        2,
+        [["Friday", "Ann", 3, "lobby", True, False, "Winter", 10]],
+    ]
 
 
 # Snapshots and rules

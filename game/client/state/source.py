@@ -79,6 +79,8 @@ class StateSource:
             view = self._decoder.decode(self.update)
         except MalformedUpdate as error:
             raise CorruptLog(str(error)) from None
+        if [hero.seat for hero in view.heroes] != self.header.options.open_seats():
+            raise CorruptLog("the server sent a view with other seats than the match has")
         # A new worker or connection may start with a tick that we have.
         if self.newest is None or view.tick > self.newest.tick:
             self.newest, stream.newest_tick, stream.live = view, view.tick, True

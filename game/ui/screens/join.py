@@ -19,7 +19,6 @@ from game.ui.canvas import WIDTH, MenuCanvas
 from game.ui.screens.list_page import ListPage
 from game.ui.screens.page import MAX_PASSWORD
 from game.ui.widgets import Action, Widgets
-from game.version import SEATS
 
 _ROWS = 5
 _ROW_HEIGHT = 50
@@ -114,7 +113,7 @@ class JoinScreen(ListPage):
             mod = text("mods.button", name=plain_text(room.mod[:MAX_NAME]))
             canvas.text(mod, (left, y + 11), 13, palette.GOLD, width=290)
         canvas.text(str(game.address), (_COLUMNS["address"], y), 15, palette.TEXT_DIM)
-        canvas.text(f"{room.players} / {SEATS}", (_COLUMNS["players"], y))
+        canvas.text(f"{room.players} / {room.seats}", (_COLUMNS["players"], y))
         if game.compatible:
             state = text(f"join.phase_{room.phase}")
             colour = palette.GOOD if room.phase == RoomPhase.LOBBY else palette.TEXT_DIM
