@@ -17,7 +17,13 @@ def match_rules(header: Header, rules: Rules) -> Rules:
 
 def first_world(header: Header, rules: Rules) -> World:
     seats = seat_setups(header)
-    return create_world(match_rules(header, rules), header.seed, seats, header.lag_compensation_ms)
+    return create_world(
+        match_rules(header, rules),
+        header.seed,
+        seats,
+        header.lag_compensation_ms,
+        header.options.banned,
+    )
 
 
 def seat_setups(header: Header) -> list[SeatSetup | None]:
@@ -26,7 +32,7 @@ def seat_setups(header: Header) -> list[SeatSetup | None]:
         hero = "" if options.random_heroes else player.hero
         level = header.bot_level if kind == "bot" else kind
         setup = SeatSetup(
-            hero, bool(player.name), level, options.handicap_percent[seat // TEAM_SIZE]
+            hero, bool(player.name), level, options.handicap_percent[seat // TEAM_SIZE], player.idle
         )
         setups.append(None if kind == "closed" else setup)
     return setups

@@ -19,7 +19,7 @@ from game.logic.systems.practice import dummy_place, tend_dummies
 from game.logic.systems.progression import sample_gold
 from game.logic.systems.spawn import spawn_unit
 from game.logic.systems.vision import update_vision
-from game.version import SEATS, TEAM_SIZE
+from game.version import SEATS, TEAM_SIZE, TICK_RATE
 
 _ROLE_GROUPS: Final = {"assassin": "mage"}  # a team wants one or the other
 
@@ -31,12 +31,17 @@ class SeatSetup(NamedTuple):
     human: bool = False
     bot_level: str = "normal"
     handicap_percent: int = 0  # less health, attack and power
+    idle: bool = False  # a bot stands in for the human until their first command
 
 
 def create_world(
-    rules: Rules, seed: int, seats: Sequence[SeatSetup | None], lag_compensation_ms: int = 0
+    rules: Rules,
+    seed: int,
+    seats: Sequence[SeatSetup | None],
+    lag_compensation_ms: int = 0,
+    banned: Sequence[str] = (),
 ) -> World:
-    """`rules` are the mode's. A seat that is None is closed."""
+    """`rules` are the mode's. A seat that is None is closed. No `banned` hero is dealt."""
     if len(seats) != SEATS:
         raise LanestepError(f"a match has {SEATS} seats, not {len(seats)}")
     setups = {seat: setup for seat, setup in enumerate(seats) if setup is not None}
@@ -66,7 +71,7 @@ def create_world(
         units={},
         grid=SpatialHash(()),
     )
-    for seat, key in _line_up(world, setups).items():
+    for seat, key in _line_up(world, setups, banned).items():
         _add_hero(world, seat, key, setups[seat])
     _add_structures(world)
     _add_monsters(world)
@@ -81,7 +86,7 @@ def _initial_rng(seed: int) -> int:
     return int.from_bytes(hashlib.blake2b(str(seed).encode(), digest_size=8).digest(), "little")
 
 
-def _line_up(world: World, setups: dict[int, SeatSetup]) -> dict[int, str]:
+def _line_up(world: World, setups: dict[int, SeatSetup], banned: Sequence[str]) -> dict[int, str]:
     """With no pick, a seat gets a role that its team lacks and a hero nobody has, if it can."""
     heroes = world.rules.heroes
     roles = {key: _ROLE_GROUPS.get(hero.role, hero.role) for key, hero in heroes.items()}
@@ -92,7 +97,9 @@ def _line_up(world: World, setups: dict[int, SeatSetup]) -> dict[int, str]:
         elif not keys[seat]:
             team, taken = seat // TEAM_SIZE, list(keys.values())
             filled = [roles[key] for at, key in keys.items() if key and at // TEAM_SIZE == team]
-            misfit = {key: (filled.count(roles[key]), taken.count(key)) for key in heroes}
+            misfit = {
+                key: (key in banned, filled.count(roles[key]), taken.count(key)) for key in heroes
+            }
             choices = [key for key in heroes if misfit[key] == min(misfit.values())]
             keys[seat] = choices[world.roll(len(choices))]
     return keys
@@ -120,7 +127,8 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
         attack_range=rules.heroes[key].weapon.range_mm,
         facing=mirror((1, -1)) if team else (1, -1),
         seat=seat,
-        bot=not setup.human,
+        bot=setup.idle or not setup.human,
+        idle_ticks=TICK_RATE if setup.idle else 0,
         bot_level=setup.bot_level,
         memory=BotMemory(lane=rules.terrain.middle_lane),
         dummy=dummy,

@@ -111,7 +111,9 @@ class Navigator:
 
         app.show(WaitingScreen(app, app.quit, app.text("connecting.calling_relay")))
         joined = JoinResult(udp_client, (), borrowed=True)
-        app.session = RoomSession(app, joined, self._make_presenter, app.quit, fail)
+        app.session = RoomSession(
+            app, joined, self._make_presenter, app.quit, fail, self._open_replay
+        )
 
     def watch(self, opened: OpenedReplay, back: Action) -> None:
         app = self.app
@@ -133,13 +135,15 @@ class Navigator:
         self.app.end_session()
         self.app.show(ReplayBrowser(self.app, self.menu, ReplayStore(), self._open_replay))
 
-    def _open_replay(self, path: Path) -> None:
+    def _open_replay(self, path: Path, back: Action | None = None) -> None:
+        back = back or self._replays
         try:
-            self.watch(open_for_viewing(load_replay(path), path), self._replays)
+            self.watch(open_for_viewing(load_replay(path), path), back)
         except LanestepError as error:
-            self._fail_replay(self._replays, str(error).removeprefix(f"{path}: "))
+            self._fail_replay(back, str(error).removeprefix(f"{path}: "))
 
     def _take_over(self, replay: Replay, tick: int, seat: int) -> None:
+        self.app.end_session()  # of the room, if the replay was opened from its result
         fork = partial(take_over, replay, tick, seat, self.app.settings.name)
         self._connect(lambda: JoinResult(fork(), None), self._replays)
 
@@ -161,6 +165,7 @@ class Navigator:
         app.end_session()
 
         def join(address: str, request: JoinRequest) -> None:
+            request = replace(request, choose_seat=True)
             self._join(address, request, self._find_games, partial(self._find_games, request))
 
         screen = JoinScreen(app, self.menu, join)
@@ -202,7 +207,9 @@ class Navigator:
                 else:
                     self._fail(title, cause, back, None if client.connection.refusal else retry)
 
-            app.session = RoomSession(app, joined, self._make_presenter, self.menu, fail)
+            app.session = RoomSession(
+                app, joined, self._make_presenter, self.menu, fail, self._open_replay
+            )
 
         app.session = ConnectTask(
             connector, on_joined, partial(self._fail, title, back=back, retry=retry)

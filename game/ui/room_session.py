@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from game.client.client import Client, LiveMatch, Phase
@@ -17,9 +18,11 @@ from game.ui.screens.lobby import LobbyScreen
 from game.ui.screens.mod_offer import ModOfferScreen
 from game.ui.screens.result import MatchSummary, ResultScreen
 from game.ui.screens.room_chat import RoomChat
+from game.ui.screens.seat_choice import SeatChoice
 from game.ui.screens.settings import SettingsScreen
 
 MakePresenter = Callable[[Client], Presenter]
+OpenReplay = Callable[[Path, Callable[[], None]], None]  # given the way back
 
 
 class JoinResult(NamedTuple):
@@ -39,6 +42,7 @@ class RoomSession:
     _make_presenter: MakePresenter
     _leave: Callable[[], None]
     _fail: Callable[[], None]
+    _open_replay: OpenReplay | None = None
 
     def __post_init__(self) -> None:
         self.udp_client, self._invite, self._borrowed = self._joined
@@ -56,7 +60,9 @@ class RoomSession:
             self.udp_client.linger()
             self._leave()
         elif phase in (Phase.CATCHING_UP, Phase.LIVE, Phase.ENDED):
-            if self.client.match is not self._shown_match:
+            if self._is_choosing_seat():
+                self._show_seats()
+            elif self.client.match is not self._shown_match:
                 self._show_match()
         elif self._is_reading_result():
             return
@@ -79,6 +85,38 @@ class RoomSession:
         mod_art.show(None)
         if not self._borrowed:
             self.udp_client.close()
+
+    def leave(self) -> None:
+        self._leave()
+
+    @property
+    def has_replay(self) -> bool:
+        """What the recording lacks is waited for, as long as the relay still has it."""
+        writer = self.udp_client.replay_writer
+        if not (self._open_replay and writer and writer.path):
+            return False
+        return not writer.lacks_history or self.client.phase is not Phase.ENDED
+
+    def watch_replay(self) -> None:
+        """The room is kept meanwhile, and the viewer leads back to the result."""
+        writer, result = self.udp_client.replay_writer, self._screen
+        assert self._open_replay and writer.path and result
+        writer.close()
+        self._open_replay(writer.path, lambda: self._show(result))
+
+    def _is_choosing_seat(self) -> bool:
+        """Until the match comes for the chosen seat. Whoever has to be let in watches meanwhile."""
+        me, match, room = self.client.me, self.client.match, self.client.room
+        if not (me and match and room) or match.seat is not None or match.over:
+            return False
+        if me.seat is not None:
+            return isinstance(self._screen, SeatChoice)
+        return me.wants_seat and me.asked_seat is None and me.view is None and bool(room.bot_seats)
+
+    def _show_seats(self) -> None:
+        if not isinstance(self._screen, SeatChoice):
+            presenter, self._shown_match = self._make_presenter(self.client), None
+            self._show(SeatChoice(self._app, self._leave, self.client, presenter))
 
     def _show_rules(self) -> None:
         self._rules = rules = self.client.rules
@@ -117,7 +155,7 @@ class RoomSession:
             shown = screen.perspective
             gold = [(tick, *shown.by_team(*earned)) for tick, *earned in match.gold_history]
             outcome = MatchSummary(screen.view, shown.by_seat(self.client.names), gold, match.tick)
-            self._show(ResultScreen(app, self._leave, self.client, self._chat, outcome))
+            self._show(ResultScreen(app, self, self.client, self._chat, outcome))
 
         def show_settings() -> None:
             app.cover(SettingsScreen(app, app.uncover))

@@ -100,6 +100,13 @@ def frozen_rules(waves=False):
     return Rules(msgspec.convert(files, Files))
 
 
+@cache
+def rules_with_idle_ms(idle_ms):
+    """The shipped ones. With 0, players stand still for as long as they are given no command."""
+    files, replace = load_rules().files, msgspec.structs.replace
+    return Rules(replace(files, match=replace(files.match, idle_ms=idle_ms)))
+
+
 def at(x, y=0):
     return {"x": X + x, "y": Y + y}
 

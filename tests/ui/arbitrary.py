@@ -46,14 +46,14 @@ def any_size(rng, largest):
 def any_rules(rng, item_count):
     """The built-in rules with many values changed, mostly to the limits of the schema.
 
-    The map stays, as its ground takes seconds to paint.
+    The maps and modes stay: a ground takes seconds to paint, and a changed map is seldom legal.
     """
     built_in = load_rules()
     while True:
         files = msgspec.msgpack.decode(built_in.packed)
         _replace_items(rng, files, item_count)
         for field in inspect.type_info(Files).fields:
-            if field.name != "map":
+            if field.name not in ("map", "maps", "modes"):
                 files[field.name] = _changed(rng, files[field.name], field.type)
         try:
             rules = unpack_rules(msgspec.msgpack.encode(files))

@@ -13,6 +13,7 @@ from game.ui.app import App
 from game.ui.match.screen import MatchScreen
 from game.ui.match.toolkit.hit_regions import UiActionKind
 from game.ui.navigator import Navigator
+from game.ui.replay.viewer import ViewerScreen
 from game.ui.screens.lobby import LobbyScreen
 from game.ui.screens.main_menu import MainMenu
 from game.ui.screens.result import ResultScreen
@@ -70,6 +71,12 @@ def play_and_play_again(player):
 
     surrender(player)
     assert player.screen.outcome.view.winner == 1
+    assert [(row.wins, row.losses) for row in player.client.room.tally] == [(0, 1)]
+    player.click("replay")
+    player.wait_until(lambda: isinstance(player.screen, ViewerScreen) and player.screen.view)
+    player.click_at(player.screen.transport_bar.buttons["director"].rect.center)
+    assert player.screen.renderer.directed
+    player.press("ESCAPE")
     player.click("rematch")
     player.wait_for(LobbyScreen)
     player.click("team.1")

@@ -41,6 +41,7 @@ from game.ui.navigator import Navigator
 from game.ui.room_session import JoinResult, RoomSession
 from game.ui.screens.failure import FailureScreen
 from game.ui.screens.mod_offer import ModOfferScreen
+from game.ui.screens.seat_choice import SeatChoice
 from game.ui.screens.waiting import WaitingScreen
 from game.ui.text_field import TextField
 from game.ui.texts import LANGUAGE_NAMES
@@ -181,6 +182,7 @@ class Tour:
         self.resize()
         self.fill_in_page()
         self.push("copy")
+        self.push("options")
         self.push("syncs")
         self.screen.widgets.focus(None)
         self.key("ESCAPE")
@@ -233,11 +235,23 @@ class Tour:
         for paused in (True, False):
             self.clients[1].send(Pause(paused))
             self.frame(0.3)
+        self.choose_a_seat()
         self.network.run(6)
         self.change_world(end_the_match)
         self.frame(1.5)
         self.frame(OUTCOME_S)
         self.fill_in_page()
+
+    def choose_a_seat(self):
+        request = JoinRequest(any_name(self.rng), self.clients[0].room.name, choose_seat=True)
+        node = self.network.join(request, self.rules, seat_id=self.rng.randbytes(16))
+        self.app.cover(
+            SeatChoice(self.app, node.leave, self.clients[2], Presenter(self.clients[2]))
+        )
+        self.frame(0.5)
+        self.frame()
+        self.screen.back()
+        self.app.uncover()
 
     def change_world(self, change):
         """On one tick for everyone, so that nobody desyncs."""

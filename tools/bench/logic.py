@@ -109,9 +109,10 @@ def time_crowding(rules: Rules, seed: int, ticks: int) -> Figures:
     """Heroes stand idle, so that the bots' steady cost does not flatter the ratio."""
     melee, ranged = rules.waves.melee * _CROWDING, rules.waves.ranged * _CROWDING
     waves = replace(rules.waves, melee=melee, ranged=ranged, spacing_ms=rules.waves.spacing_ms // 4)
-    crowded_rules = Rules(replace(rules.files, match=replace(rules.files.match, waves=waves)))
+    usual = replace(rules.files.match, idle_ms=0)  # no bot stands in
     minions, tick_us = [], []
-    for variant in (rules, crowded_rules):
+    for match in (usual, replace(usual, waves=waves)):
+        variant = Rules(replace(rules.files, match=match))
         world = create_world(variant, seed, (SeatSetup(human=True),) * SEATS)
         counted, start_s = 0, process_time()
         for _ in range(ticks):

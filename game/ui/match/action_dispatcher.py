@@ -10,7 +10,7 @@ from game.logic.model.scene import NEUTRAL, HeroScene
 from game.presentation.prediction.modes import PredictMode
 from game.presentation.presenter import Presenter
 from game.presentation.view import View
-from game.protocol.messages import Pause, ShareView
+from game.protocol.messages import Pause, Remake, ShareView
 from game.ui.app import App, MatchExits
 from game.ui.match.hud.hints import HINTS
 from game.ui.match.input.controls import Controls
@@ -53,6 +53,8 @@ class ActionDispatcher:
             case (
                 UiActionKind.MENU
                 | UiActionKind.ASK_TO_LEAVE
+                | UiActionKind.ASK_TO_REMAKE
+                | UiActionKind.REMAKE
                 | UiActionKind.SETTINGS
                 | UiActionKind.PAUSE
                 | UiActionKind.VOTE
@@ -76,7 +78,9 @@ class ActionDispatcher:
             case _ if hero:
                 self._player_action(action, view, hero)
             case UiActionKind.FOLLOW | UiActionKind.FREE_CAMERA:
-                self._renderer.followed = number if kind == UiActionKind.FOLLOW else None
+                self._renderer.follow(number if kind == UiActionKind.FOLLOW else None)
+            case UiActionKind.DIRECTOR:
+                self._renderer.directed = not self._renderer.directed
             case UiActionKind.VISION:
                 self._presenter.vision = None if number == NEUTRAL else number
 
@@ -107,7 +111,7 @@ class ActionDispatcher:
                 self._panels.hints.done("camera")
 
     def _menu_action(self, action: UiAction, view: View) -> None:
-        menu, issuer = self._panels.menu, self._panels.issuer
+        menu, issuer, solo_pause = self._panels.menu, self._panels.issuer, self._panels.solo_pause
         was_open, menu.page = menu.page, None
         self._app.sounds.cue("click")
         match action.kind:
@@ -115,15 +119,21 @@ class ActionDispatcher:
                 menu.page = MenuPage.MENU
             case UiActionKind.ASK_TO_LEAVE:
                 menu.page = MenuPage.LEAVING
+            case UiActionKind.ASK_TO_REMAKE:
+                menu.page = MenuPage.REMAKING
+            case UiActionKind.REMAKE:
+                self._udp_client.client.send(Remake())
             case UiActionKind.SETTINGS:
                 self._exits.settings()
             case UiActionKind.PAUSE:
+                solo_pause.holding = False
                 self._udp_client.client.send(Pause(bool(action.number)))
             case UiActionKind.SHARE_VIEW:
                 self._udp_client.client.send(ShareView(action.number))
             case UiActionKind.LEAVE:
                 self._exits.leave()
             case UiActionKind.VOTE if menu.may_surrender(view):
-                issuer.issue(Command(CommandKind.SURRENDER, slot=action.number))
+                vote = Command(CommandKind.SURRENDER, slot=action.number)
+                solo_pause.once_running(lambda: issuer.issue(vote))
             case UiActionKind.VOTE:
                 issuer.refuse("too_early")

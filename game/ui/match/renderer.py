@@ -47,6 +47,7 @@ class MatchRenderer:
         self.players: Sequence[str] = ()  # names by seat; a seat without one shows its hero's
         self.labels: Mapping[Control, str] = DEFAULT_KEYS[ControlScheme.MOUSE]
         self.followed: int | None = None  # whose bar a spectator sees
+        self.directed = False  # the director chooses that, and where the camera looks
         self.selected = 0  # the unit in the top left corner
         self.aiming: int | None = None  # the slot to light up
         self._end_tick = math.inf  # where the HUD's clock and timers stop, though ticks go on
@@ -67,6 +68,10 @@ class MatchRenderer:
         if view.winner is not None:
             view = view._replace(tick=min(view.tick, self._end_tick))
         return HudFrame(self.canvas, self.rules, view, names)
+
+    def follow(self, seat: int | None) -> None:
+        """The viewer's own choice, which ends the director's. None frees the camera."""
+        self.followed, self.directed = seat, False
 
     def shown_hero(self, view: View) -> HeroScene | None:
         """Someone who has only one team's view has no bar for an enemy."""

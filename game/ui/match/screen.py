@@ -95,6 +95,7 @@ class MatchScreen:
             self.hero_input.set_view(self.view, hero, now_s)
             panels.shop.buy_wanted(hero, now_s)
         self.controls.update()
+        panels.solo_pause.update(panels.menu.page is not None, covered=not self._on_top)
         panels.chat.update(now_s)
         if self._on_top and now_s - panels.ended_s > OUTCOME_S and not panels.chat.typing:
             self._exits.result()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pygame
 
@@ -17,6 +17,8 @@ from game.ui.match.toolkit.canvas import LIT_FILL, Box, HudCanvas
 from game.ui.replay.timeline import HEIGHT as TIMELINE_HEIGHT
 from game.ui.replay.timeline import LEAD_IN_TICKS, Timeline, draw_note
 from game.ui.widgets import Action
+
+CameraMode = Literal["free", "following", "directed"]
 
 HEIGHT = 108
 _ROW_HEIGHT = 38
@@ -84,7 +86,7 @@ class TransportBar:
             button.action()
         return dragging or y >= self._top
 
-    def draw(self, frame: DrawList, following: bool, refusal: str, status: str) -> None:
+    def draw(self, frame: DrawList, camera: CameraMode, refusal: str, status: str) -> None:
         """`refusal` is the key of the text that says why the match cannot be taken over."""
         canvas, playback = self.canvas, self._playback
         canvas.begin(frame)
@@ -92,8 +94,8 @@ class TransportBar:
         canvas.fill((0, self._top, canvas.width + 1, 2), palette.TRIM)
         self.timeline.draw(canvas, playback.tick, playback.held or self._on_timeline)
         self._draw_transport(canvas)
-        canvas.text(status, 640, self._row_y, 15, palette.WARNING, width=canvas.width - 1330)
-        self._draw_choices(canvas, following, refusal)
+        canvas.text(status, 640, self._row_y, 15, palette.WARNING, width=canvas.width - 1380)
+        self._draw_choices(canvas, camera, refusal)
 
     def draw_hint(self) -> None:
         canvas = self.canvas
@@ -132,17 +134,19 @@ class TransportBar:
         length = f"/ {clock_text(playback.source.last_tick)}"
         canvas.text(length, 492 + taken, y, 18, palette.TEXT_DIM)
 
-    def _draw_choices(self, canvas: HudCanvas, following: bool, refusal: str) -> None:
-        playback, left = self._playback, canvas.width - 680
+    def _draw_choices(self, canvas: HudCanvas, camera: CameraMode, refusal: str) -> None:
+        playback, left = self._playback, canvas.width - 730
         canvas.glyph("eye", left + 14, self._row_y, 24)
         for place, (team, words) in enumerate(VISIONS.items()):
             box = self._row(left + 36 + 84 * place, 80)
             label, lit = canvas.tr(words), team == playback.vision
             if playback.source.team in (None, team):
                 self._button(f"vision.{team}", box, label, lit, "replay_hint.vision")
-        label = canvas.tr("replay.following" if following else "hud.free_camera")
-        self._button("camera", self._row(left + 304, 136), label, following)
-        box, label = self._row(left + 460, 200), canvas.tr("replay.take_over")
+        label = canvas.tr("replay.following" if camera == "following" else "hud.free_camera")
+        self._button("camera", self._row(left + 298, 120), label, camera == "following")
+        label = canvas.tr("hud.director")
+        self._button("director", self._row(left + 422, 92), label, camera == "directed")
+        box, label = self._row(left + 528, 182), canvas.tr("replay.take_over")
         self._button("take_over", box, label, hint=refusal)
         if refusal:
             canvas.shade(box, palette.PANEL, 150)

@@ -27,7 +27,7 @@ from game.ui.match.preload import Preloader
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
 from game.ui.match.toolkit.tooltip import draw_hover
-from game.ui.replay.transport_bar import TransportBar
+from game.ui.replay.transport_bar import CameraMode, TransportBar
 from game.ui.view_queries import result_headline
 from game.ui.widgets import Action
 from game.version import TICK_RATE
@@ -61,6 +61,7 @@ class ViewerScreen:
             "slower": partial(playback.change_speed, -1),
             "faster": partial(playback.change_speed, 1),
             "camera": self._toggle_camera,
+            "director": self._toggle_director,
             "take_over": self._take_over,
             **{f"vision.{team}": partial(setattr, playback, "vision", team) for team in VISIONS},
         }
@@ -141,7 +142,9 @@ class ViewerScreen:
                 draw_hover(renderer.hud(view), self._app.mouse, renderer.shown_hero(view))
         else:
             self._preloader.draw(frame.viewport(bar.above))
-        bar.draw(frame, renderer.followed is not None, self._take_over_refusal(), self._status())
+        camera: CameraMode = "free" if renderer.followed is None else "following"
+        camera = "directed" if renderer.directed else camera
+        bar.draw(frame, camera, self._take_over_refusal(), self._status())
         if self._app.screens[-1] is self:
             bar.draw_hint()
 
@@ -158,12 +161,15 @@ class ViewerScreen:
         if action.kind in (UiActionKind.BACK, UiActionKind.LEAVE):
             self._exits.back()
         elif action.kind == UiActionKind.FOLLOW:
-            self.renderer.followed = action.number
+            self.renderer.follow(action.number)
         elif action.kind == UiActionKind.CAMERA_LOCK:
             self._toggle_camera()
 
     def _toggle_camera(self) -> None:
-        self.renderer.followed = self._last_followed if self.renderer.followed is None else None
+        self.renderer.follow(self._last_followed if self.renderer.followed is None else None)
+
+    def _toggle_director(self) -> None:
+        self.renderer.directed = not self.renderer.directed
 
     def _next_vision(self) -> None:
         team = 0 if self.playback.vision is None else self.playback.vision + 1

@@ -1,7 +1,8 @@
 """The lobby's middle: every hero, and a preview of the one under the mouse or chosen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import NamedTuple
 
 from game.logic.rules import Rules, tooltips
 from game.render import palette
@@ -19,6 +20,18 @@ _TEXT_LEFT, _TEXT_WIDTH = 590, 340
 _TILES_A_ROW = 6
 _ROLES = ("tank", "fighter", "assassin", "mage", "marksman", "support")
 _DIAGRAM_TOP = 550
+
+
+class TileNote(NamedTuple):
+    """Words across a hero's tile: a team-mate who has chosen it, or why it cannot be chosen."""
+
+    words: str
+    blocks: bool = False
+
+
+def hero_name(app: App, rules: Rules, hero: str) -> str:
+    spec = rules.heroes.get(hero)
+    return spec.name.say(app.settings.language) if spec else app.text("lobby.random")
 
 
 def draw_portrait(canvas: MenuCanvas, rules: Rules, hero: str, team: int, box: Box) -> None:
@@ -43,7 +56,16 @@ class HeroPicker:
         self._ability = 1  # 0 is the passive
         self._ability_since_s = app.now_s
 
-    def compose(self, canvas: MenuCanvas, widgets: Widgets, chosen: str, team: int) -> None:
+    def compose(
+        self,
+        canvas: MenuCanvas,
+        widgets: Widgets,
+        chosen: str,
+        team: int,
+        notes: Mapping[str, TileNote],
+        advice: str,
+    ) -> None:
+        """`advice` shows while no hero does."""
         canvas.panel((_LEFT, 76, _WIDTH, 552))
         shown = chosen
         across = max(_TILES_A_ROW, -(-len(self._tiles) // 2))
@@ -60,18 +82,21 @@ class HeroPicker:
                 canvas.icon(badge, (box[0] + side - 13, top + side - 13), 18)
             colour = palette.GOLD if hero == chosen else palette.TEXT
             at = (middle, top + side + 13)
-            canvas.text(self.name(hero), at, 13, colour, anchor="center", width=pitch - 4)
-            choose = partial(self._choose, hero)
-            widgets.button(f"hero.{hero}", box, "", choose, "tile", selected=hero == chosen)
+            canvas.text(self._name(hero), at, 13, colour, anchor="center", width=pitch - 4)
+            if note := notes.get(hero):
+                _draw_note(canvas, note, box)
+            if not (note and note.blocks):
+                choose = partial(self._choose, hero)
+                widgets.button(f"hero.{hero}", box, "", choose, "tile", selected=hero == chosen)
             if widgets.hovers(box):
                 shown = hero
         canvas.rule(_LEFT + 20, 292, _WIDTH - 40)
         if shown in self._rules.heroes:
             self._preview(canvas, widgets, shown, team)
         else:
-            self._line_up(canvas, team)
+            self._line_up(canvas, team, advice)
 
-    def _line_up(self, canvas: MenuCanvas, team: int) -> None:
+    def _line_up(self, canvas: MenuCanvas, team: int, advice: str) -> None:
         heroes, middle = self._tiles[:-1], _LEFT + _WIDTH / 2
         canvas.glow(palette.TRIM, (middle, 460), 160, 70)
         for row in (0, 1):
@@ -80,12 +105,10 @@ class HeroPicker:
                 art, time_s = hero_art(self._rules, heroes[index]), self._app.now_s + index * 0.37
                 facing = 1 if x < middle else -1
                 draw_figure(canvas, art, team, (x, 448 + row * 92), 44, time_s, facing)
-        advice = self._app.text("lobby.random_advice")
         canvas.text(advice, (middle, 590), 16, anchor="center")
 
-    def name(self, hero: str) -> str:
-        spec, language = self._rules.heroes.get(hero), self._app.settings.language
-        return spec.name.say(language) if spec else self._app.text("lobby.random")
+    def _name(self, hero: str) -> str:
+        return hero_name(self._app, self._rules, hero)
 
     def _preview(self, canvas: MenuCanvas, widgets: Widgets, key: str, team: int) -> None:
         hero, now_s = self._rules.heroes[key], self._app.now_s
@@ -95,7 +118,7 @@ class HeroPicker:
         role = tooltips.role_name(hero.role, language)
         width = canvas.text(role, (466, 584), 15, palette.TEXT_DIM, anchor="center")
         canvas.icon(f"role_{hero.role}", (450 - width / 2, 584), 22)
-        width = canvas.text(self.name(key), (_TEXT_LEFT, 322), 26, bold=True, width=200)
+        width = canvas.text(self._name(key), (_TEXT_LEFT, 322), 26, bold=True, width=200)
         title, at = hero.title.say(language), (_TEXT_LEFT + width + 12, 326)
         canvas.text(title, at, 14, palette.TRIM, width=_TEXT_WIDTH - width - 12)
 
@@ -133,3 +156,11 @@ class HeroPicker:
 
     def _show_ability(self, index: int) -> None:
         self._ability, self._ability_since_s = index, self._app.now_s
+
+
+def _draw_note(canvas: MenuCanvas, note: TileNote, box: Box) -> None:
+    left, top, side, _ = box
+    canvas.plate(box, palette.BACKDROP, 190 if note.blocks else 90, radius=1)
+    canvas.plate((left, top, side, 18), palette.INK, 230, radius=1)
+    colour, at = palette.DANGER if note.blocks else palette.WARNING, (left + side / 2, top + 9)
+    canvas.text(note.words, at, 12, colour, bold=True, anchor="center", width=side - 4)

@@ -1,34 +1,25 @@
-"""After a match: who won, the scoreboard, the gold graph, and a rematch."""
+"""After a match: who won, the MVP, the totals, the gold graph, the tally, and what to do next."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from game.client.client import Client, Phase
-from game.logic.model.scene import HeroScene
-from game.logic.rules import tooltips
 from game.match_time import clock_text
+from game.presentation.mvp import most_valuable
 from game.presentation.view import View
-from game.protocol.messages import Rematch
+from game.protocol.messages import Rematch, TallyRow
 from game.render import palette
 from game.ui.app import App
-from game.ui.canvas import WIDTH, MenuCanvas
+from game.ui.canvas import WIDTH, Box, MenuCanvas
 from game.ui.screens.gold_graph import GoldHistory, draw_gold_graph
-from game.ui.screens.hero_picker import draw_portrait
+from game.ui.screens.hero_picker import draw_portrait, hero_name
+from game.ui.screens.result_table import draw_result_table
 from game.ui.screens.room_chat import RoomChat, RoomPage
-from game.ui.view_queries import (
-    result_headline,
-    score_texts,
-    surrendered_team,
-    team_heroes,
-    team_name,
-)
-from game.ui.widgets import Action, Widgets
-from game.version import TEAM_SIZE
+from game.ui.view_queries import result_headline, score_texts, surrendered_team, team_name, team_of
+from game.ui.widgets import Widgets
 
-_TABLE_WIDTH = 614
-_ROW_PITCH = 54
-_COLUMNS = {"score": 232, "last_hits": 300, "gold": 352, "damage": 416}  # their middles
-_ITEMS_LEFT, _ITEM_PITCH = 453, 25
+_LOWER_TOP, _LOWER_HEIGHT = 462, 242
+_TALLY_ROWS = 10
 
 
 class MatchSummary(NamedTuple):
@@ -40,37 +31,44 @@ class MatchSummary(NamedTuple):
     last_tick: int
 
 
+class ResultExits(Protocol):
+    """The ways out of the result screen, other than a rematch."""
+
+    def leave(self) -> None: ...
+
+    def watch_replay(self) -> None: ...
+
+    @property
+    def has_replay(self) -> bool: ...
+
+
 class ResultScreen(RoomPage):
     def __init__(
-        self, app: App, leave: Action, client: Client, chat: RoomChat | None, outcome: MatchSummary
+        self,
+        app: App,
+        exits: ResultExits,
+        client: Client,
+        chat: RoomChat | None,
+        outcome: MatchSummary,
     ) -> None:
-        super().__init__(app, leave, client, chat)
-        self.outcome = outcome
+        super().__init__(app, exits.leave, client, chat)
+        self.outcome, self._exits = outcome, exits
+        self.mvp = most_valuable(outcome.view)
         self.wants_rematch = False
 
     def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
-        text, phase = self.app.text, self.client.phase
+        text, outcome = self.app.text, self.outcome
         self._headline(canvas)
-        for team in (0, 1):
-            self._table(canvas, team)
+        self._mvp_card(canvas)
+        draw_result_table(self, (20, 106, 1240, 344), outcome.view, outcome.names, self.mvp.seat)
         left = 330 if self.chat else 20
-        canvas.panel((left, 446, 950 - left, 258))
-        canvas.text(text("result.gold_lead"), (left + 18, 470), 16, palette.TRIM, bold=True)
-        graph = (left + 66, 494, 860 - left, 176)
-        draw_gold_graph(canvas, graph, self.outcome.gold, self.outcome.last_tick)
+        canvas.panel((left, _LOWER_TOP, 698 - left, _LOWER_HEIGHT))
+        canvas.text(text("result.gold_lead"), (left + 18, 484), 16, palette.TRIM, bold=True)
+        draw_gold_graph(canvas, (left + 66, 506, 610 - left, 166), outcome.gold, outcome.last_tick)
         if self.chat:
-            self.chat.compose(self, (20, 446, 298, 258))
-        canvas.panel((962, 446, 298, 258))
-        undecided = "watching" if self.outcome.view.seat is None else "offer"
-        situation = {Phase.LOBBY: "waiting", Phase.FAILED: "closed"}.get(phase, undecided)
-        canvas.paragraph(text(f"result.{situation}"), (982, 478), 258, 15)
-        box, possible = (982, 572, 258, 52), situation in ("offer", "waiting")
-        self.button("rematch", box, "result.rematch", self._rematch, "primary", possible)
-        self.button("leave", (982, 636, 258, 48), "result.menu", self.leave, "large")
-
-    def _rematch(self) -> None:
-        self.wants_rematch = True
-        self.client.send(Rematch())
+            self.chat.compose(self, (20, _LOWER_TOP, 298, _LOWER_HEIGHT))
+        self._tally(canvas, (710, _LOWER_TOP, 240, _LOWER_HEIGHT))
+        self._choices(canvas)
 
     def _headline(self, canvas: MenuCanvas) -> None:
         text, view = self.app.text, self.outcome.view
@@ -84,43 +82,53 @@ class ResultScreen(RoomPage):
             length = text("result.surrendered", team=team_name(text, view, loser), time=time)
         canvas.text(length, (WIDTH / 2, 84), 15, anchor="center")
 
-    def _table(self, canvas: MenuCanvas, team: int) -> None:
-        text, view = self.app.text, self.outcome.view
-        left = 20 + team * (_TABLE_WIDTH + 12)
-        canvas.panel((left, 106, _TABLE_WIDTH, 328))
-        name = team_name(text, view, team)
-        x = left + 30 + canvas.text(name, (left + 14, 131), 19, palette.TEAM[team], bold=True)
-        score = view.teams[team]
-        for glyph, count in (("sword", score.kills), ("tower", score.towers)):
-            canvas.icon(glyph, (x, 132), 18)
-            x += 28 + canvas.text(str(count), (x + 12, 131), 15)
-        for column, middle in _COLUMNS.items():
-            label = text(f"result.{column}")
-            canvas.text(label, (left + middle, 133), 12, palette.TEXT_DIM, anchor="center")
-        for row, hero in enumerate(team_heroes(view, team)):
-            self._row(canvas, hero, left, 156 + row * _ROW_PITCH)
-
-    def _row(self, canvas: MenuCanvas, hero: HeroScene, left: float, top: float) -> None:
-        text, view, rules = self.app.text, self.outcome.view, self.client.rules
-        team, y = hero.seat // TEAM_SIZE, top + 25
-        tint = palette.mix(palette.PANEL, palette.TEAM_DARK[team], 0.25)
-        border = palette.GOLD if hero.seat == view.seat else None
-        canvas.plate((left + 6, top, _TABLE_WIDTH - 12, _ROW_PITCH - 4), tint, border=border)
-        draw_portrait(canvas, rules, hero.hero, team, (left + 10, top + 4, 42, 42))
+    def _mvp_card(self, canvas: MenuCanvas) -> None:
+        text, hero, rules = self.app.text, self.mvp, self.client.rules
+        canvas.plate((20, 14, 298, 80), palette.PANEL, 240, palette.GOLD, radius=8)
+        canvas.glow(palette.GOLD, (60, 54), 60, 110)
+        draw_portrait(canvas, rules, hero.hero, team_of(hero.seat), (28, 22, 64, 64))
+        canvas.icon("crown", (113, 30), 18)
+        canvas.text(text("result.mvp"), (127, 30), 15, palette.GOLD, bold=True)
         name = self.outcome.names[hero.seat] or text("result.bot")
-        canvas.text(name, (left + 60, y - 10), 15, bold=True, width=128)
-        played = tooltips.name(rules, hero.hero, self.app.settings.language)
-        line = text("result.hero", hero=played, level=hero.level)
-        canvas.text(line, (left + 60, y + 11), 12, palette.TEXT_DIM, width=128)
-        for (column, middle), figure in zip(_COLUMNS.items(), score_texts(hero), strict=True):
-            colour = palette.GOLD if column == "gold" else palette.TEXT
-            canvas.text(figure, (left + middle, y), 14, colour, anchor="center")
-        share = hero.hero_damage / max(1, *(other.hero_damage for other in view.heroes))
-        bar = (left + _COLUMNS["damage"] - 26, y + 12, 52 * share, 3)
-        if share:
-            canvas.surface.fill(palette.TEAM[team], canvas.rect(bar))
-        for slot, item in enumerate(hero.items):
-            x = left + _ITEMS_LEFT + slot * _ITEM_PITCH
-            canvas.plate((x, y - 11.5, 23, 23), palette.BACKDROP, 170, radius=1)
-            if item:
-                canvas.icon(item, (x, y), 23, "midleft")
+        canvas.text(name, (104, 53), 20, bold=True, width=204)
+        played = hero_name(self.app, rules, hero.hero)
+        line = text("result.mvp_line", hero=played, record=score_texts(hero)[0])
+        canvas.text(line, (104, 77), 13, palette.TEXT_DIM, width=204)
+
+    def _tally(self, canvas: MenuCanvas, box: Box) -> None:
+        text, room, me, (left, top, width, _) = self.app.text, self.client.room, self.client.me, box
+        canvas.panel(box)
+        canvas.text(text("result.tally"), (left + 16, top + 22), 16, palette.TRIM, bold=True)
+        here = {member.name for member in room.members} if room else set()
+
+        def rank(row: TallyRow) -> tuple[int, int]:
+            return -row.wins, row.losses
+
+        present_first = sorted(
+            room.tally if room else (), key=lambda it: (it.name not in here, rank(it))
+        )
+        rows = sorted(present_first[:_TALLY_ROWS], key=rank)
+        pitch = min(26, 192 / max(len(rows), 1))
+        for place, row in enumerate(rows):
+            y = top + 40 + (place + 0.5) * pitch
+            colour = palette.GOLD if me and row.name == me.name else palette.TEXT
+            canvas.text(row.name, (left + 16, y), 14, colour, width=104)
+            record = text("result.record", wins=row.wins, losses=row.losses)
+            canvas.text(record, (left + width - 14, y), 13, palette.TEXT_DIM, anchor="midright")
+
+    def _choices(self, canvas: MenuCanvas) -> None:
+        canvas.panel((962, _LOWER_TOP, 298, _LOWER_HEIGHT))
+        undecided = "watching" if self.outcome.view.seat is None else "offer"
+        situation = {Phase.LOBBY: "waiting", Phase.FAILED: "closed"}.get(
+            self.client.phase, undecided
+        )
+        canvas.paragraph(self.app.text(f"result.{situation}"), (982, 484), 258, 14)
+        box, possible = (982, 542, 258, 52), situation in ("offer", "waiting")
+        self.button("rematch", box, "result.rematch", self._rematch, "primary", possible)
+        box, exits = (982, 602, 258, 42), self._exits
+        self.button("replay", box, "result.replay", exits.watch_replay, "large", exits.has_replay)
+        self.button("leave", (982, 650, 258, 42), "result.menu", self.leave, "large")
+
+    def _rematch(self) -> None:
+        self.wants_rematch = True
+        self.client.send(Rematch())

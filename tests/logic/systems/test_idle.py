@@ -1,28 +1,21 @@
 """A bot stands in for an idle player."""
 
-from functools import cache
 from typing import get_args
 
 import pytest
-from msgspec.structs import replace
 
 from game.client.client import Phase
 from game.client.join_request import JoinRequest
 from game.logic.model.commands import Command, CommandKind
-from game.logic.rules import Rules, load_rules
+from game.logic.rules import load_rules
 from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
 from game.logic.systems.idle import track_idle
 from game.logic.tick import step
 from game.protocol.limits import SyncScheme
 from game.version import SEATS, TICK_RATE
+from tests.logic.arena import rules_with_idle_ms
 from tools.simnet.network import VirtualNetwork
-
-
-@cache
-def rules_with(idle_ms):
-    files = load_rules().files
-    return Rules(replace(files, match=replace(files.match, idle_ms=idle_ms)))
 
 
 def new_world(rules):
@@ -43,7 +36,7 @@ def test_it_takes_a_minute_alive_by_default_and_can_be_turned_off():
     assert not wait(world, 30)
     world.heroes[0].alive = True
     assert wait(world, 1)
-    assert not wait(new_world(rules_with(0)), 200)
+    assert not wait(new_world(rules_with_idle_ms(0)), 200)
 
 
 def test_an_idle_player_who_then_leaves_is_absent_and_a_late_command_does_not_end_that():
@@ -58,7 +51,7 @@ def test_an_idle_player_who_then_leaves_is_absent_and_a_late_command_does_not_en
 
 @pytest.mark.parametrize("sync", get_args(SyncScheme))
 def test_under_every_scheme_the_next_command_takes_the_hero_back(sync):
-    network, rules = VirtualNetwork(rules=rules_with(2000)), rules_with(2000)
+    network, rules = VirtualNetwork(rules=rules_with_idle_ms(2000)), rules_with_idle_ms(2000)
     client = network.join(JoinRequest("Ann", players=1, sync=sync), rules).client
     assert network.run(5, until=lambda: client.phase is Phase.LIVE)
 

@@ -7,14 +7,13 @@ import pytest
 
 from game.logic.model.commands import CommandKind
 from game.logic.model.scene import EventKind
-from game.logic.rules import load_rules
 from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.validate import first_violation
 from game.logic.systems.deaths import resolve_deaths
 from game.logic.systems.victory import check_victory, decay_cores
 from game.logic.tick import step
-from tests.logic.arena import Arena
+from tests.logic.arena import Arena, rules_with_idle_ms
 from tests.logic.brawl import SEEDS
 
 MINUTE = 900  # ticks
@@ -117,7 +116,7 @@ def test_sudden_death_exposes_both_cores_and_the_healthier_one_lasts_longer():
 def test_a_match_of_ten_idle_players_ends_by_minute_55(seed):
     """Unless the test is widened, it skips to sudden death and runs only its systems."""
     whole = "LANESTEP_RULES_SEEDS" in os.environ
-    world = create_world(load_rules(), seed, [SeatSetup(human=True)] * 10)
+    world = create_world(rules_with_idle_ms(0), seed, [SeatSetup(human=True)] * 10)
     world.tick = 0 if whole else SUDDEN_DEATH - 1
     while world.winner is None and world.tick < 55 * MINUTE:
         step(world, (), () if whole else (decay_cores, resolve_deaths, check_victory))

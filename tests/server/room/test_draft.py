@@ -100,3 +100,10 @@ def test_the_owner_calls_a_draft_off_and_nobody_is_ready(message):
     send(ann, message)
     assert bob.client.room.draft is None
     assert not any(member.ready for member in bob.client.room.members)
+
+
+def test_no_bot_is_dealt_a_banned_hero():
+    _, nodes = drafting(2, bans_each=2)
+    for hero in [*HEROES[:4], "", ""]:
+        lock_in(nodes, hero)
+    assert not {hero.key for hero in nodes[0].client.match.world.heroes} & set(HEROES[:4])

@@ -64,6 +64,11 @@ def test_the_owner_starts_without_a_guest_who_keeps_the_seat():
     assert {node.client.phase for node in (ann, bob, cat)} == {Phase.LIVE}
     assert [it.name for it in relay_match(network).header.seats if it.idle] == ["Cat"]
     assert topics(bob).count(m.NoticeKind.STARTED_WITHOUT) == 1
+    heroes = ann.client.match.world.by_seat
+    assert [heroes[node.client.me.seat].bot for node in (ann, bob, cat)] == [False, False, True]
+    cat.client.issue(Command(CommandKind.STOP))
+    network.run(0.5)
+    assert not heroes[cat.client.me.seat].bot
 
 
 @pytest.mark.parametrize("sync", get_args(SyncScheme))

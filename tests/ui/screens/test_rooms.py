@@ -47,11 +47,11 @@ def test_a_listed_game_is_joined_with_its_password(anns_game):
     player.press("RETURN")
     player.wait_for(LobbyScreen)
     assert not any(key.startswith("kick") for key in player.widgets)
-    assert not player.widgets["bots.hard"].is_enabled
+    assert "bots.hard" not in player.widgets
 
     ann.close()
     player.others.clear()
-    player.wait_until(lambda: player.widgets["bots.hard"].is_enabled)
+    player.wait_until(lambda: "bots.hard" in player.widgets)
 
 
 def test_everyone_can_read_about_the_sync_schemes_and_the_owner_chooses(anns_game):
@@ -60,6 +60,7 @@ def test_everyone_can_read_about_the_sync_schemes_and_the_owner_chooses(anns_gam
     player.type("芝麻")
     player.click("join")
     player.wait_for(LobbyScreen)
+    player.click("options")
     player.click("syncs")
     assert "heroes" in player.widgets
     assert "sync.pipelined" not in player.widgets
@@ -108,7 +109,8 @@ def test_the_owner_runs_the_lobby(start_game):
     player.press("RETURN")
     player.wait_until(lambda: "Player: 你好 <i>!" in dict(player.screen.chat.messages))
 
-    player.click("watch.False")
+    player.click("options")
+    player.click("watch.0")
     player.wait_until(lambda: not friend.room.spectators)
     player.click(f"kick.{friend.me.id}")
     player.wait_until(lambda: friend.phase == Phase.FAILED)

@@ -286,7 +286,8 @@ class Controls:
 
     def _begin_drag(self, what: _Drag) -> None:
         """Drags act as their events come, since a click may be over before the next frame."""
-        self.drag, self._renderer.followed = what, None
+        self.drag = what
+        self._renderer.follow(None)
 
     def _look_at_minimap(self) -> None:
         self._renderer.camera.look_at(*self._renderer.minimap.to_world(self._app.mouse))

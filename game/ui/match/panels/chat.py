@@ -20,7 +20,7 @@ from game.ui.match.toolkit.canvas import Box, HudCanvas
 
 LINGER_S = 12.0
 _WIDTH, _SIZE, _LINE = 344, 15, 21
-_ROWS, _OPEN_ROWS = 8, 12
+_FEWEST_ROWS, _ROWS, _OPEN_ROWS = 3, 8, 12
 _ERASE_DELAY_S, _ERASE_REPEAT_S = 0.4, 0.035
 _ENTER = (pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
 
@@ -38,6 +38,7 @@ class Chat:
         self.typing = False
         self.team_only = True
         self.draft = ""
+        self.avoided: Box | None = None  # an open panel at the left edge
         self._erase_s = math.inf  # when a held Backspace erases again
         self._scrolled = 0
 
@@ -56,8 +57,11 @@ class Chat:
         self._erase_s = math.inf
 
     def field(self, canvas: HudCanvas) -> Box:
-        """In the corner, or above the hero's bar if that reaches into it."""
+        """In the corner, or above the hero's bar if that reaches into it, or beside a panel."""
         lift = BAR_HEIGHT + 46 if bar_left(canvas) < 8 + _WIDTH else 0
+        left, top, width, height = self.avoided or (0, 0, 0, 0)
+        if canvas.height - 46 - lift - _LINE * _FEWEST_ROWS < top + height:
+            return left + width + 8, canvas.height - 86 - BAR_HEIGHT, _WIDTH, 32
         return 8, canvas.height - 40 - lift, _WIDTH, 32
 
     def handle(self, event: pygame.Event, now_s: float) -> Say | None:
@@ -79,6 +83,8 @@ class Chat:
         field = self.field(canvas)
         bottom = field[1] - 6
         ceiling = bottom - _LINE * (_OPEN_ROWS if self.typing else _ROWS)
+        if self.avoided and field[0] < self.avoided[2]:
+            ceiling = max(ceiling, self.avoided[1] + self.avoided[3])
         if self.typing:
             shown = (self.team_only, self.draft, composition, now_s % 1 < 0.6)
             canvas.card(field, _paint_field, *shown)
@@ -90,7 +96,7 @@ class Chat:
             bottom -= height
             if bottom < ceiling - 1:
                 break
-            canvas.card((8, bottom, _WIDTH, height), _paint_line, line, alpha=left_s)
+            canvas.card((field[0], bottom, _WIDTH, height), _paint_line, line, alpha=left_s)
 
     def _key_down(self, event: pygame.Event, now_s: float) -> Say | None:
         if event.scancode in _ENTER:

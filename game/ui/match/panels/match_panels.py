@@ -6,26 +6,31 @@ from dataclasses import dataclass
 from game.client.io.udp_client import UdpClient
 from game.presentation.mirror import Perspective
 from game.presentation.presenter import Presenter
+from game.protocol.messages import Notice, NoticeKind
 from game.render import palette
 from game.ui.app import App
 from game.ui.keys import Control
 from game.ui.match.hud import banners
 from game.ui.match.hud.hints import Hints
+from game.ui.match.hud.idle_notices import IdleNotices
 from game.ui.match.hud.quick_buttons import draw_quick_buttons
 from game.ui.match.hud.spectator_bar import draw_spectator_bar, draw_spectator_limit
 from game.ui.match.input.command_issuer import CommandIssuer
 from game.ui.match.input.controls import Controls
 from game.ui.match.panels.chat import Chat
 from game.ui.match.panels.inspector.panel import Inspector
-from game.ui.match.panels.menu import MatchMenu
+from game.ui.match.panels.menu import MatchMenu, MenuContext
 from game.ui.match.panels.notices import seen_from, show_notification
 from game.ui.match.panels.scoreboard import draw_scoreboard
 from game.ui.match.panels.shop import ShopWindow
+from game.ui.match.panels.solo_pause import SoloPause
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.canvas import HudFrame
-from game.ui.view_queries import find_unit, own_hero
+from game.ui.view_queries import find_unit, own_hero, team_of
 
 _BANNER_DELAY_S = 1.0  # between the end and its banner, so that the core is seen to fall
+_MOUSE_AT_REST_S = 3.0  # then the director's picture loses the spectator's buttons
+_PAUSE_NOTICES = NoticeKind.PAUSED, NoticeKind.RESUMED
 
 
 @dataclass
@@ -48,6 +53,9 @@ class MatchPanels:
         self.shop = ShopWindow(self._renderer.rules, self.issuer)
         self.chat = Chat()
         self.menu = MatchMenu()
+        self.solo_pause = SoloPause(self._client)
+        self._idle_notices = IdleNotices()
+        self._mouse, self._mouse_moved_s = self._app.mouse, self._app.now_s
         self.inspector = Inspector(self._client, self._perspective)
         self.ended_s = math.inf  # when the winner was first shown
 
@@ -66,8 +74,15 @@ class MatchPanels:
     def update(self, hud: HudFrame) -> None:
         app, view, now_s = self._app, hud.view, self._app.now_s
         for notification in self._client.take_notifications():
+            pause = isinstance(notification, Notice) and notification.kind in _PAUSE_NOTICES
+            if pause and self.solo_pause.solo:
+                continue
             shown = seen_from(self._perspective, notification)
             show_notification(shown, app, self.chat, self._controls.pings, hud.names)
+        for line in self._idle_notices.update(hud):
+            self.chat.add(line, palette.WARNING, now_s)
+        if app.mouse != self._mouse:
+            self._mouse, self._mouse_moved_s = app.mouse, now_s
         writer = self._udp_client.replay_writer
         if writer and (cause := writer.take_problem()):
             self.chat.add(app.text("replay.not_recorded", cause=cause), palette.WARNING, now_s)
@@ -89,25 +104,28 @@ class MatchPanels:
         app, client, renderer, controls = self._app, self._client, self._renderer, self._controls
         canvas, view, hero = hud.canvas, hud.view, own_hero(hud.view)
         members = client.room.members if client.room else ()
-        players = [member for member in members if member.seat is not None]
         locked = app.settings.camera_locked if hero else None
         draw_quick_buttons(canvas, app.fps, client.stats.rtt_ms, locked, renderer.labels)
         scores = Control.SCOREBOARD in controls.held
         if hero is None and not scores:
-            draw_spectator_bar(canvas, view.team, renderer.followed is not None)
+            if not (renderer.directed and app.now_s - self._mouse_moved_s > _MOUSE_AT_REST_S):
+                camera = renderer.followed is not None, renderer.directed
+                draw_spectator_bar(canvas, view.team, *camera)
             if client.room and client.room.sync == "state" and client.me:
                 draw_spectator_limit(canvas, client.room, client.me)
         else:
             device = "gamepad" if controls.on_gamepad else app.settings.scheme.value
             self.hints.draw(canvas, renderer.labels, device, app.now_s)
         self.menu.draw_vote(canvas, view)
+        self._idle_notices.draw(hud)
+        self.chat.avoided = None
         if self.inspector.open:
             predict = self._presenter.predict if hero else None
-            self.inspector.draw(canvas, predict, self._udp_client.profile or "")
+            self.chat.avoided = self.inspector.draw(canvas, predict, self._udp_client.profile or "")
         self.chat.draw(canvas, app.now_s, app.text_input.composition)
-        if view.winner is None:
+        if view.winner is None and not (self.solo_pause.holding or self.solo_pause.resuming):
             banners.draw_link_status(canvas, client, hero is not None)
-        elif self.banner_age_s > 0:
+        elif view.winner is not None and self.banner_age_s > 0:
             banners.draw_outcome(canvas, view, view.winner, self.banner_age_s)
         if scores:
             draw_scoreboard(hud, members, self._perspective)
@@ -116,8 +134,18 @@ class MatchPanels:
         reason, refused_s = self.issuer.refusal
         banners.draw_refusal(canvas, reason, app.now_s - refused_s)
         if self.menu.page:
-            alone = sum(player.present for player in players) == 1
-            under_state = client.room is not None and client.room.sync == "state"
-            guests = [member for member in members if under_state and member.view is None]
-            self.menu.draw(canvas, view, client.paused, alone, guests)
+            self.menu.draw(canvas, view, self._menu_context())
         controls.pings.draw_wheel(canvas, app.mouse)
+
+    def _menu_context(self) -> MenuContext:
+        room, me, pauses = self._client.room, self._client.me, self.solo_pause.holding
+        if room is None or me is None or me.seat is None:
+            return MenuContext(False, False, False, False, [])
+        alone = sum(it.present for it in room.members if it.seat is not None) == 1
+        guests = [
+            member
+            for member in room.members
+            if room.sync == "state" and member.view is None
+            if member.asked_seat is None or team_of(member.asked_seat) == team_of(me.seat)
+        ]
+        return MenuContext(self._client.paused, pauses, alone, me.id == room.owner, guests)

@@ -1,6 +1,7 @@
 """The Esc menu, and the surrender vote that it starts."""
 
 from enum import Enum, auto
+from typing import NamedTuple
 
 from game.logic.systems.surrender import may_vote
 from game.match_time import clock_text
@@ -19,6 +20,17 @@ _MOST_GUESTS = 3  # that the menu has room for
 class MenuPage(Enum):
     MENU = auto()
     LEAVING = auto()
+    REMAKING = auto()
+
+
+class MenuContext(NamedTuple):
+    """What the menu offers depends on the room."""
+
+    paused: bool
+    pauses: bool  # the menu itself has paused the match
+    alone: bool  # nobody else is playing now
+    owns: bool
+    guests: list[MemberInfo]  # whom a player could give the team's view, under state sync
 
 
 class MatchMenu:
@@ -40,31 +52,19 @@ class MatchMenu:
         team = view.teams[team_of(view.seat)]
         return may_vote(view.seat, team.surrender_votes, team.next_surrender_tick, int(view.tick))
 
-    def draw(
-        self, canvas: HudCanvas, view: View, paused: bool, alone: bool, guests: list[MemberInfo]
-    ) -> None:
-        """`guests` are those whom a player could give the team's view, under state sync."""
+    def draw(self, canvas: HudCanvas, view: View, context: MenuContext) -> None:
         tr = canvas.tr
-        choices: list[Choice]
+        choices: list[Choice] = [(tr("hud_menu.stay"), UiAction(UiActionKind.MENU))]
         if self.page == MenuPage.LEAVING:
             title = tr("hud_menu.leave_title")
-            note = tr("hud_menu.leave_note_alone" if alone else "hud_menu.leave_note")
-            choices = [(tr("hud_menu.stay"), UiAction(UiActionKind.MENU))]
+            note = tr("hud_menu.leave_note_alone" if context.alone else "hud_menu.leave_note")
+            choices.append((tr("hud_menu.leave"), UiAction(UiActionKind.LEAVE)))
+        elif self.page == MenuPage.REMAKING:
+            title, note = tr("hud_menu.remake_title"), tr("hud_menu.remake_note")
+            choices.append((tr("hud_menu.remake"), UiAction(UiActionKind.REMAKE)))
         else:
-            title, note = tr("hud_menu.title"), ""
-            choices = [(tr("hud_menu.back"), UiAction(UiActionKind.MENU))]
-            choices.append((tr("hud_menu.settings"), UiAction(UiActionKind.SETTINGS)))
-            if view.seat is not None:
-                pause = tr("hud_menu.resume" if paused else "hud_menu.pause")
-                choices.append((pause, UiAction(UiActionKind.PAUSE, not paused)))
-                choices.append(self._surrender(canvas, view, view.seat))
-                for guest in sorted(guests, key=lambda it: not it.wants_seat)[:_MOST_GUESTS]:
-                    words = "state_sync.let_play" if guest.wants_seat else "state_sync.let_watch"
-                    share = UiAction(UiActionKind.SHARE_VIEW, guest.id)
-                    choices.append((tr(words, name=guest.name), share))
-        ask = self.page == MenuPage.MENU and view.seat is not None
-        leave = UiAction(UiActionKind.ASK_TO_LEAVE if ask else UiActionKind.LEAVE)
-        choices.append((tr("hud_menu.leave"), leave))
+            title, note = tr("hud_menu.paused" if context.pauses else "hud_menu.title"), ""
+            choices = self._main_choices(canvas, view, context)
         height = 84 + 54 * len(choices) + 21 * len(canvas.lines(note, 15, 312) if note else ())
         canvas.region(canvas.whole)
         box = (canvas.width / 2 - 180, (canvas.height - height) / 2 - 40, 360, height)
@@ -78,6 +78,24 @@ class MatchMenu:
             ballots = tuple(map(votes.get, team.surrender_voters))
             box = (canvas.width - 258, 316, 250, 116)
             canvas.card(box, _paint_vote, ballots, view.seat in votes, left_s)
+
+    def _main_choices(self, canvas: HudCanvas, view: View, context: MenuContext) -> list[Choice]:
+        tr = canvas.tr
+        choices: list[Choice] = [(tr("hud_menu.back"), UiAction(UiActionKind.MENU))]
+        choices.append((tr("hud_menu.settings"), UiAction(UiActionKind.SETTINGS)))
+        if view.seat is None:
+            return [*choices, (tr("hud_menu.leave"), UiAction(UiActionKind.LEAVE))]
+        pause = "stay_paused" if context.pauses else "resume" if context.paused else "pause"
+        choices.append((tr(f"hud_menu.{pause}"), UiAction(UiActionKind.PAUSE, pause != "resume")))
+        choices.append(self._surrender(canvas, view, view.seat))
+        for guest in sorted(context.guests, key=lambda it: not it.wants_seat)[:_MOST_GUESTS]:
+            words = "state_sync.let_play" if guest.wants_seat else "state_sync.let_watch"
+            choices.append(
+                (tr(words, name=guest.name), UiAction(UiActionKind.SHARE_VIEW, guest.id))
+            )
+        if context.owns:
+            choices.append((tr("hud_menu.remake"), UiAction(UiActionKind.ASK_TO_REMAKE)))
+        return [*choices, (tr("hud_menu.leave"), UiAction(UiActionKind.ASK_TO_LEAVE))]
 
     def _surrender(self, canvas: HudCanvas, view: View, seat: int) -> Choice:
         if self.may_surrender(view):

@@ -21,6 +21,7 @@ class UiActionKind(Enum):
     MINIMAP = auto()
     FOLLOW = auto()  # number is a seat
     FREE_CAMERA = auto()
+    DIRECTOR = auto()
     CAMERA_LOCK = auto()
     VISION = auto()  # number is a team, or NEUTRAL for everything
     SHARE_VIEW = auto()  # with the member of that id
@@ -31,6 +32,8 @@ class UiActionKind(Enum):
     MENU = auto()
     SETTINGS = auto()
     PAUSE = auto()  # number is 1 to pause and 0 to resume
+    ASK_TO_REMAKE = auto()
+    REMAKE = auto()
     ASK_TO_LEAVE = auto()
     LEAVE = auto()
     RESULT = auto()

@@ -9,6 +9,7 @@ from game.client.match_trace import Agreement, MatchTrace
 from game.presentation.mirror import Perspective
 from game.presentation.prediction.modes import PredictMode
 from game.render import palette
+from game.ui.match.hud.hero_bar import HEIGHT as BAR_HEIGHT
 from game.ui.match.panels.inspector.graphs import GRAPHS_HEIGHT, LinkHistory, paint_graphs
 from game.ui.match.panels.inspector.hash_light import paint_hash
 from game.ui.match.panels.inspector.tick_strip import (
@@ -17,13 +18,14 @@ from game.ui.match.panels.inspector.tick_strip import (
     paint_tick_strip,
     strip_height,
 )
-from game.ui.match.toolkit.canvas import HudCanvas
+from game.ui.match.toolkit.canvas import Box, HudCanvas
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
 from game.ui.view_queries import team_of
 
 _LEFT, _TOP, _WIDTH, _PAD = 8, 94, 420, 12
 _INNER = _WIDTH - 2 * _PAD
 _TITLE, _HASH, _PREDICTION, _PROFILES = 42, 46, 72, 94
+_GAP = 8  # above the hero's bar
 _ROW = 32  # from one row of switches to the next
 _Choice = tuple[str, str, str]  # a switch's value, label and tooltip
 
@@ -35,14 +37,15 @@ class Inspector:
         self.open = False
         self.history = LinkHistory()
         self._client, self._perspective = client, perspective
+        self._canvas: HudCanvas | None = None
 
     def update(self, delay_ms: float, now_s: float) -> None:
         self.history.sample(self._client.stats, delay_ms, now_s)
         if match := self._client.match:
             match.trace.compares = self.open
 
-    def draw(self, canvas: HudCanvas, predict: PredictMode | None, profile: str) -> None:
-        """A spectator has no `predict`."""
+    def draw(self, hud: HudCanvas, predict: PredictMode | None, profile: str) -> Box:
+        """Returns the place that it took. A spectator has no `predict`."""
         match, names = self._client.match, self._client.names
         assert match
         trace, shown_seat = match.trace, self._perspective.seat
@@ -58,8 +61,10 @@ class Inspector:
         has_world = match.world is not None
         room = match.header.sync, match.header.lag_compensation_ms
         shown = *room, switches, predict, has_world, profile
-        canvas.card((_LEFT, _TOP, _WIDTH, height), _paint_panel, *shown)
-        x, y = _LEFT + _PAD, float(_TOP + _TITLE)
+        canvas = self._canvas_above_bar(hud, height)
+        size = canvas.scale / hud.scale
+        canvas.card((_LEFT, _TOP / size, _WIDTH, height), _paint_panel, *shown)
+        x, y = _LEFT + _PAD, _TOP / size + _TITLE
         ticks = tuple(islice(trace.ticks, max(len(trace.ticks) - SHOWN_TICKS, 0), None))
         canvas.card((x, y, _INNER, strip), paint_tick_strip, ticks, players, match.seat)
         verdict = canvas.tr("inspector.hash_of_view")
@@ -69,6 +74,17 @@ class Inspector:
         canvas.card((x, y + strip, _INNER, _HASH), _paint_hash_row, *hashed)
         if samples := tuple(self.history.samples):
             canvas.card((x, y + strip + _HASH, _INNER, GRAPHS_HEIGHT), paint_graphs, samples)
+        hud.regions += canvas.regions
+        return _LEFT * size, _TOP, _WIDTH * size, height * size
+
+    def _canvas_above_bar(self, hud: HudCanvas, height: float) -> HudCanvas:
+        """At a large HUD scale the panel is drawn smaller than the rest, or it would not fit."""
+        scale = hud.scale * min((hud.height - BAR_HEIGHT - _TOP - _GAP) / height, 1)
+        canvas = self._canvas
+        if canvas is None or (canvas.scale, canvas.language) != (scale, hud.language):
+            canvas = self._canvas = HudCanvas(hud.frame.size, scale, hud.language)
+        canvas.begin(hud.frame)
+        return canvas
 
 
 def _verdict(canvas: HudCanvas, trace: MatchTrace, names: Sequence[str], seat: int | None) -> str:
