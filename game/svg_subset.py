@@ -6,7 +6,7 @@ the file, and writes a new document from only the elements, attributes and numbe
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -107,12 +107,14 @@ class _Cleaner:
         for name, value in _attributes(source, tag).items():
             if name not in _ATTRIBUTES:
                 raise ValueError(f"<{tag}>: a mod's art cannot use the attribute {name[:40]!r}")
+            if value.strip().endswith("%") and tag in _SHAPES:
+                raise ValueError(f"<{tag}>: {name}: expected a number, not a percentage")
             try:
                 copy.set(name, _ATTRIBUTES[name](value.strip()))
             except ValueError as error:
                 raise ValueError(f"<{tag}>: {name}: {error}") from None
         for name in ("transform", "gradientTransform"):
-            scale *= _largest_scale(copy.get(name, ""))
+            scale *= largest_scale(copy.get(name, ""), least=1)
         if scale > MAX_SCALE:
             raise ValueError(f"<{tag}>: expected it to be enlarged at most {MAX_SCALE} times")
         self._path_numbers += len(f"{copy.get('d', '')} {copy.get('points', '')}".split())
@@ -213,31 +215,37 @@ def _transform(value: str) -> str:
     return " ".join(f"{name}({_written(numbers)})" for name, numbers in _transforms(value))
 
 
-def _largest_scale(transform: str) -> float:
-    """An upper bound. Shrinking counts as 1, since a later step may move by much before it."""
+def largest_scale(transform: str, least: float = 0) -> float:
+    """An upper bound, in which no step counts for less than `least`."""
     scale = 1.0
     for name, numbers in _transforms(transform):
         if name == "scale":
-            scale *= max(1, *map(abs, numbers))
+            scale *= max(least, *map(abs, numbers))
         elif name == "matrix":
             a, b, c, d = numbers[:4]
-            scale *= max(1, (math.hypot(a + d, b - c) + math.hypot(a - d, b + c)) / 2)
+            scale *= max(least, (math.hypot(a + d, b - c) + math.hypot(a - d, b + c)) / 2)
         elif name.startswith("skew"):
             scale *= 1 + abs(math.tan(math.radians(numbers[0])))
     return scale
 
 
-def _path(value: str) -> str:
-    before, *parts = _PATH_COMMAND.split(value)
+def path_segments(path: str) -> Iterator[tuple[str, list[float]]]:
+    """Each command with its numbers, also where the path leaves a repeated command out."""
+    before, *parts = _PATH_COMMAND.split(path)
     if before or (parts and parts[0] not in "Mm"):
         raise ValueError("expected it to begin with M")
-    written = []
     for command, arguments in zip(parts[::2], parts[1::2], strict=True):
         numbers, count = numbers_in(arguments, command in "Aa"), _PATH_COUNTS[command.lower()]
         if bool(numbers) != bool(count) or len(numbers) % max(count, 1):
             raise ValueError(f"expected {count} numbers for each {command}, not {len(numbers)}")
-        written.append(f"{command} {_written(numbers)}".strip())
-    return " ".join(written)
+        yield command, numbers[:count]
+        for at in range(count, len(numbers), max(count, 1)):
+            yield {"M": "L", "m": "l"}.get(command, command), numbers[at : at + count]
+
+
+def _path(value: str) -> str:
+    segments = path_segments(value)
+    return " ".join(f"{command} {_written(numbers)}".strip() for command, numbers in segments)
 
 
 def _points(value: str) -> str:

@@ -49,6 +49,21 @@ def test_what_is_outside_the_subset_is_refused(inside, message):
     assert message in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("inside", "message"),
+    [
+        ('<circle r="99"/>' * 13, "cover its viewBox at most 12 times, not 13"),
+        ('<g stroke-width="99">' + '<path d="M1 1h1"/>' * 13 + "</g>", "cover its viewBox"),
+        (f'<path d="M0 0{"l64 1 -64 -1" * 70}"/>', "at most 120 times as long"),
+        (f'<path d="M0 0{"a60 60 0 1 1 1 0" * 20}"/>', "at most 120 times as long"),
+    ],
+    ids=["layers", "strokes", "lines", "arcs"],
+)
+def test_art_that_would_be_slow_to_draw_is_refused(inside, message):
+    with pytest.raises(LanestepError, match=message):
+        clean_icon(f'<svg viewBox="0 0 64 64">{inside}</svg>', "")
+
+
 def test_no_entity_is_expanded():
     with pytest.raises(LanestepError, match="DOCTYPE"):
         clean_svg('<!DOCTYPE svg [<!ENTITY a "b">]><svg>&a;</svg>', "")

@@ -71,6 +71,12 @@ def test_art_changes_the_mod_but_not_the_rules_digest(folder):
 
 
 ZONE = '[{ do = "area", radius_mm = 20000, pulses = 9999, period_ms = 67 }]'
+POSTS = "".join(
+    f"[[walls]]\npoints = [[{22_000 + 2500 * x}, {56_000 + 2500 * y}]]\nradius_mm = 100\n"
+    for x in range(8)
+    for y in range(8)
+)
+LONG_BUSH = f"[[bushes]]\nradius_mm = 40000\npoints = [{'[0, 0], [0, 120000],' * 60}]"
 
 
 @pytest.mark.parametrize(
@@ -90,9 +96,12 @@ ZONE = '[{ do = "area", radius_mm = 20000, pulses = 9999, period_ms = 67 }]'
             f"r.text.en = ''\nr.steps = {ZONE}",
             "operations a second",
         ),
+        ("map.toml", POSTS, "corners near each other"),
+        ("map.toml", LONG_BUSH, "metres of outlines"),
         ("heroes/wren.toml", "weapon.missile_mm_s = 1", "missiles in flight"),
         ("heroes/wren.toml", 'name.en = "a\\u0000"', "no null character"),
     ],
+    ids=lambda text: text[:20],
 )
 def test_a_mistake_is_named(folder, name, text, message):
     write(folder, name, text)

@@ -5,6 +5,7 @@ is no part of a match's state.
 """
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from heapq import heapify, heappop, heappush
 from typing import Final
@@ -28,6 +29,11 @@ class VisibilityGraph:
         self._corners = [(x, y, corner) for corner, (x, y) in enumerate(self._points)]
         self._legs: dict[int, list[tuple[int, int, int, int]]] = {}
         self._nearby: dict[Point, list[tuple[int, int, int]]] = {}
+
+    def neighbour_pairs(self) -> int:
+        """Of corners that share a square of one leg's length. A search takes time in proportion."""
+        squares = Counter((x // _LEG_MM, y // _LEG_MM) for x, y in self._points)
+        return sum(count * count for count in squares.values())
 
     def between(self, start: Point, goal: Point) -> list[Point] | None:
         """The corners to pass on the way, or None if they lead nowhere near the goal."""

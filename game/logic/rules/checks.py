@@ -7,6 +7,7 @@ from typing import NoReturn
 from msgspec.structs import asdict
 
 from game.errors import LanestepError
+from game.logic.model.geometry import distance
 from game.logic.rules.abilities import Ability, Area, Caster, Homing, Target, Trigger
 from game.logic.rules.limits import (
     MAX_BUILD_TREE,
@@ -15,6 +16,7 @@ from game.logic.rules.limits import (
     MAX_ITEMS,
     MAX_KINDS,
     MAX_LIST,
+    MAX_MAP_OUTLINE_M,
     MAX_MAP_POINTS,
     MAX_MAPS,
     MAX_MODES,
@@ -59,10 +61,13 @@ def check_sizes(files: Files) -> None:
     at_most("modes", len(files.modes), MAX_MODES, "files")
     at_most("maps", len(files.maps), MAX_MAPS, "files")
     for key, spec in maps_of(files).items():
-        points = sum(len(stroke.points) for stroke in (spec.river, *spec.walls, *spec.bushes))
+        strokes = spec.river, *spec.walls, *spec.bushes
+        points = sum(len(stroke.points) for stroke in strokes)
         points += sum(len(lane.path) for lane in spec.lanes)
         at_most(map_file(key), points, MAX_MAP_POINTS, "points")
         at_most(map_file(key), len(spec.camps), MAX_CAMPS, "camps")
+        lengths = (distance(a, b) + 2 * it.radius_mm for it in strokes for a, b in it.segments())
+        at_most(map_file(key), sum(lengths) // 1000, MAX_MAP_OUTLINE_M, "metres of outlines")
     for name, part in asdict(files).items():
         _check_lengths(name, part)
 

@@ -9,11 +9,11 @@ from typing import Final
 
 from game.logic.rules.abilities import Ability, Area, Dash, Homing, Skillshot, Step, Trigger
 from game.logic.rules.checks import at_most
-from game.logic.rules.limits import MAX_HERO_OPERATIONS, MAX_SHOTS_IN_FLIGHT
-from game.logic.rules.ruleset import Rules
+from game.logic.rules.limits import MAX_CORNER_PAIRS, MAX_HERO_OPERATIONS, MAX_SHOTS_IN_FLIGHT
+from game.logic.rules.ruleset import Rules, map_file
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import ticks
-from game.version import TICK_RATE
+from game.version import CLASSIC, TICK_RATE
 
 _MM2_FOR_EACH_UNIT: Final = 8_000_000  # of a crowd
 _CROWD: Final = 50
@@ -29,6 +29,11 @@ def check_cost(rules: Rules) -> None:
     for key, operations in hero_operations(rules).items():
         what = "operations a second for its abilities, its passive and the costliest items"
         at_most(f"heroes/{key}.toml", operations, MAX_HERO_OPERATIONS, what)
+
+
+def check_route_cost(rules: Rules, map_key: str) -> None:
+    pairs = rules.for_mode(CLASSIC, map_key).terrain.visibility_graph.neighbour_pairs()
+    at_most(map_file(map_key), pairs, MAX_CORNER_PAIRS, "pairs of walls' corners near each other")
 
 
 def hero_operations(rules: Rules) -> dict[str, int]:

@@ -10,6 +10,7 @@ MAX_MAPS = 6  # beside Classic's
 MAX_MODES = 12
 MAX_CAMPS = 100
 MAX_MAP_POINTS = 2000  # of all walls, bushes, lanes and the river
+MAX_MAP_OUTLINE_M = 20_000  # of its walls and bushes; Classic's map has 1,600
 MAX_KINDS = 100  # of monsters, and of blessings
 MAX_LIST = 100  # entries in any other list, such as an ability's steps
 MAX_TEXT = 3000  # characters in a name or a tooltip
@@ -24,5 +25,6 @@ MAX_FIGURE_M2 = 50  # of its viewBox, which sets the memory that its frames take
 
 # The cost of a tick: see `game.logic.rules.cost`.
 MAX_HERO_OPERATIONS = 6000
+MAX_CORNER_PAIRS = 40_000  # for planning routes; Classic's map has 9,220
 MAX_SHOTS_IN_FLIGHT = 30  # of one weapon
 MAX_MINIONS = 600  # alive at once; no wave sets out beyond that

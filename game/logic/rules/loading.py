@@ -11,7 +11,7 @@ from game.errors import LanestepError
 from game.logic.map.spec import MapSpec
 from game.logic.rules.bots import BotsSpec
 from game.logic.rules.checks import at_most, check, one_of
-from game.logic.rules.cost import check_cost
+from game.logic.rules.cost import check_cost, check_route_cost
 from game.logic.rules.folder import MANIFEST, SHIPPED, RulesFolder
 from game.logic.rules.limits import MAX_HEROES, MAX_MOD_NAME, MAX_PACKED_BYTES
 from game.logic.rules.mod import Manifest, Mod, clean_figure, clean_icon
@@ -52,10 +52,10 @@ def unpack_rules(packed: bytes, with_art: bool = True) -> Rules:
 
 @cache
 def _built_in() -> Rules:
-    return _checked(_read_rules(RulesFolder(SHIPPED)))
+    return _checked(_read_rules(RulesFolder(SHIPPED)), shipped=True)
 
 
-def _checked(files: Files) -> Rules:
+def _checked(files: Files, shipped: bool = False) -> Rules:
     check(files)
     rules = Rules(files)
     at_most("the rules", len(rules.packed), MAX_PACKED_BYTES, "bytes once packed")
@@ -65,9 +65,11 @@ def _checked(files: Files) -> Rules:
             mode.match.get("levels", ())
         ):
             check_cost(rules.for_mode(key))  # it may shorten cooldowns
+    for key, spec in rules.maps.items():
+        if not shipped and spec != _built_in().maps.get(key):  # building a map checks it
+            check_route_cost(rules, key)
     if files.mod:
         check_mod(files.mod, rules)
-        rules.check_maps()
     return rules
 
 

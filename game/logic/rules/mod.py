@@ -11,6 +11,7 @@ from assets import ASSETS
 from game.errors import LanestepError
 from game.logic.rules.limits import MAX_FIGURE_M2, MAX_MOD_NAME
 from game.logic.rules.values import Data
+from game.svg_cost import check_drawing_cost
 from game.svg_subset import MOTION_ATTRIBUTES, clean_svg, numbers_in
 
 _SMALLEST_BOX: Final = 16  # a smaller one would enlarge the drawing without bound
@@ -35,7 +36,8 @@ class Mod(Data, frozen=True):
 
 def clean_figure(text: str, where: str) -> str:
     cleaned = clean_svg(text, where)
-    root = ElementTree.fromstring(cleaned).attrib
+    drawing = ElementTree.fromstring(cleaned)
+    root = drawing.attrib
     width, height = _box_size(root, "viewBox", where)
     if "data-portrait" in root:
         _box_size(root, "data-portrait", where)
@@ -45,6 +47,7 @@ def clean_figure(text: str, where: str) -> str:
     if area_m2 > MAX_FIGURE_M2:
         expected = f"at most {MAX_FIGURE_M2} square metres at its data-height, not {area_m2:.0f}"
         raise LanestepError(f"{where}: viewBox: expected {expected}")
+    check_drawing_cost(drawing, where)
     motions = shipped_art_keys("motions.toml")
     for name in MOTION_ATTRIBUTES:
         if name in root and root[name] not in motions:
@@ -55,9 +58,11 @@ def clean_figure(text: str, where: str) -> str:
 
 def clean_icon(text: str, where: str) -> str:
     cleaned = clean_svg(text, where)
-    width, height = _box_size(ElementTree.fromstring(cleaned).attrib, "viewBox", where)
+    drawing = ElementTree.fromstring(cleaned)
+    width, height = _box_size(drawing.attrib, "viewBox", where)
     if width != height:
         raise LanestepError(f'{where}: viewBox: expected a square, such as "0 0 64 64"')
+    check_drawing_cost(drawing, where)
     return cleaned
 
 

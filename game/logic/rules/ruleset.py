@@ -99,11 +99,6 @@ class Rules:
             self._others[key] = Rules(self.files, mode, key[1], built[0].terrain if built else None)
         return self._others[key]
 
-    def check_maps(self) -> None:
-        """A map is checked as it is built, and that otherwise waits for a match on it."""
-        for key in self.maps:
-            self.for_mode(CLASSIC, key)
-
 
 def maps_of(files: Files) -> dict[str, MapSpec]:
     return {CLASSIC: files.map} | files.maps
