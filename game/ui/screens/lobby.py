@@ -16,6 +16,7 @@ from game.ui.screens.lobby_options import compose_main_options, compose_other_op
 from game.ui.screens.lobby_spectators import compose_spectators
 from game.ui.screens.lobby_state import LobbyState
 from game.ui.screens.lobby_teams import COLUMN_WIDTH, COLUMNS, compose_team
+from game.ui.screens.mod_picker import ModPicker
 from game.ui.screens.room_chat import RoomChat, RoomPage
 from game.ui.screens.sync_picker import compose_sync_picker
 from game.ui.widgets import Action, Style, Widgets
@@ -37,6 +38,7 @@ class LobbyScreen(RoomPage):
         self.invite = invite
         self.lobby = LobbyState(app, client)
         self._picker = HeroPicker(app, client.rules, self.lobby.choose_hero)
+        self._mods = ModPicker(app, client)
         self._keys = {control.value: key_label(key) for control, key in app.settings.keys.items()}
         self._copied_until_s = -1.0
         self._copy_label = ""  # the text that the Copy button shows until then
@@ -57,6 +59,9 @@ class LobbyScreen(RoomPage):
         if self._middle == "syncs":
             configure = self._configure if lobby.owns and not lobby.room.draft else None
             compose_sync_picker(self, lobby.room, configure, partial(self._open, "heroes"))
+        elif self._middle == "mods":
+            owns = lobby.owns and not lobby.room.draft
+            self._mods.compose(self, lobby.room, owns, partial(self._open, "heroes"))
         elif self._middle == "options":
             compose_other_options(self, lobby, self._open)
         else:

@@ -15,6 +15,7 @@ from game.render import palette
 from game.ui.canvas import Box
 from game.ui.screens.lobby_spectators import compose_spectator_choice
 from game.ui.screens.lobby_state import LobbyState
+from game.ui.screens.mod_picker import mod_name
 from game.ui.screens.room_chat import RoomPage
 from game.ui.widgets import Action
 from game.version import CLASSIC, MAX_HANDICAP_PERCENT, TEAM_SIZE
@@ -50,6 +51,8 @@ def compose_other_options(
     canvas.panel((_LEFT, _TOP, _WIDTH, _HEIGHT))
     canvas.text(text("options.title"), (left, _TOP + 28), 19, palette.TRIM, bold=True)
     rows = _Rows(page, lobby.owns and not room.draft)
+    box, label = rows.next(text("mods.caption")), mod_name(page.app, room)
+    page.widgets.button("mods", box, label, partial(open_page, "mods"))
     _hero_rows(rows, lobby)
     percents = {it: f"{it}%" for it in range(0, MAX_HANDICAP_PERCENT + 1, 10)}
     percents[0] = text("options.none")
@@ -157,6 +160,8 @@ def _unusual_options(page: RoomPage, room: RoomState) -> list[str]:
     """Those of the other page that a guest should not miss."""
     way = _way_to_pick(room)
     words = [] if way == "free" else [page.app.text(f"options.{way}")]
+    if room.mod:
+        words.insert(0, page.app.text("mods.button", name=mod_name(page.app, room)))
     if page.chat and (room.sync != "optimistic" or room.lag_compensation_ms):
         words.append(_sync_label(page, room))
     return words

@@ -19,6 +19,10 @@ _COLUMNS, _ROWS, _ROW_PITCH = 2, 6, 44
 _LISTING_S = 1.0  # between two looks into the folder, so that a new mod appears by itself
 
 
+def mod_name(app: App, room: RoomState) -> str:
+    return plain_text(room.mod.name) if room.mod else app.text("mods.none")
+
+
 class ModPicker:
     def __init__(self, app: App, client: Client) -> None:
         self._app, self._client = app, client
@@ -27,13 +31,10 @@ class ModPicker:
         self._page = 0
         self._error = ""
 
-    def label(self, room: RoomState) -> str:
-        return plain_text(room.mod.name) if room.mod else self._app.text("mods.none")
-
     def compose(self, page: Page, room: RoomState, owns: bool, close: Action) -> None:
         canvas, text, left, width = page.canvas, self._app.text, _LEFT + 20, _WIDTH - 40
         canvas.panel((_LEFT, _TOP, _WIDTH, _HEIGHT))
-        title = text("mods.button", name=self.label(room))
+        title = text("mods.button", name=mod_name(self._app, room))
         canvas.text(title, (left, _TOP + 28), 19, palette.TRIM, bold=True, width=width)
         status = text("mods.shipped")
         if room.mod:
@@ -51,7 +52,7 @@ class ModPicker:
             advice = text("mods.advice", folder=own_mods_folder())
             canvas.paragraph(advice, (left, _TOP + 404), width, 13, palette.TEXT_DIM)
         box = (_LEFT + _WIDTH // 2 - 100, _TOP + _HEIGHT - 46, 200, 34)
-        page.widgets.button("mods.close", box, text("common.back"), close)
+        page.widgets.button("mods.close", box, text("sync.back"), close)
 
     def _choices(self, page: Page, left: int, width: int) -> None:
         text, pitch, most = self._app.text, (width + 8) / _COLUMNS, _COLUMNS * _ROWS
