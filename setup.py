@@ -31,17 +31,13 @@ def compiled_logic(folder: str) -> list[Extension]:
 
     paths = sorted(it.as_posix() for it in Path("game/logic").rglob("*.py") if can_compile(it))
     options = ["--config-file=", "--strict", f"--cache-dir={folder}/mypy"]
-    extensions = mypycify(
+    return mypycify(
         [*options, *paths],
         opt_level="2",
         debug_level="0",
         target_dir=folder,
         group_name="game.logic.native",
     )
-    # The first extension holds all the code. The others are a stub for each module.
-    for source in map(Path, extensions[0].sources):
-        source.write_bytes(Path("tools/slot_cache.h").read_bytes() + source.read_bytes())
-    return extensions
 
 
 wanted = os.environ.get("LANESTEP_MYPYC") == "1"
