@@ -10,6 +10,7 @@ from game.logic.state.spatial_hash import SpatialHash
 from game.logic.systems.progression import gain_experience
 
 SEEDS = range(int(os.environ.get("LANESTEP_RULES_SEEDS", "2")))  # of the property tests of rules
+_KINDS = [kind for kind in CommandKind if kind <= CommandKind.SURRENDER]  # the rest are Practice's
 
 
 def create_brawl(seed, bots=(), rules=None, keys=None):
@@ -35,7 +36,7 @@ def random_frame(world, rng):
     frame = []
     for seat in rng.sample(range(10), 3):
         unit = rng.choice(world.heroes if rng.random() < 0.7 else [*world.units.values()])
-        kind = rng.choice([*CommandKind, CommandKind.ATTACK, *[CommandKind.CAST] * 8])
+        kind = rng.choice([*_KINDS, CommandKind.ATTACK, *[CommandKind.CAST] * 8])
         x, y = (mm + rng.randint(-1500, 1500) for mm in (unit.x, unit.y))
         target = rng.randrange(26) if kind is CommandKind.BUY else unit.id
         slot = rng.randrange(6) if kind is not CommandKind.SURRENDER else 0

@@ -22,7 +22,7 @@ from game.logic.state.snapshot import take_snapshot
 from game.logic.tick import step
 from game.version import LOGIC_VERSION
 from tests.logic import pinned
-from tests.logic.arena import Arena, X, Y, at
+from tests.logic.arena import Arena, X, Y, at, rules_with_idle_ms
 from tests.logic.brawl import create_brawl, random_frame
 from tools.simulate import simulate
 
@@ -137,7 +137,7 @@ def assert_mirrored(world):
 
 
 def test_waves_left_to_themselves_fight_as_exact_mirror_images():
-    world = create_world(load_rules(), 1, [SeatSetup("wren", human=True)] * 10)
+    world = create_world(rules_with_idle_ms(0), 1, [SeatSetup("wren", human=True)] * 10)
     for _ in range(60):
         pinned.play(world, 30)
         assert_mirrored(world)

@@ -17,7 +17,7 @@ from game.version import SEATS, TEAM_SIZE
 __all__ = ["Camp", "Stroke", "Terrain"]
 
 _SPAWN_AHEAD_MM: Final = 4000  # of the fountain, whose figure would hide a hero
-_SPAWN_APART_MM: Final = 1300  # along each axis, so that nobody has to make room
+_SPAWN_APART_MM: Final = 1450  # along each axis, so that nobody has to make room
 
 
 class Camp(NamedTuple):
