@@ -16,7 +16,8 @@ from game.ui.match.preload import load_ahead
 from game.ui.match.screen import MatchScreen
 from game.ui.screens.lobby import LobbyScreen
 from game.ui.screens.mod_offer import ModOfferScreen
-from game.ui.screens.result import MatchSummary, ResultScreen
+from game.ui.screens.result import ResultScreen
+from game.ui.screens.result_table import MatchSummary
 from game.ui.screens.room_chat import RoomChat
 from game.ui.screens.seat_choice import SeatChoice
 from game.ui.screens.settings import SettingsScreen
@@ -154,7 +155,8 @@ class RoomSession:
             assert screen.view
             shown = screen.perspective
             gold = [(tick, *shown.by_team(*earned)) for tick, *earned in match.gold_history]
-            outcome = MatchSummary(screen.view, shown.by_seat(self.client.names), gold, match.tick)
+            names = shown.by_seat(self.client.names)
+            outcome = MatchSummary(screen.view, names, gold, match.tick, match.rules)
             self._show(ResultScreen(app, self, self.client, self._chat, outcome))
 
         def show_settings() -> None:

@@ -1,34 +1,23 @@
 """After a match: who won, the MVP, the totals, the gold graph, the tally, and what to do next."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from game.client.client import Client, Phase
 from game.match_time import clock_text
 from game.presentation.mvp import most_valuable
-from game.presentation.view import View
 from game.protocol.messages import Rematch, TallyRow
 from game.render import palette
 from game.ui.app import App
 from game.ui.canvas import WIDTH, Box, MenuCanvas
-from game.ui.screens.gold_graph import GoldHistory, draw_gold_graph
+from game.ui.screens.gold_graph import draw_gold_graph
 from game.ui.screens.hero_picker import draw_portrait, hero_name
-from game.ui.screens.result_table import draw_result_table
+from game.ui.screens.result_table import MatchSummary, draw_result_table
 from game.ui.screens.room_chat import RoomChat, RoomPage
 from game.ui.view_queries import result_headline, score_texts, surrendered_team, team_name, team_of
 from game.ui.widgets import Widgets
 
 _LOWER_TOP, _LOWER_HEIGHT = 462, 242
 _TALLY_ROWS = 10
-
-
-class MatchSummary(NamedTuple):
-    """A copy of the result, because the client drops the match when anyone asks for a rematch."""
-
-    view: View
-    names: Sequence[str]  # by seat; "" for a bot
-    gold: GoldHistory
-    last_tick: int
 
 
 class ResultExits(Protocol):
@@ -60,7 +49,7 @@ class ResultScreen(RoomPage):
         text, outcome = self.app.text, self.outcome
         self._headline(canvas)
         self._mvp_card(canvas)
-        draw_result_table(self, (20, 106, 1240, 344), outcome.view, outcome.names, self.mvp.seat)
+        draw_result_table(self, (20, 106, 1240, 344), outcome, self.mvp.seat)
         left = 330 if self.chat else 20
         canvas.panel((left, _LOWER_TOP, 698 - left, _LOWER_HEIGHT))
         canvas.text(text("result.gold_lead"), (left + 18, 484), 16, palette.TRIM, bold=True)
@@ -83,7 +72,7 @@ class ResultScreen(RoomPage):
         canvas.text(length, (WIDTH / 2, 84), 15, anchor="center")
 
     def _mvp_card(self, canvas: MenuCanvas) -> None:
-        text, hero, rules = self.app.text, self.mvp, self.client.rules
+        text, hero, rules = self.app.text, self.mvp, self.outcome.rules
         canvas.plate((20, 14, 298, 80), palette.PANEL, 240, palette.GOLD, radius=8)
         canvas.glow(palette.GOLD, (60, 54), 60, 110)
         draw_portrait(canvas, rules, hero.hero, team_of(hero.seat), (28, 22, 64, 64))

@@ -1,13 +1,16 @@
 """The result screen's table: a row for each hero, with the match's totals."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from game.logic.model.scene import HeroScene
+from game.logic.rules import Rules
 from game.presentation.view import View
 from game.render import palette
 from game.ui.canvas import Box
+from game.ui.screens.gold_graph import GoldHistory
 from game.ui.screens.hero_picker import draw_portrait, hero_name
-from game.ui.screens.room_chat import RoomPage
+from game.ui.screens.page import Page
 from game.ui.view_queries import score_texts, team_heroes, team_name, team_of
 
 _HEADING, _TALLEST_ROW = 27, 54
@@ -24,9 +27,19 @@ _FIGURES: dict[str, Callable[[HeroScene], int]] = {
 _BAR_WIDTH = 64
 
 
-def draw_result_table(page: RoomPage, box: Box, view: View, names: Sequence[str], mvp: int) -> None:
-    """`names` is by seat, and `mvp` is a seat."""
-    left, top, width, height = box
+class MatchSummary(NamedTuple):
+    """A copy of the result, because the client drops the match when anyone asks for a rematch."""
+
+    view: View
+    names: Sequence[str]  # by seat; "" for a bot
+    gold: GoldHistory
+    last_tick: int
+    rules: Rules  # the room may have others by now
+
+
+def draw_result_table(page: Page, box: Box, outcome: MatchSummary, mvp: int) -> None:
+    """`mvp` is a seat."""
+    view, (left, top, width, height) = outcome.view, box
     page.canvas.panel(box)
     spare = height - 2 * _HEADING - 10
     pitch = min(spare / len(view.heroes), _TALLEST_ROW)
@@ -36,12 +49,12 @@ def draw_result_table(page: RoomPage, box: Box, view: View, names: Sequence[str]
         top += _HEADING
         for hero in team_heroes(view, team):
             row = (left + 6, top, width - 12, pitch - 2)
-            _player(page, view, hero, row, names[hero.seat], hero.seat == mvp)
+            _player(page, outcome, hero, row, hero.seat == mvp)
             _figures(page, view, hero, left, top + pitch / 2 - 1)
             top += pitch
 
 
-def _heading(page: RoomPage, view: View, team: int, left: float, y: float) -> None:
+def _heading(page: Page, view: View, team: int, left: float, y: float) -> None:
     canvas, text, score = page.canvas, page.app.text, view.teams[team]
     name = team_name(text, view, team)
     x = left + 30 + canvas.text(name, (left + 12, y), 17, palette.TEAM[team], bold=True)
@@ -54,8 +67,9 @@ def _heading(page: RoomPage, view: View, team: int, left: float, y: float) -> No
         canvas.text(text(f"result.{key}"), at, 12, palette.TEXT_DIM, anchor="center")
 
 
-def _player(page: RoomPage, view: View, hero: HeroScene, row: Box, name: str, mvp: bool) -> None:
-    canvas, text, rules, team = page.canvas, page.app.text, page.client.rules, team_of(hero.seat)
+def _player(page: Page, outcome: MatchSummary, hero: HeroScene, row: Box, mvp: bool) -> None:
+    canvas, text, rules, team = page.canvas, page.app.text, outcome.rules, team_of(hero.seat)
+    view, name = outcome.view, outcome.names[hero.seat]
     left, top, _, height = row
     tint, y = palette.mix(palette.PANEL, palette.TEAM_DARK[team], 0.25), top + height / 2
     canvas.plate(row, tint, border=palette.GOLD if hero.seat == view.seat else None, radius=3)
@@ -68,7 +82,7 @@ def _player(page: RoomPage, view: View, hero: HeroScene, row: Box, name: str, mv
     canvas.text(line, (left + _HERO_X - 6, y), 12, palette.TEXT_DIM, width=130)
 
 
-def _figures(page: RoomPage, view: View, hero: HeroScene, left: float, y: float) -> None:
+def _figures(page: Page, view: View, hero: HeroScene, left: float, y: float) -> None:
     """Each has a bar for its share of the match's highest, which is in gold."""
     canvas = page.canvas
     canvas.text(score_texts(hero)[0], (left + _SCORE_X, y), 14, anchor="center")

@@ -53,6 +53,7 @@ def open_room(home, network, monkeypatch):
 
 def test_the_owner_sets_up_a_match_and_a_quick_click_undoes_no_earlier_one(network, open_room):
     ann, bob, _ = enter(network, "Ann", link="mobile"), enter(network, "Bob"), enter(network, "Cat")
+    network.run(1)
     player = open_room(ann)
     assert not player.widgets["size.1"].is_enabled
     for key in ("mode.brawl", "size.3", "options", "handicap.1.20", "picking.random"):
