@@ -49,7 +49,7 @@ def any_rules(rng, item_count):
     The maps and modes stay: a ground takes seconds to paint, and a changed map is seldom legal.
     """
     built_in = load_rules()
-    while True:
+    for _ in range(2000):
         files = msgspec.msgpack.decode(built_in.packed)
         _replace_items(rng, files, item_count)
         for field in inspect.type_info(Files).fields:
@@ -61,6 +61,7 @@ def any_rules(rng, item_count):
             continue
         rules.terrain = built_in.terrain
         return rules
+    raise AssertionError("the changes are hardly ever legal")
 
 
 def _replace_items(rng, files, count):
@@ -82,7 +83,7 @@ def _changed(rng, value, kind):
         case inspect.StructType() if "en" in value:
             if rng.random() < 0.7:
                 return value
-            text = any_text(rng, 300).replace("{", "{ ")  # which is then no placeholder
+            text = any_text(rng, 300).replace("\0", "").replace("{", "{ ")  # no placeholder
             return {language: rng.choice(("", text)) for language in value}
         case inspect.StructType(fields=fields):
             kinds = {field.name: field.type for field in fields if field.name != "price"}

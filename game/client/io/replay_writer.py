@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from game.client.client import Client, LiveMatch
+from game.client.client import Client, LiveMatch, Phase
 from game.client.io.recording_file import RecordingFile
 from game.client.lockstep.simulation import LockstepSimulation
 from game.client.recorder import Recorder, continued_replay, new_replay
@@ -89,7 +89,9 @@ class ReplayWriter:
                 recorder.match.stream.wants_whole_log = True
             else:
                 self._running_at = now
-            if file.at_limit or (now - self._running_at > AFTER_END_S and recorder.whole):
+            match = recorder.match
+            remade = self._client.phase is Phase.LOBBY and not (match.over or match.behind)
+            if file.at_limit or remade or (now - self._running_at > AFTER_END_S and recorder.whole):
                 self.close()
             elif records := recorder.take_due(now):
                 file.add(records)

@@ -37,9 +37,9 @@ class RoomChat:
         self._scrolled_lines = 0
 
     def drop_welcome(self) -> None:
-        """It says how a match starts, which is out of place after one."""
-        if self._welcome in self.messages:
-            self.messages.remove(self._welcome)
+        """It and the warnings are about starting a match, which is out of place after one."""
+        kept = [it for it in self.messages if it != self._welcome and it[1] != palette.WARNING]
+        self.messages = deque(kept, maxlen=_KEPT)
 
     def handle(self, event: pygame.Event, page: Page) -> None:
         if event.type == pygame.MOUSEWHEEL:

@@ -10,7 +10,7 @@ from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import world_hash
-from game.protocol.messages import Pick, Rematch, Say
+from game.protocol.messages import Pick, Remake, Rematch, Say
 from game.replay.format import LIVE_CHUNK_TICKS, load_replay
 from game.replay.indexer import finish_all
 from game.replay.opened import open_for_viewing
@@ -62,6 +62,16 @@ def test_a_crash_loses_at_most_the_last_second_and_the_return_leaves_one_whole_r
     assert list((home / "replays").iterdir()) == [replay_writer.path]
     assert left.tick_hashes.items() <= replay.tick_hashes.items()
     assert (replay.summary, replay.track_ticks) == (None, left.last_tick + 1)
+
+
+def test_a_remake_ends_the_recording(home):
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1)
+    replay_writer = record(node, home)
+    network.run(2)
+    node.client.send(Remake())
+    network.run(1)
+    assert not load_replay(replay_writer.path).cut
 
 
 def test_a_recording_stops_before_it_is_past_a_readers_limits(home, monkeypatch):

@@ -9,11 +9,13 @@ from game.ui.view_queries import own_hero
 
 class IdleNotices:
     def __init__(self) -> None:
-        self._idle: set[int] = set()  # seats
+        self._idle: set[int] | None = None  # seats
 
     def update(self, hud: HudFrame) -> Iterator[str]:
         """The chat's new lines. The relay announces a player who leaves."""
         before, self._idle = self._idle, {hero.seat for hero in hud.view.heroes if hero.idle}
+        if before is None:
+            return  # the relay has said whom the match starts without
         for hero in hud.view.heroes:
             if hero.idle and hero.seat not in before:
                 yield hud.canvas.tr("hud_idle.began", name=hud.names[hero.seat])
