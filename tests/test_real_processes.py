@@ -6,6 +6,7 @@ import pytest
 
 from game.logic.rules import load_rules
 from tests.processes import Processes, free_port, report_of, wait_for_log, wait_until
+from tools.mod import TEMPLATE
 
 
 @pytest.fixture
@@ -147,3 +148,14 @@ def test_simulate_imports_no_pygame(processes, monkeypatch):
     status, out, imports = processes.run("simulate", "--ticks", 30, "--json")
     assert (status, '"tick": 30' in out, "game.logic.tick" in imports) == (0, True, True)
     assert "pygame" not in imports
+
+
+def test_a_guest_and_a_worker_get_a_mod_through_a_relay_that_was_started_without_it(processes):
+    server, port = processes.server("--workers", 1)
+    common = "--players", 2, "--ticks", 5, "--hero", "sleet"
+    ann = processes.join(port, "Ann", "--rules", TEMPLATE, "--sync", "state", *common)
+    wait_for_log(server, "'Ann' joined")
+    status, _, errors = processes.run("join", f"127.0.0.1:{port}", "--headless")
+    assert status == 1 and "the mod 'new_mod'" in errors and "--accept-mod" in errors
+    bob = processes.join(port, "Bob", "--accept-mod", *common)
+    assert [report_of(joined)["tick"] for joined in (ann, bob)] == [5, 5]

@@ -2,9 +2,9 @@
 
 import signal
 
-from game.client.client import Phase
+from game.client.client import Client, Phase
 from game.client.io.udp_client import UdpClient
-from game.protocol.messages import Pick
+from game.protocol.messages import Pick, RoomPhase
 from game.version import TEAM_SIZE
 
 TIMEOUT_S = 60.0  # long enough for a relay to be restarted, short enough for a script
@@ -18,6 +18,8 @@ def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
     for request in (signal.SIGINT, signal.SIGTERM):  # noted, so that no tick is left half run
         signal.signal(request, lambda number, _: signals.append(number))
     client.connection.match_timeout_s = TIMEOUT_S
+    if not client.mods.accepts_any:
+        _use_stored_mods_only_in_a_match(client)
     while not (client.finished or client.phase is Phase.FAILED or signals):
         udp_client.wait()
         udp_client.pump()
@@ -36,3 +38,11 @@ def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
                 "the match ended, and its room moved on, while we were cut off"
             )
     udp_client.linger()
+
+
+def _use_stored_mods_only_in_a_match(client: Client) -> None:
+    """So a script can return to its match, but what it starts does not depend on what is stored."""
+    find = client.mods.find_stored
+    client.mods.find_stored = lambda info: (
+        find(info) if client.room and client.room.phase is not RoomPhase.LOBBY else None
+    )

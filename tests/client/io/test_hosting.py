@@ -63,7 +63,7 @@ def test_a_relay_that_cannot_start_gives_its_reason():
     with listen(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
         with pytest.raises(LanestepError, match=f"did not start.*cannot listen.*{port}"):
-            hosting._start("--bind", "127.0.0.1", "--port", port, rules=None)
+            hosting._start("--bind", "127.0.0.1", "--port", port)
 
 
 def test_friends_are_told_the_shortest_address_that_reaches_the_host():
