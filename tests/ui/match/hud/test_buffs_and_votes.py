@@ -34,11 +34,13 @@ def test_a_menu_that_never_saw_the_failed_vote_knows_when_the_next_may_start(
     me = start_playing()
     team = me.world.teams[0]
     team.next_vote_tick = 0
+    me.skip(0.2)
     me.press("ESCAPE")
-    me.skip(0.2)
     assert me.region(UiActionKind.VOTE, 1)
+    me.press("ESCAPE")
     team.next_vote_tick = 7 * 900
-    me.skip(0.2)
+    me.skip(0.5)
+    me.press("ESCAPE")
     assert "Surrender (from 7:00)" in read(me)
     assert me.region(UiActionKind.VOTE, 1) is None
 
@@ -57,7 +59,7 @@ def test_a_player_who_has_voted_is_offered_no_second_vote(start_playing):
     team, tick = me.world.teams[0], me.world.tick
     me.world.heroes[1].left_tick = tick
     team.next_vote_tick, team.vote_end_tick, team.votes = 0, tick + 450, [(0, True)]
-    me.press("ESCAPE")
     me.skip(0.2)
+    me.press("ESCAPE")
     assert me.screen.view.teams[0].surrender_voters == (0, 1)
     assert me.region(UiActionKind.VOTE, 1) is None

@@ -213,8 +213,13 @@ def test_surrender_opens_in_time_and_leads_to_the_result(early_surrender, start_
     me = start_playing()
     me.press("ESCAPE")
     assert me.region(UiActionKind.VOTE, 1) is None
+    me.press("ESCAPE")
     me.skip(3)
+    me.press("ESCAPE")
+    me.skip(0.3)
+    assert me.client.paused, "so the vote has to wait until the match goes on"
     me.click_on(UiActionKind.VOTE, 1)
+    me.wait(0.5)
     me.skip(0.5)
     assert me.screen.view.winner == 1
     assert surrendered_team(me.screen.view) == 0
