@@ -8,6 +8,8 @@ TICK_MS: Final = 1000 * TICK_S
 SEATS: Final = 10
 TEAM_SIZE: Final = 5  # seats 0 to 4 are team 0, seats 5 to 9 are team 1; any may be closed
 CLASSIC: Final = "classic"  # the mode, and the map, that all rules have
+PRACTICE: Final = "practice"  # the two modes that the main menu starts
+TUTORIAL: Final = "tutorial"
 
 MAX_HANDICAP_PERCENT: Final = 50
 MAX_LAG_COMPENSATION_MS: Final = 250

@@ -18,7 +18,7 @@ from game.presentation.prediction.modes import PredictMode
 from game.protocol.limits import SyncScheme
 from game.version import CLASSIC, SEATS, TEAM_SIZE
 from tools.lab.cli import lab_screen
-from tools.mode_options import Mode, RandomHeroes, TeamSize, match_options
+from tools.mode_options import AnyMode, Mode, RandomHeroes, TeamSize, match_options
 from tools.output import LagCompensation
 
 Hero = Annotated[str, typer.Option(help="A hero's key, such as wren. Chosen by chance without.")]
@@ -45,15 +45,15 @@ def play(
     predict: Prediction = PredictMode.PRESENTATION,
     buffer: Buffer = None,
     rules: RulesFolder = None,
-    mode: Mode = CLASSIC,
+    mode: AnyMode = CLASSIC,
     team_size: TeamSize = TEAM_SIZE,
     random_heroes: RandomHeroes = False,
 ) -> None:
-    """Go at once into a match with bots."""
+    """Go at once into a match with bots, Practice or the tutorial."""
     hero = hero.strip().lower()
     ruleset = load_rules(rules)
     check_hero(hero, ruleset)
-    options = match_options(ruleset, mode, team_size, random_heroes)
+    options = match_options(ruleset, mode, team_size, random_heroes, alone=True)
     from game.ui.launch import open_play
 
     open_play(hero, seed, predict, buffer, rules, sync, lag_compensation, lab_screen, options)

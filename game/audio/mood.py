@@ -3,12 +3,11 @@
 import math
 
 from game.audio.music import Mood
-from game.logic.model.scene import Action, EventKind, UnitKind
+from game.logic.model.scene import DAMAGE_EVENTS, Action, UnitKind
 from game.presentation.view import View
 from game.version import TICK_RATE
 
 _NEAR_MM = 14_000
-_DAMAGE = (EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE)
 _HALF_LIFE_TICKS = 4 * TICK_RATE
 # Recent damage to heroes, in whole health bars.
 _TENSE_DAMAGE, _FIGHT_DAMAGE = 0.15, 0.55
@@ -35,7 +34,7 @@ class MoodTracker:
         }
         opposed = len({unit.team for unit in near.values()}) > 1
         for event in view.events if opposed else ():
-            if event.what in _DAMAGE and event.target in near:
+            if event.what in DAMAGE_EVENTS and event.target in near:
                 self._damage += event.amount / near[event.target].max_health
         if opposed and self._damage > _FIGHT_DAMAGE:
             self._fight_until = view.tick + _HOLD_TICKS

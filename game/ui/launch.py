@@ -37,6 +37,8 @@ def open_lab(lab: "MakeScreen") -> None:
 
 def open_menu(lab: "MakeScreen | None" = None) -> None:
     navigator = _open_app(lab=lab)
+    if navigator.app.settings_store.first_start:
+        navigator.offer_tutorial()
     navigator.menu()
     ReplayStore().resume_finishing()
     _run(navigator)

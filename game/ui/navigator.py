@@ -16,6 +16,7 @@ from game.errors import LanestepError
 from game.logic.rules import Rules, load_rules
 from game.protocol.address import parse_address
 from game.protocol.handshake import Refusal
+from game.protocol.match_options import MatchOptions, team_seats
 from game.render import mod_art
 from game.replay.format import Replay, load_replay
 from game.replay.opened import OpenedReplay, open_for_viewing
@@ -32,11 +33,14 @@ from game.ui.screens.host import HostScreen
 from game.ui.screens.join import JoinScreen
 from game.ui.screens.main_menu import MainMenu
 from game.ui.screens.settings import SettingsScreen
+from game.ui.screens.tutorial_end import TutorialEnd
 from game.ui.screens.waiting import WaitingScreen
 from game.ui.widgets import Action
+from game.version import PRACTICE, TUTORIAL
 
 # Seats are remembered by room and name, so a bot match never displaces a seat among friends.
 _BOT_ROOM = "against bots"
+_TUTORIAL_HERO = "wren"  # a long reach, and a first ability that is easy to aim
 _PROBE_WAIT_S = 0.1  # a relay on a LAN answers within this, so the menu opens as it will stay
 
 
@@ -54,12 +58,21 @@ class Navigator:
         self.app, self._lab = app, lab
         self._make_presenter = make_presenter
         self._rules: Callable[[], Rules] = lambda: rules or load_rules()
+        self._offers_tutorial = False
+
+    def offer_tutorial(self) -> None:
+        """The main menu offers it until it is declined or a match is chosen. Saving the settings
+        makes this start the only first one."""
+        self._offers_tutorial = True
+        self.app.apply(self.app.settings)
 
     def menu(self) -> None:
         app = self.app
         app.end_session()
         entries: dict[str, Action] = {
             "play": lambda: self.play(JoinRequest(app.settings.name)),
+            "tutorial": partial(self._play_alone, TUTORIAL),
+            "practice": partial(self._play_alone, PRACTICE),
             "host": lambda: app.show(HostScreen(app, self.menu, self._host)),
             "join": self._find_games,
             "replays": self._replays,
@@ -73,7 +86,25 @@ class Navigator:
                 rejoin = partial(self._join, left.address, left.request, self.menu)
                 entries = {"return": rejoin} | entries
                 app.background_task = self._prepare_return(over, entries)
-        app.show(MainMenu(app, entries))
+        app.show(MainMenu(app, entries, self._decline_tutorial if self._offers_tutorial else None))
+
+    def _decline_tutorial(self) -> None:
+        self._offers_tutorial = False
+        self.menu()
+
+    def _play_alone(self, mode: str) -> None:
+        options = MatchOptions(mode, seats=team_seats(1))
+        self.play(JoinRequest(self.app.settings.name, players=1, options=options))
+
+    def _after_tutorial(self, finished: bool) -> None:
+        app = self.app
+        app.end_session()
+        ways: dict[str, Action] = {
+            "play": lambda: self.play(JoinRequest(app.settings.name, bot_level="easy")),
+            "tutorial": partial(self._play_alone, TUTORIAL),
+            "practice": partial(self._play_alone, PRACTICE),
+        }
+        app.show(TutorialEnd(app, self.menu, finished, ways))
 
     def lab(self) -> None:
         assert self._lab
@@ -94,6 +125,8 @@ class Navigator:
 
         def connector() -> JoinResult:
             rules, relay = self._rules(), start_private_relay()
+            if request.options.mode == TUTORIAL and _TUTORIAL_HERO in rules.heroes:
+                bot_match.hero = request.hero or _TUTORIAL_HERO
             return JoinResult(connect(relay.own_address, bot_match, rules), None)
 
         self._connect(connector, self.menu)
@@ -192,6 +225,7 @@ class Navigator:
     ) -> None:
         """`address` is empty when `connector` starts a relay of our own."""
         app = self.app
+        self._offers_tutorial = False
         retry = partial(self._connect, connector, back, address, ask_password)
         title = "failed" if address else "not_started"
 
@@ -208,7 +242,13 @@ class Navigator:
                     self._fail(title, cause, back, None if client.connection.refusal else retry)
 
             app.session = RoomSession(
-                app, joined, self._make_presenter, self.menu, fail, self._open_replay
+                app,
+                joined,
+                self._make_presenter,
+                self.menu,
+                fail,
+                self._open_replay,
+                after_tutorial=self._after_tutorial,
             )
 
         app.session = ConnectTask(

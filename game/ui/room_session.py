@@ -1,7 +1,7 @@
 """The time spent in one room: lobby, match, result and rematch."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from game.ui.screens.result_table import MatchSummary
 from game.ui.screens.room_chat import RoomChat
 from game.ui.screens.seat_choice import SeatChoice
 from game.ui.screens.settings import SettingsScreen
+from game.version import TUTORIAL
 
 MakePresenter = Callable[[Client], Presenter]
 OpenReplay = Callable[[Path, Callable[[], None]], None]  # given the way back
@@ -44,6 +45,7 @@ class RoomSession:
     _leave: Callable[[], None]
     _fail: Callable[[], None]
     _open_replay: OpenReplay | None = None
+    after_tutorial: Callable[[bool], None] | None = field(default=None, kw_only=True)  # if won
 
     def __post_init__(self) -> None:
         self.udp_client, self._invite, self._borrowed = self._joined
@@ -153,6 +155,9 @@ class RoomSession:
 
         def show_result() -> None:
             assert screen.view
+            if self.after_tutorial and match.header.options.mode == TUTORIAL:
+                self.after_tutorial(screen.view.winner == 0)
+                return
             shown = screen.perspective
             gold = [(tick, *shown.by_team(*earned)) for tick, *earned in match.gold_history]
             names = shown.by_seat(self.client.names)

@@ -1,6 +1,7 @@
 """Keeps `settings.json` in step with the settings in use, without holding up a frame."""
 
 import logging
+import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -18,6 +19,7 @@ class SettingsStore:
     def __init__(self, path: Path, defaults: Settings) -> None:
         self.problem = ""  # why the file cannot be read or written
         self._path = path
+        self.first_start = not os.path.exists(path)  # noqa: PTH110 - Path.exists may raise
         try:
             self.settings = load_settings(path, defaults)
         except LanestepError as error:

@@ -37,6 +37,14 @@ def find_unit(view: View, unit_id: int) -> UnitScene | None:
     return next((unit for unit in view.units if unit.id == unit_id), None)
 
 
+def is_dummy(rules: Rules, hero: HeroScene) -> bool:
+    return rules.mode.dummy is not None and team_of(hero.seat) == 1 and hero.bot
+
+
+def find_dummy(rules: Rules, view: View) -> UnitScene | None:
+    return next((find_unit(view, it.unit) for it in view.heroes if is_dummy(rules, it)), None)
+
+
 def hero_art(rules: Rules, hero: str) -> str:
     """A modded hero may borrow another's art."""
     return rules.heroes[hero].art or hero

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from game.logic.model.scene import Event, EventKind, Point, UnitScene
+from game.logic.model.scene import DAMAGE_EVENTS, Event, EventKind, Point, UnitScene
 from game.view_codec.bits import BitReader, BitWriter, MalformedUpdate
 from game.view_codec.expectation import Expectation, Hit
 from game.view_codec.fields import FieldCoders
@@ -11,8 +11,7 @@ MAX_EVENTS = 8192  # on one tick
 _KINDS = tuple(EventKind)
 _END = len(_KINDS)
 _ATTACK, _IMPACT = EventKind.ATTACK, EventKind.IMPACT
-_DAMAGE = {EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE}
-_HEALTH_SIGN = dict.fromkeys(_DAMAGE, -1) | {EventKind.HEAL: 1}
+_HEALTH_SIGN = dict.fromkeys(DAMAGE_EVENTS, -1) | {EventKind.HEAL: 1}
 _BEFORE_MOVING = {_ATTACK, EventKind.CAST, EventKind.TELEPORT, EventKind.PURCHASE}
 _HEALTH = UnitScene._fields.index("health")
 _new = tuple.__new__
@@ -33,7 +32,7 @@ class _DueHits:
     def __init__(self, expected: Expectation, coders: FieldCoders, team: int | None) -> None:
         self._expected, self._abilities = expected, coders.rules.steps
         damaging: list[Hit] = []
-        self.by_kind: dict[EventKind, list[Hit]] = dict.fromkeys(_DAMAGE, damaging)
+        self.by_kind: dict[EventKind, list[Hit]] = dict.fromkeys(DAMAGE_EVENTS, damaging)
         self.by_kind[_ATTACK], self.by_kind[_IMPACT] = expected.striking(), expected.arriving[:]
         self._last = _new(Event, (_IMPACT, 0, 0, 0, 0, 0, "", 3 if team is None else 1 << team))
 

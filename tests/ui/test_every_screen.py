@@ -153,6 +153,11 @@ class Tour:
         self.frame()
         app.show(FailureScreen(app, back, "", any_text(self.rng, 300), back))
         self.frame()
+        self.navigator.offer_tutorial()
+        back()
+        self.frame()
+        self.navigator._after_tutorial(self.rng.random() < 0.5)
+        self.frame()
         handle_error(app, back, ValueError())
         self.frame()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from game.logic.model.geometry import Point, distance
-from game.logic.model.scene import Event, Scene
+from game.logic.model.scene import DAMAGE_EVENTS, Event, Scene
 from game.logic.rules import Rules
 from game.logic.scene_builder import build_scene
 from game.logic.setup import create_world
@@ -13,7 +13,6 @@ from game.logic.state.snapshot import restore, take_snapshot
 from game.logic.tick import step
 from game.presentation.mirror import Perspective
 from game.presentation.view import View
-from game.render.effects.transient import DAMAGE_EVENTS
 from game.version import TICK_RATE
 from tools.scenarios.fight import views_of
 from tools.simulate import BOT_SEATS, MAX_TICKS

@@ -6,6 +6,7 @@ level and items, a minion's lane from where it stands, and a walk from where a u
 
 from game.logic.bots.lanes import lane_map_of
 from game.logic.model.scene import (
+    DAMAGE_EVENTS,
     Action,
     EventKind,
     HeroScene,
@@ -23,7 +24,6 @@ from game.logic.state.world import Missile, World
 from game.logic.systems.spawn import apply_growth, spawn_unit
 from game.version import SEATS
 
-_DAMAGE = EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE
 _WALK_AHEAD_MM = 5000
 
 
@@ -107,7 +107,7 @@ class ViewWorld:
     def _apply_events(self, view: Scene) -> None:
         world = self._world
         for event in view.events:
-            if event.what in _DAMAGE:
+            if event.what in DAMAGE_EVENTS:
                 source, target = world.hero(event.source), world.hero(event.target)
                 for hero in filter(None, (source, target)):
                     hero.combat_tick = view.tick

@@ -205,6 +205,9 @@ class EventKind(IntEnum):
     SUDDEN_DEATH = 19  # it begins
 
 
+DAMAGE_EVENTS: Final = EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE
+
+
 class Event(NamedTuple):
     what: EventKind
     source: int

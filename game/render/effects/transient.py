@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pygame.math import lerp
 
 from game.logic.model.scene import (
+    DAMAGE_EVENTS,
     NEUTRAL,
     Action,
     Event,
@@ -38,7 +39,6 @@ _FIGHT_S = 2.0  # for this long after a hit between heroes, damage to minions sh
 _SHAPE_KEPT_S = 0.5  # an impact follows its warning within a few ticks
 _MAX_BURSTS = 32  # bounds a frame's work when a replay runs at many times its speed
 _MAX_NUMBERS = 24
-DAMAGE_EVENTS = (EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE)
 
 
 class Corpse(NamedTuple):

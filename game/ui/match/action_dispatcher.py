@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from game.client.io.udp_client import UdpClient
-from game.logic.model.commands import Command, CommandKind
+from game.logic.model.commands import Command, CommandKind, PracticeAction
 from game.logic.model.scene import NEUTRAL, HeroScene
 from game.presentation.prediction.modes import PredictMode
 from game.presentation.presenter import Presenter
@@ -75,6 +75,12 @@ class ActionDispatcher:
                 panels.hints.done(panels.hints.current)
             case UiActionKind.DISMISS_ALL_HINTS:
                 panels.hints.done(*HINTS)
+            case UiActionKind.SKIP_TUTORIAL:
+                self._exits.result()
+            case UiActionKind.SKIP_STEP if panels.tutorial:
+                panels.tutorial.next_step()
+            case UiActionKind.PRACTICE | UiActionKind.PRACTICE_PAGE | UiActionKind.FOLD_PRACTICE:
+                self._practice_action(action)
             case _ if hero:
                 self._player_action(action, view, hero)
             case UiActionKind.FOLLOW | UiActionKind.FREE_CAMERA:
@@ -109,6 +115,19 @@ class ActionDispatcher:
             case UiActionKind.CAMERA_LOCK:
                 app.apply(replace(app.settings, camera_locked=not app.settings.camera_locked))
                 self._panels.hints.done("camera")
+
+    def _practice_action(self, action: UiAction) -> None:
+        practice = self._panels.practice
+        assert practice, "only its panel has these buttons"
+        self._app.sounds.cue("click")
+        self._hero_input.cancel()  # another hero or level may lack what is being aimed
+        match action.kind:
+            case UiActionKind.PRACTICE:
+                practice.press(PracticeAction[action.name], action.number)
+            case UiActionKind.PRACTICE_PAGE:
+                practice.page = action.number
+            case UiActionKind.FOLD_PRACTICE:
+                practice.folded = not practice.folded
 
     def _menu_action(self, action: UiAction, view: View) -> None:
         menu, issuer, solo_pause = self._panels.menu, self._panels.issuer, self._panels.solo_pause

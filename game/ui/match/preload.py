@@ -59,6 +59,9 @@ def match_images(
     yield from unpack_images(renderer.camera, heroes)
     yield from store_images(renderer.battlefield.ground, renderer.camera, heroes)
     yield from _panel_images(renderer.hud(view), shop)
+    if renderer.rules.mode.practice:  # the player may change to any hero
+        others = [(hero_art(renderer.rules, key), 0) for key in renderer.rules.heroes]
+        yield from store_images(renderer.battlefield.ground, renderer.camera, others)
 
 
 def _panel_images(hud: HudFrame, shop: ShopWindow | None) -> Iterator[pygame.Surface]:
@@ -86,7 +89,7 @@ class Preloader:
         self._shop = shop
         self._view: View | None = None
         self._steps: Iterator[None] = iter(())
-        self._steps_size = (0, 0)
+        self._steps_for: object = None  # a size and a line-up
         self._unpacked: list[pygame.Surface] = []  # by this frame's steps
         self._first_view_s = math.inf
         self._progress = 0.0
@@ -100,8 +103,9 @@ class Preloader:
             self._first_view_s = min(self._first_view_s, now_s)
         if not run_for(self._renderer.battlefield.ground.preparing, _WAITING_S) or view is None:
             return False
-        if self._steps_size != self._renderer.camera.size:
-            self._steps_size, self._steps = self._renderer.camera.size, self._load(view)
+        wanted = self._renderer.camera.size, [hero.hero for hero in view.heroes]
+        if self._steps_for != wanted:
+            self._steps_for, self._steps = wanted, self._load(view)
         self._progress = (now_s - self._first_view_s) / LONGEST_WAIT_S
         self._done |= self._progress >= 1 or (self._live and view.tick > OPENING_TICKS)
         self.loaded = run_for(self._steps, _SPARE_S if self._done else _WAITING_S)

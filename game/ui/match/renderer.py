@@ -26,7 +26,7 @@ from game.ui.match.hud.minimap import Minimap
 from game.ui.match.hud.top_bar import draw_record, draw_selected, draw_teams, teams_box
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas, HudFrame
 from game.ui.settings import Language, Settings
-from game.ui.view_queries import find_unit, respawn_s
+from game.ui.view_queries import find_unit, is_dummy, respawn_s
 from game.version import SEATS
 
 _DEATH_VEIL = (52, 54, 62)
@@ -64,6 +64,8 @@ class MatchRenderer:
         names = [""] * SEATS
         for hero in view.heroes:
             called = tooltips.name(self.rules, hero.hero, self.canvas.language)
+            if is_dummy(self.rules, hero):
+                called = self.canvas.tr("practice.dummy")
             names[hero.seat] = players.get(hero.seat) or called
         if view.winner is not None:
             view = view._replace(tick=min(view.tick, self._end_tick))

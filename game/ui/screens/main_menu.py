@@ -24,13 +24,18 @@ _CAST = (
     ("wren", 0, (140, 690), 76),
     ("ignis", 1, (1140, 690), 76),
 )
+_BESIDE = {"practice": "tutorial"}  # entries that share the row of another
 
 
 class MainMenu(Page):
-    def __init__(self, app: App, entries: Mapping[str, Action]) -> None:
-        """`entries` are by their key in the texts' [menu]; the first stands out."""
+    def __init__(
+        self, app: App, entries: Mapping[str, Action], decline_tutorial: Action | None = None
+    ) -> None:
+        """`entries` are by their key in the texts' [menu]; the first stands out. With
+        `decline_tutorial`, the tutorial is offered beside its entry."""
         super().__init__(app, back=lambda: None)
         self._entries = entries
+        self._decline_tutorial = decline_tutorial
 
     def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
         for index, (art, team, feet, scale) in enumerate(_CAST):
@@ -40,12 +45,38 @@ class MainMenu(Page):
         canvas.icon("logo", (middle, 84), 96)
         canvas.image(_wordmark(canvas.px(78)), (middle, 176))
         canvas.text(self.app.text("menu.motto"), (middle, 240), 17, anchor="center")
-        pitch = min(62, 380 / len(self._entries))
-        for index, (key, action) in enumerate(self._entries.items()):
-            box = (middle - 140, 292 + index * pitch, 280, pitch - 12)
+        rows: dict[str, list[str]] = {}
+        for key in self._entries:
+            rows.setdefault(_BESIDE.get(key, key), []).append(key)
+        pitch = min(62, 400 / len(rows))
+        for index, keys in enumerate(rows.values()):
+            top, across = 284 + index * pitch, 290 / len(keys)
             style: Style = "large" if index else "primary"
-            self.button(key, box, f"menu.{key}", action, style)
+            for column, key in enumerate(keys):
+                box = (middle - 140 + column * across, top, across - 10, pitch - 10)
+                self.button(key, box, f"menu.{key}", self._entries[key], style)
+            if "tutorial" in keys and self._decline_tutorial:
+                self._offer_tutorial((middle - 140, top + pitch / 2 - 5), self._decline_tutorial)
         self.settings_warning(710)
+
+    def _offer_tutorial(self, entry: tuple[float, float], decline: Action) -> None:
+        """It blocks nothing: a guest at a party goes straight on to Join."""
+        canvas, text, left, top = self.canvas, self.app.text, entry[0] - 364, entry[1] - 85
+        canvas.rule(entry[0] - 24, entry[1], 24, palette.GOLD)
+        canvas.plate((left, top, 340, 170), palette.PANEL, 255, palette.GOLD)
+        canvas.text(
+            text("tutorial_offer.title"), (left + 18, top + 28), 21, palette.GOLD, bold=True
+        )
+        canvas.paragraph(text("tutorial_offer.text"), (left + 18, top + 62), 304, 16, palette.TEXT)
+        start, no = (left + 18, top + 114, 180, 40), (left + 208, top + 114, 114, 40)
+        self.widgets.button(
+            "start_tutorial",
+            start,
+            text("tutorial_offer.start"),
+            self._entries["tutorial"],
+            selected=True,
+        )
+        self.button("decline_tutorial", no, "tutorial_offer.decline", decline, "plain")
 
 
 @lru_cache(maxsize=1)

@@ -3,10 +3,9 @@
 from collections import Counter, deque
 from typing import NamedTuple
 
-from game.logic.model.scene import EventKind
+from game.logic.model.scene import DAMAGE_EVENTS, EventKind
 from game.logic.rules import tooltips
 from game.render import palette
-from game.render.effects.transient import DAMAGE_EVENTS
 from game.ui.match.toolkit.canvas import RIGHT, HudCanvas, HudFrame
 from game.ui.match.toolkit.hit_regions import Tip
 from game.ui.view_queries import Portrait, find_hero, own_hero, unit_portrait

@@ -1,6 +1,6 @@
-"""Tutorial hints. Each shows when it is useful, until it is carried out or dismissed."""
+"""Hints in a match. Each shows when it is useful, until it is carried out or dismissed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from game.logic.model.scene import HeroScene, UnitKind, UnitScene
 from game.presentation.view import View
 from game.render import palette
 from game.ui.app import App
-from game.ui.keys import Control
+from game.ui.match.hud.instructions import Bindings
 from game.ui.match.hud.minimap import SIDE
 from game.ui.match.toolkit.canvas import LINE_SPACING, RIGHT, HudCanvas
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
@@ -76,15 +76,10 @@ class Hints:
             self.current = next((hint for hint in unseen if HINTS[hint](view, hero, me)), "")
             self._since_s = now_s
 
-    def draw(
-        self, canvas: HudCanvas, labels: Mapping[Control, str], device: str, now_s: float
-    ) -> None:
-        """`device` is a scheme's name, or "gamepad"."""
+    def draw(self, canvas: HudCanvas, bindings: Bindings, now_s: float) -> None:
         if not self.current:
             return
-        varies = self.current == "move" or (self.current == "learn" and device == "gamepad")
-        key = f"hud_hint.{self.current}_{device}" if varies else f"hud_hint.{self.current}"
-        words = canvas.tr(key, **{control.value: label for control, label in labels.items()})
+        words = bindings.instruction(f"hud_hint.{self.current}")
         height = 76 + len(canvas.lines(words, _SIZE, _WIDTH - 32)) * _SIZE * LINE_SPACING
         box = (canvas.width - _WIDTH - 8, canvas.height - SIDE - 24 - height, _WIDTH, height)
         canvas.card(box, _paint_hint, words, alpha=(now_s - self._since_s) * 4)

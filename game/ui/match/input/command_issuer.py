@@ -1,6 +1,7 @@
 """The one way from the match's UI to the presenter, for every command of the local player."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from game.client.client import Client
@@ -8,7 +9,6 @@ from game.logic.model.commands import Command, CommandKind
 from game.presentation.mirror import Perspective
 from game.presentation.presenter import Presenter
 from game.ui.app import App
-from game.ui.match.hud.hints import Hints
 
 _CUES = {CommandKind.LEARN: "learn", CommandKind.SELL: "sell"}
 
@@ -20,19 +20,20 @@ class CommandIssuer:
     _app: App
     _client: Client
     _presenter: Presenter
-    _hints: Hints
+    _on_issued: Callable[[Command], None]
     _perspective: Perspective
     refusal: tuple[str, float] = ("", -math.inf)  # why the last command was refused, and when
 
-    def issue(self, command: Command) -> None:
-        """Queues the command and starts its prediction. This frame's pump sends it."""
+    def issue(self, command: Command) -> bool:
+        """Queues the command and starts its prediction, or returns False in a pause."""
         if self._client.paused:
             self.refusal = "paused", self._app.now_s
-            return
+            return False
         self._presenter.issue(self._perspective.command(command), self._app.now_s)
-        self._hints.on_command(command)
+        self._on_issued(command)
         if command.kind in _CUES:
             self._app.sounds.cue(_CUES[command.kind])
+        return True
 
     def refuse(self, reason: str) -> None:
         self.refusal = reason, self._app.now_s

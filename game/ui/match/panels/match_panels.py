@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from game.client.io.udp_client import UdpClient
+from game.logic.model.commands import Command
 from game.presentation.mirror import Perspective
 from game.presentation.presenter import Presenter
 from game.protocol.messages import Notice, NoticeKind
@@ -13,6 +14,7 @@ from game.ui.keys import Control
 from game.ui.match.hud import banners
 from game.ui.match.hud.hints import Hints
 from game.ui.match.hud.idle_notices import IdleNotices
+from game.ui.match.hud.instructions import Bindings
 from game.ui.match.hud.quick_buttons import draw_quick_buttons
 from game.ui.match.hud.spectator_bar import draw_spectator_bar, draw_spectator_limit
 from game.ui.match.input.command_issuer import CommandIssuer
@@ -21,12 +23,16 @@ from game.ui.match.panels.chat import Chat
 from game.ui.match.panels.inspector.panel import Inspector
 from game.ui.match.panels.menu import MatchMenu, MenuContext
 from game.ui.match.panels.notices import seen_from, show_notification
+from game.ui.match.panels.practice import PracticePanel
 from game.ui.match.panels.scoreboard import draw_scoreboard
 from game.ui.match.panels.shop import ShopWindow
 from game.ui.match.panels.solo_pause import SoloPause
+from game.ui.match.panels.tutorial.card import draw_tutorial
+from game.ui.match.panels.tutorial.guide import TutorialGuide
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.canvas import HudFrame
 from game.ui.view_queries import find_unit, own_hero, team_of
+from game.version import TUTORIAL
 
 _BANNER_DELAY_S = 1.0  # between the end and its banner, so that the core is seen to fall
 _MOUSE_AT_REST_S = 3.0  # then the director's picture loses the spectator's buttons
@@ -48,9 +54,16 @@ class MatchPanels:
         self._client = self._udp_client.client
         self.hints = Hints(self._app)
         self.issuer = CommandIssuer(
-            self._app, self._client, self._presenter, self.hints, self._perspective
+            self._app, self._client, self._presenter, self._on_issued, self._perspective
         )
         self.shop = ShopWindow(self._renderer.rules, self.issuer)
+        rules, match = self._renderer.rules, self._client.match
+        self.tutorial: TutorialGuide | None = None
+        self.practice: PracticePanel | None = None
+        if rules.mode.practice and match and match.header.options.mode == TUTORIAL:
+            self.tutorial = TutorialGuide(self._app, rules, self.issuer, self.hints)
+        elif rules.mode.practice:
+            self.practice = PracticePanel(self._renderer, self.issuer)
         self.chat = Chat()
         self.menu = MatchMenu()
         self.solo_pause = SoloPause(self._client)
@@ -66,7 +79,9 @@ class MatchPanels:
 
     @property
     def _hints_visible(self) -> bool:
-        """Whether a hint could be read and followed now."""
+        """Whether a hint could be read and followed now. The tutorial gives its own."""
+        if self.tutorial:
+            return False
         covered = self.shop.open or self.menu.page or self.menu.voting
         covered = covered or Control.SCOREBOARD in self._controls.held
         return self._controls.focused and not (covered or self._client.paused)
@@ -98,6 +113,10 @@ class MatchPanels:
             self.hints.update(view, hero, unit, now_s)
         else:
             self.hints.withdraw()
+        if hero and self.tutorial:
+            self.tutorial.update(view, hero, self.shop.open, self._client.paused)
+        if hero and self.practice and self._client.match:
+            self.practice.update(view, hero, self._client.match.world)
         self._controls.in_window = bool(self.menu.page or self.menu.voting or self.shop.open)
 
     def draw(self, hud: HudFrame) -> None:
@@ -107,6 +126,9 @@ class MatchPanels:
         locked = app.settings.camera_locked if hero else None
         draw_quick_buttons(canvas, app.fps, client.stats.rtt_ms, locked, renderer.labels)
         scores = Control.SCOREBOARD in controls.held
+        bindings = Bindings(app.settings, controls.on_gamepad, renderer.labels)
+        if self.practice and hero and view.winner is None:
+            self.practice.draw(view, hero, self.inspector.free_left, app.now_s)
         if hero is None and not scores:
             if not (renderer.directed and app.now_s - self._mouse_moved_s > _MOUSE_AT_REST_S):
                 camera = renderer.followed is not None, renderer.directed
@@ -114,8 +136,7 @@ class MatchPanels:
             if client.room and client.room.sync == "state" and client.me:
                 draw_spectator_limit(canvas, client.room, client.me)
         else:
-            device = "gamepad" if controls.on_gamepad else app.settings.scheme.value
-            self.hints.draw(canvas, renderer.labels, device, app.now_s)
+            self.hints.draw(canvas, bindings, app.now_s)
         self.menu.draw_vote(canvas, view)
         self._idle_notices.draw(hud)
         self.chat.avoided = None
@@ -131,11 +152,18 @@ class MatchPanels:
             draw_scoreboard(hud, members, self._perspective)
         elif self.shop.open and hero:
             self.shop.draw(canvas, hero)
+        if self.tutorial and hero and view.winner is None and not (scores or self.menu.page):
+            draw_tutorial(renderer, self.tutorial, hero, bindings, self.shop.open, app.now_s)
         reason, refused_s = self.issuer.refusal
         banners.draw_refusal(canvas, reason, app.now_s - refused_s)
         if self.menu.page:
             self.menu.draw(canvas, view, self._menu_context())
         controls.pings.draw_wheel(canvas, app.mouse)
+
+    def _on_issued(self, command: Command) -> None:
+        self.hints.on_command(command)
+        if self.tutorial:
+            self.tutorial.progress.on_command(command)
 
     def _menu_context(self) -> MenuContext:
         room, me, pauses = self._client.room, self._client.me, self.solo_pause.holding

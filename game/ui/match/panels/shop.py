@@ -10,7 +10,7 @@ from game.logic.rules import Rules, tooltips
 from game.logic.systems import shop
 from game.render import palette
 from game.ui.match.input.command_issuer import CommandIssuer
-from game.ui.match.toolkit.canvas import CENTRE, RIGHT, HudCanvas
+from game.ui.match.toolkit.canvas import CENTRE, RIGHT, Box, HudCanvas
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
 from game.ui.match.toolkit.tooltip import paint_description
 
@@ -27,6 +27,10 @@ class ShopState(NamedTuple):
     rules: Rules
     items: tuple[str, ...]
     affordable: frozenset[str]
+
+
+def shop_box(canvas: HudCanvas) -> Box:
+    return (canvas.width - WIDTH) / 2, (canvas.height - HEIGHT) / 2 - 62, WIDTH, HEIGHT
 
 
 class ShopWindow:
@@ -74,7 +78,7 @@ class ShopWindow:
 
     def draw(self, canvas: HudCanvas, hero: HeroScene) -> None:
         rules = self._rules
-        left, top = (canvas.width - WIDTH) / 2, (canvas.height - HEIGHT) / 2 - 62
+        left, top, _, _ = shop_box(canvas)
         affordable = (key for key in rules.items if shop.can_buy(rules, hero.items, hero.gold, key))
         state = ShopState(rules, hero.items, frozenset(affordable))
         goal = shop.next_goal(rules, hero.hero, hero.items)

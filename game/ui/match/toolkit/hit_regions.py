@@ -39,6 +39,11 @@ class UiActionKind(Enum):
     RESULT = auto()
     DISMISS_HINT = auto()
     DISMISS_ALL_HINTS = auto()
+    PRACTICE = auto()  # name is a PracticeAction's, and number its amount
+    PRACTICE_PAGE = auto()  # number is a page of heroes
+    FOLD_PRACTICE = auto()
+    SKIP_STEP = auto()
+    SKIP_TUTORIAL = auto()
     PREDICT = auto()  # name is a mode
     IMPAIR = auto()  # name is a link profile, or "" for none
 

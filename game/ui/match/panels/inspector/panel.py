@@ -39,6 +39,11 @@ class Inspector:
         self._client, self._perspective = client, perspective
         self._canvas: HudCanvas | None = None
 
+    @property
+    def free_left(self) -> float:
+        """Where another panel at the left edge may begin."""
+        return _LEFT + (_WIDTH + 4) * self.open
+
     def update(self, delay_ms: float, now_s: float) -> None:
         self.history.sample(self._client.stats, delay_ms, now_s)
         if match := self._client.match:
