@@ -48,17 +48,18 @@ def start(
     with tempfile.TemporaryDirectory() as home:
         environment = game_environment(home, window)
         _, *starts = (start_once(environment) for _ in range(runs + 1))
-        rejoins_s = _rejoins_s(environment, runs) if rejoin else []
+        back = _time_rejoins(environment, runs) if rejoin else {}
     walls, cpus, sizes = zip(*starts, strict=True)
     start_s, cpu_s = _spread_s(walls), round(statistics.median(cpus), 3)
     if as_json:
         result = {"start_s": start_s, "cpu_s": cpu_s, "window": sizes[0]}
-        print(json.dumps(result | ({"rejoin_s": _spread_s(rejoins_s)} if rejoin else {})))
+        print(json.dumps(result | back))
         return
     words = f"after {{p50:.2f}} s (median of {runs}; slowest {{max:.2f}} s"
     print(f"Main menu at {sizes[0]} {words.format(**start_s)}; {cpu_s:.2f} s of CPU)")
     if rejoin:
-        print(f"Back in the match {words.format(**_spread_s(rejoins_s))})")
+        back_s, back_cpu_s = back["rejoin_s"], back["rejoin_cpu_s"]["p50"]
+        print(f"Back in the match {words.format(**back_s)}; {back_cpu_s:.2f} s of CPU)")
 
 
 def game_environment(home: str, window: bool) -> dict[str, str]:
@@ -73,7 +74,7 @@ def _spread_s(times_s: Sequence[float]) -> dict[str, float]:
     return {"p50": round(statistics.median(times_s), 3), "max": round(max(times_s), 3)}
 
 
-def _rejoins_s(environment: dict[str, str], runs: int) -> list[float]:
+def _time_rejoins(environment: dict[str, str], runs: int) -> dict[str, dict[str, float]]:
     """A first process plays on a relay on the loopback, which fills the image cache."""
 
     def play(*arguments: str) -> str:
@@ -84,13 +85,16 @@ def _rejoins_s(environment: dict[str, str], runs: int) -> list[float]:
             raise LanestepError(f"the game did not reach its match: {error}") from error
 
     command = [sys.executable, "-m", "tools", "server", "--bind=127.0.0.1", "--port=0", "--json"]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as relay:
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as relay:
         try:
             assert relay.stdout
             play(f"127.0.0.1:{json.loads(relay.stdout.readline())['port']}")
-            return [float(play()) for _ in range(runs)]
+            walls_s, cpus_s = zip(*(map(float, play().split()) for _ in range(runs)), strict=True)
         finally:
             relay.terminate()
+    return {"rejoin_s": _spread_s(walls_s), "rejoin_cpu_s": _spread_s(cpus_s)}
 
 
 def start_once(environment: dict[str, str]) -> tuple[float, float, str]:
