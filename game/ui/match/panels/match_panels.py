@@ -109,7 +109,7 @@ class MatchPanels:
             self.ended_s, self.shop.open, self.menu.page = now_s, False, None
         hero = own_hero(view)
         unit = find_unit(view, hero.unit) if hero and not hero.respawn_tick else None
-        if hero and unit and view.winner is None and self._hints_visible:
+        if hero and unit and not hero.idle and view.winner is None and self._hints_visible:
             self.hints.update(view, hero, unit, now_s)
         else:
             self.hints.withdraw()
@@ -133,8 +133,8 @@ class MatchPanels:
             if not (renderer.directed and app.now_s - self._mouse_moved_s > _MOUSE_AT_REST_S):
                 camera = renderer.followed is not None, renderer.directed
                 draw_spectator_bar(canvas, view.team, *camera)
-            if client.room and client.room.sync == "state" and client.me:
-                draw_spectator_limit(canvas, client.room, client.me)
+                if client.room and client.room.sync == "state" and client.me:
+                    draw_spectator_limit(canvas, client.room, client.me)
         else:
             self.hints.draw(canvas, bindings, app.now_s)
         self.menu.draw_vote(canvas, view)
