@@ -131,7 +131,7 @@ class JoinScreen(ListPage):
         self.typed["address"] = str(game.address)
         self._room = game.room.name
         self.error = ""
-        self.next_focus = "password" if game.room.locked else "address"
+        self.next_focus, self.offers_text = "password" if game.room.locked else "address", True
 
     def _chosen(self) -> LanGame | None:
         """The listed game that the address field names, if any."""

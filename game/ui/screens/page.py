@@ -28,7 +28,7 @@ class Page(ABC):
         self.widgets = Widgets(app, self.canvas, self.typed)
         self._size = self.canvas.surface.size
         self.next_focus: str | None = None  # a field that takes the focus in the next frame
-        self._opening = True  # a field that is focused from the start only offers its text
+        self.offers_text = True  # that field's text is only an offer, which typing replaces
 
     @abstractmethod
     def compose(self, canvas: MenuCanvas, widgets: Widgets) -> None:
@@ -71,8 +71,8 @@ class Page(ABC):
         self.widgets.begin()
         self.compose(self.canvas, self.widgets)
         if self.next_focus:
-            self.widgets.focus(self.next_focus, select=self._opening)
-        self.next_focus, self._opening = None, False
+            self.widgets.focus(self.next_focus, select=self.offers_text)
+        self.next_focus, self.offers_text = None, False
         self.widgets.finish(self.app.now_s)
         frame.changed.append(self.canvas.surface)
         frame.image(self.canvas.surface, (0, 0))

@@ -1,6 +1,7 @@
 """The Host, Join and lobby screens, against a real relay on the loopback."""
 
 import pytest
+from msgspec.structs import replace
 
 from game.client.client import Phase
 from game.client.io.discovery import Route
@@ -52,6 +53,15 @@ def test_a_listed_game_is_joined_with_its_password(anns_game):
     ann.close()
     player.others.clear()
     player.wait_until(lambda: "bots.hard" in player.widgets)
+
+
+def test_typing_replaces_an_address_that_discovery_filled_in(anns_game):
+    player, _ = anns_game
+    (game,) = player.screen.search.games()
+    player.screen._choose(game._replace(room=replace(game.room, locked=False)))
+    player.run_frames()
+    player.type("10.0.0.7")
+    assert player.screen.typed["address"] == "10.0.0.7"
 
 
 def test_everyone_can_read_about_the_sync_schemes_and_the_owner_chooses(anns_game):
