@@ -32,12 +32,14 @@ def lab_rules() -> Rules:
     """The game's rules, changed as a mod could change them, so that two heroes duel undisturbed.
 
     There are no minions or monsters, and the other eight heroes are too slow to leave home. The two
-    have four abilities after a second, and a blink that reaches the arena from the fountain.
+    have four abilities after a second, and a blink that reaches the arena from the fountain. No bot
+    stands in for one who is left standing.
     """
     files = load_rules().files
     match, units, spells = files.match, files.units, files.spells
     match = replace(
         match,
+        idle_ms=0,
         waves=replace(match.waves, first_ms=0, melee=0, ranged=0, siege_every=1_000_000),
         economy=replace(match.economy, starting_gold=0, gold_per_second=0, kill_gold=0),
         levels=replace(

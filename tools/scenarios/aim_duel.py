@@ -42,7 +42,8 @@ def duel_rules() -> Rules:
     # The bots get these heroes, and no gold for boots.
     slow = {k: replace(it, stats=replace(it.stats, speed_mm_s=1)) for k, it in files.heroes.items()}
     economy = replace(match.economy, starting_gold=0, gold_per_second=0)
-    match = replace(match, economy=economy, waves=replace(match.waves, first_ms=_NEVER_MS))
+    waves = replace(match.waves, first_ms=_NEVER_MS)
+    match = replace(match, economy=economy, waves=waves, idle_ms=0)
     monsters = {key: replace(it, first_ms=_NEVER_MS) for key, it in files.units.monsters.items()}
     units = replace(files.units, monsters=monsters)
     return Rules(replace(files, heroes=slow | {HERO: hero}, match=match, units=units))

@@ -6,8 +6,12 @@ import pytest
 from game.client.client import Phase
 from game.client.link_model import Conditions
 from game.logic.model.commands import Command, CommandKind
+from game.logic.rules import load_rules
+from game.logic.rules.values import ticks
+from game.logic.setup import SeatSetup, create_world
+from game.logic.tick import step
 from game.version import TICK_S
-from tools.lab.arena import CENTRE, A, B, hero_of, in_arena
+from tools.lab.arena import CENTRE, HEROES, A, B, hero_of, in_arena, lab_rules
 from tools.lab.datagram_log import Payload
 from tools.lab.session import Fault, LabSession
 from tools.lab.settings import LabSettings
@@ -22,6 +26,14 @@ def session():
 def play(session, seconds):
     for _ in range(round(seconds * 20)):
         session.advance(1 / 20)
+
+
+def test_no_bot_stands_in_for_a_hero_that_is_left_standing():
+    seats = [SeatSetup(HEROES[A], human=True), *[None] * 4] * 2
+    world = create_world(lab_rules(), 1, seats)
+    for _ in range(ticks(load_rules().idle_ms + 2_000)):
+        step(world, [])
+    assert not any(hero.bot for hero in world.heroes)
 
 
 def test_the_log_holds_exactly_the_datagrams_that_reach_a_client(session):
