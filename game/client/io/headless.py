@@ -35,7 +35,7 @@ def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
             ready_for = room.revision  # a change of the options takes the mark back
         if client.match and client.phase is Phase.LOBBY and not client.finished:
             client.connection.failure = (
-                "the match ended, and its room moved on, while we were cut off"
+                "the room is back in its lobby: the match was remade, or ended without us"
             )
     udp_client.linger()
 
