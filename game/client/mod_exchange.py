@@ -97,7 +97,7 @@ class ModExchange:
 
     def _send_choice(self) -> None:
         info = self._own_mod.packed.info if self._own_mod else None
-        self._connection.send(m.ChooseRules(self._own.digest, info))
+        self._connection.send(m.ChooseRules(self._own.digest, info, len(self._own.heroes)))
 
     def _follow(self, room: m.RoomState) -> None:
         loaded = self._find(room.mod) if room.mod else None

@@ -129,6 +129,7 @@ class ChooseRules(Message, frozen=True):
 
     rules_digest: Digest
     mod: ModInfo | None
+    heroes: Count = 0  # how many those rules have, which a draft must know
 
 
 class HasRules(Message, frozen=True):

@@ -57,6 +57,11 @@ class Lobby(Struct):
         self.shuffled_revision = self.revision
         roster.broadcast(Notice(NoticeKind.SHUFFLED))
 
+    def on_new_rules(self, roster: Roster, heroes: int) -> None:
+        if self.draft_options.turn_s:
+            self.draft_options = replace(self.draft_options, heroes=heroes)
+        self.revise(roster, NoticeKind.OPTIONS_CHANGED)
+
     def revise(self, roster: Roster, why: NoticeKind | None) -> None:
         self.revision += 1
         drafting, self.draft = self.draft, None
@@ -64,6 +69,7 @@ class Lobby(Struct):
             if why and player.ready and player is not roster.owner:
                 player.send(Notice(why))
             player.ready &= player is roster.owner
+            player.skipped = False
         if drafting:
             roster.clear_ready_marks()
 

@@ -310,9 +310,7 @@ class Room(Struct, dict=True, eq=False):
                 self._configure(message, now)
             case m.ChooseRules() if not self.match:
                 if (message.rules_digest, message.mod) != (self.rules_digest, self.mod.info):
-                    self.rules_digest, self.mod = message.rules_digest, RoomMod(message.mod)
-                    self.lobby.revise(self.roster, NoticeKind.OPTIONS_CHANGED)
-                    self.roster.changed = True
+                    self._choose_rules(message)
             case m.Kick() if message.member != owner.id:
                 self._kick(message.member, now)
             case m.Shuffle() if not self.match and owner.chat_budget.take(now):
@@ -327,6 +325,15 @@ class Room(Struct, dict=True, eq=False):
                     self._back_to_lobby(now)
                 self._broadcast_state(now)
                 self.roster.broadcast(Notice(NoticeKind.REMADE, owner.name))
+
+    def _choose_rules(self, wanted: m.ChooseRules) -> None:
+        needs_workers_rules = self.lobby.sync == "state" and not wanted.mod
+        if needs_workers_rules and self._deps.workers.reserve(self, wanted.rules_digest):
+            self.roster.broadcast(Notice(NoticeKind.WORKER_RULES))
+            return
+        self.rules_digest, self.mod = wanted.rules_digest, RoomMod(wanted.mod)
+        self.lobby.on_new_rules(self.roster, wanted.heroes)
+        self.roster.changed = True
 
     def _on_has_rules(self, member: Member, rules_digest: bytes, now: float) -> None:
         member.rules_digest, peer = rules_digest, member.peer
@@ -437,7 +444,8 @@ class Room(Struct, dict=True, eq=False):
         return StateHost(match, self._deps.workers, self.lobby.spectator_delay_s, self.mod.data)
 
     def _subscribe(self, member: Member, peer: Peer, now: float) -> None:
-        if member.rules_digest != self.rules_digest:
+        """One that is subscribed always gets its new seat and view, whatever it has said since."""
+        if peer.match_number == NO_MATCH and member.rules_digest != self.rules_digest:
             return  # until it has received the mod
         self.host.subscribe(peer, member.seat, now)
         if self.journal_failing:

@@ -14,14 +14,15 @@ from game.client.mod_exchange import packed_mod_of
 from game.io.home import home_folder
 from game.logic.rules import Rules, load_rules
 from game.protocol import discovery
+from game.protocol.draft import DraftOptions
 from game.protocol.handshake import Refusal
 from game.protocol.log import Header, SeatHeader
-from game.protocol.messages import ChooseRules, ModWanted, Pick, StartNow
+from game.protocol.messages import ChooseRules, Configure, ModWanted, NoticeKind, Pick, StartNow
 from game.version import LOGIC_VERSION
 from server.referee import messages as r
 from server.referee.client import RefereeMode
 from server.referee.worker import Referee
-from tests.network import enter, relay_match, settle, start_match
+from tests.network import enter, relay_match, send, settle, start_match, topics
 from tools.simnet.network import VirtualNetwork
 
 
@@ -228,3 +229,31 @@ def test_the_rules_cannot_change_during_a_match(winter):
     network.run(1)
     listing = discovery.pack_reply(bytes(8), b"", [network.relay.rooms["main"].listing()])
     assert discovery.unpack_reply(listing)[1].rooms[0].mod == ""
+
+
+def test_a_draft_counts_the_heroes_of_the_mod_that_was_chosen_after_it(winter):
+    network, shipped = VirtualNetwork(), load_rules()
+    ann = host(network, shipped)
+    send(ann, Configure("normal", True, draft=DraftOptions(30, 1, len(shipped.heroes))))
+    for rules in (winter, shipped):
+        ann.client.mods.choose(rules)
+        network.run(0.5)
+        assert ann.client.room.draft_options == DraftOptions(30, 1, len(rules.heroes))
+
+
+def test_under_state_sync_rules_that_the_workers_lack_are_refused_and_the_room_stays(winter):
+    network = VirtualNetwork(rules=winter)
+    ann = host(network, winter, sync="state")
+    ann.client.mods.choose(load_rules())
+    network.run(3)
+    assert (ann.client.phase, ann.client.room.rules_digest) == (Phase.LOBBY, winter.digest)
+    assert topics(ann)[-1] is NoticeKind.WORKER_RULES
+
+
+def test_a_start_without_a_guest_is_taken_back_by_a_change_of_the_options(large):
+    network = VirtualNetwork()
+    ann, bob = host(network, load_rules()), guest(network)
+    ann.client.mods.choose(large)
+    send(ann, StartNow(), then_s=0.1)  # it waits for the upload
+    send(ann, Configure("hard", True), then_s=5)
+    assert bob.client.room.mod_complete and relay_match(network) is None

@@ -82,7 +82,7 @@ MESSAGES = [
     (m.StartNow(), ["StartNow"]),
     (m.LockIn(2, "wren"), ["LockIn", 2, "wren"]),
     (m.TakeSeat(7), ["TakeSeat", 7]),
-    (m.ChooseRules(HASH, MOD), ["ChooseRules", HASH, MOD_ARRAY]),
+    (m.ChooseRules(HASH, MOD, 11), ["ChooseRules", HASH, MOD_ARRAY, 11]),
     (m.HasRules(HASH), ["HasRules", HASH]),
     (m.ModWanted(MOD, 2048), ["ModWanted", MOD_ARRAY, 2048]),
     (m.ModPiece(MOD, 2048, b"zlib"), ["ModPiece", MOD_ARRAY, 2048, b"zlib"]),

@@ -59,3 +59,17 @@ def test_under_state_sync_only_the_chosen_team_is_asked_and_can_agree():
     assert (late.client.me.asked_seat, late.client.match.team) == (8, None)
     send(bob, m.ShareView(late.client.me.id))
     assert (late.client.match.seat, late.client.match.team) == (8, 1)
+
+
+@pytest.mark.parametrize("let_in", [False, True])
+def test_a_latecomer_who_reports_other_rules_is_still_sent_the_chosen_seat(let_in):
+    network, late, ann = arrive(1, sync="state")
+    send(late, m.HasRules(b"other"))
+    if let_in:
+        send(ann, m.ShareView(late.client.me.id))
+    else:
+        send(late, m.TakeSeat(7))
+    seat = late.client.me.seat
+    assert late.client.match.seat == seat and late.client.issue(Command(CommandKind.STOP))
+    network.run(1)
+    assert len(commands_in(relay_match(network).frames.data, seat)) == 1
