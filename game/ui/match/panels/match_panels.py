@@ -176,4 +176,5 @@ class MatchPanels:
             if room.sync == "state" and member.view is None
             if member.asked_seat is None or team_of(member.asked_seat) == team_of(me.seat)
         ]
-        return MenuContext(self._client.paused, pauses, alone, me.id == room.owner, guests)
+        remakes = me.id == room.owner and not self._renderer.rules.mode.solo  # it has no lobby
+        return MenuContext(self._client.paused, pauses, alone, remakes, guests)

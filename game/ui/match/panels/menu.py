@@ -29,7 +29,7 @@ class MenuContext(NamedTuple):
     paused: bool
     pauses: bool  # the menu itself has paused the match
     alone: bool  # nobody else is playing now
-    owns: bool
+    remakes: bool  # the player may take the room back to its lobby
     guests: list[MemberInfo]  # whom a player could give the team's view, under state sync
 
 
@@ -93,7 +93,7 @@ class MatchMenu:
             choices.append(
                 (tr(words, name=guest.name), UiAction(UiActionKind.SHARE_VIEW, guest.id))
             )
-        if context.owns:
+        if context.remakes:
             choices.append((tr("hud_menu.remake"), UiAction(UiActionKind.ASK_TO_REMAKE)))
         return [*choices, (tr("hud_menu.leave"), UiAction(UiActionKind.ASK_TO_LEAVE))]
 

@@ -72,6 +72,13 @@ def test_a_change_of_hero_is_shown_under_state_sync(start_alone):
     assert hero.hero == find_unit(me.screen.view, hero.unit).art == "bolt"
 
 
+def test_the_menu_leads_to_no_lobby(start_alone):
+    me = start_alone("practice")
+    me.press("ESCAPE")
+    assert me.region(UiActionKind.ASK_TO_LEAVE)
+    assert me.region(UiActionKind.ASK_TO_REMAKE) is None
+
+
 def test_other_modes_have_no_panel(start_playing):
     me = start_playing()
     assert (me.panels.practice, me.panels.tutorial) == (None, None)

@@ -24,8 +24,8 @@ ATTACKS, LAST_HITS = 3, 5
 _FIRST_WALK_MM = 8000
 _ARRIVED_MM = 2200
 _BEHIND_MIDDLE_MM = 6000  # where to wait for the waves
-_CLEAR_OF_TOWER_MM = 4500  # beyond its range
-_NEAR_MM = 11_000  # a unit this near is in the picture
+_CLEAR_OF_TOWER_MM = 3500  # beyond its range
+_NEAR_MM = 13_500  # a unit this near is in the picture
 
 
 class Situation(NamedTuple):
