@@ -109,8 +109,7 @@ class Relay:
         """Do what is due, and hand out everything to write and to send."""
         now, outbox = self._clock.now, self._outbox
         for room in self.scheduler.run(now):
-            if self.rooms.get(name_key(room.name)) is room:
-                del self.rooms[name_key(room.name)]
+            self._forget_room(room)
         if self._handshakes.queue:
             self._handshakes.run_one(now)
         if outbox.closed:
@@ -137,6 +136,11 @@ class Relay:
         for room in self.rooms.values():
             if room.journal.id == journal_id:
                 room.on_journal_status(error)
+
+    def drop(self, room: Room) -> None:
+        """After `poll` has raised `RoomFailed`. Its players keep their replays."""
+        self._forget_room(room)
+        room.close()
 
     def stop(self) -> Output:
         """Tell everyone. Each room stays in its journal, to be resumed."""
@@ -247,6 +251,10 @@ class Relay:
     def _add_room(self, room: Room) -> None:
         self.rooms[name_key(room.name)] = room
         self.scheduler.add(room, self._clock.now)
+
+    def _forget_room(self, room: Room) -> None:
+        if self.rooms.get(name_key(room.name)) is room:
+            del self.rooms[name_key(room.name)]
 
     def _take_output(self) -> Output:
         output = self._journals.writes, self._outbox.datagrams

@@ -2,12 +2,21 @@
 
 import heapq
 from collections import Counter
+from collections.abc import Iterator
 
 from game.version import TICK_S
 from server.room.room import Room
 from server.sync.redundancy import REPEATS_AFTER_S
 
 _GOLDEN = 0.6180339887  # its multiples spread evenly, however many rooms there are
+
+
+class RoomFailed(Exception):
+    """A room's timer has raised, and the room is off the schedule."""
+
+    def __init__(self, room: Room) -> None:
+        super().__init__(room.name)
+        self.room = room
 
 
 class TickScheduler:
@@ -29,14 +38,18 @@ class TickScheduler:
         origin = (now // TICK_S + 1 + self._rooms_added * _GOLDEN % 1) * TICK_S
         heapq.heappush(self._heap, (origin, self._rooms_added, room, origin, 0, 0))
 
-    def run(self, now: float) -> list[Room]:
-        """Do all that is due, and return the rooms that have closed."""
-        heap, closed = self._heap, []
+    def run(self, now: float) -> Iterator[Room]:
+        """Do all that is due, and yield the rooms that have closed."""
+        heap = self._heap
         while heap and heap[0][0] <= now:
             due, order, room, origin, tick, repeat = heap[0]
-            again = not room.closed and (room.repeat(now, repeat) if repeat else room.tick(now))
+            try:
+                again = not room.closed and (room.repeat(now, repeat) if repeat else room.tick(now))
+            except Exception as error:
+                heapq.heappop(heap)
+                raise RoomFailed(room) from error
             if room.closed:
-                closed.append(heapq.heappop(heap)[2])
+                yield heapq.heappop(heap)[2]
                 continue
             if room.match and not repeat:
                 self.late_ms[int((now - due) * 1000) + 1] += 1
@@ -47,4 +60,3 @@ class TickScheduler:
                 tick, repeat = tick + 1, 0
                 due = origin + tick * TICK_S
             heapq.heapreplace(heap, (due, order, room, origin, tick, repeat))
-        return closed

@@ -1,5 +1,6 @@
 """The server's event loop, which gives a relay its sockets, its disk and the time."""
 
+import logging
 import socket
 from collections.abc import Sequence
 from time import perf_counter
@@ -10,11 +11,14 @@ from server.io.journal_store import JournalStore
 from server.io.status import take_status
 from server.io.supervisor import Supervisor
 from server.relay import IDLE_S, Output, Relay
+from server.scheduler import RoomFailed
 from server.simulation.pool import WorkerPool
 
 BATCH = 1024  # datagrams read before the timers run again: a few milliseconds of work
 FIRST_JOIN_S = 30.0  # a relay that the game started waits this long for it to connect
 STATUS_S = 1.0
+
+log = logging.getLogger(__name__)
 
 
 class ServerLoop:
@@ -56,17 +60,27 @@ class ServerLoop:
                 batch += udp.drain(opened, BATCH)
             self._received += len(batch)
             for data, address in batch:
-                receive(data, address)
+                try:
+                    receive(data, address)
+                except Exception:  # a fault that one client can reach must not stop every room
+                    log.exception("a datagram from %s met an error, and is dropped", address[0])
             for child in self._children:
                 if child.answers:
                     child.deliver_answers()
             relay.advance(perf_counter())
-            self._write_and_send(relay.poll())
+            self._poll()
             if len(batch) < BATCH:
                 # A worker's answer wakes no socket, so the loop polls while one is on its way.
                 longest_s = udp.SHORTEST_SLEEP_S if self._workers.awaited else IDLE_S
                 udp.wait(sockets, min(relay.due - perf_counter(), longest_s))
         self._write_and_send(relay.stop())
+
+    def _poll(self) -> None:
+        try:
+            self._write_and_send(self._relay.poll())
+        except RoomFailed as failure:
+            log.exception("room %r met an error, and is closed", failure.room.name)
+            self._relay.drop(failure.room)
 
     def _write_and_send(self, output: Output) -> None:
         writes, datagrams = output

@@ -414,9 +414,9 @@ class Room(Struct, dict=True, eq=False):
     # Matches
 
     def _start_if_ready(self, now: float) -> None:
-        if self.match or not (
-            self.lobby.draft or self.mod.is_shared(self.roster, self.rules_digest)
-        ):
+        if self.match or not self.mod.complete:
+            return
+        if not (self.lobby.draft or self.mod.is_shared(self.roster, self.rules_digest)):
             return
         if not self.lobby.advance(self.roster, first_team=self.matches % 2):
             return

@@ -78,6 +78,8 @@ class StateHost:
         match, frames, live, self._now = self._match, self._match.frames, self._live, now
         if len(self._subscribers) != len(match.subscribers):
             self._subscribers = {peer: self._subscribers[peer] for peer in match.subscribers}
+        if match.roster.changed and not match.over:
+            self._follow_shared_views(now)
         lagging = live and not live.ended and frames.tick - live.tick >= MAX_WORKER_LAG_TICKS
         if match.begin_tick(now) and not lagging:
             self._close_frame(now)
@@ -99,6 +101,13 @@ class StateHost:
         for session in (self._live, self._delayed):
             if session:
                 session.close()
+
+    def _follow_shared_views(self, now: float) -> None:
+        """A spectator loses a team's view when the player who shared it gives up the seat."""
+        for member in self._match.roster:
+            watcher = self._subscribers.get(member.peer) if member.peer else None
+            if member.peer and watcher and watcher.team != view_of(self._match.roster, member):
+                self.subscribe(member.peer, member.seat, now)
 
     # Frames
 

@@ -1,5 +1,6 @@
 """`UdpClient`, against a relay in a thread of this process, on loopback."""
 
+import contextlib
 import secrets
 import socket
 import threading
@@ -14,12 +15,13 @@ from game.client.io.track_process import TrackProcess
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
+from game.protocol.messages import Say
 from game.replay.format import parse_replay
 from server.admission import Limits
 from server.io.loop import ServerLoop
 from server.io.sockets import open_sockets
 from server.relay import Relay
-from server.room.room import RelayDeps
+from server.room.room import RelayDeps, Room
 from tests.replay.recording import InlineTrack, unfinished_bytes
 
 
@@ -173,3 +175,28 @@ def test_a_seat_pins_its_relays_key_at_that_address_until_the_match_is_over():
     assert pinned("relay:1", in_match=True) == b""
     assert (pinned("another:2"), pinned("relay:1", in_match=False)) == (b"", b"key")
     assert pinned("relay:1") == b""
+
+
+def test_an_error_in_one_room_stops_no_other(port, monkeypatch, caplog):
+    def failing(method):
+        def call(room, *arguments):
+            assert room.name != "broken"
+            return method(room, *arguments)
+
+        return call
+
+    with (
+        contextlib.closing(
+            connect(f"127.0.0.1:{port}", JoinRequest("Ann", "broken"), load_rules())
+        ) as ann,
+        contextlib.closing(
+            connect(f"127.0.0.1:{port}", JoinRequest("Bob", players=1), load_rules())
+        ) as bob,
+    ):
+        pump_until(ann, lambda: ann.client.phase is Phase.LOBBY)
+        monkeypatch.setattr(Room, "on_message", failing(Room.on_message))
+        ann.client.send(Say("hello", False))
+        pump_until(ann, lambda: "is dropped" in caplog.text)
+        monkeypatch.setattr(Room, "tick", failing(Room.tick))
+        pump_until(bob, lambda: "'broken' met an error" in caplog.text)
+        pump_until(bob, lambda: bob.client.match and bob.client.match.tick > 3)

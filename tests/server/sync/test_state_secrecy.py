@@ -158,3 +158,17 @@ def test_a_latecomer_whom_nobody_lets_in_has_a_seat_in_the_next_match(hasty):
     ann.client.send(m.Rematch())
     assert network.run(2, until=lambda: cy.client.phase is Phase.LOBBY)
     assert cy.client.me.seat is not None
+
+
+def test_a_shared_view_ends_when_the_player_who_shared_it_gives_up_the_seat():
+    network = VirtualNetwork()
+    ann, _ = start_match(network, 2, sync="state")
+    coach = enter(network, "Coach", spectate=True).client
+    ann.client.send(m.ShareView(coach.me.id))
+    assert network.run(2, until=lambda: coach.match and coach.match.team == 0)
+    (room,) = network.relay.rooms.values()
+    ann.leave()
+    network.run(0.1)
+    room.roster.members.remove(room.roster.in_seat(0))  # as when a latecomer's seat is given away
+    room.roster.changed = True
+    assert network.run(2, until=lambda: coach.match.team is None)
