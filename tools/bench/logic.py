@@ -21,7 +21,7 @@ from game.state_hash import state_hash
 from game.version import SEATS, TICK_RATE, TICK_S
 from tools.bench.support.logic_builds import WORKLOADS, Figures, time_builds
 from tools.output import AsJson
-from tools.simulate import BOT_SEATS, MAX_TICKS
+from tools.simulate import BOT_SEATS, MAX_TICKS, play_match
 
 _MINUTE_TICKS = 60 * TICK_RATE
 _CROWD_TICKS = 3 * _MINUTE_TICKS
@@ -69,6 +69,7 @@ def logic(
 
 def time_systems(rules: Rules, seed: int, ticks: int) -> Figures:
     """Also what a client adds to a tick, and the memory in use at each minute and at the end."""
+    play_match(rules, seed, ticks)  # fills the map's caches, which would look like a leak
     world, builder = create_world(rules, seed, BOT_SEATS), SceneBuilder()
     spent_ns: Counter[str] = Counter()
     runs: Counter[str] = Counter()
