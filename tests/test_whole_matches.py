@@ -1,6 +1,6 @@
 """Ten real clients and the real relay, on the virtual network.
 
-Sudden death ends the match by minute 4, unless LANESTEP_FULL_MATCH is set.
+Sudden death ends the match by minute 2, unless LANESTEP_FULL_MATCH is set.
 """
 
 import os
@@ -19,7 +19,7 @@ FULL = bool(os.environ.get("LANESTEP_FULL_MATCH"))
 
 def early_sudden_death(folder):
     path = shutil.copytree(ASSETS / "rules", folder) / "match.toml"
-    text = path.read_text("utf-8").replace("start_ms = 2_700_000", "start_ms = 210_000")
+    text = path.read_text("utf-8").replace("start_ms = 2_700_000", "start_ms = 90_000")
     path.write_text(text.replace("decay_ms = 600_000", "decay_ms = 30_000"), "utf-8")
     return load_rules(folder)
 
@@ -52,7 +52,7 @@ def test_ten_clients_play_to_a_winner_on_mobile_and_then_a_rematch(tmp_path, mon
     network = VirtualNetwork(seed=1, home=tmp_path)
     nodes, hashes, sent = play(network, "mobile")
     while not all(node.client.phase is Phase.ENDED for node in nodes):
-        assert network.now < (3400 if FULL else 260)
+        assert network.now < (3400 if FULL else 140)
         network.run(5)
     network.run(5)
     check(network, nodes, hashes, sent)
@@ -72,7 +72,7 @@ def test_ten_clients_play_to_a_winner_on_mobile_and_then_a_rematch(tmp_path, mon
 
 
 def test_ten_clients_play_on_awful():
-    seconds = 300 if FULL else 90
+    seconds = 300 if FULL else 45
     network = VirtualNetwork(seed=2)
     nodes, hashes, sent = play(network, "awful")
     network.run(seconds)

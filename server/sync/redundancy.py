@@ -19,7 +19,7 @@ from server.sync.send_budget import send_and_charge, spare_bytes
 # acknowledgement that may make it needless. Frames use only that one.
 REPEATS_AFTER_S = (0.014, 0.036)
 SILENT_S = 3.0  # a peer unheard for this long is sent nothing until it is heard again
-HEAVY_LOSS_PERCENT = 10  # then a frame often loses all its copies, so two of the next hold it
+HEAVY_LOSS_PERCENT = 10  # then a frame often loses all its copies, so all of the next hold it
 
 
 class RedundantSender:
@@ -57,8 +57,8 @@ class RedundantSender:
                 first = short if acked == newest else self._body(acked)
                 bodies = (first, short) if copies > 1 else (first,)
             elif copies > 1:
-                second = long if peer.loss_percent > HEAVY_LOSS_PERCENT else short
-                bodies = (long, second, short)[:copies]
+                later = long if peer.loss_percent > HEAVY_LOSS_PERCENT else short
+                bodies = (long, later, later)[:copies]
             else:
                 bodies = once
             if peer.send_rate < MAX_SEND_RATE or self._shares_budget:

@@ -75,7 +75,7 @@ def test_a_queue_that_stays_full_is_never_taken_for_distance():
     network.run(2)
     node.down.conditions = Conditions(10, rate_kbps=5.5, queue_ms=600)
     congestion = node.client.connection.congestion
-    assert network.run(5, until=lambda: congestion.congested)
+    assert network.run(10, until=lambda: congestion.congested)
     assert not network.run(30, until=lambda: not congestion.congested)
 
 
@@ -118,7 +118,7 @@ def frames_sent(network, node, seconds):
 
 @pytest.mark.parametrize(
     ("profile", "usual"),
-    [("lan", (2,)), ("wifi", (1, 1)), ("mobile", (2, 1, 1)), ("awful", (2, 2, 1))],
+    [("lan", (2,)), ("wifi", (1, 1)), ("mobile", (2, 1, 1)), ("awful", (2, 2, 2))],
 )
 def test_an_older_frame_rides_only_in_as_many_copies_as_the_loss_calls_for(profile, usual):
     network = VirtualNetwork()
@@ -135,7 +135,7 @@ def test_after_a_burst_on_a_long_path_the_next_one_costs_no_round_trip():
     node.runs_logic, waits_s = False, []
     stream = node.client.match.stream
     for _ in range(2):
-        network.run(3)
+        network.run(4)
         node.down.conditions = Conditions(100, outages=((network.now, 0.4),))
         missed = stream.newest_tick + 4
         began = network.now

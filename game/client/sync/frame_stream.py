@@ -13,6 +13,7 @@ from game.protocol.log import MAX_LOG_BYTES, Frame, LogReader
 from game.protocol.messages import MatchStart
 
 RARE_ACK_TICKS = 5  # between acknowledgements, unless they are prompt
+MEASURING_TICKS = 45  # of a match's traffic, after which the link's loss is known well enough
 OVERLAP_TICKS = 2  # frames in a first copy
 BURST_TICKS = 3  # a longer step between two frames is neither jitter nor random loss
 HOLE_WAIT_S = 0.05  # before a hole is fetched, since a copy that fills it may have been overtaken
@@ -117,9 +118,11 @@ class FrameStream(MatchStream):
     # Sending
 
     def prompt_acks(self, now: float) -> bool:
-        """Also while a frame is missing that no later one will bring along."""
+        """Also until the loss is known, and while a frame is missing that no later one brings."""
+        starting = self.newest_tick - self.start.tick < MEASURING_TICKS and not self._stats.clean
         missing = self.live and self.newest_tick - self.ack_reader.tick > OVERLAP_TICKS
-        return self._redundancy.prompt_acks(now) or (missing and not self._redundancy.backed_off)
+        wanted = (starting or missing) and not self._redundancy.backed_off
+        return wanted or self._redundancy.prompt_acks(now)
 
     @property
     def due(self) -> float:

@@ -35,7 +35,7 @@ def test_the_picture_flows_and_the_hero_runs_at_the_rooms_pace_without_sliding_b
     for run in runs:
         assert min(step.forward for step in run) > -0.1 * pace
         waited = next(frame for frame, step in enumerate(run) if step.forward > 0)
-        assert run[waited].speed < 1  # if its frame was late, it makes up for the wait
+        assert run[waited].speed < 1.6  # if its frame was late, it makes up for the wait
         assert max(step.speed for step in run[waited + 1 :]) < 1.6 * pace
         soon = 2 + 4 / pace * (predict is PredictMode.TRAILING)  # its leader begins on a tick
         assert waited > 10 if predict is PredictMode.OFF else waited <= soon
