@@ -9,6 +9,13 @@ from game.audio.sequencer import Sequencer
 from game.errors import LanestepError
 
 _POLL_S = 0.05
+_streams: list["MusicStream"] = []
+
+
+def stop_streams() -> None:
+    """Call it before the mixer quits. pygame crashes if a thread then uses a channel."""
+    while _streams:
+        _streams.pop().close()
 
 
 class MusicStream:
@@ -23,6 +30,7 @@ class MusicStream:
         self._closed = threading.Event()
         self._worker = threading.Thread(target=self._run, name="music", daemon=True)
         self._worker.start()
+        _streams.append(self)
 
     def set_volume(self, volume: float) -> None:
         """At 0, nothing is rendered."""

@@ -12,7 +12,7 @@ from game.audio.cues import Cue, cues_for
 from game.audio.instruments import RATE_HZ
 from game.audio.mix import MAX_VOICES, Mix, Volumes
 from game.audio.mood import MoodTracker
-from game.audio.music_stream import MusicStream
+from game.audio.music_stream import MusicStream, stop_streams
 from game.presentation.announcements import Announcer
 from game.presentation.view import View
 
@@ -78,8 +78,7 @@ class Soundscape:
             self._music.playlist, self._music.mood = "menu", "calm"
 
     def close(self) -> None:
-        if self._bank:
-            self._music.close()
+        stop_streams()
         self._bank = self._ambience = None
         self._playing.clear()
         pygame.mixer.quit()

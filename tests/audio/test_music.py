@@ -1,5 +1,6 @@
 """The notation, the rendered music, and how it follows a match."""
 
+import sys
 import time
 from itertools import chain
 
@@ -55,6 +56,7 @@ def test_no_bar_of_a_match_is_silent_in_any_mood():
             assert len({mood for note in chain(*bar) for mood in note.part.moods}) == 3
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="SDL locks the file that it plays into")
 def test_the_real_mixer_joins_blocks_without_a_gap_and_at_the_set_volume(monkeypatch, tmp_path):
     (tmp_path / "music.toml").write_text(TONE)
     pieces, tape = read_music(tmp_path / "music.toml"), tmp_path / "tape.raw"
