@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class ServerLoop:
-    """Reads datagrams in batches between short sleeps, which lets one core serve 500 rooms."""
+    """Reads datagrams in batches between short sleeps, so one core serves hundreds of rooms."""
 
     def __init__(
         self,

@@ -15,7 +15,7 @@ from server.ipc import Ready
 from server.log.frame_log import FrameLog
 from server.simulation import messages as w
 
-ROOMS_PER_WORKER = 60  # `lanestep bench state` measures how many one core can run
+ROOMS_PER_WORKER = 40  # leaves time to recover from a kill: see `lanestep bench state --rooms`
 STUCK_TICKS = 3 * TICK_RATE  # a worker that has work and says nothing for so long is replaced
 
 log = logging.getLogger(__name__)

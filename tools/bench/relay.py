@@ -21,6 +21,7 @@ from game.io import udp
 from game.io.child_process import launch
 from game.protocol.limits import SyncScheme
 from game.protocol.wire import MAX_DATAGRAM
+from server.admission import Limits
 from server.io.loop import BATCH
 from server.io.sockets import allow_many_files, open_sockets
 from server.io.status import counted_percentile
@@ -36,7 +37,7 @@ ROOMS_PER_S = 60  # are opened
 REJOINERS = 50
 FLOOD_S = 3.0
 # Rooms without `--rooms`. The last of each is about what one core can generate.
-CLEAN_ROOMS, LOSSY_ROOMS, REAL_CLIENT_ROOMS = (5, 50, 500), (120,), (8,)
+CLEAN_ROOMS, LOSSY_ROOMS, REAL_CLIENT_ROOMS = (5, 50, 200), (90,), (4,)
 
 Players = LoadGenerator | ClientLoad
 
@@ -229,7 +230,7 @@ def relay(
     usual = (LOSSY_ROOMS if link.loss_percent else CLEAN_ROOMS) if synthetic else REAL_CLIENT_ROOMS
     sizes = sorted(rooms or usual)
     if memory:
-        figures = measure_late(sizes[-1], 20)
+        figures = measure_late(max(rooms or [Limits.max_rooms]), 20)
         print(json.dumps(figures) if as_json else ", ".join(f"{k} {v}" for k, v in figures.items()))
         return
     allow_many_files()
