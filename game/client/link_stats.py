@@ -4,8 +4,10 @@ from collections import deque
 from typing import NamedTuple
 
 from game.protocol.wire import IP_UDP_HEADER_SIZE
+from game.version import TICK_MS
 
 LOSS_WINDOW_S = 20.0  # long enough that a 2% loss is never mistaken for none
+COMMAND_SAMPLES = 16  # which average out each one's wait for its frame
 
 
 class _Counts(NamedTuple):
@@ -32,6 +34,7 @@ class LinkStats:
         self.rtt_ms = 0.0  # smoothed
         self.loss = 0.0  # 0 to 1, of both directions together
         self._rtt_known = False
+        self._gain_ms, self._commands = 0.0, 0  # by which their trips were shorter than pings'
         self._counts: deque[_Counts] = deque()
 
     @property
@@ -44,11 +47,22 @@ class LinkStats:
 
     def reset(self) -> None:
         self.reset_counts()
-        self._rtt_known = False
+        self._rtt_known, self._gain_ms, self._commands = False, 0.0, 0
 
     def add_round_trip(self, rtt_ms: float) -> None:
         self.rtt_ms += (rtt_ms - self.rtt_ms) / (4 if self._rtt_known else 1)
         self._rtt_known = True
+
+    def add_command_trip(self, trip_ms: float) -> None:
+        """From sending a command until its frame came, less the mean wait for a frame to close."""
+        self._commands += 1
+        gain_ms = max(self.rtt_ms - trip_ms, -TICK_MS / 2)  # a stall says nothing of the usual trip
+        self._gain_ms += (gain_ms - self._gain_ms) / min(self._commands + 2, COMMAND_SAMPLES)
+
+    @property
+    def command_rtt_ms(self) -> float:
+        """Under jitter, the quickest of a command's copies and of its frame's beats a ping."""
+        return self.rtt_ms - min(max(self._gain_ms, 0), self.rtt_ms / 3)
 
     @property
     def datagrams_down(self) -> tuple[int, int]:

@@ -142,3 +142,13 @@ def test_after_a_burst_on_a_long_path_the_next_one_costs_no_round_trip():
         assert network.run(2, until=lambda missed=missed: stream.ack_reader.tick >= missed)
         waits_s.append(network.now - began)
     assert waits_s[0] > 0.4 + 0.3 and waits_s[1] < 0.4 + 0.1 + TICK_S
+
+
+@pytest.mark.parametrize(("link", "rtt_ms"), [(PROFILES["awful"], 153), (Conditions(100), 200)])
+def test_a_commands_round_trip_is_that_of_its_quickest_copies(link, rtt_ms):
+    network, samples = VirtualNetwork(), []
+    (node,) = busy_room(network, [link])
+    for _ in range(20):
+        network.run(1)
+        samples.append(node.client.stats.command_rtt_ms)
+    assert sum(samples[5:]) / 15 == pytest.approx(rtt_ms, abs=12)

@@ -11,6 +11,7 @@ from game.client.sync.match_stream import MatchStream
 from game.protocol import wire
 from game.protocol.log import MAX_LOG_BYTES, Frame, LogReader
 from game.protocol.messages import MatchStart
+from game.version import TICK_MS
 
 RARE_ACK_TICKS = 5  # between acknowledgements, unless they are prompt
 MEASURING_TICKS = 45  # of a match's traffic, after which the link's loss is known well enough
@@ -104,6 +105,9 @@ class FrameStream(MatchStream):
     def _put(self, offset: int, data: bytes) -> None:
         self.log.put(offset, data)
         for _ in self._own_commands(self.ack_reader):
+            if self.commands.in_flight and self.start.header.sync == "optimistic":
+                took_s = self._connection.clock.now - self.commands.in_flight[0].at
+                self._stats.add_command_trip(1000 * took_s - TICK_MS / 2)
             self.commands.confirm()
         if self.keyframe is None and self.log.complete:
             self.fetch_at = math.inf

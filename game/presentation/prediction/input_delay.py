@@ -51,7 +51,7 @@ class InputDelay:
             return self._turn_ticks
         if (stamp := self._source.command_tick(self._buffer.now)) is not None:
             return max(stamp - self._buffer.arriving_tick(self._buffer.now), 0)
-        return self.round_trip_ms / 1000 / self._buffer.tick_s
+        return self._connection.stats.command_rtt_ms / 1000 / self._buffer.tick_s
 
     def acting_tick(self, now_s: float) -> float:
         """A command's frame closes half a tick after it, on average, and covers the tick before."""
