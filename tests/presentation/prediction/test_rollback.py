@@ -205,8 +205,7 @@ def test_in_a_team_fight_every_event_plays_once_and_fog_hides_what_it_should(pre
 @pytest.mark.parametrize("sync", ["optimistic", "pipelined"])
 def test_clients_in_all_modes_share_a_room_and_confirm_the_same_hashes(sync):
     network = VirtualNetwork()
-    link = "awful" if sync == "optimistic" else "mobile"  # late enough that trailing states repair
-    nodes = start_match(network, len(PredictMode), link, autoplay=True, sync=sync)
+    nodes = start_match(network, len(PredictMode), "mobile", autoplay=True, sync=sync)
     viewers = [HeadlessViewer(*pair) for pair in zip(nodes, PredictMode, strict=True)]
     hashes = [{} for _ in nodes]
     for node, by_tick in zip(nodes, hashes, strict=True):
@@ -215,7 +214,7 @@ def test_clients_in_all_modes_share_a_room_and_confirm_the_same_hashes(sync):
                 {match.world.tick: world_hash(match.world)}
             )
         )
-    for _ in range(130):
+    for _ in range(200):  # until heroes turn enough for trailing states to repair
         for viewer in viewers:
             viewer.frame()
     common = set.intersection(*map(set, hashes))
