@@ -2,12 +2,14 @@
 
 import json
 
+import pytest
 from typer.testing import CliRunner
 
 from tools.cli import app
 
 
 def test_on_the_worst_link_traffic_events_feel_and_rejoin_stay_within_their_budgets():
+    pytest.importorskip("zstandard")
     arguments = ["bench", "state", "--profile", "awful", "--seconds", "12", "--json"]
     figures = json.loads(CliRunner().invoke(app, arguments).stdout)["awful"]
     assert 0 < figures["payload_kb_s"] <= figures["zstd_payload_kb_s"] / 2
