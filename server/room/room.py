@@ -224,7 +224,8 @@ class Room(Struct, dict=True, eq=False):
         elif self.lobby.draft:
             self.lobby.draft.tick(self.roster)
             self._start_if_ready(now)
-        self.mod.request_from(self.roster.owner)
+        if not self.mod.complete:
+            self.mod.request_from(self.roster.owner)
         self._ticks += 1
         if self._ticks % TICK_RATE == 0:
             self._each_second(now)

@@ -33,10 +33,8 @@ class OptimisticHost:
         if kind == INPUT and seat is not None:
             if (run := body[INPUT_FIRST_AT:]) == self._taken_runs[seat]:
                 return  # a copy, as most are on a lossy link
-            first, commands = (
-                INPUT_BODY.unpack_from(body)[4],
-                unpack_commands(body, INPUT_BODY.size),
-            )
+            first = INPUT_BODY.unpack_from(body)[4]
+            commands = unpack_commands(body, INPUT_BODY.size)
             if match.latency:
                 commands = match.latency.stamp(peer, commands, now)
             if match.frames.take(seat, first, commands) and self._forwarder.leases:

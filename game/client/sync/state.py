@@ -34,7 +34,7 @@ class StateClient:
         elif kind == wire.FETCHED and self._frames and self.whole_log is None:
             self._frames.on_datagram(kind, body, now)
             log = self._frames.log
-            if log.whole_until(0) == len(log.data):
+            if log.complete:
                 self.whole_log = bytes(log.data)
                 self._report_result()
 
