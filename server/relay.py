@@ -19,7 +19,7 @@ from server.admission import Admission, Limits
 from server.log.journal import JournalQueue, JournalWrite, SavedRoom
 from server.match.match import ABSENT_AFTER_S
 from server.rejoin.catch_up import CatchUpServer
-from server.room import persistence
+from server.room import member_requests, persistence
 from server.room.room import RelayDeps, Room
 from server.scheduler import TickScheduler
 from server.session.cookies import Cookies
@@ -175,7 +175,7 @@ class Relay:
         if kind == wire.SEGMENT:
             for packed in peer.channel.receive(body):
                 if (message := _decode_message(packed)) is not None:
-                    room.on_message(member, message, now)
+                    member_requests.on_message(room, member, message, now)
             peer.flush_channel(now)
         elif kind == wire.PING and len(body) == wire.PING_BODY.size:
             ping, peer.rtt_ms, queue, peer.loss_percent, rate = wire.PING_BODY.unpack(body)

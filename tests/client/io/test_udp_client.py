@@ -21,6 +21,7 @@ from server.admission import Limits
 from server.io.loop import ServerLoop
 from server.io.sockets import open_sockets
 from server.relay import Relay
+from server.room import member_requests
 from server.room.room import RelayDeps, Room
 from tests.replay.recording import InlineTrack, unfinished_bytes
 
@@ -194,7 +195,7 @@ def test_an_error_in_one_room_stops_no_other(port, monkeypatch, caplog):
         ) as bob,
     ):
         pump_until(ann, lambda: ann.client.phase is Phase.LOBBY)
-        monkeypatch.setattr(Room, "on_message", failing(Room.on_message))
+        monkeypatch.setattr(member_requests, "on_message", failing(member_requests.on_message))
         ann.client.send(Say("hello", False))
         pump_until(ann, lambda: "is dropped" in caplog.text)
         monkeypatch.setattr(Room, "tick", failing(Room.tick))
