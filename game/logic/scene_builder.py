@@ -30,8 +30,9 @@ from game.logic.model.scene import (
     arrival_tick,
 )
 from game.logic.rules import Rules
+from game.logic.state.slots import ability_of
 from game.logic.state.stats import control_status, cooldown_percent
-from game.logic.state.units import SUBTICKS_PER_100S, BuffKind, Hero, Minion, Order, Unit
+from game.logic.state.units import SLOTS, SUBTICKS_PER_100S, BuffKind, Hero, Minion, Order, Unit
 from game.logic.state.world import Missile, World, Zone
 from game.logic.systems.progression import can_learn
 from game.logic.systems.surrender import voters
@@ -105,7 +106,8 @@ class SceneBuilder:
 
     def _hero(self, world: World, hero: Hero) -> HeroScene:
         slots = hero.ranks + hero.ready_ticks + hero.cooldown_ticks
-        inputs = hero.key, hero.stats, hero.level, slots
+        items = tuple(hero.items)
+        inputs = hero.key, hero.stats, hero.level, slots, items, hero.trinket
         sheet = self._sheets[hero.seat]
         if sheet is None or sheet.inputs != inputs:
             sheet = self._sheets[hero.seat] = _sheet(world.rules, hero, inputs)
@@ -124,7 +126,7 @@ class SceneBuilder:
             hero.stats.mana,
             hero.gold,
             hero.gold_earned,
-            tuple(hero.items),
+            items,
             abilities,
             stats,
             hero.kills,
@@ -141,6 +143,8 @@ class SceneBuilder:
             (QueuedCastScene(hero.queued_slot, cast.x, cast.y, cast.target),) if cast else (),
             NO_TOTALS if world.winner is None else _totals(hero),
             hero.bot and hero.idle_ticks > 0,
+            hero.spell,
+            hero.trinket,
         )
         return _new(HeroScene, fields)
 
@@ -238,7 +242,8 @@ def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...]]:
 
 
 def _sheet(rules: Rules, hero: Hero, inputs: tuple[object, ...]) -> _HeroSheet:
-    stats, kit, may_learn = hero.stats, rules.kits[hero.key], hero.skill_points > 0
+    stats, may_learn = hero.stats, hero.skill_points > 0
+    kit = [ability_of(rules, hero, slot) for slot in range(SLOTS)]
     slots = zip(kit, hero.ranks, hero.ready_ticks, hero.cooldown_ticks, strict=True)
     abilities = [
         AbilityScene(rank, ready, whole, spec.cost(rank), may_learn and can_learn(rules, hero, n))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from game.errors import LanestepError
+from game.logic.model.commands import Slot
 from game.logic.model.geometry import mirror
 from game.logic.model.scene import NEUTRAL, Action, UnitKind
 from game.logic.rules import Rules
@@ -32,6 +33,7 @@ class SeatSetup(NamedTuple):
     bot_level: str = "normal"
     handicap_percent: int = 0  # less health, attack and power
     idle: bool = False  # a bot stands in for the human until their first command
+    spell: str = ""  # for one that the rules lack, a human has the first and a bot its hero's
 
 
 def create_world(
@@ -109,6 +111,13 @@ def _is_dummy(rules: Rules, seat: int, setup: SeatSetup) -> bool:
     return rules.mode.dummy is not None and seat >= TEAM_SIZE and not setup.human
 
 
+def _spell(rules: Rules, hero_key: str, setup: SeatSetup) -> str:
+    if setup.spell in rules.spells:
+        return setup.spell
+    usual = rules.heroes[hero_key].spell
+    return usual if usual in rules.spells and not setup.human else rules.spells[0]
+
+
 def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
     rules, team = world.rules, seat // TEAM_SIZE
     if setup.bot_level not in rules.bots.levels:
@@ -135,14 +144,19 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
         handicap_percent=setup.handicap_percent,
         order=Order.HOLD if dummy else Order.IDLE,
         level=min(rules.mode.level, rules.levels.last),
-        ranks=[0, 0, 0, 0, 1, 1, int(rules.mode.recall)],
+        spell=_spell(rules, key, setup),
+        ranks=[0] * SLOTS,
         ready_ticks=[0] * SLOTS,
         cooldown_ticks=[0] * SLOTS,
         gold=rules.economy.starting_gold,
         gold_earned=rules.economy.starting_gold,
         items=[""] * INVENTORY_SLOTS,
+        trinket=rules.trinkets[0] if rules.trinkets else "",
         assist_ticks=[NEVER] * SEATS,
     )
+    hero.ranks[Slot.BLINK] = hero.ranks[Slot.SPELL] = 1
+    hero.ranks[Slot.RECALL] = int(rules.mode.recall)
+    hero.ranks[Slot.TRINKET] = int(bool(hero.trinket))
     refresh_and_fill(rules, hero)
     world.heroes.append(hero)
     world.by_seat[seat] = world.units[hero.id] = hero

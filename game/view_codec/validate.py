@@ -35,6 +35,7 @@ def check_view(rules: Rules, view: Scene, team: int | None) -> None:
         raise MalformedUpdate("the wrong heroes")
     for seat, hero in zip(seats, view.heroes, strict=True):
         known = hero.unit == seat + 1 and hero.hero in rules.heroes
+        known = known and hero.spell in rules.spells and hero.trinket in ("", *rules.trinkets)
         if not known or any(key and key not in rules.items for key in hero.items):
             raise MalformedUpdate("an unknown hero or item")
         if team in (None, seat // TEAM_SIZE) and not (seat in seated and _is_whole(hero)):

@@ -11,6 +11,7 @@ from game.errors import LanestepError
 from game.logic.model.commands import Command, CommandKind, decode, encode
 from game.logic.model.scene import EventKind
 from game.logic.scene_builder import build_scene
+from game.logic.state.slots import ability_of
 from game.logic.state.snapshot import MAX_SNAPSHOT_BYTES, read_state, restore, take_snapshot
 from game.logic.state.validate import first_violation
 from game.logic.systems.apply_commands import apply_command
@@ -76,7 +77,7 @@ def test_an_illegal_command_changes_nothing_and_a_hidden_target_is_illegal(seed)
             hero, (command, _) = world.heroes[seat], decode(data, world.tick)
             aims = command.kind is CommandKind.ATTACK or (
                 command.kind is CommandKind.CAST
-                and world.rules.kits[hero.key][command.slot].aim == "unit"
+                and ability_of(world.rules, hero, command.slot).aim == "unit"
             )
             unseen = aims and not world.units[command.target].seen_by >> hero.team & 1
             before = take_snapshot(world)

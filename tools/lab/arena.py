@@ -54,13 +54,13 @@ def lab_rules() -> Rules:
     monsters = {key: replace(it, first_ms=_HOUR_MS) for key, it in units.monsters.items()}
     heroes = {key: (_duellist if key in HEROES else _idle)(it) for key, it in files.heroes.items()}
     bots = replace(files.bots, easy=replace(files.bots.easy, think_ms=3_000))
-    blink = replace(spells.blink, range_mm=100_000, cooldown_ms=1_000)
+    blink = replace(spells["blink"], range_mm=100_000, cooldown_ms=1_000)
     return Rules(
         replace(
             files,
             match=match,
             units=replace(units, monsters=monsters),
-            spells=replace(spells, blink=blink),
+            spells=spells | {"blink": blink},
             heroes=heroes,
             bots=bots,
         )

@@ -177,5 +177,5 @@ class LabSession:
 
 def _is_ready(view: View | None, player: int) -> bool:
     me = view and hero_of(view, player)
-    learned = view and all(ability.rank for ability in view.heroes[SEAT_OF[player]].abilities)
+    learned = view and all(it.rank for it in view.heroes[SEAT_OF[player]].abilities[:4])
     return bool(me and in_arena(me) and learned)

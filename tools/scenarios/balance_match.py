@@ -139,8 +139,8 @@ def summarise(rules: Rules, matches: list[BalanceResult], duels: list[BalanceRes
     everything = matches + duels
     in_walls = [f"seed {one.match.seed}: {note}" for one in everything for note in one.in_walls]
     stuck = [f"seed {one.match.seed}: {note}" for one in everything for note in one.stuck]
-    recall = rules.files.spells.recall.key
-    usable = [key for key in (*rules.abilities, *rules.items) if rules.mode.recall or key != recall]
+    keys = dict.fromkeys([*rules.abilities, *rules.items])
+    usable = [key for key in keys if rules.mode.recall or key != "recall"]
     figures: Figures = {
         "mode": matches[0].match.mode,
         "team_size": matches[0].match.team_size,

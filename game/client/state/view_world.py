@@ -31,7 +31,7 @@ class ViewWorld:
     """Give it the view of every tick."""
 
     def __init__(self, rules: Rules, first_view: Scene, team: int) -> None:
-        setups = {hero.seat: SeatSetup(hero.hero, human=True) for hero in first_view.heroes}
+        setups = {it.seat: SeatSetup(it.hero, True, spell=it.spell) for it in first_view.heroes}
         self._world = create_world(rules, 0, [setups.get(seat) for seat in range(SEATS)])
         self._team = team
 
@@ -70,6 +70,7 @@ class ViewWorld:
         hero.alive, hero.respawn_tick = not scene.respawn_tick, scene.respawn_tick
         hero.step_mm, hero.route = scene.step_mm, scene.route
         if scene.abilities:
+            hero.trinket = scene.trinket
             hero.ranks = [ability.rank for ability in scene.abilities]
             hero.ready_ticks = [ability.ready_tick for ability in scene.abilities]
 

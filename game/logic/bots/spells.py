@@ -12,10 +12,11 @@ from game.logic.model.geometry import Point, distance, segment_distance_sq, towa
 from game.logic.model.scene import Action
 from game.logic.rules.abilities import Ability, Area, Dash, Skillshot
 from game.logic.rules.effects import Damage
+from game.logic.state.slots import ability_of
 from game.logic.state.units import Hero, Monster, Unit
 
 _KIT: Final = [Slot.R, Slot.Q, Slot.W, Slot.E]  # in the order of preference
-_KIT_AND_HEAL: Final = [*_KIT, Slot.HEAL]
+_KIT_AND_HEAL: Final = [*_KIT, Slot.SPELL]
 _HARMFUL: Final = ("damage", "control", "execute", "engage")
 _MAX_LEAD_TICKS: Final = 12  # nobody walks straight for longer with a shot on its way
 _LONGEST_SHOT_MM: Final = 16_000
@@ -73,15 +74,15 @@ def cast_to_escape(bot: Bot, chaser: Hero, retreat_point: Point) -> Orders | Non
     desperate = health_percent(hero) < 20 and bot.tick - hero.combat_tick < _HURT_TICKS
     can_blink = desperate and can_cast(bot.rules, hero, Slot.BLINK, bot.tick)
     if can_blink and bot.chance(bot.level.cast_percent):
-        return _leap(bot, Slot.BLINK, bot.rules.kits[hero.key][Slot.BLINK], retreat_point)
+        return _leap(bot, Slot.BLINK, ability_of(bot.rules, hero, Slot.BLINK), retreat_point)
     return None
 
 
 def cast_to_protect(bot: Bot) -> Orders | None:
     """Heals and shields, for whoever in reach needs one most."""
-    hero, kit = bot.hero, bot.rules.kits[bot.hero.key]
+    hero = bot.hero
     for slot in _KIT_AND_HEAL if bot.foes else _KIT:  # Heal is saved for fights
-        ability = kit[slot]
+        ability = ability_of(bot.rules, hero, slot)
         if ability.role in ("heal", "shield") and hero.ready_ticks[slot] <= bot.tick:
             reach_mm = ability.range_mm or ability.footprint[1]
             near = [hero, *bot.friends(reach_mm)]
@@ -98,7 +99,7 @@ def _needs(bot: Bot, slot: Slot, ability: Ability, ally: Hero) -> bool:
     threatened = bool(bot.foes) and bot.tick - ally.combat_tick < _HURT_TICKS
     if not threatened and health >= _HEAL_PERCENT:
         return False
-    if slot == Slot.HEAL:
+    if slot == Slot.SPELL:
         return threatened and health < 22
     if slot == Slot.R:
         return threatened and health < 50

@@ -51,7 +51,7 @@ def blocking_status(ability: Ability, slot: int, status: int) -> str | None:
         return None
     if status & (Status.STUNNED | Status.AIRBORNE):
         return "stunned"
-    if status & Status.SILENCED and slot != Slot.HEAL:
+    if status & Status.SILENCED and slot != Slot.SPELL and slot < Slot.ITEM:
         return "silenced"
     return "rooted" if status & Status.ROOTED and ability.moves_caster else None
 

@@ -18,6 +18,7 @@ from game.logic.model.commands import Command, Slot
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability
+from game.logic.state.slots import ability_of
 from game.logic.state.stats import control_status, cooldown_percent
 from game.logic.state.units import SLOTS, Cast, Hero, Order, Unit
 from game.logic.state.world import World
@@ -29,7 +30,7 @@ _ESCAPE_MM: Final = 3000  # a chosen unit that gets this far out of range in the
 
 def can_cast(rules: Rules, hero: Hero, slot: int, tick: int) -> bool:
     """Whether the cast could start on this tick, given a target."""
-    ability = rules.kits[hero.key][slot]
+    ability = ability_of(rules, hero, slot)
     return not _refusal(hero, ability, slot, tick) and not _must_wait(hero, ability, slot, tick)
 
 
@@ -37,7 +38,7 @@ def queue_cast(world: World, hero: Hero, command: Command, rewind_ms: int) -> bo
     slot = command.slot
     if not 0 <= slot < SLOTS or (hero.cast is not None and hero.slot == slot):
         return False
-    ability = world.rules.kits[hero.key][slot]
+    ability = ability_of(world.rules, hero, slot)
     if _refusal(hero, ability, slot, world.tick):
         return False
     target = 0
@@ -58,7 +59,7 @@ def queue_cast(world: World, hero: Hero, command: Command, rewind_ms: int) -> bo
 def run_queued_cast(world: World, hero: Hero, cast: Cast) -> bool:
     """Start the cast or walk toward its target. False if that leaves the hero to its order."""
     slot = hero.queued_slot
-    ability = world.rules.kits[hero.key][slot]
+    ability = ability_of(world.rules, hero, slot)
     target = _valid_target(world, hero, ability, cast.target)
     lost = cast.target and target is None
     if lost or world.tick > hero.queued_until or _refusal(hero, ability, slot, world.tick):
@@ -96,7 +97,7 @@ def finish_cast(world: World, hero: Hero, cast: Cast) -> None:
 
 
 def _begin_cast(world: World, hero: Hero, slot: int, cast: Cast, target: Unit | None) -> None:
-    ability, here = world.rules.kits[hero.key][slot], (hero.x, hero.y)
+    ability, here = ability_of(world.rules, hero, slot), (hero.x, hero.y)
     if target is not None:
         cast.x, cast.y = target.x, target.y
     else:

@@ -38,15 +38,17 @@ class PracticeAction(IntEnum):
 
 
 class Slot(IntEnum):
-    """The index of an ability in a hero's kit."""
+    """Where a hero has an ability. A command has four bits for it."""
 
     Q = 0
     W = 1
     E = 2
     R = 3
     BLINK = 4
-    HEAL = 5
+    SPELL = 5  # the one that its player chose
     RECALL = 6
+    ITEM = 7  # the active of the first inventory slot; the other five follow
+    TRINKET = 13
 
 
 class Command(NamedTuple):

@@ -180,6 +180,8 @@ class HeroScene(NamedTuple):
     queued: tuple[QueuedCastScene, ...] = ()  # at most one
     totals: MatchTotals = NO_TOTALS  # only once the match is over, so they cost no traffic before
     idle: bool = False  # the bot stands in for a player who is there, and gives no commands
+    spell: str = "heal"  # in Slot.SPELL; replays of format 1 knew no other
+    trinket: str = ""  # an item that takes no inventory slot
 
 
 class EventKind(IntEnum):

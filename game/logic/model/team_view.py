@@ -180,5 +180,7 @@ def _enemy_hero(hero: HeroScene, in_sight: bool, over: bool) -> HeroScene:
         (),  # queued
         hero.totals if over else NO_TOTALS,
         hero.idle,
+        hero.spell,
+        hero.trinket if scored else "",
     )
     return _new(HeroScene, fields)

@@ -20,12 +20,13 @@ from game.logic.rules.limits import (
     MAX_MAP_POINTS,
     MAX_MAPS,
     MAX_MODES,
+    MAX_SPELLS,
     MAX_TEXT,
 )
 from game.logic.rules.placeholders import PLACEHOLDER, Described, placeholders
 from game.logic.rules.ruleset import map_file, maps_of, match_in_mode
-from game.logic.rules.schema import Files, HeroSpec, Waves
-from game.logic.rules.values import Data, Text, ticks
+from game.logic.rules.schema import COMMON_SPELLS, Files, HeroSpec, Waves
+from game.logic.rules.values import NO_STATS, Data, Text, ticks
 from game.version import CLASSIC
 
 _KEY = re.compile(r"[a-z][a-z0-9_]{0,29}")
@@ -39,8 +40,7 @@ def check(files: Files) -> None:
         _fail("heroes", "at least one hero's .toml file")
     for key, hero in files.heroes.items():
         _check_hero(f"heroes/{key}.toml: ", hero, files)
-    for key, spell in asdict(files.spells).items():
-        _check_ability(f"spells.toml: {key}", spell, key)
+    _check_spells(files)
     _check_items(files)
     for key, blessing in files.blessings.items():
         _check_trigger(f"blessings.toml: {key}.trigger", blessing.trigger)
@@ -56,6 +56,7 @@ def check_sizes(files: Files) -> None:
     """All that is needed before rules are only shown, and never run."""
     at_most("heroes", len(files.heroes), MAX_HEROES, "files")
     at_most("items.toml", len(files.items), MAX_ITEMS, "items")
+    at_most("spells.toml", len(files.spells) - len(COMMON_SPELLS), MAX_SPELLS, "spells to choose")
     at_most("blessings.toml", len(files.blessings), MAX_KINDS, "blessings")
     at_most("units.toml", len(files.units.monsters), MAX_KINDS, "monsters")
     at_most("modes", len(files.modes), MAX_MODES, "files")
@@ -124,11 +125,12 @@ def _check_key(where: str, key: str) -> None:
 
 def _check_keys(files: Files) -> None:
     """A scene names a hero, an ability, an item or a buff by its key alone."""
-    named = [(f"heroes/{key}.toml", key, hero.key) for key, hero in files.heroes.items()]
+    named = [(f"spells.toml: {key}", key, spell.key) for key, spell in files.spells.items()]
+    named += [(f"heroes/{key}.toml", key, hero.key) for key, hero in files.heroes.items()]
     named += [(f"items.toml: {key}", key, item.key) for key, item in files.items.items()]
     named += [(f"blessings.toml: {key}", key, one.key) for key, one in files.blessings.items()]
     named += [(f"units.toml: monsters.{key}", key, key) for key in files.units.monsters]
-    taken = ["blink", "heal", "recall", "core", "fountain", "tower"]
+    taken = ["core", "fountain", "tower"]
     taken += [f"{key}_{letter}" for key in files.heroes for letter in "pqwer"]
     for where, key, own_key in named:
         _check_key(where, key if key == own_key else "")
@@ -152,6 +154,16 @@ def _check_hero(file: str, hero: HeroSpec, files: Files) -> None:
         _check_ability(file + letter, ability, f"{hero.key}_{letter}")
 
 
+def _check_spells(files: Files) -> None:
+    for key in COMMON_SPELLS:
+        if key not in files.spells:
+            _fail("spells.toml", f"a table for {key}")
+    if len(files.spells) == len(COMMON_SPELLS):
+        _fail("spells.toml", f"a spell to choose, beside {' and '.join(COMMON_SPELLS)}")
+    for key, spell in files.spells.items():
+        _check_ability(f"spells.toml: {key}", spell, key)
+
+
 def _check_items(files: Files) -> None:
     earlier: dict[str, int] = {}  # the size of each one's build tree
     for key, item in files.items.items():
@@ -163,6 +175,12 @@ def _check_items(files: Files) -> None:
             _fail(f"{where}.price", f"at least {parts_price}, the price of its parts")
         _check_trigger(f"{where}.trigger", item.trigger)
         _check_text(where, item)
+        if item.active:
+            if item.trigger:  # both would have the item's key
+                _fail(where, "an active or a trigger, not both")
+            _check_ability(f"{where}.active", item.active, key)
+        if item.trinket and (item.active is None or item.parts or item.stats != NO_STATS):
+            _fail(where, "a trinket to have an active, and no parts or stats")
         earlier[key] = 1 + sum(earlier[part] for part in item.parts)
         at_most(f"{where}.parts", earlier[key], MAX_BUILD_TREE, "items in its whole tree")
 

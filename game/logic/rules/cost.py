@@ -11,7 +11,7 @@ from game.logic.rules.abilities import Ability, Area, Dash, Homing, Skillshot, S
 from game.logic.rules.checks import at_most
 from game.logic.rules.limits import MAX_CORNER_PAIRS, MAX_HERO_OPERATIONS, MAX_SHOTS_IN_FLIGHT
 from game.logic.rules.ruleset import Rules, map_file
-from game.logic.rules.schema import INVENTORY_SLOTS
+from game.logic.rules.schema import COMMON_SPELLS, INVENTORY_SLOTS
 from game.logic.rules.values import ticks
 from game.version import CLASSIC, TICK_RATE
 
@@ -37,14 +37,19 @@ def check_route_cost(rules: Rules, map_key: str) -> None:
 
 
 def hero_operations(rules: Rules) -> dict[str, int]:
-    """By hero, with every blessing and the six costliest items."""
+    """By hero, with every blessing, and the costliest spell, trinket and six items."""
     reduction = rules.combat.max_cooldown_percent
     ranks = max(len(rules.levels.basic_ranks), len(rules.levels.ultimate_ranks))
     item_triggers = [item.trigger for item in rules.items.values() if item.trigger]
     blessed = [blessing.trigger for blessing in rules.blessings.values() if blessing.trigger]
+    others = [_ability_cost(rules.abilities[key], 1, 0) for key in COMMON_SPELLS]
+    actives = [key for key, item in rules.items.items() if item.active and not item.trinket]
+    for keys, count in ((rules.spells, 1), (rules.trinkets, 1), (actives, INVENTORY_SLOTS)):
+        choices = [_ability_cost(rules.abilities[key], 1, 0) for key in keys]
+        others += sorted(choices, key=sum)[-count:]
     found = {}
     for key, hero in rules.heroes.items():
-        costs = [_ability_cost(ability, ranks, reduction) for ability in rules.kits[key]]
+        costs = [_ability_cost(ability, ranks, reduction) for ability in rules.kits[key]] + others
         hits = sum(cost[0] for cost in costs)
         own: list[Trigger] = [hero.passive, *blessed]
         items = sorted(_trigger_cost(trigger, hits) for trigger in item_triggers)

@@ -81,7 +81,7 @@ class Root(Lasting, frozen=True):
 
 
 class Silence(Lasting, frozen=True):
-    """Stops casting, but for the heal that everyone has."""
+    """Stops casting, but for the chosen spell and items' actives."""
 
 
 class Stealth(Lasting, frozen=True):

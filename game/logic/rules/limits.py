@@ -5,6 +5,7 @@ MAX_LINE_CHARACTERS = 3000  # so no number, even in hexadecimal, has more digits
 MAX_PACKED_BYTES = 4 << 20  # all files together, as a replay stores them
 MAX_HEROES = 100
 MAX_ITEMS = 200
+MAX_SPELLS = 8  # to choose from; the lobby shows them in one row
 MAX_BUILD_TREE = 40  # the shop walks an item's tree for every price
 MAX_MAPS = 6  # beside Classic's
 MAX_MODES = 12

@@ -9,6 +9,7 @@ import msgspec
 
 from game.errors import LanestepError
 from game.logic.map.spec import MapSpec
+from game.logic.rules.abilities import Ability
 from game.logic.rules.bots import BotsSpec
 from game.logic.rules.checks import at_most, check, one_of
 from game.logic.rules.cost import check_cost, check_route_cost
@@ -25,7 +26,6 @@ from game.logic.rules.schema import (
     Item,
     MatchFile,
     MonsterSpec,
-    SpellsFile,
     UnitsFile,
 )
 from game.logic.rules.toml_file import read_text, read_toml
@@ -79,7 +79,11 @@ def _read_mod(path: Path) -> Files:
     if MANIFEST in folder.files:
         manifest = _convert(read_toml(folder.files[MANIFEST], ("name",)), Manifest, MANIFEST)
     shipped = _built_in().files
-    one_of(f"{MANIFEST}: remove", manifest.remove, [*shipped.heroes, *shipped.items])
+    one_of(
+        f"{MANIFEST}: remove",
+        manifest.remove,
+        [*shipped.heroes, *shipped.items, *_built_in().spells],
+    )
     figures, icons = folder.images("art/figures"), folder.images("art/icons")
     if not (figures or icons or any(name.endswith(".toml") for name in folder.files)):
         raise LanestepError(f"{path}: expected a mod, but it has no {MANIFEST}, rules or art")
@@ -106,13 +110,12 @@ def _read_rules(folder: RulesFolder, removed: tuple[str, ...] = ()) -> Files:
         return {key: _convert(_keyed(table, key), kind, name, key) for key, table in tables}
 
     match = whole("match.toml", MatchFile)
-    spells = {key: _keyed(table, key) for key, table in folder.table("spells.toml").items()}
     heroes = [key for key in folder.keys("heroes") if key not in removed]
     at_most("heroes", len(heroes), MAX_HEROES, "files")
     return Files(
         match=match,
         units=_read_units(folder),
-        spells=_convert(spells, SpellsFile, "spells.toml"),
+        spells=entries("spells.toml", Ability),
         items=entries("items.toml", Item),
         blessings=entries("blessings.toml", Blessing),
         heroes={key: _read_hero(folder, key) for key in heroes},
@@ -142,7 +145,12 @@ def _read_hero(folder: RulesFolder, key: str) -> HeroSpec:
 
 
 def _keyed(table: object, key: str) -> object:
-    return {**table, "key": key} if isinstance(table, dict) else table
+    """An item's active takes the item's key and name."""
+    if not isinstance(table, dict):
+        return table
+    if isinstance(table.get("active"), dict) and "name" in table:
+        table = {**table, "active": {**table["active"], "key": key, "name": table["name"]}}
+    return {**table, "key": key}
 
 
 def _convert(table: object, kind: type[T], file: str, within: str = "") -> T:

@@ -10,7 +10,15 @@ from game.logic.map.spec import MapSpec
 from game.logic.map.terrain import Terrain
 from game.logic.rules.abilities import Ability, Step, Trigger
 from game.logic.rules.modes import CLASSIC_MODE
-from game.logic.rules.schema import Blessing, Files, HeroSpec, Item, MatchFile, UnitSpec
+from game.logic.rules.schema import (
+    COMMON_SPELLS,
+    Blessing,
+    Files,
+    HeroSpec,
+    Item,
+    MatchFile,
+    UnitSpec,
+)
 from game.version import CLASSIC
 
 _TEXT_KEYS: Final = ("name", "title", "text")
@@ -55,7 +63,7 @@ class Rules:
         self.blessings = files.blessings
         self.monsters = files.units.monsters
 
-        minions, structures, spells = files.units.minions, files.units.structures, files.spells
+        minions, structures = files.units.minions, files.units.structures
         self.unit_specs: dict[str, UnitSpec] = {
             **self.monsters,
             "minion_melee": minions.melee,
@@ -70,12 +78,15 @@ class Rules:
         }
         specs: dict[str, HeroSpec | UnitSpec] = {**self.heroes, **self.unit_specs}
         self.weapons = {key: spec.weapon for key, spec in specs.items()}
-        # A hero's abilities by Slot.
+        # A hero's own four abilities. `game.logic.state.slots` finds that of any slot.
         self.kits: dict[str, tuple[Ability, ...]] = {
-            key: (hero.q, hero.w, hero.e, hero.r, spells.blink, spells.heal, spells.recall)
-            for key, hero in self.heroes.items()
+            key: (hero.q, hero.w, hero.e, hero.r) for key, hero in self.heroes.items()
         }
         self.abilities = {ability.key: ability for kit in self.kits.values() for ability in kit}
+        self.abilities |= files.spells
+        self.abilities |= {key: item.active for key, item in self.items.items() if item.active}
+        self.spells = tuple(key for key in files.spells if key not in COMMON_SPELLS)  # to choose
+        self.trinkets = tuple(key for key, item in self.items.items() if item.trinket)
         self.passives = {hero.passive.key: hero.passive for hero in self.heroes.values()}
         carried: list[Item | Blessing] = [*self.items.values(), *self.blessings.values()]
         self.triggers: dict[str, Trigger] = {

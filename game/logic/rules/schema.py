@@ -23,6 +23,7 @@ from game.logic.rules.values import (
 )
 
 INVENTORY_SLOTS: Final = 6
+COMMON_SPELLS: Final = ("blink", "recall")  # every hero has them
 MAX_RADIUS_MM: Final = 2000
 UnitRadius = Annotated[int, Meta(ge=100, le=MAX_RADIUS_MM)]
 
@@ -45,6 +46,7 @@ class HeroSpec(Data, frozen=True, kw_only=True):
     stats: Stats
     per_level: Stats
     build: Annotated[tuple[str, ...], Meta(max_length=INVENTORY_SLOTS)]
+    spell: str = ""  # that a bot takes; by default the first to choose from
     skill_order: tuple[Literal["q", "w", "e"], ...] = ("q", "w", "e")
     passive: Passive
     q: Ability
@@ -62,6 +64,8 @@ class Item(Data, frozen=True, kw_only=True):
     group: str = ""  # a hero carries at most one item of a group
     stats: Stats = NO_STATS
     trigger: Trigger | None = None
+    active: Ability | None = None  # it has the item's key and name
+    trinket: bool = False  # a hero has one, outside the inventory, and starts with the first
 
 
 class UnitSpec(Data, frozen=True, kw_only=True):
@@ -214,18 +218,12 @@ class UnitsFile(Data, frozen=True):
     monsters: dict[str, MonsterSpec]
 
 
-class SpellsFile(Data, frozen=True):
-    blink: Ability
-    heal: Ability
-    recall: Ability
-
-
 class Files(Data, frozen=True):
     """The whole folder. Each field is the file, or the folder, of its name."""
 
     match: MatchFile
     units: UnitsFile
-    spells: SpellsFile
+    spells: dict[str, Ability]  # the COMMON_SPELLS, and those to choose from
     items: dict[str, Item]
     blessings: dict[str, Blessing]
     heroes: dict[str, HeroSpec]

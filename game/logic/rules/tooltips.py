@@ -10,7 +10,7 @@ from game.logic.model.scene import HeroScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability
 from game.logic.rules.effects import Scaled
-from game.logic.rules.placeholders import fill, placeholders, thousandths
+from game.logic.rules.placeholders import Described, fill, placeholders, thousandths
 from game.logic.rules.values import Stats, Text
 from game.version import TICK_RATE
 
@@ -44,6 +44,7 @@ _ROLES = {
     "marksman": Text("Marksman", "射手"),
     "support": Text("Support", "辅助"),
 }
+_ACTIVE = Text("Active: {}", "主动：{}")
 _MANA = Text("{} mana", "{} 法力")
 _COOLDOWN = Text("{} s cooldown", "冷却 {} 秒")
 _RANGE = Text("{} m range", "距离 {} 米")
@@ -92,11 +93,14 @@ def tooltip(
             return f"{base} (+{', +'.join(growth)})" if base else f"({' + '.join(growth)})"
         return f"{_total(hero, rank, effect)} ({' + '.join([str(base)] * bool(base) + growth)})"
 
-    if owner := rules.abilities.get(key) or rules.passives.get(key) or rules.blessings.get(key):
+    def text(owner: Described) -> str:
         return fill(owner.text.say(language), placeholders(owner, rank, show))
+
     if item := rules.items.get(key):
-        effect = fill(item.text.say(language), placeholders(item, rank, show))
-        return "\n".join(filter(None, [*stat_lines(item.stats, language), effect]))
+        active = _ACTIVE.say(language).format(text(item.active)) if item.active else ""
+        return "\n".join(filter(None, [*stat_lines(item.stats, language), text(item), active]))
+    if owner := rules.abilities.get(key) or rules.passives.get(key) or rules.blessings.get(key):
+        return text(owner)
     return rules.heroes[key].title.say(language) if key in rules.heroes else ""
 
 
@@ -119,7 +123,7 @@ def next_rank(
     rules: Rules, key: str, language: str, rank: int, hero: HeroScene
 ) -> tuple[str, list[RankChange]]:
     """A heading, and what the rank after this one changes; nothing if there is no such rank."""
-    keys = [ability.key for ability in rules.kits[hero.hero][: Slot.R + 1]]
+    keys = [ability.key for ability in rules.kits[hero.hero]]
     levels = rules.levels.ultimate_ranks if key == keys[Slot.R] else rules.levels.basic_ranks
     if key not in keys or not 0 < rank < len(levels):
         return "", []
@@ -159,7 +163,7 @@ def _change(name: str, now: str, then: str, language: str) -> RankChange:
 
 
 def _cooldown_s(rules: Rules, ability: Ability, rank: int, hero: HeroScene | None) -> str:
-    reduction = hero.stats.cooldown_percent if hero and ability in rules.kits[hero.hero][:4] else 0
+    reduction = hero.stats.cooldown_percent if hero and ability in rules.kits[hero.hero] else 0
     cooldown_ticks = ability.cooldown_ticks(rank, reduction)
     return thousandths((cooldown_ticks * 10 + TICK_RATE // 2) // TICK_RATE * 100)
 

@@ -9,13 +9,14 @@ from typing import Annotated, Final
 
 from msgspec import Meta, Struct, field
 
+from game.logic.model.commands import Slot
 from game.logic.model.scene import Action, Point, UnitKind
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import NO_STATS, Stats
 from game.logic.state.bot_memory import BotMemory
 from game.version import MAX_HANDICAP_PERCENT, SEATS, TICK_RATE
 
-SLOTS: Final = 7
+SLOTS: Final = Slot.TRINKET.value + 1
 TOWER_KEYS: Final = ("tower_outer", "tower_middle", "tower_inner")
 SUBTICKS: Final = 1000  # attack timers count in these parts of a tick
 SUBTICKS_PER_100S: Final = 100 * TICK_RATE * SUBTICKS  # converts attack period and attacks_per_100s
@@ -151,7 +152,8 @@ class Hero(Unit, kw_only=True):
     mana: int = 0
     level: int = 1
     experience: int = 0  # within this level
-    ranks: BySlot
+    spell: str  # in rules.spells
+    ranks: BySlot  # 1 for a spell, and for an item that has an active
     ready_ticks: BySlot
     cooldown_ticks: BySlot  # the whole of each cooldown that ends at its ready tick
     order: Order = Order.IDLE
@@ -168,6 +170,9 @@ class Hero(Unit, kw_only=True):
     gold: int = 0
     gold_earned: int = 0
     items: Annotated[list[str], Meta(min_length=INVENTORY_SLOTS, max_length=INVENTORY_SLOTS)]
+    trinket: str = ""
+    # The ready tick of each active that it has sold or used up, in case it buys that again:
+    item_ready: dict[str, int] = field(default_factory=dict)
     kills: int = 0
     deaths: int = 0
     assists: int = 0

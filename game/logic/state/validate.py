@@ -11,6 +11,7 @@ from game.logic.model.scene import NEUTRAL, Action, UnitKind
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Area, Blink, Dash, Homing, Skillshot, Step
 from game.logic.rules.schema import UnitSpec
+from game.logic.state.slots import ability_of
 from game.logic.state.stats import attack_period, refresh
 from game.logic.state.units import SLOTS, BuffKind, Cast, Hero, Minion, Structure, Unit
 from game.logic.state.world import Missile, State, Zone, index_units
@@ -99,6 +100,9 @@ def _are_small(values: Iterable[object]) -> bool:
 def _hero_checks(rules: Rules, hero: Hero) -> Checks:
     yield hero.key in rules.heroes and hero.bot_level in rules.bots.levels, "known keys"
     yield all(key in rules.items for key in hero.items if key), "known items"
+    yield hero.spell in rules.spells and hero.trinket in ("", *rules.trinkets), "a known spell"
+    ranked = [slot for slot in range(SLOTS) if hero.ranks[slot]]
+    yield all(ability_of(rules, hero, slot).key for slot in ranked), "no rank in an empty slot"
     yield 1 <= hero.level <= rules.levels.last and hero.experience >= 0, "a possible level"
     yield min(hero.ranks) >= 0 and max(hero.ranks) <= rules.levels.last, "possible ranks"
     yield 0 <= hero.mana <= hero.max_mana and hero.gold >= 0, "possible mana and gold"
@@ -107,7 +111,7 @@ def _hero_checks(rules: Rules, hero: Hero) -> Checks:
     for slot, cast in ((hero.slot, hero.cast), (hero.queued_slot, hero.queued_cast)):
         yield 0 <= slot < SLOTS, "a slot"
         if cast is not None:
-            own = (cast.key, cast.source) == (rules.kits[hero.key][slot].key, hero.id)
+            own = (cast.key, cast.source) == (ability_of(rules, hero, slot).key, hero.id)
             yield own and _step_of(rules, cast, 0) is not None, "a cast of its own"
     casting = hero.action in (Action.CAST, Action.RECALL)
     yield casting == (hero.cast is not None), "a cast exactly while it winds one up"

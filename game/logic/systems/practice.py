@@ -66,7 +66,7 @@ def tend_dummies(world: World) -> None:
 def waive_costs(world: World) -> None:
     if not world.cooldowns_on:
         for hero in world.heroes:
-            hero.ready_ticks, hero.mana = [0] * SLOTS, hero.max_mana
+            hero.ready_ticks, hero.item_ready, hero.mana = [0] * SLOTS, {}, hero.max_mana
 
 
 def _set_level(world: World, hero: Hero, level: int) -> None:

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from game.logic.combat.inventory import set_item
 from game.logic.model.scene import Event, EventKind
 from game.logic.rules import Rules
 from game.logic.state.stats import refresh
@@ -20,6 +21,8 @@ def price(rules: Rules, items: Sequence[str], key: str) -> int:
 def has_room(rules: Rules, items: Sequence[str], key: str) -> bool:
     left = list(items)
     _take_parts(rules, left, key)
+    if rules.items[key].active and key in left:  # a second would have a cooldown of its own
+        return False
     group = rules.items[key].group
     return "" in left and not (group and any(rules.items[k].group == group for k in left if k))
 
@@ -66,8 +69,11 @@ def buy(world: World, hero: Hero, index: int) -> bool:
     key = rules.item_keys[index]
     if not can_buy(rules, hero.items, hero.gold, key):
         return False
-    hero.gold -= rules.items[key].price - _take_parts(rules, hero.items, key)
-    hero.items[hero.items.index("")] = key
+    items = list(hero.items)
+    hero.gold -= rules.items[key].price - _take_parts(rules, items, key)
+    items[items.index("")] = key
+    for index, item in enumerate(items):
+        set_item(world, hero, index, item)
     refresh(rules, hero)
     world.events.append(
         Event(EventKind.PURCHASE, hero.id, hero.id, hero.x, hero.y, 0, key, 1 << hero.team)
@@ -79,7 +85,7 @@ def sell(world: World, hero: Hero, slot: int) -> bool:
     if not 0 <= slot < len(hero.items) or not hero.items[slot]:
         return False
     hero.gold += sell_price(world.rules, hero.items[slot])
-    hero.items[slot] = ""
+    set_item(world, hero, slot, "")
     refresh(world.rules, hero)
     return True
 

@@ -9,10 +9,19 @@ from dataclasses import dataclass
 from game.logic.combat.attacks import missile_step_mm
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import approach, within
-from game.logic.model.scene import Action, EffectScene, Event, EventKind, Shape, UnitScene
+from game.logic.model.scene import (
+    Action,
+    EffectScene,
+    Event,
+    EventKind,
+    HeroScene,
+    Shape,
+    UnitScene,
+)
 from game.logic.model.team_view import view_effect_id
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Homing, Target
+from game.logic.state.slots import shown_ability
 from game.presentation.view import View
 from game.version import TICK_RATE
 
@@ -34,12 +43,12 @@ class SureHit:
     missile: EffectScene | None = None
 
 
-def sure_hit(rules: Rules, hero: str, command: Command, strike_tick: int) -> SureHit | None:
+def sure_hit(rules: Rules, hero: HeroScene, command: Command, strike_tick: int) -> SureHit | None:
     """For a command that starts a wind-up. None unless it then hits one chosen unit."""
     if command.kind is CommandKind.ATTACK:
-        step_mm = missile_step_mm(rules.weapons[hero])
-        return SureHit(hero, True, command.target, step_mm, strike_tick)
-    ability = rules.kits[hero][command.slot]
+        step_mm = missile_step_mm(rules.weapons[hero.hero])
+        return SureHit(hero.hero, True, command.target, step_mm, strike_tick)
+    ability = shown_ability(rules, hero, command.slot)
     step = ability.steps[0]
     if isinstance(step, Homing) and not step.blast_mm:
         step_mm = step.speed_mm_s // TICK_RATE

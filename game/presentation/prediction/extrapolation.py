@@ -25,6 +25,7 @@ from game.logic.model.geometry import approach, distance
 from game.logic.model.scene import NO_SEAT, Action, HeroScene, Point, Scene, UnitScene, replace_hero
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability, Blink, Dash
+from game.logic.state.slots import shown_ability
 
 _route = lru_cache(maxsize=32)(plan_route)  # the same question is asked on every drawn frame
 
@@ -86,7 +87,7 @@ def castable(rules: Rules, scene: Scene, seat: int, timed: TimedCommand) -> Pred
     casting = unit.action in (Action.CAST, Action.RECALL) and unit.strike_tick > scene.tick
     if slot >= len(hero.abilities) or (casting and unit.slot == slot):
         return None
-    ability, state = rules.kits[hero.hero][slot], hero.abilities[slot]
+    ability, state = shown_ability(rules, hero, slot), hero.abilities[slot]
     alive, wait_ticks = unit.action is not Action.DEAD, state.ready_tick - (timed.tick + 1)
     refusal = cast_refusal(alive, state.rank, wait_ticks, hero.mana, state.mana_cost)
     if refusal or blocking_status(ability, slot, unit.status):
@@ -200,7 +201,7 @@ class Extrapolation:
 
     def _after_windup(self, slot: int, aim: Point) -> None:
         """Jump, if the ability does. Where a dash to a unit ends is for the logic to say."""
-        ability, step = self._rules.kits[self.hero.hero][slot], self._jump_step(slot)
+        ability, step = shown_ability(self._rules, self.hero, slot), self._jump_step(slot)
         if step and self._jumps and not self._jumping and ability.aim not in ("unit", "ally"):
             to = landing(self._rules.terrain, ability.range_mm, step, self._position, aim)
             self._start_jump(slot, step, to, self._held_until)
@@ -208,7 +209,7 @@ class Extrapolation:
             self._waits_for_dash = True
 
     def _jump_step(self, slot: int) -> Dash | Blink | None:
-        steps = self._rules.kits[self.hero.hero][slot].steps
+        steps = shown_ability(self._rules, self.hero, slot).steps
         step = next((step for step in steps if isinstance(step, Dash | Blink)), None)
         return None if isinstance(step, Blink) and step.home else step
 

@@ -18,6 +18,7 @@ from game.logic.model.scene import (
     UnitScene,
     replace_hero,
 )
+from game.logic.state.slots import shown_ability
 from game.presentation.prediction.early_hits import MAX_ROUND_TRIP_MS, EarlyHits, sure_hit
 from game.presentation.prediction.event_dedup import EventDeduplicator
 from game.presentation.prediction.extrapolation import own_unit
@@ -58,11 +59,13 @@ class ReconcilingPredictor:
         if windup is None or windup is before or self._leaving:
             return
         if windup.action is not Action.ATTACK:
-            self._cast_names.append((command.slot, self._rules.kits[hero.hero][command.slot].key))
+            self._cast_names.append(
+                (command.slot, shown_ability(self._rules, hero, command.slot).key)
+            )
         busy = hero.held_until_tick > math.ceil(clock) or (before and before.action is Action.CAST)
         if busy or self._context.delay.round_trip_ms >= MAX_ROUND_TRIP_MS:
             return
-        if hit := sure_hit(self._rules, hero.hero, command, math.ceil(clock) + windup.length_ticks):
+        if hit := sure_hit(self._rules, hero, command, math.ceil(clock) + windup.length_ticks):
             self._hits.hits.append(hit)
             windup.early_strike_tick = round(self._context.buffer.tick + hit.strike_tick - clock)
 
@@ -79,7 +82,8 @@ class ReconcilingPredictor:
             and not begun.step_mm
             and not (jump and jump.slot == begun.slot)
         ):
-            name, (x, y) = self._rules.kits[self._local.hero.hero][begun.slot].key, begun.origin
+            name = shown_ability(self._rules, self._local.hero, begun.slot).key
+            x, y = begun.origin
             predicted.append(_own_event(EventKind.TELEPORT, own._replace(x=x, y=y), 0, name))
         hero = self._on_playout_clock(
             self._local.hero, self._context.delay.acting_tick(now_s) - tick

@@ -231,7 +231,7 @@ def test_heal_reaches_nearby_allies_and_works_in_silence():
     arena = Arena()
     arena.place(arena.ally, 4000).health = arena.hero.health = 100
     arena.hero.level, arena.hero.silenced_until = 3, 99
-    arena.cast(Slot.HEAL).run(1)
+    arena.cast(Slot.SPELL).run(1)
     assert (arena.hero.health, arena.ally.health, arena.ally.step_mm) == (222, 222, 240)
 
 

@@ -13,6 +13,8 @@ from game.logic.combat.targeting import attack_move_target, can_attack, can_targ
 from game.logic.model.commands import Command, CommandKind, Slot, encode
 from game.logic.model.scene import Action, UnitKind
 from game.logic.scene_builder import build_scene
+from game.logic.state.slots import ability_of
+from game.logic.state.units import SLOTS
 from game.logic.systems.apply_commands import apply_command
 from game.logic.tick import step
 from game.presentation.prediction.extrapolation import (
@@ -55,7 +57,8 @@ def test_the_hud_allows_exactly_the_casts_that_the_logic_does(seed):
             continue
         own, unit = scene.heroes[hero.seat], own_unit(scene, hero.seat)
         view = SimpleNamespace(tick=world.tick + 1 - EARLY_TICKS)
-        for slot, ability in enumerate(world.rules.kits[hero.key]):
+        for slot in range(SLOTS):
+            ability = ability_of(world.rules, hero, slot)
             allowed = can_cast(world.rules, hero, slot, world.tick + 1)
             reason = cast_refusal(view, own, slot) or blocking_status(ability, slot, unit.status)
             assert (reason is None) == allowed
@@ -77,7 +80,8 @@ def test_prediction_starts_exactly_the_casts_that_the_logic_does_whatever_they_a
     for world, hero, scene in moments(seed):
         if hero.action in (Action.CAST, Action.DASH):
             continue
-        for slot, ability in enumerate(world.rules.kits[hero.key]):
+        for slot in range(SLOTS):
+            ability = ability_of(world.rules, hero, slot)
             target = rng.choice([0, rng.randint(1, 10), rng.choice([*world.units]), 9999])
             command = Command(CommandKind.CAST, hero.x + 500, hero.y, target, slot)
             timed, starts = TimedCommand(command, world.tick), logic_starts(world, hero, command)
@@ -127,9 +131,9 @@ def test_a_predicted_attack_winds_up_as_long_as_the_real_one(key):
     ("control", "slot", "allowed"),
     [
         ("rooted_until", Slot.BLINK, False),
-        ("rooted_until", Slot.HEAL, True),
+        ("rooted_until", Slot.SPELL, True),
         ("silenced_until", Slot.BLINK, False),
-        ("silenced_until", Slot.HEAL, True),
+        ("silenced_until", Slot.SPELL, True),
     ],
 )
 def test_a_root_stops_blink_and_a_silence_spares_heal(control, slot, allowed):

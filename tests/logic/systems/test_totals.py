@@ -13,7 +13,7 @@ from tests.logic.arena import BUSH, Arena
 def test_damage_and_healing_add_up_to_what_the_events_say():
     arena = Arena(gap=1500)
     arena.attack(arena.hero, arena.foe).run(40)
-    arena.cast(Slot.HEAL).run(5)
+    arena.cast(Slot.SPELL).run(5)
     assert arena.hero.damage_taken == sum(amount for _, amount in arena.hits(arena.hero)) > 0
     assert arena.hero.healing == sum(amount for _, amount in arena.heals(arena.hero)) > 0
     assert (arena.foe.healing, arena.foe.tower_damage) == (0, 0)

@@ -9,6 +9,7 @@ from game.client.link_model import Conditions
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import Action, EventKind, Shape
 from game.logic.rules import load_rules
+from game.logic.state.slots import ability_of
 from game.logic.systems.apply_commands import apply_command
 from game.presentation.prediction.modes import PredictMode
 from tests.presentation.watching import (
@@ -45,7 +46,7 @@ def own_events(viewer, first, kind):
 def test_every_ability_starts_once_on_the_key_press_and_the_hero_ends_where_the_logic_has_it(hero):
     viewer, own, enemy = facing_an_enemy(hero, 3000)
     for slot in (Slot.Q, Slot.W, Slot.R, Slot.E):
-        ability, first, own.mana = load_rules().kits[hero][slot], len(viewer.views), 250
+        ability, first, own.mana = ability_of(load_rules(), own, slot), len(viewer.views), 250
         viewer.wait(0.3)
         target = enemy.id if ability.aim == "unit" else 0
         viewer.frame(Command(CommandKind.CAST, enemy.x, enemy.y, target, slot))

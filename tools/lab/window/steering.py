@@ -59,7 +59,7 @@ def draw_abilities(canvas: HudCanvas, box: Box, player: LabPlayer, keys: tuple[s
 
 
 def _paint_abilities(card: HudCanvas, ready: tuple[bool, ...], keys: tuple[str, ...]) -> None:
-    for slot, ability in enumerate(lab_rules().kits[HEROES[A]][: Slot.R + 1]):
+    for slot, ability in enumerate(lab_rules().kits[HEROES[A]]):
         y = slot * (_TILE + 8)
         card.tile(ability.key, 0, y, _TILE, palette.TRIM, grey=not ready[slot])
         card.keycap(keys[slot], _TILE, y + _TILE - 6)

@@ -9,6 +9,7 @@ from game.logic.combat.cast_rules import blocking_status
 from game.logic.model.commands import Slot
 from game.logic.model.scene import AbilityScene, Action, HeroScene, HeroStats, UnitScene
 from game.logic.rules import Rules, tooltips
+from game.logic.state.slots import shown_ability
 from game.logic.systems import shop
 from game.presentation.view import View
 from game.render import palette
@@ -62,13 +63,13 @@ def draw_hero_bar(
     for slot, (x, y, side) in enumerate(_SLOTS if rules.mode.recall else _SLOTS[: Slot.RECALL]):
         box = (left + x, top + y, side, side)
         label = labels.get(SLOT_CONTROLS[slot], "")
-        status = unit and blocking_status(rules.kits[hero.hero][slot], slot, unit.status)
+        status = unit and blocking_status(shown_ability(rules, hero, slot), slot, unit.status)
         _draw_ability(hud, box, hero, slot, label, bool(hero.respawn_tick or status))
         if slot == aiming:
             canvas.outline(box, palette.WHITE, 3)
         if own and hero.abilities[slot].can_learn:
             bob = 2 * math.sin(view.tick * 0.45)
-            tip = Tip(rules.kits[hero.hero][slot].key, hero.abilities[slot].rank)
+            tip = Tip(shown_ability(rules, hero, slot).key, hero.abilities[slot].rank)
             note = canvas.tr("hud.learn", modifier=labels.get(Control.LEARN, ""), key=label)
             button = (left + x + 5, top - 42 + bob, 48, 38)
             canvas.card(button, _paint_learn, slot, tip._replace(note=note))
@@ -160,7 +161,7 @@ def _draw_ability(
     countdown = f"{left_s:.1f}" if left_s < 0.95 else str(math.ceil(left_s))
     ranks = rules.levels.ultimate_ranks if slot == Slot.R else rules.levels.basic_ranks
     pips = len(ranks) if slot <= Slot.R else 0
-    button = (rules.kits[hero.hero][slot].key, slot, label, pips)
+    button = (shown_ability(rules, hero, slot).key, slot, label, pips)
     readiness = (steps, countdown, state.mana_cost <= hero.mana, blocked)
     canvas.card((*box[:3], box[3] + 11), _paint_ability, state, button, readiness)
     ready_for = view.tick - state.ready_tick

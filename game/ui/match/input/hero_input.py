@@ -9,6 +9,7 @@ from game.logic.model.geometry import distance
 from game.logic.model.scene import HeroScene, Point, Shape, Status, UnitScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability
+from game.logic.state.slots import shown_ability
 from game.presentation.view import View
 from game.render.overlays import Aim, Click
 from game.ui.match.input import command_builder
@@ -50,7 +51,7 @@ class HeroInput:
             self.cancel()
 
     def ability(self, slot: int | None) -> Ability | None:
-        return None if slot is None else self.rules.kits[self.hero.hero][slot]
+        return None if slot is None else shown_ability(self.rules, self.hero, slot)
 
     def team_to_avoid(self, slot: int | None) -> int:
         """Where figures overlap, the cursor takes one that the order can use."""
@@ -134,7 +135,7 @@ class HeroInput:
 
     def begin_cast(self, slot: int, pointer: Pointer, at_once: bool) -> None:
         """An ability with nothing to aim or to show is always cast at once."""
-        ability = self.rules.kits[self.hero.hero][slot]
+        ability = shown_ability(self.rules, self.hero, slot)
         blind = ability.aim == "self" and (slot > Slot.R or not ability.footprint[1])
         refusal = command_builder.cast_refusal(self.view, self.hero, slot)
         self.cancel()
@@ -149,7 +150,7 @@ class HeroInput:
 
     def cast(self, slot: int, pointer: Pointer) -> None:
         self.cancel()
-        ability = self.rules.kits[self.hero.hero][slot]
+        ability = shown_ability(self.rules, self.hero, slot)
         if refusal := command_builder.cast_refusal(self.view, self.hero, slot):
             self._issuer.refuse(refusal)
             return
@@ -188,7 +189,7 @@ class HeroInput:
 
     def reach(self, slot: int) -> Aim | None:
         """The range alone, for an ability whose icon is under the mouse."""
-        range_mm = self.rules.kits[self.hero.hero][slot].range_mm
+        range_mm = shown_ability(self.rules, self.hero, slot).range_mm
         return Aim(None, range_mm, 0, (self.me.x, self.me.y)) if range_mm else None
 
     def clicks(self) -> list[Click]:

@@ -2,6 +2,7 @@
 
 from game.logic.model.scene import HeroScene
 from game.logic.rules import tooltips
+from game.logic.state.slots import shown_ability
 from game.render import palette
 from game.ui.keys import SLOT_CONTROLS
 from game.ui.match.hud.instructions import Bindings
@@ -24,7 +25,7 @@ def instruction_text(
     rules, language, values = renderer.rules, bindings.settings.language, {}
     if instruction.slot is not None:
         values["key"] = bindings.labels[SLOT_CONTROLS[instruction.slot]]
-        ability = rules.kits[hero.hero][instruction.slot].key
+        ability = shown_ability(rules, hero, instruction.slot).key
         values["ability"] = tooltips.name(rules, ability, language)
     if instruction.item:
         values["item"] = tooltips.name(rules, instruction.item, language)
