@@ -31,9 +31,8 @@ def seat_setups(header: Header) -> list[SeatSetup | None]:
     for seat, (player, kind) in enumerate(zip(header.seats, options.seats, strict=True)):
         hero = "" if options.random_heroes else player.hero
         level = header.bot_level if kind == "bot" else kind
-        setup = SeatSetup(
-            hero, bool(player.name), level, options.handicap_percent[seat // TEAM_SIZE], player.idle
-        )
+        handicap = options.handicap_percent[seat // TEAM_SIZE]
+        setup = SeatSetup(hero, bool(player.name), level, handicap, player.idle, player.spell)
         setups.append(None if kind == "closed" else setup)
     return setups
 

@@ -10,7 +10,7 @@ import typer
 from game.client.client import Client, Phase
 from game.client.io.headless import play_headless
 from game.client.io.udp_client import connect
-from game.client.join_request import JoinRequest, check_hero
+from game.client.join_request import JoinRequest, check_picks
 from game.client.report import ClientReport
 from game.errors import LanestepError
 from game.logic.rules import load_rules
@@ -22,6 +22,7 @@ from tools.mode_options import AnyMode, Mode, RandomHeroes, TeamSize, match_opti
 from tools.output import LagCompensation
 
 Hero = Annotated[str, typer.Option(help="A hero's key, such as wren. Chosen by chance without.")]
+Spell = Annotated[str, typer.Option(help="The spell beside Blink, such as smite. Heal without.")]
 Seed = Annotated[int | None, typer.Option(help="The match's seed, if you open the room.")]
 Prediction = Annotated[
     PredictMode, typer.Option(case_sensitive=False, help="How your hero hides the round trip.")
@@ -39,6 +40,7 @@ RulesFolder = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Play w
 
 def play(
     hero: Hero = "",
+    spell: Spell = "",
     seed: Seed = None,
     sync: Scheme = None,
     lag_compensation: LagCompensation = 0,
@@ -50,13 +52,15 @@ def play(
     random_heroes: RandomHeroes = False,
 ) -> None:
     """Go at once into a match with bots, Practice or the tutorial."""
-    hero = hero.strip().lower()
+    hero, spell = hero.strip().lower(), spell.strip().lower()
     ruleset = load_rules(rules)
-    check_hero(hero, ruleset)
+    check_picks(hero, spell, ruleset)
     options = match_options(ruleset, mode, team_size, random_heroes, alone=True)
     from game.ui.launch import open_play
 
-    open_play(hero, seed, predict, buffer, rules, sync, lag_compensation, lab_screen, options)
+    open_play(
+        hero, seed, predict, buffer, rules, sync, lag_compensation, lab_screen, options, spell
+    )
 
 
 def join(
@@ -64,6 +68,7 @@ def join(
     name: str = "Player",
     room: str = "main",
     hero: Hero = "",
+    spell: Spell = "",
     password: Annotated[str, typer.Option(help="Of a locked room.")] = "",
     create: Annotated[
         bool, typer.Option("--create", help="Open the room and lock it with --password.")
@@ -108,6 +113,7 @@ def join(
         sync=sync,
         lag_compensation_ms=lag_compensation,
         create=create,
+        spell=spell,
         accept_mod=accept_mod,
         options=match_options(ruleset, mode, team_size, random_heroes),
     )
@@ -115,7 +121,7 @@ def join(
     client = udp_client.client
     client.autoplay, client.last_tick = autoplay, ticks
     if accept_mod:
-        _check_hero_in_room(client, request.hero)
+        _check_picks_in_room(client, request)
     report, failure = ClientReport(client), ""
     try:
         with contextlib.suppress(KeyboardInterrupt):
@@ -135,14 +141,14 @@ def join(
         raise LanestepError(failure)
 
 
-def _check_hero_in_room(client: Client, hero: str) -> None:
-    """Which heroes there are is known only once the room's mod has come."""
+def _check_picks_in_room(client: Client, request: JoinRequest) -> None:
+    """Which heroes and spells there are is known only once the room's mod has come."""
 
     def check() -> None:
         if client.room and not client.mods.missing:
             client.after_pump = [it for it in client.after_pump if it is not check]
             try:
-                check_hero(hero, client.rules)
+                check_picks(request.hero, request.spell, client.rules)
             except LanestepError as error:
                 client.connection.failure = str(error)
 

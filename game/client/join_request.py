@@ -32,10 +32,11 @@ class JoinRequest:
     options: MatchOptions = DEFAULT_OPTIONS  # of a room that this opens
     choose_seat: bool = False  # in a running match, instead of being given a bot's seat
     accept_mod: bool = False  # receive the room's mod without asking
+    spell: str = ""
 
     def __post_init__(self) -> None:
         self.name, self.room = _checked("name", self.name), _checked("room name", self.room)
-        self.hero = self.hero.strip().lower()
+        self.hero, self.spell = self.hero.strip().lower(), self.spell.strip().lower()
         seats = len(self.options.open_seats())
         if not 0 <= self.players <= seats:
             raise LanestepError(f"a room seats 1 to {seats} players, not {self.players}")
@@ -43,14 +44,16 @@ class JoinRequest:
             self.seed %= 2**32
 
 
-def check_hero(hero: str, rules: Rules) -> None:
+def check_picks(hero: str, spell: str, rules: Rules) -> None:
     if hero and hero not in rules.heroes:
         raise LanestepError(f"there is no hero {hero!r}: choose from {', '.join(rules.heroes)}")
+    if spell and spell not in rules.spells:
+        raise LanestepError(f"there is no spell {spell!r}: choose from {', '.join(rules.spells)}")
 
 
 def join_message(request: JoinRequest, rules: Rules, seat_id: bytes, process: bytes) -> Join:
     if not (request.accept_mod or request.returning):  # else it may be a hero of the room's mod
-        check_hero(request.hero, rules)
+        check_picks(request.hero, request.spell, rules)
     mod = packed_mod_of(rules)
     return Join(
         logic_version=LOGIC_VERSION,
@@ -61,6 +64,7 @@ def join_message(request: JoinRequest, rules: Rules, seat_id: bytes, process: by
         seat_id=seat_id,
         process=process,
         hero=request.hero,
+        spell=request.spell,
         spectate=request.spectate,
         returning=request.returning,
         players=request.players,

@@ -44,6 +44,7 @@ class Join(Message, frozen=True):
     options: MatchOptions = DEFAULT_OPTIONS
     choose_seat: bool = False  # in a running match, wait for a `TakeSeat`
     mod: ModInfo | None = None  # that has those rules; it counts only in a join that opens the room
+    spell: Key = ""
     # These are set by the handshake:
     has_password: bool = False
     verifier: Digest = b""  # of that password, to open the room; without it, a PAKE follows

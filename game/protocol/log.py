@@ -35,6 +35,7 @@ class SeatHeader(Struct, frozen=True, omit_defaults=True):
     name: Annotated[str, Meta(max_length=64)]  # "" for a bot or a closed seat
     hero: Key
     idle: bool = False  # a bot stands in for this person until their first command
+    spell: Key = ""  # "", or one that the rules lack, is the first of theirs
 
 
 class Header(Struct, frozen=True):

@@ -47,6 +47,7 @@ class Pick(Message, frozen=True):
     hero: Key
     ready: bool
     revision: Count = 0  # of the options that the player saw; a ready mark holds only for those
+    spell: Key = ""
 
 
 class Configure(Message, frozen=True):
@@ -224,6 +225,7 @@ class MemberInfo(Struct, frozen=True, array_like=True):
     view: Team | None = None  # whose live view it gets under state sync
     wants_seat: bool = False  # a latecomer who has yet to choose a seat, or to be let in
     asked_seat: Seat | None = None  # which one of that seat's team must agree to
+    spell: Key = ""
 
 
 class TallyRow(Struct, frozen=True, array_like=True):

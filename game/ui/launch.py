@@ -54,6 +54,7 @@ def open_play(
     lag_compensation_ms: int = 0,
     lab: "MakeScreen | None" = None,
     options: MatchOptions = DEFAULT_OPTIONS,
+    spell: str = "",
 ) -> None:
     """At once into a match against bots. Leaving it leads to the main menu."""
     navigator = _open_app(load_rules(rules_folder), lab, predict=predict, buffer_ticks=buffer_ticks)
@@ -62,6 +63,7 @@ def open_play(
         JoinRequest(
             name,
             hero=hero,
+            spell=spell,
             players=1,
             seed=seed,
             sync=sync,

@@ -80,17 +80,18 @@ class Lobby(Struct):
             roster.set_open_seats(options.open_seats())
 
     def pick(self, roster: Roster, player: Member, pick: Pick) -> None:
-        """In a draft it only says which hero the player means to lock in."""
+        """In a draft it only sets the spell, and the hero that the player means to lock in."""
+        player.spell, roster.changed = pick.spell, True
         if self.draft:
             if not self.draft.has_picked(player):
-                player.hero, player.skipped, roster.changed = pick.hero, False, True
+                player.hero, player.skipped = pick.hero, False
                 player.hero = self.draft.allowed_hero(player)
             return
         moves = pick.team != player.team and pick.revision >= self.shuffled_revision
         if moves and (seat := roster.free_seat(pick.team)) is not None:
             player.seat = seat
         informed = pick.revision == self.revision or player is roster.owner
-        player.hero, player.ready, roster.changed = pick.hero, pick.ready and informed, True
+        player.hero, player.ready = pick.hero, pick.ready and informed
         if pick.ready and not informed:
             player.send(Notice(NoticeKind.OPTIONS_CHANGED))
 
@@ -128,7 +129,8 @@ class Lobby(Struct):
         seed = self._seed_for(roster, random_bytes)
         seated = (roster.in_seat(seat) for seat in range(SEATS))
         seats = tuple(
-            SeatHeader(p.name, p.hero, p.skipped) if p else SeatHeader("", "") for p in seated
+            SeatHeader(p.name, p.hero, p.skipped, p.spell) if p else SeatHeader("", "")
+            for p in seated
         )
         options = replace(self.options, banned=self.draft.banned if self.draft else ())
         rest = LOGIC_VERSION, rules_digest, self.sync, self.lag_compensation_ms, options

@@ -48,6 +48,7 @@ class Seating(Struct):
                 cause = "a latecomer watches until a player lets them in, and it has no place to"
                 return Refused(Refusal.BEGUN, f"{room} is playing under state sync: {cause} watch")
         member = roster.add(plain_text(join.name), player_key, join.seat_id, seat, join.hero)
+        member.spell = join.spell
         member.latecomer = running is not None and not join.spectate
         if running and seat is not None:
             _take_over(member, seat, running)

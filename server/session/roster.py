@@ -7,7 +7,7 @@ from random import Random
 
 from msgspec import Struct, field
 
-from game.protocol.limits import MAX_NAME, Name, Seat, name_key
+from game.protocol.limits import MAX_NAME, Key, Name, Seat, name_key
 from game.protocol.messages import MemberInfo, RoomState, ToClient
 from game.protocol.wire import MAX_SEND_RATE
 from game.version import SEATS, TEAM_SIZE
@@ -42,6 +42,7 @@ class Member(Struct, dict=True, eq=False):
     asked_seat: Seat | None = None  # that this latecomer waits to be let into
     skipped: bool = False  # the owner has started without waiting for this player
     rules_digest: bytes = b""  # of the rules that its client has
+    spell: Key = ""
 
     def __post_init__(self) -> None:
         self.peer: Peer | None = None
@@ -86,7 +87,7 @@ class Member(Struct, dict=True, eq=False):
     def info(self, present: bool, view: int | None) -> MemberInfo:
         lobby = self.id, self.name, self.seat, self.hero, self.ready
         link = present, self.shown_rtt_ms, self.lagging
-        return MemberInfo(*lobby, *link, view, self.wants_seat, self.asked_seat)
+        return MemberInfo(*lobby, *link, view, self.wants_seat, self.asked_seat, self.spell)
 
 
 class Roster(Struct, dict=True, eq=False):

@@ -31,7 +31,7 @@ def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
             )
             client.connection.failure = cause
         if get_ready and room and room.revision != ready_for and me and me.seat is not None:
-            client.send(Pick(me.seat // TEAM_SIZE, me.hero, ready=True))
+            client.send(Pick(me.seat // TEAM_SIZE, me.hero, ready=True, spell=me.spell))
             ready_for = room.revision  # a change of the options takes the mark back
         if client.match and client.phase is Phase.LOBBY and not client.finished:
             client.connection.failure = (

@@ -39,8 +39,9 @@ class LobbyState:
 
     @property
     def players(self) -> list[MemberInfo]:
-        """With the own hero and ready mark as they were last clicked."""
-        own = replace(self.me, hero=self.selection.hero, ready=self.selection.ready)
+        """With the own hero, spell and ready mark as they were last clicked."""
+        picked = self.selection
+        own = replace(self.me, hero=picked.hero, ready=picked.ready, spell=picked.spell)
         return [own if it.id == own.id else it for it in self.room.members if it.seat is not None]
 
     @property
@@ -72,7 +73,7 @@ class LobbyState:
         outdated = (room.revision, turn) != (self._revision, self._turn)
         self._revision, self._turn = room.revision, turn
         if me.seat is not None and (outdated or now_s > self._picked_until_s):
-            self.selection = Pick(me.seat // TEAM_SIZE, me.hero, me.ready)
+            self.selection = Pick(me.seat // TEAM_SIZE, me.hero, me.ready, spell=me.spell)
         if now_s > self._changed_until_s:
             self._changes = {}
 
