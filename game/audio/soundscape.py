@@ -66,7 +66,7 @@ class Soundscape:
         self._start(cues_for(view, listener, self._bank.scores, self._announcer.update(view)))
 
     def cue(self, name: str) -> None:
-        """Plays a sound of the interface, such as "click" or "ping_danger"."""
+        """Plays a sound of the interface, such as "click" or "ping_help"."""
         self._start([Cue(name)])
 
     def leave_match(self) -> None:

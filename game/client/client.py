@@ -26,7 +26,7 @@ from game.protocol.wire import ECHO, UPDATES
 from game.version import SEATS
 
 LiveMatch = LockstepSimulation | StateSource
-Notification = m.Said | m.MapPinged | m.Notice
+Notification = m.Said | m.Notice
 # Logic gets this much of each pump, so that catching up starves neither window nor connection.
 LOGIC_BUDGET_S = 0.03
 QUIET_S = 1.6  # longer than between two pings
@@ -242,8 +242,7 @@ class Client:
 
     def _send_until_acked(self, message: m.ToRelay) -> None:
         self.connection.send(message)
-        if not isinstance(message, m.MapPing):  # a late ping would mislead
-            self._unacked.append((self.connection.channel.last_segment, message))
+        self._unacked.append((self.connection.channel.last_segment, message))
 
     def _check_ending(self, room: m.RoomState, match: LiveMatch) -> None:
         """The room's match is over. If ours has no winner after the last frame, it never will."""

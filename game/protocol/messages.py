@@ -1,7 +1,7 @@
 """The messages of the reliable channel. None of them enters the log."""
 
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
@@ -105,14 +105,6 @@ class Say(Message, frozen=True):
     text: Annotated[str, Meta(min_length=1, max_length=MAX_CHAT)]
     team_only: bool
     number: Count = 0  # counts this process's lines, so that one that is sent again shows once
-
-
-class MapPing(Message, frozen=True):
-    """A ping on the map, for the sender's team."""
-
-    x: Count
-    y: Count
-    meaning: Literal["look", "danger", "going", "help"]
 
 
 class Pause(Message, frozen=True):
@@ -281,13 +273,6 @@ class Said(Message, frozen=True):
     team_only: bool
 
 
-class MapPinged(Message, frozen=True):
-    """A ping on the map, passed on to the team."""
-
-    seat: Seat
-    ping: MapPing
-
-
 class NoticeKind(StrEnum):
     """What a notice reports. The values are part of the protocol."""
 
@@ -399,8 +384,6 @@ StateReport = StateHash | Finished | Keyframe | Snapshot | SnapshotHistory | Res
 StateRequest = KeyframeWanted | SnapshotWanted | HistoryWanted | HashComparison | Resync
 ModTransfer = ModWanted | ModPiece
 OwnerRequest = Configure | ChooseRules | Kick | Shuffle | StartNow | Remake
-MemberRequest = Pick | LockIn | TakeSeat | ShareView | Say | MapPing | Pause | Rematch
+MemberRequest = Pick | LockIn | TakeSeat | ShareView | Say | Pause | Rematch
 ToRelay = OwnerRequest | MemberRequest | StateReport | HasRules | ModTransfer
-ToClient = (
-    RoomState | Said | MapPinged | Notice | MatchStart | MatchRecord | StateRequest | ModTransfer
-)
+ToClient = RoomState | Said | Notice | MatchStart | MatchRecord | StateRequest | ModTransfer

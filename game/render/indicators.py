@@ -12,7 +12,7 @@ from game.render.effects.footprint import Footprint, Patch
 from game.render.effects.missiles import muzzle_m
 from game.render.effects.styles import tint_of
 from game.render.effects.telegraphs import DANGER
-from game.render.overlays import CLICK_S, PING_ALERT_COLOURS, PING_S, Aim, Click, Ping
+from game.render.overlays import CLICK_S, PING_COLOURS, PING_S, Aim, Click, Ping
 from game.render.sprites import STRUCTURES
 
 _AIM = (120, 226, 255)
@@ -67,13 +67,13 @@ def draw_click(canvas: WorldCanvas, click: Click) -> None:
 
 def draw_ping(canvas: WorldCanvas, ping: Ping) -> None:
     if 0 <= ping.age_s < PING_S and canvas.camera.shows(*ping.at, 3000):
-        colour, middle = PING_ALERT_COLOURS.get(ping.meaning, _AIM), canvas.at(*ping.at)
+        colour, middle = PING_COLOURS[ping.kind], canvas.at(*ping.at)
         opacity = min(1, 3 * (PING_S - ping.age_s))
         for lag in (0, 0.5):
             wave = (ping.age_s + lag) % 1
             canvas.ring(colour, middle, 0.2 + 1.5 * ease_out(wave), 0.1, opacity * (1 - wave))
         bounce_m = 0.7 + 0.5 * abs(math.sin(ping.age_s * 6)) * math.exp(-1.5 * ping.age_s)
-        icon = icons.icon(f"ping_{ping.meaning}", canvas.label_metre)
+        icon = icons.icon(f"ping_{ping.kind.name.lower()}", canvas.label_metre)
         canvas.put(icon, middle + canvas.up * bounce_m, opacity)
 
 

@@ -5,12 +5,19 @@ from typing import NamedTuple
 
 import pygame
 
+from game.logic.model.callouts import PingKind
 from game.logic.model.scene import Point, Shape
 from game.render import palette
 
 CLICK_S = 0.45  # how long each is drawn; older ones may be dropped
 PING_S = 3.0
-PING_ALERT_COLOURS = {"danger": palette.DANGER, "going": palette.GOOD, "help": palette.WARNING}
+PING_COLOURS = {
+    PingKind.ATTACK: palette.TEAM_LIGHT[0],
+    PingKind.RETREAT: palette.DANGER,
+    PingKind.HELP: palette.MAGIC,
+    PingKind.MISSING: palette.WARNING,
+    PingKind.ON_MY_WAY: palette.GOOD,
+}
 
 
 class Aim(NamedTuple):
@@ -37,7 +44,7 @@ class Click(NamedTuple):
 class Ping(NamedTuple):
     at: Point
     age_s: float
-    meaning: str = "look"  # or "danger", "going", "help"
+    kind: PingKind
 
 
 class Overlays(NamedTuple):

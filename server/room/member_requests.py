@@ -23,7 +23,7 @@ def on_message(room: Room, member: Member, message: m.ToRelay, now: float) -> No
         case m.Pick() if not room.match and member.seat is not None:
             room.lobby.pick(room.roster, member, message)
             room.start_if_ready(now)
-        case m.Say() | m.MapPing() if member.chat_budget.take(now):
+        case m.Say() if member.chat_budget.take(now):
             chat.forward(room.roster, member, message, room.phase is RoomPhase.PLAYING)
         case m.HasRules() if message.rules_digest != member.rules_digest:
             _on_has_rules(room, member, message.rules_digest, now)

@@ -28,7 +28,7 @@ from game.protocol import wire
 from game.protocol.datagram import DatagramCodec, pack_plain
 from game.protocol.key_exchange import KeyExchange
 from game.protocol.log import LogReader
-from game.protocol.messages import MapPing, Pause, Say
+from game.protocol.messages import Pause, Say
 from game.protocol.records import pack_record
 from game.replay.format import REPLAY, parse_replay
 from game.replay.old_rules import rules_to_show
@@ -66,7 +66,7 @@ def datagram_seeds():
     for index, scheme in enumerate(SCHEMES):
         network, (ann, _) = small_match(scheme)
         heard = overhear(network)
-        for message in (Say("hi", True), MapPing(1, 2, "look"), Pause(False)):
+        for message in (Say("hi", True), Pause(False)):
             ann.client.send(message)
             network.run(0.5)
         enter(network, "Eye", spectate=True)

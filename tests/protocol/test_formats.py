@@ -22,7 +22,6 @@ FORMAT = Format("journal", b"sign", 2)
 
 HEADER = Header(b"id", 3, (SeatHeader("名", "wren"),) * 10, "hard", 1, b"rules")
 MEMBER = messages.MemberInfo(1, "<b>", None, "", False, True, 20, False)
-MARK = messages.MapPing(1, 2, "danger")
 MOD = ModInfo(bytes(16), "Winter", 20_000)
 EXAMPLES = [
     messages.ChooseRules(b"digest", MOD),
@@ -44,7 +43,6 @@ EXAMPLES = [
         b"s",
     ),
     messages.Say("你好", True),
-    MARK,
     messages.Pause(True),
     messages.Rematch(),
     messages.StateHash(15, b"h"),
@@ -54,7 +52,6 @@ EXAMPLES = [
         "r", messages.RoomPhase.LOBBY, (MEMBER,), 1, "normal", True, False, "strict", 0
     ),
     messages.Said("a", 4, "hi", False),
-    messages.MapPinged(2, MARK),
     messages.Notice(messages.NoticeKind.DESYNC, "a"),
     messages.MatchStart(HEADER, 1, 0, 9, 20, 2, (4,), messages.KeyframeOffer(3, 5, 7, b"h")),
     messages.KeyframeWanted(450),

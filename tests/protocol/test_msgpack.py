@@ -90,7 +90,6 @@ MESSAGES = [
     (m.ShareView(4), ["ShareView", 4]),
     (m.Kick(4), ["Kick", 4]),
     (m.Say("中路 mid", True), ["Say", "中路 mid", True, 0]),
-    (m.MapPing(64_000, 128_000, "danger"), ["MapPing", 64_000, 128_000, "danger"]),
     (m.Pause(True), ["Pause", True]),
     (m.Rematch(), ["Rematch"]),
     (m.StateHash(15, HASH), ["StateHash", 15, HASH, False]),
@@ -108,7 +107,6 @@ MESSAGES = [
          b"", None, True],
     ),
     (m.Said("Ann", None, "gg", False), ["Said", "Ann", None, "gg", False]),
-    (m.MapPinged(9, m.MapPing(1, 2, "help")), ["MapPinged", 9, ["MapPing", 1, 2, "help"]]),
     (m.Notice(m.NoticeKind.RESYNCED, "Ann"), ["Notice", "resynced", "Ann"]),
     (
         m.MatchStart(HEADER, 2, 5, 500, 900, 12, (300,), m.KeyframeOffer(450, 800, 4000, HASH)),

@@ -1,6 +1,7 @@
 import pygame
 import pytest
 
+from game.logic.model.callouts import PingKind
 from game.logic.model.scene import Action, Shape, Status
 from game.logic.rules import load_rules
 from game.render import palette
@@ -95,7 +96,7 @@ def test_each_state_of_a_hero_looks_different(screen):
         {"aim": Aim(Shape.CONE, 6000, 900, (X, Y), ready=False)},
         {"hovered": 1},
         {"clicks": [Click((X + 3000, Y), 0.1)]},
-        *({"pings": [Ping((X, Y), 0.5, word)]} for word in ("look", "danger", "going", "help")),
+        *({"pings": [Ping((X, Y), 0.5, kind)]} for kind in PingKind),
         {"attack_range": True},
         {"ghost": True},
         {"names": [pygame.Surface((30, 8))]},

@@ -25,6 +25,7 @@ class CommandKind(IntEnum):
     SELL = 7  # slot in the inventory
     SURRENDER = 8  # slot is 1 for yes, 0 for no
     PRACTICE = 9  # slot is a PracticeAction, and target its amount; only some modes take it
+    PING = 10  # x, y; slot is a PingKind
 
 
 class PracticeAction(IntEnum):

@@ -205,6 +205,8 @@ class EventKind(IntEnum):
     BOSS_SPAWN = 17
     VICTORY = 18  # amount is the winning team
     SUDDEN_DEATH = 19  # it begins
+    PING = 20  # source marks (x, y) for its team; amount is the PingKind
+    CALLOUT = 21  # the bot source speaks to its team; amount is the Phrase
 
 
 DAMAGE_EVENTS: Final = EventKind.PHYSICAL_DAMAGE, EventKind.MAGIC_DAMAGE, EventKind.CRITICAL_DAMAGE

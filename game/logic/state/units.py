@@ -144,6 +144,7 @@ class Hero(Unit, kw_only=True):
     bot: bool  # a bot plays it now
     left_tick: int = NEVER  # when its player last left it to a bot
     idle_ticks: int = 0  # alive since its player's last command, in whole seconds
+    pings_refilled_tick: int = 0  # see `after_ping`
     bot_level: str
     dummy: bool = False  # Practice's: it has no passive, gives no orders and never levels
     handicap_percent: Annotated[int, Meta(ge=0, le=MAX_HANDICAP_PERCENT)] = 0

@@ -10,6 +10,7 @@ from game.logic.model.commands import Command, CommandKind, Frame, decode
 from game.logic.model.scene import Action
 from game.logic.state.units import Hero, Order
 from game.logic.state.world import World
+from game.logic.systems.pings import ping
 from game.logic.systems.practice import apply_practice
 from game.logic.systems.progression import learn
 from game.logic.systems.shop import buy, sell
@@ -63,6 +64,8 @@ def apply_command(world: World, hero: Hero, command: Command, age_ticks: int = 0
             return vote(world, hero, command.slot == 1)
         case CommandKind.PRACTICE:
             return apply_practice(world, hero, command.slot, command.target)
+        case CommandKind.PING:
+            return ping(world, hero, command, age_ticks)
 
 
 def _move(world: World, hero: Hero, command: Command) -> bool:

@@ -18,6 +18,7 @@ from game.render.effects.canvas import label_metre
 from game.render.overlays import NO_OVERLAYS, Overlays, Ping
 from game.ui.fonts import render_text
 from game.ui.keys import DEFAULT_KEYS, Control, ControlScheme
+from game.ui.match.hud.callouts import PingMarkers
 from game.ui.match.hud.camp_timers import CampTimers
 from game.ui.match.hud.death_recap import DeathRecap
 from game.ui.match.hud.hero_bar import draw_hero_bar, draw_low_health
@@ -40,6 +41,7 @@ class MatchRenderer:
         self.camera = Camera(size, rules.terrain.size_mm)
         self.battlefield = Battlefield(rules)
         self.kill_feed = KillFeed()
+        self.pings = PingMarkers()
         self.recap = DeathRecap()
         self.camp_timers = CampTimers(rules)
         self.canvas = HudCanvas.fitting(size, language)
@@ -88,6 +90,7 @@ class MatchRenderer:
         self.kill_feed.update(hud._replace(view=view))
         self.recap.update(hud)
         self.camp_timers.update(view)
+        self.pings.update(view)
         self._end_tick = math.inf if view.winner is None else min(self._end_tick, view.tick)
 
     def draw(self, frame: DrawList, view: View, overlays: Overlays = NO_OVERLAYS) -> None:
@@ -95,6 +98,7 @@ class MatchRenderer:
         size_px = max(13, round(per_m * 0.26))
         tags = [render_text(name, size_px, palette.TEXT, True, per_m * 3) for name in hud.names]
         overlays = overlays._replace(names=tags, hud=[self.canvas.rect(teams_box(self.canvas))])
+        overlays = overlays._replace(pings=self.pings.shown(view))
         self.battlefield.draw(frame, view, self.camera, overlays)
         self.draw_hud(frame, hud, overlays.pings)
 

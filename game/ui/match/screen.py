@@ -3,10 +3,10 @@
 import pygame
 
 from game.client.io.udp_client import UdpClient
+from game.logic.model.commands import Command
 from game.presentation.mirror import Perspective
 from game.presentation.presenter import Presenter
 from game.presentation.view import View
-from game.protocol.messages import MapPing
 from game.render.draw_list import DrawList
 from game.render.overlays import NO_OVERLAYS, Overlays
 from game.ui.app import GAMEPAD_DEVICE_EVENTS, MOUSE_EVENTS, App, MatchExits
@@ -157,8 +157,9 @@ class MatchScreen:
         assert self.view, "input is discarded until the first view"
         self._dispatcher.dispatch(action, self.view)
 
-    def _send_ping(self, ping: MapPing) -> None:
-        self._client.send(MapPing(*self.perspective.point((ping.x, ping.y)), ping.meaning))
+    def _send_ping(self, ping: Command) -> None:
+        assert self.view, "input is discarded until the first view"
+        self.panels.issuer.ping(ping, int(self.view.tick))
 
     def _hovered_action(self) -> UiAction | None:
         region = self.renderer.canvas.region_at(self._app.mouse)
@@ -187,7 +188,6 @@ class MatchScreen:
             aim=aim,
             hovered=hovered.id if hovered else 0,
             clicks=hero_input.clicks() if hero_input else (),
-            pings=controls.pings.shown(self._app.now_s),
             attack_range=bool(hero_input and hero_input.attack_armed),
             ghost=self.panels.inspector.open,
         )

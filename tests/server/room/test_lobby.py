@@ -5,7 +5,7 @@ from game.client.client import Phase
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
 from game.protocol.handshake import Refusal
-from game.protocol.messages import Configure, Kick, MapPing, MapPinged, NoticeKind, Pick, Said, Say
+from game.protocol.messages import Configure, Kick, NoticeKind, Pick, Said, Say
 from server.admission import Limits
 from tests.network import enter, join, overhear, presence_in, relay_match, start_match, topics
 from tools.simnet.network import VirtualNetwork
@@ -140,23 +140,21 @@ def test_only_the_owner_kicks_and_configures_and_the_role_passes_on(network):
     assert cat.client.connection.refusal is Refusal.KICKED
 
 
-def test_team_chat_and_pings_never_reach_the_other_team_or_a_spectator(network):
+def test_team_chat_never_reaches_the_other_team_or_a_spectator(network):
     ann, bob, cat = start_match(network, 3)
     viewer = enter(network, "Eye", spectate=True)
     leaked = overhear(network, lambda _, client, up: client in (bob.address, viewer.address))
     ann.client.send(Say("baron now", team_only=True))
-    ann.client.send(MapPing(5, 6, "danger"))
     ann.client.send(Say("good\x1b luck", team_only=False))
     viewer.client.send(Say("he is in the bush", team_only=False))
     network.run(1)
-    news = [item for item in cat.client.take_notifications() if isinstance(item, Said | MapPinged)]
+    news = [item for item in cat.client.take_notifications() if isinstance(item, Said)]
     assert news == [
         Said("p0", 0, "baron now", True),
-        MapPinged(0, MapPing(5, 6, "danger")),
         Said("p0", 0, "good luck", False),
     ]
     assert said_to(bob) == ["good luck"]
-    assert not any(b"baron" in data or b"Marked" in data for data in leaked)
+    assert not any(b"baron" in data for data in leaked)
 
 
 def test_a_flood_of_chat_is_cut_and_others_are_still_heard(network):

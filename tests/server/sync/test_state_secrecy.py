@@ -55,7 +55,8 @@ def test_what_a_hidden_enemy_does_and_says_changes_no_byte_that_a_player_is_sent
 
     def act(client, step):
         client.issue(Command(CommandKind.MOVE, 100_000 + 1000 * step, 20_000))
-        client.send(m.Say("go top", team_only=True) if step % 2 else m.MapPing(1, 2, "danger"))
+        client.issue(Command(CommandKind.PING, 90_000, 30_000, slot=step % 5))
+        client.send(m.Say("go top", team_only=True))
 
     (quiet, quiet_log), (busy, busy_log) = sent_to_ann(False), sent_to_ann(True)
     assert len(busy_log) > len(quiet_log)

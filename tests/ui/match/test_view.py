@@ -9,7 +9,6 @@ from game.audio.cues import cues_for
 from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.geometry import mirror
 from game.logic.model.scene import Event, EventKind, UnitKind
-from game.protocol.messages import MapPing
 from game.render import palette
 from game.ui.match.toolkit.hit_regions import UiActionKind
 from tests.network import enter, start_match
@@ -89,16 +88,15 @@ def test_ember_s_clicks_keys_and_minimap_lead_where_they_point(ember):
     assert math.dist((order.x, order.y), (60_000, 12_000)) < 1500
 
 
-def test_ember_s_pings_and_sounds_are_where_the_picture_has_them(ember, monkeypatch):
-    unit, sent, send = own_unit(ember), [], ember.client.send
-    monkeypatch.setattr(ember.client, "send", lambda message: (sent.append(message), send(message)))
+def test_ember_s_pings_and_sounds_are_where_the_picture_has_them(ember):
+    unit = own_unit(ember)
     ember.point(ember.camera.to_screen(unit.x + 5000, unit.y))
     ember.press("T")
     ember.wait(0.3)
-    (ping,) = (message for message in sent if isinstance(message, MapPing))
+    (ping,) = ember.commands()
     assert math.dist((ping.x, ping.y), mirror((unit.x + 5000, unit.y))) < 100
-    (shown,) = ember.screen.controls.pings.shown(ember.app.now_s)
-    assert shown.at == mirror((ping.x, ping.y))
+    (shown,) = ember.renderer.pings.shown(ember.screen.view)
+    assert math.dist(shown.at, mirror((ping.x, ping.y))) < 20
 
     below = Event(EventKind.IMPACT, 0, 0, ember.hero.x, ember.hero.y + 6000, 1, "ignis_q", 3)
     true_view = ember.presenter.view(ember.app.now_s)._replace(events=(below,))

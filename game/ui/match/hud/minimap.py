@@ -13,7 +13,7 @@ from game.render.backends.surface import SurfacePainter
 from game.render.battlefield import Battlefield
 from game.render.camera import Camera, Pixel
 from game.render.draw_list import DrawList
-from game.render.overlays import PING_ALERT_COLOURS, PING_S, Ping
+from game.render.overlays import PING_COLOURS, PING_S, Ping
 from game.ui.match.hud.camp_timers import CampTimers
 from game.ui.match.hud.marker_layout import MarkerLayout
 from game.ui.match.hud.minimap_ground import minimap_ground
@@ -23,7 +23,6 @@ from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
 from game.version import TICK_RATE
 
 SIDE = 280
-PING_COLOURS = {"look": palette.TEAM_LIGHT[0], **PING_ALERT_COLOURS}
 _BORDER = 6
 _FACE = 28
 _FACE_GAP = 24  # their rims may overlap
@@ -80,8 +79,8 @@ class Minimap:
             if ping.age_s < PING_S:
                 x, y = self._on_sheet(*ping.at)
                 radius = canvas.px(8 + 18 * (ping.age_s * 1.5 % 1))
-                frame.ring((x, y), radius, canvas.px(2), PING_COLOURS[ping.meaning])
-                glyph = icons.icon(f"ping_{ping.meaning}", canvas.px(20))
+                frame.ring((x, y), radius, canvas.px(2), PING_COLOURS[ping.kind])
+                glyph = icons.icon(f"ping_{ping.kind.name.lower()}", canvas.px(20))
                 frame.image(glyph, (x - glyph.width // 2, y - glyph.height // 2))
 
     def _on_sheet(self, x_mm: int, y_mm: int) -> Pixel:

@@ -6,9 +6,8 @@ from typing import Literal
 
 import pygame
 
-from game.logic.model.commands import Slot
+from game.logic.model.commands import Command, Slot
 from game.presentation.view import View
-from game.protocol.messages import MapPing
 from game.ui.app import App
 from game.ui.double_click import DoubleClick
 from game.ui.keys import SLOT_CONTROLS, Control, ControlScheme
@@ -17,7 +16,7 @@ from game.ui.match.input.command_builder import Direction, Pointer
 from game.ui.match.input.cursors import Cursor
 from game.ui.match.input.gamepad import Gamepad
 from game.ui.match.input.hero_input import HeroInput
-from game.ui.match.input.pings import Pings
+from game.ui.match.input.ping_wheel import PingWheel
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.hit_regions import HitRegion, UiAction, UiActionKind
 
@@ -49,11 +48,11 @@ class Controls:
     _app: App
     _renderer: MatchRenderer
     _perform: Callable[[UiAction], None]
-    _send: Callable[[MapPing], None]
+    _send: Callable[[Command], None]
 
     def __post_init__(self) -> None:
         self.hero_input: HeroInput | None = None  # None while the hero takes no orders
-        self.pings = Pings()
+        self.ping_wheel = PingWheel()
         self.gamepad = Gamepad()
         self.on_gamepad = False  # it was used last
         self.focused = True
@@ -72,7 +71,7 @@ class Controls:
         self.held.clear()
         self._arrows.clear()
         self.gamepad.release()
-        self.pings.close_wheel(self._app.mouse, 1)
+        self.ping_wheel.close(self._app.mouse, 1)
         self.drag, self._attacking, self._released = None, False, None
         if self.hero_input:
             self.hero_input.cancel()
@@ -218,7 +217,7 @@ class Controls:
         elif hero_input and control in SLOT_CONTROLS:
             self._ability_key(hero_input, SLOT_CONTROLS.index(control), down)
         elif hero_input and control == Control.QUICK_PING and down:
-            self.pings.open_wheel(self._app.mouse, self.pointer().at)
+            self.ping_wheel.open(self._app.mouse, self.pointer().at)
         elif control == Control.QUICK_PING:
             self._send_ping()
         elif hero_input and down:
@@ -268,7 +267,7 @@ class Controls:
     def _left_click(self, pointer: Pointer, on_map: bool) -> None:
         hero_input = self.hero_input
         if hero_input and Control.PING in self.held:
-            self.pings.open_wheel(self._app.mouse, pointer.at)
+            self.ping_wheel.open(self._app.mouse, pointer.at)
         elif hero_input and hero_input.aiming is not None:
             hero_input.cast(hero_input.aiming, pointer)
         elif hero_input and hero_input.attack_armed:
@@ -300,7 +299,7 @@ class Controls:
             self._send_ping()
 
     def _send_ping(self) -> None:
-        if ping := self.pings.close_wheel(self._app.mouse, self._renderer.canvas.scale):
+        if ping := self.ping_wheel.close(self._app.mouse, self._renderer.canvas.scale):
             self._send(ping)
 
 

@@ -12,6 +12,7 @@ from game.render import palette
 from game.ui.app import App
 from game.ui.keys import Control
 from game.ui.match.hud import banners
+from game.ui.match.hud.callouts import callout_lines
 from game.ui.match.hud.hints import Hints
 from game.ui.match.hud.idle_notices import IdleNotices
 from game.ui.match.hud.instructions import Bindings
@@ -93,7 +94,10 @@ class MatchPanels:
             if pause and self.solo_pause.solo:
                 continue
             shown = seen_from(self._perspective, notification)
-            show_notification(shown, app, self.chat, self._controls.pings, hud.names)
+            show_notification(shown, app, self.chat)
+        for callout in callout_lines(hud):
+            self.chat.add(callout.text, callout.colour, now_s, callout.speaker)
+            app.sounds.cue(callout.sound)
         for line in self._idle_notices.update(hud):
             self.chat.add(line, palette.WARNING, now_s)
         if app.mouse != self._mouse:
@@ -158,7 +162,7 @@ class MatchPanels:
         banners.draw_refusal(canvas, reason, app.now_s - refused_s)
         if self.menu.page:
             self.menu.draw(canvas, view, self._menu_context())
-        controls.pings.draw_wheel(canvas, app.mouse)
+        controls.ping_wheel.draw(canvas, app.mouse)
 
     def _on_issued(self, command: Command) -> None:
         self.hints.on_command(command)

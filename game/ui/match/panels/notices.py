@@ -1,17 +1,13 @@
-"""Shows a notification from the relay as a chat line, a map ping and a sound."""
-
-from collections.abc import Sequence
+"""Shows a notification from the relay as a chat line and a sound."""
 
 from msgspec.structs import replace
 
 from game.client.client import Notification
 from game.presentation.mirror import Perspective
 from game.protocol.limits import plain_text
-from game.protocol.messages import MapPinged, NoticeKind, Said
+from game.protocol.messages import NoticeKind, Said
 from game.render import palette
 from game.ui.app import App
-from game.ui.match.hud.minimap import PING_COLOURS
-from game.ui.match.input.pings import Pings
 from game.ui.match.panels.chat import Chat
 from game.ui.view_queries import team_of
 
@@ -23,18 +19,13 @@ _SEVERE = (
 
 
 def seen_from(perspective: Perspective, message: Notification) -> Notification:
-    """With the seat and the place that they have in this viewer's picture."""
-    if isinstance(message, MapPinged):
-        x, y = perspective.point((message.ping.x, message.ping.y))
-        message = replace(message, ping=replace(message.ping, x=x, y=y))
-    if isinstance(message, Said | MapPinged) and message.seat is not None:
+    """With the seat that its speaker has in this viewer's picture."""
+    if isinstance(message, Said) and message.seat is not None:
         return replace(message, seat=perspective.seat(message.seat))
     return message
 
 
-def show_notification(
-    message: Notification, app: App, chat: Chat, pings: Pings, names: Sequence[str]
-) -> None:
+def show_notification(message: Notification, app: App, chat: Chat) -> None:
     if isinstance(message, Said):
         audience = app.text("hud_chat.team" if message.team_only else "hud_chat.all")
         speaker = f"[{audience}] {plain_text(message.name)}:"
@@ -42,13 +33,6 @@ def show_notification(
         colour = palette.TEXT_DIM if seat is None else palette.TEAM_LIGHT[team_of(seat)]
         chat.add(message.text, colour, app.now_s, speaker)
         app.sounds.cue("chat")
-    elif isinstance(message, MapPinged):
-        meaning = message.ping.meaning
-        pings.add(message.ping, app.now_s)
-        app.sounds.cue(f"ping_{meaning}")
-        if meaning != "look":
-            words = app.text(f"hud_ping.{meaning}_said", name=names[message.seat])
-            chat.add(words, PING_COLOURS[meaning], app.now_s)
     else:
         colour = palette.DANGER if message.kind in _SEVERE else palette.WARNING
         chat.add(app.text(f"hud_notice.{message.kind}", name=message.name), colour, app.now_s)

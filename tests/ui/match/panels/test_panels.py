@@ -7,13 +7,14 @@ import pytest
 from msgspec.structs import replace
 
 from game.client.match_trace import Agreement
+from game.logic.model.callouts import PING_BURST, PingKind
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.logic.rules.values import ticks
 from game.logic.systems import shop
 from game.presentation.prediction.modes import PredictMode
 from game.protocol.limits import MAX_CHAT
-from game.protocol.messages import MapPinged, Pause, Said, Say
+from game.protocol.messages import Pause, Said, Say
 from game.render import palette
 from game.ui.match.hud.hints import HINTS
 from game.ui.match.panels.inspector import graphs
@@ -131,36 +132,34 @@ def test_players_text_is_shown_as_typed_and_within_the_feed(start_playing):
     assert me.panels.chat.draft == ("[31m" + "x" * 500)[:MAX_CHAT]
 
 
-@pytest.mark.parametrize(("drag", "meaning"), [((0, 0), "look"), ((0, -40), "danger")])
-def test_an_alt_click_pings_the_team_only(start_playing, drag, meaning):
-    me = start_playing(players=3)
-    mate, foe = mate_and_foe(me)
-    x, y = me.beside(3000, -1000)
-    me.hold("LALT")
-    me.point((x, y))
-    me.button(1, True)
-    me.point((x + drag[0], y + drag[1]))
-    me.button(1, False)
-    me.wait(0.2)
-    (marked,) = received(mate, MapPinged)
-    assert marked.ping.meaning == meaning
-    assert math.dist((marked.ping.x, marked.ping.y), (me.hero.x + 3000, me.hero.y - 1000)) < 200
-    assert received(foe, MapPinged) == []
-    assert [ping.meaning for ping in me.screen.controls.pings.shown(me.app.now_s)] == [meaning]
+def markers(me):
+    return me.renderer.pings.shown(me.screen.view)
 
 
-@pytest.mark.parametrize(("drag", "meaning"), [(0, "look"), (-40, "danger")])
-def test_a_key_pings_without_a_click(start_playing, drag, meaning):
+def test_an_alt_click_pings_and_a_drag_picks_the_kind(start_playing):
     me = start_playing()
     x, y = me.beside(3000, -1000)
-    me.point((x, y))
-    me.hold("T")
-    me.point((x, y + drag))
-    me.release("T")
-    me.wait(0.2)
-    (ping,) = me.screen.controls.pings.shown(me.app.now_s)
-    assert ping.meaning == meaning
-    assert math.dist(ping.at, (me.hero.x + 3000, me.hero.y - 1000)) < 200
+    me.hold("LALT")
+    for right, down in ((0, -40), (40, 0), (0, 40), (-40, 0)):
+        me.point((x, y))
+        me.button(1, True)
+        me.point((x + right, y + down))
+        me.button(1, False)
+    me.wait(0.3)
+    kinds = [PingKind.RETREAT, PingKind.ON_MY_WAY, PingKind.HELP, PingKind.MISSING]
+    assert [ping.kind for ping in markers(me)] == kinds
+    assert math.dist(markers(me)[0].at, (me.hero.x + 3000, me.hero.y - 1000)) < 200
+    assert any(line.text.endswith(" asks for help") for line in me.screen.panels.chat.lines)
+
+
+def test_a_key_pings_without_a_click_and_says_when_there_were_too_many(start_playing):
+    me = start_playing()
+    me.point(me.beside(3000, -1000))
+    for _ in range(PING_BURST + 1):
+        me.press("T")
+    me.wait(0.3)
+    assert [ping.kind for ping in markers(me)].count(PingKind.ATTACK) == PING_BURST
+    assert me.screen.panels.issuer.refusal[0] == "pings"
 
 
 def test_the_menu_pauses_and_the_banner_resumes(start_playing):
