@@ -15,9 +15,9 @@ from setuptools import Extension, setup
 BUILD_REQUIREMENTS = ["mypy>=2.5,<3", "msgspec>=0.19"]
 # mypyc drops the annotations of a class, which msgspec and the replay track need. So these modules
 # stay interpreted, as does any that defines a Struct.
-INTERPRETED = ("__init__.py", "model/scene.py", "rules/*.py", "state/diff.py")
+INTERPRETED = ("__init__.py", "model/scene.py", "rules/*.py", "state/diff.py", "state/stored.py")
 COMPILED_ANYWAY = "rules/ruleset.py"  # read on every tick
-DEFINES_STRUCT = re.compile(r"^class \w+\((\w*Struct|Data|Unit)\b", re.MULTILINE)
+DEFINES_STRUCT = re.compile(r"^class \w+\((\w*Struct|Data)\b", re.MULTILINE)
 
 
 def can_compile(module: Path) -> bool:

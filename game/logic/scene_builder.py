@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
-from msgspec.structs import replace
-
 from game.logic.combat.ability_steps import range_end
 from game.logic.combat.attacks import art_of
 from game.logic.model.geometry import direction
@@ -32,7 +30,16 @@ from game.logic.model.scene import (
 from game.logic.rules import Rules
 from game.logic.state.slots import ability_of
 from game.logic.state.stats import control_status, cooldown_percent
-from game.logic.state.units import SLOTS, SUBTICKS_PER_100S, BuffKind, Hero, Minion, Order, Unit
+from game.logic.state.units import (
+    SLOTS,
+    SUBTICKS_PER_100S,
+    BuffKind,
+    Hero,
+    Minion,
+    Order,
+    Row,
+    Unit,
+)
 from game.logic.state.world import Missile, World, Zone
 from game.logic.systems.progression import can_learn
 from game.logic.systems.surrender import voters
@@ -72,7 +79,7 @@ class SceneBuilder:
     """
 
     def __init__(self) -> None:
-        self._resting: dict[int, tuple[Unit, UnitScene]] = {}  # each with a copy of its unit
+        self._resting: dict[int, tuple[Row, UnitScene]] = {}  # each with its unit's fields
         self._tick = 0
         self._sheets: list[_HeroSheet | None] = [None] * SEATS
 
@@ -83,7 +90,10 @@ class SceneBuilder:
         units, resting = _units(world, world.heroes), self._resting
         for unit in [*world.structures, *[unit for unit in world.monsters if unit.alive]]:
             known = resting.get(unit.id)
-            units.append(known[1] if known and known[0] == unit else self._rebuild(world, unit))
+            if known is not None and not unit.buffs and known[0] == unit.row():
+                units.append(known[1])
+            else:
+                units.append(self._rebuild(world, unit))
         units += _units(world, world.minions)
         fields = (
             world.tick,
@@ -101,7 +111,7 @@ class SceneBuilder:
         (scene,) = _units(world, (unit,))
         timer = max(unit.strike_tick + _BACKSWING_TICKS, unit.rooted_until, unit.silenced_until)
         if timer <= world.tick and not (unit.buffs or unit.route):
-            self._resting[unit.id] = replace(unit, buffs=[]), scene
+            self._resting[unit.id] = unit.row(), scene
         return scene
 
     def _hero(self, world: World, hero: Hero) -> HeroScene:

@@ -141,4 +141,5 @@ def test_a_snapshot_reads_back_as_named_fields():
     world = after_random_frames(1, 30)
     state = read_state(take_snapshot(world))
     assert (state.rng, state.heroes[7].gold) == (world.rng, world.heroes[7].gold)
-    assert (state.minions, state.zones) == (world.minions, world.zones)
+    assert [it.row() for it in state.minions] == [it.row() for it in world.minions]
+    assert state.zones == world.zones

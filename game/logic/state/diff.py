@@ -13,14 +13,14 @@ import msgspec
 from msgspec import inspect
 
 from game.logic.state.snapshot import MAX_SNAPSHOT_BYTES, SNAPSHOT_HEADER
-from game.logic.state.world import State
+from game.logic.state.stored import STORED_STATE
 from game.version import LOGIC_VERSION
 
 MAX_DIFFERENCES = 40
 WORLD = "world"  # as the unit of a field that belongs to none
 ABSENT = "(absent)"
 
-_STATE = inspect.type_info(State)
+_STATE = inspect.type_info(STORED_STATE)
 _MEMBER_OF = {
     "teams": "team",
     "heroes": "hero",

@@ -3,11 +3,12 @@
 from typing import Final
 
 import msgspec
-from msgspec.structs import asdict, astuple
 
 from game.errors import LanestepError
 from game.logic.rules import Rules
 from game.logic.state.spatial_hash import SpatialHash
+from game.logic.state.stored import STATE_FIELDS, STORED_STATE, UNIT_LISTS, state_fields
+from game.logic.state.units import Row, Unit
 from game.logic.state.validate import first_violation
 from game.logic.state.world import State, World, index_units
 from game.state_hash import state_hash
@@ -16,13 +17,16 @@ from game.version import LOGIC_VERSION
 MAX_SNAPSHOT_BYTES: Final = 1 << 20  # a full fight takes about a fiftieth of this
 SNAPSHOT_HEADER: Final = msgspec.msgpack.encode(LOGIC_VERSION)
 
-_STATE_FIELDS: Final = len(State.__struct_fields__)
 _ENCODER: Final = msgspec.msgpack.Encoder()
-_DECODER: Final = msgspec.msgpack.Decoder(State)
+_DECODER: Final = msgspec.msgpack.Decoder(STORED_STATE)
 
 
 def take_snapshot(world: State) -> bytes:
-    return SNAPSHOT_HEADER + _ENCODER.encode(astuple(world)[:_STATE_FIELDS])
+    values = [
+        _rows(getattr(world, name)) if name in UNIT_LISTS else getattr(world, name)
+        for name in STATE_FIELDS
+    ]
+    return SNAPSHOT_HEADER + _ENCODER.encode(values)
 
 
 def world_hash(world: State) -> bytes:
@@ -36,7 +40,7 @@ def read_state(snapshot: bytes) -> State:
     if not snapshot.startswith(SNAPSHOT_HEADER):
         raise LanestepError(f"the snapshot is not from logic version {LOGIC_VERSION}")
     try:
-        return _DECODER.decode(snapshot[len(SNAPSHOT_HEADER) :])
+        return State(**state_fields(_DECODER.decode(snapshot[len(SNAPSHOT_HEADER) :])))
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise LanestepError(f"the snapshot cannot be read: {error}") from None
 
@@ -58,4 +62,9 @@ def copy_world(world: World) -> World:
 def _world_of(rules: Rules, state: State) -> World:
     units = index_units(state)
     by_seat, grid = {hero.seat: hero for hero in state.heroes}, SpatialHash(units.values())
-    return World(**asdict(state), rules=rules, by_seat=by_seat, units=units, grid=grid)
+    values = {name: getattr(state, name) for name in STATE_FIELDS}
+    return World(**values, rules=rules, by_seat=by_seat, units=units, grid=grid)
+
+
+def _rows(units: list[Unit]) -> list[Row]:
+    return [unit.row() for unit in units]

@@ -4,16 +4,22 @@ Lengths are millimetres and times are absolute ticks. A state that lasts "until"
 on that tick.
 """
 
-from enum import IntEnum
+# ruff: noqa: RUF005 (adding two tuples is faster than unpacking one)
+from dataclasses import dataclass, field
 from typing import Annotated, Final
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta
 
 from game.logic.model.commands import Slot
 from game.logic.model.scene import Action, Point, UnitKind
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import NO_STATS, Stats
 from game.logic.state.bot_memory import BotMemory
+from game.logic.state.structs import Buff as Buff
+from game.logic.state.structs import BuffKind as BuffKind
+from game.logic.state.structs import Cast as Cast
+from game.logic.state.structs import ForcedMove as ForcedMove
+from game.logic.state.structs import Order as Order
 from game.version import MAX_HANDICAP_PERCENT, SEATS, TICK_RATE
 
 SLOTS: Final = Slot.TRINKET.value + 1
@@ -22,55 +28,12 @@ SUBTICKS: Final = 1000  # attack timers count in these parts of a tick
 SUBTICKS_PER_100S: Final = 100 * TICK_RATE * SUBTICKS  # converts attack period and attacks_per_100s
 BySlot = Annotated[list[int], Meta(min_length=SLOTS, max_length=SLOTS)]
 BySeat = Annotated[list[int], Meta(min_length=SEATS, max_length=SEATS)]
+Row = tuple[object, ...]
 NEVER: Final = -(10**6)  # a tick so long ago that every timer from it has run out
 
 
-class StateStruct(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
-    """Base of all state: encoded as an array, and free of cycles, so the GC can ignore it."""
-
-
-class BuffKind(IntEnum):
-    BOOST = 0  # amount is its stacks
-    SHIELD = 1  # amount is what it can still absorb
-    SLOW = 2  # amount is a percentage
-    BURN = 3  # amount is the damage of each second
-    STEALTH = 4
-
-
-class Buff(StateStruct):
-    key: str  # the ability, item or blessing that gave it
-    kind: BuffKind
-    source: int
-    start_tick: int
-    end_tick: int
-    amount: int = 0
-    stats: Stats | None = None
-
-
-class Cast(StateStruct):
-    """One use of an ability or a trigger, by a hero."""
-
-    key: str
-    source: int
-    rank: int
-    x: int  # the aim
-    y: int
-    target: int = 0
-    rewind_ms: int = 0  # it hits enemies where they were this long before
-
-
-class ForcedMove(StateStruct):
-    """Movement that ignores orders and walls: a dash, a blink or being hooked."""
-
-    to: Point  # always open ground
-    step_mm: int  # 0 arrives at once
-    cast: Cast | None = None  # None for the victim of a hook
-    step: int = 0  # which of the cast's steps this is
-    passed: Point = (0, 0)  # where this tick's stretch began
-    hit_ids: list[int] = field(default_factory=list)
-
-
-class Unit(StateStruct, kw_only=True):
+@dataclass(slots=True, eq=False, kw_only=True)
+class Unit:
     """The fields that heroes, minions, monsters and structures share."""
 
     id: int
@@ -110,36 +73,51 @@ class Unit(StateStruct, kw_only=True):
     seen_by: int = 0  # bit 0 for team 0, bit 1 for team 1
     owner: int = 0  # the hero who is credited with its kills: a hero itself; 0 for nobody
 
+    def row(self) -> Row:
+        """Its fields in the order declared. Written out, as that is five times as fast."""
+        return (
+            self.id, self.kind, self.key, self.team, self.x, self.y, self.radius, self.health,
+            self.max_health, self.attack, self.armour, self.resistance, self.attack_range,
+            self.attack_period, self.step_mm, self.alive, self.facing, self.route, self.heading,
+            self.push, self.forced_move, self.target, self.action, self.last_action,
+            self.action_tick, self.strike_tick, self.attack_ready, self.stunned_until,
+            self.airborne_until, self.rooted_until, self.silenced_until, self.revealed_until,
+            self.buffs, self.vulnerable, self.seen_by, self.owner,
+        )  # fmt: skip
 
-class Minion(Unit, kw_only=True):
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Minion(Unit):
     lane: Annotated[int, Meta(ge=0)]
     waypoint: int  # the index of the next one in terrain.lanes[team][lane]
     phase: int  # staggers its decisions; the same for its mirror image in the other team
 
+    def row(self) -> Row:
+        return Unit.row(self) + (self.lane, self.waypoint, self.phase)
 
-class Monster(Unit, kw_only=True):
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Monster(Unit):
     home: Point
     respawn_tick: int
 
+    def row(self) -> Row:
+        return Unit.row(self) + (self.home, self.respawn_tick)
 
-class Structure(Unit, kw_only=True):
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Structure(Unit):
     lane: int = -1  # a tower's
     tier: int = 0  # a tower's: 0 for the outermost of its lane
     innermost: bool = False  # its fall exposes the core, and brings super minions
     heat: int = 0  # shots in a row at heroes
 
-
-class Order(IntEnum):
-    """A hero's standing order, which lasts until it is done or replaced."""
-
-    IDLE = 0  # it attacks what comes in range, without chasing
-    MOVE = 1
-    ATTACK = 2
-    ATTACK_MOVE = 3
-    HOLD = 4
+    def row(self) -> Row:
+        return Unit.row(self) + (self.lane, self.tier, self.innermost, self.heat)
 
 
-class Hero(Unit, kw_only=True):
+@dataclass(slots=True, eq=False, kw_only=True)
+class Hero(Unit):
     seat: int
     bot: bool  # a bot plays it now
     left_tick: int = NEVER  # when its player last left it to a bot
@@ -189,6 +167,20 @@ class Hero(Unit, kw_only=True):
     offence_tick: int = NEVER  # when it last hurt an enemy hero
     offence_victim: int = 0
     assist_ticks: BySeat  # when each seat last harmed or helped it, for assists
+
+    def row(self) -> Row:
+        return Unit.row(self) + (
+            self.seat, self.bot, self.left_tick, self.idle_ticks, self.pings_refilled_tick,
+            self.bot_level, self.dummy, self.handicap_percent, self.memory, self.stats, self.mana,
+            self.level, self.experience, self.spell, self.ranks, self.ready_ticks,
+            self.cooldown_ticks, self.order, self.goal, self.queued_cast, self.queued_slot,
+            self.queued_until, self.queued_chase, self.cast, self.slot, self.triggers,
+            self.trigger_counts, self.trigger_ready, self.gold, self.gold_earned, self.items,
+            self.trinket, self.item_ready, self.kills, self.deaths, self.assists, self.streak,
+            self.last_hits, self.hero_damage, self.damage_taken, self.healing, self.tower_damage,
+            self.vision_score, self.respawn_tick, self.combat_tick, self.offence_tick,
+            self.offence_victim, self.assist_ticks,
+        )  # fmt: skip
 
     @property
     def max_mana(self) -> int:

@@ -1,6 +1,7 @@
 """Checks an untrusted state against the invariants that the systems keep and rely on."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Final
 
@@ -13,6 +14,7 @@ from game.logic.rules.abilities import Area, Blink, Dash, Homing, Skillshot, Ste
 from game.logic.rules.schema import UnitSpec
 from game.logic.state.slots import ability_of
 from game.logic.state.stats import attack_period, refresh
+from game.logic.state.stored import STATE_FIELDS
 from game.logic.state.units import SLOTS, BuffKind, Cast, Hero, Minion, Structure, Unit
 from game.logic.state.world import Missile, State, Zone, index_units
 from game.version import SEATS, TEAM_SIZE
@@ -34,7 +36,7 @@ def first_violation(rules: Rules, state: State) -> str:
 
 
 def _checks(rules: Rules, state: State) -> Checks:
-    fields = [getattr(state, name) for name in State.__struct_fields__ if name != "rng"]
+    fields = [getattr(state, name) for name in STATE_FIELDS if name != "rng"]
     yield _are_small(msgspec.to_builtins(fields, builtin_types=(bytes,))), "smaller numbers"
     vision_bytes = rules.terrain.vision_cells**2 // 8
     yield all(len(team.vision) == vision_bytes for team in state.teams), "vision of this map"
@@ -142,11 +144,11 @@ def _unit_checks(rules: Rules, unit: Unit) -> Checks:
         yield unit.lane < len(terrain.lanes[0]), "a lane of this map"
         lane = terrain.lanes[unit.team][unit.lane]
         yield unit.alive and 0 <= unit.waypoint < len(lane), "a waypoint ahead"
-    yield unit == _with_derived_stats(rules, unit), "the stats that the rules give it"
+    yield unit.row() == _with_derived_stats(rules, unit).row(), "the stats that the rules give it"
 
 
 def _with_derived_stats(rules: Rules, unit: Unit) -> Unit:
-    made = msgspec.structs.replace(unit)
+    made = replace(unit)
     spec = rules.heroes[unit.key] if isinstance(unit, Hero) else rules.unit_specs[unit.key]
     made.radius, made.attack_range = spec.radius_mm, spec.weapon.range_mm
     if isinstance(spec, UnitSpec):

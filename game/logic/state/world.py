@@ -1,71 +1,27 @@
 """The whole state of a match at one tick."""
 
+from dataclasses import dataclass, field
 from typing import Annotated, Final, NamedTuple
 
-from msgspec import Meta, field
+from msgspec import Meta
 
-from game.logic.model.scene import Event, EventKind, Point, Shape
+from game.logic.model.scene import Event, EventKind, Point
 from game.logic.rules import Rules
 from game.logic.rules.effects import Effect
 from game.logic.state.spatial_hash import SpatialHash
-from game.logic.state.units import Cast, Hero, Minion, Monster, StateStruct, Structure, Unit
-from game.version import MAX_LAG_COMPENSATION_MS, SEATS
+from game.logic.state.structs import Missile as Missile
+from game.logic.state.structs import Team as Team
+from game.logic.state.structs import Zone as Zone
+from game.logic.state.units import Cast, Hero, Minion, Monster, Structure, Unit
+from game.version import MAX_LAG_COMPENSATION_MS
 
 EVERYONE: Final = 0b11  # as seen_by
 FIRST_EFFECT_ID: Final = 1 << 24  # above any unit's
 _MASK_64: Final = 2**64 - 1
 
 
-class Missile(StateStruct):
-    """A basic attack in flight, a homing shot or a skillshot."""
-
-    id: int
-    art: str
-    team: Annotated[int, Meta(ge=0, le=2)]
-    source: int
-    x: int
-    y: int
-    to: Point  # where a skillshot ends, or where the target last was
-    step_mm: int
-    start_tick: int
-    target: int = 0  # 0 for a skillshot
-    radius: int = 0
-    damage: int = 0  # a basic attack's
-    critical: bool = False
-    cast: Cast | None = None  # None for a basic attack
-    step: int = 0
-    hit_ids: list[int] = field(default_factory=list)
-
-
-class Zone(StateStruct, kw_only=True):
-    """An area on the ground, from its warning to its last pulse."""
-
-    id: int
-    team: Annotated[int, Meta(ge=0, le=1)]
-    shape: Shape
-    x: int
-    y: int
-    to: Point
-    radius: int
-    start_tick: int
-    strike_tick: int
-    end_tick: int
-    cast: Cast
-    step: int
-
-
-class Team(StateStruct):
-    kills: int = 0
-    towers: int = 0
-    vision: bytes = b""
-    minion_percent: int = 0  # the boss's blessing on waves that spawn before blessed_until
-    blessed_until: int = 0
-    votes: list[tuple[int, bool]] = field(default_factory=list)
-    vote_end_tick: int = 0  # 0 with no vote open
-    next_vote_tick: int = 0  # no vote opens before this
-
-
-class State(StateStruct):
+@dataclass(slots=True, eq=False, kw_only=True)
+class State:
     """Exactly what a snapshot holds. Every list is in id order."""
 
     tick: Annotated[int, Meta(ge=0)]
@@ -73,7 +29,7 @@ class State(StateStruct):
     next_id: int
     winner: Annotated[int, Meta(ge=0, le=1)] | None
     teams: tuple[Team, Team]
-    heroes: Annotated[list[Hero], Meta(max_length=SEATS)]  # id is seat + 1; a closed seat has none
+    heroes: list[Hero]  # id is seat + 1; a closed seat has none
     structures: list[Structure]  # the two cores come first; fallen ones stay
     monsters: list[Monster]  # dead ones stay, until their camp returns
     minions: list[Minion]
@@ -107,7 +63,8 @@ class PendingEffect(NamedTuple):
     amount: int
 
 
-class World(State, array_like=True, gc=True):
+@dataclass(slots=True, eq=False, kw_only=True)
+class World(State):
     """The state, plus the rules, indexes derived from it, and lists that last for one tick."""
 
     rules: Rules

@@ -1,3 +1,5 @@
+from dataclasses import fields
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -47,7 +49,7 @@ def other_value(value):
 )
 def test_every_field_of_every_kind_of_unit_is_named(good, group):
     member = getattr(read_state(good), group)[0]
-    for name in set(member.__struct_fields__) - {"id"}:
+    for name in set(field_names(member)) - {"id"}:
 
         def change(state, name=name):
             setattr(getattr(state, group)[0], name, other_value(getattr(member, name)))
@@ -123,3 +125,7 @@ def test_the_wording():
     assert format_report(46, "Ann", "Bob", found) == (
         "First bad tick: 46\n  hero 3 (kaida), gold: Ann has 500, Bob has 501"
     )
+
+
+def field_names(member):
+    return getattr(member, "__struct_fields__", None) or [it.name for it in fields(member)]
