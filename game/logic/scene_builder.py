@@ -18,6 +18,7 @@ from game.logic.model.scene import (
     HeroScene,
     HeroStats,
     MatchTotals,
+    PlacedScene,
     Point,
     QueuedCastScene,
     Scene,
@@ -37,6 +38,7 @@ from game.logic.state.units import (
     Hero,
     Minion,
     Order,
+    Placed,
     Row,
     Unit,
 )
@@ -87,14 +89,11 @@ class SceneBuilder:
         if world.tick < self._tick:  # a unit that rests now may not have done so then
             self._resting.clear()
         self._tick = world.tick
-        units, resting = _units(world, world.heroes), self._resting
+        units = _units(world, world.heroes)
         for unit in [*world.structures, *[unit for unit in world.monsters if unit.alive]]:
-            known = resting.get(unit.id)
-            if known is not None and not unit.buffs and known[0] == unit.row():
-                units.append(known[1])
-            else:
-                units.append(self._rebuild(world, unit))
+            units.append(self._unit(world, unit))
         units += _units(world, world.minions)
+        units += [self._unit(world, unit) for unit in world.placed]
         fields = (
             world.tick,
             tuple(units),
@@ -105,6 +104,12 @@ class SceneBuilder:
             world.winner,
         )
         return _new(Scene, fields)
+
+    def _unit(self, world: World, unit: Unit) -> UnitScene:
+        known = self._resting.get(unit.id)
+        if known is not None and not unit.buffs and known[0] == unit.row():
+            return known[1]
+        return self._rebuild(world, unit)
 
     def _rebuild(self, world: World, unit: Unit) -> UnitScene:
         """The result is kept, unless the passing of time alone could change it."""
@@ -155,8 +160,19 @@ class SceneBuilder:
             hero.bot and hero.idle_ticks > 0,
             hero.spell,
             hero.trinket,
+            _placed(world, hero) if world.placed else (),
         )
         return _new(HeroScene, fields)
+
+
+def _placed(world: World, hero: Hero) -> tuple[PlacedScene, ...]:
+    return tuple(
+        [
+            _new(PlacedScene, (it.id, it.start_tick, it.armed_tick, it.end_tick))
+            for it in world.placed
+            if it.owner == hero.id
+        ]
+    )
 
 
 def _totals(hero: Hero) -> MatchTotals:
@@ -201,6 +217,9 @@ def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
         status, shield, buffs = _buff_summary(unit) if unit.buffs else (0, 0, ())
         if unit.rooted_until > soon or unit.silenced_until > soon:  # a stun roots too
             status |= control_status(unit, soon)
+        if type(unit) is Placed:
+            status |= _STEALTHED if unit.stealthed else 0
+            buffs = (unit.cast.key,) if unit.true_sight_mm else buffs
         if not unit.vulnerable:
             status |= _INVULNERABLE
         elif unit.step_mm and terrain.bush_at(x, y):

@@ -60,6 +60,7 @@ def create_world(
         structures=[],
         monsters=[],
         minions=[],
+        placed=[],
         missiles=[],
         zones=[],
         gold_history=[],

@@ -17,9 +17,11 @@ from game.logic.systems.minions import drive_minions, send_waves
 from game.logic.systems.missiles import fly_missiles, land_dashes
 from game.logic.systems.monsters import drive_monsters
 from game.logic.systems.movement import move_units
+from game.logic.systems.placed import expire_placed, spring_traps
 from game.logic.systems.practice import tend_dummies, waive_costs
 from game.logic.systems.progression import tick_income
 from game.logic.systems.resolve_hits import resolve_hits
+from game.logic.systems.summons import drive_summons
 from game.logic.systems.towers import drive_towers
 from game.logic.systems.victory import apply_victory_rule, check_victory, decay_cores
 from game.logic.systems.vision import update_vision
@@ -39,6 +41,7 @@ SYSTEMS: Final = (
     drive_minions,
     drive_towers,
     drive_monsters,
+    drive_summons,
     # then units spawn and move,
     revive,
     send_waves,
@@ -47,6 +50,7 @@ SYSTEMS: Final = (
     land_dashes,
     fly_missiles,
     pulse_zones,
+    spring_traps,
     age_buffs,
     tick_income,
     # and all of them are applied together.
@@ -56,6 +60,7 @@ SYSTEMS: Final = (
     decay_cores,
     apply_victory_rule,
     resolve_deaths,
+    expire_placed,
     update_vision,
     score_vision,
     record_positions,

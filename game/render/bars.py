@@ -22,6 +22,9 @@ _SIZES_M = {
     UnitKind.MONSTER: (1.4, 0.12),
     UnitKind.TOWER: (2.2, 0.17),
     UnitKind.CORE: (3.2, 0.2),
+    UnitKind.SUMMON: (0.8, 0.1),
+    UnitKind.TRAP: (0.6, 0.1),
+    UnitKind.WARD: (0.6, 0.1),
 }
 _BADGE_M = 0.36
 _SMALLEST_BADGE_PX = 17  # the level must be legible at 720p

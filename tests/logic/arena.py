@@ -78,7 +78,7 @@ def frozen_rules(waves=False):
     shipped = msgspec.to_builtins(load_rules().files)
     shipped["heroes"] = {k: v for k, v in shipped["heroes"].items() if f"heroes.{k}" in numbers}
     files = _freeze(shipped, numbers) | {"map": MAP, "bots": shipped["bots"]}
-    files |= {"maps": {}, "modes": {}}
+    files |= {"maps": {}, "modes": {}, "placed": shipped["placed"]}
     model = files["heroes"]["wren"]
     files["heroes"]["dummy"] = model | {
         "key": "dummy",
@@ -114,9 +114,11 @@ def at(x, y=0):
 class Arena:
     """`hero` has seat 0 and stands in the middle. `foe`, in seat 5, stands `gap` to its right."""
 
-    def __init__(self, hero="dummy", gap=None, foe="dummy", waves=False):
+    def __init__(self, hero="dummy", gap=None, foe="dummy", waves=False, rules=None):
         keys = [hero, *["dummy"] * 4, foe, *["dummy"] * 4]
-        self.world = create_world(frozen_rules(waves), 1, [SeatSetup(key, True) for key in keys])
+        self.world = create_world(
+            rules or frozen_rules(waves), 1, [SeatSetup(key, True) for key in keys]
+        )
         self.heroes = self.world.heroes
         self.hero, self.ally, self.foe = self.heroes[0], self.heroes[1], self.heroes[5]
         self.log, self.scenes, self.frame = [], [], []

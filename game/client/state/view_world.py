@@ -10,6 +10,7 @@ from game.logic.model.scene import (
     Action,
     EventKind,
     HeroScene,
+    PlacedScene,
     Scene,
     Shape,
     Status,
@@ -19,8 +20,8 @@ from game.logic.model.scene import (
 from game.logic.rules import Rules
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.stats import refresh
-from game.logic.state.units import SUBTICKS, Hero, Minion, Order, Unit
-from game.logic.state.world import Missile, World
+from game.logic.state.units import SUBTICKS, Cast, Hero, Minion, Order, Placed, Unit
+from game.logic.state.world import FIRST_PLACED_ID, Missile, World
 from game.logic.systems.spawn import apply_growth, spawn_unit
 from game.version import SEATS
 
@@ -44,7 +45,9 @@ class ViewWorld:
         for unit in world.units.values():
             unit.seen_by = 0
         for seen in view.units:
-            self._update_unit(world.units.get(seen.id) or self._add_minion(seen), seen)
+            if seen.id < FIRST_PLACED_ID:
+                self._update_unit(world.units.get(seen.id) or self._add_minion(seen), seen)
+        self._update_placed(view)
         for minion in world.minions:
             if not minion.seen_by:
                 del world.units[minion.id]
@@ -83,6 +86,37 @@ class ViewWorld:
         apply_growth(world, minion)
         world.minions.append(minion)
         return minion
+
+    def _update_placed(self, view: Scene) -> None:
+        """A view does not say which cast placed a unit, nor whose an enemy's is."""
+        world = self._world
+        for unit in world.placed:
+            del world.units[unit.id]
+        known = {it.unit: (hero.unit, it) for hero in view.heroes for it in hero.placed}
+        world.placed = []
+        for seen in view.units:
+            if seen.id >= FIRST_PLACED_ID:
+                owner, times = known.get(seen.id, (0, PlacedScene(seen.id, 0, 0, view.tick + 1)))
+                unit = world.units[seen.id] = Placed(
+                    id=seen.id,
+                    kind=seen.kind,
+                    key=seen.art,
+                    team=seen.team,
+                    x=seen.x,
+                    y=seen.y,
+                    radius=seen.radius,
+                    attack_range=seen.attack_range,
+                    owner=owner,
+                    cast=Cast("", owner, 1, seen.x, seen.y),
+                    step=0,
+                    start_tick=times.start_tick,
+                    armed_tick=times.armed_tick,
+                    end_tick=times.end_tick,
+                    stealthed=bool(seen.status & Status.STEALTHED),
+                    true_sight_mm=0,
+                )
+                self._update_unit(unit, seen)
+                world.placed.append(unit)
 
     def _update_unit(self, unit: Unit, seen: UnitScene) -> None:
         until = self._world.tick + 2

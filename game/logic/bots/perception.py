@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from game.logic.model.geometry import Point
 from game.logic.model.scene import Shape
-from game.logic.state.units import Hero, Minion, Monster, Structure, Unit
+from game.logic.state.units import Hero, Minion, Monster, Placed, Structure, Unit
 from game.logic.state.world import World
 from game.logic.systems.vision import teams_seeing
 from game.logic.systems.zones import area_of
@@ -91,6 +91,10 @@ class Perception:
                 elif it.seen_by >> team & 1:
                     theirs.append(it)
         return ours, theirs
+
+    def placed(self) -> list[Placed]:
+        """Our summons, traps and wards, and theirs that are in sight."""
+        return [it for it in self._world.placed if it.seen_by >> self.team & 1]
 
     def camps(self) -> list[tuple[int, str, Point]]:
         """The id, kind and home of each monster, as the map shows them."""

@@ -5,10 +5,20 @@ from typing import Final
 from game.logic.combat.actions import launch_missile, start_forced_move
 from game.logic.combat.cast_rules import full_range
 from game.logic.combat.damage import send_effects
+from game.logic.combat.placing import place_units
 from game.logic.map.terrain import Terrain
 from game.logic.model.geometry import distance, toward
-from game.logic.model.scene import EventKind, Point
-from game.logic.rules.abilities import SHAPES, Area, Blink, Caster, Dash, Skillshot, Target
+from game.logic.model.scene import EventKind, Point, UnitKind
+from game.logic.rules.abilities import (
+    SHAPES,
+    Area,
+    Blink,
+    Caster,
+    Dash,
+    Placement,
+    Skillshot,
+    Target,
+)
 from game.logic.rules.values import ticks
 from game.logic.state.units import Cast, ForcedMove, Hero, Unit
 from game.logic.state.world import World, Zone
@@ -29,7 +39,10 @@ def run_steps(world: World, cast: Cast, first: int = 0) -> None:
             start_forced_move(world, hero, _forced_move(world, hero, target, cast, index, step))
             return  # the rest run when it lands
         if isinstance(step, Area):
-            world.zones.append(_zone(world, cast, index, step))
+            for centre in _summons_of(world, hero) if step.at == "summons" else [hero]:
+                world.zones.append(_zone(world, cast, index, step, centre))
+        elif isinstance(step, Placement):
+            place_units(world, cast, index, step)
         elif isinstance(step, Caster):
             if cast.key in world.rules.abilities:
                 world.report(EventKind.IMPACT, hero.id, hero, 0, cast.key)
@@ -70,10 +83,14 @@ def jump_step_mm(step: Dash | Blink) -> int:
     return step.speed_mm_s // TICK_RATE if isinstance(step, Dash) else 0
 
 
-def _zone(world: World, cast: Cast, index: int, area: Area) -> Zone:
+def _summons_of(world: World, hero: Hero) -> list[Unit]:
+    return [it for it in world.placed if it.owner == hero.id and it.kind is UnitKind.SUMMON]
+
+
+def _zone(world: World, cast: Cast, index: int, area: Area, centre: Unit) -> Zone:
     hero = world.by_seat[cast.source - 1]
     if area.shape == "circle":
-        origin = end = (cast.x, cast.y) if area.at == "aim" else (hero.x, hero.y)
+        origin = end = (cast.x, cast.y) if area.at == "aim" else (centre.x, centre.y)
     else:
         origin, end = (hero.x, hero.y), range_end(world, hero, cast)
     # Triggers run after this tick's zones have pulsed.

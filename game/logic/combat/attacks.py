@@ -3,12 +3,12 @@
 from typing import Final
 
 from game.logic.combat.actions import begin, chase, finish, launch_missile
-from game.logic.combat.damage import send_attack
+from game.logic.combat.damage import send_attack, send_effects
 from game.logic.combat.reveal import end_stealth, reveal
 from game.logic.combat.targeting import in_reach
 from game.logic.model.scene import NEUTRAL, Action, Event, EventKind
 from game.logic.rules.schema import Weapon
-from game.logic.state.units import SUBTICKS, Hero, Structure, Unit
+from game.logic.state.units import SUBTICKS, Hero, Placed, Structure, Unit
 from game.logic.state.world import World
 from game.version import TICK_RATE
 
@@ -67,6 +67,11 @@ def finish_attack(world: World, unit: Unit) -> None:
     if step_mm := missile_step_mm(world.rules.weapons[unit.key]):
         missile = launch_missile(world, unit, art, (target.x, target.y), step_mm)
         missile.target, missile.damage, missile.critical = target.id, amount, critical
+        if isinstance(unit, Placed):
+            missile.cast, missile.step = unit.cast, unit.step
+    elif isinstance(unit, Placed):  # a summon's attack is its owner's ability
+        world.report(EventKind.IMPACT, unit.id, target, 0, unit.cast.key)
+        send_effects(world, unit.cast, world.rules.steps[unit.cast.key][unit.step].effects, target)
     else:
         world.report(EventKind.IMPACT, unit.id, target, 0, art)
         send_attack(world, unit.id, target, amount, critical)

@@ -44,7 +44,8 @@ def grant_blessing(world: World, killer: Hero, key: str, whole_team: bool) -> No
 
 def age_buffs(world: World) -> None:
     tick = world.tick
-    for units in (world.heroes, world.monsters, world.minions):  # no effect takes on a structure
+    # No effect takes on a structure.
+    for units in (world.heroes, world.monsters, world.minions, world.placed):
         for unit in units:
             if unit.buffs:
                 _age(world, unit, tick)

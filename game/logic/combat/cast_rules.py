@@ -12,7 +12,7 @@ from game.logic.model.geometry import Point, approach, toward, within
 from game.logic.model.scene import Action, Status, UnitKind
 from game.logic.rules.abilities import Ability
 
-_CREATURES: Final = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER)
+_CREATURES: Final = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER, UnitKind.SUMMON)
 
 
 def cast_refusal(alive: bool, rank: int, wait_ticks: float, mana: int, cost: int) -> str | None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from game.logic.model.scene import EventKind
+from game.logic.combat.reveal import reveal
+from game.logic.model.scene import TRAPS_AND_WARDS, EventKind
 from game.logic.rules.effects import Damage, Effect, Scaled
 from game.logic.state.units import Cast, Hero, Minion, Structure, Unit
 from game.logic.state.world import PendingDamage, PendingEffect, World
@@ -42,6 +43,11 @@ def send_effects(world: World, cast: Cast, effects: Sequence[Effect], target: Un
 
 def send_attack(world: World, source: int, target: Unit, amount: int, critical: bool) -> None:
     if not target.vulnerable:
+        return
+    if target.kind in TRAPS_AND_WARDS:  # it fires no trigger, and steals no life
+        reveal(world, target)
+        hit = PendingDamage(source, target, 1, EventKind.PHYSICAL_DAMAGE, "", "")
+        world.pending_damage.append(hit)
         return
     amount = mitigated(amount, target.armour)
     if isinstance(target, Structure) and world.hero(source) and not _escorted(world, target):

@@ -10,6 +10,7 @@ from copy import copy
 from game.logic.combat.targeting import is_victim, victims_near
 from game.logic.model.commands import Command
 from game.logic.model.geometry import Point, div, within
+from game.logic.model.scene import UnitKind
 from game.logic.state.units import SUBTICKS, Cast, Unit
 from game.logic.state.world import World
 from game.version import TICK_RATE
@@ -29,7 +30,8 @@ def rewind_ms(world: World, command: Command, age_ticks: int) -> int:
 def record_positions(world: World) -> None:
     """The dead and those in a dash are left out, and no rewind goes past such a gap."""
     if world.lag_compensation_ms:
-        walkers = (*world.heroes, *world.monsters, *world.minions)
+        summons = [unit for unit in world.placed if unit.kind is UnitKind.SUMMON]
+        walkers = (*world.heroes, *world.monsters, *world.minions, *summons)
         positions = {u.id: (u.x, u.y) for u in walkers if u.alive and u.forced_move is None}
         kept_ticks = world.lag_compensation_ms * TICK_RATE // 1000
         world.past_positions = [positions, *world.past_positions[:kept_ticks]]

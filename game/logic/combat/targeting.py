@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final, TypeVar
 
 from game.logic.model.geometry import Point, segment_distance_sq, within
-from game.logic.model.scene import NEUTRAL, Action, Status, UnitScene
+from game.logic.model.scene import NEUTRAL, TRAPS_AND_WARDS, Action, Status, UnitScene
 from game.logic.state.stats import is_stealthed
 from game.logic.state.units import Hero, Structure, Unit
 from game.logic.state.world import World
@@ -32,6 +32,7 @@ def attack_move_target(hero: AnyUnit, goal: Point, targetable: Iterable[U]) -> U
         unit
         for unit in targetable
         if in_reach(hero, unit, ACQUIRE_MM)
+        and unit.kind not in TRAPS_AND_WARDS
         and (unit.team != NEUTRAL or unit.target or within((unit.x, unit.y), goal, _CAMP_MM))
     ]
     return nearest(options, hero.x, hero.y)
@@ -73,7 +74,7 @@ def victims_near(world: World, team: int, x: int, y: int, reach_mm: int) -> list
 
 
 def is_victim(unit: Unit) -> bool:
-    return unit.vulnerable and not isinstance(unit, Structure)
+    return unit.vulnerable and not isinstance(unit, Structure) and unit.kind not in TRAPS_AND_WARDS
 
 
 def in_circle(units: Iterable[U], centre: Point, radius_mm: int) -> list[U]:

@@ -22,6 +22,13 @@ class UnitKind(IntEnum):
     TOWER = 3
     CORE = 4
     FOUNTAIN = 5
+    SUMMON = 6
+    TRAP = 7
+    WARD = 8
+
+
+# Only a basic attack that is aimed at one of these hits it, and each hit takes one point of health.
+TRAPS_AND_WARDS: Final = UnitKind.TRAP, UnitKind.WARD
 
 
 class Action(IntEnum):
@@ -135,6 +142,15 @@ class QueuedCastScene(NamedTuple):
     target: int
 
 
+class PlacedScene(NamedTuple):
+    """What only its own team knows of a summon, a trap or a ward."""
+
+    unit: int
+    start_tick: int
+    armed_tick: int  # a trap springs from then on
+    end_tick: int
+
+
 class MatchTotals(NamedTuple):
     """What a hero has done in a match, for the result screen."""
 
@@ -182,6 +198,7 @@ class HeroScene(NamedTuple):
     idle: bool = False  # the bot stands in for a player who is there, and gives no commands
     spell: str = "heal"  # in Slot.SPELL; replays of format 1 knew no other
     trinket: str = ""  # an item that takes no inventory slot
+    placed: tuple[PlacedScene, ...] = ()
 
 
 class EventKind(IntEnum):

@@ -182,5 +182,6 @@ def _enemy_hero(hero: HeroScene, in_sight: bool, over: bool) -> HeroScene:
         hero.idle,
         hero.spell,
         hero.trinket if scored else "",
+        (),  # placed
     )
     return _new(HeroScene, fields)

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from game.logic.model.scene import Shape
-from game.logic.rules.effects import Effect, Tagged
+from game.logic.model.scene import Shape, UnitKind
+from game.logic.rules.effects import Effect, Scaled, Tagged
+from game.logic.rules.limits import MAX_PLACED_PER_HERO
 from game.logic.rules.values import (
     Count,
     Data,
@@ -22,6 +23,7 @@ from game.logic.rules.values import (
 
 Length = Annotated[int, Meta(ge=0, le=200_000)]
 Radius = Annotated[int, Meta(ge=0, le=20_000)]
+PlacedCount = Annotated[int, Meta(ge=1, le=MAX_PLACED_PER_HERO // 2)]
 
 
 class AbilityStep(Tagged, frozen=True, kw_only=True):
@@ -68,7 +70,7 @@ class Area(AbilityStep, frozen=True, kw_only=True):
 
     radius_mm: Radius  # of a circle; half the width of a line, or of a cone at its far end
     shape: Literal["circle", "line", "cone"] = "circle"
-    at: Literal["aim", "caster", "following"] = "aim"  # a circle's centre
+    at: Literal["aim", "caster", "following", "summons"] = "aim"  # a circle's centre
     affects: Literal["enemies", "allies"] = "enemies"  # allies are heroes, the caster included
     delay_ms: Duration = 0
     pulses: Positive = 1
@@ -92,10 +94,62 @@ class Blink(AbilityStep, frozen=True, kw_only=True):
     home: bool = False  # to where the hero respawns instead
 
 
-Step = Caster | Target | Skillshot | Homing | Area | Dash | Blink
+class Placement(AbilityStep, frozen=True, kw_only=True):
+    """Puts a unit of placed.toml on the map, which belongs to the caster."""
+
+    unit: str
+    duration_ms: Period
+    at_most: PlacedCount = 1  # one more ends the oldest
+    at: Literal["aim", "caster"] = "aim"
+
+    @property
+    def kind(self) -> UnitKind:
+        return UnitKind[type(self).__name__.upper()]
+
+
+class Summon(Placement, frozen=True, kw_only=True):
+    """It follows the caster and fights. Each of its attacks has the step's effects."""
+
+    health: Scaled
+    count: PlacedCount = 1
+    leash_mm: Annotated[int, Meta(ge=3000, le=20_000)] = 10_000  # from the caster to its targets
+
+
+class Trap(Placement, frozen=True, kw_only=True):
+    """Once armed, it affects the first enemy hero who touches it."""
+
+    arm_ms: Duration = 1000
+    blast_mm: Radius = 0  # it affects every enemy this near
+    hits: Positive = 1  # the basic attacks that destroy it
+    stealthed: bool = True
+
+
+class Ward(Placement, frozen=True, kw_only=True):
+    """It gives vision."""
+
+    hits: Positive = 3
+    stealthed: bool = True
+    true_sight_mm: Radius = 0
+
+
+Step = Caster | Target | Skillshot | Homing | Area | Dash | Blink | Summon | Trap | Ward
 Steps = Annotated[tuple[Step, ...], Meta(min_length=1)]
 Aim = Literal["self", "point", "direction", "unit", "ally"]
-Role = Literal["damage", "control", "execute", "engage", "escape", "heal", "shield", "buff", "home"]
+Role = Literal[
+    "damage",
+    "control",
+    "execute",
+    "engage",
+    "escape",
+    "heal",
+    "shield",
+    "buff",
+    "home",
+    "summon",
+    "trap",
+    "ward",
+    "true_sight",
+]
 SHAPES = {"circle": Shape.CIRCLE, "line": Shape.LINE, "cone": Shape.CONE}
 
 
@@ -133,7 +187,7 @@ class Ability(Data, frozen=True, kw_only=True, dict=True):
     def footprint(self) -> tuple[Shape, int]:
         """The shape and radius to show while aiming. A radius of 0 means one unit or none."""
         for step in self.steps:
-            if isinstance(step, Area):
+            if isinstance(step, Area) and step.at != "summons":
                 return SHAPES[step.shape], step.radius_mm
             if isinstance(step, Skillshot) or (isinstance(step, Dash) and step.radius_mm):
                 return Shape.LINE, step.radius_mm

@@ -1,14 +1,26 @@
 """The mistakes that types cannot catch: references between files, and steps that fit no aim."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NoReturn
 
 from msgspec.structs import asdict
 
 from game.errors import LanestepError
 from game.logic.model.geometry import distance
-from game.logic.rules.abilities import Ability, Area, Caster, Homing, Target, Trigger
+from game.logic.rules.abilities import (
+    Ability,
+    AbilityStep,
+    Area,
+    Caster,
+    Homing,
+    Placement,
+    Summon,
+    Target,
+    Trap,
+    Trigger,
+    Ward,
+)
 from game.logic.rules.limits import (
     MAX_BUILD_TREE,
     MAX_CAMPS,
@@ -26,7 +38,7 @@ from game.logic.rules.limits import (
 from game.logic.rules.placeholders import PLACEHOLDER, Described, placeholders
 from game.logic.rules.ruleset import map_file, maps_of, match_in_mode
 from game.logic.rules.schema import COMMON_SPELLS, Files, HeroSpec, Waves
-from game.logic.rules.values import NO_STATS, Data, Text, ticks
+from game.logic.rules.values import NO_STATS, Data, Stats, Text, ticks
 from game.version import CLASSIC
 
 _KEY = re.compile(r"[a-z][a-z0-9_]{0,29}")
@@ -49,6 +61,7 @@ def check(files: Files) -> None:
         if monster.blessing:
             where = f"units.toml: monsters.{key}.blessing"
             _defined_in("blessings.toml", where, [monster.blessing], files.blessings)
+    _check_placements(files)
     _check_keys(files)
 
 
@@ -59,6 +72,7 @@ def check_sizes(files: Files) -> None:
     at_most("spells.toml", len(files.spells) - len(COMMON_SPELLS), MAX_SPELLS, "spells to choose")
     at_most("blessings.toml", len(files.blessings), MAX_KINDS, "blessings")
     at_most("units.toml", len(files.units.monsters), MAX_KINDS, "monsters")
+    at_most("placed.toml", len(files.placed), MAX_KINDS, "units")
     at_most("modes", len(files.modes), MAX_MODES, "files")
     at_most("maps", len(files.maps), MAX_MAPS, "files")
     for key, spec in maps_of(files).items():
@@ -130,6 +144,7 @@ def _check_keys(files: Files) -> None:
     named += [(f"items.toml: {key}", key, item.key) for key, item in files.items.items()]
     named += [(f"blessings.toml: {key}", key, one.key) for key, one in files.blessings.items()]
     named += [(f"units.toml: monsters.{key}", key, key) for key in files.units.monsters]
+    named += [(f"placed.toml: {key}", key, key) for key in files.placed]
     taken = ["core", "fountain", "tower"]
     taken += [f"{key}_{letter}" for key in files.heroes for letter in "pqwer"]
     for where, key, own_key in named:
@@ -199,8 +214,47 @@ def _check_ability(where: str, ability: Ability, key: str) -> None:
 
 def _check_trigger(where: str, trigger: Trigger | None) -> None:
     for index, step in enumerate(trigger.steps if trigger else ()):
-        if not isinstance(step, Caster | Target | Homing | Area) or step.needs_direction:
-            _fail(f"{where}.steps[{index}]", "caster, target, homing or a circular area")
+        if (
+            not isinstance(step, Caster | Target | Homing | Area | Placement)
+            or step.needs_direction
+        ):
+            _fail(
+                f"{where}.steps[{index}]",
+                "caster, target, homing, a circular area or a placement",
+            )
+
+
+def _check_placements(files: Files) -> None:
+    for where, step in _steps_in("", files):
+        if not isinstance(step, Placement):
+            continue
+        _defined_in("placed.toml", f"{where}.unit", [step.unit], files.placed)
+        if isinstance(step, Summon) and step.count > step.at_most:
+            _fail(f"{where}.at_most", f"at least its count, {step.count}")
+        if isinstance(step, Trap) and step.arm_ms >= step.duration_ms:
+            _fail(f"{where}.arm_ms", "less than its duration_ms")
+        if isinstance(step, Ward) and step.effects:
+            _fail(f"{where}.effects", "none, since a ward affects nobody")
+
+
+def _steps_in(where: str, value: object) -> Iterator[tuple[str, AbilityStep]]:
+    """Every step in a part of the rules, with its file and its place there."""
+    if isinstance(value, AbilityStep):
+        yield where, value
+    elif isinstance(value, Files):
+        for key, hero in value.heroes.items():
+            yield from _steps_in(f"heroes/{key}.toml: ", hero)
+        for name in ("spells", "items", "blessings"):
+            yield from _steps_in(f"{name}.toml: ", getattr(value, name))
+    elif isinstance(value, tuple):
+        for index, entry in enumerate(value):
+            yield from _steps_in(f"{where}[{index}]", entry)
+    elif isinstance(value, Data | dict) and not isinstance(value, Text | Stats):
+        for key, entry in (value if isinstance(value, dict) else asdict(value)).items():
+            if not isinstance(entry, int | str):
+                yield from _steps_in(
+                    where + key if where.endswith(" ") else f"{where}.{key}", entry
+                )
 
 
 def _check_text(where: str, owner: Described) -> None:

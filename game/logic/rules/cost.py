@@ -1,15 +1,32 @@
 """Limits the work that rules can ask of each tick, before any tick is run.
 
 The measure is operations a second: one for each effect on each unit that a step may reach, and one
-for each tick of each missile or zone. It assumes that every ability is cast as soon as it is ready,
+for each tick of each missile, zone or placed unit.
+ It assumes that every ability is cast as soon as it is ready,
 into a crowd. Anything rarer than once a second counts as once a second, which bounds a single tick.
 """
 
 from typing import Final
 
-from game.logic.rules.abilities import Ability, Area, Dash, Homing, Skillshot, Step, Trigger
+from game.logic.rules.abilities import (
+    Ability,
+    Area,
+    Dash,
+    Homing,
+    Placement,
+    Skillshot,
+    Step,
+    Summon,
+    Trap,
+    Trigger,
+)
 from game.logic.rules.checks import at_most
-from game.logic.rules.limits import MAX_CORNER_PAIRS, MAX_HERO_OPERATIONS, MAX_SHOTS_IN_FLIGHT
+from game.logic.rules.limits import (
+    MAX_CORNER_PAIRS,
+    MAX_HERO_OPERATIONS,
+    MAX_PLACED_PER_HERO,
+    MAX_SHOTS_IN_FLIGHT,
+)
 from game.logic.rules.ruleset import Rules, map_file
 from game.logic.rules.schema import COMMON_SPELLS, INVENTORY_SLOTS
 from game.logic.rules.values import ticks
@@ -81,6 +98,11 @@ def _steps_cost(steps: tuple[Step, ...], range_mm: int, gap_ticks: int) -> tuple
         effects = _units_reached(step, range_mm) * max(len(step.effects), 1)
         if isinstance(step, Area) and step.pulses > 1:
             effects, hit_gap_ticks = effects * at_once, ticks(step.period_ms)
+        elif isinstance(step, Placement):  # each may attack or spring on every tick
+            at_once, effects = step.at_most, effects * step.at_most
+            hit_gap_ticks = 1 if isinstance(step, Summon) else gap_ticks
+        if isinstance(step, Area) and step.at == "summons":
+            at_once, effects = at_once * MAX_PLACED_PER_HERO, effects * MAX_PLACED_PER_HERO
         hits += effects * TICK_RATE // min(hit_gap_ticks, TICK_RATE)
         upkeep += at_once * TICK_RATE
     return hits, upkeep
@@ -107,6 +129,6 @@ def _units_reached(step: Step, range_mm: int) -> int:
     elif isinstance(step, Dash) or (isinstance(step, Skillshot) and step.pierce):
         area_mm2 = 2 * step.radius_mm * range_mm
     reached = min(1 + area_mm2 // _MM2_FOR_EACH_UNIT, _CROWD)
-    if isinstance(step, Skillshot | Homing):
+    if isinstance(step, Skillshot | Homing | Trap):
         reached *= min(1 + 3 * step.blast_mm * step.blast_mm // _MM2_FOR_EACH_UNIT, _CROWD)
     return reached

@@ -2,7 +2,17 @@
 
 from typing import Literal
 
-from game.logic.rules.values import NO_STATS, Count, Data, Percent, Period, Positive, Stats, total
+from game.logic.rules.values import (
+    NO_STATS,
+    Count,
+    Data,
+    Percent,
+    Period,
+    Positive,
+    SightRange,
+    Stats,
+    total,
+)
 
 
 class Tagged(Data, frozen=True, tag_field="do", tag=str.lower):
@@ -88,10 +98,28 @@ class Stealth(Lasting, frozen=True):
     """Hides from enemies who are not close, until the unit attacks or casts."""
 
 
+class TrueSight(Lasting, frozen=True, tag="true_sight"):
+    """Shows a hero's team the wards, traps and stealthed heroes around that hero."""
+
+    radius_mm: SightRange
+
+
 class Hook(Lasting, frozen=True):
     """Drags the target to the caster, over walls too."""
 
 
 Effect = (
-    Damage | Burn | Heal | Shield | Boost | Slow | Stun | Knockup | Root | Silence | Stealth | Hook
+    Damage
+    | Burn
+    | Heal
+    | Shield
+    | Boost
+    | Slow
+    | Stun
+    | Knockup
+    | Root
+    | Silence
+    | Stealth
+    | Hook
+    | TrueSight
 )

@@ -16,6 +16,7 @@ from game.logic.rules.toml_file import read_toml
 
 SHIPPED: Final = ASSETS / "rules"
 MANIFEST: Final = "mod.toml"
+PLACED: Final = "placed.toml"  # no part of a whole copy, since the first release had none
 WHOLE_COPY: Final = tuple(
     f"{name}.toml" for name in ("match", "units", "spells", "items", "blessings", "map", "bots")
 )
@@ -67,7 +68,7 @@ class RulesFolder:
         unread = sorted(self._unread - {f"heroes/{key}.toml" for key in removed})
         if unread and not self.is_whole_copy:
             folders = sorted({f"{name.split('/')[0]}/" for name in self._shipped if "/" in name})
-            expected = f"{', '.join(WHOLE_COPY)}, or a file in {' or '.join(folders)}"
+            expected = f"{', '.join(WHOLE_COPY)}, {PLACED}, or a file in {' or '.join(folders)}"
             raise LanestepError(f"{unread[0]}: expected {expected}")
 
 

@@ -12,7 +12,7 @@ MAX_MODES = 12
 MAX_CAMPS = 100
 MAX_MAP_POINTS = 2000  # of all walls, bushes, lanes and the river
 MAX_MAP_OUTLINE_M = 20_000  # of its walls and bushes; Classic's map has 1,600
-MAX_KINDS = 100  # of monsters, and of blessings
+MAX_KINDS = 100  # of monsters, of blessings, and of placed units
 MAX_LIST = 100  # entries in any other list, such as an ability's steps
 MAX_TEXT = 3000  # characters in a name or a tooltip
 
@@ -28,4 +28,5 @@ MAX_FIGURE_M2 = 50  # of its viewBox, which sets the memory that its frames take
 MAX_HERO_OPERATIONS = 6000
 MAX_CORNER_PAIRS = 40_000  # for planning routes; Classic's map has 9,220
 MAX_SHOTS_IN_FLIGHT = 30  # of one weapon
+MAX_PLACED_PER_HERO = 24  # summons, traps and wards together; one more ends the oldest
 MAX_MINIONS = 600  # alive at once; no wave sets out beyond that

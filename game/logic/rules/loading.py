@@ -13,7 +13,7 @@ from game.logic.rules.abilities import Ability
 from game.logic.rules.bots import BotsSpec
 from game.logic.rules.checks import at_most, check, one_of
 from game.logic.rules.cost import check_cost, check_route_cost
-from game.logic.rules.folder import MANIFEST, SHIPPED, RulesFolder
+from game.logic.rules.folder import MANIFEST, PLACED, SHIPPED, RulesFolder
 from game.logic.rules.limits import MAX_HEROES, MAX_MOD_NAME, MAX_PACKED_BYTES
 from game.logic.rules.mod import Manifest, Mod, clean_figure, clean_icon
 from game.logic.rules.mod_checks import check_art_size, check_mod
@@ -26,6 +26,7 @@ from game.logic.rules.schema import (
     Item,
     MatchFile,
     MonsterSpec,
+    PlacedSpec,
     UnitsFile,
 )
 from game.logic.rules.toml_file import read_text, read_toml
@@ -123,6 +124,10 @@ def _read_rules(folder: RulesFolder, removed: tuple[str, ...] = ()) -> Files:
         bots=whole("bots.toml", BotsSpec),
         maps={key: whole(f"maps/{key}.toml", MapSpec) for key in folder.keys("maps")},
         modes={key: whole(f"modes/{key}.toml", ModeSpec) for key in folder.keys("modes")},
+        placed={
+            key: _convert(table, PlacedSpec, PLACED, key)
+            for key, table in folder.table(PLACED).items()
+        },
     )
 
 

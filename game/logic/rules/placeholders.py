@@ -9,8 +9,18 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import asdict
 
-from game.logic.rules.abilities import Ability, Area, Passive, Step, Trigger
-from game.logic.rules.effects import Boost, Damage, Heal, Scaled, Slow
+from game.logic.rules.abilities import (
+    Ability,
+    Area,
+    Passive,
+    Placement,
+    Step,
+    Summon,
+    Trap,
+    Trigger,
+    Ward,
+)
+from game.logic.rules.effects import Boost, Damage, Heal, Scaled, Slow, TrueSight
 from game.logic.rules.schema import Blessing, Item
 from game.logic.rules.values import Stats
 
@@ -54,8 +64,10 @@ def _of_steps(steps: Sequence[Step], rank: int, show: Show) -> dict[str, str]:
             values.setdefault("zone_s", thousandths(step.pulses * step.period_ms))
             values.setdefault("period_s", thousandths(step.period_ms))
             values.setdefault("pulses", str(step.pulses))
+        elif isinstance(step, Placement):
+            values = _of_placement(step, show) | values
         for effect in step.effects:
-            kind = type(effect).__name__.lower()
+            kind = str(effect.__struct_config__.tag)
             seen.append(kind)
             name = kind if seen.count(kind) == 1 else f"{kind}{seen.count(kind)}"
             if not isinstance(effect, Damage | Heal):
@@ -66,8 +78,23 @@ def _of_steps(steps: Sequence[Step], rank: int, show: Show) -> dict[str, str]:
                 values["missing_percent"] = str(effect.missing_percent)
             elif isinstance(effect, Slow):
                 values[name] = str(effect.percent)
+            elif isinstance(effect, TrueSight):
+                values[f"{name}_m"] = thousandths(effect.radius_mm)
             elif isinstance(effect, Boost):
                 values |= _of_stats(effect.at(rank)) | {"stacks": str(effect.stacks)}
+    return values
+
+
+def _of_placement(step: Placement, show: Show) -> dict[str, str]:
+    values = {"life_s": thousandths(step.duration_ms), "at_most": str(step.at_most)}
+    if isinstance(step, Summon):
+        values |= {"health": show(step.health), "count": str(step.count)}
+    if isinstance(step, Trap | Ward):
+        values["hits"] = str(step.hits)
+    if isinstance(step, Trap):
+        values["arm_s"] = thousandths(step.arm_ms)
+    if isinstance(step, Ward) and step.true_sight_mm:
+        values["true_sight_m"] = thousandths(step.true_sight_mm)
     return values
 
 

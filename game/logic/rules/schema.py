@@ -92,6 +92,18 @@ class MonsterSpec(UnitSpec, frozen=True, kw_only=True):
     boss: bool = False  # it rewards the whole team and cannot be controlled
 
 
+class PlacedSpec(Data, frozen=True, kw_only=True):
+    """A summon, a trap or a ward. Its health and what it does are in the step that places it."""
+
+    name: Text
+    radius_mm: UnitRadius  # a trap springs on a hero who touches this circle
+    armour: Count = 0
+    resistance: Count = 0
+    speed_mm_s: Count = 0
+    weapon: Weapon = Weapon(0, 1000)
+    gold: Count = 0  # for the hero who destroys it
+
+
 class Blessing(Data, frozen=True, kw_only=True):
     """A monster's buff."""
 
@@ -183,6 +195,7 @@ class Vision(Data, frozen=True):
     structure_mm: SightRange
     reveal_ms: Duration  # after attacking or hurting an enemy
     stealth_mm: Radius  # an enemy hero this near sees through stealth
+    ward_mm: SightRange = 8000
 
 
 class Surrender(Data, frozen=True):
@@ -232,3 +245,4 @@ class Files(Data, frozen=True):
     mod: Mod | None = None  # None for the shipped rules
     maps: dict[str, MapSpec] = field(default_factory=dict)  # beside `map`, which is Classic's
     modes: dict[str, ModeSpec] = field(default_factory=dict)
+    placed: dict[str, PlacedSpec] = field(default_factory=dict)

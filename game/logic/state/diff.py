@@ -27,6 +27,7 @@ _MEMBER_OF = {
     "structures": "structure",
     "monsters": "monster",
     "minions": "minion",
+    "placed": "placed unit",
     "missiles": "missile",
     "zones": "zone",
 }

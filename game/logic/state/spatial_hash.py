@@ -11,6 +11,7 @@ from operator import attrgetter
 from typing import Final
 
 from game.logic.map.spec import MAX_SIZE_MM
+from game.logic.model.scene import TRAPS_AND_WARDS
 from game.logic.rules.schema import MAX_RADIUS_MM
 from game.logic.state.units import Unit
 
@@ -22,14 +23,15 @@ Cell = list[Unit]
 
 
 class SpatialHash:
-    """The units by team, row and column, and within a cell by id."""
+    """The units by team, row and column, and within a cell by id. No trap or ward is in it."""
 
     def __init__(self, units: Iterable[Unit]) -> None:
         unused: list[Cell | None] = [None] * _SIDE
         self._teams = [[unused.copy() for _ in range(_SIDE)] for _ in range(3)]
         self._cell_of: dict[int, Cell] = {}
         for unit in units:
-            self.place(unit)
+            if unit.kind not in TRAPS_AND_WARDS:
+                self.place(unit)
 
     def place(self, unit: Unit) -> None:
         """File the unit where it now is."""

@@ -22,6 +22,7 @@ class BuffKind(IntEnum):
     SLOW = 2  # amount is a percentage
     BURN = 3  # amount is the damage of each second
     STEALTH = 4
+    TRUE_SIGHT = 5  # amount is its radius
 
 
 class Buff(StateStruct):

@@ -117,6 +117,23 @@ class Structure(Unit):
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
+class Placed(Unit):
+    """A summon, a trap or a ward. It belongs to its `owner`."""
+
+    cast: Cast
+    step: int  # which of the cast's steps placed it
+    start_tick: int
+    armed_tick: int  # a trap springs from then on
+    end_tick: int
+    stealthed: bool  # only true sight finds it
+    true_sight_mm: int
+
+    def row(self) -> Row:
+        ticks = self.start_tick, self.armed_tick, self.end_tick
+        return Unit.row(self) + (self.cast, self.step, *ticks, self.stealthed, self.true_sight_mm)
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
 class Hero(Unit):
     seat: int
     bot: bool  # a bot plays it now

@@ -10,13 +10,21 @@ import msgspec
 from game.logic.model.geometry import within
 from game.logic.model.scene import NEUTRAL, Action, UnitKind
 from game.logic.rules import Rules
-from game.logic.rules.abilities import Area, Blink, Dash, Homing, Skillshot, Step
+from game.logic.rules.abilities import Area, Blink, Dash, Homing, Placement, Skillshot, Step, Summon
+from game.logic.rules.limits import MAX_PLACED_PER_HERO
 from game.logic.rules.schema import UnitSpec
 from game.logic.state.slots import ability_of
 from game.logic.state.stats import attack_period, refresh
 from game.logic.state.stored import STATE_FIELDS
-from game.logic.state.units import SLOTS, BuffKind, Cast, Hero, Minion, Structure, Unit
-from game.logic.state.world import Missile, State, Zone, index_units
+from game.logic.state.units import SLOTS, BuffKind, Cast, Hero, Minion, Placed, Structure, Unit
+from game.logic.state.world import (
+    FIRST_PLACED_ID,
+    PLACED_IDS_PER_SEAT,
+    Missile,
+    State,
+    Zone,
+    index_units,
+)
 from game.version import SEATS, TEAM_SIZE
 
 # Far beyond any match, yet so small that no sum or product outgrows a snapshot's 64 bits.
@@ -46,8 +54,11 @@ def _checks(rules: Rules, state: State) -> Checks:
         ([*state.structures], (UnitKind.CORE, UnitKind.FOUNTAIN, UnitKind.TOWER)),
         ([*state.monsters], (UnitKind.MONSTER,)),
         ([*state.minions], (UnitKind.MINION,)),
+        ([*state.placed], (UnitKind.SUMMON, UnitKind.TRAP, UnitKind.WARD)),
     )
-    ids = [0, *(unit.id for units, _ in groups for unit in units), state.next_id]
+    ids = [0, *(unit.id for units, _ in groups[:-1] for unit in units), state.next_id]
+    ids += [unit.id for unit in state.placed]
+    yield state.next_id < FIRST_PLACED_ID // 2, "ids left for the minions to come"
     yield all(a < b for a, b in pairwise(ids)), "units in id order"
     first_two = [(structure.kind, structure.team) for structure in state.structures[:2]]
     yield first_two == [(UnitKind.CORE, 0), (UnitKind.CORE, 1)], "cores"
@@ -55,6 +66,7 @@ def _checks(rules: Rules, state: State) -> Checks:
     yield state.structures[0].id > SEATS, "ids that are not a seat's"
     yield {hero.team for hero in state.heroes} == {0, 1}, "a hero in each team"
     yield _named_heroes(state) <= {0, *[hero.id for hero in state.heroes]}, "heroes that exist"
+    yield len(state.placed) <= SEATS * MAX_PLACED_PER_HERO, "fewer placed units"
     for hero in state.heroes:
         yield (hero.id, hero.team) == (hero.seat + 1, hero.seat // TEAM_SIZE), "seats in order"
         yield from _about(f"hero {hero.id}", _hero_checks(rules, hero))
@@ -144,7 +156,19 @@ def _unit_checks(rules: Rules, unit: Unit) -> Checks:
         yield unit.lane < len(terrain.lanes[0]), "a lane of this map"
         lane = terrain.lanes[unit.team][unit.lane]
         yield unit.alive and 0 <= unit.waypoint < len(lane), "a waypoint ahead"
+    if isinstance(unit, Placed):
+        yield from _placed_checks(rules, unit)
     yield unit.row() == _with_derived_stats(rules, unit).row(), "the stats that the rules give it"
+
+
+def _placed_checks(rules: Rules, unit: Placed) -> Checks:
+    step, seat = _step_of(rules, unit.cast, unit.step), unit.cast.source - 1
+    yield isinstance(step, Placement) and (step.unit, step.kind) == (unit.key, unit.kind), "a step"
+    yield (unit.owner, unit.team) == (seat + 1, seat // TEAM_SIZE), "its caster as its owner"
+    yield (unit.id - FIRST_PLACED_ID) // PLACED_IDS_PER_SEAT == seat, "an id of its owner's"
+    yield unit.alive and unit.action in (Action.IDLE, Action.ATTACK, Action.DASH), "a life"
+    moves = unit.action or unit.route or unit.push or unit.buffs
+    yield unit.kind is UnitKind.SUMMON or not moves, "no action unless it is a summon"
 
 
 def _with_derived_stats(rules: Rules, unit: Unit) -> Unit:
@@ -167,7 +191,10 @@ def _missile_checks(rules: Rules, missile: Missile) -> Checks:
         yield missile.target != 0, "a target"
     else:
         step = _step_of(rules, missile.cast, missile.step)
-        yield isinstance(step, Homing if missile.target else Skillshot), "a step that flies"
+        yield (
+            isinstance(step, (Homing, Summon) if missile.target else Skillshot),
+            "a step that flies",
+        )
         yield missile.team != NEUTRAL, "a team"
 
 

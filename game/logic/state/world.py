@@ -12,10 +12,12 @@ from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.structs import Missile as Missile
 from game.logic.state.structs import Team as Team
 from game.logic.state.structs import Zone as Zone
-from game.logic.state.units import Cast, Hero, Minion, Monster, Structure, Unit
+from game.logic.state.units import Cast, Hero, Minion, Monster, Placed, Structure, Unit
 from game.version import MAX_LAG_COMPENSATION_MS
 
 EVERYONE: Final = 0b11  # as seen_by
+FIRST_PLACED_ID: Final = 1 << 23  # above any minion's
+PLACED_IDS_PER_SEAT: Final = 1 << 16
 FIRST_EFFECT_ID: Final = 1 << 24  # above any unit's
 _MASK_64: Final = 2**64 - 1
 
@@ -33,6 +35,7 @@ class State:
     structures: list[Structure]  # the two cores come first; fallen ones stay
     monsters: list[Monster]  # dead ones stay, until their camp returns
     minions: list[Minion]
+    placed: list[Placed]
     missiles: list[Missile]
     zones: list[Zone]
     gold_history: list[tuple[int, int, int]]  # a tick, and the gold each team had earned by then
@@ -108,5 +111,11 @@ class World(State):
 
 
 def index_units(state: State) -> dict[int, Unit]:
-    groups = (state.heroes, state.structures, state.monsters, state.minions)
+    groups = (state.heroes, state.structures, state.monsters, state.minions, state.placed)
     return {unit.id: unit for group in groups for unit in group}
+
+
+def reindex_placed(world: World) -> None:
+    """Keep `world.units` in id order after adding a unit, as it is in a restored world."""
+    for unit in world.placed:
+        world.units[unit.id] = world.units.pop(unit.id)

@@ -8,10 +8,12 @@ from game.logic.model.scene import Action, Event, EventKind, UnitKind
 from game.logic.rules import Rules
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh
-from game.logic.state.units import NEVER, Hero, Minion, Monster, Order, Structure, Unit
+from game.logic.state.units import NEVER, Hero, Minion, Monster, Order, Placed, Structure, Unit
 from game.logic.state.world import EVERYONE, World
+from game.logic.systems.placed import remove_placed
 from game.logic.systems.progression import earn, gain_experience
 from game.logic.systems.towers import expose_next
+from game.logic.systems.vision_score import WARD_KILL_SCORE
 from game.version import SEATS
 
 
@@ -29,6 +31,8 @@ def resolve_deaths(world: World) -> None:
             _reward_hero_kill(world, unit, killer, bounty)
         elif isinstance(unit, Structure):
             _reward_structure_kill(world, unit, killer)
+        elif isinstance(unit, Placed):
+            _reward_placed_kill(world, unit, world.hero(killer))
         else:
             _reward_creep_kill(world, unit, world.hero(killer))
     for unit, _ in dying:
@@ -67,6 +71,8 @@ def _kill(world: World, unit: Unit, killer: int) -> None:
     if isinstance(unit, Minion):
         del world.units[unit.id]
         world.grid.remove(unit)
+    elif isinstance(unit, Placed):
+        remove_placed(world, unit)
     elif isinstance(unit, Monster):
         unit.respawn_tick = world.tick + ticks(rules.monsters[unit.key].respawn_ms)
     elif isinstance(unit, Hero):
@@ -145,6 +151,13 @@ def _reward_creep_kill(world: World, unit: Unit, killer: Hero | None) -> None:
         bonus = reward.gold * rules.economy.last_hit_percent // 100 if hero is killer else 0
         earn(world, hero, _share(rules, reward.gold, len(sharers)) + bonus, unit)
         gain_experience(world, hero, _share(rules, reward.experience, len(sharers)))
+
+
+def _reward_placed_kill(world: World, unit: Placed, killer: Hero | None) -> None:
+    if killer is not None and killer.team != unit.team:
+        earn(world, killer, world.rules.unit_specs[unit.key].gold, unit)
+        if unit.kind is UnitKind.WARD:
+            killer.vision_score += WARD_KILL_SCORE
 
 
 def _reward_team(world: World, team: int, fallen: Unit) -> None:

@@ -69,8 +69,7 @@ def _skillshot_stops(world: World, missile: Missile, start: Point, end: Point) -
 
 def _hit(world: World, missile: Missile, cast: Cast, target: Unit) -> None:
     step = world.rules.steps[cast.key][missile.step]
-    assert isinstance(step, Skillshot | Homing)
-    if step.blast_mm:
+    if isinstance(step, Skillshot | Homing) and step.blast_mm:
         report_impact(world, cast, target.x, target.y, step.blast_mm)
         for unit in victims_near(world, missile.team, target.x, target.y, step.blast_mm):
             send_effects(world, cast, step.effects, unit)

@@ -6,9 +6,9 @@ from typing import Final
 from game.logic.combat.actions import end_forced_move
 from game.logic.map.pathfinding import leave_wall, nudge, walk
 from game.logic.model.geometry import approach, toward
-from game.logic.model.scene import NEUTRAL, EventKind
+from game.logic.model.scene import NEUTRAL, EventKind, UnitKind
 from game.logic.state.spatial_hash import CELL_BITS
-from game.logic.state.units import ForcedMove, Hero, Minion, Unit
+from game.logic.state.units import ForcedMove, Hero, Minion, Placed, Unit
 from game.logic.state.world import World
 from game.logic.systems.hero_spacing import STEER_MM, space_heroes
 
@@ -24,7 +24,7 @@ def move_units(world: World) -> None:
     tick, terrain, grid = world.tick, world.rules.terrain, world.grid
     if tick % _SEPARATION_TICKS == 0:
         _separate_crowd(world)
-    for units in (world.heroes, world.monsters, world.minions):
+    for units in (world.heroes, world.monsters, world.minions, world.placed):
         for unit in units:
             if unit.action:
                 if unit.forced_move is not None:
@@ -66,6 +66,7 @@ def _advance_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
 def _separate_crowd(world: World) -> None:
     heroes = [hero for hero in world.heroes if hero.alive and hero.forced_move is None]
     crowd = [*heroes, *[minion for minion in world.minions if minion.forced_move is None]]
+    crowd += [it for it in world.placed if it.kind is UnitKind.SUMMON and it.forced_move is None]
     for unit in crowd:
         unit.push = None
     _push_overlapping(crowd)
@@ -119,9 +120,9 @@ def _push_apart(unit: Unit, other: Unit) -> None:
 def _push(unit: Unit, by: Unit, dx: int, dy: int) -> None:
     if isinstance(unit, Hero):
         # Only an enemy hero turns a walking hero aside, so prediction is otherwise exact.
-        if isinstance(by, Minion) or (unit.route and by.team != 1 - unit.team):
+        if isinstance(by, Minion | Placed) or (unit.route and by.team != 1 - unit.team):
             return
-    elif not isinstance(unit, Minion):
+    elif not isinstance(unit, Minion | Placed):
         return
     if unit.push is not None:
         dx, dy = dx + unit.push[0], dy + unit.push[1]

@@ -93,6 +93,9 @@ def _change_hero(world: World, hero: Hero, key: str) -> None:
     interrupt(world, hero)
     if hero.forced_move is not None:
         end_forced_move(world, hero)
+    for unit in world.placed:
+        if unit.owner == hero.id and unit.cast.key not in world.rules.items:
+            unit.end_tick = world.tick
     spec = world.rules.heroes[key]
     hero.key, hero.radius, hero.attack_range = key, spec.radius_mm, spec.weapon.range_mm
     hero.buffs, hero.trigger_counts, hero.trigger_ready = [], {}, {}

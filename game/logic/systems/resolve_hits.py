@@ -47,7 +47,7 @@ def _apply_effect(world: World, pending: PendingEffect) -> None:
     caster = world.by_seat[cast.source - 1]
     if isinstance(unit, Hero) and (unit.team != caster.team or cast.key in world.rules.abilities):
         unit.assist_ticks[caster.seat] = world.tick
-    if unit.team == 1 - caster.team:
+    if unit.team == 1 - caster.team and cast.key not in world.rules.indirect:
         reveal(world, caster)
     if isinstance(effect, effects.Heal):
         _heal(world, cast.source, unit, amount, cast.key)
@@ -67,6 +67,8 @@ def _apply_effect(world: World, pending: PendingEffect) -> None:
             buff.kind, buff.amount = BuffKind.BURN, amount
         case effects.Slow():
             buff.kind, buff.amount = BuffKind.SLOW, effect.percent
+        case effects.TrueSight():
+            buff.kind, buff.amount = BuffKind.TRUE_SIGHT, effect.radius_mm
         case effects.Boost():
             buff.kind, buff.amount, buff.stats = BuffKind.BOOST, 1, effect.at(cast.rank)
             max_stacks = effect.stacks
@@ -124,7 +126,7 @@ def _apply_damage(world: World, hit: PendingDamage) -> None:
     if source <= SEATS:
         hero = world.by_seat[source - 1]
         hero.combat_tick = world.tick
-        if unit.team == 1 - hero.team:
+        if unit.team == 1 - hero.team and key not in world.rules.indirect:
             reveal(world, hero)
         if isinstance(unit, Monster):
             unit.target = unit.target or source

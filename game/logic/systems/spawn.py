@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from game.logic.model.scene import Point, UnitKind
 from game.logic.state.stats import attack_period
 from game.logic.state.units import Unit
-from game.logic.state.world import World
+from game.logic.state.world import World, reindex_placed
 from game.version import TICK_RATE
 
 U = TypeVar("U", bound=Unit)
@@ -35,6 +35,7 @@ def spawn_unit(
         **own,
     )
     world.units[unit.id] = unit
+    reindex_placed(world)
     world.grid.place(unit)
     return unit
 

@@ -62,7 +62,8 @@ class PredictedWorld:
         world, costs = self._world, self._costs
         frame = [entry for entry in commands if entry[0] + 1 in self._in_sight]
         scene = self._builder.build(world, step(world, frame, PREDICTION_SYSTEMS))
-        units = tuple([unit for unit in scene.units if unit.id in self._in_sight])
+        shown = self._in_sight | {unit.id for unit in world.placed if unit.team == self._team}
+        units = tuple([unit for unit in scene.units if unit.id in shown])
         self.scenes[world.tick] = team_view(scene._replace(units=units), self._team)
         costs.ticks_run_again += world.tick <= costs.newest_tick
         costs.newest_tick = max(costs.newest_tick, world.tick)
@@ -117,6 +118,7 @@ def _without_hidden(confirmed: World, seen: Scene, team: int) -> World:
     world.missiles = [missile for missile in world.missiles if missile.id in ids]
     world.zones = [zone for zone in world.zones if zone.id in ids or zone.team == team]
     world.minions = [minion for minion in world.minions if minion.id in ids]
+    world.placed = [unit for unit in world.placed if unit.id in ids]
     for monster in world.monsters:
         if monster.id not in ids:
             monster.alive, monster.respawn_tick = False, -NEVER

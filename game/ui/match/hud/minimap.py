@@ -28,6 +28,7 @@ _FACE = 28
 _FACE_GAP = 24  # their rims may overlap
 _FOG_OPACITY = 0.7
 _MARKERS = {UnitKind.TOWER: ("tower", 20), UnitKind.CORE: ("core", 26)}
+_DOTS = {UnitKind.SUMMON: 7, UnitKind.TRAP: 5, UnitKind.WARD: 9}
 
 
 class Minimap:
@@ -135,6 +136,8 @@ class Minimap:
         if unit.kind in _MARKERS:
             key, side = _MARKERS[unit.kind]
             return skin.tinted(key, self._sheet.px(side), palette.TEAM[unit.team])
+        if unit.kind in _DOTS:
+            return skin.dot(self._sheet.px(_DOTS[unit.kind]), palette.TEAM_LIGHT[unit.team])
         monster = self._rules.monsters[unit.art]
         if monster.boss:
             return skin.tinted("skull", self._sheet.px(20), palette.MAGIC)
