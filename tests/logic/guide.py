@@ -94,7 +94,8 @@ def numbers(rules):
         "A tower with no enemy minion near": f"Takes {towers.unescorted_percent}% of the damage",
         "Gold": f"{economy.starting_gold} at the start, then {economy.gold_per_second} a second",
         "Sharing": f"Within {thousandths(economy.share_mm)} m; the last hit adds "
-        f"{economy.last_hit_percent}% of the gold",
+        f"{economy.last_hit_percent}% of the gold. A hero who has not attacked or cast for "
+        f"{thousandths(economy.assist_ms)} s loses {economy.bystander_cut_percent}% of its share",
         "A kill": f"{economy.kill_gold} gold, "
         f"and up to {economy.max_streak_gold} more for a streak. "
         f"Assists within {economy.assist_ms // 1000} s split a further {economy.assist_percent}%",

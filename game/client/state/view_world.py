@@ -150,5 +150,5 @@ class ViewWorld:
                     source.offence_tick, source.offence_victim = view.tick, target.id
             elif event.what in (EventKind.BOSS_SPAWN, EventKind.BOSS_KILL):
                 for monster in world.monsters:
-                    if world.rules.monsters[monster.key].boss:
+                    if monster.key == event.name:
                         monster.alive = event.what is EventKind.BOSS_SPAWN

@@ -173,6 +173,7 @@ class Economy(Data, frozen=True):
     kill_experience: Count
     kill_experience_per_level: Count
     sell_percent: Percent
+    bystander_cut_percent: Percent = 0  # of a share of gold, for a hero who takes no part
 
 
 class Levels(Data, frozen=True):

@@ -149,7 +149,8 @@ def _reward_creep_kill(world: World, unit: Unit, killer: Hero | None) -> None:
     sharers = [hero for hero in world.heroes if hero is killer or hero.id in earners]
     for hero in sharers:
         bonus = reward.gold * rules.economy.last_hit_percent // 100 if hero is killer else 0
-        earn(world, hero, _share(rules, reward.gold, len(sharers)) + bonus, unit)
+        gold = _share(rules, reward.gold, len(sharers))
+        earn(world, hero, gold + bonus if hero is killer else _after_cut(world, hero, gold), unit)
         gain_experience(world, hero, _share(rules, reward.experience, len(sharers)))
 
 
@@ -166,6 +167,14 @@ def _reward_team(world: World, team: int, fallen: Unit) -> None:
         if hero.team == team:
             earn(world, hero, reward.gold, fallen)
             gain_experience(world, hero, reward.experience)
+
+
+def _after_cut(world: World, hero: Hero, gold: int) -> int:
+    """A bystander is a hero who has not attacked or cast for as long as an assist lasts."""
+    economy = world.rules.economy
+    if world.tick - hero.action_tick <= ticks(economy.assist_ms):
+        return gold
+    return gold * (100 - economy.bystander_cut_percent) // 100
 
 
 def _share(rules: Rules, amount: int, sharers: int) -> int:

@@ -19,6 +19,7 @@ FAR_M = 6.0  # distances are cut off here
 FOUNTAIN_COURT_MM = 6_600
 TOWER_FOOTING_MM = 2_300
 _BOSS_POOL_MM = 7_500
+_IN_POOLS = ("leviathan", "tortoise")
 
 
 class Fields:
@@ -26,7 +27,7 @@ class Fields:
 
     def __init__(self, terrain: Terrain) -> None:
         self.terrain = terrain
-        self.lairs = [camp.position for camp in terrain.camps if camp.monster == "leviathan"]
+        self.lairs = [camp.position for camp in terrain.camps if camp.monster in _IN_POOLS]
         self.side_m = terrain.size_mm // 1000 + 2 * MARGIN_M
         self.side = self.side_m * SAMPLES_PER_M + 1
         self.axis_m: Field = (np.arange(self.side) / SAMPLES_PER_M - MARGIN_M).astype(np.float32)

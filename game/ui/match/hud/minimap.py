@@ -95,6 +95,10 @@ class Minimap:
         sheet.frame.image(self._ground, (0, 0))
         sheet.frame.image(self._battlefield.fog.minimap(), (0, 0), self.rect.size, _FOG_OPACITY)
         dots = [skin.dot(sheet.px(6), colour) for colour in palette.TEAM]
+        in_sight = {unit.art for unit in view.units if unit.kind == UnitKind.MONSTER}
+        for camp in self._timers.living_bosses():
+            if camp.monster not in in_sight:
+                self._put(self._boss_marker(camp.monster), camp.position)
         heroes = []
         for unit in view.units:
             if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
@@ -103,8 +107,7 @@ class Minimap:
                 heroes.append(unit)
                 continue
             image = dots[unit.team] if unit.kind == UnitKind.MINION else self._marker(unit)
-            x, y = self._on_sheet(unit.x, unit.y)
-            sheet.frame.image(image, (x - image.width // 2, y - image.height // 2))
+            self._put(image, (unit.x, unit.y))
         per_mm = self._px_per_mm / sheet.scale
         for (x, y), left_s in self._timers.running(view).items():
             left = clock_text(left_s * TICK_RATE)
@@ -140,8 +143,19 @@ class Minimap:
             return skin.dot(self._sheet.px(_DOTS[unit.kind]), palette.TEAM_LIGHT[unit.team])
         monster = self._rules.monsters[unit.art]
         if monster.boss:
-            return skin.tinted("skull", self._sheet.px(20), palette.MAGIC)
+            return self._boss_marker(unit.art)
         return skin.dot(self._sheet.px(9 if monster.blessing else 6), palette.GOLD)
+
+    def _boss_marker(self, key: str) -> pygame.Surface:
+        """A skull for the boss that comes last, and a shield for an earlier one."""
+        monsters = self._rules.monsters
+        if any(it.boss and it.first_ms > monsters[key].first_ms for it in monsters.values()):
+            return skin.tinted("armour", self._sheet.px(18), palette.GOOD)
+        return skin.tinted("skull", self._sheet.px(20), palette.MAGIC)
+
+    def _put(self, image: pygame.Surface, place: Point) -> None:
+        x, y = self._on_sheet(*place)
+        self._sheet.frame.image(image, (x - image.width // 2, y - image.height // 2))
 
     def _paint_route(self, start: Point, route: Sequence[Point]) -> None:
         if route:

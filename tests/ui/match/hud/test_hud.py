@@ -124,7 +124,7 @@ def test_a_camp_counts_down_only_from_a_death_that_was_seen(start_playing):
     assert {near, far} <= timers.running(view).keys()
     deaths = (
         Event(EventKind.DEATH, 1, 99, near[0] + 2000, near[1], 0, "ember_warden", 1),
-        Event(EventKind.BOSS_KILL, 6, 98, 0, 0, 1, "", 3),
+        Event(EventKind.BOSS_KILL, 6, 98, 0, 0, 1, "leviathan", 3),
     )
     timers.update(view._replace(tick=9000.0, events=deaths))
     left = timers.running(view._replace(tick=9000.0 + 15 * 10))
@@ -134,6 +134,18 @@ def test_a_camp_counts_down_only_from_a_death_that_was_seen(start_playing):
     }
     timers.update(view._replace(tick=8000.0, events=(), jumped=True))
     assert timers.running(view._replace(tick=8000.0)) == {}
+
+
+def test_each_boss_has_its_own_timer_and_is_marked_under_fog_while_it_lives(start_playing):
+    me = start_playing()
+    view, timers = me.screen.view, me.renderer.camp_timers
+    (pool,) = (it.position for it in me.client.rules.terrain.camps if it.monster == "tortoise")
+    assert timers.running(view._replace(tick=15.0 * 60))[pool] == 120
+    spawn = Event(EventKind.BOSS_SPAWN, 0, 98, 0, 0, 0, "tortoise", 3)
+    timers.update(view._replace(tick=2700.0, events=(spawn,)))
+    assert [camp.position for camp in timers.living_bosses()] == [pool]
+    timers.update(view._replace(tick=3000.0, events=(spawn._replace(what=EventKind.BOSS_KILL),)))
+    assert (timers.running(view._replace(tick=3000.0)), timers.living_bosses()) == ({pool: 180}, [])
 
 
 def test_the_end_stops_the_clock_and_takes_the_offers_away(start_playing, read):
