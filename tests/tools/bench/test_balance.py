@@ -8,9 +8,11 @@ from typer.testing import CliRunner
 
 from assets import ASSETS
 from game.errors import LanestepError
+from game.logic.model.commands import CommandKind
 from game.logic.rules import load_rules
-from tests.logic.arena import WALL_Y, Arena
+from tests.logic.arena import WALL_Y, Arena, at
 from tools.cli import app
+from tools.scenarios.balance_figures import summarise, win_interval
 from tools.scenarios.balance_match import (
     BalanceMatch,
     BalanceResult,
@@ -19,23 +21,31 @@ from tools.scenarios.balance_match import (
     line_up,
     play,
     play_all,
-    summarise,
 )
+from tools.scenarios.defence_watch import DefenceWatch
+from tools.scenarios.scripted_players import Pinger
 
 
-def result(minutes, winner, levels=("normal", "normal"), stuck=()):
+def result(minutes, winner, levels=("normal", "normal"), stuck=(), player="", **measured):
     heroes = [HeroResult("wren", 0, 3, 1, 2, 9_000), HeroResult("bolt", 1, 1, 3, 0, 7_000)]
-    uses = Counter(wren_q=2, boots=1)
     hidden = Counter(fighters=200, as_drawn=11, large=30)
     return BalanceResult(
-        BalanceMatch(7, levels), minutes * 900, winner, heroes, uses, [], list(stuck), hidden
+        *(BalanceMatch(7, levels, player=player), minutes * 900, winner, heroes),
+        *(Counter(wren_q=2), Counter(boots=1), [], list(stuck), hidden),
+        *(Counter(answered=7, races_won=1, missed=2), Counter(measured), minutes),
     )
 
 
 def test_the_summary_counts_wins_uses_and_missed_goals():
     matches = [result(10, 0), result(14, 0), result(16, 1), result(30, None, stuck=["wren"])]
     duels = [result(9, 0, ("hard", "easy")), result(9, 0, ("easy", "hard"))]
-    figures = json.loads(json.dumps(summarise(load_rules(), matches, duels)))
+    duels += [result(9, 1, ("easy", "normal"))]
+    scripted = [result(9, 0, player="pinger", went=6, explained=3, ignored=1)]
+    scripted += [result(9, 0, player="holding_fire", early=50, end=65)]
+    figures = json.loads(json.dumps(summarise(load_rules(), matches + duels + scripted)))
+    assert [figures[name]["percent"] for name in ("defence", "pings")] == [80, 90]
+    assert (figures["kills"]["median"], figures["top_kills_to_mean"]) == (4, 1.5)
+    assert figures["tower_player"]["holding_fire"]["end"]["median"] == 65
     assert figures["minutes"] == {"min": 10, "median": 15, "max": 30}
     assert figures["hidden_percent"] == {"as_drawn": 5.5, "large": 15}
     assert figures["side_win_percent"] == [50, 25]
@@ -43,7 +53,47 @@ def test_the_summary_counts_wins_uses_and_missed_goals():
     assert (figures["casts"]["wren_q"], figures["purchases"]["boots"]) == (8, 4)
     assert "wren_w" in figures["unused"] and "wren_q" not in figures["unused"]
     assert (figures["hard_wins"], figures["examples"]) == (1, ["seed 7: wren"])
-    assert [goal for goal, met in figures["goals"].items() if met] == ["median_12_to_18_minutes"]
+    assert [goal for goal, met in figures["goals"].items() if met] == [
+        "no_hero_above_twice_the_mean_kills",
+        "median_12_to_18_minutes",
+        "normal_beats_easy_3_in_4",
+    ]
+
+
+def test_the_interval_is_wilsons():
+    assert (win_interval(50, 100), win_interval(0, 10)) == ([40.4, 59.6], [0, 27.8])
+
+
+def defence_counts(defenders_come):
+    arena, watch = Arena(), DefenceWatch()
+    tower = arena.tower(1, tier=2)
+    tower.vulnerable, tower.attack = True, 0
+    arena.put(arena.hero, tower.x - 2_000, tower.y)
+    arena.attack(tower)
+    for n, foe in enumerate(arena.heroes[5:]):
+        arena.place(foe, 2_000 * n, 2_000 * n)
+        if n < defenders_come:
+            arena.send(foe, CommandKind.MOVE, x=tower.x, y=tower.y)
+    for _ in range(12 * 15):
+        watch.update(arena.run(1).world, arena.world.events)
+    return watch.counts(arena.world)
+
+
+def test_an_attack_on_a_base_is_one_case_and_needs_most_of_the_defenders():
+    assert (defence_counts(2), defence_counts(3)) == ({"missed": 1}, {"answered": 1})
+
+
+def test_a_ping_is_answered_only_by_a_bot_that_walks_there():
+    arena, pinger = Arena(), Pinger(0, 1)
+    for n, mate in enumerate(arena.heroes[1:3]):
+        arena.place(mate, -20_000, 5_000 * n)
+        mate.bot, mate.dummy = True, True  # so that they count, and decide nothing
+    arena.send(arena.hero, CommandKind.PING, **at(0)).send(arena.ally, CommandKind.MOVE, **at(0))
+    arena.run(1)
+    for _ in range(40):
+        pinger.update(arena.world, arena.world.events)
+        arena.run(1)
+    assert pinger.counts(arena.world) == {"went": 1, "ignored": 1}
 
 
 def bench(*options):
