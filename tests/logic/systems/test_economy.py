@@ -43,6 +43,13 @@ def test_a_minion_killed_by_a_minion_still_pays_those_near():
     assert (arena.run(20).hero.gold, arena.hero.experience, arena.hero.last_hits) == (434, 50, 0)
 
 
+def test_a_hero_who_has_not_attacked_for_ten_seconds_gets_a_fifth_of_its_share_of_gold():
+    arena = Arena().run(151)
+    bystander = arena.place(arena.ally, 0, 5_000)
+    arena.slay(arena.minion(1, 0))
+    assert (arena.hero.gold - 400, bystander.gold - 400, bystander.experience) == (23 + 17, 4, 35)
+
+
 @pytest.mark.parametrize(("wait", "assists"), [(146, 1), (147, 0)])
 def test_an_assist_counts_for_ten_seconds(wait, assists):
     arena = Arena(gap=5000)
