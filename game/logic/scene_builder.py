@@ -55,6 +55,7 @@ _RUN: Final = Action.RUN
 _MISSILE: Final = Shape.MISSILE
 _MOVE: Final = Order.MOVE
 _BOOST: Final = BuffKind.BOOST
+_MARK: Final = BuffKind.MARK
 _IN_BUSH: Final = Status.IN_BUSH.value
 _INVULNERABLE: Final = Status.INVULNERABLE.value
 _SLOWED: Final = Status.SLOWED.value
@@ -115,7 +116,7 @@ class SceneBuilder:
         """The result is kept, unless the passing of time alone could change it."""
         (scene,) = _units(world, (unit,))
         timer = max(unit.strike_tick + _BACKSWING_TICKS, unit.rooted_until, unit.silenced_until)
-        if timer <= world.tick and not (unit.buffs or unit.route):
+        if timer <= world.tick and not (unit.buffs or unit.route or unit.forced_order):
             self._resting[unit.id] = unit.row(), scene
         return scene
 
@@ -214,8 +215,9 @@ def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
             art, seat, slot = unit.key if type(unit) is Minion else art_of(unit), NO_SEAT, 0
             if action is _IDLE or action is _RUN:
                 action_tick = strike_tick = 0
-        status, shield, buffs = _buff_summary(unit) if unit.buffs else (0, 0, ())
-        if unit.rooted_until > soon or unit.silenced_until > soon:  # a stun roots too
+        status, shield, buffs, marks = _buff_summary(unit) if unit.buffs else (0, 0, (), 0)
+        # A stun roots too.
+        if unit.rooted_until > soon or unit.silenced_until > soon or unit.forced_order is not None:
             status |= control_status(unit, soon)
         if type(unit) is Placed:
             status |= _STEALTHED if unit.stealthed else 0
@@ -246,15 +248,16 @@ def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
             unit.attack_range,
             status,
             buffs,
+            marks,
             unit.seen_by,
         )
         scenes.append(_new(UnitScene, fields))
     return scenes
 
 
-def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...]]:
-    """The status bits, the shield and the keys that its buffs give it."""
-    status = shield = 0
+def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...], int]:
+    """The status bits, the shield, the keys and the marks that its buffs give it."""
+    status = shield = marks = 0
     keys: list[str] = []
     for buff in unit.buffs:
         if buff.key not in keys:
@@ -267,7 +270,9 @@ def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...]]:
             shield += buff.amount
         elif buff.kind is BuffKind.STEALTH:
             status |= _STEALTHED
-    return status, shield, tuple(keys)
+        elif buff.kind is _MARK:
+            marks = max(marks, buff.amount)
+    return status, shield, tuple(keys), marks
 
 
 def _sheet(rules: Rules, hero: Hero, inputs: tuple[object, ...]) -> _HeroSheet:
@@ -297,7 +302,8 @@ def _buffs(hero: Hero) -> tuple[BuffScene, ...]:
     """One for each key, which lasts as long as the longest of its parts."""
     shown: dict[str, BuffScene] = {}
     for buff in hero.buffs:
-        stacks, end_tick = buff.amount if buff.kind is _BOOST else 1, buff.end_tick
+        stacks = buff.amount if buff.kind is _BOOST or buff.kind is _MARK else 1
+        end_tick = buff.end_tick
         if other := shown.get(buff.key):
             stacks, end_tick = max(stacks, other.stacks), max(end_tick, other.end_tick)
         shown[buff.key] = _new(BuffScene, (buff.key, stacks, end_tick))
@@ -306,7 +312,8 @@ def _buffs(hero: Hero) -> tuple[BuffScene, ...]:
 
 def _interrupted_route(hero: Hero) -> tuple[Point, ...]:
     """A forced move takes the route away, and the hero plans another to the same goal."""
-    return (hero.goal,) if hero.order is _MOVE and hero.goal != (hero.x, hero.y) else ()
+    walks_on = hero.order is _MOVE and hero.forced_order is None
+    return (hero.goal,) if walks_on and hero.goal != (hero.x, hero.y) else ()
 
 
 def _jump_aim(rules: Rules, hero: Hero) -> Point:

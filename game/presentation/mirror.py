@@ -110,7 +110,12 @@ def _effect(effect: EffectScene) -> EffectScene:
 
 
 def _hero(hero: HeroScene) -> HeroScene:
-    return hero._replace(seat=_seat(hero.seat), route=tuple(map(mirror, hero.route)))
+    return hero._replace(
+        seat=_seat(hero.seat),
+        route=tuple(map(mirror, hero.route)),
+        aim=mirror(hero.aim),
+        queued=tuple([cast._replace(x=cast.y, y=cast.x) for cast in hero.queued]),
+    )
 
 
 def _event(event: Event) -> Event:

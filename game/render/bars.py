@@ -1,4 +1,7 @@
-"""Health bars. A hero's also carries its face, shield, mana, level, name and crowd control."""
+"""Health bars. A hero's also carries its face, shield, mana, level, name and crowd control.
+
+Marks are counted in a row under any unit's bar.
+"""
 
 import string
 from collections.abc import Iterator, Sequence
@@ -29,17 +32,21 @@ _SIZES_M = {
 _BADGE_M = 0.36
 _SMALLEST_BADGE_PX = 17  # the level must be legible at 720p
 _FACE_M, _SMALLEST_FACE_PX = 0.6, 26
+_MARK_PITCH = 0.85  # of a mark's side
 _NOTCH_HEALTH = 400  # a hero's bar is notched, so that a tank looks like one
 _DRAIN_PER_S = 0.45  # of the whole bar: lost health lingers, which shows the size of a blow
 _LOST = (255, 236, 200)
 _mixed = cache(palette.mix)
 CROWD_CONTROL = {  # by the key of its icon, the most severe first
     "stunned": Status.STUNNED | Status.AIRBORNE,
+    "taunted": Status.TAUNTED,
+    "feared": Status.FEARED,
     "rooted": Status.ROOTED,
     "silenced": Status.SILENCED,
     "slowed": Status.SLOWED,
 }
-_MARKED = {key: bits.value for key, bits in CROWD_CONTROL.items() if key != "slowed"}  # too common
+_SHOWN = {"untargetable": Status.INVULNERABLE.value}  # beside a plate; a slow is too common
+_SHOWN |= {key: bits.value for key, bits in CROWD_CONTROL.items() if key != "slowed"}
 
 
 class Bars:
@@ -131,14 +138,22 @@ def _draw_bar(canvas: WorldCanvas, pose: PosedUnit, lingering: float) -> None:
     edge = max(1, round(canvas.label_metre * (0.02 if unit.kind == UnitKind.MINION else 0.035)))
     canvas.frame.fill(bar.inflate(2 * edge, 2 * edge), palette.INK)
     _draw_health(canvas.frame, pose, bar, lingering)
+    _draw_marks(canvas, unit.marks, bar.midbottom, 0.7)
     if unit.kind in STRUCTURES and unit.status & Status.INVULNERABLE:
         canvas.put(icons.icon("lock", round(0.42 * canvas.label_metre)), Vector2(bar.center))
+
+
+def _draw_marks(canvas: WorldCanvas, marks: int, top: tuple[int, int], scale: float) -> None:
+    side = round(_badge_px(canvas.label_metre) * scale)
+    for index in range(marks):
+        left = top[0] + round((index - marks / 2) * side * _MARK_PITCH)
+        canvas.frame.image(icons.icon("marked", side), (left, top[1]))
 
 
 def _has_bar(unit: UnitScene) -> bool:
     if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
         return False
-    return unit.kind != UnitKind.MINION or unit.health < unit.max_health
+    return unit.kind != UnitKind.MINION or unit.health < unit.max_health or unit.marks > 0
 
 
 def _draw_health(frame: DrawList, pose: PosedUnit, bar: Rect, lingering: float) -> None:
@@ -191,6 +206,7 @@ def _draw_plate(
     mana.width = mana.width * hero.mana // max(1, hero.max_mana)
     frame.fill(mana, palette.MANA)
     frame.image(_face(pose.unit.art, pose.unit.team, pose.colour, plate.height), plate.topleft)
-    mark = next((key for key, bits in _MARKED.items() if pose.unit.status & bits), None)
-    if mark:
-        frame.image(icons.icon(mark, side), badge.topright)
+    _draw_marks(canvas, pose.unit.marks, back.midbottom, 1)
+    status = next((key for key, bits in _SHOWN.items() if pose.unit.status & bits), None)
+    if status:
+        frame.image(icons.icon(status, side), badge.topright)

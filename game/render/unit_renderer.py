@@ -238,6 +238,8 @@ def _opacity(unit: UnitScene, tick: float) -> float:
         return min(1, _HERO_LIES_S + 1 - (tick - unit.action_tick) / TICK_RATE)
     if not unit.status:
         return 1
+    if unit.kind == UnitKind.HERO and unit.status & Status.INVULNERABLE:
+        return 0.3
     return 0.4 if unit.status & Status.STEALTHED else 0.78 if unit.status & Status.IN_BUSH else 1
 
 

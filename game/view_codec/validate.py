@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from game.logic.model.scene import NEUTRAL, NO_SEAT, HeroScene, Scene, UnitKind, UnitScene
 from game.logic.rules import Rules
+from game.logic.rules.limits import MAX_MARKS
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.state.units import SLOTS
 from game.version import SEATS, TEAM_SIZE
@@ -22,7 +23,7 @@ def check_units(rules: Rules, units: Iterable[UnitScene]) -> None:
             known = it.seat == NO_SEAT and it.id > SEATS
         if not (known and 0 <= it.x < size_mm and 0 <= it.y < size_mm and 0 <= it.team <= NEUTRAL):
             raise MalformedUpdate("an impossible unit")
-        if it.max_health <= 0 or not 0 <= it.radius < size_mm:
+        if it.max_health <= 0 or not (0 <= it.radius < size_mm and 0 <= it.marks <= MAX_MARKS):
             raise MalformedUpdate("a unit of an impossible size")
 
 

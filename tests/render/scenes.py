@@ -28,7 +28,7 @@ ALL_LIT = b"\xff" * 2048
 def hero(seat=0, art="kaida", dx=0, dy=0, **changes):
     return UnitScene(
         seat + 1, UnitKind.HERO, art, seat // 5, seat, X + dx, Y + dy, 500, (1, 0), 700, 1000, 0,
-        Action.IDLE, 0, 0, 0, 0, 1500, 0, (), 3,
+        Action.IDLE, 0, 0, 0, 0, 1500, 0, (), 0, 3,
     )._replace(**changes)  # fmt: skip
 
 

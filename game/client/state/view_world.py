@@ -7,6 +7,7 @@ level and items, a minion's lane from where it stands, and a walk from where a u
 from game.logic.bots.lanes import lane_map_of
 from game.logic.model.scene import (
     DAMAGE_EVENTS,
+    FORCED_ORDER,
     Action,
     EventKind,
     HeroScene,
@@ -128,6 +129,8 @@ class ViewWorld:
             return
         unit.stunned_until = until if seen.status & Status.STUNNED else 0
         unit.rooted_until = until if seen.status & (Status.STUNNED | Status.ROOTED) else 0
+        if seen.status & FORCED_ORDER:  # it takes no orders either
+            unit.stunned_until = until
         # A view goes on showing an attack or a cast for a moment after it has struck.
         struck = seen.action in (Action.ATTACK, Action.CAST) and seen.strike_tick < until - 1
         unit.action = Action.IDLE if struck or seen.action is Action.RUN else seen.action

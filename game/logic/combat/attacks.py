@@ -52,7 +52,9 @@ def finish_attack(world: World, unit: Unit) -> None:
     """End the wind-up: deal the damage or launch the missile."""
     finish(unit)
     target = world.units.get(unit.target)
-    if target is None or not target.alive or not in_reach(unit, target, _ESCAPE_MM):
+    if target is None or not (
+        target.alive and target.vulnerable and in_reach(unit, target, _ESCAPE_MM)
+    ):
         unit.attack_ready = world.tick * SUBTICKS
         return
     amount, critical = _damage(world, unit, target)

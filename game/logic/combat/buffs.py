@@ -1,4 +1,4 @@
-"""Boosts, shields, slows, burns and stealth: what stays on a unit for a while."""
+"""Boosts, shields, slows, burns, marks, stealth and the like: what stays on a unit for a while."""
 
 from game.logic.combat.damage import mitigated
 from game.logic.model.scene import EventKind
@@ -15,6 +15,10 @@ def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
         if old.key == buff.key and old.kind is buff.kind:
             if buff.kind is BuffKind.BOOST:
                 amount = min(old.amount + 1, max_stacks)
+            elif buff.kind is BuffKind.MARK:
+                if old.source != buff.source:
+                    continue
+                amount = max(min(old.amount + buff.amount, max_stacks), old.amount)
             else:
                 amount = max(old.amount, buff.amount)
             changed = amount != old.amount or buff.stats != old.stats
@@ -26,7 +30,7 @@ def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
         changed = True
     if changed and buff.kind is BuffKind.BOOST:
         refresh_and_fill(world.rules, unit)
-    elif changed and buff.kind is BuffKind.SLOW:
+    elif changed and (buff.kind is BuffKind.SLOW or buff.kind is BuffKind.UNTARGETABLE):
         refresh_speed(world.rules, unit)
 
 

@@ -9,7 +9,7 @@ from typing import Final
 from game.logic.combat.targeting import AnyUnit
 from game.logic.model.commands import Slot
 from game.logic.model.geometry import Point, approach, toward, within
-from game.logic.model.scene import Action, Status, UnitKind
+from game.logic.model.scene import FORCED_ORDER, Action, Status, UnitKind
 from game.logic.rules.abilities import Ability
 
 _CREATURES: Final = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER, UnitKind.SUMMON)
@@ -51,6 +51,8 @@ def blocking_status(ability: Ability, slot: int, status: int) -> str | None:
         return None
     if status & (Status.STUNNED | Status.AIRBORNE):
         return "stunned"
+    if status & FORCED_ORDER:
+        return "taunted" if status & Status.TAUNTED else "feared"
     if status & Status.SILENCED and slot != Slot.SPELL and slot < Slot.ITEM:
         return "silenced"
     return "rooted" if status & Status.ROOTED and ability.moves_caster else None

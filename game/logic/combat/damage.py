@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from game.logic.combat.marks import marks_on, remove_marks
 from game.logic.combat.reveal import reveal
 from game.logic.model.scene import TRAPS_AND_WARDS, EventKind
-from game.logic.rules.effects import Damage, Effect, Scaled
+from game.logic.rules.effects import Damage, Detonate, Effect, Scaled
 from game.logic.state.units import Cast, Hero, Minion, Structure, Unit
 from game.logic.state.world import PendingDamage, PendingEffect, World
 
@@ -16,24 +17,31 @@ def mitigated(amount: int, defence: int) -> int:
 
 def ability_damage(effect: Damage, caster: Hero, rank: int, target: Unit) -> int:
     amount = effect.amount(rank, caster.level, caster.stats)
+    if isinstance(effect, Detonate):
+        amount *= marks_on(target, caster)
     if isinstance(target, Hero):
         amount += (target.max_health - target.health) * effect.missing_percent // 100
     return mitigated(amount, target.armour if effect.type == "physical" else target.resistance)
 
 
 def send_effects(world: World, cast: Cast, effects: Sequence[Effect], target: Unit) -> None:
-    if not target.alive or not target.vulnerable or isinstance(target, Structure):
-        return
     caster = world.by_seat[cast.source - 1]
+    protected = not target.vulnerable and target.team != caster.team
+    if not target.alive or protected or isinstance(target, Structure):
+        return
     # What a trigger deals fires no trigger, so every chain of reactions ends.
     trigger = "spell" if cast.key in world.rules.abilities else ""
     for effect in effects:
+        if isinstance(effect, Detonate) and not marks_on(target, caster):
+            continue
         if isinstance(effect, Damage):
             physical = effect.type == "physical"
             what = EventKind.PHYSICAL_DAMAGE if physical else EventKind.MAGIC_DAMAGE
             amount = ability_damage(effect, caster, cast.rank, target)
             hit = PendingDamage(cast.source, target, amount, what, cast.key, trigger)
             world.pending_damage.append(hit)
+            if isinstance(effect, Detonate):  # at once, so that no two steps spend the same marks
+                remove_marks(target, caster)
         elif isinstance(effect, Scaled):
             amount = effect.amount(cast.rank, caster.level, caster.stats)
             world.pending_effects.append(PendingEffect(cast, target, effect, amount))

@@ -28,11 +28,13 @@ def rewind_ms(world: World, command: Command, age_ticks: int) -> int:
 
 
 def record_positions(world: World) -> None:
-    """The dead and those in a dash are left out, and no rewind goes past such a gap."""
+    """The dead, the untargetable and those in a dash are left out. No rewind passes such a gap."""
     if world.lag_compensation_ms:
         summons = [unit for unit in world.placed if unit.kind is UnitKind.SUMMON]
         walkers = (*world.heroes, *world.monsters, *world.minions, *summons)
-        positions = {u.id: (u.x, u.y) for u in walkers if u.alive and u.forced_move is None}
+        positions = {
+            u.id: (u.x, u.y) for u in walkers if u.alive and u.vulnerable and u.forced_move is None
+        }
         kept_ticks = world.lag_compensation_ms * TICK_RATE // 1000
         world.past_positions = [positions, *world.past_positions[:kept_ticks]]
 

@@ -1,7 +1,8 @@
 """What gives a hidden unit away. `systems/vision.py` turns that into who sees it."""
 
 from game.logic.rules.values import ticks
-from game.logic.state.units import BuffKind, Unit
+from game.logic.state.stats import refresh_targetable
+from game.logic.state.units import Buff, BuffKind, Hero, Unit
 from game.logic.state.world import World
 
 
@@ -12,5 +13,11 @@ def reveal(world: World, unit: Unit) -> None:
 
 
 def end_stealth(unit: Unit) -> None:
-    """Every attack and every cast does this."""
-    unit.buffs = [buff for buff in unit.buffs if buff.kind is not BuffKind.STEALTH]
+    """Every attack and every cast does this. It also ends untargetability that says so."""
+    unit.buffs = [buff for buff in unit.buffs if not _ends_on_action(buff)]
+    if not unit.vulnerable and isinstance(unit, Hero):
+        refresh_targetable(unit)
+
+
+def _ends_on_action(buff: Buff) -> bool:
+    return buff.kind is BuffKind.STEALTH or (buff.kind is BuffKind.UNTARGETABLE and buff.amount > 0)

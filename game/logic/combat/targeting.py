@@ -61,7 +61,8 @@ def find_target(world: World, hero: Hero) -> Unit | None:
 
 def idle_target(world: World, hero: Hero) -> Unit | None:
     """An idle hero attacks what is in reach, unless that would give it away."""
-    if hero.route or is_stealthed(hero) or world.rules.terrain.bush_at(hero.x, hero.y):
+    hidden = is_stealthed(hero) or not hero.vulnerable
+    if hero.route or hidden or world.rules.terrain.bush_at(hero.x, hero.y):
         return None
     near = enemies_near(world, hero.team, hero.x, hero.y, hero.attack_range + hero.radius)
     return nearest(near, hero.x, hero.y)

@@ -49,8 +49,13 @@ class Status(IntFlag):
     SILENCED = 16
     STEALTHED = 32
     IN_BUSH = 64
-    INVULNERABLE = 128  # a structure behind a standing tower, or a monster walking home
+    INVULNERABLE = 128  # a structure behind a tower, a monster going home, an untargetable hero
     ROOTED = 256
+    TAUNTED = 4096
+    FEARED = 8192
+
+
+FORCED_ORDER: Final = Status.TAUNTED.value | Status.FEARED.value
 
 
 class UnitScene(NamedTuple):
@@ -74,6 +79,7 @@ class UnitScene(NamedTuple):
     attack_range: int
     status: int  # Status bits
     buffs: tuple[str, ...]  # keys of what gave them: "brannoch_w", "ember_buff", ...
+    marks: int  # the most that one hero has on it
     seen_by: int
 
 

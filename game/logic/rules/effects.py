@@ -1,7 +1,10 @@
 """What an ability can do to a unit that it reaches. In TOML, `do` names the class in lower case."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
+from msgspec import Meta
+
+from game.logic.rules.limits import MAX_MARKS
 from game.logic.rules.values import (
     NO_STATS,
     Count,
@@ -13,6 +16,8 @@ from game.logic.rules.values import (
     Stats,
     total,
 )
+
+MarkCount = Annotated[int, Meta(ge=1, le=MAX_MARKS)]
 
 
 class Tagged(Data, frozen=True, tag_field="do", tag=str.lower):
@@ -41,6 +46,10 @@ class Scaled(Tagged, frozen=True, kw_only=True):
 class Damage(Scaled, frozen=True, kw_only=True):
     type: Literal["physical", "magic"]
     missing_percent: Percent = 0  # adds this much of the health that a hero target has lost
+
+
+class Detonate(Damage, frozen=True, kw_only=True):
+    """Removes the caster's marks from the target, and deals its amount once for each."""
 
 
 class Burn(Scaled, frozen=True, kw_only=True):
@@ -94,6 +103,27 @@ class Silence(Lasting, frozen=True):
     """Stops casting, but for the chosen spell and items' actives."""
 
 
+class Taunt(Lasting, frozen=True):
+    """The target attacks the caster, and can neither cast nor follow orders."""
+
+
+class Fear(Lasting, frozen=True):
+    """The target walks away from the caster, and can neither cast nor follow orders."""
+
+
+class Mark(Lasting, frozen=True):
+    """Adds to the caster's marks on the target, and renews them. `Detonate` spends them."""
+
+    stacks: MarkCount  # the most that it builds up to
+    count: MarkCount = 1
+
+
+class Untargetable(Lasting, frozen=True):
+    """Nothing of an enemy's can choose, hit or hurt the hero."""
+
+    ends_on_action: bool = False  # an attack or a cast ends it
+
+
 class Stealth(Lasting, frozen=True):
     """Hides from enemies who are not close, until the unit attacks or casts."""
 
@@ -110,6 +140,11 @@ class Hook(Lasting, frozen=True):
 
 Effect = (
     Damage
+    | Detonate
+    | Mark
+    | Taunt
+    | Fear
+    | Untargetable
     | Burn
     | Heal
     | Shield

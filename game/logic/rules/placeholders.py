@@ -20,7 +20,7 @@ from game.logic.rules.abilities import (
     Trigger,
     Ward,
 )
-from game.logic.rules.effects import Boost, Damage, Heal, Scaled, Slow, TrueSight
+from game.logic.rules.effects import Boost, Damage, Heal, Mark, Scaled, Slow, TrueSight
 from game.logic.rules.schema import Blessing, Item
 from game.logic.rules.values import Stats
 
@@ -80,6 +80,8 @@ def _of_steps(steps: Sequence[Step], rank: int, show: Show) -> dict[str, str]:
                 values[name] = str(effect.percent)
             elif isinstance(effect, TrueSight):
                 values[f"{name}_m"] = thousandths(effect.radius_mm)
+            elif isinstance(effect, Mark):
+                values |= {name: str(effect.count), "stacks": str(effect.stacks)}
             elif isinstance(effect, Boost):
                 values |= _of_stats(effect.at(rank)) | {"stacks": str(effect.stacks)}
     return values

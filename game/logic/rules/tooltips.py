@@ -52,6 +52,7 @@ _NEXT_RANK = Text("Rank {}, from level {}", "第{}级（英雄{}级可学）")
 # What a rank can change: an ability's costs, and the amounts of its effects.
 _CHANGES = {
     "damage": Text("Damage", "伤害"),
+    "detonate": Text("Damage for each mark", "每层印记伤害"),
     "burn": Text("Burn", "灼烧"),
     "heal": Text("Healing", "治疗"),
     "shield": Text("Shield", "护盾"),

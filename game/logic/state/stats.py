@@ -11,6 +11,7 @@ from game.logic.state.units import SUBTICKS, BuffKind, Hero, Unit
 from game.version import TICK_RATE
 
 _STEALTH: Final = BuffKind.STEALTH
+_UNTARGETABLE: Final = BuffKind.UNTARGETABLE
 
 
 def attack_period(period_ms: int, faster_percent: int = 0) -> int:
@@ -30,6 +31,7 @@ def refresh(rules: Rules, unit: Unit) -> None:
 def refresh_speed(rules: Rules, unit: Unit) -> None:
     """All of `refresh` that a buff other than a boost can affect."""
     if isinstance(unit, Hero):
+        refresh_targetable(unit)
         speed_mm_s = unit.stats.speed_mm_s * (100 + unit.stats.speed_percent) // 100
     else:
         speed_mm_s = rules.unit_specs[unit.key].speed_mm_s
@@ -38,6 +40,10 @@ def refresh_speed(rules: Rules, unit: Unit) -> None:
         if buff.kind is BuffKind.SLOW:
             slow = max(slow, buff.amount)
     unit.step_mm = speed_mm_s * (100 - slow) // (100 * TICK_RATE)
+
+
+def refresh_targetable(hero: Hero) -> None:
+    hero.vulnerable = not any(buff.kind is _UNTARGETABLE for buff in hero.buffs)
 
 
 def refresh_and_fill(rules: Rules, unit: Unit) -> None:
@@ -62,6 +68,8 @@ def control_status(unit: Unit, tick: int) -> int:
         status |= Status.STUNNED.value
     elif unit.rooted_until > tick:
         status |= Status.ROOTED.value
+    if (order := unit.forced_order) is not None and order.until > tick:
+        status |= Status.TAUNTED.value if order.away is None else Status.FEARED.value
     return status | Status.AIRBORNE.value if unit.airborne_until > tick else status
 
 

@@ -23,6 +23,8 @@ class BuffKind(IntEnum):
     BURN = 3  # amount is the damage of each second
     STEALTH = 4
     TRUE_SIGHT = 5  # amount is its radius
+    MARK = 10  # amount is its stacks; the key is the passive's of the hero who left it
+    UNTARGETABLE = 11  # amount is 1 if an attack or a cast ends it
 
 
 class Buff(StateStruct):
@@ -56,6 +58,15 @@ class ForcedMove(StateStruct):
     step: int = 0  # which of the cast's steps this is
     passed: Point = (0, 0)  # where this tick's stretch began
     hit_ids: list[int] = field(default_factory=list)
+
+
+class ForcedOrder(StateStruct):
+    """A taunt or a fear, which the unit follows in place of its own orders."""
+
+    source: int
+    until: int
+    away: Point | None  # the direction in which a feared unit walks; None for a taunt
+    ordered_target: int  # the unit's own target, which it goes back to
 
 
 class Order(IntEnum):

@@ -19,6 +19,7 @@ from game.logic.state.structs import Buff as Buff
 from game.logic.state.structs import BuffKind as BuffKind
 from game.logic.state.structs import Cast as Cast
 from game.logic.state.structs import ForcedMove as ForcedMove
+from game.logic.state.structs import ForcedOrder
 from game.logic.state.structs import Order as Order
 from game.version import MAX_HANDICAP_PERCENT, SEATS, TICK_RATE
 
@@ -57,6 +58,7 @@ class Unit:
     heading: Point = (0, 0)  # what the route was planned for
     push: Point | None = None  # added each tick while it overlaps others
     forced_move: ForcedMove | None = None
+    forced_order: ForcedOrder | None = None
     target: int = 0
     action: Action = Action.IDLE  # never RUN, which is IDLE with a route
     last_action: Action = Action.IDLE  # the attack or cast whose backswing it may be in
@@ -69,7 +71,7 @@ class Unit:
     silenced_until: int = 0
     revealed_until: int = 0
     buffs: list[Buff] = field(default_factory=list)
-    vulnerable: bool = True  # not a structure behind a standing tower, or a monster walking home
+    vulnerable: bool = True  # see Status.INVULNERABLE
     seen_by: int = 0  # bit 0 for team 0, bit 1 for team 1
     owner: int = 0  # the hero who is credited with its kills: a hero itself; 0 for nobody
 
@@ -79,7 +81,8 @@ class Unit:
             self.id, self.kind, self.key, self.team, self.x, self.y, self.radius, self.health,
             self.max_health, self.attack, self.armour, self.resistance, self.attack_range,
             self.attack_period, self.step_mm, self.alive, self.facing, self.route, self.heading,
-            self.push, self.forced_move, self.target, self.action, self.last_action,
+            self.push, self.forced_move,
+            self.forced_order, self.target, self.action, self.last_action,
             self.action_tick, self.strike_tick, self.attack_ready, self.stunned_until,
             self.airborne_until, self.rooted_until, self.silenced_until, self.revealed_until,
             self.buffs, self.vulnerable, self.seen_by, self.owner,

@@ -11,7 +11,7 @@ from game.logic.model.geometry import within
 from game.logic.model.scene import NEUTRAL, Action, UnitKind
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Area, Blink, Dash, Homing, Placement, Skillshot, Step, Summon
-from game.logic.rules.limits import MAX_PLACED_PER_HERO
+from game.logic.rules.limits import MAX_MARKS, MAX_PLACED_PER_HERO
 from game.logic.rules.schema import UnitSpec
 from game.logic.state.slots import ability_of
 from game.logic.state.stats import attack_period, refresh
@@ -88,6 +88,7 @@ def _named_heroes(state: State) -> set[int]:
     ids |= {hero.offence_victim for hero in state.heroes}
     for unit in index_units(state).values():
         ids |= {unit.owner, *[buff.source for buff in unit.buffs]}
+        ids.add(unit.forced_order.source if unit.forced_order else 0)
     return ids
 
 
@@ -148,10 +149,13 @@ def _unit_checks(rules: Rules, unit: Unit) -> Checks:
         if cast := move.cast:
             dashes = isinstance(_step_of(rules, cast, move.step), Dash | Blink)
             yield dashes and cast.source == unit.id, "a dash of its own"
+    if order := unit.forced_order:
+        yield walker and unit.alive and 1 <= order.source != unit.id, "an enemy's taunt or fear"
     for buff in unit.buffs:
         known = buff.key in rules.steps or buff.key in rules.blessings
         yield known and 1 <= buff.source <= SEATS, "buffs from heroes"
         yield 0 <= buff.amount <= (100 if buff.kind is BuffKind.SLOW else 10**6), "modest buffs"
+        yield buff.kind is not BuffKind.MARK or buff.amount <= MAX_MARKS, "few marks"
     if isinstance(unit, Minion):
         yield unit.lane < len(terrain.lanes[0]), "a lane of this map"
         lane = terrain.lanes[unit.team][unit.lane]

@@ -74,7 +74,7 @@ def _move(world: World, hero: Hero, command: Command) -> bool:
         target = find_target(world, hero)
         return _set_order(world, hero, Order.ATTACK_MOVE, target.id if target else 0)
     _set_order(world, hero, Order.MOVE, 0)
-    if hero.forced_move is None:
+    if hero.forced_move is None and hero.forced_order is None:
         head_for(world, hero, hero.goal)
     return True
 
@@ -88,6 +88,9 @@ def _attack(world: World, hero: Hero, unit_id: int) -> bool:
 
 def _set_order(world: World, hero: Hero, order: Order, target: int) -> bool:
     """A new order breaks a recall, and an attack on anyone else, but no cast."""
+    if hero.forced_order is not None:
+        hero.order, hero.forced_order.ordered_target = order, target
+        return True
     if hero.action is Action.RECALL or (hero.action is Action.ATTACK and target != hero.target):
         interrupt(world, hero)
     if not hero.route:

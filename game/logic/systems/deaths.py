@@ -63,7 +63,7 @@ def _kill(world: World, unit: Unit, killer: int) -> None:
         end_forced_move(world, unit)
     unit.alive, unit.health, unit.buffs = False, 0, []
     unit.action, unit.last_action, unit.action_tick = Action.DEAD, Action.IDLE, world.tick
-    unit.route, unit.push, unit.target = (), None, 0
+    unit.route, unit.push, unit.target, unit.forced_order = (), None, 0, None
     unit.stunned_until = unit.airborne_until = unit.rooted_until = unit.silenced_until = 0
     unit.revealed_until = 0
     refresh(rules, unit)

@@ -5,6 +5,7 @@ from typing import Final
 from game.logic.combat.actions import replan
 from game.logic.combat.attacks import attack_or_chase, finish_attack
 from game.logic.combat.casting import finish_cast, run_queued_cast
+from game.logic.combat.forced_orders import follow_forced_order
 from game.logic.combat.targeting import ACQUIRE_MM, can_target, find_target, idle_target, in_reach
 from game.logic.state.units import Hero, Order, Unit
 from game.logic.state.world import World
@@ -24,10 +25,12 @@ def drive_heroes(world: World) -> None:
                 finish_attack(world, hero)
             else:
                 finish_cast(world, hero, hero.cast)
+        if hero.forced_order is not None:
+            follow_forced_order(world, hero, hero.forced_order)
         queued = hero.queued_cast
         if hero.action or (queued is not None and run_queued_cast(world, hero, queued)):
             continue
-        if hero.stunned_until <= tick:
+        if hero.stunned_until <= tick and hero.forced_order is None:
             _run_order(world, hero)
 
 

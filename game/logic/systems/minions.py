@@ -4,6 +4,7 @@ from typing import Final
 
 from game.logic.combat.actions import chase, head_for
 from game.logic.combat.attacks import finish_attack, start_attack
+from game.logic.combat.forced_orders import follow_forced_order
 from game.logic.combat.targeting import can_target, enemies_near, in_reach, nearest
 from game.logic.model.geometry import distance_sq, within
 from game.logic.model.scene import EventKind, UnitKind
@@ -68,6 +69,8 @@ def drive_minions(world: World) -> None:
         if minion.action:
             if minion.strike_tick <= tick and minion.forced_move is None:
                 finish_attack(world, minion)
+        elif minion.forced_order is not None:
+            follow_forced_order(world, minion, minion.forced_order)
         elif minion.phase % _THINK_TICKS == phase:
             if minion.stunned_until <= tick:
                 _think(world, minion, offenders)

@@ -38,6 +38,8 @@ def _advance(world: World, missile: Missile) -> bool:
     target = world.units.get(missile.target)
     if target is None or not target.alive:
         return False
+    if not target.vulnerable and target.team != missile.team:
+        return False
     to = target.x, target.y
     if to != missile.to and not within(to, missile.to, _MAX_TRACKING_MM):
         return False

@@ -2,6 +2,7 @@
 
 from game.logic.combat.actions import head_for, interrupt
 from game.logic.combat.attacks import attack_or_chase, finish_attack
+from game.logic.combat.forced_orders import follow_forced_order
 from game.logic.combat.targeting import in_circle, nearest
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules.values import ticks
@@ -20,6 +21,8 @@ def drive_monsters(world: World) -> None:
         elif monster.action:
             if monster.strike_tick <= tick and monster.forced_move is None:
                 finish_attack(world, monster)
+        elif monster.forced_order is not None:
+            follow_forced_order(world, monster, monster.forced_order)
         elif not monster.vulnerable:
             head_for(world, monster, monster.home)
             monster.vulnerable = not monster.route

@@ -8,6 +8,7 @@ from typing import Final
 
 from game.logic.combat.actions import interrupt, start_forced_move
 from game.logic.combat.buffs import absorb, add_buff
+from game.logic.combat.forced_orders import start_forced_order
 from game.logic.combat.reveal import reveal
 from game.logic.combat.triggers import fire_triggers
 from game.logic.model.geometry import distance, toward
@@ -18,7 +19,15 @@ from game.logic.state.units import Buff, BuffKind, ForcedMove, Hero, Monster, St
 from game.logic.state.world import PendingDamage, PendingEffect, World
 from game.version import SEATS
 
-_CONTROLS: Final = (effects.Stun, effects.Knockup, effects.Root, effects.Silence, effects.Hook)
+_CONTROLS: Final = (
+    effects.Stun,
+    effects.Knockup,
+    effects.Root,
+    effects.Silence,
+    effects.Hook,
+    effects.Taunt,
+    effects.Fear,
+)
 
 
 def resolve_hits(world: World) -> None:
@@ -72,6 +81,11 @@ def _apply_effect(world: World, pending: PendingEffect) -> None:
         case effects.Boost():
             buff.kind, buff.amount, buff.stats = BuffKind.BOOST, 1, effect.at(cast.rank)
             max_stacks = effect.stacks
+        case effects.Mark():
+            buff.key, max_stacks = world.rules.heroes[caster.key].passive.key, effect.stacks
+            buff.kind, buff.amount = BuffKind.MARK, min(effect.count, max_stacks)
+        case effects.Untargetable():
+            buff.kind, buff.amount = BuffKind.UNTARGETABLE, int(effect.ends_on_action)
     add_buff(world, unit, buff, max_stacks)
 
 
@@ -79,6 +93,9 @@ def _apply_control(
     world: World, caster: Hero, unit: Unit, effect: effects.Effect, length_ticks: int
 ) -> None:
     until = world.tick + 1 + length_ticks  # this tick's actions are already behind it
+    if isinstance(effect, effects.Taunt | effects.Fear):
+        start_forced_order(world, unit, caster, until, isinstance(effect, effects.Fear))
+        return
     if isinstance(effect, effects.Silence):
         unit.silenced_until = max(unit.silenced_until, until)
         if unit.action is not Action.ATTACK:

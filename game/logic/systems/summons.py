@@ -4,6 +4,7 @@ from typing import Final
 
 from game.logic.combat.actions import chase, head_for, interrupt
 from game.logic.combat.attacks import finish_attack, start_attack
+from game.logic.combat.forced_orders import follow_forced_order
 from game.logic.combat.lag_compensation import forget_position
 from game.logic.combat.targeting import can_target, enemies_near, in_reach, is_victim, nearest
 from game.logic.model.geometry import toward, within
@@ -28,6 +29,8 @@ def drive_summons(world: World) -> None:
         if summon.action:
             if summon.strike_tick <= tick:
                 finish_attack(world, summon)
+        elif summon.forced_order is not None:
+            follow_forced_order(world, summon, summon.forced_order)
         elif summon.stunned_until <= tick:
             if (tick - summon.start_tick) % _THINK_TICKS == 0:
                 _think(world, summon)

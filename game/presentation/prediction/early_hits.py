@@ -7,6 +7,7 @@ the server's. The longer the round trip, the likelier a hit that never happened,
 from dataclasses import dataclass
 
 from game.logic.combat.attacks import missile_step_mm
+from game.logic.combat.targeting import can_attack
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import approach, within
 from game.logic.model.scene import (
@@ -97,7 +98,8 @@ class EarlyHits:
             target = living.get(hit.target)
             due = not hit.struck and command_tick >= hit.strike_tick
             hit.struck |= due
-            if target is None or (not due and (own.id, hit.target, hit.name) in landed):
+            missed = target and target.team != own.team and not can_attack(own, target)
+            if target is None or missed or (not due and (own.id, hit.target, hit.name) in landed):
                 hit.missile = None
             elif due:
                 events += _strike(hit, own, target)

@@ -22,7 +22,16 @@ from game.logic.combat.targeting import attack_move_target, can_attack
 from game.logic.map.pathfinding import Route, plan_route, walk
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import approach, distance
-from game.logic.model.scene import NO_SEAT, Action, HeroScene, Point, Scene, UnitScene, replace_hero
+from game.logic.model.scene import (
+    FORCED_ORDER,
+    NO_SEAT,
+    Action,
+    HeroScene,
+    Point,
+    Scene,
+    UnitScene,
+    replace_hero,
+)
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability, Blink, Dash
 from game.logic.state.slots import shown_ability
@@ -161,6 +170,8 @@ class Extrapolation:
 
     def _apply(self, timed: TimedCommand) -> None:
         command = timed.command
+        if self._unit.status & FORCED_ORDER:  # the hero keeps to the scene's route and target
+            return
         target = living_unit(self._scene, command.target)
         match command.kind:
             case CommandKind.ATTACK_MOVE if foe := self._attack_move_target(command):

@@ -137,5 +137,5 @@ def _send_home(world: World, hero: Hero) -> None:
     """A hero cannot be left out, so it waits at its fountain, where nothing can touch it."""
     hero.x, hero.y = world.rules.terrain.fountains[hero.team]
     hero.bot = hero.vulnerable = False
-    hero.cast = hero.queued_cast = hero.forced_move = None
+    hero.cast = hero.queued_cast = hero.forced_move = hero.forced_order = None
     hero.action, hero.order, hero.route, hero.buffs = Action.IDLE, Order.HOLD, (), []

@@ -27,7 +27,7 @@ from game.presentation.prediction.local_hero import LocalHeroPredictor, TopPace
 from game.presentation.view import View
 from game.version import TICK_S
 
-_INTERRUPTED = Status.STUNNED | Status.AIRBORNE
+_INTERRUPTED = Status.STUNNED | Status.AIRBORNE | Status.TAUNTED | Status.FEARED
 _LEAD_SLACK_TICKS = 0.25  # so that a lead near a whole number does not make the timers flicker
 
 

@@ -7,7 +7,7 @@ from game.logic.combat.attacks import windup_ticks
 from game.logic.combat.cast_rules import in_cast_range
 from game.logic.combat.targeting import can_attack, in_reach
 from game.logic.model.commands import CommandKind
-from game.logic.model.scene import Action, Point, Scene, UnitScene
+from game.logic.model.scene import FORCED_ORDER, Action, Point, Scene, UnitScene
 from game.logic.rules import Rules
 from game.logic.state.units import SUBTICKS_PER_100S
 from game.presentation.prediction import extrapolation
@@ -62,6 +62,8 @@ def windup_for(
     hero, unit, command = scene.hero(seat), extrapolation.own_unit(scene, seat), timed.command
     target = extrapolation.living_unit(scene, command.target)
     casting = command.kind is CommandKind.CAST
+    if unit.status & FORCED_ORDER and not casting:
+        return None
     if casting and (cast := extrapolation.castable(rules, scene, seat, timed)):
         ability, target = cast
         if target and target is not unit and not in_cast_range(ability, position, target):

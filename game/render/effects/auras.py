@@ -16,7 +16,16 @@ _FROST = tint_of((120, 190, 255))
 _SHIELD = tint_of((190, 225, 255))
 _WIND = (190, 200, 210)
 _ROOTS = tint_of(palette.signature("thorn"))
-IMAGES = (("star", _STUN), ("briar", _ROOTS), ("shard", _FROST), ("ward", _SHIELD))
+_ANGER = tint_of((255, 70, 50))
+_FRIGHT = tint_of((170, 110, 255))
+IMAGES = (
+    ("star", _STUN),
+    ("briar", _ROOTS),
+    ("shard", _FROST),
+    ("ward", _SHIELD),
+    ("flame", _ANGER),
+    ("drop", _FRIGHT),
+)
 
 
 def draw_underfoot(canvas: WorldCanvas, unit: UnitScene, feet: Vector2, casting: str) -> None:
@@ -76,6 +85,10 @@ def _crowd_control(
     radius_m = unit.radius / 1000
     if unit.status & Status.STUNNED:
         _orbit(canvas, "star", _STUN, feet + canvas.up * height_m * 0.98, 0.5, 0.36, front)
+    elif unit.status & Status.TAUNTED:
+        _orbit(canvas, "flame", _ANGER, feet + canvas.up * height_m * 0.9, 0.5, 0.55, front)
+    elif unit.status & Status.FEARED:
+        _orbit(canvas, "drop", _FRIGHT, feet + canvas.up * height_m * 0.9, 0.6, 0.5, front, 420)
     if unit.status & Status.ROOTED:
         _orbit(canvas, "briar", _ROOTS, feet + canvas.up * 0.3, radius_m, 0.85, front, 0)
     elif unit.status & Status.SLOWED:

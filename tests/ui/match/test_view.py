@@ -8,7 +8,8 @@ import pytest
 from game.audio.cues import cues_for
 from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.geometry import mirror
-from game.logic.model.scene import Event, EventKind, UnitKind
+from game.logic.model.scene import Event, EventKind, QueuedCastScene, UnitKind
+from game.presentation.mirror import Perspective
 from game.render import palette
 from game.ui.match.toolkit.hit_regions import UiActionKind
 from tests.network import enter, start_match
@@ -39,6 +40,15 @@ def test_every_basic_ability_s_range_is_in_sight_and_clear_of_the_hud(start_in_l
             pixel = me.beside(*pygame.Vector2(reach_mm, 0).rotate(turn_deg))
             assert pygame.Rect((0, 0), size).collidepoint(pixel)
             assert me.renderer.canvas.region_at(pixel, solid_only=True) is None, (size, turn_deg)
+
+
+def test_the_mirror_turns_every_place_of_a_hero(start_in_lane):
+    view = start_in_lane().screen.view
+    hero = view.heroes[0]._replace(
+        route=((1, 2),), aim=(3, 4), queued=(QueuedCastScene(0, 5, 6, 0),)
+    )
+    turned = Perspective(mirrored=True).view(view._replace(heroes=(hero,))).heroes[0]
+    assert (turned.route, turned.aim, turned.queued) == (((2, 1),), (4, 3), ((0, 6, 5, 0),))
 
 
 def test_the_wheel_zooms_in_and_back_out_to_the_limit_and_clicks_follow(start_in_lane):

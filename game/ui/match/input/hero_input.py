@@ -6,7 +6,7 @@ from collections import deque
 from game.logic.combat.cast_rules import blocking_status
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import distance
-from game.logic.model.scene import HeroScene, Point, Shape, Status, UnitScene
+from game.logic.model.scene import HeroScene, Point, Shape, Status, UnitKind, UnitScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability
 from game.logic.state.slots import shown_ability
@@ -69,7 +69,7 @@ class HeroInput:
         self.cancel()
         unit = pointer.unit
         if unit and unit.status & Status.INVULNERABLE and command_builder.is_foe(self.me, unit):
-            self._issuer.refuse("protected")
+            self._issuer.refuse("untargetable" if unit.kind is UnitKind.HERO else "protected")
         self._click(pointer, CommandKind.MOVE)
         self._repeat_s = self._now_s + _CLICK_S if hold else math.inf
 
