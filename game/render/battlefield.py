@@ -59,8 +59,7 @@ class Battlefield:
         self._bars.update(self._poses, canvas.seconds)
 
         frame.upcoming += self._new_tiles
-        self.ground.draw(frame, camera, canvas.seconds)
-        self.fog.draw(frame, camera)
+        self.ground.draw(frame, camera, self.fog, canvas.seconds)
         areas = [it for it in view.effects if it.shape != Shape.MISSILE]
         areas = [it for it in areas if telegraphs.is_shown(canvas, it)]
         self._draw_ground_effects(canvas, view, areas)

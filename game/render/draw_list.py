@@ -71,13 +71,17 @@ class Polyline(Struct, gc=False):
     colour: Colour
 
 
-class LightMap(Struct, gc=False):
-    """Multiplies the picture by a small image, interpolated between samples `step` pixels apart."""
+class TileMap(Struct, gc=False):
+    """Opaque square images in a grid, multiplied by a light map."""
 
-    samples: Surface
-    x: int  # of the first sample
+    tiles: Sequence[Sequence[Surface]]  # by row, then column
+    column: int  # of the first tile, in a grid that does not move with the camera
+    row: int
+    x: int  # of its corner
     y: int
-    step: int
+    side: int  # of a tile as it is shown
+    # Samples to interpolate between. They divide each tile evenly, with one at every corner.
+    light: Surface
 
 
 class Group(Struct):
@@ -86,9 +90,10 @@ class Group(Struct):
     items: list["Item"]
     rect: Rect
     alpha: int  # multiplies that of each item
+    static: bool  # the items will not change, so a back end may keep them as one image
 
 
-Item: TypeAlias = Blit | Fill | Polygon | Ring | Polyline | LightMap | Group
+Item: TypeAlias = Blit | Fill | Polygon | Ring | Polyline | TileMap | Group
 
 
 class DrawList:
@@ -178,13 +183,24 @@ class DrawList:
         """Smooth and opaque, through all the points."""
         self.items.append(Polyline(points, max(1, round(width)), colour))
 
-    def light_map(self, samples: Surface, corner: tuple[int, int], step: int) -> None:
-        self.items.append(LightMap(samples, *corner, step))
+    def tile_map(
+        self,
+        tiles: Sequence[Sequence[Surface]],
+        first: tuple[int, int],
+        corner: tuple[int, int],
+        side: int,
+        light: Surface,
+    ) -> None:
+        if tiles and tiles[0]:
+            self.items.append(TileMap(tiles, *first, *corner, side, light))
 
-    def include(self, other: "DrawList", corner: tuple[int, int], opacity: float = 1) -> None:
-        """Shows another list, which may be kept and shown again in later frames."""
+    def include(
+        self, other: "DrawList", corner: Place, opacity: float = 1, static: bool = False
+    ) -> None:
+        """Shows another list. A `static` one is finished, and is shown again in later frames."""
         if opacity > 0:
-            self.items.append(Group(other.items, Rect(corner, other.size), _alpha(opacity)))
+            alpha = OPAQUE if opacity >= 1 else int(OPAQUE * opacity)
+            self.items.append(Group(other.items, Rect(corner, other.size), alpha, static))
 
     def images(self) -> Iterator[Surface]:
         return _images(self.items)

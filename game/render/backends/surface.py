@@ -1,15 +1,14 @@
 """Runs a draw list on the CPU, with pygame's blits and shapes."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-import numpy as np
 import pygame
-from pygame import BLEND_RGB_ADD, BLEND_RGB_MULT, Rect, Surface, draw, transform
+from pygame import BLEND_PREMULTIPLIED, BLEND_RGB_ADD, Rect, Surface, draw
 
 from game.render.backends.interface import BackendName
+from game.render.backends.tile_buffer import TileBuffer
 from game.render.backends.variants import Variants
 from game.render.draw_list import (
     NO_TINT,
@@ -19,15 +18,19 @@ from game.render.draw_list import (
     Fill,
     Group,
     Item,
-    LightMap,
     Polygon,
     Polyline,
     Ring,
+    TileMap,
 )
 
 _CLEAR = (0, 0, 0, 0)
 _STRIP_PX = 64
-_RUNS = re.compile(b"\x01+|(?P<even>\x02+)")
+# pygame's blend gives premultiplied colours on a dark surface, but only copies onto a clear pixel.
+_NEARLY_CLEAR = (0, 0, 0, 1)
+
+# By the id of a group's items, which must therefore be kept alive, and its alpha.
+_Flattened = dict[tuple[int, int], tuple[list[Item], Surface]]
 
 
 class SurfaceBackend:
@@ -55,10 +58,16 @@ class SurfaceBackend:
 
 
 class SurfacePainter:
-    """Paints draw lists on any opaque surface. It keeps the transformed images between frames."""
+    """Paints draw lists on any opaque surface. Between frames it keeps transformed images, the
+    lit ground, and an image of each static group."""
 
     def __init__(self) -> None:
         self._variants = Variants()
+        self._flattened: _Flattened = {}
+        self._last_flattened: _Flattened = {}
+        self._flattening = False
+        self._buffers: list[TileBuffer] = []  # one for each tile map of a frame, in order
+        self._last_buffers: Iterator[TileBuffer] = iter(())
         # Translucent shapes are drawn here first. Whoever draws on it leaves it clear again.
         self._sheet = Surface((0, 0), pygame.SRCALPHA)
 
@@ -67,6 +76,8 @@ class SurfacePainter:
             self._sheet = Surface(target.size, pygame.SRCALPHA)
         for image in frame.changed:
             self._variants.forget(image)
+        self._last_flattened, self._flattened, self._flattening = self._flattened, {}, False
+        self._last_buffers, self._buffers = iter(self._buffers), []
         self._run(frame.items, target, 0, 0, OPAQUE)
         self._variants.end_frame(target.width * target.height)
 
@@ -74,7 +85,7 @@ class SurfacePainter:
         for item in items:
             if type(item) is Blit:
                 image, x, y = item.image, item.x + dx, item.y + dy
-                alpha = item.alpha * fade // OPAQUE
+                alpha = item.alpha if fade == OPAQUE else item.alpha * fade // OPAQUE
                 if (
                     item.blend
                     or item.flip
@@ -96,19 +107,37 @@ class SurfacePainter:
             elif type(item) is Fill:
                 _fill(target, item, dx, dy, item.alpha * fade // OPAQUE)
             elif type(item) is Group:
-                outer, rect = target.get_clip(), item.rect.move(dx, dy)
-                if inner := outer.clip(rect):
-                    target.set_clip(inner)
-                    self._run(item.items, target, rect.x, rect.y, item.alpha * fade // OPAQUE)
-                    target.set_clip(outer)
+                self._group(target, item, dx, dy, item.alpha * fade // OPAQUE)
             elif type(item) is Polygon:
                 self._polygon(target, item, dx, dy, item.alpha * fade // OPAQUE)
             elif type(item) is Ring:
                 self._ring(target, item, dx, dy, item.alpha * fade // OPAQUE)
             elif type(item) is Polyline:
                 _polyline(target, item, dx, dy)
-            elif type(item) is LightMap:
-                _light_map(target, item, dx, dy)
+            elif type(item) is TileMap:
+                self._buffers.append(next(self._last_buffers, None) or TileBuffer())
+                self._buffers[-1].draw(target, item, dx, dy)
+
+    def _group(self, target: Surface, item: Group, dx: int, dy: int, alpha: int) -> None:
+        items, rect = item.items, item.rect.move(dx, dy)
+        # A group inside one that is being flattened is painted only once anyway.
+        if item.static and len(items) > 1 and not self._flattening:
+            key = id(items), alpha
+            kept = self._last_flattened.get(key) or self._flattened.get(key)
+            self._flattened[key] = kept = kept or (items, self._flatten(items, rect.size, alpha))
+            target.blit(kept[1], rect, None, BLEND_PREMULTIPLIED)
+        elif items and (inner := (outer := target.get_clip()).clip(rect)):
+            target.set_clip(inner)
+            self._run(items, target, rect.x, rect.y, alpha)
+            target.set_clip(outer)
+
+    def _flatten(self, items: Sequence[Item], size: tuple[int, int], alpha: int) -> Surface:
+        image = Surface(size, pygame.SRCALPHA)
+        image.fill(_NEARLY_CLEAR, None, pygame.BLEND_RGBA_ADD)
+        self._flattening = True
+        self._run(items, image, 0, 0, alpha)
+        self._flattening = False
+        return image
 
     def _polygon(self, target: Surface, item: Polygon, dx: int, dy: int, alpha: int) -> None:
         corners = [(x + dx, y + dy) for x, y in item.corners]
@@ -142,9 +171,10 @@ def _fill(target: Surface, item: Fill, dx: int, dy: int, alpha: int) -> None:
     if alpha == OPAQUE and not item.blend:
         target.fill(item.colour, rect)
     elif rect:
+        red, green, blue = (channel * alpha // OPAQUE for channel in item.colour)
         if not item.blend:
-            target.fill((OPAQUE - alpha,) * 3, rect, BLEND_RGB_MULT)
-        target.fill([channel * alpha // OPAQUE for channel in item.colour], rect, BLEND_RGB_ADD)
+            target.fill((OPAQUE - alpha,) * 4, rect, pygame.BLEND_RGBA_MULT)
+        target.fill((red, green, blue, 0 if item.blend else alpha), rect, pygame.BLEND_RGBA_ADD)
 
 
 def _polyline(target: Surface, item: Polyline, dx: int, dy: int) -> None:
@@ -153,25 +183,6 @@ def _polyline(target: Surface, item: Polyline, dx: int, dy: int) -> None:
             # `aaline` measures a width along an axis, which makes a diagonal line thinner.
             width = round(item.width * math.hypot(bx - ax, by - ay) / longer)
             draw.aaline(target, item.colour, (ax + dx, ay + dy), (bx + dx, by + dy), width)
-
-
-def _light_map(target: Surface, item: LightMap, dx: int, dy: int) -> None:
-    """Only squares whose corners differ need a gradient, and white ones need nothing at all."""
-    samples, step, clip = item.samples, item.step, target.get_clip()
-    levels = pygame.surfarray.array2d(samples).T & 0xFFFFFF
-    first = levels[:-1, :-1]
-    even = (first == levels[:-1, 1:]) & (first == levels[1:, :-1]) & (first == levels[1:, 1:])
-    kinds = np.where(even, np.uint8(2) * (first != 0xFFFFFF), np.uint8(1))
-    wide = transform.smoothscale(samples, ((samples.width - 1) * step, samples.height))
-    for row, squares in enumerate(kinds):
-        for run in _RUNS.finditer(squares.tobytes()):
-            start, width = run.start() * step, len(run[0]) * step
-            box = Rect(item.x + dx + start, item.y + dy + row * step, width, step)
-            if run["even"]:
-                target.fill(samples.get_at((run.start(), row)), box.clip(clip), BLEND_RGB_MULT)
-            else:
-                gradient = transform.smoothscale(wide.subsurface(start, row, width, 2), box.size)
-                target.blit(gradient, box, None, BLEND_RGB_MULT)
 
 
 def _polygon_strips(box: Rect, corners: Sequence[tuple[float, float]]) -> Iterator[Rect]:

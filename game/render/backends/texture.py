@@ -26,10 +26,10 @@ from game.render.draw_list import (
     Fill,
     Group,
     Item,
-    LightMap,
     Polygon,
     Polyline,
     Ring,
+    TileMap,
 )
 
 _BLEND_MODES = (pygame.BLENDMODE_BLEND, pygame.BLENDMODE_ADD)  # by Blend
@@ -152,8 +152,8 @@ class TextureBackend:
                 self._ring(item, dx, dy, item.alpha * fade // OPAQUE)
             elif type(item) is Polyline:
                 self._polyline(item, dx, dy)
-            elif type(item) is LightMap:
-                self._light_map(item, dx, dy)
+            elif type(item) is TileMap:
+                self._tile_map(item, dx, dy)
 
     def _polygon(self, item: Polygon, dx: int, dy: int, alpha: int) -> None:
         """A triangle strip, which takes corners from the two ends of the outline in turn."""
@@ -190,12 +190,18 @@ class TextureBackend:
                 ends = (ax - x, ay - y), (bx - x, by - y), (bx + x, by + y), (ax + x, ay + y)
                 texture.draw_quad(*ends)
 
-    def _light_map(self, item: LightMap, dx: int, dy: int) -> None:
-        samples, step = item.samples, item.step
-        texture = (self._uploaded.get(id(samples)) or self._upload(samples)).texture
+    def _tile_map(self, item: TileMap, dx: int, dy: int) -> None:
+        find, side, light = self._uploaded.get, item.side, item.light
+        left, top = item.x + dx, item.y + dy
+        for row, tiles in enumerate(item.tiles):
+            for column, tile in enumerate(tiles):
+                box = left + column * side, top + row * side, side, side
+                (find(id(tile)) or self._upload(tile)).texture.draw(None, box)
+        texture = (find(id(light)) or self._upload(light)).texture
         texture.blend_mode = pygame.BLENDMODE_MOD
-        corner = item.x + dx - step // 2, item.y + dy - step // 2
-        texture.draw(None, (*corner, samples.width * step, samples.height * step))
+        step = side * len(item.tiles) // (light.height - 1)
+        box = left - step // 2, top - step // 2, light.width * step, light.height * step
+        texture.draw(None, box)
 
     def _upload(self, image: Surface) -> _Uploaded:
         source = weakref.ref(image, partial(self._release, id(image)))

@@ -1,4 +1,4 @@
-"""The fog of war: the team's vision cells, blurred, eased over time and laid on the ground."""
+"""The fog of war: the team's vision cells, blurred, and eased over time into a light map."""
 
 import math
 
@@ -7,8 +7,6 @@ import pygame
 
 from game.logic.map.terrain import Terrain
 from game.render import palette
-from game.render.camera import Camera
-from game.render.draw_list import DrawList
 from game.render.terrain.fields import Field
 
 _UNSEEN_LIGHT = (124, 132, 172)  # what unseen ground is multiplied by: dim and blue, still legible
@@ -20,18 +18,20 @@ _LIGHT = np.array(  # the pixel for each level, from unseen to seen
     ],
     np.uint32,
 )
+_MARGIN = 2  # of unseen cells around the map, which repeat beyond it
 _EASE_TICKS = 2.0
 _MINIMAP_ALPHA = 140
 _MINIMAP_TICKS = 3
 
 
 class Fog:
+    """The light is sampled at the corners of the vision cells, which are a metre square."""
+
     def __init__(self, terrain: Terrain) -> None:
         self._cells = terrain.vision_cells
         self._cell_mm = terrain.vision_cell_mm
-        self._margin = 2  # of unseen cells around the map, which repeat beyond it
         self._vision: bytes | None = None
-        self._wanted: Field = np.ones((self._cells + 2 * self._margin,) * 2, np.float32)
+        self._wanted: Field = np.ones((self._cells + 1 + 2 * _MARGIN,) * 2, np.float32)
         self._lit = self._wanted.copy()  # by [row, column], from 0 in the fog to 1 in sight
         self._tick = 0.0
         self._minimap = pygame.Surface((0, 0))
@@ -50,25 +50,25 @@ class Fog:
             self._lit += (self._wanted - self._lit) * share
         self._tick = tick
 
-    def draw(self, frame: DrawList, camera: Camera) -> None:
-        if self._vision is None:
-            return
-        # Samples lie at the cells' centres, and reach a cell beyond the window for the shake.
-        cell = self._cell_mm
-        left, top, right, bottom = ((edge - cell // 2) // cell for edge in camera.bounds())
-        rows = np.arange(top - 1, bottom + 3) + self._margin
-        columns = np.arange(left - 1, right + 3) + self._margin
+    def light_map(self, cells: pygame.Rect) -> pygame.Surface:
+        """A pixel for each corner of these cells, to multiply the ground by."""
+        rows = np.arange(cells.top + _MARGIN, cells.bottom + 1 + _MARGIN)
+        columns = np.arange(cells.left + _MARGIN, cells.right + 1 + _MARGIN)
         lit = self._lit.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
         samples = pygame.Surface((len(columns), len(rows)), depth=32)
         pygame.surfarray.blit_array(samples, _LIGHT[(lit.T * _LEVELS + 0.5).astype(np.intp)])
-        corner = camera.to_screen((left - 0.5) * cell, (top - 0.5) * cell)
-        frame.light_map(samples, corner, camera.to_px(cell))
+        return samples
+
+    def light_at(self, x_mm: float, y_mm: float) -> float:
+        """From 0 in the fog to 1 in sight, at a place on the map."""
+        cell = self._cell_mm
+        return float(self._lit.item(int(y_mm / cell) + _MARGIN, int(x_mm / cell) + _MARGIN))
 
     def minimap(self) -> pygame.Surface:
-        """A pixel for each vision cell, to be stretched over the minimap."""
+        """A pixel for each sample on the map, to be stretched over the minimap."""
         if self._tick - self._minimap_tick >= _MINIMAP_TICKS:
-            inner = slice(self._margin, self._margin + self._cells)
-            self._minimap = pygame.Surface((self._cells, self._cells), pygame.SRCALPHA)
+            inner = slice(_MARGIN, -_MARGIN)
+            self._minimap = pygame.Surface((self._cells + 1,) * 2, pygame.SRCALPHA)
             self._minimap.fill(palette.FOG)
             unseen = 1 - self._lit[inner, inner].T
             pygame.surfarray.pixels_alpha(self._minimap)[:] = unseen * _MINIMAP_ALPHA
@@ -80,9 +80,10 @@ class Fog:
             return np.ones_like(self._lit)
         packed = np.frombuffer(vision, np.uint8)
         bits = np.unpackbits(packed, count=self._cells**2, bitorder="little")
-        lit = np.pad(bits.reshape(self._cells, self._cells), self._margin + 1).astype(np.float32)
-        lit = lit[:-2] + 2 * lit[1:-1] + lit[2:]
-        lit = lit[:, :-2] + 2 * lit[:, 1:-1] + lit[:, 2:]
+        lit = np.zeros((len(self._lit) + 3,) * 2, np.uint8)
+        lit[_MARGIN + 2 : -_MARGIN - 2, _MARGIN + 2 : -_MARGIN - 2] = bits.reshape(self._cells, -1)
+        lit = lit[:-3] + 3 * (lit[1:-2] + lit[2:-1]) + lit[3:]
+        lit = lit[:, :-3] + 3 * (lit[:, 1:-2] + lit[:, 2:-1]) + lit[:, 3:]
         # Leaning toward light keeps every cell that is in sight bright, even at the edge.
-        softened: Field = np.minimum(lit / 13, 1)
+        softened: Field = np.minimum(lit / np.float32(52), 1)
         return softened

@@ -16,6 +16,7 @@ from game.render.camera import Camera
 from game.render.draw_list import DrawList
 from game.render.sprite_store import Sprite, SpriteStore
 from game.render.terrain.fields import MARGIN_M, Fields
+from game.render.terrain.fog import Fog
 from game.render.terrain.looks import look_of
 from game.render.terrain.painter import TILE_M, Tile, TilePainter
 from game.render.terrain.props import prop_image
@@ -55,8 +56,8 @@ class Ground:
         self._overview_rows: list[pygame.Surface] = []
         self._blurred = lru_cache(_KEPT_TILES)(self._overview_patch)
         self._unpacked_area: _Area | None = None  # none of whose tiles is missing
-        self._listed_area: tuple[_Area, int] | None = None  # with the side of a tile as shown
-        self._listed = DrawList((0, 0))
+        self._listed_area: _Area | None = None
+        self._listed: list[list[pygame.Surface]] = []
         self.preparing = self._prepare()
 
     def warm(self, camera: Camera) -> Iterator[None]:
@@ -104,21 +105,23 @@ class Ground:
                 break
         return images
 
-    def draw(self, frame: DrawList, camera: Camera, seconds: float) -> None:
+    def draw(self, frame: DrawList, camera: Camera, fog: Fog, seconds: float) -> None:
         side, area = TILE_M * camera.px_per_m, self._around(camera, 0)
-        if (area, side) != self._listed_area:
-            self._listed_area, self._listed = (area, side), self._list_tiles(area, side)
-        left, top = area.columns.start * side, area.rows.start * side
-        frame.include(self._listed, (left - camera.left_px, top - camera.top_px))
-        self._water.draw(frame, camera, seconds)
+        columns, rows, scale = area
+        if area != self._listed_area:
+            self._listed_area = area
+            self._listed = [
+                [self._shown((column, row), scale) for column in columns] for row in rows
+            ]
+        first = columns.start, rows.start
+        box_m = pygame.Rect([TILE_M * it for it in (*first, len(columns), len(rows))])
+        corner = columns.start * side - camera.left_px, rows.start * side - camera.top_px
+        frame.tile_map(self._listed, first, corner, side, fog.light_map(box_m))
+        self._water.draw(frame, camera, box_m, fog, seconds)
 
-    def _list_tiles(self, area: _Area, side: int) -> DrawList:
-        listed = DrawList((len(area.columns) * side, len(area.rows) * side))
-        for tile in area.tiles():
-            sprite = self._tiles.peek((tile, area.px_per_m))
-            corner = (tile[0] - area.columns.start) * side, (tile[1] - area.rows.start) * side
-            listed.image(sprite.image if sprite else self._blurred(tile), corner, (side, side))
-        return listed
+    def _shown(self, tile: Tile, px_per_m: int) -> pygame.Surface:
+        sprite = self._tiles.peek((tile, px_per_m))
+        return sprite.image if sprite else self._blurred(tile)
 
     def _prepare(self) -> Iterator[None]:
         if not (self._overviews.is_stored(_OVERVIEW_PX_PER_M) and self._water.is_stored()):

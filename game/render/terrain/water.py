@@ -13,6 +13,7 @@ from game.render.draw_list import DrawList
 from game.render.raster import in_screen_format, rasterise
 from game.render.sprite_store import Sprite, SpriteStore
 from game.render.terrain.fields import Fields
+from game.render.terrain.fog import Fog
 from game.render.terrain.looks import look_of
 from game.render.terrain.paving import FORD_RADIUS_M
 
@@ -21,13 +22,15 @@ _MASK_PX_PER_M = 4
 _LIFE_S = 3.2
 _DRIFT_MM = 600
 _RIPPLES_PER_M2 = 0.2
+_FOGGED_OPACITY = 0.5
 
 
 class Water:
     def __init__(self, map_name: str, fields: Callable[[], Fields]) -> None:
         """`fields` is slow, and is called only if the image cache lacks the open water's shape."""
         self._masks = SpriteStore[None](f"water {map_name}", lambda _: _open_water(fields()), 1)
-        self._ripples = np.empty((0, 3))
+        self._ripples = np.empty((0, 3))  # the place in millimetres, and a share of its life
+        self._within = lru_cache(4)(self._select)
 
     def is_stored(self) -> bool:
         return self._masks.is_stored(None)
@@ -44,22 +47,22 @@ class Water:
     def warm(self, px_per_m: int) -> None:
         _ripple_images(px_per_m)
 
-    def draw(self, frame: DrawList, camera: Camera, seconds: float) -> None:
-        left, top, right, bottom = camera.bounds()
-        x, y, _ = self._ripples.T
-        shown = (x > left - 1500) & (x < right + 1500) & (y > top - 1000) & (y < bottom + 1000)
-        x, y, offset = self._ripples[shown].T
-        age, size = (seconds / _LIFE_S + offset) % 1, (camera.px_per_m, camera.px_per_m // 2)
-        drift = (age - 0.5) * _DRIFT_MM
-        columns = (
-            offset * 300 % _KINDS,
-            age * _FRAMES,
-            np.rint((x + drift - 500) * camera.px_per_mm) - camera.left_px,
-            np.rint((y + drift - 250) * camera.px_per_mm) - camera.top_px,
-        )
-        images = _ripple_images(camera.art_px_per_m)
-        for kind, number, x_px, y_px in np.array(columns, int).T.tolist():
-            frame.image(images[kind][number], (x_px, y_px), size)
+    def draw(
+        self, frame: DrawList, camera: Camera, box_m: pygame.Rect, fog: Fog, seconds: float
+    ) -> None:
+        """`box_m` covers the window."""
+        images, size = _ripple_images(camera.art_px_per_m), (camera.px_per_m, camera.px_per_m // 2)
+        scale, left, top = camera.px_per_mm, camera.left_px, camera.top_px
+        for x, y, offset in self._within(*box_m.inflate(2, 2)):
+            age = (seconds / _LIFE_S + offset) % 1
+            drift = (age - 0.5) * _DRIFT_MM
+            image = images[int(offset * 300) % _KINDS][int(age * _FRAMES)]
+            corner = (x + drift - 500) * scale // 1 - left, (y + drift - 250) * scale // 1 - top
+            frame.image(image, corner, size, _FOGGED_OPACITY + fog.light_at(x, y))
+
+    def _select(self, left_m: int, top_m: int, width_m: int, height_m: int) -> list[list[float]]:
+        x, y = self._ripples[:, 0] / 1000 - left_m, self._ripples[:, 1] / 1000 - top_m
+        return list(self._ripples[(x >= 0) & (x < width_m) & (y >= 0) & (y < height_m)].tolist())
 
 
 @lru_cache(maxsize=2)

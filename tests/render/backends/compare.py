@@ -22,9 +22,11 @@ ORANGE, BLUE = (255, 140, 30), (60, 120, 255)
 def primitives():
     """Each on its own, so that a fault in a small one is not lost in a whole picture."""
     icon = icons.icon("logo", 256)
-    samples = pygame.Surface((6, 4), depth=32)
+    samples = pygame.Surface((7, 5), depth=32)
     samples.fill("white")
-    samples.fill((40, 60, 120), (2, 1, 4, 3))
+    samples.fill((40, 60, 120), (2, 1, 5, 4))
+    tile = pygame.Surface((256, 256), depth=32)
+    tile.blit(icon)
     band = [(100, 300), (300, 150), (600, 120), (800, 300), (800, 380), (600, 220), (300, 250)]
 
     def nested(frame):
@@ -48,7 +50,7 @@ def primitives():
         "faint ring": lambda it: it.ring((400, 400), 256, 64, ORANGE, 0.6),
         "disc": lambda it: it.ring((400, 270), 90, 90, BLUE),
         "line": lambda it: it.line(band[:3], ORANGE, 9),
-        "light map": lambda it: it.light_map(samples, (-20, -30), 200),
+        "tile map": lambda it: it.tile_map([[tile] * 3] * 2, (5, -1), (-20, -30), 400, samples),
         "viewports": nested,
     }
 

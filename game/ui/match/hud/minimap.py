@@ -69,7 +69,7 @@ class Minimap:
         canvas.plate(
             (self._box[0] - _BORDER, self._box[1] - _BORDER, SIDE + 30, SIDE + 30), alpha=255
         )
-        canvas.frame.include(self._sheet.frame, self.rect.topleft)
+        canvas.frame.include(self._sheet.frame, self.rect.topleft, static=True)
         canvas.region(self._box, UiAction(UiActionKind.MINIMAP), UiAction(UiActionKind.MINIMAP))
 
         frame = canvas.frame.viewport(self.rect)

@@ -73,7 +73,7 @@ class HudCanvas:
             card = HudCanvas(rect.size, self.scale, self.language)
             paint(card, *shown)
         self._cards[key] = card
-        self.frame.include(card.frame, rect.topleft, alpha)
+        self.frame.include(card.frame, rect.topleft, alpha, static=True)
         if card.regions and card._place != rect.topleft:
             shift = rect.x - card._place[0], rect.y - card._place[1]
             card.regions = [it._replace(rect=it.rect.move(shift)) for it in card.regions]

@@ -9,7 +9,6 @@ _PAINTING = (
     "render.battlefield.Battlefield._draw_bases",
     "render.battlefield.Battlefield._draw_ground_effects",
     "render.battlefield.Battlefield._draw_standing",
-    "render.terrain.fog.Fog.draw",
     "render.terrain.fog.Fog.update",
     "render.terrain.ground.Ground.draw",
     "render.terrain.ground.Ground.update",
