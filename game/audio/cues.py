@@ -79,7 +79,8 @@ def _names(event: Event, view: View) -> tuple[str, ...]:
         case EventKind.CAST:
             return event.name, "cast"
         case EventKind.IMPACT:
-            return f"{event.name}_hit", f"{event.name.partition('_')[0]}_hit", "hit"
+            hits = f"{event.name}_hit", f"{event.name.partition('_')[0]}_hit", "hit"
+            return (f"{event.name}_area", *hits) if event.amount else hits
         case EventKind.DEATH:
             hero = any(hero.unit == event.target for hero in view.heroes)
             return f"{event.name}_death", "hero_death" if hero else "death"

@@ -169,6 +169,20 @@ INSTRUMENTS: dict[str, Instrument] = {
         * t.swell(0.35)
     ),
     "chirp": lambda t: t.tone(1 + 0.35 * t.swell(0.6)) * t.swell(0.4),
+    "buzz": lambda t: (
+        t.wavetable(2600)[t.phase(t.wobble(7, 0.04) + 0.12 * t.swell(0.4))]
+        * t.wobble(29, 0.25)
+        * t.hold()
+    ),
+    "caw": lambda t: (
+        (t.wavetable(2400, (1500, 4))[t.phase(0.85 + 0.2 * t.swell(0.25))] + 0.5 * t.noise(3, 0.5))
+        * t.wobble(70, 0.6)
+        * t.hold()
+    ),
+    "bleat": lambda t: (
+        t.wavetable(2200, *_VOWEL)[t.phase(t.wobble(11, 0.035))] * t.wobble(11, 0.6) * t.hold()
+    ),
+    "crackle": lambda t: np.tanh(4 * t.noise(1, 1.6) * t.grains(220)) * t.fall(2),
     "strings": lambda t: t.ensemble(t.wavetable(3000, *_VIOLIN), 0.004) * t.sustain(0.14, 0.4),
     "spiccato": lambda t: (
         t.ensemble(t.wavetable(3400, *_VIOLIN), 0) * t.sustain(0.008, 0.08) * t.decay(0.16)

@@ -17,6 +17,10 @@ from game.render.effects.swirls import draw_arc, draw_blades
 SCAR_S = 1.8
 _FLASH_S = 0.34
 _SMALL_MARK_M = 1.5
+_LARGEST_SPLASH_M = 5
+_BOLT_M = 3.6
+# These need an area. On one unit they are a plain strike.
+_AREA_IMPACTS = ("sweep", "splash", "pulse", "punch", "lightning")
 
 
 class Burst(NamedTuple):
@@ -29,14 +33,19 @@ class Burst(NamedTuple):
     quiet: bool = False  # an ally's
 
     @property
+    def impact(self) -> Impact:
+        on_one_unit = not self.patch.radius_mm
+        return "strike" if on_one_unit and self.style.impact in _AREA_IMPACTS else self.style.impact
+
+    @property
     def is_small(self) -> bool:
         """Whether it marks a hit on one unit, and would not hide the figure."""
-        marks = self.style.impact in ("strike", "blessing") and self.style.mark_m <= _SMALL_MARK_M
+        marks = self.impact in ("strike", "blessing") and self.style.mark_m <= _SMALL_MARK_M
         return marks and not self.patch.radius_mm
 
     @property
     def life_s(self) -> float:
-        return SCAR_S if self.style.scar else _ANIMATIONS[self.style.impact][1]
+        return SCAR_S if self.style.scar else _ANIMATIONS[self.impact][1]
 
 
 class _BurstFrame(NamedTuple):
@@ -61,7 +70,7 @@ def draw_burst(canvas: WorldCanvas, burst: Burst, on_ground: bool) -> None:
     """Called twice a frame: for what lies under the units, and for what flies over them."""
     if not shows(canvas, burst.patch):
         return
-    animate, life_s = _ANIMATIONS[burst.style.impact]
+    animate, life_s = _ANIMATIONS[burst.impact]
     age_s = max(0, canvas.seconds - burst.born_s)
     area = Footprint(canvas, burst.patch)
     frame = _BurstFrame(canvas, burst.style, burst.tint, area, age_s / life_s, burst.seed)
@@ -104,6 +113,17 @@ def _bulk(frame: _BurstFrame) -> None:
         draw_explosion(canvas, tint, area.start, area.radius_m if area.round else 0.9, age, seed)
     elif area.radius_m and area.round and style.impact == "quake":
         draw_smoke(canvas, DUST, area.start, 6, area.radius_m, 1.5, age, seed)
+    elif area.radius_m and style.impact == "splash":
+        middle = area.start if area.round else area.start + area.ahead * area.length_m * 0.6
+        size_m = min(2 * area.radius_m, _LARGEST_SPLASH_M) * (0.5 + 0.5 * ease_out(age * 4))
+        canvas.sprite(style.mark, tint, middle, size_m, 0, 2 - 2.4 * age)
+    elif area.radius_m and style.impact == "pulse":
+        for lag in (0, 0.2) if style.faint else (0, 0.14, 0.28):
+            if (share := (age - lag) / (1 - lag)) > 0:
+                reach_m, width_m = area.radius_m * ease_out(share), 0.07 if style.faint else 0.16
+                canvas.ring(
+                    tint.light if lag else tint.colour, area.start, reach_m, width_m, 1 - share
+                )
     elif style.impact == "surge":
         size_m = min(2.2 * frame.radius_m, 4.4)
         for lag in (0.22, 0):
@@ -182,9 +202,6 @@ def _nova(frame: _BurstFrame) -> None:
 def _sweep(frame: _BurstFrame) -> None:
     canvas, _, tint, area, age, _ = frame
     opacity, middle = 2.2 - 2.4 * age, area.start + canvas.up * 0.3
-    if not area.radius_m:
-        _strike(frame)
-        return
     if area.round:
         draw_blades(canvas, tint, middle, area.radius_m, 400 * ease_out(age), opacity)
     elif area.shape == Shape.CONE:
@@ -196,6 +213,46 @@ def _sweep(frame: _BurstFrame) -> None:
         behind = middle + area.ahead * reach_m
         draw_arc(canvas, tint, behind, 2 * area.radius_m, area.angle_deg, opacity)
     _scatter(frame, 6, frame.radius_m, 0.35, 0.4)
+
+
+def _pulse(frame: _BurstFrame) -> None:
+    """Particles ride outward on the rings, which `_bulk` draws."""
+    canvas, style, tint, area, age, seed = frame
+    for heading, far, size in particle_seeds(seed, 3 if style.faint else 9):
+        out = heading * (canvas.metre * area.radius_m * (0.5 + 0.4 * far) * ease_out(age))
+        size_m = (0.45 + 0.25 * size) * min(1, 3 * (1 - age))
+        canvas.sprite(style.particle, tint, area.start + out + canvas.up * (0.5 + age), size_m)
+
+
+def _punch(frame: _BurstFrame) -> None:
+    """The missile's image flies the length of a line or a cone, and the mark flashes at its end."""
+    canvas, style, tint, area, age, _ = frame
+    start = area.start + canvas.up * CHEST_M
+    way = area.ahead * max(0, area.length_m - style.missile_m * 0.5)
+    if age > 0.2:
+        size_m = style.mark_m * (0.7 + 0.4 * age)
+        canvas.sprite(style.mark, tint, start + way + area.ahead * 0.4, size_m, 0, 2.5 * (1 - age))
+    place = start + way * (0.3 + 0.7 * ease_out(age * 2.5))
+    canvas.sprite(style.missile, tint, place, style.missile_m, area.angle_deg, 2.4 - 3 * age)
+
+
+def _lightning(frame: _BurstFrame) -> None:
+    """Bolts strike into a circle one after another, or one runs along a line or a cone."""
+    canvas, style, tint, area, age, seed = frame
+    if area.round:
+        for index, (heading, far, _) in enumerate(particle_seeds(seed, 5)):
+            if 0 <= (since := (age - index * 0.1) / 0.4) < 1:
+                place = area.place_at(heading, 0.35 + 0.5 * far) + canvas.up * _BOLT_M * 0.47
+                canvas.sprite(style.missile, tint, place, _BOLT_M, 0, 2 - 2 * since, wide=0.6)
+    elif age < 0.7:
+        start, joints = area.start + canvas.up * CHEST_M, max(3, round(area.length_m * 1.3))
+        points = [start]
+        for index, (_, far, _) in enumerate(particle_seeds(seed + int(age * 8), joints), 1):
+            aside = area.aside * area.radius_m * (0.15 + 0.6 * far) * (-1) ** index
+            points.append(start + area.ahead * area.length_m * index / joints + aside)
+        canvas.line(tint.colour, points, 0.3 * (1 - age))
+        canvas.line(palette.WHITE, points, 0.13 * (1 - age))
+    _scatter(frame, 6, frame.radius_m, 0.5, 0.5)
 
 
 def _barrage(frame: _BurstFrame) -> None:
@@ -255,6 +312,10 @@ _ANIMATIONS: dict[Impact, tuple[Callable[[_BurstFrame], None], float]] = {
     "barrage": (_barrage, 0.7),
     "blessing": (_blessing, 0.85),
     "puff": (_puff, 0.5),
+    "splash": (lambda frame: _scatter(frame, 10, frame.radius_m, 0.5, 1.2), 0.7),
+    "pulse": (_pulse, 0.7),
+    "punch": (_punch, 0.36),
+    "lightning": (_lightning, 0.55),
     "death": (_death, 1.0),
     "collapse": (_collapse, 1.5),
 }

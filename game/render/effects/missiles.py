@@ -15,6 +15,7 @@ _TRAIL_PARTICLES = 5
 _PATH_SHOWN_MM = 4_500
 _TRAIL_LENGTHS = 2.2  # of its missile
 _LONGEST_TRAIL_M = 4.5
+_ROPE = (217, 189, 134)
 
 
 def muzzle_m(unit: UnitScene) -> float:
@@ -87,8 +88,10 @@ def _tether(
     points = [
         head.lerp(caster, n / links) + across * sway_m * math.sin(n * 0.9) for n in range(links + 1)
     ]
-    canvas.line(palette.INK, points, 0.14 if sway_m else 0.08)
-    if style.tether == "vine":
+    canvas.line(palette.INK, points, 0.08 if style.tether == "chain" else 0.14)
+    if style.tether == "rope":
+        canvas.line(_ROPE, points, 0.07)
+    elif style.tether == "vine":
         canvas.line(tint.colour, points, 0.08)
         for index, point in enumerate(points[2::3]):
             leaf = point + across * 0.16 * (-1) ** index

@@ -5,7 +5,7 @@ from pygame import Vector2
 from game.render.effects.canvas import WorldCanvas, ease_out, particle_seeds
 from game.render.effects.styles import DUST, Tint
 
-_UPRIGHT = ("flame", "plus", "chevron", "moth", "drop")
+_UPRIGHT = ("flame", "plus", "chevron", "moth", "drop", "ink_drop", "bee", "note", "cloud")
 _FLATTENING = 0.8  # of the ground that particles land on
 _LANDS_AT, _RESTS_AT = 0.5, 0.72
 

@@ -20,7 +20,7 @@ _Paint = tuple[_Channel, _Channel, _Channel]
 _Size = Annotated[float, msgspec.Meta(ge=0.1, le=10)]
 Impact = Literal[
     "strike", "blast", "nova", "sweep", "quake", "crown", "surge", "barrage", "blessing", "puff",
-    "death", "collapse",
+    "splash", "pulse", "punch", "lightning", "death", "collapse",
 ]  # fmt: skip
 
 
@@ -48,22 +48,24 @@ class EffectStyle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     missile: str = "bolt"
     missile_m: _Size = 1.2
     falls: bool = False  # the missile drops onto the area as its warning ends
-    tether: Literal["", "chain", "vine"] = ""  # joins the missile to its caster
+    tether: Literal["", "chain", "vine", "rope"] = ""  # joins the missile to its caster
     particle: str = "spark"
     decal: str = ""  # fills a round warning or zone
-    swirl: Literal["", "blades", "whirlpool"] = ""  # spins in a round zone
+    swirl: Literal["", "blades", "whirlpool", "flock"] = ""  # spins in a round zone
     lit: bool = False  # a round zone lights the ground
+    rains: bool = False  # a zone's particles fall into it
     sprout: str = ""  # rises from the ground
+    marker: str = ""  # stands in the middle of a zone, which then shows nothing else
     impact: Impact = "strike"
     mark: str = "burst"  # flashes on the unit that is hit
     mark_m: _Size = 1.3
     debris: str = ""  # is thrown up by an impact, beside its particles
     scar: str = ""  # lingers on the ground
-    aura: Literal["", "rise", "orbit", "blaze", "circlet"] = ""  # on a unit that has the buff
+    aura: Literal["", "rise", "orbit", "blaze", "circlet", "mound"] = ""  # on a unit with the buff
 
     def images(self) -> set[str]:
         thrown = self.missile, self.particle, self.debris
-        return {*thrown, self.decal, self.sprout, self.mark, self.scar} - {""}
+        return {*thrown, self.decal, self.sprout, self.marker, self.mark, self.scar} - {""}
 
 
 @cache

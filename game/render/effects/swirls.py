@@ -1,4 +1,4 @@
-"""The arc that a blade leaves, and the spinning blades and whirlpools that are made of it."""
+"""The arc that a blade leaves, and what spins in a zone: blades, a whirlpool or a flock."""
 
 from pygame import Vector2
 
@@ -40,3 +40,14 @@ def draw_whirlpool(
         draw_arc(canvas, tint, middle, radius_m * 0.88, turn_deg + 90 * quarter, 0.8, 24)
     for third in range(3):
         draw_arc(canvas, tint, middle, radius_m * 0.5, turn_deg * 1.7 + 120 * third, 0.7, 24)
+
+
+def draw_flock(
+    canvas: WorldCanvas, name: str, tint: Tint, middle: Vector2, radius_m: float, turn_deg: float
+) -> None:
+    """Seven of an image fly clockwise around `middle`, on two circles."""
+    for index in range(7):
+        angle_deg = turn_deg + index * 360 / 7
+        out = Vector2(radius_m * canvas.metre * (0.55 if index % 2 else 0.8), 0).rotate(angle_deg)
+        heading_deg = (angle_deg + 90) // _TURN_STEP_DEG * _TURN_STEP_DEG % 360
+        canvas.sprite(name, tint, middle + out + canvas.up * 0.4, 1.05, heading_deg)

@@ -14,7 +14,7 @@ from game.render import palette
 from game.render.effects.canvas import WorldCanvas, ease_out, particle_seeds
 from game.render.effects.footprint import Footprint, Patch, shows
 from game.render.effects.styles import EffectStyle, Tint, style_of
-from game.render.effects.swirls import draw_blades, draw_whirlpool
+from game.render.effects.swirls import draw_blades, draw_flock, draw_whirlpool
 from game.version import TICK_RATE
 
 DANGER = (255, 52, 64)
@@ -23,6 +23,8 @@ DANGER_TINT = Tint(DANGER, (255, 190, 170))
 _DUE = (255, 120, 110)  # the ring that reaches a danger's rim as it strikes
 _ONE_BLOW_TICKS = 6  # a single blow stays in the scene briefly, so that its shape is known
 _FALL_S = 0.55
+_MARKER_M = 1.7
+_RAIN_FROM_M = 2.4
 
 
 def patch_of(effect: EffectScene) -> Patch:
@@ -49,6 +51,9 @@ def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: in
     style, tint = style_of(effect.art, effect.team)
     area, tick = Footprint(canvas, patch_of(effect)), canvas.seconds * TICK_RATE
     danger = threatens(effect, viewer_team)
+    if style.marker and lasts(effect):
+        canvas.sprite(style.marker, tint, area.start + canvas.up * 0.4 * _MARKER_M, _MARKER_M)
+        return
     if style.harmless:  # no rim, as there is nothing to step out of
         if not style.decal:
             canvas.wave(tint.colour, area.start, area.radius_m, 0.6)
@@ -114,6 +119,8 @@ def _decorate(
         draw_blades(canvas, tint, area.start, area.radius_m, canvas.seconds * 700, 1)
     elif style.swirl == "whirlpool":
         draw_whirlpool(canvas, tint, area.start, area.radius_m, canvas.seconds * 190)
+    elif style.swirl == "flock":
+        draw_flock(canvas, style.missile, tint, area.start, area.radius_m, canvas.seconds * 170)
 
 
 def _drift(canvas: WorldCanvas, area: Footprint, style: EffectStyle, tint: Tint) -> None:
@@ -127,11 +134,17 @@ def _drift(canvas: WorldCanvas, area: Footprint, style: EffectStyle, tint: Tint)
 def _zone_particles(
     canvas: WorldCanvas, area: Footprint, style: EffectStyle, tint: Tint, seed: int, grown: float
 ) -> None:
-    count = min(round(area.area_m2 * 0.7) + 3, 11 if style.sprout else 6)
+    count = min(round(area.area_m2 * 0.7) + 3, 11 if style.sprout or style.rains else 6)
     for index, (heading, phase, size) in enumerate(particle_seeds(seed, count)):
         place = area.place_at(heading, (index + 0.5) / count * 0.8)
         age = (canvas.seconds * 1.1 + phase) % 1
-        if style.sprout:
+        if style.rains:
+            fallen = (canvas.seconds * 2 + phase) % 1
+            size_m = 0.45 * min(1, 5 * fallen) * grown
+            canvas.sprite(
+                style.particle, tint, place + canvas.up * _RAIN_FROM_M * (1 - fallen), size_m
+            )
+        elif style.sprout:
             size_m = (0.65 + 0.35 * size + 0.07 * math.sin(age * 2 * math.tau)) * grown
             canvas.sprite(style.sprout, tint, place + canvas.up * size_m * 0.4, size_m)
         else:
