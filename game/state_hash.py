@@ -4,4 +4,5 @@ import hashlib
 
 
 def state_hash(snapshot: bytes) -> bytes:
-    return hashlib.blake2b(snapshot, digest_size=16).digest()
+    """SHA-256, which current processors run in hardware, at twice BLAKE2b's speed."""
+    return hashlib.sha256(snapshot).digest()[:16]

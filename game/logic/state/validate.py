@@ -115,7 +115,7 @@ def _are_small(values: Iterable[object]) -> bool:
 def _hero_checks(rules: Rules, hero: Hero) -> Checks:
     yield hero.key in rules.heroes and hero.bot_level in rules.bots.levels, "known keys"
     yield all(key in rules.items for key in hero.items if key), "known items"
-    yield hero.spell in rules.spells and hero.trinket in ("", *rules.trinkets), "a known spell"
+    yield hero.spell in rules.spells and hero.trinket in {"", *rules.trinkets}, "a known spell"
     ranked = [slot for slot in range(SLOTS) if hero.ranks[slot]]
     yield all(ability_of(rules, hero, slot).key for slot in ranked), "no rank in an empty slot"
     yield 1 <= hero.level <= rules.levels.last and hero.experience >= 0, "a possible level"
