@@ -8,8 +8,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
+from game.logic.model.commands import Slot
 from game.logic.model.scene import Point, Shape
 from game.logic.rules.values import Stats
+from game.version import SEATS
+
+BySlot = Annotated[list[int], Meta(min_length=len(Slot), max_length=len(Slot))]
+BySeat = Annotated[list[int], Meta(min_length=SEATS, max_length=SEATS)]
 
 
 class StateStruct(Struct, array_like=True, gc=False, forbid_unknown_fields=True):

@@ -17,18 +17,16 @@ from game.logic.rules.values import NO_STATS, Stats
 from game.logic.state.bot_memory import BotMemory
 from game.logic.state.structs import Buff as Buff
 from game.logic.state.structs import BuffKind as BuffKind
+from game.logic.state.structs import BySeat, BySlot, ForcedOrder
 from game.logic.state.structs import Cast as Cast
 from game.logic.state.structs import ForcedMove as ForcedMove
-from game.logic.state.structs import ForcedOrder
 from game.logic.state.structs import Order as Order
-from game.version import MAX_HANDICAP_PERCENT, SEATS, TICK_RATE
+from game.version import MAX_HANDICAP_PERCENT, TICK_RATE
 
 SLOTS: Final = Slot.TRINKET.value + 1
 TOWER_KEYS: Final = ("tower_outer", "tower_middle", "tower_inner")
 SUBTICKS: Final = 1000  # attack timers count in these parts of a tick
 SUBTICKS_PER_100S: Final = 100 * TICK_RATE * SUBTICKS  # converts attack period and attacks_per_100s
-BySlot = Annotated[list[int], Meta(min_length=SLOTS, max_length=SLOTS)]
-BySeat = Annotated[list[int], Meta(min_length=SEATS, max_length=SEATS)]
 Row = tuple[object, ...]
 NEVER: Final = -(10**6)  # a tick so long ago that every timer from it has run out
 
