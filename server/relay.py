@@ -14,10 +14,9 @@ from game.protocol.limits import name_key
 from game.protocol.messages import Notice, NoticeKind, ToRelay
 from game.protocol.reliable_channel import CHANNEL_ROUND_S
 from game.protocol.replay_fork import ReplayFork
-from game.protocol.wire import FIRST_IN_CONNECTION, INPUT, MAX_DATAGRAM
+from game.protocol.wire import FIRST_IN_CONNECTION, INPUT, LIVE, MAX_DATAGRAM, PROMPT_ACKS
 from server.admission import Admission, Limits
 from server.log.journal import JournalQueue, JournalWrite, SavedRoom
-from server.match.match import ABSENT_AFTER_S
 from server.rejoin.catch_up import CatchUpServer
 from server.room import member_requests, persistence
 from server.room.room import RelayDeps, Room
@@ -103,7 +102,7 @@ class Relay:
         if kind != INPUT:
             self._on_control(session, kind, body)
         else:
-            self._on_input(session, body, newest)
+            self._on_input(peer, body, newest)
 
     def poll(self) -> Output:
         """Do what is due, and hand out everything to write and to send."""
@@ -151,22 +150,20 @@ class Relay:
 
     # Open connections
 
-    def _on_input(self, session: Session, body: bytes, newest: bool) -> None:
+    def _on_input(self, peer: Peer, body: bytes, newest: bool) -> None:
         """Acknowledgements are the same under every scheme. Commands are up to the match's host."""
-        peer, match, size = session.peer, session.room.match, len(body)
-        if match is None or size < _INPUT_SIZE:
+        if (size := len(body)) < _INPUT_SIZE:
             return
         number, acked, sends, flags, _ = _unpack_input(body)
         if number != peer.match_number:
             return
-        seat = session.member.seat
         if newest:
             peer.acked, peer.sends_per_frame = acked, sends
-            peer.live, peer.prompt_acks = flags & wire.LIVE > 0, flags & wire.PROMPT_ACKS > 0
-            if peer.live and seat is not None:
-                match.present_until[seat] = peer.heard_at + ABSENT_AFTER_S
-        if size > _INPUT_SIZE:
-            session.room.host.on_input(peer, seat, INPUT, body, self._clock.now)
+            peer.live, peer.prompt_acks = flags & LIVE > 0, flags & PROMPT_ACKS > 0
+            if peer.live:
+                peer.live_at = peer.heard_at
+        if size > _INPUT_SIZE and peer.host:
+            peer.host.on_input(peer, INPUT, body, self._clock.now)
 
     def _on_control(self, session: Session, kind: int, body: bytes) -> None:
         peer, member, room, now = session.peer, session.member, session.room, self._clock.now
@@ -188,8 +185,8 @@ class Relay:
             self._catch_up.on_fetch(peer, room.match.download, body)
         elif room.match and room.match.latency and kind == wire.ECHO:
             room.match.latency.on_echo(peer, body, now)
-        elif room.match:
-            room.host.on_input(peer, member.seat, kind, body, now)
+        elif peer.host:
+            peer.host.on_input(peer, kind, body, now)
         if self._outbox.closed:
             self._forget_closed()
 

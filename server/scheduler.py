@@ -1,14 +1,22 @@
 """The timer of every room: a fixed 15 Hz tick, and the repeats between two ticks."""
 
 import heapq
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 
 from game.version import TICK_S
 from server.room.room import Room
 from server.sync.redundancy import REPEATS_AFTER_S
 
-_GOLDEN = 0.6180339887  # its multiples spread evenly, however many rooms there are
+# Rooms tick in this many groups, so their work is never one burst, and a busy relay wakes only
+# once for each group.
+PHASES = 16
+_STRIDE = 7  # from one new room's phase to the next, which spreads a few rooms evenly too
+_STEP_S = TICK_S / PHASES
+
+# A room, its tick's time, and which repeat of that tick is next. The time is a count of steps, so
+# that lateness never adds up to drift.
+_Timer = tuple[Room, int, int]
 
 
 class RoomFailed(Exception):
@@ -24,39 +32,46 @@ class TickScheduler:
 
     def __init__(self) -> None:
         self.late_ms: Counter[int] = Counter()  # how many frames closed that late, rounded up
-        # when, a tie-breaker, the room, when its tick 0 was, the tick, and which repeat of it
-        self._heap: list[tuple[float, int, Room, float, int, int]] = []
+        self._timers: dict[float, deque[_Timer]] = {}  # by when they are due
+        self._due: list[float] = []  # a heap of those keys
         self._rooms_added = 0
 
     @property
     def due(self) -> float | None:
-        return self._heap[0][0] if self._heap else None
+        return self._due[0] if self._due else None
 
     def add(self, room: Room, now: float) -> None:
-        """Rooms tick out of phase with one another, so that their work is never one burst."""
         self._rooms_added += 1
-        origin = (now // TICK_S + 1 + self._rooms_added * _GOLDEN % 1) * TICK_S
-        heapq.heappush(self._heap, (origin, self._rooms_added, room, origin, 0, 0))
+        step = (int(now // TICK_S) + 1) * PHASES + self._rooms_added * _STRIDE % PHASES
+        self._timers_at(step * _STEP_S).append((room, step, 0))
 
     def run(self, now: float) -> Iterator[Room]:
         """Do all that is due, and yield the rooms that have closed."""
-        heap = self._heap
-        while heap and heap[0][0] <= now:
-            due, order, room, origin, tick, repeat = heap[0]
-            try:
-                again = not room.closed and (room.repeat(now, repeat) if repeat else room.tick(now))
-            except Exception as error:
-                heapq.heappop(heap)
-                raise RoomFailed(room) from error
-            if room.closed:
-                yield heapq.heappop(heap)[2]
-                continue
-            if room.match and not repeat:
-                self.late_ms[int((now - due) * 1000) + 1] += 1
-            if again and repeat < len(REPEATS_AFTER_S):
-                due, repeat = origin + tick * TICK_S + REPEATS_AFTER_S[repeat], repeat + 1
-            else:
-                # Ticks are counted from the origin, so that lateness never adds up to drift.
-                tick, repeat = tick + 1, 0
-                due = origin + tick * TICK_S
-            heapq.heapreplace(heap, (due, order, room, origin, tick, repeat))
+        while self._due and (due := self._due[0]) <= now:
+            timers, late_ms = self._timers[due], int((now - due) * 1000) + 1
+            while timers:
+                room, step, repeat = timers.popleft()
+                try:
+                    again = not room.closed and (
+                        room.repeat(now, repeat) if repeat else room.tick(now)
+                    )
+                except Exception as error:
+                    raise RoomFailed(room) from error
+                if room.closed:
+                    yield room
+                    continue
+                if room.match and not repeat:
+                    self.late_ms[late_ms] += 1
+                if again and repeat < len(REPEATS_AFTER_S):
+                    repeat_at = step * _STEP_S + REPEATS_AFTER_S[repeat]
+                    self._timers_at(repeat_at).append((room, step, repeat + 1))
+                else:
+                    step += PHASES
+                    self._timers_at(step * _STEP_S).append((room, step, 0))
+            del self._timers[heapq.heappop(self._due)]
+
+    def _timers_at(self, due: float) -> deque[_Timer]:
+        if (timers := self._timers.get(due)) is None:
+            timers = self._timers[due] = deque()
+            heapq.heappush(self._due, due)
+        return timers

@@ -24,6 +24,18 @@ _LENGTH = Struct("<I")
 class ReliableChannel:
     """One end of the channel: a sliding window with selective repeat."""
 
+    __slots__ = (
+        "_in_flight",
+        "_next_number",
+        "_out_of_order",
+        "_owes_ack",
+        "_paced_until",
+        "_stream",
+        "_unsent",
+        "_wanted",
+        "broken",
+    )
+
     def __init__(self) -> None:
         self.broken = False  # the peer stopped reading or sent too much: close the connection
         self._unsent = bytearray()

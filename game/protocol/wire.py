@@ -32,7 +32,7 @@ HELLO_BODY = Struct("<8sH13x")  # magic, protocol version; padded to be longer t
 WRONG_PROTOCOL_BODY = Struct("<H")  # the relay's protocol version
 
 # match, log bytes seen, sends per frame wanted, flags, number of the first command; then commands
-INPUT_BODY, INPUT_FIRST_AT = Struct("<BIBBI"), 7
+INPUT_BODY = Struct("<BIBBI")
 LIVE, PROMPT_ACKS = 1, 2  # its flags: the client keeps up; it acknowledges every frame at once
 MAX_SENDS = 3
 SENDS_BEFORE_ACK = 2  # with prompt acknowledgements, any further send waits for one

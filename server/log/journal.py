@@ -81,6 +81,8 @@ class JournalQueue:
 class Journal:
     """Queues one room's records."""
 
+    __slots__ = ("_checkpointed_size", "_queue", "_room", "id", "mod", "room_records")
+
     def __init__(
         self,
         journal_id: bytes,

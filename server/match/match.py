@@ -16,12 +16,12 @@ from server.log.frame_log import FrameLog
 from server.log.journal import CHECKPOINT_TICKS, Journal
 from server.match.latency_meter import LatencyMeter
 from server.match.pauses import Pauses
+from server.match.presence import Presence
 from server.referee.client import RefereeSession
 from server.rejoin.keyframes import Keyframes
 from server.session.peer import Peer
 from server.session.roster import Member, Roster
 
-ABSENT_AFTER_S = 5.0  # then a bot takes the hero
 LOG_RESERVE_BYTES = 64 << 10  # for the frames until the limit is noticed, and after the end
 AFTER_END_TICKS = 2 * TICK_RATE  # frames go on after the end, for the commands still in flight
 _PRESENCE_WORDS = {
@@ -33,7 +33,23 @@ _PRESENCE_WORDS = {
 log = logging.getLogger(__name__)
 
 
-class Match(Struct, dict=True, eq=False):
+class _MatchSlots:
+    __slots__ = (
+        "_journal",
+        "_referee",
+        "desyncs",
+        "empty",
+        "frames",
+        "keyframes",
+        "latency",
+        "presence",
+        "room",
+        "roster",
+        "subscribers",
+    )
+
+
+class Match(_MatchSlots, Struct, eq=False):
     """The log and all that follows from it. A `MatchHost` decides when each frame closes."""
 
     header: Header
@@ -58,7 +74,7 @@ class Match(Struct, dict=True, eq=False):
         self.desyncs = DesyncDetector(self.desync_history, roster, *parts)
         self.subscribers: list[Peer] = []
         self.latency = LatencyMeter() if self.header.lag_compensation_ms else None
-        self.present_until = [0.0] * SEATS  # extended whenever a seat is heard keeping up
+        self.presence = Presence()
         self.empty = True  # no frame closes while nobody at all is playing
 
     @property
@@ -88,6 +104,9 @@ class Match(Struct, dict=True, eq=False):
             start = replace(start, number=peer.match_number ^ 0x80)
         else:
             self.subscribers.append(peer)
+        peer.seat = seat
+        if seat is not None:
+            self.presence.on_subscribe(seat, peer)
         peer.match_number, peer.acked, peer.live = start.number, len(self.frames.data), False
         if not self.lockstep:
             header = replace(self.header, seed=0)
@@ -153,12 +172,12 @@ class Match(Struct, dict=True, eq=False):
 
     def _start_if_anyone_plays(self, now: float) -> bool:
         live = (p.seat for p in self.roster if p.peer and p.peer.live)
-        if not any(seat is not None and now < self.present_until[seat] for seat in live):
+        if not any(seat is not None and self.presence.seats(now)[seat] for seat in live):
             return False
         self.empty = False
         for seat, present in enumerate(self.frames.present):
             if present:  # everyone gets the full time to arrive
-                self.present_until[seat] = now + ABSENT_AFTER_S
+                self.presence.extend(seat, now)
         return True
 
     def _set_present(self, seat: int, present: bool) -> None:

@@ -3,6 +3,7 @@
 A `Room` is one typed value, with its roster, lobby, seating and match as fields, and the journal
 stores that value whole. So a field that any of them declares survives a restart without more code.
 What does not, such as connections and measurements, is set in `attach` or `__post_init__`.
+A `Struct` can declare no slots for those, and its `__dict__` is slow, so a base class has them.
 """
 
 from game.errors import LanestepError

@@ -145,7 +145,7 @@ class Room(RoomData, dict=True, eq=False):
         self.disconnect(member)
         member.left_on_purpose = on_purpose
         if self.match and member.seat is not None:
-            self.match.present_until[member.seat] = 0.0
+            self.match.presence.on_leave(member.seat)
         if not self.match or member.seat is None or (self.match.over and on_purpose):
             self.roster.members.remove(member)
         log.info("room %r: %r %s", self.name, member.name, "left" if on_purpose else "timed out")
@@ -269,6 +269,7 @@ class Room(RoomData, dict=True, eq=False):
         """One that is subscribed always gets its new seat and view, whatever it has said since."""
         if peer.match_number == NO_MATCH and member.rules_digest != self.rules_digest:
             return  # until it has received the mod
+        peer.host = self.host
         self.host.subscribe(peer, member.seat, now)
         if self.journal_failing:
             member.send(Notice(NoticeKind.JOURNAL_FAILED))
@@ -289,7 +290,7 @@ class Room(RoomData, dict=True, eq=False):
                 member.seat = self.roster.free_seat()
             member.latecomer, member.asked_seat = False, None
             if member.peer:
-                member.peer.match_number = NO_MATCH
+                member.peer.unsubscribe()
         self._replace_journal()
         self.start_if_ready(now)
 

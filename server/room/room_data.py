@@ -15,7 +15,11 @@ from server.room.tally import Tally
 from server.session.roster import Roster
 
 
-class RoomData(Struct, eq=False):
+class _RoomSlots:
+    __slots__ = ("_ticks", "closed", "host")  # what each of a `Room`'s ticks reads
+
+
+class RoomData(_RoomSlots, Struct, eq=False):
     """All that a restarted relay has of a room: see `server.room.persistence`."""
 
     name: Name

@@ -1,6 +1,8 @@
 """The relay's end of one client's connection."""
 
+import math
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from game.protocol import wire
 from game.protocol.address import Address
@@ -14,6 +16,13 @@ NO_MATCH = -1
 # Datagrams other than INPUT cost CPU time by their size. An honest client stays far below this
 # rate, which is about a hundredth of a core.
 BYTES_PER_S, DATAGRAM_COST = 64_000, 40
+
+
+class InputHandler(Protocol):
+    """Takes the datagrams of the peers that are subscribed to a match."""
+
+    def on_input(self, peer: "Peer", kind: int, body: bytes, now: float) -> None:
+        """A datagram that may hold input."""
 
 
 @dataclass(slots=True)
@@ -36,10 +45,13 @@ class Peer:
     budget: TokenBucket = field(default_factory=lambda: TokenBucket(BYTES_PER_S, BYTES_PER_S // 4))
     channel: ReliableChannel = field(default_factory=ReliableChannel)
     match_number: int = NO_MATCH  # of the match that it is subscribed to
+    host: InputHandler | None = None  # of that match
+    seat: int | None = None  # in it; a spectator has none
     acked: int = 0  # bytes of the log, from where the client began
     sends_per_frame: int = 1
     prompt_acks: bool = False
     live: bool = False  # it has caught up with the match
+    live_at: float = -math.inf  # when it last said so
     rtt_ms: int = 0
     queue_ms: int = 0  # the part of the round trip that distance does not explain
     loss_percent: int = 0
@@ -61,6 +73,9 @@ class Peer:
     def flush_channel(self, now: float) -> None:
         for body in self.channel.poll(now, self.rtt_ms):
             self.send_datagram(wire.SEGMENT, body)
+
+    def unsubscribe(self) -> None:
+        self.match_number, self.host = NO_MATCH, None
 
     def close(self) -> None:
         self.outbox.closed.append(self)

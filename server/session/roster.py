@@ -22,7 +22,19 @@ NARROW_STATUS_S = 20.0
 SHUFFLE_TRIES = 20  # for other teams than before, which two players cannot have
 
 
-class Member(Struct, dict=True, eq=False):
+class _MemberSlots:
+    __slots__ = (
+        "_shown_at",
+        "backlog",
+        "chat_budget",
+        "lagging",
+        "pause_budget",
+        "peer",
+        "shown_rtt_ms",
+    )
+
+
+class Member(_MemberSlots, Struct, eq=False):
     """A player or spectator in a room. A player stays a member while disconnected from a match."""
 
     id: int

@@ -15,6 +15,8 @@ _FRAMES_RESERVE_BYTES = 400  # of a peer's budget, which forwarding leaves to th
 class CommandForwarder:
     """Only the `optimistic` scheme has one. Turns forward their own inputs, when they may."""
 
+    __slots__ = ("_match", "leases")
+
     def __init__(self, match: Match) -> None:
         self.leases: dict[Peer, float] = {}  # when each ends
         self._match = match

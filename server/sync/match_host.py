@@ -2,17 +2,14 @@
 
 from typing import Protocol
 
-from server.session.peer import Peer
+from server.session.peer import InputHandler, Peer
 
 
-class MatchHost(Protocol):
+class MatchHost(InputHandler, Protocol):
     """Takes the players' input, decides when a `Match` closes a frame, and says what to send."""
 
     def subscribe(self, peer: Peer, seat: int | None, now: float) -> None:
         """Start sending the match to a connection. A spectator has no seat."""
-
-    def on_input(self, peer: Peer, seat: int | None, kind: int, body: bytes, now: float) -> None:
-        """A subscriber's datagram that may hold input."""
 
     def tick(self, now: float) -> None:
         """Called every 1/15 s."""

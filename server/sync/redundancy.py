@@ -25,6 +25,8 @@ HEAVY_LOSS_PERCENT = 10  # then a frame often loses all its copies, so all of th
 class RedundantSender:
     """Sends the end of a match's log, `tail_bytes` at most. A client fetches anything older."""
 
+    __slots__ = ("_bodies", "_match", "_overlap", "_sent", "_shares_budget", "_tail_bytes")
+
     def __init__(self, match: Match, tail_bytes: int, shares_budget: bool) -> None:
         """Frames alone cannot reach the highest send rate, so at that they need no accounting."""
         self._match, self._tail_bytes, self._shares_budget = match, tail_bytes, shares_budget
@@ -44,24 +46,28 @@ class RedundantSender:
         fresh, floor = size > self._sent, size - self._tail_bytes
         self._overlap = max(min(self._sent, previous), floor)
         self._bodies.clear()
-        long, short = self._body(self._overlap), self._body(max(min(self._sent, newest), floor))
+        long, short = self._body(self._overlap), b""
+        short_from = max(min(self._sent, newest), floor)
         self._sent, again, heard_since = size, False, now - SILENT_S
-        once = (long,)
+        own_budget = not self._shares_budget
         for peer in subscribers:
-            if (acked := peer.acked) >= size or peer.heard_at < heard_since:
+            if peer.acked >= size or peer.heard_at < heard_since:
                 continue
-            copies = peer.sends_per_frame if fresh else 1
+            unlimited = own_budget and peer.send_rate == MAX_SEND_RATE
+            if unlimited and peer.sends_per_frame == 1 and not peer.prompt_acks:
+                peer.outbox.datagrams.append((peer.codec.seal(FRAMES, long), peer.address))
+                continue  # a clean link, which is most of a busy relay's work
+            acked, copies = peer.acked, peer.sends_per_frame if fresh else 1
+            short = short or self._body(short_from)
             bodies: tuple[bytes, ...]
             if peer.prompt_acks and acked >= floor:
                 again = again or peer.sends_per_frame > SENDS_BEFORE_ACK
                 first = short if acked == newest else self._body(acked)
                 bodies = (first, short) if copies > 1 else (first,)
-            elif copies > 1:
-                later = long if peer.loss_percent > HEAVY_LOSS_PERCENT else short
-                bodies = (long, later, later)[:copies]
             else:
-                bodies = once
-            if peer.send_rate < MAX_SEND_RATE or self._shares_budget:
+                later = long if peer.loss_percent > HEAVY_LOSS_PERCENT else short
+                bodies = (long, later, later)[: copies or 1]
+            if not unlimited:
                 self._send_within_budget(peer, bodies, fresh, now)
             else:
                 for body in bodies:

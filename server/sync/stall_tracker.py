@@ -1,7 +1,7 @@
 """Finds the seats that stall a turn-based match, and times them out."""
 
 from game.version import SEATS, TICK_S
-from server.match.match import ABSENT_AFTER_S
+from server.match.presence import ABSENT_AFTER_S
 
 # A seat is shown as stalling above 40% of late ticks, and cleared below 10%.
 SHOWN_FROM, SHOWN_UNTIL = 0.4, 0.1

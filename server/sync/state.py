@@ -61,13 +61,13 @@ class StateHost:
             peer.send(self._record)
         self._simulate()
 
-    def on_input(self, peer: Peer, seat: int | None, kind: int, body: bytes, now: float) -> None:
+    def on_input(self, peer: Peer, kind: int, body: bytes, now: float) -> None:
         match, subscriber, self._now = self._match, self._subscribers.get(peer), now
         if kind != wire.INPUT or subscriber is None or len(body) < _COMMANDS_AT:
             return
         _, acked, _, _, first = wire.INPUT_BODY.unpack_from(body)
         subscriber.updates.on_ack(acked, now)
-        if seat is not None:
+        if peer.seat is not None:
             number, clock = STATE_INPUT.unpack_from(body, wire.INPUT_BODY.size)
             subscriber.updates.input_number = number
             subscriber.updates.slack = self._slack(clock, now)
@@ -127,7 +127,7 @@ class StateHost:
                 if match.latency:
                     (command,) = match.latency.stamp(peer, [command], received_at)
                 frames.append(seat, command)
-        match.close_frame([now < until for until in match.present_until], now)
+        match.close_frame(match.presence.seats(now), now)
         self._commands[frames.tick], self._closed_at = frames.counts().commands, now
         if self._live and self._live.ended:  # commands that were in flight are still confirmed
             for seat, _, updates, _ in self._subscribers.values():

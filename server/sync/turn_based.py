@@ -68,7 +68,7 @@ class TurnBasedHost:
             if any(seat in turn.hashes or seat in turn.inputs for turn in turns):
                 self._drop(seat, now)
 
-    def on_input(self, peer: Peer, seat: int | None, kind: int, body: bytes, now: float) -> None:
+    def on_input(self, peer: Peer, kind: int, body: bytes, now: float) -> None:
         """Commands in an INPUT datagram would bypass the turns, so they are ignored."""
         if kind != wire.TURN_MESSAGES or len(body) < wire.TURN_MESSAGES_BODY.size:
             return
@@ -76,7 +76,7 @@ class TurnBasedHost:
         if number != peer.match_number:
             return
         self._stream.acknowledge(peer, acked, now)
-        if seat is None:
+        if (seat := peer.seat) is None:
             return
         if acked >= self._dropped_at.get(seat, 0):
             self._dropped_at.pop(seat, None)
@@ -185,7 +185,7 @@ class TurnBasedHost:
 
     def _takes_part(self, seat: int, now: float) -> bool:
         barred = seat in self._match.forfeited or seat in self._dropped_at
-        present = now < self._match.present_until[seat]
+        present = self._match.presence.seats(now)[seat]
         may_return = self._drops[seat].available(now) and not self._slow.held_out(seat)
         return present and may_return and not barred
 

@@ -3,7 +3,7 @@ import pygame
 from game.client.client import Phase
 from game.ui.screens.lobby import LobbyScreen
 from game.version import TICK_RATE
-from server.match.match import ABSENT_AFTER_S
+from server.match.presence import ABSENT_AFTER_S
 from tests.processes import wait_until
 from tests.ui import journey
 

@@ -10,7 +10,7 @@ import pygame
 from game.ui.app import App
 from game.ui.match.screen import MatchScreen
 from game.version import TICK_RATE
-from server.match.match import ABSENT_AFTER_S
+from server.match.presence import ABSENT_AFTER_S
 from tests.processes import wait_until
 from tools.cli import main
 
