@@ -1,6 +1,7 @@
 """Builds the immutable Scene of a tick from the World, without changing the world."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Final, NamedTuple
 
 from game.logic.combat.ability_steps import range_end
@@ -31,6 +32,7 @@ from game.logic.model.scene import (
 from game.logic.rules import Rules
 from game.logic.state.slots import ability_of
 from game.logic.state.stats import control_status, cooldown_percent
+from game.logic.state.structs import Wall
 from game.logic.state.units import (
     SLOTS,
     SUBTICKS_PER_100S,
@@ -46,6 +48,7 @@ from game.logic.state.world import Missile, World, Zone
 from game.logic.systems.progression import can_learn
 from game.logic.systems.surrender import voters
 from game.logic.systems.vision import teams_seeing, teams_seeing_circle
+from game.logic.systems.walls import teams_seeing_wall
 from game.logic.systems.zones import area_of
 from game.version import SEATS
 
@@ -187,6 +190,8 @@ def build_scene(world: World, events: Sequence[Event]) -> Scene:
 
 def build_effects(world: World) -> tuple[EffectScene, ...]:
     effects = [_zone(world, zone) for zone in world.zones if not area_of(world, zone).unseen]
+    for wall in world.walls:
+        effects += _wall(world, wall)
     effects += _telegraphs(world)
     effects += [_missile(world, missile) for missile in world.missiles]
     return tuple(effects)
@@ -386,6 +391,18 @@ def _zone(world: World, zone: Zone) -> EffectScene:
         zone.end_tick,
         seen_by | 1 << zone.team,
     )
+
+
+def _wall(world: World, wall: Wall) -> list[EffectScene]:
+    head = wall.cast.key, Shape.WALL, wall.team, wall.cast.source
+    ticks, seen_by = (
+        (wall.start_tick, wall.strike_tick, wall.end_tick),
+        teams_seeing_wall(world, wall),
+    )
+    return [
+        EffectScene(wall.id + number, *head, *start, *end, wall.radius, *ticks, seen_by)
+        for number, (start, end) in enumerate(pairwise(wall.points))
+    ]
 
 
 def _telegraphs(world: World) -> Iterator[EffectScene]:

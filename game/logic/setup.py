@@ -63,6 +63,7 @@ def create_world(
         placed=[],
         missiles=[],
         zones=[],
+        walls=[],
         gold_history=[],
         lag_compensation_ms=lag_compensation_ms,
         past_positions=[],

@@ -26,6 +26,7 @@ from game.logic.systems.towers import drive_towers
 from game.logic.systems.victory import apply_victory_rule, check_victory, decay_cores
 from game.logic.systems.vision import update_vision
 from game.logic.systems.vision_score import score_vision
+from game.logic.systems.walls import push_out_of_walls, steer_round_walls
 from game.logic.systems.zones import pulse_zones
 
 
@@ -45,9 +46,11 @@ SYSTEMS: Final = (
     # then units spawn and move,
     revive,
     send_waves,
+    steer_round_walls,
     move_units,
     # hits are collected,
     land_dashes,
+    push_out_of_walls,
     fly_missiles,
     pulse_zones,
     spring_traps,

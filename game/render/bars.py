@@ -9,7 +9,7 @@ from functools import cache
 
 from pygame import Rect, Surface, Vector2
 
-from game.logic.model.scene import Action, HeroScene, Status, UnitKind, UnitScene
+from game.logic.model.scene import TRAPS_AND_WARDS, Action, HeroScene, Status, UnitKind, UnitScene
 from game.presentation.view import View
 from game.render import icons, mod_art, palette, raster, text
 from game.render.draw_list import NO_TINT, DrawList
@@ -153,7 +153,11 @@ def _draw_marks(canvas: WorldCanvas, marks: int, top: tuple[int, int], scale: fl
 def _has_bar(unit: UnitScene) -> bool:
     if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
         return False
-    return unit.kind != UnitKind.MINION or unit.health < unit.max_health or unit.marks > 0
+    return (
+        unit.kind not in (UnitKind.MINION, UnitKind.TRAP)
+        or unit.health < unit.max_health
+        or unit.marks > 0
+    )
 
 
 def _draw_health(frame: DrawList, pose: PosedUnit, bar: Rect, lingering: float) -> None:
@@ -175,6 +179,8 @@ def _draw_health(frame: DrawList, pose: PosedUnit, bar: Rect, lingering: float) 
     frame.fill(filled, _mixed(colour, palette.WHITE, 0.35))
     notch = _mixed(colour, palette.INK, 0.6)
     step = whole // 5 + 1 if unit.kind in STRUCTURES else max(_NOTCH_HEALTH, whole // 10)
+    if unit.kind in TRAPS_AND_WARDS:  # a notch for each hit
+        step = whole // 10 + 1
     for health in range(step, unit.health, step):
         x = bar.x + bar.width * health // whole
         frame.fill((x, bar.y, 1, bar.height * 2 // 3), notch)

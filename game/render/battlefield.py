@@ -18,10 +18,12 @@ from game.render.effects.numbers import draw_number
 from game.render.effects.shake import shake_offset
 from game.render.effects.transient import TransientEffects, is_allys
 from game.render.overlays import Overlays
+from game.render.placed import PlacedMarks
 from game.render.sprites import STRUCTURES
 from game.render.terrain.fog import Fog
 from game.render.terrain.ground import ground_of
 from game.render.unit_renderer import PosedUnit, Poser, hover_colour
+from game.render.walls import draw_walls
 from game.version import TICK_RATE
 
 
@@ -35,6 +37,7 @@ class Battlefield:
         self._transient = TransientEffects()
         self._poser = Poser()
         self._bars = Bars()
+        self._placed_marks = PlacedMarks(rules)
         self._poses: list[PosedUnit] = []
         self._first_view = True
         self.may_stall = True  # the first frame paints all ground that the image cache lacks
@@ -60,9 +63,11 @@ class Battlefield:
 
         frame.upcoming += self._new_tiles
         self.ground.draw(frame, camera, self.fog, canvas.seconds)
-        areas = [it for it in view.effects if it.shape != Shape.MISSILE]
+        areas = [it for it in view.effects if it.shape not in (Shape.MISSILE, Shape.WALL)]
         areas = [it for it in areas if telegraphs.is_shown(canvas, it)]
         self._draw_ground_effects(canvas, view, areas)
+        self._placed_marks.draw(canvas, view)
+        draw_walls(canvas, [it for it in view.effects if it.shape == Shape.WALL], view.team)
         self._draw_indicators(canvas, view, overlays)
         self._draw_bases(canvas, view)
         self._draw_standing(canvas, view, areas, overlays)
@@ -168,7 +173,7 @@ class Battlefield:
             if effect.shape == Shape.MISSILE:
                 origin = self._transient.origins[effect.id]
                 missiles.draw_missile(on, effect, origin, units.get(effect.source))
-            else:
+            elif effect.shape != Shape.WALL:
                 telegraphs.draw_falling(on, effect)
 
     def _leaping(self, view: View) -> list[int]:

@@ -14,6 +14,7 @@ from game.render.effects.styles import tint_of
 from game.render.effects.telegraphs import DANGER
 from game.render.overlays import CLICK_S, PING_COLOURS, PING_S, Aim, Click, Ping
 from game.render.sprites import STRUCTURES
+from game.render.walls import draw_plan
 
 _AIM = (120, 226, 255)
 _AIM_EDGE = (20, 70, 120)
@@ -38,6 +39,8 @@ def draw_aim(canvas: WorldCanvas, hero: UnitScene, aim: Aim) -> None:
     way = aim.cursor - here
     if aim.range_mm:
         draw_range(canvas, hero, aim.range_mm, colour)
+    for points, radius_mm in aim.walls:
+        draw_plan(canvas, points, radius_mm, colour)
     if aim.shape is None:
         return
     if aim.shape == Shape.MISSILE:

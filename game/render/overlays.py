@@ -33,6 +33,7 @@ class Aim(NamedTuple):
     radius_mm: int
     cursor: Point
     ready: bool = True  # grey when it cannot be cast
+    walls: tuple[tuple[tuple[Point, ...], int], ...] = ()  # the points and the radius of each
 
 
 class Click(NamedTuple):

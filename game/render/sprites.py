@@ -24,7 +24,9 @@ _UNPACKED_OUTLINES = 160  # the motions that ten heroes are in
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
 _STRUCTURE_ART = ("tower", "core", "fountain")
 _MONSTERS = ("wolf", "toad", "beetle", "ember_warden", "frost_warden", "leviathan", "tortoise")
-UNIT_ART = (*_MINIONS, *_STRUCTURE_ART, *_MONSTERS)
+_SUMMONS = ("bee",)
+_STILL, _STILL_ACTIONS = ("ward", "snare", "keg"), (Action.IDLE, Action.DEAD)
+UNIT_ART = (*_SUMMONS, *_STILL, *_MINIONS, *_STRUCTURE_ART, *_MONSTERS)
 _CREEP_ACTIONS = (Action.IDLE, Action.RUN, Action.ATTACK, Action.DASH, Action.DEAD)
 _WEAR: tuple[tuple[Action, rig.Wear], ...] = (
     (Action.DEAD, "ruined"),
@@ -139,6 +141,8 @@ def _frames(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[_Frame
         *((art, team, action, "intact") for action in Action for art, team in heroes),
         *((art, team, *state) for art in _STRUCTURE_ART for team in (0, 1) for state in _WEAR),
         *((art, team, a, "intact") for art in _MINIONS for team in (0, 1) for a in _CREEP_ACTIONS),
+        *((art, team, a, "intact") for art in _SUMMONS for team in (0, 1) for a in _CREEP_ACTIONS),
+        *((art, team, a, "intact") for art in _STILL for team in (0, 1) for a in _STILL_ACTIONS),
         *((art, NEUTRAL, action, "intact") for art in _MONSTERS for action in _CREEP_ACTIONS),
     ]
     for art, team, action, wear in wanted:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Vector2
 
-from game.logic.model.scene import NEUTRAL, Action, Status, UnitKind, UnitScene
+from game.logic.model.scene import NEUTRAL, TRAPS_AND_WARDS, Action, Status, UnitKind, UnitScene
 from game.presentation.view import View
 from game.render import palette, raster, sprites
 from game.render.camera import Pixel
@@ -36,6 +36,7 @@ _RECOIL_M = 0.16
 _RECOIL_S = 0.22
 _BASE_PX = 128
 _TURN_DEG = 20
+_LOW = UnitKind.MINION, UnitKind.SUMMON, *TRAPS_AND_WARDS
 
 
 class PosedUnit(NamedTuple):
@@ -57,8 +58,8 @@ class PosedUnit(NamedTuple):
 
     @property
     def is_low(self) -> bool:
-        """Whether it is a minion, or has fallen."""
-        return self.unit.kind == UnitKind.MINION or self.unit.action == Action.DEAD
+        """Whether it is small, as a minion is, or has fallen."""
+        return self.unit.kind in _LOW or self.unit.action == Action.DEAD
 
     def body(self, metre: int) -> pygame.Rect:
         """The figure without its weapon."""
@@ -238,6 +239,8 @@ def _opacity(unit: UnitScene, tick: float) -> float:
         return min(1, _HERO_LIES_S + 1 - (tick - unit.action_tick) / TICK_RATE)
     if not unit.status:
         return 1
+    if unit.kind in TRAPS_AND_WARDS:  # these are small, and as faint as a hero they would be lost
+        return 0.75
     if unit.kind == UnitKind.HERO and unit.status & Status.INVULNERABLE:
         return 0.3
     return 0.4 if unit.status & Status.STEALTHED else 0.78 if unit.status & Status.IN_BUSH else 1

@@ -26,6 +26,8 @@ TRAP = {
     "effects": [STING, {"do": "root", "duration_ms": 1000}],
 }
 WARD = {"do": "ward", "unit": "eye", "duration_ms": 10_000, "at_most": 2, "hits": 3}
+WALL = {"do": "wall", "points_mm": [[0, -3000], [0, 3000]], "duration_ms": 8000}
+BOX = WALL | {"points_mm": [[-3000, -3400], [3400, -3400], [3400, 3400], [-3000, 3400]]}
 TRUE_SIGHT = {
     "do": "caster",
     "effects": [{"do": "true_sight", "radius_mm": 6000, "duration_ms": 2000}],

@@ -58,7 +58,7 @@ class ViewWorld:
         world.missiles = [
             Missile(it.id, it.art, it.team, 0, it.x, it.y, (it.to_x, it.to_y), 0, it.start_tick)
             for it in view.effects
-            if it.radius and it.team != team and it.shape is not Shape.CONE
+            if it.radius and it.team != team and it.shape not in (Shape.CONE, Shape.WALL)
         ]
         radii = {effect.id: effect.radius for effect in view.effects}
         for missile in world.missiles:

@@ -7,7 +7,7 @@ what a player's screen shows: place, facing, motion, health, level, stats and wh
 from typing import NamedTuple
 
 from game.logic.model.geometry import Point
-from game.logic.model.scene import Shape
+from game.logic.model.scene import Shape, UnitKind
 from game.logic.state.units import Hero, Minion, Monster, Placed, Structure, Unit
 from game.logic.state.world import World
 from game.logic.systems.vision import teams_seeing
@@ -126,6 +126,10 @@ class Perception:
             for shot in world.missiles
             if not shot.target and shot.team == enemy and self.sees(shot.x, shot.y)
         ]
+        for trap in self.placed() if world.placed else []:
+            if trap.team == enemy and trap.kind is UnitKind.TRAP:
+                at = trap.x, trap.y
+                found.append(Hazard(trap.id, at, at, trap.radius, trap.start_tick))
         for zone in world.zones:
             if zone.team == enemy and zone.shape is not Shape.CONE and self.sees(zone.x, zone.y):
                 area = area_of(world, zone)

@@ -4,6 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from game.logic.bots.bot import Bot, Orders, health_percent, mana_percent
+from game.logic.bots.placing import (
+    escape_spot,
+    has_spare_trap,
+    summon_spot,
+    summons_reach,
+    wall_spot,
+)
 from game.logic.combat.casting import can_cast
 from game.logic.combat.damage import ability_damage
 from game.logic.combat.targeting import in_circle, in_reach
@@ -17,7 +24,7 @@ from game.logic.state.units import Hero, Monster, Unit
 
 _KIT: Final = [Slot.R, Slot.Q, Slot.W, Slot.E]  # in the order of preference
 _KIT_AND_HEAL: Final = [*_KIT, Slot.SPELL]
-_HARMFUL: Final = ("damage", "control", "execute", "engage")
+_HARMFUL: Final = ("damage", "control", "execute", "engage", "summon", "trap")
 _MAX_LEAD_TICKS: Final = 12  # nobody walks straight for longer with a shot on its way
 _LONGEST_SHOT_MM: Final = 16_000
 _POKE_MANA_PERCENT: Final = 35
@@ -55,6 +62,8 @@ def cast_to_farm(bot: Bot, target: Unit, crowd: Sequence[Unit]) -> Orders | None
         return None
     for slot, ability in _ready(bot):
         useful = ability.role == "damage" or (is_monster and ability.role in ("buff", "control"))
+        # An enemy hero comes to its minions, and may then step on a trap.
+        useful |= ability.role == "summon" or (not is_monster and has_spare_trap(bot, ability))
         if useful and slot != Slot.R and (orders := _aim(bot, slot, ability, target)):
             return orders
     return None
@@ -69,6 +78,8 @@ def cast_to_escape(bot: Bot, chaser: Hero, retreat_point: Point) -> Orders | Non
             continue
         if ability.role == "escape" or (ability.moves_caster and ability.aim != "unit"):
             return _leap(bot, slot, ability, retreat_point)
+        if spot := escape_spot(bot, ability, chaser):
+            return [Command(CommandKind.CAST, *spot, slot=slot)]
         if ability.role == "control" and (orders := _aim(bot, slot, ability, chaser)):
             return orders
     desperate = health_percent(hero) < 20 and bot.tick - hero.combat_tick < _HURT_TICKS
@@ -137,7 +148,7 @@ def _is_worth_it(bot: Bot, slot: Slot, ability: Ability, target: Hero) -> bool:
     if slot == Slot.R and ability.role in _HARMFUL:
         crowded = len(in_circle(bot.foes, (target.x, target.y), 4500)) > 1
         return crowded or health_percent(target) < 75
-    return ability.role in _HARMFUL or ability.role == "buff"
+    return ability.role in _HARMFUL or ability.role in ("buff", "wall")
 
 
 def _aim(bot: Bot, slot: Slot, ability: Ability, target: Unit) -> Orders | None:
@@ -146,11 +157,14 @@ def _aim(bot: Bot, slot: Slot, ability: Ability, target: Unit) -> Orders | None:
     if ability.aim in ("self", "ally"):
         reach_mm = radius_mm or bot.reach_mm(target) + 1000
         wanted = away_mm <= reach_mm or ability.role == "escape"
+        wanted = wanted or summons_reach(bot, ability, target)
         return [Command(CommandKind.CAST, slot=slot)] if wanted else None
     reach_mm = min(ability.range_mm, _LONGEST_SHOT_MM)
     if ability.aim == "unit":
         in_range = away_mm <= reach_mm + target.radius
         return [Command(CommandKind.CAST, target=target.id, slot=slot)] if in_range else None
+    if ability.role in ("summon", "wall"):
+        return _place(bot, slot, ability, target)
     if ability.role == "escape":
         reach_mm += bot.reach_mm(target)
     if away_mm > reach_mm + radius_mm:
@@ -163,6 +177,14 @@ def _aim(bot: Bot, slot: Slot, ability: Ability, target: Unit) -> Orders | None:
     if isinstance(target, Hero) and _is_blocked(bot, ability, spot):
         return None
     return [Command(CommandKind.CAST, *spot, slot=slot)]
+
+
+def _place(bot: Bot, slot: Slot, ability: Ability, target: Unit) -> Orders | None:
+    if ability.role == "wall":
+        spot = wall_spot(bot, ability, target, _lead(bot, target, ability.ticks_to_land(0)))
+    else:
+        spot = summon_spot(bot, ability, target)
+    return [Command(CommandKind.CAST, *spot, slot=slot)] if spot else None
 
 
 def _lead(bot: Bot, target: Unit, flight_ticks: int) -> Point:

@@ -6,6 +6,8 @@ from game.logic.combat.actions import launch_missile, start_forced_move
 from game.logic.combat.cast_rules import full_range
 from game.logic.combat.damage import send_effects
 from game.logic.combat.placing import place_units
+from game.logic.combat.walls import raise_wall, standing_barriers
+from game.logic.map.barriers import Barriers, last_free, outside
 from game.logic.map.terrain import Terrain
 from game.logic.model.geometry import distance, toward
 from game.logic.model.scene import EventKind, Point, UnitKind
@@ -18,6 +20,7 @@ from game.logic.rules.abilities import (
     Placement,
     Skillshot,
     Target,
+    Wall,
 )
 from game.logic.rules.values import ticks
 from game.logic.state.units import Cast, ForcedMove, Hero, Unit
@@ -43,6 +46,8 @@ def run_steps(world: World, cast: Cast, first: int = 0) -> None:
                 world.zones.append(_zone(world, cast, index, step, centre))
         elif isinstance(step, Placement):
             place_units(world, cast, index, step)
+        elif isinstance(step, Wall):
+            raise_wall(world, cast, index, step)
         elif isinstance(step, Caster):
             if cast.key in world.rules.abilities:
                 world.report(EventKind.IMPACT, hero.id, hero, 0, cast.key)
@@ -67,15 +72,17 @@ def range_end(world: World, hero: Hero, cast: Cast) -> Point:
     return full_range(ability, (hero.x, hero.y), hero.facing, (cast.x, cast.y))
 
 
-def landing(terrain: Terrain, range_mm: int, step: Dash | Blink, here: Point, aim: Point) -> Point:
+def landing(
+    terrain: Terrain, barriers: Barriers, range_mm: int, step: Dash | Blink, here: Point, aim: Point
+) -> Point:
     """Where a dash or a blink from `here` ends. Prediction asks too."""
     reach_mm = max(range_mm, distance(here, aim)) + _OVERSHOOT_MM
     if isinstance(step, Dash):
         if step.backward:
             aim = toward(here, aim, -distance(here, aim))
         if not step.over_walls:
-            return terrain.last_open(here, aim)
-    return terrain.landing(here, aim, reach_mm)
+            return last_free(terrain, barriers, here, terrain.last_open(here, aim))
+    return outside(terrain, barriers, terrain.landing(here, aim, reach_mm))
 
 
 def jump_step_mm(step: Dash | Blink) -> int:
@@ -123,5 +130,6 @@ def _forced_move(
     if isinstance(step, Blink) and step.home:
         to = terrain.spawn_points[hero.seat]
     else:
-        to = landing(terrain, world.rules.abilities[cast.key].range_mm, step, here, aim)
+        range_mm = world.rules.abilities[cast.key].range_mm
+        to = landing(terrain, standing_barriers(world), range_mm, step, here, aim)
     return ForcedMove(to, jump_step_mm(step), cast, index)

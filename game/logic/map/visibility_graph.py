@@ -68,6 +68,9 @@ class VisibilityGraph:
                     heappush(frontier, (total + left, total, other, corner))
         return None
 
+    def corners_near(self, point: Point) -> list[Point]:
+        return [(x, y) for _, x, y in self._around(point)]
+
     def _around(self, point: Point) -> list[tuple[int, int, int]]:
         block = point[0] // _BLOCK_MM, point[1] // _BLOCK_MM
         if block not in self._nearby:

@@ -88,10 +88,11 @@ class Shape(IntEnum):
     CIRCLE = 1  # around (x, y)
     LINE = 2  # from (x, y) to (to_x, to_y), `radius` to each side
     CONE = 3  # from (x, y), as far as (to_x, to_y), where it is `radius` wide to each side
+    WALL = 4  # as a LINE: one straight part of a wall, which blocks walking from strike_tick on
 
 
 class EffectScene(NamedTuple):
-    """Something in flight or on the ground: a missile, a telegraph or a zone."""
+    """Something in flight or on the ground: a missile, a telegraph, a zone or a wall."""
 
     id: int  # negative only for the warning of a wind-up or a leap
     art: str  # an ability's key, or the attacker's art for a basic attack

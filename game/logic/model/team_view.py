@@ -55,12 +55,11 @@ def team_view(scene: Scene, team: int | None) -> Scene:
             heroes[index] = _enemy_hero(hero, hero.unit in in_sight, over)
     enemy = teams[1 - team]
     teams[1 - team] = TeamScene(enemy.kills, enemy.towers, b"", (), 0)
+    effects = [_effect(it, in_sight, team) for it in visible_effects(scene.effects, in_sight, team)]
     return Scene(
         scene.tick,
         units,
-        tuple(
-            [_effect(it, in_sight, team) for it in visible_effects(scene.effects, in_sight, team)]
-        ),
+        _with_distinct_ids(effects),
         tuple(heroes),
         (teams[0], teams[1]),
         _events(scene.events, in_sight, bit) if scene.events else (),
@@ -126,6 +125,17 @@ def _effect(effect: EffectScene, in_sight: set[int], team: int) -> EffectScene:
     shown = view_effect_id(art, source, target, start, strike)
     head = ~shown if key < 0 else shown, art, shape, side, source, x, y, to_x, to_y, radius
     return _new(EffectScene, (*head, start, strike, end, 1 << team, target, step))
+
+
+def _with_distinct_ids(effects: list[EffectScene]) -> tuple[EffectScene, ...]:
+    """The parts of one wall, or the areas of one cast, differ only in their places."""
+    taken: set[int] = set()
+    for index, effect in enumerate(effects):
+        if effect.shape is not _MISSILE:
+            while effect.id in taken:
+                effect = effects[index] = effect._replace(id=effect.id + 1)
+            taken.add(effect.id)
+    return tuple(effects)
 
 
 def _events(events: Iterable[Event], in_sight: set[int], bit: int) -> tuple[Event, ...]:

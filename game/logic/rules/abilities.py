@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from game.logic.model.scene import Shape, UnitKind
 from game.logic.rules.effects import Effect, Scaled, Tagged
-from game.logic.rules.limits import MAX_PLACED_PER_HERO
+from game.logic.rules.limits import MAX_PLACED_PER_HERO, MAX_WALL_POINTS
 from game.logic.rules.values import (
     Count,
     Data,
@@ -23,6 +23,7 @@ from game.logic.rules.values import (
 
 Length = Annotated[int, Meta(ge=0, le=200_000)]
 Radius = Annotated[int, Meta(ge=0, le=20_000)]
+Offset = Annotated[int, Meta(ge=-10_000, le=10_000)]
 PlacedCount = Annotated[int, Meta(ge=1, le=MAX_PLACED_PER_HERO // 2)]
 
 
@@ -34,7 +35,9 @@ class AbilityStep(Tagged, frozen=True, kw_only=True):
         """Whether the step makes sense only with an aim away from the caster."""
         if isinstance(self, Area):
             return self.shape != "circle"
-        return isinstance(self, Skillshot | Dash) or (isinstance(self, Blink) and not self.home)
+        return isinstance(self, Skillshot | Dash | Wall) or (
+            isinstance(self, Blink) and not self.home
+        )
 
 
 class Caster(AbilityStep, frozen=True, kw_only=True):
@@ -132,7 +135,20 @@ class Ward(Placement, frozen=True, kw_only=True):
     true_sight_mm: Radius = 0
 
 
-Step = Caster | Target | Skillshot | Homing | Area | Dash | Blink | Summon | Trap | Ward
+class Wall(AbilityStep, frozen=True, kw_only=True):
+    """Blocks everyone's walking, after a warning. It affects the enemies that it rises under."""
+
+    # It runs through these points: so far ahead of the aim, and so far to the right.
+    points_mm: Annotated[
+        tuple[tuple[Offset, Offset], ...], Meta(min_length=2, max_length=MAX_WALL_POINTS)
+    ]
+    duration_ms: Annotated[int, Meta(ge=100, le=20_000)]
+    radius_mm: Annotated[int, Meta(ge=200, le=2000)] = 400  # half its thickness
+    delay_ms: Annotated[int, Meta(ge=0, le=5000)] = 400
+    at: Literal["aim", "caster"] = "aim"
+
+
+Step = Caster | Target | Skillshot | Homing | Area | Dash | Blink | Summon | Trap | Ward | Wall
 Steps = Annotated[tuple[Step, ...], Meta(min_length=1)]
 Aim = Literal["self", "point", "direction", "unit", "ally"]
 Role = Literal[
@@ -147,6 +163,7 @@ Role = Literal[
     "home",
     "summon",
     "trap",
+    "wall",
     "ward",
     "true_sight",
 ]
@@ -199,7 +216,9 @@ class Ability(Data, frozen=True, kw_only=True, dict=True):
         for step in self.steps:
             if isinstance(step, Skillshot | Homing | Dash):
                 delay_ms += distance_mm * 1000 // step.speed_mm_s
-            elif isinstance(step, Area):
+            elif isinstance(step, Trap):
+                delay_ms += step.arm_ms
+            elif isinstance(step, Area | Wall):
                 delay_ms += step.delay_ms
             if step.effects and not isinstance(step, Caster):
                 break

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 from typing import NoReturn
 
 from msgspec.structs import asdict
@@ -19,6 +20,7 @@ from game.logic.rules.abilities import (
     Target,
     Trap,
     Trigger,
+    Wall,
     Ward,
 )
 from game.logic.rules.limits import (
@@ -226,6 +228,8 @@ def _check_trigger(where: str, trigger: Trigger | None) -> None:
 
 def _check_placements(files: Files) -> None:
     for where, step in _steps_in("", files):
+        if isinstance(step, Wall) and any(distance(*it) < 500 for it in pairwise(step.points_mm)):
+            _fail(f"{where}.points_mm", "each point at least 500 from the one before")
         if not isinstance(step, Placement):
             continue
         _defined_in("placed.toml", f"{where}.unit", [step.unit], files.placed)

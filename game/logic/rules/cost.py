@@ -6,8 +6,10 @@ for each tick of each missile, zone or placed unit.
 into a crowd. Anything rarer than once a second counts as once a second, which bounds a single tick.
 """
 
+from itertools import pairwise
 from typing import Final
 
+from game.logic.model.geometry import distance
 from game.logic.rules.abilities import (
     Ability,
     Area,
@@ -19,6 +21,7 @@ from game.logic.rules.abilities import (
     Summon,
     Trap,
     Trigger,
+    Wall,
 )
 from game.logic.rules.checks import at_most
 from game.logic.rules.limits import (
@@ -26,6 +29,7 @@ from game.logic.rules.limits import (
     MAX_HERO_OPERATIONS,
     MAX_PLACED_PER_HERO,
     MAX_SHOTS_IN_FLIGHT,
+    MAX_WALLS,
 )
 from game.logic.rules.ruleset import Rules, map_file
 from game.logic.rules.schema import COMMON_SPELLS, INVENTORY_SLOTS
@@ -35,6 +39,7 @@ from game.version import CLASSIC, TICK_RATE
 _MM2_FOR_EACH_UNIT: Final = 8_000_000  # of a crowd
 _CROWD: Final = 50
 _CHASE_MM: Final = 30_000  # that a homing missile may fly
+_WALL_OPERATIONS: Final = 10  # on each tick, for each straight part: every walker is tested
 _STRUCK_PER_S: Final = 10
 
 
@@ -101,6 +106,8 @@ def _steps_cost(steps: tuple[Step, ...], range_mm: int, gap_ticks: int) -> tuple
         elif isinstance(step, Placement):  # each may attack or spring on every tick
             at_once, effects = step.at_most, effects * step.at_most
             hit_gap_ticks = 1 if isinstance(step, Summon) else gap_ticks
+        elif isinstance(step, Wall):
+            at_once = min(at_once, MAX_WALLS) * (len(step.points_mm) - 1) * _WALL_OPERATIONS
         if isinstance(step, Area) and step.at == "summons":
             at_once, effects = at_once * MAX_PLACED_PER_HERO, effects * MAX_PLACED_PER_HERO
         hits += effects * TICK_RATE // min(hit_gap_ticks, TICK_RATE)
@@ -111,6 +118,8 @@ def _steps_cost(steps: tuple[Step, ...], range_mm: int, gap_ticks: int) -> tuple
 def _life_ticks(step: Step, range_mm: int) -> int:
     if isinstance(step, Area):
         return ticks(step.delay_ms) + (step.pulses - 1) * ticks(step.period_ms) + 1
+    if isinstance(step, Wall):
+        return ticks(step.delay_ms + step.duration_ms) + 1
     if isinstance(step, Skillshot):
         return _flight_ticks(range_mm, step.speed_mm_s)
     if isinstance(step, Homing):
@@ -128,6 +137,8 @@ def _units_reached(step: Step, range_mm: int) -> int:
         area_mm2 = step.radius_mm * (3 * step.radius_mm if step.shape == "circle" else 2 * range_mm)
     elif isinstance(step, Dash) or (isinstance(step, Skillshot) and step.pierce):
         area_mm2 = 2 * step.radius_mm * range_mm
+    elif isinstance(step, Wall):
+        area_mm2 = 2 * step.radius_mm * sum(distance(a, b) for a, b in pairwise(step.points_mm))
     reached = min(1 + area_mm2 // _MM2_FOR_EACH_UNIT, _CROWD)
     if isinstance(step, Skillshot | Homing | Trap):
         reached *= min(1 + 3 * step.blast_mm * step.blast_mm // _MM2_FOR_EACH_UNIT, _CROWD)

@@ -30,4 +30,6 @@ MAX_HERO_OPERATIONS = 6000
 MAX_CORNER_PAIRS = 40_000  # for planning routes; Classic's map has 9,220
 MAX_SHOTS_IN_FLIGHT = 30  # of one weapon
 MAX_PLACED_PER_HERO = 24  # summons, traps and wards together; one more ends the oldest
+MAX_WALLS = 8  # at once; one more ends the oldest
+MAX_WALL_POINTS = 6
 MAX_MINIONS = 600  # alive at once; no wave sets out beyond that

@@ -18,6 +18,7 @@ from game.logic.rules.abilities import (
     Summon,
     Trap,
     Trigger,
+    Wall,
     Ward,
 )
 from game.logic.rules.effects import Boost, Damage, Heal, Mark, Scaled, Slow, TrueSight
@@ -64,6 +65,9 @@ def _of_steps(steps: Sequence[Step], rank: int, show: Show) -> dict[str, str]:
             values.setdefault("zone_s", thousandths(step.pulses * step.period_ms))
             values.setdefault("period_s", thousandths(step.period_ms))
             values.setdefault("pulses", str(step.pulses))
+        elif isinstance(step, Wall):
+            values.setdefault("delay_s", thousandths(step.delay_ms))
+            values.setdefault("wall_s", thousandths(step.duration_ms))
         elif isinstance(step, Placement):
             values = _of_placement(step, show) | values
         for effect in step.effects:

@@ -30,6 +30,7 @@ _MEMBER_OF = {
     "placed": "placed unit",
     "missiles": "missile",
     "zones": "zone",
+    "walls": "wall",
 }
 _shortened = reprlib.Repr()
 _shortened.maxlevel, _shortened.maxstring, _shortened.maxother = 3, 60, 60

@@ -122,6 +122,20 @@ class Zone(StateStruct, kw_only=True):
     step: int
 
 
+class Wall(StateStruct, kw_only=True):
+    """A temporary wall, from its warning to its end."""
+
+    id: int  # of its first straight part; the others have the ids that follow
+    team: Annotated[int, Meta(ge=0, le=1)]
+    points: tuple[Point, ...]
+    radius: int
+    start_tick: int
+    strike_tick: int  # when it rises
+    end_tick: int
+    cast: Cast
+    step: int
+
+
 class Team(StateStruct):
     kills: int = 0
     towers: int = 0

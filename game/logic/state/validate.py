@@ -9,13 +9,14 @@ import msgspec
 
 from game.logic.model.geometry import within
 from game.logic.model.scene import NEUTRAL, Action, UnitKind
-from game.logic.rules import Rules
+from game.logic.rules import Rules, abilities
 from game.logic.rules.abilities import Area, Blink, Dash, Homing, Placement, Skillshot, Step, Summon
-from game.logic.rules.limits import MAX_MARKS, MAX_PLACED_PER_HERO
+from game.logic.rules.limits import MAX_MARKS, MAX_PLACED_PER_HERO, MAX_WALLS
 from game.logic.rules.schema import UnitSpec
 from game.logic.state.slots import ability_of
 from game.logic.state.stats import attack_period, refresh
 from game.logic.state.stored import STATE_FIELDS
+from game.logic.state.structs import Wall
 from game.logic.state.units import SLOTS, BuffKind, Cast, Hero, Minion, Placed, Structure, Unit
 from game.logic.state.world import (
     FIRST_PLACED_ID,
@@ -78,11 +79,14 @@ def _checks(rules: Rules, state: State) -> Checks:
         yield from _about(f"missile {missile.id}", _missile_checks(rules, missile))
     for zone in state.zones:
         yield from _about(f"zone {zone.id}", _zone_checks(rules, zone))
+    yield len(state.walls) <= MAX_WALLS, "fewer walls"
+    for wall in state.walls:
+        yield from _about(f"wall {wall.id}", _wall_checks(rules, wall))
 
 
 def _named_heroes(state: State) -> set[int]:
     """The ids that systems look up among the heroes."""
-    ids = {zone.cast.source for zone in state.zones}
+    ids = {zone.cast.source for zone in state.zones} | {it.cast.source for it in state.walls}
     ids |= {missile.cast.source for missile in state.missiles if missile.cast}
     ids |= {missile.source for missile in state.missiles if missile.source <= SEATS}
     ids |= {hero.offence_victim for hero in state.heroes}
@@ -206,6 +210,13 @@ def _zone_checks(rules: Rules, zone: Zone) -> Checks:
     area = _step_of(rules, zone.cast, zone.step)
     yield isinstance(area, Area) and area.radius_mm == zone.radius, "a step that is an area"
     yield within((zone.x, zone.y), zone.to, _MAX_LENGTH_MM), "a possible length"
+
+
+def _wall_checks(rules: Rules, wall: Wall) -> Checks:
+    step, size = _step_of(rules, wall.cast, wall.step), (len(wall.points), wall.radius)
+    fits = isinstance(step, abilities.Wall) and (len(step.points_mm), step.radius_mm) == size
+    yield fits, "a step that is a wall"
+    yield all(within(point, (0, 0), 4 * _MAX_LENGTH_MM) for point in wall.points), "a place"
 
 
 def _step_of(rules: Rules, cast: Cast, index: int) -> Step | None:

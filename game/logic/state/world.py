@@ -11,6 +11,7 @@ from game.logic.rules.effects import Effect
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.structs import Missile as Missile
 from game.logic.state.structs import Team as Team
+from game.logic.state.structs import Wall
 from game.logic.state.structs import Zone as Zone
 from game.logic.state.units import Cast, Hero, Minion, Monster, Placed, Structure, Unit
 from game.version import MAX_LAG_COMPENSATION_MS
@@ -38,6 +39,7 @@ class State:
     placed: list[Placed]
     missiles: list[Missile]
     zones: list[Zone]
+    walls: list[Wall]
     gold_history: list[tuple[int, int, int]]  # a tick, and the gold each team had earned by then
     lag_compensation_ms: Annotated[int, Meta(ge=0, le=MAX_LAG_COMPENSATION_MS)]  # 0 is off
     past_positions: list[dict[int, Point]]  # by unit id, for each of the last ticks, newest first

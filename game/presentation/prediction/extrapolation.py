@@ -19,6 +19,8 @@ from game.logic.combat.cast_rules import (
     is_cast_target,
 )
 from game.logic.combat.targeting import attack_move_target, can_attack
+from game.logic.map.barriers import Barriers, barrier, outside
+from game.logic.map.detours import avoid
 from game.logic.map.pathfinding import Route, plan_route, walk
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import approach, distance
@@ -29,6 +31,7 @@ from game.logic.model.scene import (
     HeroScene,
     Point,
     Scene,
+    Shape,
     UnitScene,
     replace_hero,
 )
@@ -126,6 +129,7 @@ class Extrapolation:
         self._rules, self._scene, self._unit = rules, scene, own_unit(scene, seat)
         self._jumps, self._jumping, self._waits_for_dash = jumps, False, False
         self._tick = float(scene.tick)
+        self._walls = [effect for effect in scene.effects if effect.shape is Shape.WALL]
         queued = [Command(CommandKind.CAST, x, y, to, slot) for slot, x, y, to in self.hero.queued]
         self._commands = [*[TimedCommand(cast, self._tick) for cast in queued], *commands]
         self._position: Point = self._unit.x, self._unit.y
@@ -155,6 +159,24 @@ class Extrapolation:
         return self._position
 
     def _walk_until(self, tick: float) -> None:
+        """Near a wall it goes a tick at a time, and steers and is pushed out as in the logic."""
+        terrain = self._rules.terrain
+        while self._walls and self._tick < tick:
+            following = math.floor(self._tick) + 1
+            barriers, route = self._barriers(following), self._route
+            self._route = steered = avoid(terrain, barriers, self._position, route)
+            self._move_until(min(following, tick))
+            if route and not steered:  # it waits, and goes on when the wall is gone
+                self._route = route
+            if following <= tick and not self._jumping:
+                self._position = outside(terrain, barriers, self._position)
+        self._move_until(tick)
+
+    def _barriers(self, tick: float) -> Barriers:
+        standing = [wall for wall in self._walls if wall.strike_tick <= tick < wall.end_tick]
+        return tuple([barrier((it.x, it.y), (it.to_x, it.to_y), it.radius) for it in standing])
+
+    def _move_until(self, tick: float) -> None:
         if self._jumping and self.jump and tick >= self.jump.start_tick:
             self._position, self._jumping = self.jump.at(tick), tick < self.jump.end_tick
             if self._route and not self._jumping:
@@ -214,7 +236,8 @@ class Extrapolation:
         """Jump, if the ability does. Where a dash to a unit ends is for the logic to say."""
         ability, step = shown_ability(self._rules, self.hero, slot), self._jump_step(slot)
         if step and self._jumps and not self._jumping and ability.aim not in ("unit", "ally"):
-            to = landing(self._rules.terrain, ability.range_mm, step, self._position, aim)
+            barriers = self._barriers(self._held_until + 1)
+            to = landing(self._rules.terrain, barriers, ability.range_mm, step, self._position, aim)
             self._start_jump(slot, step, to, self._held_until)
         elif isinstance(step, Dash):
             self._waits_for_dash = True

@@ -118,6 +118,7 @@ def _without_hidden(confirmed: World, seen: Scene, team: int) -> World:
     world.missiles = [missile for missile in world.missiles if missile.id in ids]
     world.zones = [zone for zone in world.zones if zone.id in ids or zone.team == team]
     world.minions = [minion for minion in world.minions if minion.id in ids]
+    world.walls = [wall for wall in world.walls if wall.id in ids]
     world.placed = [unit for unit in world.placed if unit.id in ids]
     for monster in world.monsters:
         if monster.id not in ids:

@@ -25,6 +25,7 @@ from game.render.effects.numbers import LIFE_S, STYLES, Number, best_place
 from game.render.effects.shake import SHAKE_S, Shake
 from game.render.effects.styles import style_of
 from game.render.effects.telegraphs import lasts, patch_of
+from game.render.sprites import STRUCTURES
 from game.version import TICK_RATE
 
 CORPSE_S = 1.6
@@ -85,7 +86,7 @@ class TransientEffects:
         for effect in view.effects:
             if effect.shape == Shape.MISSILE:
                 origins[effect.id] = self.origins.get(effect.id, (effect.x, effect.y))
-            elif effect.shape != Shape.CIRCLE:
+            elif effect.shape in (Shape.LINE, Shape.CONE):
                 self._shapes[effect.source, effect.art] = patch_of(effect), now_s + _SHAPE_KEPT_S
         self.origins = origins
         for event in view.events:
@@ -127,7 +128,7 @@ class TransientEffects:
             self._burst("structure_fall", target.team, rubble)
         elif event.what == EventKind.DEATH and target.kind == UnitKind.HERO:
             self._burst("death", target.team, _circle(place, 1600))
-        elif event.what == EventKind.DEATH and target.kind in (UnitKind.MINION, UnitKind.MONSTER):
+        elif event.what == EventKind.DEATH and target.kind not in STRUCTURES:
             self.corpses.append(Corpse(target, self._seconds))
 
     def _on_amount(

@@ -6,7 +6,7 @@ from functools import lru_cache
 import pygame
 
 from game.logic.model.scene import Action, Shape
-from game.logic.rules.abilities import Ability
+from game.logic.rules.abilities import Ability, Wall
 from game.render import palette, raster
 from game.ui.canvas import Box, MenuCanvas
 from game.ui.screens.figures import draw_figure
@@ -31,11 +31,13 @@ def draw_reach(
     colour = palette.to_hex(palette.signature(ability.key))
     ground = height * 0.62
     outline, fill = (_outline(shape, reach, radius, share) for share in (1, grown))
+    walls = " ".join(_wall_path(step, reach) for step in ability.steps if isinstance(step, Wall))
     markup = (
         f'<g transform="translate({start} {ground}) scale(1 {_TILT})" fill="{colour}">'
         f'<path d="M0 0H{reach}" stroke="{colour}" stroke-width="3" stroke-dasharray="4 5"/>'
         f'<path d="{outline}" fill-opacity="0.18" stroke="{colour}" stroke-width="2"/>'
-        f'<path d="{fill}" fill-opacity="0.45"/></g>'
+        f'<path d="{fill}" fill-opacity="0.45"/>'
+        f'<path d="{walls}" fill="none" stroke="{colour}" stroke-width="{14 * grown}"/></g>'
     )
     canvas.plate(box, palette.BACKDROP, 170)
     rect = canvas.rect(box)
@@ -56,6 +58,11 @@ def _outline(shape: Shape, reach: float, radius: float, share: float) -> str:
         return f"M0 0L{reach * share} {-radius * share}V{radius * share}Z"
     size = max(radius, _UNITS_PER_M) * share
     return f"M{reach - size} 0a{size} {size} 0 0 0 {2 * size} 0a{size} {size} 0 0 0 {-2 * size} 0Z"
+
+
+def _wall_path(wall: Wall, reach: float) -> str:
+    origin, scale = reach if wall.at == "aim" else 0, _UNITS_PER_M / 1000
+    return "M" + "L".join(f"{origin + x * scale} {y * scale}" for x, y in wall.points_mm)
 
 
 @lru_cache(maxsize=9)

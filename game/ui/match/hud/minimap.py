@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pygame
 
-from game.logic.model.scene import Action, Point, UnitKind, UnitScene
+from game.logic.model.scene import Action, Point, Shape, UnitKind, UnitScene
 from game.logic.rules import Rules
 from game.match_time import clock_text
 from game.presentation.view import View
@@ -28,7 +28,7 @@ _FACE = 28
 _FACE_GAP = 24  # their rims may overlap
 _FOG_OPACITY = 0.7
 _MARKERS = {UnitKind.TOWER: ("tower", 20), UnitKind.CORE: ("core", 26)}
-_DOTS = {UnitKind.SUMMON: 7, UnitKind.TRAP: 5, UnitKind.WARD: 9}
+_MARKERS |= {UnitKind.WARD: ("eye", 14), UnitKind.TRAP: ("cross", 9)}
 
 
 class Minimap:
@@ -99,6 +99,10 @@ class Minimap:
         for camp in self._timers.living_bosses():
             if camp.monster not in in_sight:
                 self._put(self._boss_marker(camp.monster), camp.position)
+        for wall in view.effects:
+            if wall.shape == Shape.WALL:
+                ends = self._on_sheet(wall.x, wall.y), self._on_sheet(wall.to_x, wall.to_y)
+                sheet.frame.line(ends, palette.TEAM_LIGHT[wall.team], sheet.px(2))
         heroes = []
         for unit in view.units:
             if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
@@ -139,8 +143,8 @@ class Minimap:
         if unit.kind in _MARKERS:
             key, side = _MARKERS[unit.kind]
             return skin.tinted(key, self._sheet.px(side), palette.TEAM[unit.team])
-        if unit.kind in _DOTS:
-            return skin.dot(self._sheet.px(_DOTS[unit.kind]), palette.TEAM_LIGHT[unit.team])
+        if unit.kind == UnitKind.SUMMON:
+            return skin.dot(self._sheet.px(6), palette.TEAM_LIGHT[unit.team])
         monster = self._rules.monsters[unit.art]
         if monster.boss:
             return self._boss_marker(unit.art)

@@ -3,12 +3,13 @@
 import math
 from collections import deque
 
-from game.logic.combat.cast_rules import blocking_status
+from game.logic.combat.cast_rules import aim_point, blocking_status
+from game.logic.combat.walls import wall_points
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import distance
 from game.logic.model.scene import HeroScene, Point, Shape, Status, UnitKind, UnitScene
 from game.logic.rules import Rules
-from game.logic.rules.abilities import Ability
+from game.logic.rules.abilities import Ability, Trap, Wall
 from game.logic.state.slots import shown_ability
 from game.presentation.view import View
 from game.render.overlays import Aim, Click
@@ -185,7 +186,19 @@ class HeroInput:
             return Aim(Shape.MISSILE, ability.range_mm, 0, at, ready and bool(target)), target
         shape, radius_mm = ability.footprint
         range_mm = 0 if ability.aim == "self" and shape == Shape.CIRCLE else ability.range_mm
-        return Aim(shape, range_mm, radius_mm or self.me.radius, pointer.at, ready), None
+        me, steps = self.me, ability.steps
+        at = aim_point(ability, (me.x, me.y), me.facing, pointer.at)
+        walls = tuple(
+            (wall_points(step, me.team, (me.x, me.y), me.facing, at), step.radius_mm)
+            for step in steps
+            if isinstance(step, Wall)
+        )
+        if (
+            isinstance(steps[0], Trap) and shape == Shape.CIRCLE
+        ):  # no footprint: the enemy sees that
+            radius_mm = radius_mm or self.rules.unit_specs[steps[0].unit].radius_mm
+        shown = None if walls and not radius_mm else shape
+        return Aim(shown, range_mm, radius_mm or me.radius, pointer.at, ready, walls), None
 
     def reach(self, slot: int) -> Aim | None:
         """The range alone, for an ability whose icon is under the mouse."""

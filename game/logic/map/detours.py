@@ -1,0 +1,101 @@
+"""Local avoidance of temporary walls: a route is changed when its walker comes near one.
+
+Routes are planned as if there were no such walls. So a wall costs nothing to those far from it,
+and a route, which state sync sends, never gives away a wall under fog.
+"""
+
+from functools import lru_cache
+from heapq import heappop, heappush
+from typing import Final
+
+from game.logic.map.barriers import (
+    Barriers,
+    barriers_near,
+    is_blocked,
+    is_inside,
+    last_free,
+    mirrored,
+    outside,
+)
+from game.logic.map.pathfinding import Route, walk
+from game.logic.map.terrain import Terrain
+from game.logic.model.geometry import Point, approach, distance, mirror, toward
+
+NOTICE_MM: Final = 10_000  # a walker knows of the walls this near, under fog too
+_LOOK_AHEAD_MM: Final = 7000
+_REJOIN_MM: Final = 16_000  # along the route, where a detour joins it again
+_MAX_DETOUR_MM: Final = 18_000  # a wall that adds more than this to the way is waited for
+_MAX_CORNERS: Final = 32  # bounds the search
+_MARGIN_MM: Final = 100
+
+
+def avoid(terrain: Terrain, barriers: Barriers, position: Point, route: Route) -> Route:
+    """The route, with a detour if a wall is just ahead. With no way round, it ends at the wall."""
+    near = barriers_near(barriers, position, NOTICE_MM) if route else ()
+    if not (near and is_blocked(near, position, approach(position, route[0], _LOOK_AHEAD_MM))):
+        return route
+    return _cached_detour(terrain, near, position, route)
+
+
+def _detour(terrain: Terrain, barriers: Barriers, position: Point, route: Route) -> Route:
+    if (position[0], route[0][0]) > (position[1], route[0][1]):  # as in `plan_route`
+        flipped = _detour(terrain, mirrored(barriers), mirror(position), tuple(map(mirror, route)))
+        return tuple(map(mirror, flipped))
+    rejoin, rest = walk(position, route, _REJOIN_MM)
+    rejoin = outside(terrain, barriers, terrain.nearest_open(rejoin))
+    way = _search(terrain, barriers, position, rejoin)
+    if way is None:
+        way, rest = [last_free(terrain, barriers, position, route[0])], ()
+    elif rest and len(way) > 1 and _is_clear(terrain, barriers, way[-2], rest[0]):
+        way.pop()
+    return (*[point for point in way if point != position], *rest)
+
+
+# A unit that waits at a wall asks the same on every tick, and prediction on every drawn frame.
+_cached_detour: Final = lru_cache(maxsize=64)(_detour)
+
+
+def _search(terrain: Terrain, barriers: Barriers, start: Point, goal: Point) -> list[Point] | None:
+    """A* over the corners of the walls and of the rock near by. Most legs are never tested."""
+    limit_mm = distance(start, goal) + _MAX_DETOUR_MM
+    by_length = sorted(
+        [
+            (length_mm, point)
+            for point in terrain.visibility_graph.corners_near(start)
+            if (length_mm := distance(start, point) + distance(point, goal)) <= limit_mm
+        ]
+    )
+    corners = [*_wall_corners(terrain, barriers), *[point for _, point in by_length]]
+    points = [goal, *[point for point in corners if not is_inside(barriers, point)][:_MAX_CORNERS]]
+    frontier = [(0, 0, start, start)]  # each is (estimate, walked, point, point before)
+    came_from: dict[Point, Point] = {}
+    while frontier:
+        _, walked, point, before = heappop(frontier)
+        if point in came_from or not _is_clear(terrain, barriers, before, point):
+            continue
+        came_from[point] = before
+        if point == goal:
+            way = [goal]
+            while came_from[way[-1]] != start:
+                way.append(came_from[way[-1]])
+            return way[::-1]
+        for other in points:
+            if other not in came_from:
+                total = walked + distance(point, other)
+                if (estimate := total + distance(other, goal)) <= limit_mm:
+                    heappush(frontier, (estimate, total, other, point))
+    return None
+
+
+def _wall_corners(terrain: Terrain, barriers: Barriers) -> list[Point]:
+    """Two beyond each end of each barrier. One that falls in rock is moved out of it."""
+    corners = []
+    for a, b, reach_mm in barriers:
+        dx, dy = toward((0, 0), (b[0] - a[0], b[1] - a[1]), reach_mm + _MARGIN_MM)
+        for x, y in ((a[0] - dx, a[1] - dy), (b[0] + dx, b[1] + dy)):
+            corners += [(x + dy, y - dx), (x - dy, y + dx)]
+    return sorted({terrain.nearest_open(corner) for corner in corners})
+
+
+def _is_clear(terrain: Terrain, barriers: Barriers, a: Point, b: Point) -> bool:
+    return a == b or (terrain.clear_line(a, b) and not is_blocked(barriers, a, b))
