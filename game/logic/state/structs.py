@@ -4,7 +4,7 @@ mypyc cannot compile a Struct, so they stand apart from the units and the world,
 """
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Final
 
 from msgspec import Meta, Struct, field
 
@@ -13,7 +13,8 @@ from game.logic.model.scene import Point, Shape
 from game.logic.rules.values import Stats
 from game.version import SEATS
 
-BySlot = Annotated[list[int], Meta(min_length=len(Slot), max_length=len(Slot))]
+SLOTS: Final = Slot.TRINKET.value + 1
+BySlot = Annotated[list[int], Meta(min_length=SLOTS, max_length=SLOTS)]
 BySeat = Annotated[list[int], Meta(min_length=SEATS, max_length=SEATS)]
 
 

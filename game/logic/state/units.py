@@ -10,11 +10,11 @@ from typing import Annotated, Final
 
 from msgspec import Meta
 
-from game.logic.model.commands import Slot
 from game.logic.model.scene import Action, Point, UnitKind
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import NO_STATS, Stats
 from game.logic.state.bot_memory import BotMemory
+from game.logic.state.structs import SLOTS as SLOTS
 from game.logic.state.structs import Buff as Buff
 from game.logic.state.structs import BuffKind as BuffKind
 from game.logic.state.structs import BySeat, BySlot, ForcedOrder
@@ -23,7 +23,6 @@ from game.logic.state.structs import ForcedMove as ForcedMove
 from game.logic.state.structs import Order as Order
 from game.version import MAX_HANDICAP_PERCENT, TICK_RATE
 
-SLOTS: Final = Slot.TRINKET.value + 1
 TOWER_KEYS: Final = ("tower_outer", "tower_middle", "tower_inner")
 SUBTICKS: Final = 1000  # attack timers count in these parts of a tick
 SUBTICKS_PER_100S: Final = 100 * TICK_RATE * SUBTICKS  # converts attack period and attacks_per_100s
