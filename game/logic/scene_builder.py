@@ -165,6 +165,7 @@ class SceneBuilder:
             hero.spell,
             hero.trinket,
             _placed(world, hero) if world.placed else (),
+            tuple(hero.item_counts),
         )
         return _new(HeroScene, fields)
 
@@ -345,6 +346,7 @@ def _team(world: World, side: int) -> TeamScene:
         team.vote_end_tick,
         voters(world, side) if team.vote_end_tick else (),
         team.next_vote_tick,
+        team.enemy_items,
     )
     return _new(TeamScene, fields)
 

@@ -153,6 +153,7 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
         gold=rules.economy.starting_gold,
         gold_earned=rules.economy.starting_gold,
         items=[""] * INVENTORY_SLOTS,
+        item_counts=[0] * INVENTORY_SLOTS,
         trinket=rules.trinkets[0] if rules.trinkets else "",
         assist_ticks=[NEVER] * SEATS,
     )

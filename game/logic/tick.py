@@ -21,6 +21,7 @@ from game.logic.systems.placed import expire_placed, spring_traps
 from game.logic.systems.practice import tend_dummies, waive_costs
 from game.logic.systems.progression import tick_income
 from game.logic.systems.resolve_hits import resolve_hits
+from game.logic.systems.scouting import note_enemy_items
 from game.logic.systems.summons import drive_summons
 from game.logic.systems.towers import drive_towers
 from game.logic.systems.victory import apply_victory_rule, check_victory, decay_cores
@@ -66,6 +67,7 @@ SYSTEMS: Final = (
     expire_placed,
     update_vision,
     score_vision,
+    note_enemy_items,
     record_positions,
     check_victory,
 )

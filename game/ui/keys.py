@@ -20,8 +20,15 @@ class Control(StrEnum):
     ABILITY_3 = "ability_3"
     ULTIMATE = "ultimate"
     BLINK = "blink"
-    HEAL = "heal"
+    SPELL = "heal"  # settings of version 1 store it under this name
     RECALL = "recall"
+    ITEM_1 = "item_1"
+    ITEM_2 = "item_2"
+    ITEM_3 = "item_3"
+    ITEM_4 = "item_4"
+    ITEM_5 = "item_5"
+    ITEM_6 = "item_6"
+    TRINKET = "trinket"
     ATTACK_MOVE = "attack_move"
     STOP = "stop"
     HEROES_ONLY = "heroes_only"  # while it is held, the cursor takes no other unit
@@ -42,9 +49,12 @@ class Control(StrEnum):
     NETWORK_PANEL = "network_panel"
 
 
+ITEM_CONTROLS = tuple(Control(f"item_{number}") for number in range(1, 7))
 SLOT_CONTROLS = (
     *(Control.ABILITY_1, Control.ABILITY_2, Control.ABILITY_3, Control.ULTIMATE),
-    *(Control.BLINK, Control.HEAL, Control.RECALL),
+    *(Control.BLINK, Control.SPELL, Control.RECALL),
+    *ITEM_CONTROLS,
+    Control.TRINKET,
 )  # by ability slot
 _SIDE_BUTTONS = {pygame.BUTTON_X1: "MOUSE4", pygame.BUTTON_X2: "MOUSE5"}
 _SDL_SCANCODES = 512
@@ -57,6 +67,7 @@ KEY_NAMES = {code: name for name, code in SCANCODES.items()}
 
 _SHARED_KEYS = {
     Control.RECALL: "B",
+    **{control: str(number) for number, control in enumerate(ITEM_CONTROLS, 1)},
     Control.HEROES_ONLY: "GRAVE",
     Control.LEARN: "LCTRL",
     Control.SHOP: "P",
@@ -77,7 +88,8 @@ DEFAULT_KEYS: dict[ControlScheme, dict[Control, str]] = {
         Control.ABILITY_3: "E",
         Control.ULTIMATE: "R",
         Control.BLINK: "D",
-        Control.HEAL: "F",
+        Control.SPELL: "F",
+        Control.TRINKET: "C",
         Control.ATTACK_MOVE: "A",
         Control.STOP: "S",
         **_SHARED_KEYS,
@@ -92,7 +104,8 @@ DEFAULT_KEYS: dict[ControlScheme, dict[Control, str]] = {
         Control.ABILITY_3: "R",
         Control.ULTIMATE: "F",
         Control.BLINK: "C",
-        Control.HEAL: "V",
+        Control.SPELL: "V",
+        Control.TRINKET: "H",
         Control.ATTACK_MOVE: "X",
         Control.STOP: "Z",
         **_SHARED_KEYS,

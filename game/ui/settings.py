@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from game.errors import LanestepError
 from game.io.files import write_atomically
 from game.protocol.limits import MAX_NAME, plain_text
-from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, ControlScheme
+from game.ui.keys import DEFAULT_KEYS, ITEM_CONTROLS, SCANCODES, Control, ControlScheme
 
 SETTINGS_VERSION = 1
 MAX_FILE_BYTES = 1 << 20
@@ -55,8 +55,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         rebound = self.rebound.get(self.scheme, {})
         # A control that the scheme lacks has no key to swap, so it comes last and needs a free one.
         for control in sorted(rebound, key=lambda control: control not in defaults):
-            if control in defaults or rebound[control] not in keys.values():
-                keys = _swapped(keys, control, rebound[control])
+            key = rebound[control]
+            if control not in defaults:
+                keys = _freed(keys, key, rebound)
+            if control in defaults or key not in keys.values():
+                keys = _swapped(keys, control, key)
         return dict(keys)
 
     @property
@@ -74,6 +77,15 @@ def _swapped(keys: dict[Control, str], control: Control, key: str) -> dict[Contr
     """Bind a key. A control that had it gets the freed key, so none is ever left without."""
     displaced = {other: keys[control] for other, held in keys.items() if held == key}
     return keys | displaced | {control: key}
+
+
+def _freed(keys: dict[Control, str], key: str, rebound: dict[Control, str]) -> dict[Control, str]:
+    """A file may bind a key that only an item has by default. That item then takes a spare key."""
+    for control in (*ITEM_CONTROLS, Control.TRINKET):
+        if keys[control] == key and control not in rebound:
+            taken = {*keys.values(), *rebound.values()}
+            return keys | {control: next(it for it in (*"7890", *SCANCODES) if it not in taken)}
+    return keys
 
 
 class _VersionOnly(Struct):

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from game.logic.model.scene import Action, HeroScene, UnitKind, UnitScene
 from game.logic.rules import Rules
+from game.logic.systems.recommendations import Build, recommended_build
+from game.logic.systems.threats import enemies_of
 from game.presentation.view import View
 from game.render import palette
 from game.render.palette import Colour
@@ -73,6 +75,13 @@ def own_hero(view: View) -> HeroScene | None:
 
 def team_heroes(view: View, team: int) -> list[HeroScene]:
     return [hero for hero in view.heroes if team_of(hero.seat) == team]
+
+
+def advised_build(rules: Rules, view: View, hero: HeroScene) -> Build:
+    team = team_of(hero.seat)
+    keys = [enemy.hero for enemy in team_heroes(view, 1 - team)]
+    enemies = enemies_of(keys, view.teams[team].enemy_items)
+    return recommended_build(rules, hero.hero, hero.items, enemies)
 
 
 def place_in_team(view: View, hero: HeroScene) -> tuple[int, int, int]:

@@ -45,6 +45,8 @@ def check_view(rules: Rules, view: Scene, team: int | None) -> None:
     for side, its in enumerate(view.teams):
         if len(its.vision) != vision_bytes * (team in (None, side)):
             raise MalformedUpdate("the vision of another map")
+        if any(key and key not in rules.items for items in its.enemy_items for key in items):
+            raise MalformedUpdate("an unknown item")
     for it in view.effects:
         lengths_mm = it.x, it.y, it.to_x, it.to_y, it.radius, it.step_mm
         if (
@@ -55,6 +57,10 @@ def check_view(rules: Rules, view: Scene, team: int | None) -> None:
 
 
 def _is_whole(hero: HeroScene) -> bool:
-    sizes = len(hero.abilities), len(hero.items)
+    sizes = len(hero.abilities), len(hero.items), len(hero.item_counts)
     castable = all(0 <= cast.slot < SLOTS for cast in hero.queued)
-    return sizes == (SLOTS, INVENTORY_SLOTS) and castable and hero.stats.attacks_per_100s > 0
+    return (
+        sizes == (SLOTS, INVENTORY_SLOTS, INVENTORY_SLOTS)
+        and castable
+        and hero.stats.attacks_per_100s > 0
+    )

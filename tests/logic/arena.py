@@ -11,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 
+from game.logic.combat.inventory import set_item
 from game.logic.model.commands import Command, CommandKind, encode
 from game.logic.model.scene import EventKind
 from game.logic.rules import Rules, load_rules
@@ -79,6 +80,8 @@ def frozen_rules(waves=False):
     shipped["heroes"] = {k: v for k, v in shipped["heroes"].items() if f"heroes.{k}" in numbers}
     files = _freeze(shipped, numbers) | {"map": MAP, "bots": shipped["bots"]}
     files |= {"maps": {}, "modes": {}, "placed": shipped["placed"]}
+    for table in ("items", "spells"):  # those that the frozen file lacks keep their numbers
+        files[table] |= {k: v for k, v in shipped[table].items() if f"{table}.{k}" not in numbers}
     model = files["heroes"]["wren"]
     files["heroes"]["dummy"] = model | {
         "key": "dummy",
@@ -156,7 +159,8 @@ class Arena:
         return monster
 
     def give(self, hero, *items):
-        hero.items[: len(items)] = items
+        for index, item in enumerate(items):
+            set_item(self.world, hero, index, item)
         refresh_and_fill(self.world.rules, hero)
 
     def send(self, hero, kind, **fields):

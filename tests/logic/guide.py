@@ -54,7 +54,9 @@ def heroes(rules):
 
 
 def spells(rules):
-    return abilities(rules, zip("DFB", ("blink", "heal", "recall"), strict=True))
+    return abilities(
+        rules, [("D", "blink"), *(("F", key) for key in rules.spells), ("B", "recall")]
+    )
 
 
 def items(rules):
@@ -63,11 +65,12 @@ def items(rules):
             item.name.en,
             item.price,
             " + ".join(rules.items[p].name.en for p in item.parts),
-            tip(rules, key),
+            " ".join(filter(None, (tip(rules, key), tooltips.cost_line(rules, key, "en")))),
+            ", ".join(item.counters),
         )
         for key, item in rules.items.items()
     ]
-    return table(("Item", "Price", "Made of", "Gives"), rows)
+    return table(("Item", "Price", "Made of", "Gives", "Against"), rows)
 
 
 def jungle(rules):

@@ -6,7 +6,7 @@ import pytest
 from game.errors import LanestepError
 from game.render import palette
 from game.ui.app import App
-from game.ui.keys import DEFAULT_KEYS, SCANCODES, Control, ControlScheme
+from game.ui.keys import DEFAULT_KEYS, SCANCODES, SLOT_CONTROLS, Control, ControlScheme
 from game.ui.screens.main_menu import MainMenu
 from game.ui.settings import Settings, load_settings, save_change
 from game.ui.settings_store import SettingsStore
@@ -86,7 +86,7 @@ def test_no_default_key_does_two_things(scheme):
 
 def test_binding_a_taken_key_swaps_the_two():
     keys = Settings().with_key(Control.BLINK, "F").keys
-    assert (keys[Control.BLINK], keys[Control.HEAL]) == ("F", "D")
+    assert (keys[Control.BLINK], keys[Control.SPELL]) == ("F", "D")
 
 
 def test_a_taken_key_in_the_file_swaps_too_and_stays_swapped():
@@ -259,3 +259,13 @@ def test_the_mix_is_updated_in_menus_too_so_that_lowered_music_comes_back(home, 
     monkeypatch.setattr(menu, "update", lambda: next(frames_left) == 3 and app.quit())
     app.run()
     assert len(set(updates)) == 3
+
+
+@pytest.mark.parametrize("scheme", ControlScheme)
+def test_keys_that_were_bound_before_items_had_any_are_kept_without_a_clash(tmp_path, scheme):
+    bound = {"ability_1": "1", "ability_2": "Q", "heal": "2", "recall": "H", "up": "3", "stop": "C"}
+    path = tmp_path / "settings.json"
+    path.write_text(json.dumps({"version": 1, "scheme": scheme, "rebound": {scheme: bound}}))
+    keys = load_settings(path, Settings()).keys
+    assert {control: keys[Control(control)] for control in bound} == bound
+    assert len(set(keys.values())) == len(keys) and keys.keys() >= set(SLOT_CONTROLS)

@@ -19,8 +19,8 @@ from game.logic.scene_builder import SceneBuilder
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import world_hash
 from game.logic.state.units import Hero
-from game.logic.systems import shop
 from game.logic.systems.progression import can_learn, gain_experience
+from game.logic.systems.recommendations import next_purchase, recommended_build
 from game.logic.tick import step
 from game.presentation.interpolation import interpolate
 from game.presentation.view import View
@@ -100,7 +100,8 @@ class Fight:
                 return Command(CommandKind.LEARN, slot=slot)
         if self._world.tick % TICK_RATE:
             return None
-        item = shop.next_purchase(rules, hero.key, hero.items, hero.gold)
+        build = recommended_build(rules, hero.key, tuple(hero.items), ())
+        item = next_purchase(rules, build, hero.items, hero.gold)
         if item and hero.route:
             return Command(CommandKind.BUY, target=rules.item_keys.index(item))
         return Command(CommandKind.MOVE, *self._start_position(hero))

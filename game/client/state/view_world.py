@@ -41,6 +41,7 @@ class ViewWorld:
         world, team = self._world, self._team
         world.tick, world.winner = view.tick, view.winner
         world.teams[team].vision = view.teams[team].vision
+        world.teams[team].enemy_items = view.teams[team].enemy_items
         for hero, scene in zip(world.heroes, view.heroes, strict=True):
             self._update_hero(hero, scene)
         for unit in world.units.values():
@@ -74,7 +75,7 @@ class ViewWorld:
         hero.alive, hero.respawn_tick = not scene.respawn_tick, scene.respawn_tick
         hero.step_mm, hero.route = scene.step_mm, scene.route
         if scene.abilities:
-            hero.trinket = scene.trinket
+            hero.trinket, hero.item_counts = scene.trinket, list(scene.item_counts)
             hero.ranks = [ability.rank for ability in scene.abilities]
             hero.ready_ticks = [ability.ready_tick for ability in scene.abilities]
 

@@ -5,13 +5,16 @@ from typing import Final
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.dodging import dodge
 from game.logic.bots.fighting import face_enemies, hunt
+from game.logic.bots.items import use_item_or_spell
 from game.logic.bots.jungling import work_camp
 from game.logic.bots.laning import leave_tower, work_lane
 from game.logic.bots.perception import Perception
 from game.logic.bots.roles import make_room
+from game.logic.bots.shopping import go_shopping
 from game.logic.bots.spells import cast_to_protect
 from game.logic.bots.strategy import choose_task
 from game.logic.bots.travel import break_away, healing_point, is_dithering, retreat_point, travel
+from game.logic.bots.trinkets import clear_wards
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.scene import Action
 from game.logic.rules import Rules
@@ -20,7 +23,6 @@ from game.logic.rules.values import ticks
 from game.logic.state.bot_memory import BotMemory, Task
 from game.logic.state.units import Hero
 from game.logic.systems.progression import can_learn, learning_order
-from game.logic.systems.shop import next_purchase
 from game.version import TICK_RATE
 
 PLAN_TICKS: Final = 2 * TICK_RATE
@@ -32,7 +34,7 @@ _UNINTERRUPTED: Final = (Action.CAST, Action.DASH)
 def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec) -> Orders:
     """Changes nothing but `memory`."""
     tick, planning = perception.tick, memory.plan_tick <= perception.tick
-    orders = _learn_and_buy(perception.rules, hero) if planning else []
+    orders = _learn(perception.rules, hero) + go_shopping(perception, hero) if planning else []
     if planning:
         memory.plan_tick = tick + PLAN_TICKS
         memory.optimism_percent = memory.spread(level.misjudge_percent)
@@ -46,6 +48,8 @@ def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevel
     memory.think_tick = tick + max(ticks(level.think_ms), 0 if alert else _CALM_THINK_TICKS)
     if planning:
         choose_task(bot)
+    if used := use_item_or_spell(bot):
+        return orders + used
     if hero.action in _UNINTERRUPTED or hero.stunned_until > tick:
         return orders
     return orders + _act(bot)
@@ -65,6 +69,8 @@ def _act(bot: Bot) -> Orders:
         return bot.move(retreat_point(bot))
     if (orders := leave_tower(bot)) is not None:
         return orders
+    if (orders := clear_wards(bot)) is not None:
+        return orders
     if (orders := _work(bot)) is not None:
         return orders
     bot.memory.plan_tick = bot.tick  # the task is over
@@ -83,13 +89,11 @@ def _work(bot: Bot) -> Orders | None:
             return hunt(bot)
 
 
-def _learn_and_buy(rules: Rules, hero: Hero) -> Orders:
-    """Spend at most one skill point, and buy the next item of the hero's build."""
+def _learn(rules: Rules, hero: Hero) -> Orders:
+    """Spend at most one skill point."""
     orders = []
     if hero.skill_points:
         slots = learning_order(rules, hero.key, hero.ranks)
         orders = [Command(CommandKind.LEARN, slot=s) for s in slots if can_learn(rules, hero, s)]
         del orders[1:]
-    if key := next_purchase(rules, hero.key, hero.items, hero.gold):
-        orders.append(Command(CommandKind.BUY, target=rules.item_keys.index(key)))
     return orders

@@ -10,6 +10,7 @@ from game.logic.model.geometry import Point
 from game.logic.model.scene import Shape, UnitKind
 from game.logic.state.units import Hero, Minion, Monster, Placed, Structure, Unit
 from game.logic.state.world import World
+from game.logic.systems.threats import Enemy, enemies_of
 from game.logic.systems.vision import teams_seeing
 from game.logic.systems.zones import area_of
 
@@ -41,6 +42,11 @@ class Perception:
     def enemies_unseen(self) -> int:
         """Alive, but under fog."""
         return len(self._world.heroes) - len(self.allies) - len(self.enemies) - self.enemies_dead()
+
+    def enemy_team(self) -> tuple[Enemy, ...]:
+        """As on the scoreboard, with the items that each was last seen with."""
+        keys = [hero.key for hero in self._world.heroes if hero.team != self.team]
+        return enemies_of(keys, self._world.teams[self.team].enemy_items)
 
     def enemies_dead(self) -> int:
         """As on the scoreboard."""

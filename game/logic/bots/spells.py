@@ -23,7 +23,6 @@ from game.logic.state.slots import ability_of
 from game.logic.state.units import Hero, Monster, Unit
 
 _KIT: Final = [Slot.R, Slot.Q, Slot.W, Slot.E]  # in the order of preference
-_KIT_AND_HEAL: Final = [*_KIT, Slot.SPELL]
 _HARMFUL: Final = ("damage", "control", "execute", "engage", "summon", "trap")
 _MAX_LEAD_TICKS: Final = 12  # nobody walks straight for longer with a shot on its way
 _LONGEST_SHOT_MM: Final = 16_000
@@ -92,7 +91,7 @@ def cast_to_escape(bot: Bot, chaser: Hero, retreat_point: Point) -> Orders | Non
 def cast_to_protect(bot: Bot) -> Orders | None:
     """Heals and shields, for whoever in reach needs one most."""
     hero = bot.hero
-    for slot in _KIT_AND_HEAL if bot.foes else _KIT:  # Heal is saved for fights
+    for slot in _KIT:
         ability = ability_of(bot.rules, hero, slot)
         if ability.role in ("heal", "shield") and hero.ready_ticks[slot] <= bot.tick:
             reach_mm = ability.range_mm or ability.footprint[1]
@@ -110,8 +109,6 @@ def _needs(bot: Bot, slot: Slot, ability: Ability, ally: Hero) -> bool:
     threatened = bool(bot.foes) and bot.tick - ally.combat_tick < _HURT_TICKS
     if not threatened and health >= _HEAL_PERCENT:
         return False
-    if slot == Slot.SPELL:
-        return threatened and health < 22
     if slot == Slot.R:
         return threatened and health < 50
     if ability.role == "shield":

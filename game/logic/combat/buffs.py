@@ -1,6 +1,6 @@
 """Boosts, shields, slows, burns, marks, stealth and the like: what stays on a unit for a while."""
 
-from game.logic.combat.damage import mitigated
+from game.logic.combat.damage import defence, mitigated
 from game.logic.model.scene import EventKind
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh, refresh_and_fill, refresh_speed
@@ -59,7 +59,8 @@ def _age(world: World, unit: Unit, tick: int) -> None:
     ended = boost_ended = False
     for buff in unit.buffs:
         if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:
-            amount, what = mitigated(buff.amount, unit.resistance), EventKind.MAGIC_DAMAGE
+            resistance = defence(world.hero(buff.source), unit, False)
+            amount, what = mitigated(buff.amount, resistance), EventKind.MAGIC_DAMAGE
             burn = PendingDamage(buff.source, unit, amount, what, buff.key, "")
             world.pending_damage.append(burn)
         if buff.end_tick <= tick:

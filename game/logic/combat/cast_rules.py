@@ -12,6 +12,7 @@ from game.logic.model.geometry import Point, approach, toward, within
 from game.logic.model.scene import FORCED_ORDER, Action, Status, UnitKind
 from game.logic.rules.abilities import Ability
 
+_BEYOND_CLEANSE: Final = Status.AIRBORNE.value | Status.INVULNERABLE.value
 _CREATURES: Final = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER, UnitKind.SUMMON)
 
 
@@ -47,7 +48,7 @@ def aim_point(ability: Ability, caster: Point, facing: Point, clicked: Point) ->
 
 def blocking_status(ability: Ability, slot: int, status: int) -> str | None:
     """The crowd control that keeps an accepted cast waiting, or None. `status` is Status bits."""
-    if not status:
+    if not status or (ability.cleanses and not status & _BEYOND_CLEANSE):
         return None
     if status & (Status.STUNNED | Status.AIRBORNE):
         return "stunned"
@@ -62,6 +63,8 @@ def is_cast_target(ability: Ability, team: int, unit: AnyUnit, attackable: bool)
     """Whether an ability that needs a unit takes this one, given whether an attack would."""
     if ability.aim == "ally":
         return unit.kind is UnitKind.HERO and unit.team == team and unit.action is not Action.DEAD
+    if ability.heroes_only:
+        return attackable and unit.kind is UnitKind.HERO
     return attackable and unit.kind in _CREATURES
 
 

@@ -12,6 +12,7 @@ from game.logic.combat.cast_rules import (
     in_cast_range,
     is_cast_target,
 )
+from game.logic.combat.inventory import use_up
 from game.logic.combat.reveal import end_stealth, reveal
 from game.logic.combat.targeting import can_target
 from game.logic.model.commands import Command, Slot
@@ -89,6 +90,7 @@ def finish_cast(world: World, hero: Hero, cast: Cast) -> None:
         cast.x, cast.y = target.x, target.y
     hero.cast = None
     finish(hero)
+    use_up(world, hero, hero.slot)
     end_stealth(hero)
     aimed = hero.slot <= Slot.R and ability.aim not in ("self", "ally")
     if aimed and world.rules.terrain.bush_at(hero.x, hero.y):  # even if it misses

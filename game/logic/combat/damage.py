@@ -6,13 +6,22 @@ from game.logic.combat.marks import marks_on, remove_marks
 from game.logic.combat.reveal import reveal
 from game.logic.model.scene import TRAPS_AND_WARDS, EventKind
 from game.logic.rules.effects import Damage, Detonate, Effect, Scaled
-from game.logic.state.units import Cast, Hero, Minion, Structure, Unit
+from game.logic.state.units import Cast, Hero, Minion, Monster, Structure, Unit
 from game.logic.state.world import PendingDamage, PendingEffect, World
 
 
-def mitigated(amount: int, defence: int) -> int:
+def mitigated(amount: int, points: int) -> int:
     """What gets through armour or resistance: each point adds 1% to the health to be overcome."""
-    return amount * 100 // (100 + defence)
+    return amount * 100 // (100 + points)
+
+
+def defence(attacker: Hero | None, target: Unit, physical: bool) -> int:
+    """The target's armour or resistance, less what the attacker penetrates."""
+    whole = target.armour if physical else target.resistance
+    if attacker is None:
+        return whole
+    percent = attacker.stats.armour_pen_percent if physical else attacker.stats.magic_pen_percent
+    return whole * (100 - min(percent, 100)) // 100
 
 
 def ability_damage(effect: Damage, caster: Hero, rank: int, target: Unit) -> int:
@@ -21,7 +30,9 @@ def ability_damage(effect: Damage, caster: Hero, rank: int, target: Unit) -> int
         amount *= marks_on(target, caster)
     if isinstance(target, Hero):
         amount += (target.max_health - target.health) * effect.missing_percent // 100
-    return mitigated(amount, target.armour if effect.type == "physical" else target.resistance)
+    elif isinstance(target, Monster):
+        amount += effect.monster_bonus
+    return mitigated(amount, defence(caster, target, effect.type == "physical"))
 
 
 def send_effects(world: World, cast: Cast, effects: Sequence[Effect], target: Unit) -> None:
@@ -57,8 +68,9 @@ def send_attack(world: World, source: int, target: Unit, amount: int, critical: 
         hit = PendingDamage(source, target, 1, EventKind.PHYSICAL_DAMAGE, "", "")
         world.pending_damage.append(hit)
         return
-    amount = mitigated(amount, target.armour)
-    if isinstance(target, Structure) and world.hero(source) and not _escorted(world, target):
+    hero = world.hero(source)
+    amount = mitigated(amount, defence(hero, target, True))
+    if isinstance(target, Structure) and hero and not _escorted(world, target):
         amount = amount * world.rules.towers.unescorted_percent // 100
     what = EventKind.CRITICAL_DAMAGE if critical else EventKind.PHYSICAL_DAMAGE
     world.pending_damage.append(PendingDamage(source, target, amount, what, "", "hit"))

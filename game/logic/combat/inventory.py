@@ -12,12 +12,28 @@ def set_item(world: World, hero: Hero, index: int, key: str) -> None:
     if old == key:
         return
     _cancel_casts(world, hero, slot)
-    if hero.ready_ticks[slot] > world.tick:
+    if old and hero.ready_ticks[slot] > world.tick:
         hero.item_ready[old] = hero.ready_ticks[slot]
     active = world.rules.abilities.get(key)
     hero.items[index], hero.ranks[slot] = key, int(active is not None)
+    hero.item_counts[index] = int(bool(key))
     hero.ready_ticks[slot] = hero.item_ready.pop(key, 0)
     hero.cooldown_ticks[slot] = active.cooldown_ticks(1) if active and hero.ready_ticks[slot] else 0
+
+
+def set_trinket(world: World, hero: Hero, key: str) -> None:
+    """All trinkets share one cooldown."""
+    _cancel_casts(world, hero, Slot.TRINKET)
+    hero.trinket = key
+
+
+def use_up(world: World, hero: Hero, slot: int) -> None:
+    """After a cast from that slot, take one from its stack if it has one."""
+    index = slot - Slot.ITEM
+    if 0 <= index < len(hero.items) and world.rules.items[hero.items[index]].stack:
+        hero.item_counts[index] -= 1
+        if hero.item_counts[index] <= 0:
+            set_item(world, hero, index, "")
 
 
 def _cancel_casts(world: World, hero: Hero, slot: int) -> None:

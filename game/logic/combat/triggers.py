@@ -27,8 +27,9 @@ def _applies(world: World, hero: Hero, trigger: Trigger, other: Unit) -> bool:
     match trigger.only:
         case "always":
             return True
-        case "calm":
-            return world.tick - hero.combat_tick >= ticks(world.rules.combat.calm_ms)
+        case "calm" | "fighting":
+            calm = world.tick - hero.combat_tick >= ticks(world.rules.combat.calm_ms)
+            return calm == (trigger.only == "calm")
         case "wounded":
             return hero.health * 100 < hero.max_health * trigger.below_percent
         case "target_wounded":

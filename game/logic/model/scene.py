@@ -206,6 +206,7 @@ class HeroScene(NamedTuple):
     spell: str = "heal"  # in Slot.SPELL; replays of format 1 knew no other
     trinket: str = ""  # an item that takes no inventory slot
     placed: tuple[PlacedScene, ...] = ()
+    item_counts: tuple[int, ...] = ()  # how many of each of `items`; () for an enemy
 
 
 class EventKind(IntEnum):
@@ -255,6 +256,7 @@ class TeamScene(NamedTuple):
     surrender_end_tick: int  # 0 with no vote open
     surrender_voters: tuple[int, ...] = ()  # the seats that count in the open vote
     next_surrender_tick: int = 0  # no vote opens before this
+    enemy_items: tuple[tuple[str, ...], ...] = ()  # as it last saw them, in seat order
 
 
 class Scene(NamedTuple):

@@ -193,5 +193,6 @@ def _enemy_hero(hero: HeroScene, in_sight: bool, over: bool) -> HeroScene:
         hero.spell,
         hero.trinket if scored else "",
         (),  # placed
+        (),  # item_counts
     )
     return _new(HeroScene, fields)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from game.logic.model.scene import Shape, UnitKind
-from game.logic.rules.effects import Effect, Scaled, Tagged
+from game.logic.rules.effects import Cleanse, Effect, Scaled, Tagged
 from game.logic.rules.limits import MAX_PLACED_PER_HERO, MAX_WALL_POINTS
 from game.logic.rules.values import (
     Count,
@@ -166,6 +166,10 @@ Role = Literal[
     "wall",
     "ward",
     "true_sight",
+    "cleanse",
+    "stasis",
+    "haste",
+    "mana",
 ]
 SHAPES = {"circle": Shape.CIRCLE, "line": Shape.LINE, "cone": Shape.CONE}
 
@@ -178,6 +182,7 @@ class Ability(Data, frozen=True, kw_only=True, dict=True):
     aim: Aim  # "unit" is an enemy; "ally" is a hero, and the caster if none is chosen
     range_mm: Length = 0
     windup_ms: Duration = 0
+    heroes_only: bool = False  # with aim = "unit"
     channel: bool = False  # damage or any other order breaks the wind-up
     cooldown_ms: Duration
     cooldown_per_rank_ms: Signed = 0
@@ -199,6 +204,11 @@ class Ability(Data, frozen=True, kw_only=True, dict=True):
     @cached_property
     def moves_caster(self) -> bool:
         return any(isinstance(step, Dash | Blink) for step in self.steps)
+
+    @cached_property
+    def cleanses(self) -> bool:
+        """Then crowd control does not keep it from being cast."""
+        return any(isinstance(it, Cleanse) for step in self.steps for it in step.effects)
 
     @cached_property
     def footprint(self) -> tuple[Shape, int]:
@@ -233,7 +243,7 @@ class Trigger(Data, frozen=True, kw_only=True):
     """
 
     when: Literal["hit", "spell", "struck", "second"]
-    only: Literal["always", "calm", "wounded", "target_wounded", "sheltered"] = "always"
+    only: Literal["always", "calm", "fighting", "wounded", "target_wounded", "sheltered"] = "always"
     below_percent: Percent = 50  # the health that counts as wounded
     every: Positive = 1
     cooldown_ms: Duration = 0

@@ -164,6 +164,7 @@ def _check_hero(file: str, hero: HeroSpec, files: Files) -> None:
     if sorted(hero.skill_order) != ["e", "q", "w"]:
         _fail(f"{file}skill_order", "q, w and e, once each")
     _defined_in("items.toml", f"{file}build", hero.build, files.items)
+    _check_no_supplies(f"{file}build", hero.build, files)
     one_of(f"{file}passive.key", [hero.passive.key], [f"{hero.key}_p"])
     _check_trigger(f"{file}passive", hero.passive)
     _check_text(f"{file}passive", hero.passive)
@@ -196,10 +197,19 @@ def _check_items(files: Files) -> None:
             if item.trigger:  # both would have the item's key
                 _fail(where, "an active or a trigger, not both")
             _check_ability(f"{where}.active", item.active, key)
-        if item.trinket and (item.active is None or item.parts or item.stats != NO_STATS):
-            _fail(where, "a trinket to have an active, and no parts or stats")
+        if item.trinket and item.stack:
+            _fail(where, "a trinket or a stack, not both")
+        if item.is_supply and (item.active is None or item.parts or item.stats != NO_STATS):
+            _fail(where, "a trinket or a stack to have an active, and no parts or stats")
+        _check_no_supplies(f"{where}.parts", item.parts, files)
         earlier[key] = 1 + sum(earlier[part] for part in item.parts)
         at_most(f"{where}.parts", earlier[key], MAX_BUILD_TREE, "items in its whole tree")
+
+
+def _check_no_supplies(where: str, keys: Iterable[str], files: Files) -> None:
+    for key in keys:
+        if files.items[key].is_supply:
+            _fail(where, f"no trinket or stack, but {key} is one")
 
 
 def _check_ability(where: str, ability: Ability, key: str) -> None:

@@ -46,6 +46,7 @@ class Scaled(Tagged, frozen=True, kw_only=True):
 class Damage(Scaled, frozen=True, kw_only=True):
     type: Literal["physical", "magic"]
     missing_percent: Percent = 0  # adds this much of the health that a hero target has lost
+    monster_bonus: Count = 0  # adds this much against a monster
 
 
 class Detonate(Damage, frozen=True, kw_only=True):
@@ -85,6 +86,16 @@ class Slow(Lasting, frozen=True):
     """Only the strongest slow on a unit counts."""
 
     percent: Percent
+
+
+class Wound(Lasting, frozen=True):
+    """Anti-heal: the unit gets that much less from heals and regeneration. The strongest counts."""
+
+    percent: Percent
+
+
+class Cleanse(Tagged, frozen=True):
+    """Ends crowd control other than knock-ups and hooks, and burns and wounds."""
 
 
 class Stun(Lasting, frozen=True):
@@ -138,6 +149,8 @@ class Hook(Lasting, frozen=True):
     """Drags the target to the caster, over walls too."""
 
 
+SHORTENED_BY_TENACITY = Slow, Stun, Root, Silence, Taunt, Fear
+
 Effect = (
     Damage
     | Detonate
@@ -145,6 +158,8 @@ Effect = (
     | Taunt
     | Fear
     | Untargetable
+    | Wound
+    | Cleanse
     | Burn
     | Heal
     | Shield

@@ -21,7 +21,17 @@ from game.logic.rules.abilities import (
     Wall,
     Ward,
 )
-from game.logic.rules.effects import Boost, Damage, Heal, Mark, Scaled, Slow, TrueSight
+from game.logic.rules.effects import (
+    Boost,
+    Cleanse,
+    Damage,
+    Heal,
+    Mark,
+    Scaled,
+    Slow,
+    TrueSight,
+    Wound,
+)
 from game.logic.rules.schema import Blessing, Item
 from game.logic.rules.values import Stats
 
@@ -74,13 +84,15 @@ def _of_steps(steps: Sequence[Step], rank: int, show: Show) -> dict[str, str]:
             kind = str(effect.__struct_config__.tag)
             seen.append(kind)
             name = kind if seen.count(kind) == 1 else f"{kind}{seen.count(kind)}"
-            if not isinstance(effect, Damage | Heal):
+            if not isinstance(effect, Damage | Heal | Cleanse):
                 values[f"{name}_s"] = thousandths(effect.duration_ms)
             if isinstance(effect, Scaled):
                 values[name] = show(effect)
+            if isinstance(effect, Damage) and effect.monster_bonus:
+                values["monster_bonus"] = str(effect.monster_bonus)
             if isinstance(effect, Damage) and effect.missing_percent:
                 values["missing_percent"] = str(effect.missing_percent)
-            elif isinstance(effect, Slow):
+            elif isinstance(effect, Slow | Wound):
                 values[name] = str(effect.percent)
             elif isinstance(effect, TrueSight):
                 values[f"{name}_m"] = thousandths(effect.radius_mm)

@@ -91,6 +91,7 @@ class Rules:
         self.abilities |= {key: item.active for key, item in self.items.items() if item.active}
         self.spells = tuple(key for key in files.spells if key not in COMMON_SPELLS)  # to choose
         self.trinkets = tuple(key for key, item in self.items.items() if item.trinket)
+        self.potions = tuple(key for key, item in self.items.items() if item.stack)
         self.passives = {hero.passive.key: hero.passive for hero in self.heroes.values()}
         carried: list[Item | Blessing] = [*self.items.values(), *self.blessings.values()]
         self.triggers: dict[str, Trigger] = {

@@ -1,6 +1,6 @@
 """One class for each table of the rules files. docs/modding.md explains the keys."""
 
-from typing import Annotated, Final, Literal
+from typing import Annotated, Final, Literal, get_args
 
 from msgspec import Meta, field
 
@@ -25,6 +25,9 @@ from game.logic.rules.values import (
 INVENTORY_SLOTS: Final = 6
 COMMON_SPELLS: Final = ("blink", "recall")  # every hero has them
 MAX_RADIUS_MM: Final = 2000
+HeroRole = Literal["tank", "fighter", "assassin", "mage", "marksman", "support"]
+HERO_ROLES: Final[tuple[HeroRole, ...]] = get_args(HeroRole)
+Threat = Literal["physical", "magic", "healing", "control", "armour", "resistance"]
 UnitRadius = Annotated[int, Meta(ge=100, le=MAX_RADIUS_MM)]
 
 
@@ -39,7 +42,7 @@ class HeroSpec(Data, frozen=True, kw_only=True):
     key: str  # the file's name
     name: Text
     title: Text
-    role: Literal["tank", "fighter", "assassin", "mage", "marksman", "support"]
+    role: HeroRole
     art: str = ""  # another hero's key, to borrow its figure
     radius_mm: UnitRadius = 500
     weapon: Weapon
@@ -66,6 +69,14 @@ class Item(Data, frozen=True, kw_only=True):
     trigger: Trigger | None = None
     active: Ability | None = None  # it has the item's key and name
     trinket: bool = False  # a hero has one, outside the inventory, and starts with the first
+    stack: Annotated[int, Meta(ge=0, le=99)] = 0  # its active uses it up, and so many share a slot
+    roles: tuple[HeroRole, ...] = ()  # that it suits, beside those whose builds have it
+    counters: tuple[Threat, ...] = ()  # it is recommended against these
+
+    @property
+    def is_supply(self) -> bool:
+        """A trinket or a potion, which is in no build."""
+        return self.trinket or self.stack > 0
 
 
 class UnitSpec(Data, frozen=True, kw_only=True):

@@ -29,6 +29,9 @@ _STATS = {
     "speed_percent": Text("+{}% speed", "+{}% 移动速度"),
     "health_per_5s": Text("+{} health every 5 s", "每5秒 +{} 生命值"),
     "mana_per_5s": Text("+{} mana every 5 s", "每5秒 +{} 法力值"),
+    "armour_pen_percent": Text("+{}% armour penetration", "+{}% 护甲穿透"),
+    "magic_pen_percent": Text("+{}% magic penetration", "+{}% 法术穿透"),
+    "tenacity_percent": Text("+{}% tenacity", "+{}% 韧性"),
 }
 _GROWTH = {
     "per_level": Text("{} a level", "每级{}"),
@@ -98,7 +101,9 @@ def tooltip(
         return fill(owner.text.say(language), placeholders(owner, rank, show))
 
     if item := rules.items.get(key):
-        active = _ACTIVE.say(language).format(text(item.active)) if item.active else ""
+        active = text(item.active) if item.active else ""
+        if active and not (item.stack or item.trinket):
+            active = _ACTIVE.say(language).format(active)
         return "\n".join(filter(None, [*stat_lines(item.stats, language), text(item), active]))
     if owner := rules.abilities.get(key) or rules.passives.get(key) or rules.blessings.get(key):
         return text(owner)

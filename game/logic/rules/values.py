@@ -47,6 +47,9 @@ class Stats(Data, frozen=True):
     speed_percent: Count = 0
     health_per_5s: Count = 0
     mana_per_5s: Count = 0
+    armour_pen_percent: Count = 0  # of the target's armour, which its physical damage ignores
+    magic_pen_percent: Count = 0  # the same for resistance
+    tenacity_percent: Count = 0  # shortens crowd control on it
 
 
 NO_STATS: Final = Stats()

@@ -10,6 +10,7 @@ from game.logic.rules.values import Stats, total
 from game.logic.state.units import SUBTICKS, BuffKind, Hero, Unit
 from game.version import TICK_RATE
 
+MAX_TENACITY_PERCENT: Final = 75
 _STEALTH: Final = BuffKind.STEALTH
 _UNTARGETABLE: Final = BuffKind.UNTARGETABLE
 
@@ -61,9 +62,26 @@ def cooldown_percent(rules: Rules, hero: Hero) -> int:
     return min(hero.stats.cooldown_percent, rules.combat.max_cooldown_percent)
 
 
+def after_tenacity(unit: Unit, length_ticks: int) -> int:
+    if not isinstance(unit, Hero):
+        return length_ticks
+    percent = 100 - min(unit.stats.tenacity_percent, MAX_TENACITY_PERCENT)
+    return (length_ticks * percent + 99) // 100
+
+
+def after_wounds(unit: Unit, healing: int) -> int:
+    percent = 0
+    for buff in unit.buffs:
+        if buff.kind is BuffKind.WOUND:
+            percent = max(percent, buff.amount)
+    return healing * (100 - percent) // 100
+
+
 def control_status(unit: Unit, tick: int) -> int:
-    """The crowd control that the unit is under on that tick, as Status bits."""
+    """The crowd control that the unit is under on that tick, and INVULNERABLE, as Status bits."""
     status = Status.SILENCED.value if unit.silenced_until > tick else 0
+    if not unit.vulnerable:
+        status |= Status.INVULNERABLE.value
     if unit.stunned_until > tick:
         status |= Status.STUNNED.value
     elif unit.rooted_until > tick:

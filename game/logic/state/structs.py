@@ -29,6 +29,7 @@ class BuffKind(IntEnum):
     BURN = 3  # amount is the damage of each second
     STEALTH = 4
     TRUE_SIGHT = 5  # amount is its radius
+    WOUND = 6  # amount is a percentage
     MARK = 10  # amount is its stacks; the key is the passive's of the hero who left it
     UNTARGETABLE = 11  # amount is 1 if an attack or a cast ends it
 
@@ -146,3 +147,4 @@ class Team(StateStruct):
     votes: list[tuple[int, bool]] = field(default_factory=list)
     vote_end_tick: int = 0  # 0 with no vote open
     next_vote_tick: int = 0  # no vote opens before this
+    enemy_items: tuple[tuple[str, ...], ...] = ()  # as it last saw them, in seat order

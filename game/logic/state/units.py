@@ -166,6 +166,8 @@ class Hero(Unit):
     gold: int = 0
     gold_earned: int = 0
     items: Annotated[list[str], Meta(min_length=INVENTORY_SLOTS, max_length=INVENTORY_SLOTS)]
+    # How many of each, which is above 1 only in a stack:
+    item_counts: Annotated[list[int], Meta(min_length=INVENTORY_SLOTS, max_length=INVENTORY_SLOTS)]
     trinket: str = ""
     # The ready tick of each active that it has sold or used up, in case it buys that again:
     item_ready: dict[str, int] = field(default_factory=dict)
@@ -192,7 +194,8 @@ class Hero(Unit):
             self.level, self.experience, self.spell, self.ranks, self.ready_ticks,
             self.cooldown_ticks, self.order, self.goal, self.queued_cast, self.queued_slot,
             self.queued_until, self.queued_chase, self.cast, self.slot, self.triggers,
-            self.trigger_counts, self.trigger_ready, self.gold, self.gold_earned, self.items,
+            self.trigger_counts, self.trigger_ready, self.gold, self.gold_earned,
+            self.items, self.item_counts,
             self.trinket, self.item_ready, self.kills, self.deaths, self.assists, self.streak,
             self.last_hits, self.hero_damage, self.damage_taken, self.healing, self.tower_damage,
             self.vision_score, self.respawn_tick, self.combat_tick, self.offence_tick,

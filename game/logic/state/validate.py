@@ -49,6 +49,8 @@ def _checks(rules: Rules, state: State) -> Checks:
     yield _are_small(msgspec.to_builtins(fields, builtin_types=(bytes,))), "smaller numbers"
     vision_bytes = rules.terrain.vision_cells**2 // 8
     yield all(len(team.vision) == vision_bytes for team in state.teams), "vision of this map"
+    seen = [key for team in state.teams for items in team.enemy_items for key in items]
+    yield all(key in rules.items for key in seen if key), "known items in sight"
     yield all(team.minion_percent >= 0 for team in state.teams), "a blessing that strengthens"
     groups: tuple[tuple[list[Unit], tuple[UnitKind, ...]], ...] = (
         ([*state.heroes], (UnitKind.HERO,)),
@@ -120,6 +122,10 @@ def _hero_checks(rules: Rules, hero: Hero) -> Checks:
     yield hero.key in rules.heroes and hero.bot_level in rules.bots.levels, "known keys"
     yield all(key in rules.items for key in hero.items if key), "known items"
     yield hero.spell in rules.spells and hero.trinket in {"", *rules.trinkets}, "a known spell"
+    yield all(key in rules.items for key in hero.item_ready), "cooldowns of known items"
+    most = [max(rules.items[key].stack, 1) if key else 0 for key in hero.items]
+    counts = zip(hero.item_counts, most, strict=True)
+    yield all(0 <= count <= limit for count, limit in counts), "possible stacks"
     ranked = [slot for slot in range(SLOTS) if hero.ranks[slot]]
     yield all(ability_of(rules, hero, slot).key for slot in ranked), "no rank in an empty slot"
     yield 1 <= hero.level <= rules.levels.last and hero.experience >= 0, "a possible level"
@@ -158,7 +164,8 @@ def _unit_checks(rules: Rules, unit: Unit) -> Checks:
     for buff in unit.buffs:
         known = buff.key in rules.steps or buff.key in rules.blessings
         yield known and 1 <= buff.source <= SEATS, "buffs from heroes"
-        yield 0 <= buff.amount <= (100 if buff.kind is BuffKind.SLOW else 10**6), "modest buffs"
+        percentage = buff.kind in (BuffKind.SLOW, BuffKind.WOUND)
+        yield 0 <= buff.amount <= (100 if percentage else 10**6), "modest buffs"
         yield buff.kind is not BuffKind.MARK or buff.amount <= MAX_MARKS, "few marks"
     if isinstance(unit, Minion):
         yield unit.lane < len(terrain.lanes[0]), "a lane of this map"

@@ -8,7 +8,7 @@ from game.logic.model.commands import Slot
 from game.logic.model.geometry import within
 from game.logic.model.scene import Event, EventKind
 from game.logic.rules import Rules
-from game.logic.state.stats import refresh_and_fill
+from game.logic.state.stats import after_wounds, refresh_and_fill
 from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
 from game.version import TICK_RATE
@@ -85,7 +85,7 @@ def sample_gold(world: World) -> None:
 
 def _regenerate(rules: Rules, hero: Hero, second: int) -> None:
     # Adding the second spreads the remainder of the division over every five.
-    health = (hero.stats.health_per_5s + second % 5) // 5
+    health = (after_wounds(hero, hero.stats.health_per_5s) + second % 5) // 5
     mana = (hero.stats.mana_per_5s + second % 5) // 5
     if within((hero.x, hero.y), rules.terrain.fountains[hero.team], rules.towers.fountain_heal_mm):
         health += hero.max_health * rules.towers.fountain_heal_percent // 100

@@ -8,6 +8,7 @@ from typing import Final
 
 from game.logic.combat.actions import interrupt, start_forced_move
 from game.logic.combat.buffs import absorb, add_buff
+from game.logic.combat.cleanse import cleanse
 from game.logic.combat.forced_orders import start_forced_order
 from game.logic.combat.reveal import reveal
 from game.logic.combat.triggers import fire_triggers
@@ -15,6 +16,7 @@ from game.logic.model.geometry import distance, toward
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules import effects
 from game.logic.rules.values import ticks
+from game.logic.state.stats import after_tenacity, after_wounds
 from game.logic.state.units import Buff, BuffKind, ForcedMove, Hero, Monster, Structure, Unit
 from game.logic.state.world import PendingDamage, PendingEffect, World
 from game.version import SEATS
@@ -34,7 +36,7 @@ def resolve_hits(world: World) -> None:
     applied: list[PendingDamage] = []
     while world.pending_effects or world.pending_damage:
         pending, world.pending_effects = world.pending_effects, []
-        for effect in pending:
+        for effect in sorted(pending, key=_is_cleanse) if len(pending) > 1 else pending:
             _apply_effect(world, effect)
         hits, world.pending_damage = world.pending_damage, []
         for hit in hits:
@@ -51,6 +53,11 @@ def resolve_hits(world: World) -> None:
     world.dying = [(hits[0].target, _killer(world, hits)) for hits in fatal.values()]
 
 
+def _is_cleanse(pending: PendingEffect) -> bool:
+    """It comes last, so that it ends the same tick's crowd control whoever cast first."""
+    return isinstance(pending.effect, effects.Cleanse)
+
+
 def _apply_effect(world: World, pending: PendingEffect) -> None:
     cast, unit, effect, amount = pending
     caster = world.by_seat[cast.source - 1]
@@ -61,8 +68,13 @@ def _apply_effect(world: World, pending: PendingEffect) -> None:
     if isinstance(effect, effects.Heal):
         _heal(world, cast.source, unit, amount, cast.key)
         return
+    if isinstance(effect, effects.Cleanse):
+        cleanse(world, unit)
+        return
     assert not isinstance(effect, effects.Damage)
     length_ticks = ticks(effect.duration_ms)
+    if isinstance(effect, effects.SHORTENED_BY_TENACITY) and unit.team != caster.team:
+        length_ticks = after_tenacity(unit, length_ticks)
     if isinstance(effect, _CONTROLS):
         if not (isinstance(unit, Monster) and world.rules.monsters[unit.key].boss):
             _apply_control(world, caster, unit, effect, length_ticks)
@@ -78,6 +90,8 @@ def _apply_effect(world: World, pending: PendingEffect) -> None:
             buff.kind, buff.amount = BuffKind.SLOW, effect.percent
         case effects.TrueSight():
             buff.kind, buff.amount = BuffKind.TRUE_SIGHT, effect.radius_mm
+        case effects.Wound():
+            buff.kind, buff.amount = BuffKind.WOUND, effect.percent
         case effects.Boost():
             buff.kind, buff.amount, buff.stats = BuffKind.BOOST, 1, effect.at(cast.rank)
             max_stacks = effect.stacks
@@ -121,7 +135,7 @@ def _apply_control(
 
 
 def _heal(world: World, source: int, unit: Unit, amount: int, key: str) -> None:
-    gained = min(amount, unit.max_health - unit.health)
+    gained = min(after_wounds(unit, amount), unit.max_health - unit.health)
     if gained > 0:
         unit.health += gained
         if healer := world.hero(source):

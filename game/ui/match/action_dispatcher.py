@@ -108,6 +108,14 @@ class ActionDispatcher:
                 shop.buy(hero, name)
             case UiActionKind.BUY_RECOMMENDED:
                 shop.want_recommended()
+            case UiActionKind.SHOP_SEARCH if number:
+                self._controls.release()
+                shop.search.typing = True
+            case UiActionKind.SHOP_SEARCH:
+                shop.search.draft = ""
+            case UiActionKind.SHOP_ROLE:
+                shop.role = name
+                app.sounds.cue("click")
             case UiActionKind.SELL:
                 shop.sell(number)
             case UiActionKind.FOLLOW:

@@ -18,7 +18,7 @@ from game.render.warming import Heroes, store_images, unpack_images
 from game.ui.app import App
 from game.ui.match.hud.loading_screen import draw_loading
 from game.ui.match.panels.scoreboard import draw_scoreboard
-from game.ui.match.panels.shop import ShopWindow
+from game.ui.match.panels.shop.window import ShopWindow
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.canvas import HudCanvas, HudFrame
 from game.ui.view_queries import hero_art, hero_portrait, own_hero
@@ -69,7 +69,7 @@ def _panel_images(hud: HudFrame, shop: ShopWindow | None) -> Iterator[pygame.Sur
     shown = hud.canvas
     canvas = HudCanvas(shown.frame.size, shown.scale, shown.language)
     if shop and (hero := own_hero(hud.view)):
-        shop.draw(canvas, hero)
+        shop.draw(canvas, hud.view, hero)
         yield from canvas.frame.images()
     draw_scoreboard(hud._replace(canvas=canvas))
     yield from canvas.frame.images()

@@ -72,6 +72,7 @@ class MatchScreen:
         if event.type in FOCUS_EVENTS:
             self.controls.handle(event)
             chat.stop_erasing()
+            self.panels.shop.search.stop_erasing()
         elif event.type in GAMEPAD_DEVICE_EVENTS:
             self.controls.handle(event)
         elif not self.live:
@@ -84,7 +85,7 @@ class MatchScreen:
                 self._dispatch(UiAction(UiActionKind.VOTE, 1))
             elif said:
                 self._client.send(said)
-        else:
+        elif not self.panels.shop.takes(event, self._app.now_s):
             self.controls.handle(event)
 
     def update(self) -> None:
@@ -93,7 +94,7 @@ class MatchScreen:
         panels, now_s = self.panels, self._app.now_s
         if hero := own_hero(self.view):
             self.hero_input.set_view(self.view, hero, now_s)
-            panels.shop.buy_wanted(hero, now_s)
+            panels.shop.update(self.view, hero, now_s)
         self.controls.update()
         panels.solo_pause.update(panels.menu.page is not None, covered=not self._on_top)
         panels.chat.update(now_s)
@@ -125,7 +126,8 @@ class MatchScreen:
         app.sounds.play(view, (renderer.camera.x, renderer.camera.y))
         if self._on_top:
             canvas = renderer.canvas
-            app.text_input.focus(canvas.rect(chat.field(canvas)) if chat.typing else None)
+            field = chat.field(canvas) if chat.typing else self.panels.shop.focused_field(canvas)
+            app.text_input.focus(canvas.rect(field) if field else None)
 
     def draw(self, frame: DrawList) -> None:
         renderer, controls = self.renderer, self.controls

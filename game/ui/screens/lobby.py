@@ -18,6 +18,7 @@ from game.ui.screens.lobby_state import LobbyState
 from game.ui.screens.lobby_teams import COLUMN_WIDTH, COLUMNS, compose_team
 from game.ui.screens.mod_picker import ModPicker
 from game.ui.screens.room_chat import RoomChat, RoomPage
+from game.ui.screens.spell_picker import compose_spells
 from game.ui.screens.sync_picker import compose_sync_picker
 from game.ui.widgets import Action, Style, Widgets
 
@@ -125,7 +126,9 @@ class LobbyScreen(RoomPage):
             advice = "lobby.dealt" if room.options.random_heroes else "lobby.random_advice"
         if room.options.random_heroes:
             chosen = ""
-        self._picker.compose(self.canvas, self.widgets, chosen, team, notes, text(advice))
+        self._picker.compose(self, chosen, team, notes, text(advice))
+        if lobby.me.seat is not None:
+            compose_spells(self, self.client.rules, lobby.selection.spell, lobby.choose_spell)
 
     def _corners(self) -> None:
         corner = (COLUMNS[0], _LOWER_TOP, COLUMN_WIDTH, _LOWER_HEIGHT)
@@ -210,7 +213,10 @@ class LobbyScreen(RoomPage):
 
     def _on_escape(self) -> None:
         """Among friends it never leaves the room: that takes the button."""
-        if self.widgets.focused_field:
+        if self.typed.get("search") and self._middle == "heroes":
+            self.typed["search"] = ""
+            self.widgets.focus(None)
+        elif self.widgets.focused_field:
             self.widgets.focus(None)
         elif self._middle != "heroes":
             self._middle = "heroes"

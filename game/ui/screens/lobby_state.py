@@ -92,6 +92,9 @@ class LobbyState:
         elif not self.has_picked(self.me):
             self.pick(hero=hero)
 
+    def choose_spell(self, spell: str) -> None:
+        self.pick(spell=spell)
+
     def lock_in(self) -> None:
         if turn := self.own_turn:
             self.client.send(LockIn(self._turn, self.ban if turn.ban else self.selection.hero))

@@ -11,6 +11,7 @@ from game.ui.canvas import Box
 from game.ui.screens.hero_picker import draw_portrait, hero_name
 from game.ui.screens.lobby_state import LobbyState
 from game.ui.screens.room_chat import RoomPage
+from game.ui.screens.spell_picker import spell_of
 from game.version import TEAM_SIZE
 
 COLUMNS = (20, 962)  # each team's left edge
@@ -78,6 +79,7 @@ def _player(page: RoomPage, lobby: LobbyState, member: MemberInfo, team: int, bo
     draw_portrait(canvas, rules, hero, team, (left + 4, top + 4, 47, 47))
     if room.draft and not settled:
         canvas.plate((left + 4, top + 4, 47, 47), palette.BACKDROP, 130, radius=1)
+    canvas.icon(spell_of(rules, member.spell), (left + 48, top + 43), 20)
     taken = canvas.text(member.name, (left + 62, top + 17), 16, bold=True, width=140)
     if member.id == room.owner and page.chat:
         canvas.icon("crown", (left + 75 + taken, top + 17), 17)

@@ -44,7 +44,7 @@ class RoomChat:
     def handle(self, event: pygame.Event, page: Page) -> None:
         if event.type == pygame.MOUSEWHEEL:
             self._scrolled_lines += event.y
-        elif event.type == pygame.KEYDOWN and event.key in ENTER:
+        elif event.type == pygame.KEYDOWN and event.key in ENTER and not page.widgets.focused_field:
             page.next_focus = "chat"
 
     def compose(self, page: Page, box: Box) -> None:

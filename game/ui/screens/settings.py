@@ -88,11 +88,11 @@ class SettingsScreen(Page):
         rows = (len(settings.keys) + 1) // 2
         for index, (control, key) in enumerate(settings.keys.items()):
             column, row = divmod(index, rows)
-            left, top = 648 + column * 292, 118 + row * 480 // rows
+            left, top = 648 + column * 292, 110 + row * 496 // rows
             waiting = control == self._rebinding
-            canvas.text(text(f"control.{control}"), (left, top + 16), 15, width=168)
+            canvas.text(text(f"control.{control}"), (left, top + 14), 15, width=168)
             label = text("settings.press") if waiting else self._labels[key]
-            box = (left + 172, top, 96, 32)
+            box = (left + 172, top, 96, 28)
             widgets.button(control, box, label, partial(self._rebind, control), selected=waiting)
         advice = text("settings.press_advice" if self._rebinding else "settings.keys_advice")
         canvas.text(advice, (648, 634), 14, palette.TEXT_DIM, width=390)

@@ -9,6 +9,7 @@ from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.geometry import distance, within
 from game.logic.model.scene import EventKind
 from game.logic.state.bot_memory import JUNGLE
+from game.logic.systems.recommendations import recommended_build
 from tests.logic.arena import Arena, at
 
 SECOND = 15
@@ -40,7 +41,9 @@ def test_it_spends_its_skill_points_and_follows_its_build():
     arena.hero.level, arena.hero.gold = 4, 20_000
     arena.run(14 * SECOND)
     assert arena.hero.ranks[:4] == [1, 1, 1, 1]
-    assert arena.hero.items == list(arena.world.rules.heroes["wren"].build)
+    enemies = Perception(arena.world, 0).enemy_team()
+    build = recommended_build(arena.world.rules, "wren", (), enemies)
+    assert arena.hero.items == [advice.item for advice in build]
 
 
 def test_it_takes_the_last_hit_rather_than_the_nearest_minion():

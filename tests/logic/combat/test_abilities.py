@@ -10,6 +10,7 @@ from game.logic.model.scene import Action, EventKind, Shape, Status
 from game.logic.rules import load_rules
 from game.logic.systems import hero_spacing
 from tests.logic.arena import BUSH, WALL_Y, Arena, X, Y, at
+from tests.logic.bots.test_items import USES
 
 SLOWED, STUNNED, AIRBORNE = Status.SLOWED, Status.STUNNED, Status.AIRBORNE
 ROOTED, SILENCED = Status.ROOTED, Status.SILENCED
@@ -132,7 +133,7 @@ def test_every_ability_has_a_scenario():
     named = {
         key for key in load_rules().abilities for n in globals() if n.startswith(f"test_{key}_")
     }
-    assert set(load_rules().abilities) == {*ATTACKS, *HELPS, *named}
+    assert set(load_rules().abilities) == {*ATTACKS, *HELPS, *named, *USES}
 
 
 def test_lumi_w_heals_the_chosen_ally_or_else_herself():

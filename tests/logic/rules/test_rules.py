@@ -112,7 +112,7 @@ MISTAKES = [
     ),
     ("match.toml", "melee = ", "melee = 9999 #", "waves.period_ms: expected time for a whole wave"),
     ("map.toml", '"wolf"', '"yeti"', "map.toml: camps: expected one of wolf"),
-    (WREN, "\nhealth = ", f"\nhealth = {'9' * 5000}", "wren.toml: line 10: expected at most 3,000"),
+    (WREN, "\nhealth = ", f"\nhealth = {'9' * 5000}", "wren.toml: line 11: expected at most 3,000"),
     (WREN, "\nhealth = ", f"\nhealth = {'9' * 2900}", f"{WREN}: stats.health: Expected `int` <="),
     (WREN, "build = ", "build = " + "[\n" * 5000, "wren.toml: its lists or tables are nested too"),
     (WREN, "[stats]", "#\n" * 70_000, "wren.toml: expected at most 128 KiB"),

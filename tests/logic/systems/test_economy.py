@@ -7,6 +7,7 @@ from game.logic.model.scene import EventKind
 from game.logic.rules import load_rules
 from game.logic.systems import shop
 from game.logic.systems.progression import gain_experience
+from game.logic.systems.recommendations import next_goal, next_purchase, recommended_build
 from tests.logic.arena import Arena, frozen_rules
 
 EMPTY = [""] * 6
@@ -151,10 +152,10 @@ def test_an_item_sells_for_seventy_percent_even_while_dead():
 def test_one_key_buys_the_whole_recommended_build_at_its_list_price(key):
     arena = Arena(key)
     rules, hero = arena.world.rules, arena.hero
-    income = 0
-    while shop.next_goal(rules, key, hero.items):
+    income, build = 0, recommended_build(rules, key, (), ())
+    while next_goal(rules, build, hero.items):
         hero.gold, income = hero.gold + 300, income + 300
-        if wanted := shop.next_purchase(rules, key, hero.items, hero.gold):
+        if wanted := next_purchase(rules, build, hero.items, hero.gold):
             buy(arena, wanted)
     assert sorted(hero.items) == sorted(rules.heroes[key].build)
     assert 400 + income - hero.gold == sum(rules.items[item].price for item in hero.items)

@@ -67,12 +67,32 @@ def test_the_owner_sets_up_a_match_and_a_quick_click_undoes_no_earlier_one(netwo
     assert bob.client.room.options == MatchOptions("brawl", "", seats, True, (0, 20))
 
 
+def test_heroes_are_filtered_and_searched_and_a_spell_is_chosen(network, open_room):
+    ann, bob = enter(network, "Ann"), enter(network, "Bob")
+    player, heroes = open_room(ann), ann.client.rules.heroes
+
+    def shown():
+        return {key[5:] for key in player.widgets if key.startswith("hero.")} - {""}
+
+    assert (shown(), player.app.text_input.field) == (set(heroes), None)
+    player.click("role.tank")
+    assert shown() == {key for key, hero in heroes.items() if hero.role == "tank"}
+    player.click("role.all")
+    player.click("search")
+    player.type("露米")
+    assert shown() == {"lumi"}
+    player.press("RETURN")
+    player.click("spell.purify")
+    assert (shown(), player.app.text_input.field) == (set(heroes), None)
+    assert (bob.client.room.members[0].hero, bob.client.room.members[0].spell) == ("lumi", "purify")
+
+
 def test_a_guest_has_only_heroes_and_is_warned_off_a_team_mates(network, open_room):
     ann, _, cat = (enter(network, name) for name in ("Ann", "Bob", "Cat"))
     send(ann, m.Pick(0, "wren", False))
     player = open_room(cat)
-    tools = {key for key in player.widgets if not key.startswith("hero.")}
-    assert tools == {"team.1", "chat", "options", "leave", "ready"}
+    tools = {key for key in player.widgets if not key.startswith(("hero.", "role.", "spell."))}
+    assert tools == {"team.1", "search", "chat", "options", "leave", "ready"}
     player.click("hero.wren")
     lobby = player.screen.lobby
     assert [mate.name for mate in lobby.same_hero(lobby.me, "wren")] == ["Ann"]

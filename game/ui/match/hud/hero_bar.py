@@ -8,16 +8,17 @@ import pygame
 from game.logic.combat.cast_rules import blocking_status
 from game.logic.model.commands import Slot
 from game.logic.model.scene import AbilityScene, Action, HeroScene, HeroStats, UnitScene
-from game.logic.rules import Rules, tooltips
+from game.logic.rules import Rules
 from game.logic.state.slots import shown_ability
-from game.logic.systems import shop
 from game.presentation.view import View
 from game.render import palette
 from game.render.bars import CROWD_CONTROL
 from game.ui.keys import SLOT_CONTROLS, Control
+from game.ui.match.hud.item_bar import draw_items, draw_suggestion
 from game.ui.match.hud.quick_buttons import CORNER_WIDTH
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import RIGHT, Box, HudCanvas, HudFrame
+from game.ui.match.toolkit.cooldown import SWEEP_STEPS, cooldown_left
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
 from game.ui.view_queries import find_unit, hero_portrait, respawn_s, seconds_until
 from game.version import TICK_RATE
@@ -27,7 +28,6 @@ WIDTH, HEIGHT = 884, 120
 # Left, top and side of each Slot's icon, from the bar's corner.
 _SLOTS = (*((318 + 65 * n, 10, 58) for n in range(4)), (582, 10, 44), (630, 10, 44), (834, 10, 38))
 _READY_FLASH_TICKS = 5
-_SWEEP_STEPS = 90
 
 
 _Readiness = tuple[int, str, bool, bool]  # sweep steps left, countdown, affordable, blocked
@@ -45,7 +45,7 @@ def draw_hero_bar(
     left, top = bar_left(canvas), canvas.height - HEIGHT
     unit = find_unit(view, hero.unit)
     own = hero.seat == view.seat and view.winner is None  # whether it takes orders
-    canvas.card((left, top, WIDTH, HEIGHT), _paint_frame, hero.hero, rules, hero.items)
+    canvas.card((left, top, WIDTH, HEIGHT), _paint_frame, hero.hero, rules)
     canvas.card((left + 8, top + 30, 148, 88), _paint_stats, hero.stats, hero.step_mm)
     earned = hero.experience / hero.experience_needed if hero.experience_needed else 1
     shown = (*hero_portrait(rules, hero), hero.level, round(earned, 2))
@@ -73,24 +73,22 @@ def draw_hero_bar(
             note = canvas.tr("hud.learn", modifier=labels.get(Control.LEARN, ""), key=label)
             button = (left + x + 5, top - 42 + bob, 48, 38)
             canvas.card(button, _paint_learn, slot, tip._replace(note=note))
+    draw_items(hud, (left + 704, top + 10), hero, unit, labels, aiming)
     if unit and not hero.respawn_tick:
         _draw_buffs(canvas, left + 284, top - 34, view, hero, unit)
         _draw_channel(canvas, top - 84, view, unit)
     if own:
         buy_key = labels.get(Control.BUY_RECOMMENDED, "")
-        _draw_suggestion(canvas, (left + 692, top - 54, 192, 50), rules, hero, buy_key)
+        draw_suggestion(hud, (left + 692, top - 54, 192, 50), hero, buy_key)
 
 
-def _paint_frame(card: HudCanvas, hero: str, rules: Rules, items: tuple[str, ...]) -> None:
+def _paint_frame(card: HudCanvas, hero: str, rules: Rules) -> None:
     card.panel((0, 22, 200, HEIGHT), palette.BORDER, 225)
     card.panel((200, 0, 488, HEIGHT + 20))
     card.panel((692, 0, 192, HEIGHT + 20))
     passive = rules.heroes[hero].passive.key
     card.tile(passive, 270, 10, 40, palette.BORDER)
     card.region((270, 10, 40, 40), tip=Tip(passive))
-    for index, item in enumerate(items):
-        x, y = 704 + index % 3 * 41, 10 + index // 3 * 40
-        card.item_slot(item, x, y, 38, UiAction(UiActionKind.INSPECT_OWNED, index))
 
 
 def _paint_stats(card: HudCanvas, stats: HeroStats, step_mm: int) -> None:
@@ -154,11 +152,7 @@ def _draw_ability(
 ) -> None:
     canvas, rules, view, _ = hud
     state = hero.abilities[slot]
-    left_ticks = max(state.ready_tick - view.tick, 0)
-    steps = math.ceil(_SWEEP_STEPS * min(left_ticks / max(state.cooldown_ticks, 1), 1))
-    # A cast is known before the playout clock reaches it, so more than the whole may be left.
-    left_s = min(left_ticks, state.cooldown_ticks or left_ticks) / TICK_RATE
-    countdown = f"{left_s:.1f}" if left_s < 0.95 else str(math.ceil(left_s))
+    steps, countdown = cooldown_left(state, view)
     ranks = rules.levels.ultimate_ranks if slot == Slot.R else rules.levels.basic_ranks
     pips = len(ranks) if slot <= Slot.R else 0
     button = (shown_ability(rules, hero, slot).key, slot, label, pips)
@@ -182,7 +176,7 @@ def _paint_ability(
     if rank and not affordable:
         card.shade(box, (16, 44, 170), 160)
     if steps:
-        card.sweep(box, steps / _SWEEP_STEPS)
+        card.sweep(box, steps / SWEEP_STEPS)
         size = 22 if most else 16
         card.label(countdown, side / 2, side / 2, size, outline=True)
     if rank and cost:
@@ -195,6 +189,8 @@ def _paint_ability(
         card.fill((pip * pitch, side + 3, pitch - 2, 4), colour)
     if label and most:
         card.keycap(label, max(9, card.measure(label, 12, True) / 2 + 4), side - 9)
+    elif label and slot == Slot.RECALL:  # the trinket is right under it
+        card.keycap(label, max(9, card.measure(label, 12, True) / 2 + 4), 9)
     elif label:
         card.keycap(label, side / 2, side + 2)
     card.region(box, UiAction(UiActionKind.CAST, slot), tip=Tip(key, rank))
@@ -225,9 +221,7 @@ def _paint_buff(card: HudCanvas, key: str, stacks: int, left_s: int) -> None:
     if left_s:
         card.label(str(left_s), 15, 8, 14, outline=True)
     if stacks > 1:
-        width = card.measure(str(stacks), 14, True) + 5
-        card.shade((29 - width, 30, width, 15), skin.NIGHT, 220)
-        card.text(str(stacks), 27, 37, 14, palette.WHITE, RIGHT, bold=True)
+        card.count(stacks, 30, 46)
     card.region(card.whole, tip=Tip(key), solid=False)
 
 
@@ -247,25 +241,6 @@ def _draw_channel(canvas: HudCanvas, top: float, view: View, unit: UnitScene) ->
     canvas.bar((middle - 148, top + 2, 296, 16), share, palette.TEAM[unit.team])
     words = canvas.tr("hud.recalling", seconds=f"{left_ticks / TICK_RATE:.1f}")
     canvas.label(words, middle, top + 10, 14, outline=True)
-
-
-def _draw_suggestion(canvas: HudCanvas, box: Box, rules: Rules, hero: HeroScene, key: str) -> None:
-    item = shop.next_purchase(rules, hero.hero, hero.items, hero.gold)
-    if item:
-        canvas.card(box, _paint_suggestion, rules, item, shop.price(rules, hero.items, item), key)
-
-
-def _paint_suggestion(card: HudCanvas, rules: Rules, item: str, price: int, key: str) -> None:
-    card.plate(card.whole, palette.GOLD)
-    card.tile(item, 7, 6, 38, palette.GOLD)
-    card.text(tooltips.name(rules, item, card.language), 52, 15, 14, bold=True, width=134)
-    card.glyph("gold", 60, 35, 14)
-    card.text(str(price), 71, 35, 14, palette.GOLD)
-    if key:
-        width = card.measure(key, 12, True) + 10
-        card.text(card.tr("hud.buy"), 176 - width, 35, 14, palette.TEXT_DIM, RIGHT)
-        card.keycap(key, 182 - width / 2, 35)
-    card.region(card.whole, UiAction(UiActionKind.BUY_RECOMMENDED), tip=Tip(item), solid=False)
 
 
 def draw_low_health(canvas: HudCanvas, unit: UnitScene) -> None:

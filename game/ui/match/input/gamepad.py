@@ -6,7 +6,7 @@ import math
 import pygame
 from pygame._sdl2 import controller
 
-from game.ui.keys import Control
+from game.ui.keys import ITEM_CONTROLS, Control
 from game.ui.match.input.command_builder import Direction
 
 _BUTTONS = {
@@ -15,19 +15,34 @@ _BUTTONS = {
     pygame.CONTROLLER_BUTTON_A: (Control.ATTACK_MOVE, "A"),
     pygame.CONTROLLER_BUTTON_B: (Control.STOP, "B"),
     pygame.CONTROLLER_BUTTON_X: (Control.BLINK, "X"),
-    pygame.CONTROLLER_BUTTON_Y: (Control.HEAL, "Y"),
+    pygame.CONTROLLER_BUTTON_Y: (Control.SPELL, "Y"),
     pygame.CONTROLLER_BUTTON_DPAD_UP: (Control.LEARN, "↑"),
     pygame.CONTROLLER_BUTTON_DPAD_DOWN: (Control.RECALL, "↓"),
     pygame.CONTROLLER_BUTTON_DPAD_LEFT: (Control.SHOP, "←"),
     pygame.CONTROLLER_BUTTON_DPAD_RIGHT: (Control.BUY_RECOMMENDED, "→"),
     pygame.CONTROLLER_BUTTON_BACK: (Control.SCOREBOARD, "Back"),
     pygame.CONTROLLER_BUTTON_START: (Control.MENU, "Start"),
+    pygame.CONTROLLER_BUTTON_RIGHTSTICK: (Control.TRINKET, "R3"),
 }
+_ITEM_SHIFT = pygame.CONTROLLER_BUTTON_LEFTSTICK  # while it is held, these buttons use the items
+_ITEM_BUTTONS = dict(
+    zip(
+        (
+            *(pygame.CONTROLLER_BUTTON_A, pygame.CONTROLLER_BUTTON_B),
+            *(pygame.CONTROLLER_BUTTON_X, pygame.CONTROLLER_BUTTON_Y),
+            *(pygame.CONTROLLER_BUTTON_LEFTSHOULDER, pygame.CONTROLLER_BUTTON_RIGHTSHOULDER),
+        ),
+        ITEM_CONTROLS,
+        strict=True,
+    )
+)
 _TRIGGERS = {
     pygame.CONTROLLER_AXIS_TRIGGERLEFT: (Control.ABILITY_3, "LT"),
     pygame.CONTROLLER_AXIS_TRIGGERRIGHT: (Control.ULTIMATE, "RT"),
 }
-LABELS = dict([*_BUTTONS.values(), *_TRIGGERS.values()])
+LABELS = dict([*_BUTTONS.values(), *_TRIGGERS.values()]) | {
+    control: f"L3+{_BUTTONS[button][1]}" for button, control in _ITEM_BUTTONS.items()
+}
 
 _FULL_TILT = 32767
 _DEAD_ZONE = 0.25
@@ -42,6 +57,7 @@ class Gamepad:
             self._open_device(index)
         self._axes: dict[int, float] = {}
         self._pulled: set[int] = set()
+        self._down: dict[int, Control | None] = {}  # by button: what it meant as it went down
 
     @property
     def walk(self) -> Direction:
@@ -55,9 +71,12 @@ class Gamepad:
         """The control that went down or up, if any."""
         if event.type == pygame.CONTROLLERDEVICEADDED:
             self._open_device(event.device_index)
-        elif event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
-            if event.button in _BUTTONS:
-                return _BUTTONS[event.button][0], event.type == pygame.CONTROLLERBUTTONDOWN
+        elif event.type == pygame.CONTROLLERBUTTONDOWN:
+            control = self._down[event.button] = self._meaning(event.button)
+            return (control, True) if control else None
+        elif event.type == pygame.CONTROLLERBUTTONUP:
+            control = self._down.pop(event.button, None)
+            return (control, False) if control else None
         elif event.type == pygame.CONTROLLERAXISMOTION:
             tilt = self._axes[event.axis] = event.value / _FULL_TILT
             was_pulled = event.axis in self._pulled
@@ -70,6 +89,12 @@ class Gamepad:
     def release(self) -> None:
         self._axes.clear()
         self._pulled.clear()
+        self._down.clear()
+
+    def _meaning(self, button: int) -> Control | None:
+        if _ITEM_SHIFT in self._down and button in _ITEM_BUTTONS:
+            return _ITEM_BUTTONS[button]
+        return _BUTTONS[button][0] if button in _BUTTONS else None
 
     def _open_device(self, index: int) -> None:
         with contextlib.suppress(pygame.error):  # unplugged again, or held by another

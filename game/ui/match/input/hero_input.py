@@ -48,7 +48,8 @@ class HeroInput:
         me = find_unit(view, hero.unit)
         assert me, "a team always sees its own heroes"
         self.view, self.hero, self.me, self._now_s = view, hero, me, now_s
-        if hero.respawn_tick:
+        aimed = self.ability(self.aiming)
+        if hero.respawn_tick or (aimed and not aimed.key):  # an item may have been sold
             self.cancel()
 
     def ability(self, slot: int | None) -> Ability | None:
@@ -142,6 +143,8 @@ class HeroInput:
         self.cancel()
         if slot == Slot.RECALL and not self.rules.mode.recall:
             self._issuer.refuse("no_recall")
+        elif not ability.key:
+            self._issuer.refuse("no_active")
         elif refusal in ("dead", "not_learned"):
             self._issuer.refuse(refusal)
         elif at_once or blind:
@@ -157,7 +160,7 @@ class HeroInput:
             return
         command = command_builder.cast_order(self.view, self.me, ability, slot, pointer)
         if command is None:
-            self._issuer.refuse("no_target")
+            self._issuer.refuse("no_hero" if ability.heroes_only else "no_target")
             return
         if status := blocking_status(ability, slot, self.me.status):  # it may end in time
             self._issuer.refuse(status)

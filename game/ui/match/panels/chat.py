@@ -10,19 +10,15 @@ from game.protocol.limits import MAX_CHAT, plain_text
 from game.protocol.messages import Say
 from game.render import palette
 from game.render.palette import Colour
-from game.ui.clipboard import pasted_text
-from game.ui.fonts import plain
-from game.ui.keys import shortcut_letter
 from game.ui.match.hud.hero_bar import HEIGHT as BAR_HEIGHT
 from game.ui.match.hud.hero_bar import bar_left
 from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import Box, HudCanvas
+from game.ui.match.toolkit.line_edit import ENTER, LineEdit, caret_shows, paint_draft
 
 LINGER_S = 12.0
 _WIDTH, _SIZE, _LINE = 344, 15, 21
 _FEWEST_ROWS, _ROWS, _OPEN_ROWS = 3, 8, 12
-_ERASE_DELAY_S, _ERASE_REPEAT_S = 0.4, 0.035
-_ENTER = (pygame.KSCAN_RETURN, pygame.KSCAN_KP_ENTER)
 
 
 class ChatLine(NamedTuple):
@@ -32,14 +28,12 @@ class ChatLine(NamedTuple):
     at_s: float
 
 
-class Chat:
+class Chat(LineEdit):
     def __init__(self) -> None:
+        super().__init__(MAX_CHAT)
         self.lines: deque[ChatLine] = deque(maxlen=100)
-        self.typing = False
         self.team_only = True
-        self.draft = ""
         self.avoided: Box | None = None  # an open panel at the left edge
-        self._erase_s = math.inf  # when a held Backspace erases again
         self._scrolled = 0
 
     def add(self, text: str, colour: Colour, now_s: float, speaker: str = "") -> None:
@@ -47,14 +41,6 @@ class Chat:
 
     def open(self, team_only: bool) -> None:
         self.typing, self.team_only, self._scrolled = True, team_only, 0
-
-    def close(self) -> None:
-        """Keeps the draft: a fight may interrupt a sentence."""
-        self.typing = False
-        self.stop_erasing()
-
-    def stop_erasing(self) -> None:
-        self._erase_s = math.inf
 
     def field(self, canvas: HudCanvas) -> Box:
         """In the corner, or above the hero's bar if that reaches into it, or beside a panel."""
@@ -65,19 +51,20 @@ class Chat:
         return 8, canvas.height - 40 - lift, _WIDTH, 32
 
     def handle(self, event: pygame.Event, now_s: float) -> Say | None:
-        if event.type == pygame.TEXTINPUT:
-            self._type(event.text)
+        key = event.scancode if event.type == pygame.KEYDOWN else None
+        if key in ENTER:
+            text, self.draft = plain_text(self.draft)[:MAX_CHAT], ""
+            self.close()
+            return Say(text, self.team_only) if text else None
+        if key == pygame.KSCAN_ESCAPE:
+            self.close()
+        elif key == pygame.KSCAN_TAB:
+            self.team_only = not self.team_only
         elif event.type == pygame.MOUSEWHEEL:
             self._scrolled = max(0, min(self._scrolled + event.y, len(self.lines) - 1))
-        elif event.type == pygame.KEYUP and event.scancode == pygame.KSCAN_BACKSPACE:
-            self.stop_erasing()
-        elif event.type == pygame.KEYDOWN:
-            return self._key_down(event, now_s)
+        else:
+            self.edit(event, now_s)
         return None
-
-    def update(self, now_s: float) -> None:
-        if now_s >= self._erase_s:
-            self.draft, self._erase_s = self.draft[:-1], now_s + _ERASE_REPEAT_S
 
     def draw(self, canvas: HudCanvas, now_s: float, composition: str) -> None:
         field = self.field(canvas)
@@ -86,7 +73,7 @@ class Chat:
         if self.avoided and field[0] < self.avoided[2]:
             ceiling = max(ceiling, self.avoided[1] + self.avoided[3])
         if self.typing:
-            shown = (self.team_only, self.draft, composition, now_s % 1 < 0.6)
+            shown = (self.team_only, self.draft, composition, caret_shows(now_s))
             canvas.card(field, _paint_field, *shown)
         for line in list(reversed(self.lines))[self._scrolled if self.typing else 0 :]:
             left_s = math.inf if self.typing else line.at_s + LINGER_S - now_s
@@ -98,23 +85,8 @@ class Chat:
                 break
             canvas.card((field[0], bottom, _WIDTH, height), _paint_line, line, alpha=left_s)
 
-    def _key_down(self, event: pygame.Event, now_s: float) -> Say | None:
-        if event.scancode in _ENTER:
-            text, self.draft = plain_text(self.draft)[:MAX_CHAT], ""
-            self.close()
-            return Say(text, self.team_only) if text else None
-        if event.scancode == pygame.KSCAN_ESCAPE:
-            self.close()
-        elif event.scancode == pygame.KSCAN_TAB:
-            self.team_only = not self.team_only
-        elif event.scancode == pygame.KSCAN_BACKSPACE:
-            self.draft, self._erase_s = self.draft[:-1], now_s + _ERASE_DELAY_S
-        elif shortcut_letter(event) == "v":
-            self._type(plain_text(pasted_text()))
-        return None
-
     def _type(self, text: str) -> None:
-        self.draft = (self.draft + plain(text))[:MAX_CHAT]
+        super()._type(text)
         if self.draft.lower().startswith("/all "):
             self.draft, self.team_only = self.draft[len("/all ") :], False
 
@@ -141,16 +113,4 @@ def _paint_field(card: HudCanvas, team_only: bool, draft: str, composing: str, c
     left = 18 + card.text(audience, 10, 16, _SIZE, colour, bold=True)
     if not draft + composing:
         card.text(card.tr("hud_chat.switch"), left + 6, 16, 14, palette.TEXT_DIM)
-    card.card((left - 1, 3, card.width - left - 4, 26), _paint_draft, draft, composing, caret)
-
-
-def _paint_draft(card: HudCanvas, draft: str, composing: str, caret: bool) -> None:
-    """A long one shows its end."""
-    length = card.measure(draft + composing, _SIZE) if draft + composing else 0
-    left = min(1, card.width - 7 - length)
-    card.text(draft + composing, left, 13, _SIZE)
-    if composing:
-        underline = card.measure(composing, _SIZE)
-        card.fill((left + length - underline, 22, underline, 1.5), palette.TEXT)
-    if caret:
-        card.fill((left + length + 1, 4, 1.5, 18), palette.TEXT)
+    card.card((left - 1, 3, card.width - left - 4, 26), paint_draft, draft, composing, caret)

@@ -26,7 +26,7 @@ from game.ui.match.panels.menu import MatchMenu, MenuContext
 from game.ui.match.panels.notices import seen_from, show_notification
 from game.ui.match.panels.practice import PracticePanel
 from game.ui.match.panels.scoreboard import draw_scoreboard
-from game.ui.match.panels.shop import ShopWindow
+from game.ui.match.panels.shop.window import ShopWindow
 from game.ui.match.panels.solo_pause import SoloPause
 from game.ui.match.panels.tutorial.card import draw_tutorial
 from game.ui.match.panels.tutorial.guide import TutorialGuide
@@ -155,7 +155,7 @@ class MatchPanels:
         if scores:
             draw_scoreboard(hud, members, self._perspective)
         elif self.shop.open and hero:
-            self.shop.draw(canvas, hero)
+            self.shop.draw(canvas, view, hero, app.text_input.composition, app.now_s)
         if self.tutorial and hero and view.winner is None and not (scores or self.menu.page):
             draw_tutorial(renderer, self.tutorial, hero, bindings, self.shop.open, app.now_s)
         reason, refused_s = self.issuer.refusal

@@ -34,6 +34,7 @@ class Row(NamedTuple):
     level: int
     dead_s: int
     numbers: tuple[str, str, str, str]
+    spell: str
     items: tuple[str, ...]
     link: tuple[str, str, Colour]  # a glyph and its words
     own: bool
@@ -65,6 +66,7 @@ def draw_scoreboard(
                 hero.level,
                 respawn_s(hero, view),
                 score_texts(hero),
+                hero.spell,
                 hero.items,
                 link_status(canvas, hero, seated.get(perspective.seat(hero.seat))),
                 hero.seat == view.seat,
@@ -114,10 +116,11 @@ def _paint(card: HudCanvas, row: Row) -> None:
     card.disc(50, 36, 20, skin.NIGHT)
     card.label(str(row.level or UNKNOWN), 50, 36, 12)
     ink = palette.GOLD if row.own else palette.TEXT
-    card.text(row.name, 70, 15, 16, ink, bold=True, width=220)
-    card.text(row.caption, 70, 34, 14, palette.TEXT_DIM, width=220)
+    card.text(row.name, 70, 15, 16, ink, bold=True, width=186)
+    card.text(row.caption, 70, 34, 14, palette.TEXT_DIM, width=186)
     for x, number in zip(_COLUMNS.values(), row.numbers, strict=False):
         card.text(number, x, middle, 16, align=CENTRE)
+    card.item_slot(row.spell, 262, 9, 29)
     for index, item in enumerate(row.items):
         card.item_slot(item, _COLUMNS["items"] - 110 + index * 37, 6, 35)
     glyph, words, colour = row.link

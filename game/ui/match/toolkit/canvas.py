@@ -247,6 +247,12 @@ class HudCanvas:
         if item:
             self.region((x, y, side, side), action, tip=Tip(item))
 
+    def count(self, number: int, right: float, bottom: float) -> None:
+        """In a tile's corner: how many there are of it."""
+        width = self.measure(str(number), 14, True) + 5
+        self.shade((right - width - 1, bottom - 16, width, 15), skin.NIGHT, 220)
+        self.text(str(number), right - 3, bottom - 9, 14, palette.WHITE, RIGHT, bold=True)
+
     def face(
         self, art: str, team: int, x: float, y: float, side: float, grey: bool = False
     ) -> None:

@@ -18,6 +18,8 @@ class UiActionKind(Enum):
     BUY = auto()  # name is an item
     BUY_RECOMMENDED = auto()
     SELL = auto()  # number is a slot of the inventory
+    SHOP_SEARCH = auto()  # number is 1 to type, and 0 to clear
+    SHOP_ROLE = auto()  # name is a hero's role, or "" for all
     MINIMAP = auto()
     FOLLOW = auto()  # number is a seat
     FREE_CAMERA = auto()

@@ -21,7 +21,7 @@ from game.ui.match.panels.inspector import graphs
 from game.ui.match.screen import OUTCOME_S
 from game.ui.match.toolkit.hit_regions import UiActionKind
 from game.ui.settings import Settings, load_settings
-from game.ui.view_queries import surrendered_team
+from game.ui.view_queries import advised_build, surrendered_team
 from tests.ui.match.driver import RIGHT
 
 
@@ -78,7 +78,9 @@ def test_quick_presses_of_the_buy_key_follow_the_build_on_a_slow_link(start_play
     for _ in range(3):
         me.press("G")
     me.wait(2)
-    assert me.hero.items[:3] == list(me.client.rules.heroes["ignis"].build[:3])
+    view = me.screen.view
+    build = advised_build(me.client.rules, view, view.hero(view.seat))
+    assert me.hero.items[:3] == [advice.item for advice in build[:3]]
     assert len(me.commands()) == 3
 
 

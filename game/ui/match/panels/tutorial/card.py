@@ -7,7 +7,7 @@ from game.render import palette
 from game.ui.keys import SLOT_CONTROLS
 from game.ui.match.hud.instructions import Bindings
 from game.ui.match.hud.waypoint import point_at_hud, point_at_map
-from game.ui.match.panels.shop import shop_box
+from game.ui.match.panels.shop.window import shop_box
 from game.ui.match.panels.tutorial.guide import DONE, TutorialGuide
 from game.ui.match.panels.tutorial.steps import STEPS, Instruction
 from game.ui.match.renderer import MatchRenderer

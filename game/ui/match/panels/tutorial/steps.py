@@ -12,13 +12,15 @@ from game.logic.model.commands import Command, PracticeAction, Slot
 from game.logic.model.geometry import distance, toward, within
 from game.logic.model.scene import Action, HeroScene, Point, UnitKind, UnitScene
 from game.logic.rules import Rules
+from game.logic.state.slots import shown_ability
 from game.logic.systems import shop
+from game.logic.systems.recommendations import next_goal
 from game.presentation.view import View
 from game.ui.match.input.command_builder import next_to_learn
 from game.ui.match.panels.practice import practice_command
 from game.ui.match.panels.tutorial.progress import Progress
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
-from game.ui.view_queries import find_dummy
+from game.ui.view_queries import advised_build, find_dummy
 
 ATTACKS, LAST_HITS = 3, 5
 _FIRST_WALK_MM = 8000
@@ -107,7 +109,7 @@ def _cast(now: Situation) -> Instruction | None:
 
 def _shop(now: Situation) -> Instruction | None:
     """Any item will do."""
-    item = shop.next_goal(now.rules, now.hero.hero, now.hero.items)
+    item = _next_item(now)
     if not now.progress.opened_shop or (item and not now.shop_open and not any(now.hero.items)):
         return Instruction("open_shop", buttons=(UiAction(UiActionKind.SHOP),), in_shop=True)
     if item is None or any(now.hero.items):
@@ -117,7 +119,7 @@ def _shop(now: Situation) -> Instruction | None:
 
 
 def _quick_buy(now: Situation) -> Instruction | None:
-    item = shop.next_goal(now.rules, now.hero.hero, now.hero.items)
+    item = _next_item(now)
     if item is None or now.progress.purchases > 1:
         return None
     buttons = (UiAction(UiActionKind.BUY_RECOMMENDED),)
@@ -153,6 +155,15 @@ def _level_up(now: Situation) -> Instruction | None:
     supply = _level(now, level) if now.hero.level < level else None
     buttons = (UiAction(UiActionKind.LEARN, slot),)
     return Instruction("level_up", buttons=buttons, slot=slot, supply=supply)
+
+
+def _ward(now: Situation) -> Instruction | None:
+    """It stands for all items' actives, since every hero has it."""
+    ward = shown_ability(now.rules, now.hero, Slot.TRINKET)
+    if ward.role != "ward" or ward.key in now.progress.cast:
+        return None
+    buttons = (UiAction(UiActionKind.CAST, Slot.TRINKET),)
+    return Instruction("ward", buttons=buttons, slot=Slot.TRINKET)
 
 
 def _recall(now: Situation) -> Instruction | None:
@@ -191,6 +202,7 @@ STEPS: dict[str, Step] = {
     "lane": _lane,
     "last_hit": _last_hit,
     "level_up": _level_up,
+    "ward": _ward,
     "recall": _recall,
     "tower": _tower,
 }
@@ -250,6 +262,11 @@ def _minions_in_the_open(now: Situation) -> list[UnitScene]:
             within((minion.x, minion.y), (it.x, it.y), it.attack_range - spare_mm) for it in towers
         )
     ]
+
+
+def _next_item(now: Situation) -> str | None:
+    goal = next_goal(now.rules, advised_build(now.rules, now.view, now.hero), now.hero.items)
+    return goal.item if goal else None
 
 
 def _level(now: Situation, level: int) -> Command:
