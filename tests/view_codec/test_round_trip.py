@@ -108,7 +108,7 @@ def test_a_cut_or_lengthened_update_is_refused_and_changes_nothing():
         lambda view: view._replace(units=view.units[1:]),
         lambda view: view._replace(units=(view.units[0]._replace(slot=15), *view.units[1:])),
         lambda view: view._replace(units=(*view.units[:-1], view.units[-1]._replace(max_health=0))),
-        lambda view: view._replace(heroes=view.heroes[:9]),
+        lambda view: view._replace(heroes=view.heroes[1:]),
         lambda view: view._replace(heroes=(view.heroes[0]._replace(hero="core"), *view.heroes[1:])),
         lambda view: view._replace(teams=view.teams[::-1]),
         lambda view: view._replace(events=(Event(EventKind.WAVE, 0, 0, 0, 0, 1, "", 1),) * 9000),

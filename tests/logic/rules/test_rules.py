@@ -45,6 +45,29 @@ def test_one_changed_number_changes_the_digest(folder):
 
 WREN, Q = "heroes/wren.toml", "heroes/wren.toml: q"
 MISTAKES = [
+    ("heroes/melis.toml", '"bee"', '"wasp"', "melis.toml: w.steps[0].unit: expected one of ward"),
+    ("heroes/melis.toml", "count = 3", "count = 4", "r.steps[1].at_most: expected at least its"),
+    (
+        "heroes/melis.toml",
+        "at_most = 2",
+        "at_most = 13",
+        "w.steps[0].at_most: Expected `int` <= 12",
+    ),
+    ("heroes/tansy.toml", "arm_ms = 200", "arm_ms = 9_000", "e.steps[0].arm_ms: expected less"),
+    ("heroes/quill.toml", "[0, 3_000]", "[0, -3_000]", "w.steps[0].points_mm: expected each point"),
+    (
+        "heroes/quill.toml",
+        'aim = "point"',
+        'aim = "self"',
+        "w.steps[0]: expected an aim other than",
+    ),
+    (
+        "placed.toml",
+        "radius_mm = 350",
+        "radius = 350",
+        "placed.toml: ward: Object contains unknown",
+    ),
+    ("placed.toml", "[ward]", '[wolf]\nname.en = "x"\nradius_mm = 100\n[ward]', "wolf is taken"),
     (WREN, "\nhealth = ", "\nhealth = 0.", f"{WREN}: stats.health: Expected `int`, got `float`"),
     (WREN, "\nhealth = ", "\nhealth = -", f"{WREN}: stats.health: Expected `int` >= 0"),
     (
@@ -166,7 +189,7 @@ def test_a_file_without_an_end_is_not_read(folder):
 
 
 def test_too_many_heroes_are_refused_before_they_are_read(folder):
-    for number in range(91):
+    for number in range(101 - len(load_rules().heroes)):
         (folder / f"heroes/x{number}.toml").touch()
     with pytest.raises(LanestepError, match="heroes: expected at most 100 files, not 101"):
         load_rules(folder)
