@@ -31,7 +31,7 @@ from game.logic.model.scene import (
 )
 from game.logic.rules import Rules
 from game.logic.state.slots import ability_of
-from game.logic.state.stats import control_status, cooldown_percent
+from game.logic.state.stats import MAX_TENACITY_PERCENT, control_status, cooldown_percent
 from game.logic.state.structs import Wall
 from game.logic.state.units import (
     SLOTS,
@@ -299,6 +299,9 @@ def _sheet(rules: Rules, hero: Hero, inputs: tuple[object, ...]) -> _HeroSheet:
         stats.life_steal_percent,
         cooldown_percent(rules, hero),
         stats.health,
+        min(stats.armour_pen_percent, 100),
+        min(stats.magic_pen_percent, 100),
+        min(stats.tenacity_percent, MAX_TENACITY_PERCENT),
     )
     needed = rules.levels.needed(hero.level)
     return _HeroSheet(inputs, needed, hero.skill_points, tuple(abilities), shown_stats)

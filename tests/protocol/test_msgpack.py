@@ -61,7 +61,7 @@ HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict", "lag_compensatio
 HEADER_MAP["options"] = OPTIONS_MAP
 MOD, MOD_ARRAY = ModInfo(HASH, "Winter", 16_000), [HASH, "Winter", 16_000]
 MEMBER = m.MemberInfo(4, "小明", 5, "wren", True, False, 38, False)
-MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False, None]
+MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False, None, ""]
 
 # Each message, and its array on the wire. The first element is the tag.
 # fmt: off
@@ -69,14 +69,14 @@ MESSAGES = [
     (
         handshake.Join(1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
                        False, True, 2, 7, "hard", "strict", 0, OPTIONS, False,
-                       MOD, True, HASH, b"token"),
+                       MOD, "smite", True, HASH, b"token"),
         ["Join", 1, HASH, "main", "Ann", SEAT_ID, PROCESS, "wren",
-         False, True, 2, 7, "hard", "strict", 0, OPTIONS_MAP, False, MOD_ARRAY, True, HASH,
-         b"token"],
+         False, True, 2, 7, "hard", "strict", 0, OPTIONS_MAP, False, MOD_ARRAY, "smite", True,
+         HASH, b"token"],
     ),
     (handshake.Welcome(3), ["Welcome", 3, b""]),
     (handshake.Refused(handshake.Refusal.NO_ROOM, "gone"), ["Refused", "no_room", "gone"]),
-    (m.Pick(1, "wren", True), ["Pick", 1, "wren", True, 0]),
+    (m.Pick(1, "wren", True), ["Pick", 1, "wren", True, 0, ""]),
     (m.Configure("easy", False), ["Configure", "easy", False, None, None, None, None, None]),
     (m.Shuffle(), ["Shuffle"]),
     (m.StartNow(), ["StartNow"]),

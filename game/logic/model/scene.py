@@ -138,6 +138,9 @@ class HeroStats(NamedTuple):
     life_steal_percent: int
     cooldown_percent: int
     health: int = 0  # the maximum, which some abilities grow with
+    armour_pen_percent: int = 0
+    magic_pen_percent: int = 0
+    tenacity_percent: int = 0
 
 
 class QueuedCastScene(NamedTuple):

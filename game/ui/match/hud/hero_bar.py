@@ -106,7 +106,7 @@ def _paint_stats(card: HudCanvas, stats: HeroStats, step_mm: int) -> None:
         x, y = 4 + index % 2 * 72, index // 2 * 21.5
         card.glyph(stat, x + 9, y + 11, 17)
         card.text(str(value), x + 22, y + 11, 15, bold=True)
-        note = card.tr(f"hud_stat.{stat}", life_steal=stats.life_steal_percent)
+        note = card.tr(f"hud_stat.{stat}", **stats._asdict())
         card.region((x, y, 68, 21), tip=Tip(note=note))
 
 

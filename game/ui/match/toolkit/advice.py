@@ -4,15 +4,6 @@ from game.logic.rules import Rules, tooltips
 from game.logic.systems.threats import TeamThreat
 from game.ui.match.toolkit.canvas import HudCanvas
 
-THREAT_GLYPHS = {
-    "physical": "attack",
-    "magic": "power",
-    "healing": "life_steal",
-    "control": "stunned",
-    "armour": "armour",
-    "resistance": "resistance",
-}
-
 
 def reason_text(canvas: HudCanvas, rules: Rules, against: TeamThreat) -> str:
     names = [tooltips.name(rules, hero, canvas.language) for hero in against.heroes]

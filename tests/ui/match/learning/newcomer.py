@@ -68,6 +68,8 @@ class Newcomer:
             key = key or [None, "A"]
         near = self.place and self._way().length() < 4000 and isinstance(self.place, UnitScene)
         walks = says(GOING) or (self.gamepad and says("attack the|near an orange"))
+        if says("left click") and self.place:  # which, unlike a right click, does not walk
+            walks = self._way().length() >= 9000
         self._walk(self._way() if walks and not near else Vector2())
         if self.gamepad and says("move the cursor"):
             way = Vector2(self.button.center) - self.me.app.mouse

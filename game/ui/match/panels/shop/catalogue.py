@@ -10,7 +10,7 @@ from game.logic.systems import shop
 from game.logic.systems.recommendations import Build
 from game.render import palette
 from game.ui.match.panels.shop.tile import ShopState, paint_item
-from game.ui.match.toolkit.advice import THREAT_GLYPHS, reason_text
+from game.ui.match.toolkit.advice import reason_text
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
 from game.ui.match.toolkit.line_edit import paint_draft
@@ -32,9 +32,7 @@ def paint_recommended(card: HudCanvas, hero: str, state: ShopState, build: Build
         x, reason = 4 + index * 50, reason_text(card, rules, against) if against else ""
         paint_item(card, state, item, x, 32, 44, reason)
         if against:
-            card.disc(x + 5, 35, 22, palette.WARNING)
-            card.disc(x + 5, 35, 19, palette.BACKDROP)
-            card.glyph(THREAT_GLYPHS[against.threat], x + 5, 35, 15)
+            card.outline((x, 32, 44, 44), palette.DANGER, 2)
             reasons.append((item, reason))
     left, width = 338, card.width - 338
     if not reasons:
@@ -42,7 +40,7 @@ def paint_recommended(card: HudCanvas, hero: str, state: ShopState, build: Build
     wrapped = sum(len(card.lines(reason, 14, width)) for _, reason in reasons) <= _REASON_ROWS
     y = 32.0 if len(reasons) < 3 else 26.0
     for item, reason in reasons[:_REASON_ROWS]:
-        card.tile(item, left - 24, y, 19, palette.WARNING)
+        card.tile(item, left - 24, y, 20, palette.DANGER)
         for line in card.lines(reason, 14, width) if wrapped else [reason]:
             card.text(line, left, y + 9.5, 14, palette.WARNING, width=width)
             y += 19

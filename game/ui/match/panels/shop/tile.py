@@ -26,7 +26,7 @@ def paint_item(
     affordable = item in state.affordable
     card.tile(item, x, y, side, palette.GOLD if affordable else palette.BORDER)
     if not affordable:
-        card.shade(box, palette.BACKDROP, 110)
+        card.shade(box, palette.BACKDROP, 70)
     if item in state.items or item == state.trinket:
         card.disc(x + side - 5, y + 5, 20, palette.BACKDROP)
         card.glyph("check", x + side - 5, y + 5, 16)
