@@ -24,6 +24,7 @@ def new_app(summary: str | None = None, modules: Mapping[str, str] | None = None
         cls=_lazy_group(modules) if modules else None,
         add_completion=False,
         pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # Rich's help gives each flag a type, as if it took a value
     )
     if modules:
         app.callback()(lambda: None)  # Typer makes no group of an app that is empty
@@ -53,15 +54,20 @@ def _load_command(module: str, name: str) -> Any:
     else:
         holder.command(name)(found)
     _expand_home_in_paths(holder)
-    return get_group(holder).commands[name]
+    command = get_group(holder).commands[name]
+    for it in (command, *getattr(command, "commands", {}).values()):
+        it.short_help = (it.help or "").partition("\n\n")[0]  # or a list would cut it to one line
+    return command
 
 
-def run(app: typer.Typer) -> None:
+def run(app: typer.Typer, name: str | None = None) -> None:
+    """The help calls the program `name`, or else by how it was started."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the code page lacks
     _expand_home_in_paths(app)
     try:
-        app(windows_expand_args=False)  # or `$`, `%`, `~` and `*` in a password would be replaced
+        # With expansion, `$`, `%`, `~` and `*` in a password would be replaced.
+        app(prog_name=name, windows_expand_args=False)
     except (LanestepError, OSError) as error:
         sys.exit(f"lanestep: {plain_text(str(error))}")
 

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+VERSION: Final = "0.2.0"  # of the release; peers compare the two versions at the end instead
+
 TICK_RATE: Final = 15
 TICK_S: Final = 1 / TICK_RATE
 TICK_MS: Final = 1000 * TICK_S

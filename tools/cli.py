@@ -3,9 +3,12 @@
 A command's module is imported when it is named, so that none starts slower for the others.
 """
 
+from typing import Annotated
+
 import typer
 
 from game.command_line import new_app, run
+from game.version import LOGIC_VERSION, PROTOCOL_VERSION, VERSION
 
 _BENCHMARKS = "logic balance render start waits net feel aim rejoin modes state relay lab"
 
@@ -30,7 +33,13 @@ bench = new_app(
 
 
 @app.callback(invoke_without_command=True)
-def menu(context: typer.Context) -> None:
+def menu(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    if version:
+        print(f"lanestep {VERSION} (protocol {PROTOCOL_VERSION}, logic {LOGIC_VERSION})")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         from game.ui.launch import open_menu
         from tools.lab.cli import lab_screen
@@ -39,4 +48,4 @@ def menu(context: typer.Context) -> None:
 
 
 def main() -> None:
-    run(app)
+    run(app, "lanestep")

@@ -10,7 +10,7 @@ import pygame
 
 from game.io.files import write_atomically
 from game.io.home import home_folder
-from game.version import LOGIC_VERSION
+from game.version import LOGIC_VERSION, VERSION
 
 REPORTS_KEPT = 10
 
@@ -19,7 +19,7 @@ def write_error_report(error: BaseException, screens: list[str]) -> Path:
     """Only code and versions go in. An exception's message is left out with all other values,
     because it may quote a password, a seat's secret or chat."""
     lines = [
-        f"Lanestep, logic version {LOGIC_VERSION}",
+        f"Lanestep {VERSION}, logic version {LOGIC_VERSION}",
         f"Python {platform.python_version()} on {platform.platform()}",
         f"pygame-ce {pygame.version.ver}, SDL {pygame.version.SDL}",
         f"Screens: {', '.join(screens)}",

@@ -6,8 +6,38 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from game.version import VERSION
 from tests.processes import ROOT
-from tools.cli import app
+from tools.cli import app, main
+
+
+@pytest.fixture
+def printed(monkeypatch, capsys):
+    def run(words):
+        monkeypatch.setattr(sys, "argv", ["__main__.py", *words.split()])
+        with pytest.raises(SystemExit, match=r"^0$"):
+            main()
+        return " ".join(capsys.readouterr().out.split())
+
+    return run
+
+
+@pytest.mark.parametrize("command", ["", "join ", "replay ", "replay verify ", "bench net "])
+def test_help_names_the_program_and_gives_a_flag_no_value(printed, command):
+    text = printed(f"{command}--help")
+    assert text.startswith(f"Usage: lanestep {command}[OPTIONS]")
+    assert "--help Show this message and exit." in text
+    assert "bool" not in text.lower()
+
+
+def test_help_lists_each_command_with_its_whole_summary(printed):
+    assert "the same command returns to the same seat." in printed("--help")
+    assert "..." not in printed("replay --help").partition("Commands:")[2]
+
+
+def test_version_is_the_newest_in_the_changelog(printed):
+    assert printed("--version").split()[:2] == ["lanestep", VERSION]
+    assert (ROOT / "CHANGELOG.md").read_text("utf-8").split("\n## ")[1].split()[0] == VERSION
 
 
 def test_a_command_imports_no_other():
