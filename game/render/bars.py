@@ -6,6 +6,7 @@ Marks are counted in a row under any unit's bar.
 import string
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from pygame import Rect, Surface, Vector2
 
@@ -29,6 +30,7 @@ _SIZES_M = {
     UnitKind.TRAP: (0.6, 0.1),
     UnitKind.WARD: (0.6, 0.1),
 }
+_BAR_ONCE_HURT = UnitKind.MINION, UnitKind.TRAP
 _BADGE_M = 0.36
 _SMALLEST_BADGE_PX = 17  # the level must be legible at 720p
 _FACE_M, _SMALLEST_FACE_PX = 0.6, 26
@@ -116,10 +118,14 @@ def _badge_px(label_metre: int) -> int:
     return max(_SMALLEST_BADGE_PX, round(_BADGE_M * label_metre))
 
 
+@cache
+def _plate_size(label_metre: int) -> tuple[int, int]:
+    face = _face_px(label_metre)
+    return face + int(_SIZES_M[UnitKind.HERO][0] * label_metre) + _badge_px(label_metre), face
+
+
 def _request(canvas: WorldCanvas, pose: PosedUnit, tag: Surface | None) -> PlateRequest:
-    per_m, body = canvas.label_metre, pose.body(canvas.metre)
-    face = _face_px(per_m)
-    plate = Rect(0, 0, face + _SIZES_M[UnitKind.HERO][0] * per_m + _badge_px(per_m), face)
+    plate, body = Rect((0, 0), _plate_size(canvas.label_metre)), pose.body
     plate.midbottom = body.centerx, body.top - round(0.04 * canvas.metre)
     return PlateRequest(pose.unit.id, plate, body, tag.size if tag else None, pose.own)
 
@@ -133,13 +139,15 @@ def _draw_bar(canvas: WorldCanvas, pose: PosedUnit, lingering: float) -> None:
     bar = Rect((0, 0), Vector2(_SIZES_M[unit.kind]) * canvas.label_metre)
     if unit.kind == UnitKind.MONSTER:
         bar.width = max(bar.width, canvas.camera.to_px(2 * unit.radius))
-    top = pose.feet + canvas.up * (pose.height_m * 1.1 + pose.lift_m)
+    top = pose.feet + canvas.up * (pose.height_m * 1.1)
     bar.midbottom = round(top.x), round(top.y)
     edge = max(1, round(canvas.label_metre * (0.02 if unit.kind == UnitKind.MINION else 0.035)))
     canvas.frame.fill(bar.inflate(2 * edge, 2 * edge), palette.INK)
-    _draw_health(canvas.frame, pose, bar, lingering)
-    _draw_marks(canvas, unit.marks, bar.midbottom, 0.7)
-    if unit.kind in STRUCTURES and unit.status & Status.INVULNERABLE:
+    _draw_full_health(canvas.frame, bar, unit.kind, pose.colour, _whole(unit))
+    _draw_missing_health(canvas.frame, bar, unit, lingering)
+    if unit.marks:
+        _draw_marks(canvas, unit.marks, bar.midbottom, 0.7)
+    if unit.kind in STRUCTURES and unit.status & Status.INVULNERABLE.value:
         canvas.put(icons.icon("lock", round(0.42 * canvas.label_metre)), Vector2(bar.center))
 
 
@@ -151,39 +159,41 @@ def _draw_marks(canvas: WorldCanvas, marks: int, top: tuple[int, int], scale: fl
 
 
 def _has_bar(unit: UnitScene) -> bool:
-    if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
+    if unit.kind in _BAR_ONCE_HURT and unit.health >= unit.max_health and not unit.marks:
         return False
-    return (
-        unit.kind not in (UnitKind.MINION, UnitKind.TRAP)
-        or unit.health < unit.max_health
-        or unit.marks > 0
-    )
+    return unit.action != Action.DEAD and unit.kind != UnitKind.FOUNTAIN
 
 
-def _draw_health(frame: DrawList, pose: PosedUnit, bar: Rect, lingering: float) -> None:
-    unit, colour = pose.unit, pose.colour
-    whole = max(unit.max_health, unit.health + unit.shield, 1)
+def _whole(unit: UnitScene) -> int:
+    """The health that a bar's length stands for."""
+    return max(unit.max_health, unit.health + unit.shield, 1)
 
-    def part(health: float) -> Rect:
-        return Rect(bar.topleft, (max(1, round(bar.width * min(1, health / whole))), bar.height))
 
-    if lingering > unit.health:
-        frame.fill(part(lingering), _LOST)
-    if unit.shield:
-        frame.fill(part(unit.health + unit.shield), palette.SHIELD)
-    filled = part(unit.health)
-    frame.fill(filled, colour)
-    if unit.kind == UnitKind.MINION:
+def _draw_full_health(
+    frame: DrawList, bar: Rect, kind: UnitKind, colour: palette.Colour, whole: int
+) -> None:
+    x, y, width, height = bar
+    frame.fill(bar, colour)
+    if kind == UnitKind.MINION:
         return
-    filled.height = bar.height // 3
-    frame.fill(filled, _mixed(colour, palette.WHITE, 0.35))
+    frame.fill((x, y, width, height // 3), _mixed(colour, palette.WHITE, 0.35))
     notch = _mixed(colour, palette.INK, 0.6)
-    step = whole // 5 + 1 if unit.kind in STRUCTURES else max(_NOTCH_HEALTH, whole // 10)
-    if unit.kind in TRAPS_AND_WARDS:  # a notch for each hit
+    step = whole // 5 + 1 if kind in STRUCTURES else max(_NOTCH_HEALTH, whole // 10)
+    if kind in TRAPS_AND_WARDS:  # a notch for each hit
         step = whole // 10 + 1
-    for health in range(step, unit.health, step):
-        x = bar.x + bar.width * health // whole
-        frame.fill((x, bar.y, 1, bar.height * 2 // 3), notch)
+    for health in range(step, whole, step):
+        frame.fill((x + width * health // whole, y, 1, height * 2 // 3), notch)
+
+
+def _draw_missing_health(frame: DrawList, bar: Rect, unit: UnitScene, lingering: float) -> None:
+    """Covers the end of a full bar: with the shield, with what was just lost, and with ink."""
+    (x, y, width, height), whole = bar, _whole(unit)
+    start = max(1, round(width * unit.health / whole))
+    parts = (unit.health + unit.shield, palette.SHIELD), (lingering, _LOST), (whole, palette.INK)
+    for health, colour in parts:
+        if (end := round(width * min(1, health / whole))) > start:
+            frame.fill((x + start, y, end - start, height), colour)
+            start = end
 
 
 def _draw_pointer(canvas: WorldCanvas, colour: palette.Colour, plate: Rect, head: Vector2) -> None:
@@ -193,26 +203,48 @@ def _draw_pointer(canvas: WorldCanvas, colour: palette.Colour, plate: Rect, head
     canvas.frame.polygon((root - across, head, root + across), colour)
 
 
+class _FullPlate(NamedTuple):
+    picture: DrawList
+    health: Rect  # from the plate's corner
+    mana: Rect
+
+
+@mod_art.cached(32)
+def _full_plate(
+    art: str, team: int, colour: palette.Colour, level: int, whole: int, label_metre: int
+) -> _FullPlate:
+    """All of a plate that seldom changes, with both bars full."""
+    frame, edge = DrawList(_plate_size(label_metre)), max(1, round(0.03 * label_metre))
+    (width, face), side = frame.size, _badge_px(label_metre)
+    badge = Rect(width - side, face // 2 - side // 2, side, side)
+    back = Rect(face, badge.y + edge, badge.x + edge - face, side - 2 * edge)
+    mana = Rect(back.x, 0, back.width - edge, max(2, round(0.055 * label_metre)))
+    mana.bottom = back.bottom - edge
+    health = Rect(back.x, back.y + edge, mana.width, mana.top - back.y - edge - 1)
+    frame.fill((back.x - 3 * edge, back.y, back.width + 3 * edge, back.height), palette.INK)
+    frame.fill(badge, palette.INK)
+    frame.fill(badge.inflate(-2 * edge, -2 * edge), _mixed(colour, palette.INK, 0.62))
+    _level_digits(label_metre, str(level)).draw(frame, badge.center)
+    _draw_full_health(frame, health, UnitKind.HERO, colour, whole)
+    frame.fill(mana, palette.MANA)
+    frame.image(_face(art, team, colour, face), (0, 0))
+    return _FullPlate(frame, health, mana)
+
+
 def _draw_plate(
     canvas: WorldCanvas, pose: PosedUnit, hero: HeroScene, plate: Rect, lingering: float
 ) -> None:
-    frame, edge = canvas.frame, max(1, round(0.03 * canvas.label_metre))
-    side = _badge_px(canvas.label_metre)
-    badge = Rect(plate.right - side, plate.centery - side // 2, side, side)
-    left = plate.x + plate.height - edge
-    back = Rect(left, badge.y + edge, badge.x + edge - left, side - 2 * edge)
-    mana = Rect(back.x, 0, back.width - edge, max(2, round(0.055 * canvas.label_metre)))
-    mana.bottom = back.bottom - edge
-    bar = Rect(back.x, back.y + edge, mana.width, mana.top - back.y - edge - 1)
-    frame.fill((back.x - 2 * edge, back.y, back.width + 2 * edge, back.height), palette.INK)
-    frame.fill(badge, palette.INK)
-    frame.fill(badge.inflate(-2 * edge, -2 * edge), _mixed(pose.colour, palette.INK, 0.62))
-    _level_digits(canvas.label_metre, str(hero.level)).draw(frame, badge.center)
-    _draw_health(frame, pose, bar, lingering)
-    mana.width = mana.width * hero.mana // max(1, hero.max_mana)
-    frame.fill(mana, palette.MANA)
-    frame.image(_face(pose.unit.art, pose.unit.team, pose.colour, plate.height), plate.topleft)
-    _draw_marks(canvas, pose.unit.marks, back.midbottom, 1)
-    status = next((key for key, bits in _SHOWN.items() if pose.unit.status & bits), None)
-    if status:
-        frame.image(icons.icon(status, side), badge.topright)
+    frame, unit, corner, per_m = canvas.frame, pose.unit, plate.topleft, canvas.label_metre
+    full = _full_plate(unit.art, unit.team, pose.colour, hero.level, _whole(unit), per_m)
+    frame.include(full.picture, corner, static=True)
+    _draw_missing_health(frame, full.health.move(corner), unit, lingering)
+    mana = full.mana.move(corner)
+    left = mana.width * hero.mana // max(1, hero.max_mana)
+    frame.fill((mana.x + left, mana.y, mana.width - left, mana.height), palette.INK)
+    if unit.marks:
+        _draw_marks(canvas, unit.marks, (mana.centerx, mana.bottom + 1), 1)
+    if unit.status and (
+        status := next((k for k, bits in _SHOWN.items() if unit.status & bits), "")
+    ):
+        side = _badge_px(per_m)
+        frame.image(icons.icon(status, side), (plate.right, plate.centery - side // 2))

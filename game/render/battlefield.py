@@ -52,13 +52,14 @@ class Battlefield:
         shakes = self._transient.shakes if self.screen_shake else []
         camera.shake_to(*shake_offset(shakes, camera, view.tick / TICK_RATE))
         vision = None if view.team is None else view.teams[view.team].vision
-        self.fog.update(vision, view.tick, jumped)
+        self.fog.update(vision, view.tick, jumped, camera.x)
         self._new_tiles = self.ground.update(camera, self._first_view, self.may_stall)
         self._first_view = False
 
     def draw(self, frame: DrawList, view: View, camera: Camera, overlays: Overlays) -> None:
         canvas = WorldCanvas(frame, camera, view.tick / TICK_RATE)
-        self._poses = self._poser.pose(canvas, view, self._leaping(view), self._transient.hits)
+        leaping, hits = self._leaping(view), self._transient.hits
+        self._poses = self._poser.pose(canvas, view, leaping, hits, overlays.hovered)
         self._bars.update(self._poses, canvas.seconds)
 
         frame.upcoming += self._new_tiles
@@ -117,7 +118,7 @@ class Battlefield:
     def _draw_bases(self, canvas: WorldCanvas, view: View) -> None:
         for pose in self._poses:
             if pose.is_living_hero:
-                auras.draw_underfoot(canvas, pose.unit, pose.feet, self._casting(view, pose.unit))
+                auras.draw_underfoot(canvas, pose.unit, pose.ground, self._casting(view, pose.unit))
             unit_renderer.draw_base(canvas, pose)
 
     def _draw_standing(
@@ -154,8 +155,10 @@ class Battlefield:
         for pose in poses:
             unit = pose.unit
             outline = hover_colour(unit, view.team) if unit.id == hovered else None
-            casting, hit = self._casting(view, unit), self._transient.hits.get(unit.id)
-            unit_renderer.draw_unit(canvas, pose, casting, hit, outline)
+            casting = self._casting(view, unit) if pose.is_living_hero else ""
+            unit_renderer.draw_unit(
+                canvas, pose, casting, self._transient.hits.get(unit.id), outline
+            )
 
     def _draw_bursts(self, canvas: WorldCanvas, small: bool) -> None:
         quiet = canvas.quieter()

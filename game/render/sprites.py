@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 import pygame
 
 from game.logic.model.scene import NEUTRAL, Action, UnitKind, UnitScene
-from game.render import mod_art, raster, rig
+from game.render import mod_art, palette, raster, rig
 from game.render.sprite_store import Sprite as Sprite
 from game.render.sprite_store import SpriteStore
 from game.version import TICK_RATE
@@ -20,7 +20,7 @@ _FOLLOW_THROUGH_TICKS = 4
 _CONTOUR_M = 0.028
 _OUTLINE_SHARE = 30  # an outline is a pixel wide for this many of its image's height
 _UNPACKED_FRAMES = 1050  # at first ten heroes', and then the most used of a match's 1,750
-_UNPACKED_OUTLINES = 160  # the motions that ten heroes are in
+_UNPACKED_OUTLINES = 160  # the own hero's, and those of others who are covered or pointed at
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
 _STRUCTURE_ART = ("tower", "core", "fountain")
 _MONSTERS = ("wolf", "toad", "beetle", "ember_warden", "frost_warden", "leviathan", "tortoise")
@@ -43,6 +43,7 @@ class _Frame(NamedTuple):
     wear: rig.Wear
     facing: rig.Facing
     px_per_m: int
+    outlined: bool = False  # in its team's colour
 
 
 def height_m(art: str) -> float:
@@ -50,11 +51,11 @@ def height_m(art: str) -> float:
     return rig.figure(art).height_m
 
 
-def unit_sprite(unit: UnitScene, tick: float, px_per_m: float) -> Sprite:
+def unit_sprite(unit: UnitScene, tick: float, px_per_m: float, outlined: bool = False) -> Sprite:
     """How a unit looks at a moment of the playout clock."""
     damaged = unit.health * 2 < unit.max_health
-    phase = motion_phase(unit, tick)
-    return sprite(unit.art, unit.team, unit.action, phase, px_per_m, damaged, facing_of(unit))
+    phase, facing = motion_phase(unit, tick), facing_of(unit)
+    return sprite(unit.art, unit.team, unit.action, phase, px_per_m, damaged, facing, outlined)
 
 
 def facing_of(unit: UnitScene) -> rig.Facing:
@@ -91,6 +92,7 @@ def sprite(
     px_per_m: float,
     damaged: bool = False,
     facing: rig.Facing = "side",
+    outlined: bool = False,
 ) -> Sprite:
     """One frame of a motion. A structure is cracked when `damaged` and a ruin when dead."""
     figure = rig.figure(art)
@@ -101,8 +103,8 @@ def sprite(
     frames = figure.motions[action].frames
     number = min(frames - 1, max(0, int(phase * frames)))
     facing = facing if facing in figure.facings[action] else "side"
-    frame = _Frame(art, team, action, number, wear, facing, round(px_per_m))
-    return _store.peek(frame) or _unpack(frame)
+    key = art, team, action, number, wear, facing, round(px_per_m), outlined
+    return _store.peek(cast(_Frame, key)) or _unpack(_Frame(*key))  # a plain tuple is made sooner
 
 
 def outline(image: pygame.Surface) -> pygame.Surface:
@@ -115,7 +117,7 @@ def warm(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[pygame.Su
     _store.keep_only(lambda frame: frame.px_per_m == px_per_m and _is_in(frame, heroes))
     for frame in _frames(heroes, px_per_m):
         if (frame.art, frame.team) in heroes:
-            yield _unpack(frame).image
+            yield _unpack(frame._replace(outlined=frame.action != Action.DEAD)).image
 
 
 def store(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[None]:
@@ -123,12 +125,14 @@ def store(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[None]:
     for frame in _frames(heroes, px_per_m):
         _store.store(frame)
         _outlines.store(frame)
+        if (frame.art, frame.team) in heroes and frame.action != Action.DEAD:
+            _store.store(frame._replace(outlined=True))
         yield
 
 
 def _unpack(frame: _Frame) -> Sprite:
     unpacked = _store.get(frame)
-    _frame_of[unpacked.image] = frame
+    _frame_of[unpacked.image] = frame._replace(outlined=False)
     return unpacked
 
 
@@ -152,6 +156,8 @@ def _frames(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[_Frame
 
 
 def _draw(frame: _Frame) -> Sprite:
+    if frame.outlined:
+        return _draw_outlined(frame._replace(outlined=False))
     figure = rig.figure(frame.art)
     scale = frame.px_per_m * figure.height_m / rig.UNITS_TALL
     # Whole pixels around the feet, so that the anchor is exact.
@@ -168,6 +174,14 @@ def _draw(frame: _Frame) -> Sprite:
 def _draw_outline(frame: _Frame) -> Sprite:
     image = _store.read(frame).image
     return Sprite(raster.outline(image, min(max(2, round(image.height / _OUTLINE_SHARE)), 5)))
+
+
+def _draw_outlined(plain: _Frame) -> Sprite:
+    (figure, (x, y)), image = _store.read(plain), _outlines.read(plain).image.copy()
+    margin = (image.width - figure.width) // 2
+    image.fill(palette.TEAM[plain.team], None, pygame.BLEND_RGB_MULT)
+    image.blit(figure, (margin, margin))
+    return Sprite(image, (x + margin, y + margin))
 
 
 def _mod_hash(frame: _Frame) -> str:

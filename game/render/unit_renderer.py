@@ -3,9 +3,10 @@
 import math
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import pygame
+from msgspec import Struct
+from msgspec.structs import replace
 from pygame import Vector2
 
 from game.logic.model.scene import NEUTRAL, TRAPS_AND_WARDS, Action, Status, UnitKind, UnitScene
@@ -37,85 +38,85 @@ _RECOIL_S = 0.22
 _BASE_PX = 128
 _TURN_DEG = 20
 _LOW = UnitKind.MINION, UnitKind.SUMMON, *TRAPS_AND_WARDS
+_COLOURS = {0: palette.TEAM[0], 1: palette.TEAM[1], NEUTRAL: palette.WARNING}
+_CLEAR_M = 1.3  # to the side of another, a hero in the air hides none of it
+# As ints, and out of their classes: each unit asks in each frame, and an enum is slow to answer.
+_AIRBORNE, _UNTARGETABLE = Status.AIRBORNE.value, Status.INVULNERABLE.value
+_STEALTHED, _IN_BUSH = Status.STEALTHED.value, Status.IN_BUSH.value
+_HERO, _DEAD, _STRIKES = UnitKind.HERO, Action.DEAD, (Action.ATTACK, Action.CAST)
 
 
-class PosedUnit(NamedTuple):
+class PosedUnit(Struct, gc=False):
     """A unit with its sprite and its place in the window."""
 
     unit: UnitScene
-    feet: Vector2  # on the ground
-    lift_m: float
+    ground: Vector2  # under it
+    feet: Vector2  # of the figure, which may be in the air
     height_m: float
+    body: pygame.Rect  # the figure without its weapon
     image: pygame.Surface
     box: pygame.Rect  # where the image goes
     flip: bool
     opacity: float
-    own: bool = False  # it is the viewer's hero
-
-    @property
-    def is_living_hero(self) -> bool:
-        return self.unit.kind == UnitKind.HERO and self.unit.action != Action.DEAD
-
-    @property
-    def is_low(self) -> bool:
-        """Whether it is small, as a minion is, or has fallen."""
-        return self.unit.kind in _LOW or self.unit.action == Action.DEAD
-
-    def body(self, metre: int) -> pygame.Rect:
-        """The figure without its weapon."""
-        half, top = self.height_m * _BODY_SHARE * metre, (self.height_m + self.lift_m) * metre
-        return pygame.Rect(self.feet.x - half, self.feet.y - top, 2 * half, self.height_m * metre)
-
-    @property
-    def colour(self) -> Colour:
-        if self.unit.team == NEUTRAL:
-            return palette.WARNING
-        return palette.HEALTH if self.own else palette.TEAM[self.unit.team]
+    own: bool  # it is the viewer's hero
+    outlined: bool  # the image has its team's outline
+    is_living_hero: bool
+    is_low: bool  # it is small, as a minion is, or has fallen
+    colour: Colour
 
 
 class Poser:
-    """Picks and places each unit's sprite. Its only state is the height of airborne units."""
+    """Picks and places each unit's sprite. Its only state is where airborne units are."""
 
     def __init__(self) -> None:
-        self._airborne: dict[int, float] = {}
+        self._airborne: dict[int, tuple[float, float]] = {}  # a share of the height; metres aside
         self._seconds = 0.0
 
     def pose(
-        self, canvas: WorldCanvas, view: View, leaping: Container[int], hits: Mapping[int, Hit]
+        self,
+        canvas: WorldCanvas,
+        view: View,
+        leaping: Container[int],
+        hits: Mapping[int, Hit],
+        hovered: int,
     ) -> list[PosedUnit]:
         """Those in the window, from the back to the front, and then the own hero."""
-        step = abs(canvas.seconds - self._seconds) / _TOSS_S
-        airborne, self._airborne, self._seconds = self._airborne, {}, canvas.seconds
-        tick = canvas.seconds * TICK_RATE
+        now_s, shows = canvas.seconds, canvas.camera.shows
+        step = abs(now_s - self._seconds) / _TOSS_S
+        airborne, self._airborne, self._seconds = self._airborne, {}, now_s
+        tick = now_s * TICK_RATE
         poses = []
         for unit in view.units:
-            if not canvas.camera.shows(unit.x, unit.y - 2000, 4500):
+            if not shows(unit.x, unit.y - 2000, 4500) or (opacity := _opacity(unit, tick)) <= 0:
                 continue
-            if (opacity := _opacity(unit, tick)) <= 0:
-                continue
-            aloft = unit.id in leaping or (unit.status and unit.status & Status.AIRBORNE)
-            rising = 1 if aloft else -1
-            height = min(1, max(0, airborne.get(unit.id, 0) + rising * step))
-            if height:
-                self._airborne[unit.id] = height
-            lift_m = _TOSS_M * math.sin(height * math.pi / 2)
+            offset_m, aloft = (0.0, 0.0), unit.status & _AIRBORNE or unit.id in leaping
+            if aloft or unit.id in airborne:
+                height, aside_m = airborne.get(unit.id, (0, 0))
+                if (height := min(1, height + (step if aloft else -step))) > 0:
+                    if unit.status & _AIRBORNE and unit.kind == _HERO:
+                        aside_m += (_room_aside_m(unit, view) - aside_m) * min(1, step * 2)
+                    self._airborne[unit.id] = height, aside_m
+                    share = math.sin(height * math.pi / 2)
+                    offset_m = aside_m * share, -_TOSS_M * share
             hit = hits.get(unit.id)
-            stopped = hit and canvas.seconds < hit.born_s + hit.stop_s
-            pose_tick = hit.born_s * TICK_RATE if hit and stopped else tick
-            sprite = sprites.unit_sprite(unit, pose_tick, canvas.camera.art_px_per_m)
-            pose = _placed(canvas, unit, sprite, lift_m, opacity)
+            pose_tick = hit.born_s * TICK_RATE if hit and now_s < hit.born_s + hit.stop_s else tick
+            own = unit.seat == view.seat
+            outlined = unit.kind == _HERO and not (
+                own or unit.action == _DEAD or unit.id == hovered
+            )
+            sprite = sprites.unit_sprite(unit, pose_tick, canvas.camera.art_px_per_m, outlined)
+            pose = _placed(canvas, unit, sprite, opacity, offset_m, own, outlined)
             if unit.kind not in STRUCTURES:
-                if unit.action in (Action.ATTACK, Action.CAST):
+                if unit.action in _STRIKES:
                     pose.box.move_ip(_lunge_m(unit, pose_tick) * canvas.metre)
                 if hit and any(hit.push):
-                    pose.box.move_ip(_recoil_m(hit, canvas.seconds) * canvas.metre)
-            poses.append(pose._replace(own=True) if unit.seat == view.seat else pose)
-        heroes = [pose for pose in poses if pose.unit.kind == UnitKind.HERO]
-        poses = [_fade_over(it, heroes) if it.unit.kind in STRUCTURES else it for it in poses]
+                    pose.box.move_ip(_recoil_m(hit, now_s) * canvas.metre)
+            poses.append(pose)
+        for pose in poses:
+            if pose.unit.kind in STRUCTURES and _hides_a_hero(pose, poses):
+                pose.opacity = 0.6
         # The fallen lie flat, so everyone else stands in front of them.
-        return sorted(
-            poses, key=lambda pose: (pose.unit.action != Action.DEAD, pose.own, pose.unit.y)
-        )
+        return sorted(poses, key=lambda pose: (pose.unit.action != _DEAD, pose.own, pose.unit.y))
 
 
 def draw_corpse(canvas: WorldCanvas, corpse: Corpse) -> None:
@@ -123,33 +124,32 @@ def draw_corpse(canvas: WorldCanvas, corpse: Corpse) -> None:
     if canvas.camera.shows(unit.x, unit.y, 4000):
         phase = min(1, age_s / _FALL_S)
         sprite = sprites.sprite(unit.art, unit.team, Action.DEAD, phase, canvas.camera.art_px_per_m)
-        pose = _placed(canvas, unit, sprite, 0, 2.5 * (1 - age_s / CORPSE_S))
-        _draw_image(canvas, pose)
+        _draw_image(canvas, _placed(canvas, unit, sprite, 1), 2.5 * (1 - age_s / CORPSE_S))
 
 
 def draw_ghost(canvas: WorldCanvas, unit: UnitScene) -> None:
     sprite = sprites.unit_sprite(unit, canvas.seconds * TICK_RATE, canvas.camera.art_px_per_m)
-    pose = _placed(canvas, unit, sprite, 0, 0.4)
+    pose = _placed(canvas, unit, sprite, 1)
     canvas.ring(palette.WHITE, pose.feet, unit.radius / 1000, 0.04)
-    _draw_image(canvas, pose)
-    _draw_outline(canvas, pose._replace(opacity=1), palette.WHITE)
+    _draw_image(canvas, pose, 0.4)
+    _draw_outline(canvas, pose, palette.WHITE, 1)
 
 
 def draw_base(canvas: WorldCanvas, pose: PosedUnit) -> None:
     """The shadow, and for a hero the team's ring with a point that shows where it faces."""
-    unit = pose.unit
-    if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
+    unit, (x, y), metre = pose.unit, pose.ground, canvas.metre
+    if unit.action == _DEAD or unit.kind == UnitKind.FOUNTAIN:
         return
     radius_m = unit.radius / 1000
-    width = round((radius_m * 2.5 + 0.2) * canvas.metre)
-    size = width, width * 3 // 5
-    corner = pose.feet + Vector2(0.06, 0.03) * canvas.metre - Vector2(size) / 2
-    canvas.frame.image(_shadow(), corner, size, pose.opacity)
-    if unit.kind == UnitKind.HERO:
-        turn = round(Vector2(unit.facing).as_polar()[1] / _TURN_DEG) * _TURN_DEG % 360
-        radius = round((radius_m + 0.24) * canvas.metre)
-        size = 3 * radius, 2 * radius
-        canvas.frame.image(_team_ring(turn), pose.feet - Vector2(size) / 2, size, 1, pose.colour)
+    width = round((radius_m * 2.5 + 0.2) * metre)
+    height = width * 3 // 5
+    corner = x + 0.06 * metre - width / 2, y + 0.03 * metre - height / 2
+    canvas.frame.image(_shadow(), corner, (width, height), pose.opacity)
+    if pose.is_living_hero:
+        turn = round(Vector2(unit.facing).angle / _TURN_DEG) * _TURN_DEG % 360
+        radius = round((radius_m + 0.24) * metre)
+        corner = x - 1.5 * radius, y - radius
+        canvas.frame.image(_team_ring(turn), corner, (3 * radius, 2 * radius), 1, pose.colour)
 
 
 def warm() -> Iterator[pygame.Surface]:
@@ -164,34 +164,34 @@ def draw_unit(
     hit: Hit | None,
     outline: Colour | None,
 ) -> None:
-    unit = pose.unit
-    adorned = unit.kind not in STRUCTURES and unit.action != Action.DEAD
-    adorned = adorned and bool(unit.kind == UnitKind.HERO or unit.status or unit.buffs)
-    feet = pose.feet + canvas.up * pose.lift_m
+    unit, hero = pose.unit, pose.is_living_hero
+    adorned = hero or (
+        (unit.status or unit.buffs) and unit.kind not in STRUCTURES and unit.action != _DEAD
+    )
     if adorned:
-        auras.draw_around(canvas, unit, feet, pose.height_m, casting, front=False)
-    if unit.action == Action.DASH and unit.kind == UnitKind.HERO:
+        auras.draw_around(canvas, unit, pose.feet, pose.height_m, casting, front=False)
+    if hero and unit.action == Action.DASH:
         _draw_afterimages(canvas, pose)
-    if outline or pose.is_living_hero:  # a melee hides the rings
-        _draw_outline(canvas, pose, outline or pose.colour)
-    _draw_image(canvas, pose)
+    if (outline or hero) and not pose.outlined:  # a melee hides the rings
+        _draw_outline(canvas, pose, outline or pose.colour, pose.opacity)
+    _draw_image(canvas, pose, pose.opacity)
     if hit and hit.flash and canvas.seconds < hit.born_s + max(hit.stop_s, _FLASH_S):
-        _draw_image(canvas, pose._replace(opacity=0.6 if hit.stop_s else 0.2), Blend.ADD)
+        _draw_image(canvas, pose, 0.6 if hit.stop_s else 0.2, Blend.ADD)
     if adorned:
-        auras.draw_around(canvas, unit, feet, pose.height_m, casting, front=True)
+        auras.draw_around(canvas, unit, pose.feet, pose.height_m, casting, front=True)
 
 
 def draw_covered(canvas: WorldCanvas, poses: Sequence[PosedUnit]) -> None:
     """Shows each hero that stands behind others as an outline over them. `poses` are in the
     order in which they were drawn."""
-    bodies = [pose.body(canvas.metre) for pose in poses]
+    bodies = [pose.body for pose in poses]
     for depth, pose in enumerate(poses):
         if pose.is_living_hero:
             body, in_front = bodies[depth], bodies[depth + 1 :]
             parts = (body.clip(in_front[index]) for index in body.collidelistall(in_front))
             if sum(part.w * part.h for part in parts) > _COVERED_SHARE * body.w * body.h:
-                faint = pose._replace(opacity=_COVERED_OPACITY * pose.opacity)
-                _draw_outline(canvas, faint, palette.TEAM_LIGHT[pose.unit.team])
+                colour = palette.TEAM_LIGHT[pose.unit.team]
+                _draw_outline(canvas, pose, colour, _COVERED_OPACITY * pose.opacity)
 
 
 def pick(
@@ -201,15 +201,15 @@ def pick(
     then the front one wins."""
     ranked = []
     for depth, pose in enumerate(poses):
-        unit, feet = pose.unit, pose.feet
-        if unit.action == Action.DEAD or unit.kind == UnitKind.FOUNTAIN:
+        unit, (x, feet_y), ground_y = pose.unit, pose.feet, pose.ground.y
+        reach = (unit.radius / 1000 + _PICK_SLACK_M) * px_per_m
+        if abs(pixel[0] - x) > reach or unit.action == _DEAD or unit.kind == UnitKind.FOUNTAIN:
             continue
-        radius_m = unit.radius / 1000
-        body = min(radius_m, pose.height_m * _BODY_SHARE) * px_per_m
-        crown = feet.y - max(0, (pose.lift_m + pose.height_m) * px_per_m - body)
-        miss = math.dist(pixel, (feet.x, min(max(pixel[1], crown), feet.y)))
-        if miss <= (radius_m + _PICK_SLACK_M) * px_per_m:
-            hit = miss <= body and pixel[1] <= feet.y
+        body = min(unit.radius / 1000, pose.height_m * _BODY_SHARE) * px_per_m
+        crown = min(ground_y, feet_y - pose.height_m * px_per_m + body)
+        miss = math.dist(pixel, (x, min(max(pixel[1], crown), ground_y)))
+        if miss <= reach:
+            hit = miss <= body and pixel[1] <= ground_y
             rank = (
                 unit.team != avoid_team,
                 hit,
@@ -226,24 +226,37 @@ def hover_colour(unit: UnitScene, viewer_team: int | None) -> Colour:
     return palette.WHITE if viewer_team in (None, unit.team) else palette.DANGER
 
 
-def _fade_over(building: PosedUnit, heroes: Sequence[PosedUnit]) -> PosedUnit:
-    """Nobody should be able to hide behind a tower."""
+def _hides_a_hero(building: PosedUnit, poses: Sequence[PosedUnit]) -> bool:
+    """It then fades, as nobody should be able to hide behind a tower."""
     middle = building.box.inflate(-building.box.width // 3, 0)
-    behind = (hero for hero in heroes if hero.unit.y < building.unit.y)
-    hides = any(middle.collidepoint(hero.box.center) for hero in behind)
-    return building._replace(opacity=0.6) if hides else building
+    behind = (it for it in poses if it.unit.kind == _HERO and it.unit.y < building.unit.y)
+    return any(middle.collidepoint(hero.box.center) for hero in behind)
+
+
+def _room_aside_m(hero: UnitScene, view: View) -> float:
+    """How far to the right a hero in the air is drawn, so that it and the heroes whom the toss
+    lifts it in front of stay in sight. Its ring stays at its true place."""
+    aside_m = 0.0
+    for other in view.units:
+        if other.kind == _HERO and other.id != hero.id and other.action != _DEAD:
+            aloft = other.status & _AIRBORNE
+            right_m, down_m = (hero.x - other.x) / 1000, (hero.y - other.y) / 1000
+            if abs(right_m) < _CLEAR_M and abs(down_m - (0 if aloft else _TOSS_M)) < _CLEAR_M:
+                room_m = (_CLEAR_M - abs(right_m)) / (2 if aloft else 1)
+                aside_m += math.copysign(room_m, right_m or hero.id - other.id)
+    return min(max(aside_m, -_CLEAR_M), _CLEAR_M)
 
 
 def _opacity(unit: UnitScene, tick: float) -> float:
-    if unit.action == Action.DEAD and unit.kind not in STRUCTURES:
+    if unit.action == _DEAD and unit.kind not in STRUCTURES:
         return min(1, _HERO_LIES_S + 1 - (tick - unit.action_tick) / TICK_RATE)
     if not unit.status:
         return 1
     if unit.kind in TRAPS_AND_WARDS:  # these are small, and as faint as a hero they would be lost
         return 0.75
-    if unit.kind == UnitKind.HERO and unit.status & Status.INVULNERABLE:
+    if unit.kind == _HERO and unit.status & _UNTARGETABLE:
         return 0.3
-    return 0.4 if unit.status & Status.STEALTHED else 0.78 if unit.status & Status.IN_BUSH else 1
+    return 0.4 if unit.status & _STEALTHED else 0.78 if unit.status & _IN_BUSH else 1
 
 
 def _lunge_m(unit: UnitScene, tick: float) -> Vector2:
@@ -261,32 +274,47 @@ def _recoil_m(hit: Hit, now_s: float) -> Vector2:
 
 
 def _placed(
-    canvas: WorldCanvas, unit: UnitScene, sprite: sprites.Sprite, lift_m: float, opacity: float
+    canvas: WorldCanvas,
+    unit: UnitScene,
+    sprite: sprites.Sprite,
+    opacity: float,
+    offset_m: tuple[float, float] = (0, 0),
+    own: bool = False,
+    outlined: bool = False,
 ) -> PosedUnit:
-    feet = canvas.at(unit.x, unit.y)
-    (image, (x, y)), zoom, flip = sprite, canvas.camera.zoom, sprites.faces_left(unit)
-    left = feet.x - (image.width - x if flip else x) * zoom
-    top = feet.y - lift_m * canvas.metre - y * zoom
-    box = pygame.Rect(left, top, image.width * zoom, image.height * zoom)
-    return PosedUnit(unit, feet, lift_m, sprites.height_m(unit.art), image, box, flip, opacity)
+    ground, metre, zoom = canvas.at(unit.x, unit.y), canvas.metre, canvas.camera.zoom
+    x, y = ground.x + offset_m[0] * metre, ground.y + offset_m[1] * metre
+    (image, (anchor_x, anchor_y)), flip = sprite, sprites.faces_left(unit)
+    (width, height), height_m = image.size, sprites.height_m(unit.art)
+    left = x - (width - anchor_x if flip else anchor_x) * zoom
+    box = pygame.Rect(left, y - anchor_y * zoom, width * zoom, height * zoom)
+    tall = height_m * metre
+    body = pygame.Rect(x - tall * _BODY_SHARE, y - tall, 2 * tall * _BODY_SHARE, tall)
+    dead = unit.action == _DEAD
+    hero, low = unit.kind == _HERO and not dead, dead or unit.kind in _LOW
+    colour = palette.HEALTH if own else _COLOURS[unit.team]
+    figure = height_m, body, image, box, flip, opacity
+    return PosedUnit(unit, ground, Vector2(x, y), *figure, own, outlined, hero, low, colour)
 
 
-def _draw_image(canvas: WorldCanvas, pose: PosedUnit, blend: Blend = Blend.NORMAL) -> None:
+def _draw_image(
+    canvas: WorldCanvas, pose: PosedUnit, opacity: float, blend: Blend = Blend.NORMAL
+) -> None:
     box = pose.box
-    canvas.frame.image(pose.image, box.topleft, box.size, pose.opacity, NO_TINT, pose.flip, blend)
+    canvas.frame.image(pose.image, box.topleft, box.size, opacity, NO_TINT, pose.flip, blend)
 
 
-def _draw_outline(canvas: WorldCanvas, pose: PosedUnit, colour: Colour) -> None:
+def _draw_outline(canvas: WorldCanvas, pose: PosedUnit, colour: Colour, opacity: float) -> None:
     line = sprites.outline(pose.image)
     wider = (line.width - pose.image.width) * canvas.camera.zoom
     box = pose.box.inflate(wider, wider)
-    canvas.frame.image(line, box.topleft, box.size, pose.opacity, colour, pose.flip)
+    canvas.frame.image(line, box.topleft, box.size, opacity, colour, pose.flip)
 
 
 def _draw_afterimages(canvas: WorldCanvas, pose: PosedUnit) -> None:
     back = Vector2(-0.6 * canvas.metre, 0).rotate(Vector2(pose.unit.facing).angle)
     for steps, opacity in ((2, 0.18), (1, 0.36)):
-        _draw_image(canvas, pose._replace(box=pose.box.move(back * steps), opacity=opacity))
+        _draw_image(canvas, replace(pose, box=pose.box.move(back * steps)), opacity)
 
 
 @cache

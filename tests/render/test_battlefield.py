@@ -183,3 +183,13 @@ def test_a_plate_shows_the_face_of_a_hero_whose_figure_is_hidden():
         screen.render(view(units=[hero(0, "brannoch"), hero(5, art)], jumped=True))
         shown.append(pygame.surfarray.array3d(screen.surface.subsurface(above_heads)))
     assert (shown[0] != shown[1]).any(axis=2).sum() > 200
+
+
+def test_heroes_who_are_knocked_up_together_part_in_the_air_and_can_each_be_clicked(screen):
+    tossed = [hero(5, status=Status.AIRBORNE), hero(6, dy=100, status=Status.AIRBORNE)]
+    for quarter in range(20):
+        screen.render(view(100 + quarter / 4, tossed))
+    assert [picked(screen, dx, -2000) for dx in (-650, 650)] == [6, 7]
+    for quarter in range(20):
+        screen.render(view(105 + quarter / 4, [it._replace(status=0) for it in tossed]))
+    assert picked(screen, 0, -900) == 7

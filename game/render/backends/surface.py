@@ -1,6 +1,7 @@
 """Runs a draw list on the CPU, with pygame's blits and shapes."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -66,8 +67,9 @@ class SurfacePainter:
         self._flattened: _Flattened = {}
         self._last_flattened: _Flattened = {}
         self._flattening = False
-        self._buffers: list[TileBuffer] = []  # one for each tile map of a frame, in order
-        self._last_buffers: Iterator[TileBuffer] = iter(())
+        # One for each tile map of a frame, by its place among them.
+        self._buffers: defaultdict[int, TileBuffer] = defaultdict(TileBuffer)
+        self._tile_maps = 0
         # Translucent shapes are drawn here first. Whoever draws on it leaves it clear again.
         self._sheet = Surface((0, 0), pygame.SRCALPHA)
 
@@ -77,7 +79,7 @@ class SurfacePainter:
         for image in frame.changed:
             self._variants.forget(image)
         self._last_flattened, self._flattened, self._flattening = self._flattened, {}, False
-        self._last_buffers, self._buffers = iter(self._buffers), []
+        self._tile_maps = 0
         self._run(frame.items, target, 0, 0, OPAQUE)
         self._variants.end_frame(target.width * target.height)
 
@@ -115,8 +117,8 @@ class SurfacePainter:
             elif type(item) is Polyline:
                 _polyline(target, item, dx, dy)
             elif type(item) is TileMap:
-                self._buffers.append(next(self._last_buffers, None) or TileBuffer())
-                self._buffers[-1].draw(target, item, dx, dy)
+                self._buffers[self._tile_maps].draw(target, item, dx, dy)
+                self._tile_maps += 1
 
     def _group(self, target: Surface, item: Group, dx: int, dy: int, alpha: int) -> None:
         items, rect = item.items, item.rect.move(dx, dy)
@@ -170,11 +172,14 @@ def _fill(target: Surface, item: Fill, dx: int, dy: int, alpha: int) -> None:
     rect = target.get_clip().clip(item.x + dx, item.y + dy, item.width, item.height)
     if alpha == OPAQUE and not item.blend:
         target.fill(item.colour, rect)
-    elif rect:
+    else:
         red, green, blue = (channel * alpha // OPAQUE for channel in item.colour)
-        if not item.blend:
-            target.fill((OPAQUE - alpha,) * 4, rect, pygame.BLEND_RGBA_MULT)
-        target.fill((red, green, blue, 0 if item.blend else alpha), rect, pygame.BLEND_RGBA_ADD)
+        added = red, green, blue, 0 if item.blend else alpha
+        for top in range(rect.top, rect.bottom, _STRIP_PX):  # which stays in the CPU's cache
+            strip = rect.clip(rect.x, top, rect.width, _STRIP_PX)
+            if not item.blend:
+                target.fill((OPAQUE - alpha,) * 4, strip, pygame.BLEND_RGBA_MULT)
+            target.fill(added, strip, pygame.BLEND_RGBA_ADD)
 
 
 def _polyline(target: Surface, item: Polyline, dx: int, dy: int) -> None:

@@ -1,7 +1,6 @@
 """Keeps the lit ground between frames, for the surface back end."""
 
-import pygame
-from numpy.lib.stride_tricks import sliding_window_view
+import numpy as np
 from pygame import BLEND_RGB_MULT, Rect, Surface, transform
 
 from game.render.draw_list import NO_TINT, TileMap
@@ -39,8 +38,12 @@ class TileBuffer:
     def _update(self, item: TileMap) -> None:
         side, light, (width, height) = item.side, item.light, self._surface.size
         steps = (light.height - 1) // len(item.tiles)
-        samples = pygame.surfarray.pixels2d(light).T
-        lights = sliding_window_view(samples, (steps + 1,) * 2)[::steps, ::steps].tobytes()
+        pitch, shape = (
+            light.get_pitch(),
+            (len(item.tiles), len(item.tiles[0]), steps + 1, steps + 1),
+        )
+        strides = steps * pitch, steps * 4, pitch, 4  # each tile's samples, one tile after another
+        lights = np.ndarray(shape, np.uint32, light.get_buffer().raw, 0, strides).tobytes()
         start, length = 0, 4 * (steps + 1) ** 2
         for row, tiles in enumerate(item.tiles):
             y = (item.row + row) * side % height

@@ -18,6 +18,13 @@ _WIND = (190, 200, 210)
 _ROOTS = tint_of(palette.signature("thorn"))
 _ANGER = tint_of((255, 70, 50))
 _FRIGHT = tint_of((170, 110, 255))
+# As ints, since an enum's operators take ten times as long.
+_FEARED = Status.FEARED.value
+_HASTED = Status.HASTED.value
+_ROOTED = Status.ROOTED.value
+_SLOWED = Status.SLOWED.value
+_STUNNED = Status.STUNNED.value
+_TAUNTED = Status.TAUNTED.value
 IMAGES = (
     ("star", _STUN),
     ("briar", _ROOTS),
@@ -64,7 +71,7 @@ def draw_around(
     if unit.status:
         _crowd_control(canvas, unit, feet, height_m, front)
     if not front:
-        hasted = unit.action == Action.RUN and unit.status & Status.HASTED
+        hasted = unit.action == Action.RUN and unit.status & _HASTED
         if hasted or unit.action == Action.DASH:
             _streaks(canvas, unit, feet, height_m)
         return
@@ -86,15 +93,15 @@ def _crowd_control(
     canvas: WorldCanvas, unit: UnitScene, feet: Vector2, height_m: float, front: bool
 ) -> None:
     radius_m = unit.radius / 1000
-    if unit.status & Status.STUNNED:
+    if unit.status & _STUNNED:
         _orbit(canvas, "star", _STUN, feet + canvas.up * height_m * 0.98, 0.5, 0.36, front)
-    elif unit.status & Status.TAUNTED:
+    elif unit.status & _TAUNTED:
         _orbit(canvas, "flame", _ANGER, feet + canvas.up * height_m * 0.9, 0.5, 0.55, front)
-    elif unit.status & Status.FEARED:
+    elif unit.status & _FEARED:
         _orbit(canvas, "drop", _FRIGHT, feet + canvas.up * height_m * 0.9, 0.6, 0.5, front, 420)
-    if unit.status & Status.ROOTED:
+    if unit.status & _ROOTED:
         _orbit(canvas, "briar", _ROOTS, feet + canvas.up * 0.3, radius_m, 0.85, front, 0)
-    elif unit.status & Status.SLOWED:
+    elif unit.status & _SLOWED:
         _orbit(canvas, "shard", _FROST, feet + canvas.up * 0.1, radius_m, 0.34, front, 50)
 
 

@@ -24,6 +24,7 @@ _LIGHT_LEVELS = 5
 
 _rng = random.Random(1)
 _SEEDS = [(Vector2(1, 0).rotate(n * 137.5), _rng.random(), _rng.random()) for n in range(256)]
+_SEEDS_TWICE = _SEEDS * 2
 
 
 def particle_seeds(seed: int, count: int) -> Iterator[tuple[Vector2, float, float]]:
@@ -32,7 +33,8 @@ def particle_seeds(seed: int, count: int) -> Iterator[tuple[Vector2, float, floa
     A particle's place follows from these and its age alone, so effects keep no state, freeze in a
     pause and look the same at any frame rate.
     """
-    return (_SEEDS[(seed * 37 + index) % len(_SEEDS)] for index in range(count))
+    first = seed * 37 % len(_SEEDS)
+    return iter(_SEEDS_TWICE[first : first + count])
 
 
 def ease_out(share: float) -> float:

@@ -1,14 +1,22 @@
 """The patch of ground that an effect covers, in window pixels."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple, TypeVarTuple
 
 from pygame import Vector2
 
 from game.logic.model.scene import Point, Shape
+from game.render.camera import Camera
+from game.render.draw_list import DrawList
 from game.render.effects.canvas import WorldCanvas
 from game.render.palette import INK, Colour, mix
 
+Shown = TypeVarTuple("Shown")
+
+_ROUND = Shape.CIRCLE, Shape.MISSILE
+_RIM_M = 0.15  # how far beyond a circle its outline may reach
 _ARC_STEPS = 6
 _BAND_M = 1.15  # from one band of a line or a cone to the next
 _MOST_BANDS = 10
@@ -27,7 +35,7 @@ class Footprint:
     def __init__(self, canvas: WorldCanvas, patch: Patch) -> None:
         self._canvas = canvas
         self.shape = patch.shape
-        self.round = patch.shape in (Shape.CIRCLE, Shape.MISSILE)
+        self.round = patch.shape in _ROUND
         self.start = canvas.at(*patch.start)
         self.radius_m = patch.radius_mm / 1000
         way = Vector2(patch.end) - patch.start
@@ -60,6 +68,18 @@ class Footprint:
         base = self.start + self.ahead * max(0, along_m - self.radius_m * 0.5)
         return [base - side, self.start + self.ahead * along_m, base + side]
 
+    def draw_static(
+        self, paint: Callable[[WorldCanvas, "Footprint", *Shown], None], *shown: *Shown
+    ) -> None:
+        """Shows `paint(canvas, self, *shown)`, which must depend on nothing but its arguments.
+        A circle's is listed once, as a group that a back end can keep as one image."""
+        if not self.round:
+            paint(self._canvas, self, *shown)
+            return
+        picture = _static_circle(self._canvas.metre, self.radius_m, paint, shown)
+        half = picture.size[0] // 2
+        self._canvas.frame.include(picture, (self.start.x - half, self.start.y - half), static=True)
+
     def shade(self, colour: Colour, opacity: float, lit: float = 0) -> None:
         """A circle glows toward its rim. A line or a cone has bands that grow stronger toward its
         end, and those within the share `lit` of its length are brighter."""
@@ -89,6 +109,18 @@ class Footprint:
     def _on_arc(self, reach: float, side: float) -> Vector2:
         half_angle = math.atan2(self.radius_m, self.length_m)
         return self.start + self.ahead.rotate_rad(half_angle * side) * self.length_m * reach
+
+
+@lru_cache(maxsize=32)
+def _static_circle(
+    metre: int, radius_m: float, paint: Callable[..., None], shown: tuple[object, ...]
+) -> DrawList:
+    side = 2 * math.ceil((radius_m + _RIM_M) * metre)
+    canvas = WorldCanvas(DrawList((side, side)), Camera((side, side), px_per_m=metre), 0)
+    middle = round(canvas.camera.x), round(canvas.camera.y)
+    circle = Patch(Shape.CIRCLE, middle, middle, round(radius_m * 1000))
+    paint(canvas, Footprint(canvas, circle), *shown)
+    return canvas.frame
 
 
 def shows(canvas: WorldCanvas, patch: Patch) -> bool:

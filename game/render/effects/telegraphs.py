@@ -59,29 +59,49 @@ def draw_ground_effect(canvas: WorldCanvas, effect: EffectScene, viewer_team: in
             canvas.wave(tint.colour, area.start, area.radius_m, 0.6)
         _decorate(canvas, area, style, tint, 0.55)
         return
+    # An ally's fire is as warm in colour as an enemy's, so a rim says whose it is.
+    rim = palette.TEAM[effect.team] if viewer_team is None or (area.round and not danger) else None
     if has_struck(canvas, effect):
         grown = ease_out((tick - effect.strike_tick) / 4)
-        area.shade(tint.colour, 0.9)
-        if area.round and style.lit:
-            canvas.glow(tint.colour, area.start, area.radius_m * 1.15, 0.6)
-        _decorate(canvas, area, style, tint, 0.9)
+        area.draw_static(_paint_area, tint, 0, rim, style.lit, style.decal)
+        if not (area.round and style.decal):
+            _decorate(canvas, area, style, tint, 0.9)
         _zone_particles(canvas, area, style, tint, effect.id, grown)
     else:
         due = max(0, tick - effect.start_tick) / max(1, effect.strike_tick - effect.start_tick)
         due = min(due, 1)
-        area.shade(DANGER if danger else tint.colour, 0.9, due)
+        warning = DANGER_TINT if danger else tint
+        area.draw_static(_paint_area, warning, 0 if area.round else due, rim, False, "")
         _decorate(canvas, area, style, tint, 0.4 + 0.5 * due)
         if area.round:
             canvas.wave(DANGER if danger else palette.WHITE, area.start, area.radius_m * due, 1)
             if danger:
                 canvas.ring(_DUE, area.start, area.radius_m * due, 0.05)
-    # An ally's fire is as warm in colour as an enemy's, so a rim says whose it is.
-    if viewer_team is None or (area.round and not danger):
-        area.outline(palette.TEAM[effect.team], 0.06)
 
 
 def draw_danger_rim(canvas: WorldCanvas, effect: EffectScene) -> None:
-    area = Footprint(canvas, patch_of(effect))
+    Footprint(canvas, patch_of(effect)).draw_static(_paint_danger_rim)
+
+
+def _paint_area(
+    canvas: WorldCanvas,
+    area: Footprint,
+    tint: Tint,
+    due: float,
+    rim: palette.Colour | None,
+    lit: bool,
+    decal: str,
+) -> None:
+    area.shade(tint.colour, 0.9, due)
+    if area.round and lit:
+        canvas.glow(tint.colour, area.start, area.radius_m * 1.1, 0.6)
+    if area.round and decal:
+        canvas.decal(decal, tint, area.start, area.radius_m, 0.9)
+    if rim:
+        area.outline(rim, 0.06)
+
+
+def _paint_danger_rim(canvas: WorldCanvas, area: Footprint) -> None:
     width_m = max(0.07, 2 / canvas.metre)
     area.outline(_DANGER_DARK, 2 * width_m)
     if area.round:

@@ -10,7 +10,7 @@ from game.render import palette
 from game.render.terrain.fields import Field
 
 _UNSEEN_LIGHT = (124, 132, 172)  # what unseen ground is multiplied by: dim and blue, still legible
-_LEVELS = 64
+_LEVELS = 32
 _LIGHT = np.array(  # the pixel for each level, from unseen to seen
     [
         int.from_bytes(bytes(palette.mix(_UNSEEN_LIGHT, (255, 255, 255), level / _LEVELS)))
@@ -34,20 +34,29 @@ class Fog:
         self._wanted: Field = np.ones((self._cells + 1 + 2 * _MARGIN,) * 2, np.float32)
         self._lit = self._wanted.copy()  # by [row, column], from 0 in the fog to 1 in sight
         self._tick = 0.0
+        self._eased_ticks = [0.0, 0.0]  # of the two sides
         self._minimap = pygame.Surface((0, 0))
         self._minimap_tick = -math.inf
 
-    def update(self, vision: bytes | None, tick: float, at_once: bool) -> None:
-        """`vision` is None for a viewer who sees everything."""
+    def update(self, vision: bytes | None, tick: float, at_once: bool, middle_mm: float) -> None:
+        """`vision` is None for a viewer who sees everything.
+
+        The ground to the left of `middle_mm` and that to its right change in turn, each twice a
+        tick. Without a GPU, a frame then has half as many tiles to light again.
+        """
         if vision != self._vision:
             self._vision, self._wanted = vision, self._softened(vision)
         # With the clock stopped, a spectator's change of team must still show.
         if at_once or tick == self._tick:
             self._lit[:] = self._wanted
-            self._minimap_tick = -math.inf
-        else:
-            share = 1 - math.exp((self._tick - tick) / _EASE_TICKS)
-            self._lit += (self._wanted - self._lit) * share
+            self._eased_ticks, self._minimap_tick = [tick, tick], -math.inf
+        split = int(middle_mm / self._cell_mm) + _MARGIN
+        for side, columns in enumerate((slice(split), slice(split, None))):
+            before = self._eased_ticks[side]
+            if (2 * tick + side / 2) // 1 != (2 * before + side / 2) // 1:
+                lit, share = self._lit[:, columns], 1 - math.exp((before - tick) / _EASE_TICKS)
+                lit += (self._wanted[:, columns] - lit) * share
+                self._eased_ticks[side] = tick
         self._tick = tick
 
     def light_map(self, cells: pygame.Rect) -> pygame.Surface:

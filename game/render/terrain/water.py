@@ -54,6 +54,8 @@ class Water:
         images, size = _ripple_images(camera.art_px_per_m), (camera.px_per_m, camera.px_per_m // 2)
         scale, left, top = camera.px_per_mm, camera.left_px, camera.top_px
         for x, y, offset in self._within(*box_m.inflate(2, 2)):
+            if not camera.shows(x, y, 800):
+                continue
             age = (seconds / _LIFE_S + offset) % 1
             drift = (age - 0.5) * _DRIFT_MM
             image = images[int(offset * 300) % _KINDS][int(age * _FRAMES)]

@@ -26,6 +26,7 @@ from game.ui.match.hud.kill_feed import KillFeed
 from game.ui.match.hud.minimap import Minimap
 from game.ui.match.hud.top_bar import draw_record, draw_selected, draw_teams, teams_box
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas, HudFrame
+from game.ui.match.toolkit.tick_layer import TickLayer
 from game.ui.settings import Language, Settings
 from game.ui.view_queries import find_unit, is_dummy, respawn_s
 from game.version import SEATS
@@ -44,8 +45,9 @@ class MatchRenderer:
         self.pings = PingMarkers()
         self.recap = DeathRecap()
         self.camp_timers = CampTimers(rules)
-        self.canvas = HudCanvas.fitting(size, language)
-        self.minimap = Minimap(self.canvas, rules, self.battlefield, self.camp_timers)
+        self._names: Sequence[str] = ()
+        self._named_for: object = None  # the players and heroes
+        self._use(HudCanvas.fitting(size, language))
         self.players: Sequence[str] = ()  # names by seat; a seat without one shows its hero's
         self.labels: Mapping[Control, str] = DEFAULT_KEYS[ControlScheme.MOUSE]
         self.followed: int | None = None  # whose bar a spectator sees
@@ -58,20 +60,15 @@ class MatchRenderer:
     def lay_out(self, size: Pixel, settings: Settings, px_per_m: int | None = None) -> None:
         self.camera.resize(size, px_per_m)
         self.battlefield.screen_shake = settings.screen_shake
-        self.canvas = HudCanvas.fitting(size, settings.language, settings.hud_scale)
-        self.minimap = Minimap(self.canvas, self.rules, self.battlefield, self.camp_timers)
+        self._use(HudCanvas.fitting(size, settings.language, settings.hud_scale))
 
     def hud(self, view: View) -> HudFrame:
-        players = dict(enumerate(self.players))
-        names = [""] * SEATS
-        for hero in view.heroes:
-            called = tooltips.name(self.rules, hero.hero, self.canvas.language)
-            if is_dummy(self.rules, hero):
-                called = self.canvas.tr("practice.dummy")
-            names[hero.seat] = players.get(hero.seat) or called
+        named_for = tuple(self.players), [(hero.seat, hero.hero, hero.bot) for hero in view.heroes]
+        if named_for != self._named_for:
+            self._named_for, self._names = named_for, self._names_in(view)
         if view.winner is not None:
             view = view._replace(tick=min(view.tick, self._end_tick))
-        return HudFrame(self.canvas, self.rules, view, names)
+        return HudFrame(self.canvas, self.rules, view, self._names)
 
     def follow(self, seat: int | None) -> None:
         """The viewer's own choice, which ends the director's. None frees the camera."""
@@ -97,8 +94,8 @@ class MatchRenderer:
         hud, per_m = self.hud(view), label_metre(self.camera)
         size_px = max(13, round(per_m * 0.26))
         tags = [render_text(name, size_px, palette.TEXT, True, per_m * 3) for name in hud.names]
-        overlays = overlays._replace(names=tags, hud=[self.canvas.rect(teams_box(self.canvas))])
-        overlays = overlays._replace(pings=self.pings.shown(view))
+        covered = [self.canvas.rect(teams_box(self.canvas))]
+        overlays = overlays._replace(names=tags, hud=covered, pings=self.pings.shown(view))
         self.battlefield.draw(frame, view, self.camera, overlays)
         self.draw_hud(frame, hud, overlays.pings)
 
@@ -108,14 +105,34 @@ class MatchRenderer:
         if view.seat is not None and view.winner is None:
             self._draw_low_health_or_death(view, view.hero(view.seat))
         self.minimap.draw(canvas, view, self.camera, pings)
-        draw_teams(hud, self.followed, clock_text(view.tick))
+        self._top_layer.draw(hud, self._draw_top, self.followed)
         if hero := self.shown_hero(view):
             draw_hero_bar(hud, hero, self.labels if hero.seat == view.seat else {}, self.aiming)
-            draw_record(canvas, hero)
         selected = find_unit(view, self.selected) if self.selected else None
         if selected and selected.action != Action.DEAD:
             draw_selected(hud, selected)
         self.kill_feed.draw(canvas, self._feed_tick)
+
+    def _use(self, canvas: HudCanvas) -> None:
+        self.canvas = canvas
+        self.minimap = Minimap(canvas, self.rules, self.battlefield, self.camp_timers)
+        self._top_layer = TickLayer(canvas, 0.75)
+        self._named_for = None
+
+    def _names_in(self, view: View) -> list[str]:
+        players = dict(enumerate(self.players))
+        names = [""] * SEATS
+        for hero in view.heroes:
+            called = tooltips.name(self.rules, hero.hero, self.canvas.language)
+            if is_dummy(self.rules, hero):
+                called = self.canvas.tr("practice.dummy")
+            names[hero.seat] = players.get(hero.seat) or called
+        return names
+
+    def _draw_top(self, hud: HudFrame) -> None:
+        draw_teams(hud, self.followed, clock_text(hud.view.tick))
+        if hero := self.shown_hero(hud.view):
+            draw_record(hud.canvas, hero)
 
     def _draw_low_health_or_death(self, view: View, hero: HeroScene) -> None:
         canvas = self.canvas

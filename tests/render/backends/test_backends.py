@@ -2,10 +2,12 @@
 
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 from unittest.mock import Mock
 
 import pygame
@@ -14,7 +16,7 @@ import pytest
 from game.errors import LanestepError
 from game.render.backends.surface import SurfaceBackend, SurfacePainter
 from game.render.backends.variants import Variants
-from game.render.draw_list import Blit, DrawList
+from game.render.draw_list import Blend, Blit, DrawList
 from game.ui.app import App
 from game.ui.window import Display
 from tests.processes import virtual_display
@@ -110,3 +112,58 @@ def test_copies_beyond_the_budget_are_dropped_unless_the_last_frame_used_them():
     variants.end_frame(window_pixels=100)
     kept = [variants.get(blit, 255) is copy for blit, copy in zip(blits, copies, strict=True)]
     assert kept == [True] + [False] * 9
+
+
+def painted(painter, draw):
+    frame, surface = DrawList((200, 120)), pygame.Surface((200, 120), depth=32)
+    frame.fill((0, 0, 200, 120), (40, 160, 90))
+    draw(frame)
+    painter.paint(frame, surface)
+    return pygame.surfarray.array3d(surface).astype(int)
+
+
+@pytest.mark.parametrize("opacity", [1, 0.6])
+def test_a_static_group_looks_the_same_as_its_items(opacity):
+    card, glass = DrawList((150, 100)), pygame.Surface((80, 80), pygame.SRCALPHA)
+    glass.fill((250, 20, 200, 90))
+    card.fill((10, 10, 100, 60), (10, 20, 250), 0.4)
+    card.image(glass, (50, 40))
+    card.polygon([(0, 0), (140, 20), (30, 90)], (255, 255, 0), 0.3)
+    card.ring((100, 50), 30, 4, (255, 255, 255))
+    card.line([(5, 95), (140, 60)], (255, 0, 0), 3)
+    card.fill((0, 50, 150, 20), (30, 0, 20), 1, Blend.ADD)
+    painter = SurfacePainter()
+    for corner in ((20, 10), (-30, 50)):
+        kept, direct = (
+            painted(painter, partial(DrawList.include, other=card, corner=corner, **options))
+            for options in ({"opacity": opacity, "static": True}, {"opacity": opacity})
+        )
+        assert abs(kept - direct).max() <= 6
+
+
+def test_the_kept_ground_looks_like_ground_painted_afresh_however_it_scrolls_and_is_lit():
+    rng, painter = random.Random(1), SurfacePainter()
+    images = [pygame.Surface((40, 40), depth=32) for _ in range(7)]
+    for image in images:
+        image.fill([rng.randrange(256) for _ in "rgb"])
+        image.fill("white", (0, 0, 9, 9))
+    world_light = pygame.Surface((99, 99), depth=32)
+    world_light.fill("white")
+    x = y = 0
+    for step in range(120):
+        side = 40 if step < 80 else 50
+        x, y = (min(max(at + rng.randint(-70, 70), -400), 400) for at in (x, y))
+        columns, rows = (range(at // side, (at + n) // side + 1) for at, n in ((x, 200), (y, 120)))
+        tiles = [[images[(3 * c + r + step // 30) % 7] for c in columns] for r in rows]
+        lit = rng.choice(("white", (120, 130, 170)))
+        world_light.fill(lit, (rng.randrange(30, 70), rng.randrange(30, 70), 7, 7))
+        area = 2 * columns[0] + 50, 2 * rows[0] + 50, 2 * len(columns) + 1, 2 * len(rows) + 1
+        draw = partial(
+            DrawList.tile_map,
+            tiles=tiles,
+            first=(columns[0], rows[0]),
+            corner=(columns[0] * side - x, rows[0] * side - y),
+            side=side,
+            light=world_light.subsurface(area).copy(),
+        )
+        assert (painted(painter, draw) == painted(SurfacePainter(), draw)).all()

@@ -12,13 +12,13 @@ from game.render import icons, palette
 from game.render.backends.surface import SurfacePainter
 from game.render.battlefield import Battlefield
 from game.render.camera import Camera, Pixel
-from game.render.draw_list import DrawList
+from game.render.draw_list import DrawList, Item
 from game.render.overlays import PING_COLOURS, PING_S, Ping
 from game.ui.match.hud.camp_timers import CampTimers
 from game.ui.match.hud.marker_layout import MarkerLayout
 from game.ui.match.hud.minimap_ground import minimap_ground
 from game.ui.match.toolkit import skin
-from game.ui.match.toolkit.canvas import HudCanvas
+from game.ui.match.toolkit.canvas import Box, HudCanvas
 from game.ui.match.toolkit.hit_regions import UiAction, UiActionKind
 from game.version import TICK_RATE
 
@@ -29,6 +29,23 @@ _FACE_GAP = 24  # their rims may overlap
 _FOG_OPACITY = 0.7
 _MARKERS = {UnitKind.TOWER: ("tower", 20), UnitKind.CORE: ("core", 26)}
 _MARKERS |= {UnitKind.WARD: ("eye", 14), UnitKind.TRAP: ("cross", 9)}
+
+
+def _border(canvas: HudCanvas, box: Box) -> list[Item]:
+    """The parts of a plate that show around the minimap, which spares blending the rest."""
+    scratch = HudCanvas(canvas.frame.size, canvas.scale, canvas.language)
+    scratch.plate(outer := (box[0] - _BORDER, box[1] - _BORDER, SIDE + 30, SIDE + 30), alpha=255)
+    plate, inner, (left, top, _, _) = scratch.frame, canvas.rect(box), canvas.rect(outer)
+    frame = DrawList(plate.size)
+    width, height = plate.size
+    for strip in (
+        pygame.Rect(left, top, width - left, inner.top - top),
+        pygame.Rect(left, inner.top, inner.left - left, inner.height),
+        pygame.Rect(inner.right, inner.top, width - inner.right, inner.height),
+        pygame.Rect(left, inner.bottom, width - left, height - inner.bottom),
+    ):
+        frame.viewport(strip).include(plate, (-strip.x, -strip.y))
+    return frame.items
 
 
 class Minimap:
@@ -42,6 +59,7 @@ class Minimap:
         self._box = (*corner, SIDE, SIDE)
         self.rect = canvas.rect(self._box)
         self._px_per_mm = self.rect.width / rules.terrain.size_mm
+        self._border = _border(canvas, self._box)
         self._ground: pygame.Surface | None = None
         self._sheet = HudCanvas(self.rect.size, canvas.scale, canvas.language)
         self._layout = MarkerLayout(SIDE, _FACE_GAP)
@@ -66,9 +84,7 @@ class Minimap:
         if painted != self._painted:
             self._painted = painted
             self._paint(view)
-        canvas.plate(
-            (self._box[0] - _BORDER, self._box[1] - _BORDER, SIDE + 30, SIDE + 30), alpha=255
-        )
+        canvas.frame.items += self._border
         canvas.frame.include(self._sheet.frame, self.rect.topleft, static=True)
         canvas.region(self._box, UiAction(UiActionKind.MINIMAP), UiAction(UiActionKind.MINIMAP))
 
