@@ -78,6 +78,8 @@ def _names(event: Event, view: View) -> tuple[str, ...]:
             return f"{event.name}_attack", "attack"
         case EventKind.CAST:
             return event.name, "cast"
+        case EventKind.IMPACT if event.target == event.source:  # a shield is no blow
+            return (f"{event.name}_hit",)
         case EventKind.IMPACT:
             hits = f"{event.name}_hit", f"{event.name.partition('_')[0]}_hit", "hit"
             return (f"{event.name}_area", *hits) if event.amount else hits

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import pygame
 
 from game.logic.model.scene import NEUTRAL
-from game.render import bars, icons, indicators, sprites, unit_renderer
+from game.render import bars, icons, indicators, mod_art, palette, sprites, unit_renderer
 from game.render.camera import Camera
 from game.render.effects import auras, gradients, sprite_cache
 from game.render.effects.canvas import label_metre
@@ -25,7 +25,7 @@ def store_images(ground: Ground, camera: Camera, heroes: Heroes) -> Iterator[Non
     """Fills the image cache, one short step at a time. A step that finds its image is quick."""
     yield from (None for _ in ground.preparing)  # which must stay open if this task is dropped
     yield from sprites.store(heroes, camera.art_px_per_m)
-    for key in all_styles():
+    for key in _style_keys(heroes):
         for team in (0, 1, NEUTRAL):
             yield from sprite_cache.warm(*style_of(key, team))
     for name, tint in _OTHER_IMAGES:
@@ -43,3 +43,10 @@ def unpack_images(camera: Camera, heroes: Heroes) -> Iterator[pygame.Surface]:
     yield from bars.warm(label_metre(camera), heroes)
     yield from sprites.warm(heroes, camera.art_px_per_m)
     yield from warm_numbers(label_metre(camera))
+
+
+def _style_keys(heroes: Heroes) -> list[str]:
+    """All but those of the shipped heroes who are absent, unless the mod borrows them."""
+    absent = palette.SIGNATURES.keys() - {art for art, _ in heroes}
+    borrowed = set(mod_art.shown().effects.values())
+    return [key for key in all_styles() if key in borrowed or key.partition("_")[0] not in absent]
