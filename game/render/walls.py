@@ -1,5 +1,6 @@
 """Temporary walls: a warning on the ground, and then a low solid with its team's rim."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -16,6 +17,7 @@ from game.version import TICK_RATE
 
 _HEIGHT_M = 0.85  # low, since heroes are drawn over it
 _RISE_TICKS, _SINK_TICKS = 3, 4
+_MOST_SPROUTS = 8
 _CAP_DEGREES = range(-90, 91, 36)
 
 
@@ -48,6 +50,8 @@ def draw_walls(canvas: WorldCanvas, walls: Sequence[EffectScene], viewer_team: i
         canvas.polygon(top, _section(canvas, wall, 1, -0.04), 1)
     for wall in standing:
         _draw_streaks(canvas, wall)
+    for wall in standing:
+        _draw_sprouts(canvas, wall)
 
 
 def _draw_warning(canvas: WorldCanvas, wall: EffectScene, viewer_team: int | None) -> None:
@@ -74,17 +78,33 @@ def _draw_streaks(canvas: WorldCanvas, wall: EffectScene) -> None:
         canvas.line(palette.mix(_colour(wall), palette.INK, 0.5 * length), ends, 0.045)
 
 
+def _draw_sprouts(canvas: WorldCanvas, wall: EffectScene) -> None:
+    """A row along its top, which shows what it is made of."""
+    style, tint = style_of(wall.art, wall.team)
+    if not style.sprout:
+        return
+    start, end = sorted(_ends(canvas, wall, 1), key=lambda place: place.y)
+    count = min(round(start.distance_to(end) / canvas.metre) + 1, _MOST_SPROUTS)
+    for index, (_, phase, size) in enumerate(particle_seeds(wall.strike_tick, count)):
+        sway = 0.08 * math.sin(canvas.seconds * 5 + phase * math.tau)
+        size_m = (0.85 + 0.3 * size + sway) * _grown(canvas, wall)
+        place = start.lerp(end, (index + 0.5) / count) + canvas.up * size_m * 0.3
+        canvas.sprite(style.sprout, tint, place, size_m)
+
+
+def _grown(canvas: WorldCanvas, wall: EffectScene) -> float:
+    tick = canvas.seconds * TICK_RATE
+    risen, left = (tick - wall.strike_tick) / _RISE_TICKS, (wall.end_tick - tick) / _SINK_TICKS
+    return ease_out(min(risen, left))
+
+
 def _colour(wall: EffectScene) -> Colour:
     return style_of(wall.art, wall.team)[1].colour
 
 
 def _ends(canvas: WorldCanvas, wall: EffectScene, share: float) -> tuple[Vector2, Vector2]:
     """Of its middle line, at a share of its present height."""
-    tick = canvas.seconds * TICK_RATE
-    grown = ease_out(
-        min((tick - wall.strike_tick) / _RISE_TICKS, (wall.end_tick - tick) / _SINK_TICKS)
-    )
-    up = canvas.up * (_HEIGHT_M * grown * share)
+    up = canvas.up * (_HEIGHT_M * _grown(canvas, wall) * share)
     return canvas.at(wall.x, wall.y) + up, canvas.at(wall.to_x, wall.to_y) + up
 
 

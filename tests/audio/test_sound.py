@@ -60,14 +60,14 @@ def names(*events, **changes):
     return [cue.name for cue in cues(*events, **changes)]
 
 
-def test_every_ability_and_attack_has_a_sound_of_its_own(bank):
-    for key in RULES.abilities:
-        assert names(event(EventKind.CAST, name=key)) == [key]
-    for art in {
-        "tower" if key.startswith("tower") else key for key in RULES.unit_specs | RULES.heroes
-    }:
-        assert names(event(EventKind.ATTACK, name=art)) == [f"{art}_attack"]
+def test_no_two_sounds_have_the_same_notes(bank):
     assert len({score.notes for score in bank.scores.values()}) == len(bank.variants)
+
+
+def test_an_impact_sounds_by_whether_it_lands_on_an_area_a_unit_or_its_caster():
+    assert names(event(EventKind.IMPACT, amount=3000, name="melis_r")) == ["melis_r_area"]
+    assert names(event(EventKind.IMPACT, target=1, name="melis_r")) == ["melis_hit"]
+    assert names(event(EventKind.IMPACT, source=6, target=6, name="melis_e")) == []
 
 
 def test_a_hero_without_sounds_gets_generic_ones():

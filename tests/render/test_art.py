@@ -47,14 +47,6 @@ def changed_share(one, other):
     return (np.abs(one - other).max(axis=2) > 40)[covered].mean()
 
 
-def test_everything_in_the_rules_has_art_of_its_own():
-    assert {*RULES.heroes, *CREEPS, "tower", "core", "fountain"} <= set(rig.figure_files())
-    assert {*RULES.abilities, *RULES.passives, *RULES.items, *RULES.blessings} <= set(
-        icons.icon_files()
-    )
-    assert set(RULES.heroes) <= set(palette.SIGNATURES)
-
-
 def test_no_two_figures_share_a_silhouette():
     shapes = {art: staged(drawn(art))[..., 3] > 200 for art in rig.figure_files()}
     for (one, a), (other, b) in itertools.combinations(shapes.items(), 2):

@@ -312,7 +312,7 @@ _ANIMATIONS: dict[Impact, tuple[Callable[[_BurstFrame], None], float]] = {
     "barrage": (_barrage, 0.7),
     "blessing": (_blessing, 0.85),
     "puff": (_puff, 0.5),
-    "splash": (lambda frame: _scatter(frame, 10, frame.radius_m, 0.5, 1.2), 0.7),
+    "splash": (lambda frame: _scatter(frame, 10, frame.radius_m, 0.6, 1.2), 0.7),
     "pulse": (_pulse, 0.7),
     "punch": (_punch, 0.36),
     "lightning": (_lightning, 0.55),

@@ -54,7 +54,7 @@ class EffectStyle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     swirl: Literal["", "blades", "whirlpool", "flock"] = ""  # spins in a round zone
     lit: bool = False  # a round zone lights the ground
     rains: bool = False  # a zone's particles fall into it
-    sprout: str = ""  # rises from the ground
+    sprout: str = ""  # rises from the ground, or stands along a wall
     marker: str = ""  # stands in the middle of a zone, which then shows nothing else
     impact: Impact = "strike"
     mark: str = "burst"  # flashes on the unit that is hit

@@ -160,7 +160,7 @@ def _zone_particles(
         age = (canvas.seconds * 1.1 + phase) % 1
         if style.rains:
             fallen = (canvas.seconds * 2 + phase) % 1
-            size_m = 0.45 * min(1, 5 * fallen) * grown
+            size_m = 0.55 * min(1, 5 * fallen) * grown
             canvas.sprite(
                 style.particle, tint, place + canvas.up * _RAIN_FROM_M * (1 - fallen), size_m
             )

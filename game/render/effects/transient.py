@@ -110,7 +110,8 @@ class TransientEffects:
             if _is_pulse(event, view):
                 return
             quiet = is_allys(view, team, event.source)
-            if shaped and not event.target:
+            # A skillshot's blast is a circle, though a line warned of the shot.
+            if shaped and not event.target and shaped[0].radius_mm == event.amount:
                 self._burst(event.name, team, shaped[0], 0, quiet)
             else:
                 self._burst(event.name, team, _circle(place, event.amount), event.target, quiet)

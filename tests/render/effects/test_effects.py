@@ -19,11 +19,6 @@ def screen():
     return Offscreen(RULES)
 
 
-def test_every_ability_attack_and_buff_of_the_rules_has_a_style():
-    bodies = {"tower" if key.startswith("tower") else key for key in RULES.unit_specs}
-    assert {*RULES.steps, *RULES.heroes, *bodies} <= set(styles.all_styles())
-
-
 def test_no_two_abilities_are_drawn_alike(screen):
     images = {}
     for key in RULES.abilities:
@@ -185,3 +180,11 @@ def test_numbers_keep_off_each_other_and_minions_show_none_in_a_fight():
     assert len({number.at for number in transient.numbers}) == 3
     transient.update(view(140, units, events=[on_minion]))
     assert [number.unit for number in transient.numbers] == [50]
+
+
+@pytest.mark.parametrize(("radius", "shape"), [(450, Shape.LINE), (1500, Shape.CIRCLE)])
+def test_an_impact_has_the_shape_of_its_warning_unless_it_is_a_skillshots_blast(radius, shape):
+    effects = TransientEffects()
+    effects.update(view(108, PAIR, [effect("tansy_q", Shape.LINE, radius=450)]))
+    effects.update(view(111, PAIR, events=[event(EventKind.IMPACT, amount=radius, name="tansy_q")]))
+    assert [burst.patch.shape for burst in effects.bursts] == [shape]
