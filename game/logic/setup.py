@@ -141,7 +141,7 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
         bot=setup.idle or not setup.human,
         idle_ticks=TICK_RATE if setup.idle else 0,
         bot_level=setup.bot_level,
-        memory=BotMemory(lane=rules.terrain.middle_lane),
+        memory=_first_memory(world, seat),
         dummy=dummy,
         handicap_percent=setup.handicap_percent,
         order=Order.HOLD if dummy else Order.IDLE,
@@ -164,6 +164,12 @@ def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:
     world.heroes.append(hero)
     world.by_seat[seat] = world.units[hero.id] = hero
     world.grid.place(hero)
+
+
+def _first_memory(world: World, seat: int) -> BotMemory:
+    """Mirrored seats decide on the same tick, and team-mates on different ticks."""
+    lane, think_tick = world.rules.terrain.middle_lane, 2 + seat % TEAM_SIZE
+    return BotMemory(lane=lane, rng=world.roll(1 << 32), think_tick=think_tick)
 
 
 def _add_structures(world: World) -> None:

@@ -15,13 +15,14 @@ THERE_MM = 15_000
 _NEW_CASE_TICKS = 20 * TICK_RATE  # between two hits on one structure
 _RACE_TICKS = 30 * TICK_RATE
 _APPROACH_S = 2
+_KEPT_UP_S = 3  # or walking past by chance would count
 
 
 @dataclass
 class _Case:
     structure: Structure
     tick: int
-    answered: bool = False
+    answered_s: int = 0  # for how many seconds in a row
     contested: bool = False  # some defender was alive
     away_mm: list[dict[int, int]] = field(default_factory=list)  # each second, by seat
 
@@ -30,8 +31,9 @@ class DefenceWatch:
     """A case begins when a hero hits a core or an inner tower that no hero has hit for 20 s.
 
     It is answered if within 10 s more than half of the living defenders are within 15 m, are
-    recalling, or have for 2 s come nearer at half their walking speed or more. A case that is not
-    answered is a won race if the defenders win the match within 30 s of its start.
+    recalling, or have for 2 s come nearer at half their walking speed or more, and that stays so
+    for 3 s or until the match ends. A case that is not answered is a won race if the defenders
+    win the match within 30 s of its start.
     """
 
     def __init__(self) -> None:
@@ -48,8 +50,7 @@ class DefenceWatch:
             if (world.tick - case.tick) % TICK_RATE == 0:
                 _sample(world, case)
         if self._open:
-            since = world.tick - ANSWER_TICKS
-            self._open = [it for it in self._open if not it.answered and it.tick > since]
+            self._open = [it for it in self._open if _is_open(it, world.tick)]
 
     def counts(self, world: World) -> Counter[str]:
         """Of the cases so far with a living defender: "answered", "races_won" and "missed"."""
@@ -57,7 +58,7 @@ class DefenceWatch:
         for case in self._cases:
             won = world.winner == case.structure.team and world.tick - case.tick <= _RACE_TICKS
             if case.contested:
-                counts["answered" if case.answered else "races_won" if won else "missed"] += 1
+                counts["answered" if case.answered_s else "races_won" if won else "missed"] += 1
         return counts
 
     def _on_hit(self, world: World, unit_id: int) -> None:
@@ -70,12 +71,17 @@ class DefenceWatch:
             self._hit_ticks[unit_id] = world.tick
 
 
+def _is_open(case: _Case, tick: int) -> bool:
+    return case.answered_s < _KEPT_UP_S if case.answered_s else tick - case.tick < ANSWER_TICKS
+
+
 def _sample(world: World, case: _Case) -> None:
     place = case.structure.x, case.structure.y
     living = [hero for hero in world.heroes if hero.team == case.structure.team and hero.alive]
     case.away_mm.append({hero.seat: distance((hero.x, hero.y), place) for hero in living})
     case.contested |= bool(living)
-    case.answered = 2 * sum(_answers(hero, case.away_mm) for hero in living) > len(living)
+    most = 2 * sum(_answers(hero, case.away_mm) for hero in living) > len(living)
+    case.answered_s = case.answered_s + 1 if most else 0
 
 
 def _answers(hero: Hero, away_mm: list[dict[int, int]]) -> bool:

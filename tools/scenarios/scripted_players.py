@@ -7,7 +7,7 @@ from statistics import median
 from typing import Protocol
 
 from game.logic.bots.autopilot import Autopilot
-from game.logic.combat.targeting import nearest
+from game.logic.combat.targeting import in_circle, nearest
 from game.logic.map.pathfinding import plan_route
 from game.logic.model.callouts import Phrase, PingKind
 from game.logic.model.commands import Command, CommandKind
@@ -19,7 +19,7 @@ from game.version import TICK_RATE
 
 REACH_TICKS = 15 * TICK_RATE
 ANSWER_TICKS = 2 * TICK_RATE
-THERE_MM = 10_000
+THERE_MM = 12_000  # a hero sees this far
 EARLY_TICKS = 5 * 60 * TICK_RATE
 _SET_OFF_MM = 2000
 _PING_TICKS = 25 * TICK_RATE
@@ -42,8 +42,9 @@ class ScriptedPlayer(Protocol):
 class Pinger:
     """Plays as `--autoplay` does, and every 25 s pings for help or, in turn, to attack.
 
-    Each bot whose walk to the ping takes at most 15 s is judged 2 s later. It "went" if that walk
-    is 2 m shorter, or it is within 10 m of the ping. If not, it "explained" or "ignored".
+    Each bot that is over 12 m from the ping, and could walk there in 15 s, is judged 2 s later.
+    Unless it "explained" why it stays, it "went" if that walk is 2 m shorter or it has come
+    within 12 m, and otherwise it "ignored" the ping.
     """
 
     def __init__(self, seat: int, seed: int) -> None:
@@ -52,6 +53,7 @@ class Pinger:
         self._place, self._due_tick = (0, 0), 0
         self._walks_mm: dict[int, int] = {}  # by the id of each bot that is being judged
         self._explained: set[int] = set()
+        self._arrived: set[int] = set()
 
     def commands(self, world: World) -> list[Command]:
         hero, commands = world.by_seat[self._seat], self._autopilot.commands(world)
@@ -68,6 +70,8 @@ class Pinger:
                 self._on_ping(world, event)
             elif event.what is EventKind.CALLOUT and event.amount in _REASONS:
                 self._explained.add(event.source)
+        if world.tick <= self._due_tick:
+            self._arrived |= {it.id for it in in_circle(world.heroes, self._place, THERE_MM)}
         if world.tick == self._due_tick:
             for unit_id, before_mm in self._walks_mm.items():
                 self._counts[self._verdict(world, world.units[unit_id], before_mm)] += 1
@@ -77,19 +81,19 @@ class Pinger:
 
     def _on_ping(self, world: World, ping: Event) -> None:
         self._place, self._due_tick = (ping.x, ping.y), world.tick + ANSWER_TICKS
-        self._walks_mm, self._explained = {}, set()
+        self._walks_mm, self._explained, self._arrived = {}, set(), set()
         for bot in world.heroes:
             if bot.bot and bot.alive and bot.team == world.by_seat[self._seat].team:
                 walk_mm = _walk_mm(world, bot, self._place)
-                if walk_mm <= bot.step_mm * REACH_TICKS:
+                there = within((bot.x, bot.y), self._place, THERE_MM)
+                if not there and walk_mm <= bot.step_mm * REACH_TICKS:
                     self._walks_mm[bot.id] = walk_mm
 
     def _verdict(self, world: World, bot: Unit, before_mm: int) -> str:
         if bot.id in self._explained:
             return "explained"
-        there = within((bot.x, bot.y), self._place, THERE_MM)
         nearer = _walk_mm(world, bot, self._place) <= before_mm - _SET_OFF_MM
-        return "went" if there or nearer else "ignored"
+        return "went" if bot.id in self._arrived or nearer else "ignored"
 
 
 class TowerPlayer:

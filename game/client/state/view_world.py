@@ -19,6 +19,7 @@ from game.logic.model.scene import (
     UnitScene,
 )
 from game.logic.rules import Rules
+from game.logic.rules.values import ticks
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.stats import refresh
 from game.logic.state.units import SUBTICKS, Cast, Hero, Minion, Order, Placed, Unit
@@ -156,3 +157,5 @@ class ViewWorld:
                 for monster in world.monsters:
                     if monster.key == event.name:
                         monster.alive = event.what is EventKind.BOSS_SPAWN
+                        wait_ticks = ticks(world.rules.monsters[monster.key].respawn_ms)
+                        monster.respawn_tick = view.tick + wait_ticks

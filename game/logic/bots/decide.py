@@ -2,20 +2,19 @@
 
 from typing import Final
 
-from game.logic.bots.bot import Bot, Orders
+from game.logic.bots.bot import NEAR_MM, Bot, Orders
 from game.logic.bots.dodging import dodge
-from game.logic.bots.fighting import face_enemies, hunt
+from game.logic.bots.fighting import face_enemies, flee, hunt
 from game.logic.bots.items import use_item_or_spell
 from game.logic.bots.jungling import work_camp
-from game.logic.bots.laning import leave_tower, work_lane
+from game.logic.bots.laning import defend, leave_tower, rally, work_lane
 from game.logic.bots.perception import Perception
-from game.logic.bots.roles import make_room
 from game.logic.bots.shopping import go_shopping
 from game.logic.bots.spells import cast_to_protect
-from game.logic.bots.strategy import choose_task
 from game.logic.bots.travel import break_away, healing_point, is_dithering, retreat_point, travel
 from game.logic.bots.trinkets import clear_wards
 from game.logic.model.commands import Command, CommandKind
+from game.logic.model.geometry import within
 from game.logic.model.scene import Action
 from game.logic.rules import Rules
 from game.logic.rules.bots import BotLevelSpec
@@ -25,7 +24,7 @@ from game.logic.state.units import Hero
 from game.logic.systems.progression import can_learn, learning_order
 from game.version import TICK_RATE
 
-PLAN_TICKS: Final = 2 * TICK_RATE
+_ERRAND_TICKS: Final = 2 * TICK_RATE
 _CALM_THINK_TICKS: Final = 10  # with no enemy in sight there is nothing to react to
 _DRIFT_MM: Final = 1500
 _UNINTERRUPTED: Final = (Action.CAST, Action.DASH)
@@ -36,18 +35,15 @@ def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevel
     tick, planning = perception.tick, memory.plan_tick <= perception.tick
     orders = _learn(perception.rules, hero) + go_shopping(perception, hero) if planning else []
     if planning:
-        memory.plan_tick = tick + PLAN_TICKS
+        memory.plan_tick = tick + _ERRAND_TICKS
         memory.optimism_percent = memory.spread(level.misjudge_percent)
         memory.drift_mm = memory.spread(_DRIFT_MM)
-        make_room(perception, hero, memory)
     if not hero.alive:
-        memory.think_tick = min(tick + PLAN_TICKS, hero.respawn_tick + 1)
+        memory.think_tick = min(tick + _ERRAND_TICKS, hero.respawn_tick + 1)
         return orders
     bot = Bot(perception, hero, memory, level)
     alert = bot.foes or bot.their_minions or bot.their_towers
     memory.think_tick = tick + max(ticks(level.think_ms), 0 if alert else _CALM_THINK_TICKS)
-    if planning:
-        choose_task(bot)
     if used := use_item_or_spell(bot):
         return orders + used
     if hero.action in _UNINTERRUPTED or hero.stunned_until > tick:
@@ -63,7 +59,9 @@ def _act(bot: Bot) -> Orders:
     if bot.foes:
         if (orders := dodge(bot)) is not None:
             return orders
-        if (orders := face_enemies(bot)) is not None:
+        if bot.memory.task is Task.RETREAT:
+            return flee(bot)
+        if not _hurries_past(bot) and (orders := face_enemies(bot)) is not None:
             return orders
     if bot.memory.flee_until > bot.tick:
         return bot.move(retreat_point(bot))
@@ -73,14 +71,28 @@ def _act(bot: Bot) -> Orders:
         return orders
     if (orders := _work(bot)) is not None:
         return orders
-    bot.memory.plan_tick = bot.tick  # the task is over
+    bot.memory.obey_until = bot.memory.hold_until = 0  # the task is over
     return []
+
+
+def _hurries_past(bot: Bot) -> bool:
+    """On its way to the base or to a ping, it ignores a lone enemy who leaves it alone."""
+    memory, foe = bot.memory, bot.foes[0]
+    if not memory.urgent or len(bot.foes) > 1 or foe.target == bot.hero.id:
+        return False
+    return not within(bot.here, memory.place, NEAR_MM) and foe.id != memory.subject
 
 
 def _work(bot: Bot) -> Orders | None:
     match bot.memory.task:
-        case Task.FARM | Task.PUSH | Task.DEFEND:
+        case Task.FARM | Task.PUSH:
             return work_lane(bot)
+        case Task.DEFEND:
+            return defend(bot)
+        case Task.RALLY:
+            return rally(bot)
+        case Task.RETREAT:
+            return bot.move(retreat_point(bot))
         case Task.HOME:
             return travel(bot, healing_point(bot))
         case Task.CAMP | Task.BOSS:

@@ -2,26 +2,27 @@
 
 from typing import Final
 
-from game.logic.bots.bot import Bot, Orders, health_percent
+from game.logic.bots.bot import NEAR_MM, Bot, Orders, health_percent
 from game.logic.bots.odds import odds_against, seconds_to_kill, toughness
 from game.logic.bots.spells import cast_in_fight, cast_to_escape, cast_to_harass
 from game.logic.bots.travel import retreat_point
 from game.logic.combat.damage import mitigated
 from game.logic.combat.targeting import in_reach
-from game.logic.model.geometry import toward, within
+from game.logic.model.geometry import Point, toward, within
 from game.logic.model.scene import Action
 from game.logic.state.bot_memory import Task
-from game.logic.state.units import SUBTICKS, Hero
+from game.logic.state.units import SUBTICKS, Hero, Unit
 
 _COMMIT_TICKS: Final = 30  # a decision to fight or run holds this long, so a bot does not dither
 _RECENT_TICKS: Final = 25
 _THREAT_MM: Final = 9000
 _CHASE_MM: Final = 3000  # beyond its reach; a healthy enemy who runs from further off gets away
 _DIVE_ODDS: Final = 35  # on top of the usual, to fight under a tower
-_EARLY_ODDS: Final = 22  # on top of the usual, while it lacks the damage to finish anyone
+_EARLY_ODDS: Final = 10  # on top of the usual, while it lacks the damage to finish anyone
+_HUNT_PAUSE_TICKS: Final = 90
 _HARASS_TICKS: Final = 50
 _KITE_MM: Final = 3800
-_LAST_STAND_MM: Final = 16_000
+_EDGE_MM: Final = 1200
 
 
 def face_enemies(bot: Bot) -> Orders | None:
@@ -29,32 +30,52 @@ def face_enemies(bot: Bot) -> Orders | None:
     closest = min(bot.foes, key=bot.away_mm)
     target = _easiest_kill(bot) if bot.level.focuses and len(bot.foes) > 1 else closest
     odds = odds_against(bot, target)
-    if _defends_core(bot):
-        odds += odds // 3
     hurt = memory.task is Task.HOME or health_percent(hero) < bot.level.retreat_percent
     if hurt and not (odds > teamplay.engage_odds and in_reach(hero, target, 1000)):
-        return _flee(bot, closest)
+        return flee(bot)
 
     needed = teamplay.stay_odds if _is_engaged(bot) else teamplay.engage_odds
-    if bot.tower_over(bot.firing_spot(target)):
+    if target.id == memory.still_foe:
+        needed = teamplay.engage_odds
+    elif bot.tower_over(bot.firing_spot(target)):
         needed = teamplay.engage_odds + _DIVE_ODDS
     elif memory.task is Task.FARM and hero.level < bot.rules.levels.ultimate_ranks[0]:
         needed += _EARLY_ODDS
-    if odds >= needed and memory.flee_until <= bot.tick and _can_catch(bot, target):
+    willing = odds >= needed and memory.flee_until <= bot.tick and target.vulnerable
+    if willing and _can_catch(bot, target):
         return _fight(bot, target, closest)
     bot.wary = odds < teamplay.stay_odds and not _hides_under_tower(bot, closest)
     outmatched = odds < teamplay.flee_odds and bot.is_within(closest, _THREAT_MM)
     if bot.wary and (outmatched or _is_attacked(bot)):
-        return _flee(bot, closest)
+        return flee(bot)
     return _harass(bot, closest)
 
 
 def hunt(bot: Bot) -> Orders | None:
-    """Close in on the prey. None once it is lost, safe or too strong."""
-    prey = bot.perception.unit(bot.memory.subject)
-    if prey is None or bot.wary or bot.tower_over((prey.x, prey.y)):
+    """Close in on the prey, or on where it was seen. None once it is lost, safe or too strong."""
+    memory = bot.memory
+    prey = bot.perception.unit(memory.subject)
+    place = memory.place if prey is None else (prey.x, prey.y)
+    tower = bot.tower_over(place)
+    if tower is not None and memory.subject == memory.still_foe and not bot.wary:
+        # From just outside the tower's range, abilities reach it.
+        edge_mm = tower.attack_range + tower.radius + bot.hero.radius + _EDGE_MM
+        return bot.move(toward((tower.x, tower.y), bot.here, edge_mm))
+    lost = prey is None and within(bot.here, place, _THREAT_MM)
+    escapes = prey is not None and bot.is_within(prey, NEAR_MM) and _gets_away(bot, prey)
+    if tower is not None or bot.wary or lost or escapes:
+        memory.hunt_tick = bot.tick + _HUNT_PAUSE_TICKS
         return None
-    return bot.attack(prey) if bot.is_within(prey, _THREAT_MM) else bot.move((prey.x, prey.y))
+    return bot.attack(prey) if prey and bot.is_within(prey, _THREAT_MM) else bot.move(place)
+
+
+def _gets_away(bot: Bot, foe: Unit) -> bool:
+    """It is out of reach, healthy, no slower than the bot, and running from it."""
+    hero = bot.hero
+    if in_reach(hero, foe, _CHASE_MM) or foe.step_mm * 5 < hero.step_mm * 4:
+        return False
+    away = foe.facing[0] * (foe.x - hero.x) + foe.facing[1] * (foe.y - hero.y) > 0
+    return bool(foe.route) and away and health_percent(foe) >= 25
 
 
 def _easiest_kill(bot: Bot) -> Hero:
@@ -68,12 +89,9 @@ def _effort(bot: Bot, foe: Hero) -> int:
     effort = (toughness(foe) + 300) * (4000 + gap_mm)
     if bot.tower_over(bot.firing_spot(foe)):
         effort *= 3
+    if not foe.vulnerable:
+        effort *= 100
     return effort * 3 // 4 if foe.id == bot.hero.target else effort
-
-
-def _defends_core(bot: Bot) -> bool:
-    core = bot.rules.terrain.cores[bot.team]
-    return within(bot.here, core, _LAST_STAND_MM)
 
 
 def _is_attacked(bot: Bot) -> bool:
@@ -106,10 +124,7 @@ def _can_catch(bot: Bot, target: Hero) -> bool:
         shots = 2 + seconds_to_kill(hero, target) // (1 + len(bot.friends()))
         if hero.health < shots * mitigated(tower.attack, hero.armour) * 3 // 2:
             return False
-    if in_reach(hero, target, _CHASE_MM) or target.step_mm * 5 < hero.step_mm * 4:
-        return True
-    away = target.facing[0] * (target.x - hero.x) + target.facing[1] * (target.y - hero.y) > 0
-    return not (target.route and away) or health_percent(target) < 25
+    return not _gets_away(bot, target)
 
 
 def _fight(bot: Bot, target: Hero, closest: Hero) -> Orders:
@@ -125,11 +140,19 @@ def _fight(bot: Bot, target: Hero, closest: Hero) -> Orders:
     return bot.attack(target)
 
 
-def _flee(bot: Bot, chaser: Hero) -> Orders:
+def flee(bot: Bot) -> Orders:
+    chaser = min(bot.foes, key=bot.away_mm)
     bot.memory.fight_until = 0
     bot.memory.flee_until = bot.tick + _COMMIT_TICKS // 2
     goal = retreat_point(bot)
+    if bot.memory.task is Task.DEFEND and _is_in_the_way(bot, chaser, goal):
+        goal = toward(bot.here, (chaser.x, chaser.y), -_CHASE_MM)  # it waits for the others
     return bot.move(goal) + (cast_to_escape(bot, chaser, goal) or [])
+
+
+def _is_in_the_way(bot: Bot, foe: Hero, goal: Point) -> bool:
+    ahead = (foe.x - bot.x) * (goal[0] - bot.x) + (foe.y - bot.y) * (goal[1] - bot.y) > 0
+    return ahead and not bot.is_within(foe, 2 * _CHASE_MM)
 
 
 def _harass(bot: Bot, foe: Hero) -> Orders | None:
@@ -137,7 +160,7 @@ def _harass(bot: Bot, foe: Hero) -> Orders | None:
         return None
     if orders := cast_to_harass(bot, foe):
         return orders
-    if not in_reach(bot.hero, foe):
+    if not (in_reach(bot.hero, foe) and foe.vulnerable):
         return None
     # Minions punish an attack on their hero, so a shot is free only when few of them are near.
     notice_mm = bot.rules.waves.notice_mm

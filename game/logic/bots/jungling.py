@@ -1,10 +1,11 @@
-"""Camps and the boss. A bot knows that a camp is empty only from having seen it so."""
+"""Camps and bosses. A bot knows that a camp is empty only from having seen it so."""
 
 from typing import Final
 
-from game.logic.bots.bot import Bot, Orders, health_percent
+from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.lanes import depth_mm
 from game.logic.bots.spells import cast_to_farm
+from game.logic.bots.squad import Member, Squad
 from game.logic.bots.travel import travel
 from game.logic.combat.targeting import in_circle
 from game.logic.model.geometry import approach, distance
@@ -12,30 +13,26 @@ from game.logic.rules.values import ticks
 from game.logic.state.bot_memory import Task
 
 _WAIT_MM: Final = 3000  # from a camp that is about to return
-_GATHER_MM: Final = 7000  # from the boss, until enough have come
-_BOSS_PARTY: Final = 3
 _CLAIM_MM: Final = 7000
 
 
-def next_camp(bot: Bot, patience_ticks: int) -> int | None:
-    """The camp of its own half or the river that it can start on soonest, if that is soon."""
-    perception, expected = bot.perception, bot.memory.camp_ticks
-    humans = [ally for ally in bot.friends(60_000) if bot.hero.bot and not ally.bot]
-    options = []
+def next_camp(squad: Squad, member: Member, patience_ticks: int) -> int:
+    """The camp of its own half or the river that it can start on soonest, if soon; or 0."""
+    perception, expected, tick = squad.perception, member.memory.camp_ticks, squad.tick
+    best_ticks, best = patience_ticks, 0
     for monster_id, key, home in perception.camps():
-        spec = bot.rules.monsters[key]
-        if spec.boss or depth_mm(bot.team, home) > 0:
+        spec = squad.rules.monsters[key]
+        if spec.boss or depth_mm(squad.team, home) > 0:
             continue
-        due = expected.get(monster_id, ticks(spec.first_ms))
+        due = expected[monster_id] if monster_id in expected else ticks(spec.first_ms)
         if perception.unit(monster_id):
-            due = expected[monster_id] = bot.tick
-        elif due < bot.tick and perception.sees(*home):
-            due = expected[monster_id] = bot.tick + ticks(spec.respawn_ms)
-        if not in_circle(humans, home, _CLAIM_MM):
-            walk_ticks = distance(bot.here, home) // max(bot.hero.step_mm, 1)
-            options.append((max(walk_ticks, due - bot.tick), monster_id))
-    delay_ticks, monster_id = min(options, default=(patience_ticks, 0))
-    return monster_id if delay_ticks < patience_ticks else None
+            due = expected[monster_id] = tick
+        elif due < tick and perception.sees(*home):
+            due = expected[monster_id] = tick + ticks(spec.respawn_ms)
+        delay_ticks = max(distance(member.here, home) // max(member.hero.step_mm, 1), due - tick)
+        if delay_ticks < best_ticks and not in_circle(squad.people, home, _CLAIM_MM):
+            best_ticks, best = delay_ticks, monster_id
+    return best
 
 
 def work_camp(bot: Bot) -> Orders | None:
@@ -51,10 +48,6 @@ def work_camp(bot: Bot) -> Orders | None:
         return travel(bot, approach(home, bot.here, _WAIT_MM) if perception.sees(*home) else home)
     if not monster.vulnerable:
         return bot.move(approach(home, bot.here, _WAIT_MM))
-    if memory.task is Task.BOSS and health_percent(monster) == 100:
-        party = [ally for ally in in_circle(perception.allies, home, 12_000) if ally.alive]
-        if len(party) < _BOSS_PARTY:
-            return travel(bot, approach(home, bot.here, _GATHER_MM))
     if bot.away_mm(monster) > _CLAIM_MM:
         return travel(bot, (monster.x, monster.y))
     return bot.attack(monster) + (cast_to_farm(bot, monster, ()) or [])

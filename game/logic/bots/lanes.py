@@ -55,6 +55,10 @@ class LaneMap:
         point = approach(points[leg], points[leg + 1], along_mm - distances[leg])
         return mirror(point) if team else point
 
+    def beside(self, team: int, lane: int, unit: Unit) -> Point:
+        """The point of the lane that is level with the unit."""
+        return self.point(team, lane, self.along_mm(team, lane, unit))
+
     def river_mm(self, lane: int) -> int:
         """How far along the lane it crosses the river."""
         distances = self._distances[lane]

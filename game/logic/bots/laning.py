@@ -3,12 +3,14 @@
 from typing import Final
 
 from game.logic.bots.bot import Bot, Orders
+from game.logic.bots.fighting import flee
+from game.logic.bots.lanes import depth_mm
 from game.logic.bots.spells import cast_to_farm
 from game.logic.bots.travel import break_away, retreat_point, travel
 from game.logic.combat.damage import mitigated
 from game.logic.combat.targeting import in_reach
 from game.logic.model.commands import Command, CommandKind
-from game.logic.model.geometry import Point, nearest_on_segment, toward, within
+from game.logic.model.geometry import Point, approach, nearest_on_segment, toward, within
 from game.logic.model.scene import Action, UnitKind
 from game.logic.state.bot_memory import Task
 from game.logic.state.units import Hero, Minion, Order, Structure
@@ -25,11 +27,41 @@ _ARRIVED_MM: Final = 14_000
 
 
 def work_lane(bot: Bot) -> Orders:
+    if _is_too_far_forward(bot):
+        return travel(bot, _lane_position(bot))
     if bot.their_towers and (orders := _siege(bot)) is not None:
         return orders
     if bot.their_minions and (orders := _farm(bot)) is not None:
         return orders
     return travel(bot, _lane_position(bot))
+
+
+def defend(bot: Bot) -> Orders:
+    """It farms nothing on the way, and waits out of reach while the attackers are too strong."""
+    place = bot.memory.place
+    there = within(bot.here, place, _ARRIVED_MM)
+    if not bot.memory.urgent and (there or bot.wary):
+        return work_lane(bot)
+    if there and (orders := _farm(bot)) is not None:
+        return orders
+    post = _beside(bot, toward(place, bot.rules.terrain.fountains[bot.team], _BEHIND_WAVE_MM))
+    if bot.wary and _is_exposed(bot, bot.here):
+        return flee(bot)
+    if bot.wary and _is_exposed(bot, approach(bot.here, post, _BEHIND_WAVE_MM)):
+        return _stop(bot)
+    return travel(bot, post)
+
+
+def rally(bot: Bot) -> Orders:
+    """Go to the place, and clear minions while waiting there."""
+    place = bot.memory.place
+    if within(bot.here, place, _FARM_MM) and (orders := _farm(bot)) is not None:
+        return orders
+    spot = _beside(bot, place)
+    if tower := bot.tower_over(spot, _SPARE_MM):
+        gap_mm = tower.attack_range + tower.radius + 2 * _SPARE_MM + bot.hero.radius
+        spot = toward((tower.x, tower.y), bot.here, gap_mm)
+    return [] if within(bot.here, place, _SLACK_MM * 2) else travel(bot, spot)
 
 
 def leave_tower(bot: Bot) -> Orders | None:
@@ -44,6 +76,10 @@ def leave_tower(bot: Bot) -> Orders | None:
     return break_away(bot)
 
 
+def _is_too_far_forward(bot: Bot) -> bool:
+    return bot.memory.careful_until > bot.tick and depth_mm(bot.team, bot.here) > -_BEHIND_WAVE_MM
+
+
 def _is_distracted(bot: Bot, tower: Structure) -> bool:
     """Whether the bot can stand in its range for a while."""
     if tower.kind is UnitKind.FOUNTAIN:
@@ -53,6 +89,8 @@ def _is_distracted(bot: Bot, tower: Structure) -> bool:
         return True
     if tower.target == hero.id:
         return False
+    if bot.memory.obey_until > bot.tick and bot.perception.ally(tower.target):
+        return True
     cover = sum(minion.health for minion in bot.our_minions if in_reach(tower, minion))
     return cover > tower.attack
 
@@ -135,7 +173,17 @@ def _stand_by(bot: Bot, minion: Minion) -> Orders | None:
         return None
     if not in_reach(bot.hero, minion):
         return bot.move(bot.firing_spot(minion))
+    return _stop(bot)
+
+
+def _stop(bot: Bot) -> Orders:
     return [] if bot.hero.order is Order.HOLD else [Command(CommandKind.STOP)]
+
+
+def _beside(bot: Bot, place: Point) -> Point:
+    """Bots that go to one place spread out, but only once they are near it."""
+    drift_mm = bot.memory.drift_mm if within(bot.here, place, _ARRIVED_MM) else 0
+    return place[0] + drift_mm, place[1] + drift_mm
 
 
 def _incoming(bot: Bot, minion: Minion) -> int:
@@ -172,6 +220,8 @@ def _lane_position(bot: Bot) -> Point:
     along_mm = max(wave_mm - _BEHIND_WAVE_MM, guard_mm)
     if bot.memory.task is Task.PUSH and len(bot.friends(_ARRIVED_MM)) >= 2:
         along_mm = max(along_mm, limit_mm + _TOWER_GAP_MM - _STAGING_MM)
+    if bot.memory.careful_until > bot.tick:
+        limit_mm = min(limit_mm, bot.lanes.river_mm(lane) - _BEFORE_RIVER_MM)
     for foe in bot.foes:
         spacing_mm = _spacing_mm(bot, foe)
         if spacing_mm and bot.lanes.locate(team, foe.x, foe.y).lane == lane:

@@ -25,6 +25,15 @@ class Hazard(NamedTuple):
     start_tick: int
 
 
+class Boss(NamedTuple):
+    """Its coming and its death are announced to all, and the minimap counts down to its return."""
+
+    id: int
+    key: str
+    home: Point
+    alive: bool
+
+
 class Perception:
     def __init__(self, world: World, team: int) -> None:
         self._world = world
@@ -39,9 +48,9 @@ class Perception:
             elif hero.seen_by >> team & 1 and hero.alive:
                 self.enemies.append(hero)
 
-    def enemies_unseen(self) -> int:
-        """Alive, but under fog."""
-        return len(self._world.heroes) - len(self.allies) - len(self.enemies) - self.enemies_dead()
+    def living_enemy_ids(self) -> list[int]:
+        """As on the scoreboard."""
+        return [hero.id for hero in self._world.heroes if hero.alive and hero.team != self.team]
 
     def enemy_team(self) -> tuple[Enemy, ...]:
         """As on the scoreboard, with the items that each was last seen with."""
@@ -55,6 +64,16 @@ class Perception:
     def structures(self, team: int) -> list[Structure]:
         """Those that stand, each lane's from the outside in. Fog never hides a structure."""
         return [one for one in self._world.structures if one.team == team and one.alive]
+
+    def exposed_structures(self) -> list[Structure]:
+        """Ours that can be attacked."""
+        team = self.team
+        return [
+            it for it in self._world.structures if it.vulnerable and it.team == team and it.alive
+        ]
+
+    def core(self, team: int) -> Structure:
+        return self._world.structures[team]
 
     def front_structure(self, team: int, lane: int) -> Structure:
         """The team's outermost tower in the lane, or its core."""
@@ -106,12 +125,21 @@ class Perception:
         """The id, kind and home of each monster, as the map shows them."""
         return [(monster.id, monster.key, monster.home) for monster in self._world.monsters]
 
-    def boss(self) -> tuple[int, Point] | None:
-        """Its id and home while it lives: its coming and its death are announced to all."""
-        for monster in self._world.monsters:
-            if monster.alive and self.rules.monsters[monster.key].boss:
-                return monster.id, monster.home
-        return None
+    def bosses(self, within_ticks: int) -> list[Boss]:
+        """Those that live or are due that soon, the one that the map lists last first."""
+        specs, due_tick = self.rules.monsters, self.tick + within_ticks
+        return [
+            Boss(it.id, it.key, it.home, it.alive)
+            for it in reversed(self._world.monsters)
+            if specs[it.key].boss and (it.alive or it.respawn_tick <= due_tick)
+        ]
+
+    def has_stronger_waves(self) -> bool:
+        return self.tick < self._world.teams[self.team].blessed_until
+
+    def ally(self, unit_id: int) -> Hero | None:
+        hero = self._world.hero(unit_id)
+        return hero if hero and hero.team == self.team else None
 
     def home_of(self, monster_id: int) -> Point | None:
         monster = self._world.units.get(monster_id)

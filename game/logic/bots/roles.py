@@ -4,6 +4,11 @@ from typing import Final
 
 from game.logic.bots.lanes import lane_map_of
 from game.logic.bots.perception import Perception
+from game.logic.bots.squad import Member, Squad
+from game.logic.combat.targeting import nearest
+from game.logic.model.callouts import Phrase
+from game.logic.model.geometry import distance
+from game.logic.rules.values import ticks
 from game.logic.state.bot_memory import JUNGLE, BotMemory
 from game.logic.state.units import Hero
 
@@ -19,8 +24,53 @@ _DRAFT: Final = (
     (JUNGLE, 5, ("assassin", "fighter", "tank", "marksman", "mage", "support")),
     (_TOP, 3, ("tank", "fighter", "assassin", "mage", "marksman", "support")),
 )
-_SETTLED_PLANS: Final = 4  # a human who stays in a lane for this many plans has moved there
+_SETTLED_PLANS: Final = 8  # a human who stays in a lane for this many plans has moved there
 _OUTSIDE_BASE_MM: Final = 20_000
+
+
+def update_roles(squad: Squad) -> None:
+    perception = squad.perception
+    for member in squad.members:
+        if member.memory.lane_role is None:
+            member.memory.lane_role = _first_role(perception, member.hero)
+        elif squad.people:
+            _make_room(squad, member.memory)
+    for person in squad.people:
+        if person.memory.lane_role is None:
+            person.memory.lane_role = _first_role(perception, person)
+        _track_human_lane(perception, person)
+
+
+def is_grouping(squad: Squad, member: Member) -> bool:
+    """Whether it has left its lane for the group. The top laner does so last."""
+    if len(squad.rules.terrain.lanes[0]) == 1:
+        return True
+    teamplay = squad.rules.bots.teamplay
+    alone = member.memory.lane_role == _TOP
+    return squad.tick >= ticks(teamplay.all_in_ms if alone else teamplay.group_ms)
+
+
+def advise_newcomers(squad: Squad) -> None:
+    """Tells each person where to go, when they first walk: until then they may still be loading."""
+    terrain, team = squad.rules.terrain, squad.team
+    for member in squad.members:
+        if not member.hero.idle_ticks:  # whoever takes this seat next is new
+            member.memory.advised = False
+    for person in squad.people if len(terrain.lanes[0]) > 1 else []:
+        memory, lanes = person.memory, lane_map_of(terrain)
+        if memory.advised or not person.route or memory.lane_role is None:
+            continue
+        memory.advised, lane, phrase = True, memory.lane_role, Phrase.LANE_FREE
+        if squad.plan.lane is not None:
+            lane, phrase = squad.plan.lane, Phrase.JOIN_PUSH
+        if lane == JUNGLE:
+            phrase, places = Phrase.JUNGLE_FREE, [camp.position for camp in terrain.camps]
+            place = min([(distance(terrain.cores[team], it), it) for it in places])[1]
+        else:
+            place = lanes.beside(team, lane, squad.perception.front_structure(team, lane))
+        speaker = nearest([member.hero for member in squad.members], person.x, person.y)
+        if speaker is not None:
+            squad.say(speaker, phrase, place, to=person.id)
 
 
 def _draft(perception: Perception) -> list[tuple[int, tuple[str, ...]]]:
@@ -31,7 +81,7 @@ def _draft(perception: Perception) -> list[tuple[int, tuple[str, ...]]]:
     return [(lanes[at], roles) for at, size, roles in _DRAFT if size <= len(perception.allies)]
 
 
-def first_role(perception: Perception, hero: Hero) -> int:
+def _first_role(perception: Perception, hero: Hero) -> int:
     free = list(perception.allies)
     for lane_role, roles in _draft(perception):
         ranks = [roles.index(perception.rules.heroes[ally.key].role) for ally in free]
@@ -40,7 +90,7 @@ def first_role(perception: Perception, hero: Hero) -> int:
     raise AssertionError("a team has as many heroes as there are lane roles")
 
 
-def track_human_lane(perception: Perception, hero: Hero) -> None:
+def _track_human_lane(perception: Perception, hero: Hero) -> None:
     """Note the lane that a human has settled in, for their bot team-mates to go by."""
     memory = hero.memory
     spot = lane_map_of(perception.rules.terrain).locate(hero.team, hero.x, hero.y)
@@ -50,11 +100,11 @@ def track_human_lane(perception: Perception, hero: Hero) -> None:
         memory.lane_role = spot.lane
 
 
-def make_room(perception: Perception, hero: Hero, memory: BotMemory) -> None:
+def _make_room(squad: Squad, memory: BotMemory) -> None:
     """Give way to a human who has taken this bot's lane role, if that left another one empty."""
-    allies, own = perception.allies, memory.lane_role
-    if hero.bot and any(not ally.bot and ally.memory.lane_role == own for ally in allies):
-        taken = [ally.memory.lane_role for ally in allies]
+    own = memory.lane_role
+    if any(person.memory.lane_role == own for person in squad.people):
+        taken = [ally.memory.lane_role for ally in squad.perception.allies]
         if None not in taken:
-            empty = [role for role, _ in _draft(perception) if role not in taken]
+            empty = [role for role, _ in _draft(squad.perception) if role not in taken]
             memory.lane_role = min(empty, key=lambda role: (role == JUNGLE, role), default=own)

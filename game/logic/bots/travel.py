@@ -1,18 +1,21 @@
 """Long-distance movement: across the map, out of danger and home."""
 
+from itertools import pairwise
 from typing import Final
 
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.lanes import depth_mm
 from game.logic.combat.targeting import in_circle, nearest
+from game.logic.map.pathfinding import plan_route
 from game.logic.model.commands import Command, CommandKind, Slot
-from game.logic.model.geometry import Point, approach, distance, toward, within
+from game.logic.model.geometry import Point, approach, distance, segment_distance_sq, toward, within
 from game.logic.model.scene import Action
 
 _RECALL_SAVES_MM: Final = 32_000  # a little more than a hero walks in the time of a recall
 _PAST_RIVER_MM: Final = 9000  # as `depth_mm`: beyond this the enemy's outer towers begin
 _CROSSING_MM: Final = 9000  # along a lane from the river: past that line, so no bot stops there
 _SHORT_TRIP_MM: Final = 20_000
+_CALLED_MM: Final = 60_000  # to a ping that is this near, it takes the shortest safe way
 _QUIET_TICKS: Final = 20
 _MINION_NOTICE_MM: Final = 11_000
 _FALL_BACK_MM: Final = 12_000
@@ -26,10 +29,14 @@ def travel(bot: Bot, goal: Point) -> Orders:
     """By recall if that is quicker, and otherwise by a way that passes no enemy tower."""
     fountain = bot.rules.terrain.fountains[bot.team]
     saving_mm = distance(bot.here, goal) - distance(fountain, goal)
-    if saving_mm > _RECALL_SAVES_MM and bot.rules.mode.recall and _is_undisturbed(bot):
+    called = bot.memory.obey_until > bot.tick and within(bot.here, goal, _CALLED_MM)
+    if called and bot.hero.route and within(bot.hero.goal, goal, _SPOT_MM):
+        return []
+    quicker = saving_mm > _RECALL_SAVES_MM and bot.rules.mode.recall
+    if quicker and not called and _is_undisturbed(bot):
         recalling = bot.hero.action is Action.RECALL
         return [] if recalling else [Command(CommandKind.CAST, slot=Slot.RECALL)]
-    stop, hero = _next_stop(bot, goal), bot.hero
+    stop, hero = goal if called and _is_clear(bot, goal) else _next_stop(bot, goal), bot.hero
     turns_round = (stop[0] - hero.x) * hero.facing[0] + (stop[1] - hero.y) * hero.facing[1] < 0
     dithers = turns_round and hero.route and bot.tick < bot.memory.steady_until
     return [] if dithers else bot.move(stop)
@@ -76,6 +83,18 @@ def _is_undisturbed(bot: Bot) -> bool:
         and bot.tower_over(bot.here, 1500) is None
         and all(bot.away_mm(minion) > _MINION_NOTICE_MM for minion in bot.their_minions)
     )
+
+
+def _is_clear(bot: Bot, goal: Point) -> bool:
+    """Whether the shortest way there keeps out of the range of the enemy's structures."""
+    legs = list(pairwise((bot.here, *plan_route(bot.rules.terrain, bot.here, goal))))
+    for tower in bot.perception.structures(1 - bot.team):
+        place = tower.x, tower.y
+        reach_mm = tower.attack_range + tower.radius + 2 * bot.hero.radius
+        passed = any(segment_distance_sq(place, a, b) < reach_mm * reach_mm for a, b in legs)
+        if passed and not within(goal, place, reach_mm):
+            return False
+    return True
 
 
 def _next_stop(bot: Bot, goal: Point) -> Point:

@@ -23,6 +23,7 @@ class BotLevelSpec(Data, frozen=True):
     focuses: bool
     kites: bool
     roams: bool
+    notice_still_ms: Duration = 6000
 
 
 class Teamplay(Data, frozen=True):

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 from game.logic.model.commands import Slot
 from game.logic.model.scene import Point, Shape
 from game.logic.rules.values import Stats
+from game.logic.state.bot_memory import TeamPlan
 from game.version import SEATS
 
 SLOTS: Final = Slot.TRINKET.value + 1
@@ -148,3 +149,4 @@ class Team(StateStruct):
     vote_end_tick: int = 0  # 0 with no vote open
     next_vote_tick: int = 0  # no vote opens before this
     enemy_items: tuple[tuple[str, ...], ...] = ()  # as it last saw them, in seat order
+    plan: TeamPlan = field(default_factory=TeamPlan)

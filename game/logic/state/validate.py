@@ -52,6 +52,8 @@ def _checks(rules: Rules, state: State) -> Checks:
     seen = [key for team in state.teams for items in team.enemy_items for key in items]
     yield all(key in rules.items for key in seen if key), "known items in sight"
     yield all(team.minion_percent >= 0 for team in state.teams), "a blessing that strengthens"
+    lanes = len(rules.terrain.lanes[0])
+    yield all((team.plan.lane or 0) < lanes for team in state.teams), "plans for this map"
     groups: tuple[tuple[list[Unit], tuple[UnitKind, ...]], ...] = (
         ([*state.heroes], (UnitKind.HERO,)),
         ([*state.structures], (UnitKind.CORE, UnitKind.FOUNTAIN, UnitKind.TOWER)),

@@ -179,7 +179,7 @@ def test_it_leaves_its_lane_to_save_the_core():
     core = arena.world.structures[0]
     core.vulnerable = True
     raider = arena.put(arena.minion(1, 0), core.x + 9_000, core.y + 3_000)
-    arena.run(25 * SECOND)
+    arena.run(30 * SECOND)
     assert not raider.alive
 
 

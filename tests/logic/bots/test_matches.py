@@ -9,8 +9,9 @@ import pytest
 from game.logic import bots
 from game.logic.bots.autopilot import Autopilot
 from game.logic.bots.driver import bot_commands
+from game.logic.model.callouts import PingKind
 from game.logic.model.commands import encode
-from game.logic.model.scene import Action
+from game.logic.model.scene import Action, Event, EventKind
 from game.logic.rules import load_rules
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.snapshot import restore, take_snapshot
@@ -50,9 +51,9 @@ def scramble_secrets(world, team, rng):
             unit.ready_ticks = [rng.randrange(30_000) for _ in unit.ready_ticks]
             unit.route = unit.route and (unit.goal,)
             unit.bot, unit.memory.plan_tick, unit.memory.lane = False, 10**6, rng.randrange(3)
-        if isinstance(unit, Monster):
+        if isinstance(unit, Monster) and not world.rules.monsters[unit.key].boss:
             unit.respawn_tick = rng.randrange(30_000)
-            if not unit.seen_by & bit and not world.rules.monsters[unit.key].boss:
+            if not unit.seen_by & bit:
                 unit.alive = rng.random() < 0.5
         if not unit.seen_by & bit:
             bait = rng.choice(ours)  # beside a bot is where a leak would show
@@ -72,8 +73,15 @@ def decisions(world, team):
     for hero in ours:
         hero.memory.think_tick = 0
         hero.memory.plan_tick *= world.tick % 2
+    plan = world.teams[team].plan
+    plan.due_tick *= world.tick % 3 // 2
+    if world.tick % 4 == 0:
+        at = ours[world.tick // 4 % 5]
+        kind = world.tick // 20 % len(PingKind)
+        world.events = [Event(EventKind.PING, ours[0].id, 0, at.x, at.y, kind, "", 1 << team)]
     commands = [(seat, order) for seat, order in bot_commands(world) if seat // 5 == team]
-    return commands, [hero.memory for hero in ours]
+    said = [event for event in world.events if event.seen_by == 1 << team]
+    return commands, [hero.memory for hero in ours], plan, said
 
 
 @pytest.mark.parametrize("team", [0, 1])

@@ -74,7 +74,7 @@ def defence_counts(defenders_come):
         arena.place(foe, 2_000 * n, 2_000 * n)
         if n < defenders_come:
             arena.send(foe, CommandKind.MOVE, x=tower.x, y=tower.y)
-    for _ in range(12 * 15):
+    for _ in range(14 * 15):
         watch.update(arena.run(1).world, arena.world.events)
     return watch.counts(arena.world)
 

@@ -1,0 +1,162 @@
+"""Who defends which structure. An attack on the base brings everyone, unless it is a race."""
+
+from typing import Final
+
+from game.logic.bots.bot import health_percent
+from game.logic.bots.lanes import lane_map_of
+from game.logic.bots.odds import seconds_to_destroy
+from game.logic.bots.roles import is_grouping
+from game.logic.bots.squad import ANYWHERE_MM, Member, Squad
+from game.logic.combat.targeting import in_circle
+from game.logic.model.callouts import Phrase
+from game.logic.model.geometry import within
+from game.logic.model.scene import UnitKind
+from game.logic.state.bot_memory import JUNGLE, Task
+from game.logic.state.units import Hero, Structure
+from game.version import TICK_RATE
+
+_SIEGE_MM: Final = 14_000  # enemies this near to a structure threaten it
+_RAID_MM: Final = 11_000
+_THERE_MM: Final = 18_000
+_ALARM_TICKS: Final = 4 * TICK_RATE  # the alarm outlasts the last sight of the attackers
+_RACE_S: Final = 20  # a race that would take longer is too uncertain
+_HEALED_PERCENT: Final = 60
+_GATHERED_BOLDNESS: Final = 30
+_LAST_STAND_BOLDNESS: Final = 300
+_LAST_STAND_PERCENT: Final = 75  # of the core's health
+
+
+def defend_base(squad: Squad) -> None:
+    plan, perception = squad.plan, squad.perception
+    for structure in _exposed(squad):
+        if _is_base(structure) and _raiders(squad, structure, _RAID_MM):
+            plan.besieged, plan.besieged_until = structure.id, squad.tick + _ALARM_TICKS
+            break
+    besieged = perception.unit(plan.besieged) if squad.tick < plan.besieged_until else None
+    if not isinstance(besieged, Structure):
+        return
+    if racers := _race_winners(squad, besieged):
+        core = perception.core(1 - squad.team)
+        squad.call(racers[0], Phrase.RACE, 0, (core.x, core.y))
+        for member in racers:
+            squad.assign(member, Task.PUSH)
+    place = besieged.x, besieged.y
+    defenders = [it for it in squad.nearest_free(place) if _is_fit(squad, it)]
+    if defenders and not racers:
+        squad.call(defenders[0], Phrase.DEFEND_BASE, 0, place)
+    boldness = _boldness(squad, besieged)
+    for member in defenders:
+        _send(squad, member, besieged, boldness)
+        member.memory.urgent = True
+
+
+def defend_towers(squad: Squad) -> None:
+    """The nearest bots answer a threat, as many as it takes, the most serious threat first."""
+    minions = squad.perception.enemy_minions()
+    for structure in _exposed(squad):
+        if not squad.free:
+            return
+        place = structure.x, structure.y
+        wave = len(in_circle(minions, place, _SIEGE_MM))
+        raiders = len(_raiders(squad, structure, _SIEGE_MM)) if wave else 0
+        if raiders or wave >= 4 - _priority(structure):
+            _answer(squad, structure, raiders)
+
+
+def is_finishing(squad: Squad, member: Member) -> bool:
+    core = squad.perception.core(1 - squad.team)
+    return core.vulnerable and within(member.here, (core.x, core.y), _THERE_MM)
+
+
+def _exposed(squad: Squad) -> list[Structure]:
+    """The most important first."""
+    return sorted(squad.perception.exposed_structures(), key=_priority, reverse=True)
+
+
+def _is_base(structure: Structure) -> bool:
+    return structure.innermost or structure.kind is UnitKind.CORE
+
+
+def _priority(structure: Structure) -> int:
+    if _is_base(structure):
+        return 2 if structure.innermost else 3
+    return min(structure.tier, 1)
+
+
+def _raiders(squad: Squad, structure: Structure, reach_mm: int) -> list[Hero]:
+    return in_circle(squad.perception.enemies, (structure.x, structure.y), reach_mm)
+
+
+def _is_fit(squad: Squad, member: Member) -> bool:
+    """One who is not is sent home, which is the same way."""
+    needed = _HEALED_PERCENT if squad.is_healing(member) or member.memory.task is Task.HOME else 0
+    return member.health_percent >= max(needed, member.level.retreat_percent)
+
+
+def _race_winners(squad: Squad, besieged: Structure) -> list[Member]:
+    """The bots at the enemy's core, if it will fall well before ours."""
+    racers = [member for member in squad.free if is_finishing(squad, member)]
+    if not racers:
+        return []
+    perception = squad.perception
+    theirs, ours = perception.core(1 - squad.team), perception.core(squad.team)
+    place = theirs.x, theirs.y
+    attackers = in_circle(squad.living, place, _THERE_MM)
+    guards, raiders = _raiders(squad, theirs, _THERE_MM), _raiders(squad, besieged, _THERE_MM)
+    escorted = bool(perception.minions_near(theirs.x, theirs.y, _RAID_MM)[0])
+    if not escorted or 2 * len(guards) > len(attackers):
+        return []
+    our_s, their_s = seconds_to_destroy(attackers, theirs), seconds_to_destroy(raiders, ours)
+    if besieged is not ours:
+        their_s += seconds_to_destroy(raiders, besieged)
+    return racers if our_s < min(their_s, _RACE_S) else []
+
+
+def _boldness(squad: Squad, besieged: Structure) -> int:
+    """Nobody goes in alone. They go in together, and at any odds for a core that is falling."""
+    there = len(in_circle(squad.living, (besieged.x, besieged.y), _THERE_MM))
+    gathered = 3 * there >= 2 * len(squad.living)
+    if besieged.kind is UnitKind.CORE and (
+        gathered or health_percent(besieged) < _LAST_STAND_PERCENT
+    ):
+        return _LAST_STAND_BOLDNESS if health_percent(besieged) < 100 else _GATHERED_BOLDNESS
+    return _GATHERED_BOLDNESS if gathered else 0
+
+
+def _answer(squad: Squad, structure: Structure, raiders: int) -> None:
+    place, base = (structure.x, structure.y), _is_base(structure)
+    wanted = raiders + 1 if raiders > 1 else 1
+    if not base:
+        wanted -= len([it for it in in_circle(squad.people, place, _THERE_MM) if it.alive])
+    reach_mm = ANYWHERE_MM if base else 35_000 + 20_000 * min(raiders, 2)
+    sent = []
+    for member in squad.nearest_free(place, reach_mm):
+        if wanted <= 0:
+            break
+        if is_finishing(squad, member):
+            continue
+        if base or is_grouping(squad, member) or _leaves_its_lane(member, structure, raiders):
+            sent.append(member)
+            wanted -= 1
+        elif member.memory.lane_role == structure.lane:
+            wanted -= 1
+    if raiders > 2 and len(sent) > 1:
+        squad.call(sent[0], Phrase.DEFEND_TOWER, structure.id, place)
+    for member in sent:
+        _send(squad, member, structure, 0)
+
+
+def _leaves_its_lane(member: Member, structure: Structure, raiders: int) -> bool:
+    """Before the team groups, the jungler covers a tower, and the others come against a crowd."""
+    if member.memory.lane_role == JUNGLE:
+        return within(member.here, (structure.x, structure.y), 36_000)
+    return raiders > 2 and member.level.roams
+
+
+def _send(squad: Squad, member: Member, structure: Structure, boldness: int) -> None:
+    memory, lane = squad.assign(member, Task.DEFEND, structure.id, boldness), structure.lane
+    if lane < 0:  # the core: the lane from which it is attacked
+        _, wave = squad.perception.minions_near(structure.x, structure.y, _SIEGE_MM)
+        nearest = lane_map_of(squad.rules.terrain).locate(squad.team, *member.here).lane
+        lane = wave[0].lane if wave else nearest
+    memory.lane, memory.place = lane, (structure.x, structure.y)

@@ -1,0 +1,142 @@
+"""Bots hear a person's ping: they obey and say so, or say why not."""
+
+import pytest
+
+from game.logic.model.callouts import Phrase, PingKind
+from game.logic.model.commands import CommandKind
+from game.logic.model.scene import EventKind
+from game.logic.model.team_view import team_view
+from tests.logic.arena import at
+from tests.logic.bots.team import SECOND, TeamArena, apart
+
+
+@pytest.mark.parametrize("level", ["easy", "normal", "hard"])
+def test_every_bot_within_15_seconds_sets_off_at_once_to_help(level):
+    arena = TeamArena((-8_000, 8_000), (-12_000, 2_000), (-50_000, 50_000), level=level)
+    arena.place(arena.hero, 22_000, 26_000)
+    before = [apart(bot, arena.hero) for bot in arena.bots]
+    arena.ping_at(PingKind.HELP, arena.hero).run(2 * SECOND)
+    assert arena.said() == [(1, Phrase.COMING), (2, Phrase.COMING)]
+    assert all(apart(arena.bots[n], arena.hero) < before[n] - 3_000 for n in (0, 1))
+    arena.run(13 * SECOND)
+    assert [apart(bot, arena.hero) < 6_000 for bot in arena.bots] == [True, True, False]
+
+
+def test_the_other_team_hears_nothing_of_it():
+    arena = TeamArena((-20_000, 20_000), gap=3_000).ping(PingKind.HELP, 0).run(1, watch=True)
+    kinds = [{event.what for event in team_view(arena.scenes[0], n).events} for n in (0, 1)]
+    assert kinds == [{EventKind.PING, EventKind.CALLOUT}, set()]
+
+
+def hurt(arena, bot):
+    bot.health = 100
+
+
+def dead(arena, bot):
+    arena.slay(bot, arena.foe)
+
+
+def far(arena, bot):
+    arena.place(bot, -55_000, 55_000)
+
+
+def fighting(arena, bot):
+    arena.attack(bot, arena.put(arena.foe, bot.x + 1_500, bot.y)).run(SECOND)
+
+
+def defending(arena, bot):
+    arena.raid(arena.tower(0, tier=2), 2)
+    arena.run(SECOND + 1)
+
+
+def finishing(arena, bot):
+    core = arena.world.structures[1]
+    core.vulnerable = True
+    arena.put(bot, core.x - 10_000, core.y + 10_000)
+
+
+@pytest.mark.parametrize(
+    ("trouble", "reason"),
+    [
+        (hurt, Phrase.HURT),
+        (dead, Phrase.DEAD),
+        (far, Phrase.TOO_FAR),
+        (fighting, Phrase.FIGHTING),
+        (defending, Phrase.DEFENDING),
+        (finishing, Phrase.FINISHING),
+    ],
+)
+def test_a_bot_that_will_not_come_says_why(trouble, reason):
+    arena = TeamArena((-5_000, -5_000))
+    trouble(arena, arena.bots[0])
+    arena.log.clear()
+    assert arena.ping(PingKind.HELP, 20_000, 2_000).run(1).said() == [(1, reason)]
+
+
+def test_a_bot_that_is_held_up_on_its_way_says_so():
+    arena = TeamArena((-5_000, -5_000)).ping(PingKind.HELP, 20_000, 20_000).run(5)
+    fighting(arena, arena.bots[0])
+    assert arena.run(8).said() == [(1, Phrase.COMING), (1, Phrase.FIGHTING)]
+
+
+def test_pinging_again_and_again_gets_one_answer():
+    arena = TeamArena((-20_000, 20_000))
+    for _ in range(4):
+        arena.ping(PingKind.HELP, 0).run(SECOND)
+    assert arena.said() == [(1, Phrase.COMING)]
+
+
+def test_attack_on_an_enemy_sends_even_a_bot_that_does_not_roam():
+    arena = TeamArena((-8_000, 8_000), level="easy")
+    arena.place(arena.hero, 12_000, 18_000)
+    arena.place(arena.foe, 16_000, 16_000)
+    arena.ping_at(PingKind.ATTACK, arena.foe).run(10 * SECOND)
+    assert arena.said(Phrase.ATTACKING) and arena.hits(arena.foe)
+
+
+def test_attack_on_a_tower_brings_bots_from_anywhere_unless_it_is_protected():
+    arena = TeamArena((0, 30_000), (-30_000, 30_000))
+    arena.ping_at(PingKind.ATTACK, arena.tower(1, lane=2, tier=1)).run(1)
+    assert arena.said() == [(1, Phrase.PROTECTED)]
+    tower = arena.tower(1, lane=2)
+    tower.attack = 0
+    arena.put(arena.minion(0, 0), tower.x - 2_000, tower.y + 2_000).lane = 2
+    arena.ping_at(PingKind.ATTACK, tower).run(40 * SECOND)
+    assert {it.source for _, it in arena.events(EventKind.PHYSICAL_DAMAGE, tower)} == {2, 3}
+
+
+def test_attack_on_a_boss_starts_it():
+    arena = TeamArena((-8_000, 8_000), level="easy")
+    boss = arena.monster("leviathan")
+    assert arena.ping_at(PingKind.ATTACK, boss).run(20 * SECOND).hits(boss)
+
+
+def test_retreat_breaks_off_a_fight_that_the_bots_were_winning():
+    arena = TeamArena((-1_000, 1_000), (-2_000, 2_000), gap=2_000).run(2 * SECOND)
+    assert arena.hits(arena.foe)
+    arena.ping(PingKind.RETREAT, 0).run(4 * SECOND)
+    assert arena.said() == [(1, Phrase.RETREATING), (2, Phrase.RETREATING)]
+    assert all(apart(bot, arena.foe) > 10_000 for bot in arena.bots)
+
+
+def test_missing_brings_a_bot_back_across_the_river_for_a_while():
+    arena = TeamArena((4_000, -4_000))
+    (bot,) = arena.bots
+    arena.minion(1, 5_000, -5_000, "minion_super")
+    arena.ping(PingKind.MISSING, -50_000, -40_000).run(6 * SECOND)
+    assert arena.said() == [(1, Phrase.CAREFUL)] and bot.x < bot.y
+
+
+def test_on_my_way_makes_a_bot_wait_for_the_person_and_then_fight():
+    def first_hit_s(pings):
+        arena = TeamArena((0, 0), minute=9)
+        arena.place(arena.hero, -16_000, 16_000)
+        arena.place(arena.foe, 4_000, -4_000).health = 4_000
+        arena.minion(0, 3_000, -3_000)
+        if pings:
+            arena.ping(PingKind.ON_MY_WAY, 0)
+        arena.send(arena.hero, CommandKind.MOVE, **at(0)).run(9 * SECOND)
+        assert arena.said(Phrase.WAITING) == [(1, Phrase.WAITING)] * pings
+        return arena.hits(arena.foe, "")[0][0] / SECOND - 9 * 60
+
+    assert first_hit_s(False) + 2 < first_hit_s(True)
