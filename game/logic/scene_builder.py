@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from game.logic.combat.ability_steps import range_end
 from game.logic.combat.attacks import art_of
+from game.logic.combat.recasts import open_recast
 from game.logic.model.geometry import direction
 from game.logic.model.scene import (
     NEUTRAL,
@@ -30,10 +31,11 @@ from game.logic.model.scene import (
     arrival_tick,
 )
 from game.logic.rules import Rules
-from game.logic.state.slots import ability_of
+from game.logic.state.slots import ability_of, mana_cost
 from game.logic.state.stats import MAX_TENACITY_PERCENT, control_status, cooldown_percent
-from game.logic.state.structs import Wall
+from game.logic.state.structs import RecastWindow, Wall
 from game.logic.state.units import (
+    OWN_SLOTS,
     SLOTS,
     SUBTICKS_PER_100S,
     BuffKind,
@@ -65,6 +67,7 @@ _SLOWED: Final = Status.SLOWED.value
 _HASTED: Final = Status.HASTED.value
 _STEALTHED: Final = Status.STEALTHED.value
 _new: Final = tuple.__new__
+_ANCHOR_MM: Final = 700  # the radius of the circle that shows it
 _BACKSWING_TICKS: Final = 5  # only shown: any order cuts it short
 
 
@@ -124,9 +127,10 @@ class SceneBuilder:
         return scene
 
     def _hero(self, world: World, hero: Hero) -> HeroScene:
-        slots = hero.ranks + hero.ready_ticks + hero.cooldown_ticks
+        slots = hero.ranks + hero.ready_ticks + hero.cooldown_ticks + hero.full_ticks
         items = tuple(hero.items)
-        inputs = hero.key, hero.stats, hero.level, slots, items, hero.trinket
+        modes = _slot_modes(hero) if hero.recasts or hero.toggles else ()
+        inputs = hero.key, hero.form, modes, hero.stats, hero.level, slots, items, hero.trinket
         sheet = self._sheets[hero.seat]
         if sheet is None or sheet.inputs != inputs:
             sheet = self._sheets[hero.seat] = _sheet(world.rules, hero, inputs)
@@ -166,6 +170,8 @@ class SceneBuilder:
             hero.trinket,
             _placed(world, hero) if world.placed else (),
             tuple(hero.item_counts),
+            hero.form,
+            _casting(world.rules, hero) if hero.action else "",
         )
         return _new(HeroScene, fields)
 
@@ -194,6 +200,9 @@ def build_effects(world: World) -> tuple[EffectScene, ...]:
     for wall in world.walls:
         effects += _wall(world, wall)
     effects += _telegraphs(world)
+    for hero in world.heroes:
+        if hero.recasts:
+            effects += [_anchor(world, hero, window) for window in hero.recasts if window.id]
     effects += [_missile(world, missile) for missile in world.missiles]
     return tuple(effects)
 
@@ -212,7 +221,7 @@ def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
             action = unit.last_action
         if type(unit) is Hero:
             art, seat, move = (
-                world.rules.heroes[unit.key].art or unit.key,
+                world.rules.figures[unit.form or unit.key],
                 unit.seat,
                 unit.forced_move,
             )
@@ -282,13 +291,7 @@ def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...], int]:
 
 
 def _sheet(rules: Rules, hero: Hero, inputs: tuple[object, ...]) -> _HeroSheet:
-    stats, may_learn = hero.stats, hero.skill_points > 0
-    kit = [ability_of(rules, hero, slot) for slot in range(SLOTS)]
-    slots = zip(kit, hero.ranks, hero.ready_ticks, hero.cooldown_ticks, strict=True)
-    abilities = [
-        AbilityScene(rank, ready, whole, spec.cost(rank), may_learn and can_learn(rules, hero, n))
-        for n, (spec, rank, ready, whole) in enumerate(slots)
-    ]
+    stats, abilities = hero.stats, [_ability(rules, hero, slot) for slot in range(SLOTS)]
     shown_stats = HeroStats(
         stats.attack,
         stats.power,
@@ -305,6 +308,30 @@ def _sheet(rules: Rules, hero: Hero, inputs: tuple[object, ...]) -> _HeroSheet:
     )
     needed = rules.levels.needed(hero.level)
     return _HeroSheet(inputs, needed, hero.skill_points, tuple(abilities), shown_stats)
+
+
+def _slot_modes(hero: Hero) -> tuple[object, ...]:
+    return (*[(window.key, window.end_tick) for window in hero.recasts], *hero.toggles)
+
+
+def _ability(rules: Rules, hero: Hero, slot: int) -> AbilityScene:
+    window = open_recast(hero, slot)
+    return AbilityScene(
+        hero.ranks[slot],
+        hero.ready_ticks[slot],
+        hero.cooldown_ticks[slot],
+        mana_cost(hero, ability_of(rules, hero, slot), slot),
+        can_learn(rules, hero, slot),
+        hero.full_ticks[slot] if slot < OWN_SLOTS else 0,
+        window.key if window else "",
+        window.end_tick if window else 0,
+        slot in hero.toggles,
+    )
+
+
+def _casting(rules: Rules, hero: Hero) -> str:
+    cast = hero.cast or (hero.forced_move.cast if hero.forced_move else None)
+    return cast.key if cast and len(rules.own_slots[hero.key]) > OWN_SLOTS else ""
 
 
 def _buffs(hero: Hero) -> tuple[BuffScene, ...]:
@@ -408,6 +435,27 @@ def _wall(world: World, wall: Wall) -> list[EffectScene]:
         EffectScene(wall.id + number, *head, *start, *end, wall.radius, *ticks, seen_by)
         for number, (start, end) in enumerate(pairwise(wall.points))
     ]
+
+
+def _anchor(world: World, hero: Hero, window: RecastWindow) -> EffectScene:
+    """Both teams are shown where a recast will go."""
+    x, y = window.anchor
+    return EffectScene(
+        window.id,
+        window.key,
+        Shape.CIRCLE,
+        hero.team,
+        hero.id,
+        x,
+        y,
+        x,
+        y,
+        _ANCHOR_MM,
+        window.start_tick,
+        window.start_tick,
+        window.end_tick,
+        teams_seeing(world, x, y) | 1 << hero.team,
+    )
 
 
 def _telegraphs(world: World) -> Iterator[EffectScene]:

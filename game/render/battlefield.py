@@ -5,7 +5,7 @@ import pygame
 from game.logic.model.scene import Action, EffectScene, Shape, Status, UnitKind, UnitScene
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Dash
-from game.logic.state.slots import shown_ability
+from game.logic.state.slots import ability_in_use
 from game.presentation.view import View
 from game.render import indicators, palette, unit_renderer
 from game.render.bars import Bars
@@ -187,11 +187,11 @@ class Battlefield:
             if unit.action == Action.DASH
             and unit.kind == UnitKind.HERO
             and not unit.status & Status.STUNNED
-            for step in shown_ability(self._rules, view.hero(unit.seat), unit.slot).steps
+            for step in ability_in_use(self._rules, view.hero(unit.seat), unit.slot).steps
             if isinstance(step, Dash) and step.over_walls
         ]
 
     def _casting(self, view: View, unit: UnitScene) -> str:
         if unit.kind != UnitKind.HERO or unit.action != Action.CAST:
             return ""
-        return shown_ability(self._rules, view.hero(unit.seat), unit.slot).key
+        return ability_in_use(self._rules, view.hero(unit.seat), unit.slot).key

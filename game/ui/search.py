@@ -33,7 +33,7 @@ def _text_of(rules: Rules, key: str) -> str:
         texts += [tooltips.name(rules, key, language), tooltips.tooltip(rules, key, language)]
         if hero := rules.heroes.get(key):
             texts.append(tooltips.role_name(hero.role, language))
-            texts += [ability.name.say(language) for ability in rules.kits[key]]
+            texts += [tooltips.name(rules, it, language) for it in rules.own_slots[key]]
     return _folded("\n".join(texts))
 
 

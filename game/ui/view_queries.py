@@ -49,7 +49,13 @@ def find_dummy(rules: Rules, view: View) -> UnitScene | None:
 
 def hero_art(rules: Rules, hero: str) -> str:
     """A modded hero may borrow another's art."""
-    return rules.heroes[hero].art or hero
+    return rules.figures[hero]
+
+
+def hero_figures(rules: Rules, hero: str) -> list[str]:
+    """With that of its second form."""
+    form = rules.heroes[hero].form
+    return [rules.figures[key] for key in ([hero, form.key] if form else [hero])]
 
 
 def seconds_until(tick: int, view: View) -> int:

@@ -218,8 +218,13 @@ class FieldCoders:
         self.rules, self.codes = rules, codes
         # What every set of rules has comes first, so that the model suits changed rules too.
         creeps = [key for key in rules.unit_specs if key not in rules.monsters]
-        arts = [hero.art for hero in rules.heroes.values()]
-        others = {*rules.weapons, *arts, *rules.steps, *rules.items, *rules.blessings}
+        others = {
+            *rules.weapons,
+            *rules.figures.values(),
+            *rules.steps,
+            *rules.items,
+            *rules.blessings,
+        }
         self._names = list(dict.fromkeys(["", "tower", *creeps, *sorted(others)]))
 
     def record(self, path: str, kind: Any, without: Sequence[str] = ()) -> RecordCoder:

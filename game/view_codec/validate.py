@@ -39,6 +39,8 @@ def check_view(rules: Rules, view: Scene, team: int | None) -> None:
         known = known and hero.spell in rules.spells and hero.trinket in ("", *rules.trinkets)
         if not known or any(key and key not in rules.items for key in hero.items):
             raise MalformedUpdate("an unknown hero or item")
+        if not _has_own_abilities(rules, hero):
+            raise MalformedUpdate("a form or a recast of another hero")
         if team in (None, seat // TEAM_SIZE) and not (seat in seated and _is_whole(hero)):
             raise MalformedUpdate("an allied hero that is incomplete")
     vision_bytes = rules.terrain.vision_cells**2 // 8
@@ -54,6 +56,14 @@ def check_view(rules: Rules, view: Scene, team: int | None) -> None:
             or not 0 <= it.team <= NEUTRAL
         ):
             raise MalformedUpdate("an impossible effect")
+
+
+def _has_own_abilities(rules: Rules, hero: HeroScene) -> bool:
+    form, own_slots = rules.heroes[hero.hero].form, rules.own_slots[hero.hero]
+    recasts = [(slot, it.recast) for slot, it in enumerate(hero.abilities) if it.recast]
+    in_slots = all(own_slots.get(key) == slot for slot, key in recasts)
+    whole = len(hero.abilities) in (0, SLOTS)
+    return whole and in_slots and hero.form in ("", form.key if form else "")
 
 
 def _is_whole(hero: HeroScene) -> bool:

@@ -20,7 +20,7 @@ def clock(duration_ms):
 
 
 def tip(rules, key):
-    return tooltips.tooltip(rules, key, "en").replace("\n", ", ")
+    return tooltips.tooltip(rules, key, "en").replace(".\n", ". ").replace("\n", ", ")
 
 
 def abilities(rules, keys):
@@ -44,6 +44,8 @@ def heroes(rules):
             ("Passive", f"{key}_p"),
             *((letter.upper(), f"{key}_{letter}") for letter in "qwer"),
         ]
+        if form := hero.form:
+            keys += [(f"{it.upper()} as {form.name.en}", f"{form.key}_{it}") for it in "qwe"]
         sections.append(
             f"### {hero.name.en}, {hero.title.en}\n\n"
             f"{tooltips.role_name(hero.role, 'en')}: {stats.health} health, {stats.attack} attack, "

@@ -50,4 +50,4 @@ def keys_of(info, seen):
 def test_the_modding_page_names_every_key_of_the_rules():
     files = msgspec.inspect.type_info(schema.Files).fields
     keys = {key for file in files if file.name != "bots" for key in keys_of(file.type, [])}
-    assert keys - set(re.findall(r"\w+", " ".join(re.findall(r"`(.+?)`", MODDING)))) == {"key"}
+    assert keys - set(re.findall(r"\w+", " ".join(re.findall(r"`(.+?)`", MODDING)))) == set()

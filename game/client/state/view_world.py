@@ -8,6 +8,7 @@ from game.logic.bots.lanes import lane_map_of
 from game.logic.model.scene import (
     DAMAGE_EVENTS,
     FORCED_ORDER,
+    AbilityScene,
     Action,
     EventKind,
     HeroScene,
@@ -22,7 +23,8 @@ from game.logic.rules import Rules
 from game.logic.rules.values import ticks
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.stats import refresh
-from game.logic.state.units import SUBTICKS, Cast, Hero, Minion, Order, Placed, Unit
+from game.logic.state.structs import Buff, BuffKind, RecastWindow
+from game.logic.state.units import OWN_SLOTS, SUBTICKS, Cast, Hero, Minion, Order, Placed, Unit
 from game.logic.state.world import FIRST_PLACED_ID, Missile, World
 from game.logic.systems.spawn import apply_growth, spawn_unit
 from game.version import SEATS
@@ -44,7 +46,7 @@ class ViewWorld:
         world.teams[team].vision = view.teams[team].vision
         world.teams[team].enemy_items = view.teams[team].enemy_items
         for hero, scene in zip(world.heroes, view.heroes, strict=True):
-            self._update_hero(hero, scene)
+            self._update_hero(hero, scene, view)
         for unit in world.units.values():
             unit.seen_by = 0
         for seen in view.units:
@@ -68,7 +70,7 @@ class ViewWorld:
         self._apply_events(view)
         return world
 
-    def _update_hero(self, hero: Hero, scene: HeroScene) -> None:
+    def _update_hero(self, hero: Hero, scene: HeroScene, view: Scene) -> None:
         if scene.level and (hero.level, hero.items) != (scene.level, list(scene.items)):
             hero.level, hero.items = scene.level, list(scene.items)
             refresh(self._world.rules, hero)
@@ -79,6 +81,12 @@ class ViewWorld:
             hero.trinket, hero.item_counts = scene.trinket, list(scene.item_counts)
             hero.ranks = [ability.rank for ability in scene.abilities]
             hero.ready_ticks = [ability.ready_tick for ability in scene.abilities]
+            hero.cooldown_ticks = [ability.cooldown_ticks for ability in scene.abilities]
+            own = list(enumerate(scene.abilities[:OWN_SLOTS]))
+            hero.full_ticks = [ability.full_tick for _, ability in own]
+            hero.toggles = {slot: view.tick for slot, ability in own if ability.on}
+            hero.recasts = [_recast(view, hero, slot, it) for slot, it in own if it.recast]
+        hero.form = scene.form
 
     def _add_minion(self, seen: UnitScene) -> Minion:
         world, place = self._world, (seen.x, seen.y)
@@ -125,10 +133,14 @@ class ViewWorld:
         until = self._world.tick + 2
         unit.x, unit.y, unit.facing, unit.target = seen.x, seen.y, seen.facing, seen.target
         unit.health, unit.max_health, unit.seen_by = seen.health, seen.max_health, 1 << self._team
+        # Whose marks they are is not shown, so each ally counts them as its own.
+        allies = [it.id for it in self._world.heroes if it.team == self._team] if seen.marks else []
+        unit.buffs = [Buff("", BuffKind.MARK, ally, 0, 0, seen.marks) for ally in allies]
         unit.alive = seen.action is not Action.DEAD
         unit.vulnerable = not seen.status & Status.INVULNERABLE.value
         if not isinstance(unit, Hero):
             return
+        unit.attack_range = seen.attack_range
         unit.stunned_until = until if seen.status & Status.STUNNED else 0
         unit.rooted_until = until if seen.status & (Status.STUNNED | Status.ROOTED) else 0
         if seen.status & FORCED_ORDER:  # it takes no orders either
@@ -159,3 +171,12 @@ class ViewWorld:
                         monster.alive = event.what is EventKind.BOSS_SPAWN
                         wait_ticks = ticks(world.rules.monsters[monster.key].respawn_ms)
                         monster.respawn_tick = view.tick + wait_ticks
+
+
+def _recast(view: Scene, hero: Hero, slot: int, state: AbilityScene) -> RecastWindow:
+    anchors = [
+        (it.x, it.y) for it in view.effects if (it.source, it.art) == (hero.id, state.recast)
+    ]
+    return RecastWindow(
+        slot, state.recast, 0, 0, state.recast_end_tick, next(iter(anchors), (0, 0))
+    )

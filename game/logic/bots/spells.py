@@ -4,6 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from game.logic.bots.bot import Bot, Orders, health_percent, mana_percent
+from game.logic.bots.mechanics import (
+    anchor_escapes,
+    anchor_reaches,
+    awaits_marks,
+    is_last_charge,
+    starts_fight,
+    wants_form,
+    wants_toggle_on,
+)
 from game.logic.bots.placing import (
     escape_spot,
     has_spare_trap,
@@ -17,7 +26,7 @@ from game.logic.combat.targeting import in_circle, in_reach
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import Point, distance, segment_distance_sq, toward
 from game.logic.model.scene import Action
-from game.logic.rules.abilities import Ability, Area, Dash, Skillshot
+from game.logic.rules.abilities import Ability, Area, Dash, Recast, Skillshot
 from game.logic.rules.effects import Damage
 from game.logic.state.slots import ability_of
 from game.logic.state.units import Hero, Monster, Unit
@@ -44,8 +53,9 @@ def cast_in_fight(bot: Bot, target: Hero) -> Orders | None:
 def cast_to_harass(bot: Bot, target: Hero) -> Orders | None:
     """Without moving, and keeping the ultimate and some mana unless this can kill."""
     for slot, ability in _ready(bot):
-        if ability.role in _HARMFUL and not ability.moves_caster:
+        if ability.role in _HARMFUL and not (ability.moves_caster or starts_fight(ability)):
             cheap = slot != Slot.R and mana_percent(bot.hero) >= _POKE_MANA_PERCENT
+            cheap = cheap and not awaits_marks(bot, ability, target)
             useful = cheap or _kills(bot, slot, target)
             if useful and (orders := _aim(bot, slot, ability, target)):
                 return orders
@@ -63,6 +73,7 @@ def cast_to_farm(bot: Bot, target: Unit, crowd: Sequence[Unit]) -> Orders | None
         useful = ability.role == "damage" or (is_monster and ability.role in ("buff", "control"))
         # An enemy hero comes to its minions, and may then step on a trap.
         useful |= ability.role == "summon" or (not is_monster and has_spare_trap(bot, ability))
+        useful &= not is_last_charge(bot, slot, ability)
         if useful and slot != Slot.R and (orders := _aim(bot, slot, ability, target)):
             return orders
     return None
@@ -73,7 +84,11 @@ def cast_to_escape(bot: Bot, chaser: Hero, retreat_point: Point) -> Orders | Non
     if away_mm > chaser.attack_range + _CLOSE_MM:
         return None
     for slot, ability in _ready(bot):
-        if slot == Slot.R:
+        if (slot == Slot.R and not isinstance(ability, Recast)) or starts_fight(ability):
+            continue
+        if ability.aim == "anchor":
+            if anchor_escapes(bot, slot, chaser):
+                return [Command(CommandKind.CAST, slot=slot)]
             continue
         if ability.role == "escape" or (ability.moves_caster and ability.aim != "unit"):
             return _leap(bot, slot, ability, retreat_point)
@@ -89,11 +104,15 @@ def cast_to_escape(bot: Bot, chaser: Hero, retreat_point: Point) -> Orders | Non
 
 
 def cast_to_protect(bot: Bot) -> Orders | None:
-    """Heals and shields, for whoever in reach needs one most."""
+    """Heals and shields, for whoever in reach needs one most. It also switches toggles."""
     hero = bot.hero
     for slot in _KIT:
         ability = ability_of(bot.rules, hero, slot)
-        if ability.role in ("heal", "shield") and hero.ready_ticks[slot] <= bot.tick:
+        if ability.toggle_ms:
+            wrong = wants_toggle_on(bot, slot, ability) != (slot in hero.toggles)
+            if wrong and can_cast(bot.rules, hero, slot, bot.tick):
+                return [Command(CommandKind.CAST, slot=slot)]
+        elif ability.role in ("heal", "shield") and hero.ready_ticks[slot] <= bot.tick:
             reach_mm = ability.range_mm or ability.footprint[1]
             near = [hero, *bot.friends(reach_mm)]
             needy = [one for one in near if _needs(bot, slot, ability, one)]
@@ -119,10 +138,11 @@ def _needs(bot: Bot, slot: Slot, ability: Ability, ally: Hero) -> bool:
 def _ready(bot: Bot) -> Iterator[tuple[Slot, Ability]]:
     hero = bot.hero
     if hero.action is not Action.ATTACK and bot.chance(bot.level.cast_percent):
-        kit = bot.rules.kits[hero.key]
         for slot in _KIT:
             if hero.ready_ticks[slot] <= bot.tick and can_cast(bot.rules, hero, slot, bot.tick):
-                yield slot, kit[slot]
+                ability = ability_of(bot.rules, hero, slot)
+                if not ability.toggle_ms:
+                    yield slot, ability
 
 
 def _kills(bot: Bot, slot: Slot, target: Unit) -> bool:
@@ -130,7 +150,7 @@ def _kills(bot: Bot, slot: Slot, target: Unit) -> bool:
     hero, rank = bot.hero, bot.hero.ranks[slot]
     return target.health <= sum(
         ability_damage(effect, hero, rank, target) * (step.pulses if isinstance(step, Area) else 1)
-        for step in bot.rules.kits[hero.key][slot].steps
+        for step in ability_of(bot.rules, hero, slot).steps
         for effect in step.effects
         if isinstance(effect, Damage)
     )
@@ -139,10 +159,14 @@ def _kills(bot: Bot, slot: Slot, target: Unit) -> bool:
 def _is_worth_it(bot: Bot, slot: Slot, ability: Ability, target: Hero) -> bool:
     if ability.role == "execute":
         return _kills(bot, slot, target) or health_percent(target) < 35
+    if awaits_marks(bot, ability, target):
+        return _kills(bot, slot, target)
+    if ability.moves_caster and is_last_charge(bot, slot, ability):  # it is kept to get away
+        return health_percent(target) < 35 or not in_reach(bot.hero, target, _CLOSE_MM // 2)
     if ability.role == "escape":  # on the attack, it serves to catch someone who is nearly dead
         forward = not _goes_backward(ability) and not in_reach(bot.hero, target)
         return forward and (health_percent(target) < 35 or not ability.moves_caster)
-    if slot == Slot.R and ability.role in _HARMFUL:
+    if slot == Slot.R and ability.role in _HARMFUL and not isinstance(ability, Recast):
         crowded = len(in_circle(bot.foes, (target.x, target.y), 4500)) > 1
         return crowded or health_percent(target) < 75
     return ability.role in _HARMFUL or ability.role in ("buff", "wall")
@@ -151,6 +175,11 @@ def _is_worth_it(bot: Bot, slot: Slot, ability: Ability, target: Hero) -> bool:
 def _aim(bot: Bot, slot: Slot, ability: Ability, target: Unit) -> Orders | None:
     away_mm = bot.away_mm(target)
     radius_mm = ability.footprint[1]
+    if not target.vulnerable:
+        return None
+    if ability.transform or ability.aim == "anchor":
+        wanted = wants_form(bot, target) if ability.transform else anchor_reaches(bot, slot, target)
+        return [Command(CommandKind.CAST, slot=slot)] if wanted else None
     if ability.aim in ("self", "ally"):
         reach_mm = radius_mm or bot.reach_mm(target) + 1000
         wanted = away_mm <= reach_mm or ability.role == "escape"

@@ -5,6 +5,7 @@ from typing import Final
 from game.logic.combat.actions import launch_missile, start_forced_move
 from game.logic.combat.cast_rules import full_range
 from game.logic.combat.damage import send_effects
+from game.logic.combat.forms import transform
 from game.logic.combat.placing import place_units
 from game.logic.combat.walls import raise_wall, standing_barriers
 from game.logic.map.barriers import Barriers, last_free, outside
@@ -20,6 +21,7 @@ from game.logic.rules.abilities import (
     Placement,
     Skillshot,
     Target,
+    Transform,
     Wall,
 )
 from game.logic.rules.values import ticks
@@ -49,6 +51,8 @@ def run_steps(world: World, cast: Cast, first: int = 0) -> None:
         elif isinstance(step, Wall):
             raise_wall(world, cast, index, step)
         elif isinstance(step, Caster):
+            if isinstance(step, Transform):
+                transform(world, hero, cast, step)
             if cast.key in world.rules.abilities:
                 world.report(EventKind.IMPACT, hero.id, hero, 0, cast.key)
             send_effects(world, cast, step.effects, hero)

@@ -30,8 +30,10 @@ def interrupt(world: World, unit: Unit) -> None:
     if unit.action is Action.ATTACK:
         unit.attack_ready = world.tick * SUBTICKS
     elif isinstance(unit, Hero) and unit.cast is not None:
-        cost = world.rules.abilities[unit.cast.key].cost(unit.cast.rank)
-        unit.mana = min(unit.mana + cost, unit.max_mana)
+        ability = world.rules.abilities[unit.cast.key]
+        unit.mana = min(unit.mana + ability.cost(unit.cast.rank), unit.max_mana)
+        if ability.charges:
+            unit.full_ticks[unit.slot] -= unit.cooldown_ticks[unit.slot]
         unit.ready_ticks[unit.slot] = world.tick
         unit.cast = None
     else:

@@ -25,7 +25,11 @@ def missile_step_mm(weapon: Weapon) -> int:
 
 
 def art_of(unit: Unit) -> str:
-    return "tower" if unit.key.startswith("tower_") else unit.key
+    return "tower" if unit.key.startswith("tower_") else _weapon_key(unit)
+
+
+def _weapon_key(unit: Unit) -> str:
+    return unit.form if isinstance(unit, Hero) and unit.form else unit.key
 
 
 def attack_or_chase(world: World, unit: Unit, target: Unit) -> None:
@@ -44,7 +48,7 @@ def start_attack(world: World, unit: Unit, target: Unit) -> None:
     # An unbroken run of attacks carries the fraction of a tick over, so all attack speed counts.
     unbroken = now - unit.attack_ready < SUBTICKS
     unit.attack_ready = (unit.attack_ready if unbroken else now) + unit.attack_period
-    windup = windup_ticks(world.rules.weapons[unit.key], unit.attack_period)
+    windup = windup_ticks(world.rules.weapons[_weapon_key(unit)], unit.attack_period)
     begin(world, unit, Action.ATTACK, windup, (target.x, target.y))
 
 
@@ -66,7 +70,7 @@ def finish_attack(world: World, unit: Unit) -> None:
     world.events.append(
         Event(EventKind.ATTACK, unit.id, target.id, unit.x, unit.y, 0, art, unit.seen_by)
     )
-    if step_mm := missile_step_mm(world.rules.weapons[unit.key]):
+    if step_mm := missile_step_mm(world.rules.weapons[_weapon_key(unit)]):
         missile = launch_missile(world, unit, art, (target.x, target.y), step_mm)
         missile.target, missile.damage, missile.critical = target.id, amount, critical
         if isinstance(unit, Placed):

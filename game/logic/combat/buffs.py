@@ -56,7 +56,7 @@ def age_buffs(world: World) -> None:
 
 
 def _age(world: World, unit: Unit, tick: int) -> None:
-    ended = boost_ended = False
+    ended = stats_change = False
     for buff in unit.buffs:
         if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:
             resistance = defence(world.hero(buff.source), unit, False)
@@ -64,10 +64,11 @@ def _age(world: World, unit: Unit, tick: int) -> None:
             burn = PendingDamage(buff.source, unit, amount, what, buff.key, "")
             world.pending_damage.append(burn)
         if buff.end_tick <= tick:
-            ended, boost_ended = True, boost_ended or buff.kind is BuffKind.BOOST
+            ended = True
+            stats_change |= buff.kind is BuffKind.BOOST or buff.kind is BuffKind.FORM
     if ended:
         unit.buffs = [buff for buff in unit.buffs if buff.end_tick > tick]
-        if boost_ended:
+        if stats_change:
             refresh(world.rules, unit)
         else:
             refresh_speed(world.rules, unit)

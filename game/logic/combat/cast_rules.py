@@ -11,6 +11,7 @@ from game.logic.model.commands import Slot
 from game.logic.model.geometry import Point, approach, toward, within
 from game.logic.model.scene import FORCED_ORDER, Action, Status, UnitKind
 from game.logic.rules.abilities import Ability
+from game.logic.rules.values import ticks
 
 _BEYOND_CLEANSE: Final = Status.AIRBORNE.value | Status.INVULNERABLE.value
 _CREATURES: Final = (UnitKind.HERO, UnitKind.MINION, UnitKind.MONSTER, UnitKind.SUMMON)
@@ -30,6 +31,23 @@ def cast_refusal(alive: bool, rank: int, wait_ticks: float, mana: int, cost: int
 def cooldown_ticks(ability: Ability, slot: int, rank: int, reduction_percent: int) -> int:
     """Cooldown reduction shortens a hero's own four abilities, and no spell."""
     return ability.cooldown_ticks(rank, reduction_percent if slot <= Slot.R else 0)
+
+
+def charges_left(ability: Ability, full_tick: int, whole_ticks: int, tick: int) -> int:
+    """`whole_ticks` is the time that one charge takes to return."""
+    spent = -((tick - full_tick) // max(whole_ticks, 1))
+    return min(max(ability.charges - spent, 0), ability.charges)
+
+
+def after_charge(
+    ability: Ability, full_tick: int, old_whole_ticks: int, whole_ticks: int, tick: int
+) -> tuple[int, int]:
+    """The ready tick and the full tick once a charge is spent. Charges return one at a time."""
+    waiting, part_ticks = divmod(max(full_tick - tick, 0), max(old_whole_ticks, 1))
+    left_ticks = (waiting + 1) * whole_ticks + min(part_ticks, whole_ticks)
+    full_tick = tick + min(left_ticks, ability.charges * whole_ticks)
+    next_charge_tick = full_tick - (ability.charges - 1) * whole_ticks
+    return max(tick + ticks(ability.charge_gap_ms), next_charge_tick), full_tick
 
 
 def full_range(ability: Ability, caster: Point, facing: Point, aim: Point) -> Point:

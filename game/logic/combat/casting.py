@@ -5,6 +5,7 @@ from typing import Final
 from game.logic.combat.ability_steps import run_steps
 from game.logic.combat.actions import begin, chase, finish, interrupt
 from game.logic.combat.cast_rules import (
+    after_charge,
     aim_point,
     blocking_status,
     cast_refusal,
@@ -13,15 +14,17 @@ from game.logic.combat.cast_rules import (
     is_cast_target,
 )
 from game.logic.combat.inventory import use_up
+from game.logic.combat.recasts import end_recast, open_recast, start_recast
 from game.logic.combat.reveal import end_stealth, reveal
 from game.logic.combat.targeting import can_target
+from game.logic.combat.toggles import switch_toggle
 from game.logic.model.commands import Command, Slot
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules import Rules
-from game.logic.rules.abilities import Ability
-from game.logic.state.slots import ability_of
+from game.logic.rules.abilities import Ability, Recast
+from game.logic.state.slots import ability_of, mana_cost
 from game.logic.state.stats import control_status, cooldown_percent
-from game.logic.state.units import SLOTS, Cast, Hero, Order, Unit
+from game.logic.state.units import OWN_SLOTS, SLOTS, Cast, Hero, Order, Unit
 from game.logic.state.world import World
 
 # A cast that is ordered during another, or just before a stun ends, waits this long for its turn.
@@ -62,7 +65,9 @@ def run_queued_cast(world: World, hero: Hero, cast: Cast) -> bool:
     slot = hero.queued_slot
     ability = ability_of(world.rules, hero, slot)
     target = _valid_target(world, hero, ability, cast.target)
-    lost = cast.target and target is None
+    # A change of form, or a recast, may have put another ability in the slot.
+    lost = (target is None) if ability.aim in ("unit", "ally") else cast.target != 0
+    cast.key = ability.key
     if lost or world.tick > hero.queued_until or _refusal(hero, ability, slot, world.tick):
         hero.queued_cast = None
         return False
@@ -95,19 +100,35 @@ def finish_cast(world: World, hero: Hero, cast: Cast) -> None:
     aimed = hero.slot <= Slot.R and ability.aim not in ("self", "ally")
     if aimed and world.rules.terrain.bush_at(hero.x, hero.y):  # even if it misses
         reveal(world, hero)
+    if ability.toggle_ms and not switch_toggle(world, hero, hero.slot, ability):
+        return
+    if isinstance(ability, Recast):
+        end_recast(hero, hero.slot)
+    if ability.recast and ability.recast.aim != "anchor" and hero.ranks[hero.slot]:
+        start_recast(world, hero, hero.slot, ability.recast)
     run_steps(world, cast)
+
+
+def end_toggles_and_recasts(hero: Hero) -> None:
+    hero.toggles.clear()
+    for slot in range(OWN_SLOTS):
+        end_recast(hero, slot)
 
 
 def _begin_cast(world: World, hero: Hero, slot: int, cast: Cast, target: Unit | None) -> None:
     ability, here = ability_of(world.rules, hero, slot), (hero.x, hero.y)
+    if ability.aim == "anchor" and (window := open_recast(hero, slot)):
+        cast.x, cast.y = window.anchor
+        held = _valid_target(world, hero, ability, window.target)
+        if held is not None and in_cast_range(ability, here, held):
+            target, cast.target = held, held.id
     if target is not None:
         cast.x, cast.y = target.x, target.y
     else:
         cast.x, cast.y = aim_point(ability, here, hero.facing, (cast.x, cast.y))
-    reduction = cooldown_percent(world.rules, hero)
-    hero.mana -= ability.cost(cast.rank)
-    hero.cooldown_ticks[slot] = cooldown_ticks(ability, slot, cast.rank, reduction)
-    hero.ready_ticks[slot] = world.tick + hero.cooldown_ticks[slot]
+    hero.mana -= 0 if slot in hero.toggles else ability.cost(cast.rank)
+    if not isinstance(ability, Recast):
+        _start_cooldown(world, hero, slot, ability, cast.rank)
     hero.cast, hero.slot = cast, slot
     if ability.channel:
         hero.order, hero.target = Order.HOLD, 0
@@ -121,9 +142,20 @@ def _begin_cast(world: World, hero: Hero, slot: int, cast: Cast, target: Unit | 
         finish_cast(world, hero, cast)
 
 
+def _start_cooldown(world: World, hero: Hero, slot: int, ability: Ability, rank: int) -> None:
+    whole = cooldown_ticks(ability, slot, rank, cooldown_percent(world.rules, hero))
+    if ability.charges:
+        hero.ready_ticks[slot], hero.full_ticks[slot] = after_charge(
+            ability, hero.full_ticks[slot], hero.cooldown_ticks[slot], whole, world.tick
+        )
+    else:
+        hero.ready_ticks[slot] = world.tick + whole
+    hero.cooldown_ticks[slot] = whole
+
+
 def _refusal(hero: Hero, ability: Ability, slot: int, tick: int) -> str | None:
     rank, wait_ticks = hero.ranks[slot], hero.ready_ticks[slot] - tick
-    return cast_refusal(hero.alive, rank, wait_ticks, hero.mana, ability.cost(rank))
+    return cast_refusal(hero.alive, rank, wait_ticks, hero.mana, mana_cost(hero, ability, slot))
 
 
 def _must_wait(hero: Hero, ability: Ability, slot: int, tick: int) -> bool:

@@ -118,6 +118,10 @@ class AbilityScene(NamedTuple):
     cooldown_ticks: int  # the whole of the cooldown that ends at ready_tick
     mana_cost: int
     can_learn: bool
+    full_tick: int = 0  # when all charges are back, or behind a recast when the first cast is ready
+    recast: str = ""  # the key of the recast that is open
+    recast_end_tick: int = 0
+    on: bool = False  # a toggle
 
 
 class BuffScene(NamedTuple):
@@ -210,6 +214,8 @@ class HeroScene(NamedTuple):
     trinket: str = ""  # an item that takes no inventory slot
     placed: tuple[PlacedScene, ...] = ()
     item_counts: tuple[int, ...] = ()  # how many of each of `items`; () for an enemy
+    form: str = ""  # the key of its second form, while it is in that
+    casting: str = ""  # of its wind-up or dash, if recasts or a form can change what a slot holds
 
 
 class EventKind(IntEnum):

@@ -194,5 +194,7 @@ def _enemy_hero(hero: HeroScene, in_sight: bool, over: bool) -> HeroScene:
         hero.trinket if scored else "",
         (),  # placed
         (),  # item_counts
+        hero.form if in_sight else "",
+        hero.casting if in_sight else "",
     )
     return _new(HeroScene, fields)

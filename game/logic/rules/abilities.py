@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from game.logic.model.scene import Shape, UnitKind
 from game.logic.rules.effects import Cleanse, Effect, Scaled, Tagged
-from game.logic.rules.limits import MAX_PLACED_PER_HERO, MAX_WALL_POINTS
+from game.logic.rules.limits import MAX_CHARGES, MAX_PLACED_PER_HERO, MAX_WALL_POINTS
 from game.logic.rules.values import (
     Count,
     Data,
@@ -42,6 +42,13 @@ class AbilityStep(Tagged, frozen=True, kw_only=True):
 
 class Caster(AbilityStep, frozen=True, kw_only=True):
     """Affects the caster."""
+
+
+class Transform(Caster, frozen=True, kw_only=True):
+    """Puts the caster in its second form, or back in its first, and affects the caster."""
+
+    duration_ms: Period
+    resets_cooldowns: bool = False  # of Q, W and E, which the two forms share
 
 
 class Target(AbilityStep, frozen=True, kw_only=True):
@@ -148,9 +155,22 @@ class Wall(AbilityStep, frozen=True, kw_only=True):
     at: Literal["aim", "caster"] = "aim"
 
 
-Step = Caster | Target | Skillshot | Homing | Area | Dash | Blink | Summon | Trap | Ward | Wall
+Step = (
+    Caster
+    | Transform
+    | Target
+    | Skillshot
+    | Homing
+    | Area
+    | Dash
+    | Blink
+    | Summon
+    | Trap
+    | Ward
+    | Wall
+)
 Steps = Annotated[tuple[Step, ...], Meta(min_length=1)]
-Aim = Literal["self", "point", "direction", "unit", "ally"]
+Aim = Literal["self", "point", "direction", "unit", "ally", "anchor"]
 Role = Literal[
     "damage",
     "control",
@@ -188,7 +208,19 @@ class Ability(Data, frozen=True, kw_only=True, dict=True):
     cooldown_per_rank_ms: Signed = 0
     mana: Count = 0
     mana_per_rank: Count = 0
+    charges: Annotated[int, Meta(ge=0, le=MAX_CHARGES)] = 0  # each returns after a cooldown
+    charge_gap_ms: Duration = 0  # between two casts of them
+    toggle_ms: Duration = 0  # a cast turns it on or off; while on, it runs and is paid this often
     steps: Steps
+    recast: "Recast | None" = None
+
+    @cached_property
+    def with_recasts(self) -> "tuple[Ability, ...]":
+        return (self, *self.recast.with_recasts) if self.recast else (self,)
+
+    @cached_property
+    def transform(self) -> Transform | None:
+        return next((step for step in self.steps if isinstance(step, Transform)), None)
 
     @cached_property
     def windup_ticks(self) -> int:
@@ -235,6 +267,16 @@ class Ability(Data, frozen=True, kw_only=True, dict=True):
         return ticks(delay_ms)
 
 
+class Recast(Ability, frozen=True, kw_only=True, dict=True):
+    """Takes the slot for a while after the cast before it, whose cooldown runs on meanwhile.
+
+    Its own `cooldown_ms` is the wait before it can be cast. With the aim "anchor", its window
+    opens only when that cast's skillshot stops, and it is aimed at that place or unit.
+    """
+
+    window_ms: Period
+
+
 class Trigger(Data, frozen=True, kw_only=True):
     """Steps that run by themselves: a hero's passive, or the effect of an item or a jungle buff.
 
@@ -254,3 +296,8 @@ class Passive(Trigger, frozen=True, kw_only=True):
     key: str
     name: Text
     text: Text
+
+
+def recast_key(first_key: str, number: int) -> str:
+    """The key of a slot's cast of that number, from 1."""
+    return first_key if number == 1 else f"{first_key}{number}"

@@ -16,12 +16,15 @@ from game.logic.rules.abilities import (
     Caster,
     Homing,
     Placement,
+    Skillshot,
     Summon,
     Target,
+    Transform,
     Trap,
     Trigger,
     Wall,
     Ward,
+    recast_key,
 )
 from game.logic.rules.limits import (
     MAX_BUILD_TREE,
@@ -34,6 +37,7 @@ from game.logic.rules.limits import (
     MAX_MAP_POINTS,
     MAX_MAPS,
     MAX_MODES,
+    MAX_RECASTS,
     MAX_SPELLS,
     MAX_TEXT,
 )
@@ -148,7 +152,11 @@ def _check_keys(files: Files) -> None:
     named += [(f"units.toml: monsters.{key}", key, key) for key in files.units.monsters]
     named += [(f"placed.toml: {key}", key, key) for key in files.placed]
     taken = ["core", "fountain", "tower"]
-    taken += [f"{key}_{letter}" for key in files.heroes for letter in "pqwer"]
+    for key, hero in files.heroes.items():
+        taken.append(f"{key}_p")
+        taken += [it.key for _, first in hero.first_casts() for it in first.with_recasts]
+        if hero.form:
+            named.append((f"heroes/{key}.toml: form.key", hero.form.key, hero.form.key))
     for where, key, own_key in named:
         _check_key(where, key if key == own_key else "")
         if key in taken or key.startswith(("minion_", "tower_")):
@@ -169,7 +177,38 @@ def _check_hero(file: str, hero: HeroSpec, files: Files) -> None:
     _check_trigger(f"{file}passive", hero.passive)
     _check_text(f"{file}passive", hero.passive)
     for letter, ability in zip("qwer", (hero.q, hero.w, hero.e, hero.r), strict=True):
-        _check_ability(file + letter, ability, f"{hero.key}_{letter}")
+        _check_own_ability(file + letter, ability, f"{hero.key}_{letter}", letter == "r")
+    if bool(hero.form) != bool(hero.r.transform):
+        _fail(f"{file}form", "both this table and a transform step in r, or neither")
+    if form := hero.form:
+        one_of(f"{file}form.art", filter(None, [form.art]), files.heroes)
+        for letter, ability in zip("qwe", (form.q, form.w, form.e), strict=True):
+            _check_own_ability(f"{file}form.{letter}", ability, f"{form.key}_{letter}", False)
+
+
+def _check_own_ability(where: str, first: Ability, key: str, may_transform: bool) -> None:
+    """Only a hero's own four can have charges, a toggle or recasts."""
+    if sum(map(bool, (first.charges, first.toggle_ms, first.recast))) > 1:
+        _fail(where, "only one of charges, toggle_ms and recast")
+    if first.toggle_ms:
+        if first.aim != "self" or first.windup_ms or first.channel:
+            _fail(where, 'aim = "self" and no wind-up for a toggle')
+        if any(type(step) not in (Caster, Area) for step in first.steps):
+            _fail(f"{where}.steps", "only caster and area steps in a toggle")
+    _check_steps(where, first, key, may_transform)
+    if first.aim == "anchor":
+        _fail(f"{where}.aim", 'another aim, since "anchor" is for a recast')
+    before, number = first, 1
+    while recast := before.recast:
+        where, number = f"{where}.recast", number + 1
+        at_most(where, number - 1, MAX_RECASTS, "recasts")
+        if recast.charges or recast.toggle_ms:
+            _fail(where, "no charges or toggle_ms in a recast")
+        shots = sum(isinstance(step, Skillshot) for step in before.steps)
+        if recast.aim == "anchor" and shots != 1:
+            _fail(f"{where}.aim", 'exactly one skillshot in the cast before, for "anchor"')
+        _check_steps(where, recast, recast_key(key, number), False)
+        before = recast
 
 
 def _check_spells(files: Files) -> None:
@@ -213,12 +252,21 @@ def _check_no_supplies(where: str, keys: Iterable[str], files: Files) -> None:
 
 
 def _check_ability(where: str, ability: Ability, key: str) -> None:
+    """A spell, or an item's active."""
+    if ability.charges or ability.toggle_ms or ability.recast or ability.aim == "anchor":
+        _fail(where, "no charges, toggle_ms, recast or anchor, which are for q, w, e and r")
+    _check_steps(where, ability, key, False)
+
+
+def _check_steps(where: str, ability: Ability, key: str, may_transform: bool) -> None:
     one_of(f"{where}.key", [ability.key], [key])
     if ability.aim != "self" and not ability.range_mm:
         _fail(f"{where}.range_mm", f'a range above 0 for aim = "{ability.aim}"')
     for index, step in enumerate(ability.steps):
-        if isinstance(step, Target | Homing) and ability.aim not in ("unit", "ally"):
+        if isinstance(step, Target | Homing) and ability.aim not in ("unit", "ally", "anchor"):
             _fail(f"{where}.steps[{index}]", 'aim = "unit" or "ally" for this step')
+        if isinstance(step, Transform) and not (may_transform and step is ability.transform):
+            _fail(f"{where}.steps[{index}]", "a transform only in a hero's r, and only once")
         if ability.aim == "self" and step.needs_direction:
             _fail(f"{where}.steps[{index}]", 'an aim other than "self" for this step')
     _check_text(where, ability)
@@ -229,6 +277,7 @@ def _check_trigger(where: str, trigger: Trigger | None) -> None:
         if (
             not isinstance(step, Caster | Target | Homing | Area | Placement)
             or step.needs_direction
+            or isinstance(step, Transform)
         ):
             _fail(
                 f"{where}.steps[{index}]",

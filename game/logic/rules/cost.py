@@ -32,7 +32,7 @@ from game.logic.rules.limits import (
     MAX_WALLS,
 )
 from game.logic.rules.ruleset import Rules, map_file
-from game.logic.rules.schema import COMMON_SPELLS, INVENTORY_SLOTS
+from game.logic.rules.schema import COMMON_SPELLS, INVENTORY_SLOTS, HeroSpec
 from game.logic.rules.values import ticks
 from game.version import CLASSIC, TICK_RATE
 
@@ -71,7 +71,7 @@ def hero_operations(rules: Rules) -> dict[str, int]:
         others += sorted(choices, key=sum)[-count:]
     found = {}
     for key, hero in rules.heroes.items():
-        costs = [_ability_cost(ability, ranks, reduction) for ability in rules.kits[key]] + others
+        costs = _own_costs(hero, ranks, reduction) + others
         hits = sum(cost[0] for cost in costs)
         own: list[Trigger] = [hero.passive, *blessed]
         items = sorted(_trigger_cost(trigger, hits) for trigger in item_triggers)
@@ -81,9 +81,27 @@ def hero_operations(rules: Rules) -> dict[str, int]:
     return found
 
 
+def _own_costs(hero: HeroSpec, ranks: int, reduction_percent: int) -> list[tuple[int, int]]:
+    """Of both forms at once. All charges, and every recast, count as cast within one cooldown."""
+    costs = []
+    for _, first in hero.first_casts():
+        gap_ticks = _gap_ticks(first, ranks, reduction_percent)
+        if hero.r.transform and hero.r.transform.resets_cooldowns:
+            gap_ticks = min(gap_ticks, _gap_ticks(hero.r, ranks, reduction_percent))
+        costs += [_steps_cost(it.steps, it.range_mm, gap_ticks) for it in first.with_recasts]
+        if first.toggle_ms:
+            costs.append(_steps_cost(first.steps, first.range_mm, max(ticks(first.toggle_ms), 1)))
+    return costs
+
+
 def _ability_cost(ability: Ability, ranks: int, reduction_percent: int) -> tuple[int, int]:
+    gap_ticks = _gap_ticks(ability, ranks, reduction_percent)
+    return _steps_cost(ability.steps, ability.range_mm, gap_ticks)
+
+
+def _gap_ticks(ability: Ability, ranks: int, reduction_percent: int) -> int:
     cooldown = min(ability.cooldown_ticks(rank, reduction_percent) for rank in (1, ranks))
-    return _steps_cost(ability.steps, ability.range_mm, max(cooldown, ability.windup_ticks, 1))
+    return max(cooldown // max(ability.charges, 1), ability.windup_ticks, 1)
 
 
 def _trigger_cost(trigger: Trigger, spell_hits_per_s: int) -> int:

@@ -14,6 +14,8 @@ MAX_MAP_POINTS = 2000  # of all walls, bushes, lanes and the river
 MAX_MAP_OUTLINE_M = 20_000  # of its walls and bushes; Classic's map has 1,600
 MAX_KINDS = 100  # of monsters, of blessings, and of placed units
 MAX_LIST = 100  # entries in any other list, such as an ability's steps
+MAX_CHARGES = 5  # of one ability
+MAX_RECASTS = 3  # that follow one first cast
 MAX_MARKS = 6  # of one hero on one unit; they are drawn in a row over its health bar
 MAX_TEXT = 3000  # characters in a name or a tooltip
 

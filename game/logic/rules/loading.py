@@ -9,12 +9,12 @@ import msgspec
 
 from game.errors import LanestepError
 from game.logic.map.spec import MapSpec
-from game.logic.rules.abilities import Ability
+from game.logic.rules.abilities import Ability, recast_key
 from game.logic.rules.bots import BotsSpec
 from game.logic.rules.checks import at_most, check, one_of
 from game.logic.rules.cost import check_cost, check_route_cost
 from game.logic.rules.folder import MANIFEST, PLACED, SHIPPED, RulesFolder
-from game.logic.rules.limits import MAX_HEROES, MAX_MOD_NAME, MAX_PACKED_BYTES
+from game.logic.rules.limits import MAX_HEROES, MAX_MOD_NAME, MAX_PACKED_BYTES, MAX_RECASTS
 from game.logic.rules.mod import Manifest, Mod, clean_figure, clean_icon
 from game.logic.rules.mod_checks import check_art_size, check_mod
 from game.logic.rules.modes import ModeSpec
@@ -143,10 +143,24 @@ def _read_units(folder: RulesFolder) -> UnitsFile:
 def _read_hero(folder: RulesFolder, key: str) -> HeroSpec:
     file = f"heroes/{key}.toml"
     table = folder.table(file)
-    for name, letter in _ABILITY_TABLES.items():
-        if name in table:
-            table[name] = _keyed(table[name], f"{key}_{letter}")
-    return _convert(_keyed(table, key), HeroSpec, file)
+    form = table.get("form")
+    if isinstance(form, dict):
+        table["form"] = _with_ability_keys(form, str(form.get("key")))
+    return _convert(_keyed(_with_ability_keys(table, key), key), HeroSpec, file)
+
+
+def _with_ability_keys(table: dict[str, Any], key: str) -> dict[str, Any]:
+    names = [name for name in _ABILITY_TABLES if name in table]
+    return table | {
+        it: _with_recast_keys(table[it], f"{key}_{_ABILITY_TABLES[it]}") for it in names
+    }
+
+
+def _with_recast_keys(table: object, key: str, number: int = 1) -> object:
+    """The recasts of "orla_r" are "orla_r2", "orla_r3" and so on."""
+    if isinstance(table, dict) and "recast" in table and number <= MAX_RECASTS + 1:
+        table = table | {"recast": _with_recast_keys(table["recast"], key, number + 1)}
+    return _keyed(table, recast_key(key, number))
 
 
 def _keyed(table: object, key: str) -> object:

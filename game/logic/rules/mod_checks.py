@@ -21,7 +21,7 @@ def check_mod(mod: Mod, rules: Rules) -> None:
         raise LanestepError("mod.toml: name: expected one line of visible characters")
     size = sum(map(len, [*mod.figures.values(), *mod.icons.values()]))
     check_art_size(len(mod.figures), len(mod.icons), size)
-    units = {*rules.heroes, *rules.unit_specs, "tower"}
+    units = {*rules.figures, *rules.unit_specs, "tower"}
     things = {*rules.steps, *rules.items, *rules.blessings}
     _check_images("figures", mod.figures, units, "a hero or a unit", clean_figure)
     _check_images("icons", mod.icons, things, "an ability, an item or a blessing", clean_icon)

@@ -49,7 +49,7 @@ def thousandths(count: int) -> str:
 def placeholders(owner: Described, rank: int, show: Show) -> dict[str, str]:
     """The value of each placeholder that the owner's text may use."""
     if isinstance(owner, Ability):
-        return _of_steps(owner.steps, rank, show)
+        return _of_steps(owner.steps, rank, show) | _of_casts(owner)
     values = _of_trigger(owner if isinstance(owner, Passive) else owner.trigger, show)
     if not isinstance(owner, Blessing):
         return values
@@ -62,6 +62,15 @@ def fill(text: str, values: dict[str, str]) -> str:
     return PLACEHOLDER.sub(lambda found: values[found[1]], text)
 
 
+def _of_casts(ability: Ability) -> dict[str, str]:
+    values = {"charges": str(ability.charges)} if ability.charges else {}
+    if ability.toggle_ms:
+        values["toggle_s"] = thousandths(ability.toggle_ms)
+    if ability.transform:
+        values["transform_s"] = thousandths(ability.transform.duration_ms)
+    return values
+
+
 def _of_stats(stats: Stats) -> dict[str, str]:
     return {name: str(value) for name, value in asdict(stats).items() if value}
 
@@ -70,6 +79,8 @@ def _of_steps(steps: Sequence[Step], rank: int, show: Show) -> dict[str, str]:
     values: dict[str, str] = {}
     seen: list[str] = []
     for step in steps:
+        if isinstance(step, Area) and step.pulses > 1 and values.get("pulses") == "1":
+            del values["zone_s"], values["period_s"], values["pulses"]  # those are a zone's
         if isinstance(step, Area):
             values.setdefault("delay_s", thousandths(step.delay_ms))
             values.setdefault("zone_s", thousandths(step.pulses * step.period_ms))

@@ -14,6 +14,7 @@ from game.logic.rules.schema import (
     COMMON_SPELLS,
     Blessing,
     Files,
+    Form,
     HeroSpec,
     Item,
     MatchFile,
@@ -80,13 +81,25 @@ class Rules:
             "core": structures.core,
             "fountain": structures.fountain,
         }
-        specs: dict[str, HeroSpec | UnitSpec] = {**self.heroes, **self.unit_specs}
+        self.forms = {hero.form.key: hero.form for hero in self.heroes.values() if hero.form}
+        bodies: dict[str, HeroSpec | Form] = {**self.heroes, **self.forms}
+        self.figures = {key: body.art or key for key, body in bodies.items()}
+        specs: dict[str, HeroSpec | Form | UnitSpec] = {**bodies, **self.unit_specs}
         self.weapons = {key: spec.weapon for key, spec in specs.items()}
-        # A hero's own four abilities. `game.logic.state.slots` finds that of any slot.
+        # A hero's or a form's four abilities. `game.logic.state.slots` finds that of any slot.
         self.kits: dict[str, tuple[Ability, ...]] = {
             key: (hero.q, hero.w, hero.e, hero.r) for key, hero in self.heroes.items()
         }
-        self.abilities = {ability.key: ability for kit in self.kits.values() for ability in kit}
+        for hero in self.heroes.values():
+            if form := hero.form:
+                self.kits[form.key] = form.q, form.w, form.e, hero.r
+        # By hero: the slot of each ability of its own, in either form and with the recasts.
+        self.own_slots = {
+            key: {it.key: slot for slot, first in hero.first_casts() for it in first.with_recasts}
+            for key, hero in self.heroes.items()
+        }
+        first_casts = [ability for kit in self.kits.values() for ability in kit]
+        self.abilities = {it.key: it for first in first_casts for it in first.with_recasts}
         self.abilities |= files.spells
         self.abilities |= {key: item.active for key, item in self.items.items() if item.active}
         self.spells = tuple(key for key in files.spells if key not in COMMON_SPELLS)  # to choose

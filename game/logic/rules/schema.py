@@ -38,6 +38,18 @@ class Weapon(Data, frozen=True):
     missile_mm_s: Count = 0  # 0 strikes at once
 
 
+class Form(Data, frozen=True, kw_only=True):
+    """A hero's second form. It keeps the hero's stats, ranks, cooldowns, passive and ultimate."""
+
+    key: str  # names its figure, its attack and its abilities, as a hero's key does
+    name: Text
+    art: str = ""
+    weapon: Weapon
+    q: Ability
+    w: Ability
+    e: Ability
+
+
 class HeroSpec(Data, frozen=True, kw_only=True):
     key: str  # the file's name
     name: Text
@@ -56,6 +68,12 @@ class HeroSpec(Data, frozen=True, kw_only=True):
     w: Ability
     e: Ability
     r: Ability
+    form: Form | None = None
+
+    def first_casts(self) -> list[tuple[int, Ability]]:
+        """The abilities of both forms, each with its slot."""
+        second = (self.form.q, self.form.w, self.form.e) if self.form else ()
+        return [*enumerate((self.q, self.w, self.e, self.r)), *enumerate(second)]
 
 
 class Item(Data, frozen=True, kw_only=True):

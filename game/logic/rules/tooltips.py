@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from game.logic.model.commands import Slot
 from game.logic.model.scene import HeroScene
 from game.logic.rules import Rules
-from game.logic.rules.abilities import Ability
+from game.logic.rules.abilities import Ability, Recast
 from game.logic.rules.effects import Scaled
 from game.logic.rules.placeholders import Described, fill, placeholders, thousandths
 from game.logic.rules.values import Stats, Text
@@ -48,6 +48,9 @@ _ROLES = {
     "support": Text("Support", "辅助"),
 }
 _ACTIVE = Text("Active: {}", "主动：{}")
+_RECAST = Text("Cast again within {} s, {}: {}", "{}秒内可再次施放「{}」：{}")
+_CHARGES = Text("{} charges", "可储存 {} 次")
+_MANA_WHILE_ON = Text("{} mana every {} s", "每 {1} 秒 {0} 法力")
 _MANA = Text("{} mana", "{} 法力")
 _COOLDOWN = Text("{} s cooldown", "冷却 {} 秒")
 _RANGE = Text("{} m range", "距离 {} 米")
@@ -72,7 +75,14 @@ class RankChange(NamedTuple):
 
 def name(rules: Rules, key: str, language: str) -> str:
     """Of a hero, an ability, a passive, an item, a blessing or any other unit's art."""
-    tables = (rules.heroes, rules.abilities, rules.passives, rules.items, rules.blessings)
+    tables = (
+        rules.heroes,
+        rules.forms,
+        rules.abilities,
+        rules.passives,
+        rules.items,
+        rules.blessings,
+    )
     for table in (*tables, rules.unit_specs):
         if key in table:
             return table[key].name.say(language)
@@ -105,7 +115,14 @@ def tooltip(
         if active and not (item.stack or item.trinket):
             active = _ACTIVE.say(language).format(active)
         return "\n".join(filter(None, [*stat_lines(item.stats, language), text(item), active]))
-    if owner := rules.abilities.get(key) or rules.passives.get(key) or rules.blessings.get(key):
+    if ability := rules.abilities.get(key):
+        lines = [text(ability)]
+        while recast := ability.recast:
+            words = thousandths(recast.window_ms), recast.name.say(language), text(recast)
+            lines.append(_RECAST.say(language).format(*words))
+            ability = recast
+        return "\n".join(lines)
+    if owner := rules.passives.get(key) or rules.blessings.get(key):
         return text(owner)
     return rules.heroes[key].title.say(language) if key in rules.heroes else ""
 
@@ -118,20 +135,24 @@ def cost_line(
     if ability is None:
         return ""
     parts = (
-        (_MANA, str(ability.cost(rank))),
+        (_MANA_WHILE_ON if ability.toggle_ms else _MANA, str(ability.cost(rank))),
+        (_CHARGES, str(ability.charges)),
         (_COOLDOWN, _cooldown_s(rules, ability, rank, hero)),
         (_RANGE, thousandths(ability.range_mm)),
     )
-    return " · ".join(text.say(language).format(value) for text, value in parts if value != "0")
+    period_s = thousandths(ability.toggle_ms)
+    return " · ".join(
+        it.say(language).format(value, period_s) for it, value in parts if value != "0"
+    )
 
 
 def next_rank(
     rules: Rules, key: str, language: str, rank: int, hero: HeroScene
 ) -> tuple[str, list[RankChange]]:
     """A heading, and what the rank after this one changes; nothing if there is no such rank."""
-    keys = [ability.key for ability in rules.kits[hero.hero]]
-    levels = rules.levels.ultimate_ranks if key == keys[Slot.R] else rules.levels.basic_ranks
-    if key not in keys or not 0 < rank < len(levels):
+    slot = rules.own_slots[hero.hero].get(key)
+    levels = rules.levels.ultimate_ranks if slot == Slot.R else rules.levels.basic_ranks
+    if slot is None or not 0 < rank < len(levels):
         return "", []
     ability = rules.abilities[key]
     now, then = (
@@ -169,7 +190,10 @@ def _change(name: str, now: str, then: str, language: str) -> RankChange:
 
 
 def _cooldown_s(rules: Rules, ability: Ability, rank: int, hero: HeroScene | None) -> str:
-    reduction = hero.stats.cooldown_percent if hero and ability in rules.kits[hero.hero] else 0
+    if isinstance(ability, Recast):  # its short wait is no cooldown to a player
+        return "0"
+    own = hero and ability.key in rules.own_slots[hero.hero]
+    reduction = hero.stats.cooldown_percent if hero and own else 0
     cooldown_ticks = ability.cooldown_ticks(rank, reduction)
     return thousandths((cooldown_ticks * 10 + TICK_RATE // 2) // TICK_RATE * 100)
 

@@ -21,12 +21,33 @@ _TRINKET: Final = Slot.TRINKET.value
 
 
 def ability_of(rules: Rules, hero: Hero, slot: int) -> Ability:
-    return rules.kits[hero.key][slot] if slot < _BLINK else _spell_or_active(rules, hero, slot)
+    if slot >= _BLINK:
+        return _spell_or_active(rules, hero, slot)
+    for window in hero.recasts:
+        if window.slot == slot:
+            return rules.abilities[window.key]
+    return rules.kits[hero.form or hero.key][slot]
+
+
+def mana_cost(hero: Hero, ability: Ability, slot: int) -> int:
+    """Turning a toggle off is free."""
+    return 0 if slot in hero.toggles else ability.cost(hero.ranks[slot])
 
 
 def shown_ability(rules: Rules, hero: HeroScene, slot: int) -> Ability:
-    """As `ability_of`, for a scene. The items of an enemy out of sight are unknown."""
-    return rules.kits[hero.hero][slot] if slot < _BLINK else _spell_or_active(rules, hero, slot)
+    """As `ability_of`, for a scene. An enemy's recasts are unknown, and out of sight its items."""
+    if slot >= _BLINK:
+        return _spell_or_active(rules, hero, slot)
+    if hero.abilities and (recast := hero.abilities[slot].recast):
+        return rules.abilities[recast]
+    return rules.kits[hero.form or hero.hero][slot]
+
+
+def ability_in_use(rules: Rules, hero: HeroScene, slot: int) -> Ability:
+    """That of the wind-up or dash from this slot, which may hold another by now."""
+    if hero.casting and rules.own_slots[hero.hero].get(hero.casting) == slot:
+        return rules.abilities[hero.casting]
+    return shown_ability(rules, hero, slot)
 
 
 def _spell_or_active(rules: Rules, hero: Hero | HeroScene, slot: int) -> Ability:

@@ -117,7 +117,10 @@ def _refresh_hero(rules: Rules, hero: Hero) -> None:
     hero.armour = stats.armour
     hero.resistance = stats.resistance
     faster = min(stats.attack_speed_percent, rules.combat.max_attack_speed_percent)
-    hero.attack_period = attack_period(spec.weapon.period_ms, faster)
+    changed = any(buff.kind is BuffKind.FORM for buff in hero.buffs)
+    hero.form = spec.form.key if spec.form and changed else ""
+    weapon = rules.weapons[hero.form or hero.key]
+    hero.attack_range, hero.attack_period = weapon.range_mm, attack_period(weapon.period_ms, faster)
     # Two of one item trigger once.
     boosts = [buff.key for buff in hero.buffs if buff.kind is BuffKind.BOOST]
     blessings = [key for key in boosts if key in rules.blessings]

@@ -15,7 +15,9 @@ from game.logic.state.bot_memory import TeamPlan
 from game.version import SEATS
 
 SLOTS: Final = Slot.TRINKET.value + 1
+OWN_SLOTS: Final = Slot.R.value + 1
 BySlot = Annotated[list[int], Meta(min_length=SLOTS, max_length=SLOTS)]
+ByOwnSlot = Annotated[list[int], Meta(min_length=OWN_SLOTS, max_length=OWN_SLOTS)]
 BySeat = Annotated[list[int], Meta(min_length=SEATS, max_length=SEATS)]
 
 
@@ -33,6 +35,7 @@ class BuffKind(IntEnum):
     WOUND = 6  # amount is a percentage
     MARK = 10  # amount is its stacks; the key is the passive's of the hero who left it
     UNTARGETABLE = 11  # amount is 1 if an attack or a cast ends it
+    FORM = 12  # the hero is in its second form
 
 
 class Buff(StateStruct):
@@ -75,6 +78,18 @@ class ForcedOrder(StateStruct):
     until: int
     away: Point | None  # the direction in which a feared unit walks; None for a taunt
     ordered_target: int  # the unit's own target, which it goes back to
+
+
+class RecastWindow(StateStruct):
+    """While it is open, a slot holds the recast in place of its first cast."""
+
+    slot: int
+    key: str  # the recast's
+    id: int  # of the effect that shows its anchor; 0 if it has none
+    start_tick: int
+    end_tick: int
+    anchor: Point = (0, 0)  # where the skillshot stopped
+    target: int = 0  # the unit that it stopped at, which the anchor follows
 
 
 class Order(IntEnum):

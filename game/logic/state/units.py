@@ -14,10 +14,11 @@ from game.logic.model.scene import Action, Point, UnitKind
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import NO_STATS, Stats
 from game.logic.state.bot_memory import BotMemory
+from game.logic.state.structs import OWN_SLOTS as OWN_SLOTS
 from game.logic.state.structs import SLOTS as SLOTS
 from game.logic.state.structs import Buff as Buff
 from game.logic.state.structs import BuffKind as BuffKind
-from game.logic.state.structs import BySeat, BySlot, ForcedOrder
+from game.logic.state.structs import ByOwnSlot, BySeat, BySlot, ForcedOrder, RecastWindow
 from game.logic.state.structs import Cast as Cast
 from game.logic.state.structs import ForcedMove as ForcedMove
 from game.logic.state.structs import Order as Order
@@ -152,6 +153,11 @@ class Hero(Unit):
     ranks: BySlot  # 1 for a spell, and for an item that has an active
     ready_ticks: BySlot
     cooldown_ticks: BySlot  # the whole of each cooldown that ends at its ready tick
+    # For Q to R: when all charges are back, or behind an open recast when the first cast is ready.
+    full_ticks: ByOwnSlot = field(default_factory=lambda: [0] * OWN_SLOTS)
+    recasts: list[RecastWindow] = field(default_factory=list)
+    toggles: dict[int, int] = field(default_factory=dict)  # those on, by slot: when each next runs
+    form: str = ""  # the key of its second form, while a buff keeps it in that
     order: Order = Order.IDLE
     goal: Point = (0, 0)  # of a move or an attack-move
     queued_cast: Cast | None = None  # waits for the hero to be free, or to come in range
@@ -192,7 +198,8 @@ class Hero(Unit):
             self.seat, self.bot, self.left_tick, self.idle_ticks, self.pings_refilled_tick,
             self.bot_level, self.dummy, self.handicap_percent, self.memory, self.stats, self.mana,
             self.level, self.experience, self.spell, self.ranks, self.ready_ticks,
-            self.cooldown_ticks, self.order, self.goal, self.queued_cast, self.queued_slot,
+            self.cooldown_ticks, self.full_ticks, self.recasts, self.toggles, self.form,
+            self.order, self.goal, self.queued_cast, self.queued_slot,
             self.queued_until, self.queued_chase, self.cast, self.slot, self.triggers,
             self.trigger_counts, self.trigger_ready, self.gold, self.gold_earned,
             self.items, self.item_counts,

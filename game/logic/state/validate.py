@@ -10,14 +10,34 @@ import msgspec
 from game.logic.model.geometry import within
 from game.logic.model.scene import NEUTRAL, Action, UnitKind
 from game.logic.rules import Rules, abilities
-from game.logic.rules.abilities import Area, Blink, Dash, Homing, Placement, Skillshot, Step, Summon
+from game.logic.rules.abilities import (
+    Area,
+    Blink,
+    Dash,
+    Homing,
+    Placement,
+    Recast,
+    Skillshot,
+    Step,
+    Summon,
+)
 from game.logic.rules.limits import MAX_MARKS, MAX_PLACED_PER_HERO, MAX_WALLS
 from game.logic.rules.schema import UnitSpec
 from game.logic.state.slots import ability_of
 from game.logic.state.stats import attack_period, refresh
 from game.logic.state.stored import STATE_FIELDS
 from game.logic.state.structs import Wall
-from game.logic.state.units import SLOTS, BuffKind, Cast, Hero, Minion, Placed, Structure, Unit
+from game.logic.state.units import (
+    OWN_SLOTS,
+    SLOTS,
+    BuffKind,
+    Cast,
+    Hero,
+    Minion,
+    Placed,
+    Structure,
+    Unit,
+)
 from game.logic.state.world import (
     FIRST_PLACED_ID,
     PLACED_IDS_PER_SEAT,
@@ -128,6 +148,16 @@ def _hero_checks(rules: Rules, hero: Hero) -> Checks:
     most = [max(rules.items[key].stack, 1) if key else 0 for key in hero.items]
     counts = zip(hero.item_counts, most, strict=True)
     yield all(0 <= count <= limit for count, limit in counts), "possible stacks"
+    yield hero.owner == hero.id, "itself as its owner"
+    own_slots, form = rules.own_slots[hero.key], rules.heroes[hero.key].form
+    yield hero.form in ("", form.key if form else ""), "a form of its own"
+    for window in hero.recasts:
+        recast = rules.abilities.get(window.key)
+        yield isinstance(recast, Recast) and own_slots.get(window.key) == window.slot, "its recasts"
+        far_mm = 2 * (_MAX_LENGTH_MM + rules.terrain.size_mm)  # a skillshot can leave the map
+        yield within(window.anchor, (0, 0), far_mm), "an anchor near the map"
+    yield len({window.slot for window in hero.recasts}) == len(hero.recasts), "one recast a slot"
+    yield all(0 <= slot < OWN_SLOTS and hero.ranks[slot] for slot in hero.toggles), "its toggles"
     ranked = [slot for slot in range(SLOTS) if hero.ranks[slot]]
     yield all(ability_of(rules, hero, slot).key for slot in ranked), "no rank in an empty slot"
     yield 1 <= hero.level <= rules.levels.last and hero.experience >= 0, "a possible level"
@@ -138,7 +168,8 @@ def _hero_checks(rules: Rules, hero: Hero) -> Checks:
     for slot, cast in ((hero.slot, hero.cast), (hero.queued_slot, hero.queued_cast)):
         yield 0 <= slot < SLOTS, "a slot"
         if cast is not None:
-            own = (cast.key, cast.source) == (ability_of(rules, hero, slot).key, hero.id)
+            own = own_slots.get(cast.key) == slot or cast.key == ability_of(rules, hero, slot).key
+            own = own and cast.source == hero.id
             yield own and _step_of(rules, cast, 0) is not None, "a cast of its own"
     casting = hero.action in (Action.CAST, Action.RECALL)
     yield casting == (hero.cast is not None), "a cast exactly while it winds one up"

@@ -3,6 +3,7 @@
 from game.logic.combat.actions import end_forced_move, interrupt
 from game.logic.combat.attacks import art_of
 from game.logic.combat.buffs import grant_blessing
+from game.logic.combat.casting import end_toggles_and_recasts
 from game.logic.combat.targeting import in_circle
 from game.logic.model.scene import Action, Event, EventKind, UnitKind
 from game.logic.rules import Rules
@@ -80,6 +81,7 @@ def _kill(world: World, unit: Unit, killer: int) -> None:
         unit.respawn_tick = world.tick + ticks(wait_ms)
         unit.order, unit.queued_cast, unit.offence_tick = Order.IDLE, None, NEVER
         unit.deaths += 1
+        end_toggles_and_recasts(unit)
 
 
 def _bounty(rules: Rules, hero: Hero) -> int:

@@ -6,7 +6,9 @@ from game.logic.combat.actions import replan
 from game.logic.combat.attacks import attack_or_chase, finish_attack
 from game.logic.combat.casting import finish_cast, run_queued_cast
 from game.logic.combat.forced_orders import follow_forced_order
+from game.logic.combat.recasts import age_recasts
 from game.logic.combat.targeting import ACQUIRE_MM, can_target, find_target, idle_target, in_reach
+from game.logic.combat.toggles import run_toggles
 from game.logic.state.units import Hero, Order, Unit
 from game.logic.state.world import World
 
@@ -25,6 +27,10 @@ def drive_heroes(world: World) -> None:
                 finish_attack(world, hero)
             else:
                 finish_cast(world, hero, hero.cast)
+        if hero.recasts:
+            age_recasts(world, hero)
+        if hero.toggles:
+            run_toggles(world, hero)
         if hero.forced_order is not None:
             follow_forced_order(world, hero, hero.forced_order)
         queued = hero.queued_cast

@@ -6,6 +6,7 @@ from game.logic.combat.ability_steps import run_steps
 from game.logic.combat.actions import end_forced_move
 from game.logic.combat.damage import send_attack, send_effects
 from game.logic.combat.lag_compensation import rewound_victims
+from game.logic.combat.recasts import anchor_recast
 from game.logic.combat.targeting import on_line, victims_near
 from game.logic.model.geometry import approach, distance, distance_sq, toward, within
 from game.logic.model.scene import EventKind, Point
@@ -34,7 +35,10 @@ def _advance(world: World, missile: Missile) -> bool:
     start = missile.x, missile.y
     if not missile.target:
         missile.x, missile.y = end = approach(start, missile.to, missile.step_mm)
-        return not _skillshot_stops(world, missile, start, end) and end != missile.to
+        stopped = _skillshot_stops(world, missile, start, end)
+        if missile.cast is not None and (stopped or end == missile.to):
+            anchor_recast(world, missile.cast, end, missile.hit_ids[-1] if stopped else 0)
+        return not stopped and end != missile.to
     target = world.units.get(missile.target)
     if target is None or not target.alive:
         return False

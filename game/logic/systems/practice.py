@@ -3,13 +3,14 @@
 from typing import Final
 
 from game.logic.combat.actions import end_forced_move, interrupt
+from game.logic.combat.casting import end_toggles_and_recasts
 from game.logic.model.commands import PracticeAction, Slot
 from game.logic.model.geometry import Point, within
 from game.logic.model.scene import EventKind
 from game.logic.rules import Rules
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh
-from game.logic.state.units import SLOTS, Hero, Order
+from game.logic.state.units import OWN_SLOTS, SLOTS, Hero, Order
 from game.logic.state.world import World
 from game.logic.systems.progression import earn
 from game.version import TEAM_SIZE
@@ -66,7 +67,8 @@ def tend_dummies(world: World) -> None:
 def waive_costs(world: World) -> None:
     if not world.cooldowns_on:
         for hero in world.heroes:
-            hero.ready_ticks, hero.item_ready, hero.mana = [0] * SLOTS, {}, hero.max_mana
+            _reset_cooldowns(hero)
+            hero.item_ready, hero.mana = {}, hero.max_mana
 
 
 def _set_level(world: World, hero: Hero, level: int) -> None:
@@ -99,12 +101,17 @@ def _change_hero(world: World, hero: Hero, key: str) -> None:
     spec = world.rules.heroes[key]
     hero.key, hero.radius, hero.attack_range = key, spec.radius_mm, spec.weapon.range_mm
     hero.buffs, hero.trigger_counts, hero.trigger_ready = [], {}, {}
-    hero.ready_ticks = [0] * SLOTS
     _unlearn(hero)
+    _reset_cooldowns(hero)
     _restore(world.rules, hero)
 
 
+def _reset_cooldowns(hero: Hero) -> None:
+    hero.ready_ticks, hero.full_ticks = [0] * SLOTS, [0] * OWN_SLOTS
+
+
 def _unlearn(hero: Hero) -> None:
+    end_toggles_and_recasts(hero)
     hero.ranks[: Slot.R + 1] = [0, 0, 0, 0]
     hero.queued_cast = None
 

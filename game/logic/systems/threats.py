@@ -59,7 +59,7 @@ def team_threats(rules: Rules, enemies: tuple[Enemy, ...]) -> tuple[TeamThreat, 
 
 def _scores(rules: Rules, enemy: Enemy) -> dict[Threat, int]:
     hero, items = rules.heroes[enemy.hero], [rules.items[key] for key in enemy.items if key]
-    kit = [hero.passive.steps, *[ability.steps for ability in rules.kits[enemy.hero]]]
+    kit = [hero.passive.steps, *[rules.steps[key] for key in rules.own_slots[enemy.hero]]]
     physical = 100 * _ATTACKS.get(hero.role, 0)
     magic = healing = control = 0
     for steps in kit:

@@ -47,8 +47,8 @@ class SureHit:
 def sure_hit(rules: Rules, hero: HeroScene, command: Command, strike_tick: int) -> SureHit | None:
     """For a command that starts a wind-up. None unless it then hits one chosen unit."""
     if command.kind is CommandKind.ATTACK:
-        step_mm = missile_step_mm(rules.weapons[hero.hero])
-        return SureHit(hero.hero, True, command.target, step_mm, strike_tick)
+        key = hero.form or hero.hero
+        return SureHit(key, True, command.target, missile_step_mm(rules.weapons[key]), strike_tick)
     ability = shown_ability(rules, hero, command.slot)
     step = ability.steps[0]
     if isinstance(step, Homing) and not step.blast_mm:

@@ -14,7 +14,6 @@ from game.logic.combat.cast_rules import (
     aim_point,
     blocking_status,
     cast_refusal,
-    cooldown_ticks,
     in_cast_range,
     is_cast_target,
 )
@@ -37,8 +36,10 @@ from game.logic.model.scene import (
 )
 from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability, Blink, Dash
-from game.logic.state.slots import shown_ability
+from game.logic.state.slots import ability_in_use, shown_ability
+from game.presentation.prediction.cast_costs import after_cast, after_windup
 
+_SAME_JUMP_MM = 1000
 _route = lru_cache(maxsize=32)(plan_route)  # the same question is asked on every drawn frame
 
 
@@ -60,6 +61,7 @@ class Jump(NamedTuple):
     """A dash or a blink of the own hero's that no scene shows to be over."""
 
     slot: int
+    key: str  # the ability's
     origin: Point
     to: Point
     step_mm: int  # 0 for a blink
@@ -73,6 +75,11 @@ class Jump(NamedTuple):
     def end_tick(self) -> float:
         """When the hero walks again."""
         return self.start_tick + max(math.ceil(self.flight_ticks), 1)
+
+    def follows(self, earlier: "Jump") -> bool:
+        """Whether it is another jump, and not a new estimate of that one. Charges allow two."""
+        later = self.start_tick >= earlier.start_tick + earlier.flight_ticks
+        return self.key != earlier.key or (later and distance(self.to, earlier.to) > _SAME_JUMP_MM)
 
     def at(self, tick: float) -> Point:
         flown_mm = round(self.step_mm * (tick - self.start_tick))
@@ -100,6 +107,8 @@ def castable(rules: Rules, scene: Scene, seat: int, timed: TimedCommand) -> Pred
     if slot >= len(hero.abilities) or (casting and unit.slot == slot):
         return None
     ability, state = shown_ability(rules, hero, slot), hero.abilities[slot]
+    if state.recast and state.recast_end_tick <= timed.tick + 1:
+        return None
     alive, wait_ticks = unit.action is not Action.DEAD, state.ready_tick - (timed.tick + 1)
     refusal = cast_refusal(alive, state.rank, wait_ticks, hero.mana, state.mana_cost)
     if refusal or blocking_status(ability, slot, unit.status):
@@ -110,6 +119,11 @@ def castable(rules: Rules, scene: Scene, seat: int, timed: TimedCommand) -> Pred
     if target and is_cast_target(ability, unit.team, target, can_attack(unit, target)):
         return PredictedCast(ability, target)
     return None
+
+
+def _jump_step(ability: Ability) -> Dash | Blink | None:
+    step = next((step for step in ability.steps if isinstance(step, Dash | Blink)), None)
+    return None if isinstance(step, Blink) and step.home else step
 
 
 class Extrapolation:
@@ -135,14 +149,13 @@ class Extrapolation:
         self._position: Point = self._unit.x, self._unit.y
         self._route: Route = self.hero.route
         self._held_until = self.hero.held_until_tick - 1.0
-        if self._unit.action is Action.CAST and self._unit.strike_tick > scene.tick:
-            self._after_windup(self._unit.slot, self.hero.aim)
-        elif (
-            self._unit.action is Action.DASH
-            and jumps
-            and (step := self._jump_step(self._unit.slot))
-        ):
-            self._start_jump(self._unit.slot, step, self.hero.aim, self._tick)
+        slot, strike_tick = self._unit.slot, self._unit.strike_tick
+        ability = ability_in_use(rules, self.hero, slot)
+        if self._unit.action is Action.CAST and strike_tick > scene.tick:
+            self.hero = after_windup(rules, self.hero, ability, slot, strike_tick)
+            self._plan_jump(ability, slot, self.hero.aim)
+        elif self._unit.action is Action.DASH and jumps and _jump_step(ability):
+            self._start_jump(ability, slot, self.hero.aim, self._tick)
         elif len(self._route) == 1:  # after a dash it is only the goal
             self._route = _route(rules.terrain, self._position, self._route[0])
         self._channelling = self._unit.action is Action.RECALL
@@ -217,38 +230,27 @@ class Extrapolation:
         if ability.channel:
             self._head_for(self._position)
         self._held_until = max(self._held_until, self._tick)
-        self._pay_for(ability, command.slot)
+        begins = math.ceil(self._held_until) + 1  # the tick after the hero comes free
+        self.hero = after_cast(self._rules, self.hero, ability, command.slot, begins)
         if not ability.channel:
             self._held_until += ability.windup_ticks
             aim = aim_point(ability, self._position, self._unit.facing, (command.x, command.y))
-            self._after_windup(command.slot, aim)
+            self._plan_jump(ability, command.slot, aim)
 
-    def _pay_for(self, ability: Ability, slot: int) -> None:
-        """The cast begins on the tick after the hero comes free."""
-        hero, abilities = self.hero, list(self.hero.abilities)
-        whole = cooldown_ticks(ability, slot, abilities[slot].rank, hero.stats.cooldown_percent)
-        begins = math.ceil(self._held_until) + 1
-        abilities[slot] = abilities[slot]._replace(ready_tick=begins + whole, cooldown_ticks=whole)
-        mana = hero.mana - abilities[slot].mana_cost
-        self.hero = hero._replace(mana=mana, abilities=tuple(abilities))
-
-    def _after_windup(self, slot: int, aim: Point) -> None:
-        """Jump, if the ability does. Where a dash to a unit ends is for the logic to say."""
-        ability, step = shown_ability(self._rules, self.hero, slot), self._jump_step(slot)
-        if step and self._jumps and not self._jumping and ability.aim not in ("unit", "ally"):
+    def _plan_jump(self, ability: Ability, slot: int, aim: Point) -> None:
+        """If the ability has one. Where one to a unit or an anchor ends is for the logic to say."""
+        step, aimed = _jump_step(ability), ability.aim in ("point", "direction")
+        if step and aimed and self._jumps and not self._jumping:
             barriers = self._barriers(self._held_until + 1)
             to = landing(self._rules.terrain, barriers, ability.range_mm, step, self._position, aim)
-            self._start_jump(slot, step, to, self._held_until)
+            self._start_jump(ability, slot, to, self._held_until)
         elif isinstance(step, Dash):
             self._waits_for_dash = True
 
-    def _jump_step(self, slot: int) -> Dash | Blink | None:
-        steps = shown_ability(self._rules, self.hero, slot).steps
-        step = next((step for step in steps if isinstance(step, Dash | Blink)), None)
-        return None if isinstance(step, Blink) and step.home else step
-
-    def _start_jump(self, slot: int, step: Dash | Blink, to: Point, start_tick: float) -> None:
-        self.jump = Jump(slot, self._position, to, jump_step_mm(step), start_tick)
+    def _start_jump(self, ability: Ability, slot: int, to: Point, start_tick: float) -> None:
+        step = _jump_step(ability)
+        assert step
+        self.jump = Jump(slot, ability.key, self._position, to, jump_step_mm(step), start_tick)
         self._jumping, self._held_until = True, self.jump.end_tick
 
     def _place_of(self, other: UnitScene) -> Point:

@@ -170,7 +170,7 @@ class LocalHeroPredictor:
         self, smoother: PositionSmoother, jump: Jump | None, here: Point, tick: float
     ) -> None:
         """Draw a predicted jump once. If the logic refuses it or cuts it short, glide back."""
-        if self.jump and not (jump and jump.slot == self.jump.slot):
+        if self.jump and (jump is None or jump.follows(self.jump)):
             if not self._landed or distance(smoother.position, here) > FAR_MM:
                 speed_mm_s = max(self.jump.step_mm * TICK_RATE, _FALL_MM_S)
                 self._forced = _KnownDash(here, speed_mm_s, ended=True)

@@ -139,4 +139,5 @@ def _send_home(world: World, hero: Hero) -> None:
     hero.x, hero.y = world.rules.terrain.fountains[hero.team]
     hero.bot = hero.vulnerable = False
     hero.cast = hero.queued_cast = hero.forced_move = hero.forced_order = None
+    hero.recasts, hero.toggles = [], {}
     hero.action, hero.order, hero.route, hero.buffs = Action.IDLE, Order.HOLD, (), []

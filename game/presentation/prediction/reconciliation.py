@@ -9,6 +9,7 @@ import math
 
 from game.logic.model.commands import Command
 from game.logic.model.scene import (
+    AbilityScene,
     Action,
     Event,
     EventKind,
@@ -77,14 +78,10 @@ class ReconcilingPredictor:
         effects, predicted = self._hits.update(view, own, clock, elapsed_s / TICK_S)
         predicted += [_own_event(EventKind.CAST, own, *cast) for cast in self._cast_names]
         self._cast_names = []
-        if (
-            (begun := self._local.jump)
-            and not begun.step_mm
-            and not (jump and jump.slot == begun.slot)
-        ):
-            name = shown_ability(self._rules, self._local.hero, begun.slot).key
-            x, y = begun.origin
-            predicted.append(_own_event(EventKind.TELEPORT, own._replace(x=x, y=y), 0, name))
+        begun = self._local.jump
+        if begun and not begun.step_mm and (jump is None or begun.follows(jump)):
+            left = own._replace(x=begun.origin[0], y=begun.origin[1])
+            predicted.append(_own_event(EventKind.TELEPORT, left, 0, begun.key))
         hero = self._on_playout_clock(
             self._local.hero, self._context.delay.acting_tick(now_s) - tick
         )
@@ -104,10 +101,16 @@ class ReconcilingPredictor:
         """The HUD counts by the playout clock, but a key works as soon as its stamp would."""
         if not -_LEAD_SLACK_TICKS < lead_ticks - self._lead_ticks < 1 + _LEAD_SLACK_TICKS:
             self._lead_ticks = max(int(lead_ticks), 0)
-        abilities = [
-            it._replace(ready_tick=it.ready_tick - self._lead_ticks) for it in hero.abilities
-        ]
+        abilities = [_earlier(state, self._lead_ticks) for state in hero.abilities]
         return hero._replace(abilities=tuple(abilities))
+
+
+def _earlier(state: AbilityScene, by_ticks: int) -> AbilityScene:
+    return state._replace(
+        ready_tick=state.ready_tick - by_ticks,
+        full_tick=state.full_tick and state.full_tick - by_ticks,
+        recast_end_tick=state.recast_end_tick and state.recast_end_tick - by_ticks,
+    )
 
 
 def _own_event(what: EventKind, own: UnitScene, amount: int, name: str) -> Event:

@@ -69,14 +69,15 @@ def windup_for(
         if target and target is not unit and not in_cast_range(ability, position, target):
             return None
         action, ticks = Action.RECALL if ability.channel else Action.CAST, ability.windup_ticks
-        aimed = ability.aim != "self" and target is not unit
+        aimed = ability.aim not in ("self", "anchor") and target is not unit
     elif command.kind is CommandKind.ATTACK and target and can_attack(unit, target):
         if unit.action not in (Action.IDLE, Action.RUN) or hero.held_until_tick > timed.tick + 1:
             return None
         if not in_reach(unit._replace(x=position[0], y=position[1]), target):
             return None
         period = SUBTICKS_PER_100S // max(hero.stats.attacks_per_100s, 1)
-        action, ticks, aimed = Action.ATTACK, windup_ticks(rules.weapons[hero.hero], period), True
+        ticks = windup_ticks(rules.weapons[hero.form or hero.hero], period)
+        action, aimed = Action.ATTACK, True
     else:
         return None
     aim = (target.x, target.y) if target else (command.x, command.y)

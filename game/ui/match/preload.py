@@ -21,7 +21,7 @@ from game.ui.match.panels.scoreboard import draw_scoreboard
 from game.ui.match.panels.shop.window import ShopWindow
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.canvas import HudCanvas, HudFrame
-from game.ui.view_queries import hero_art, hero_portrait, own_hero
+from game.ui.view_queries import hero_figures, own_hero, team_of
 from game.version import CLASSIC, TICK_RATE
 
 LONGEST_WAIT_S = 2.0  # because the match waits for nobody
@@ -34,7 +34,7 @@ def load_ahead(app: App, rules: Callable[[], Rules]) -> Iterator[None]:
     """A background task for the menus: stores the images of any match in the image cache."""
     with contextlib.suppress(LanestepError):  # broken rules are named when a match needs them
         loaded, size = rules(), None
-        heroes = [(hero_art(loaded, hero), team) for hero in loaded.heroes for team in (0, 1)]
+        heroes = [(art, team) for art in loaded.figures.values() for team in (0, 1)]
         while size != app.size:
             size = app.size
             steps = _store_each_map(loaded, size, heroes)
@@ -55,12 +55,16 @@ def match_images(
     renderer: MatchRenderer, view: View, shop: ShopWindow | None = None
 ) -> Iterator[pygame.Surface | None]:
     """The steps that load this match. Each image that is yielded should be uploaded."""
-    heroes = [hero_portrait(renderer.rules, hero) for hero in view.heroes]
+    heroes = [
+        (art, team_of(hero.seat))
+        for hero in view.heroes
+        for art in hero_figures(renderer.rules, hero.hero)
+    ]
     yield from unpack_images(renderer.camera, heroes)
     yield from store_images(renderer.battlefield.ground, renderer.camera, heroes)
     yield from _panel_images(renderer.hud(view), shop)
     if renderer.rules.mode.practice:  # the player may change to any hero
-        others = [(hero_art(renderer.rules, key), 0) for key in renderer.rules.heroes]
+        others = [(art, 0) for art in renderer.rules.figures.values()]
         yield from store_images(renderer.battlefield.ground, renderer.camera, others)
 
 

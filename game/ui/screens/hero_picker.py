@@ -189,21 +189,37 @@ class HeroPicker:
         title, at = hero.title.say(language), (_TEXT_LEFT + width + 12, 326)
         canvas.text(title, at, 14, palette.TRIM, width=_TEXT_WIDTH - width - 12)
 
-        kit = [hero.passive.key, *(ability.key for ability in self._rules.kits[key])]
+        abilities = [ability for _, ability in hero.first_casts()]  # a second form's come last
+        kit = [hero.passive.key, *(ability.key for ability in abilities)]
         labels = [self._app.text("lobby.passive"), *self._keys]
-        for index, (ability, label) in enumerate(zip(kit, labels, strict=True)):
-            box = (_TEXT_LEFT + index * 62, 350, 52, 52)
-            canvas.icon(ability, (box[0] + 26, 376), 52)
-            canvas.text(label, (box[0] + 26, 413), 12, palette.TEXT_DIM, anchor="center", width=60)
+        if self._ability >= len(kit):
+            self._show_ability(0)
+        hovered = None
+        for index, ability in enumerate(kit):
+            if index < len(labels):
+                box = left, top, side, _ = (_TEXT_LEFT + index * 62, 350, 52, 52)
+                canvas.text(
+                    labels[index], (left + 26, 413), 12, palette.TEXT_DIM, anchor="center", width=60
+                )
+            else:  # on the corner of the one that it replaces
+                box = left, top, side, _ = (
+                    _TEXT_LEFT + (index - len(self._keys)) * 62 + 33,
+                    393,
+                    27,
+                    27,
+                )
+            canvas.icon(ability, (left + side / 2, top + side / 2), side)
             show, selected = partial(self._show_ability, index), index == self._ability
             widgets.button(f"ability.{index}", box, "", show, "tile", selected=selected)
-            if widgets.hovers(box) and not selected:
-                show()
+            hovered = index if widgets.hovers(box) else hovered
+        if hovered is not None and hovered != self._ability:
+            self._show_ability(hovered)
         self._explain(canvas, kit[self._ability])
         if self._ability:
             box = (_TEXT_LEFT, _DIAGRAM_TOP, _TEXT_WIDTH, 68)
-            shown, time_s = self._rules.kits[key][self._ability - 1], now_s - self._ability_since_s
-            draw_reach(canvas, box, shown, hero_art(self._rules, key), team, time_s)
+            shown, time_s = abilities[self._ability - 1], now_s - self._ability_since_s
+            body = hero.form.key if hero.form and self._ability >= len(labels) else key
+            draw_reach(canvas, box, shown, hero_art(self._rules, body), team, time_s)
 
     def _explain(self, canvas: MenuCanvas, ability: str) -> None:
         language = self._app.settings.language

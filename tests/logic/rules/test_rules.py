@@ -81,7 +81,7 @@ MISTAKES = [
         WREN,
         '"direction"',
         '"line"',
-        f"{Q}.aim: Invalid enum value 'line'; expected one of ally, dir",
+        f"{Q}.aim: Invalid enum value 'line'; expected one of ally, anc",
     ),
     (WREN, '"direction"', '"self"', f'{Q}.steps[0]: expected an aim other than "self"'),
     (
@@ -254,8 +254,8 @@ def test_a_tooltip_shows_the_numbers_that_the_hero_would_deal():
     assert [change.what for change in changes] == ["Damage", "Cooldown", "Mana"]
     for key, rank in (("ignis_q", 0), ("ignis_q", 4), ("ignis_r", 3), ("heal", 1), ("boots", 1)):
         assert tooltips.next_rank(rules, key, "en", rank, hero) == ("", [])
-    for name, kit in rules.kits.items():
-        for ability in kit[:4]:
-            assert tooltips.next_rank(rules, ability.key, "zh", 1, hero._replace(hero=name))[1]
+    for name, slots in rules.own_slots.items():
+        for key in slots:
+            assert tooltips.next_rank(rules, key, "zh", 1, hero._replace(hero=name))[1]
     assert tooltips.cost_line(rules, "heal", "zh", 1, hero) == "冷却 120 秒"
     assert tooltips.tooltip(rules, "boots", "en") == "+0.3 m/s speed"

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 
 import pygame
 
-from game.logic.combat.cast_rules import blocking_status
+from game.logic.combat.cast_rules import blocking_status, charges_left
 from game.logic.model.commands import Slot
 from game.logic.model.scene import AbilityScene, Action, HeroScene, HeroStats, UnitScene
 from game.logic.rules import Rules
+from game.logic.rules.abilities import Ability, Recast
+from game.logic.rules.values import ticks
 from game.logic.state.slots import shown_ability
 from game.presentation.view import View
 from game.render import palette
@@ -28,6 +30,7 @@ WIDTH, HEIGHT = 884, 120
 # Left, top and side of each Slot's icon, from the bar's corner.
 _SLOTS = (*((318 + 65 * n, 10, 58) for n in range(4)), (582, 10, 44), (630, 10, 44), (834, 10, 38))
 _READY_FLASH_TICKS = 5
+_RECAST = (110, 235, 255)
 
 
 _Readiness = tuple[int, str, bool, bool]  # sweep steps left, countdown, affordable, blocked
@@ -155,12 +158,50 @@ def _draw_ability(
     steps, countdown = cooldown_left(state, view)
     ranks = rules.levels.ultimate_ranks if slot == Slot.R else rules.levels.basic_ranks
     pips = len(ranks) if slot <= Slot.R else 0
-    button = (shown_ability(rules, hero, slot).key, slot, label, pips)
+    ability = shown_ability(rules, hero, slot)
+    button = (ability.key, slot, label, pips)
     readiness = (steps, countdown, state.mana_cost <= hero.mana, blocked)
     canvas.card((*box[:3], box[3] + 11), _paint_ability, state, button, readiness)
+    if state.rank and ability.charges > 1:
+        _draw_charges(hud, box, ability, state)
+    elif isinstance(ability, Recast):
+        left = (state.recast_end_tick - view.tick) / ticks(ability.window_ms)
+        _draw_timer(canvas, box, left, _RECAST)
+        canvas.outline(box, _RECAST, 3)
+    elif state.on:
+        glow = 0.25 + 0.25 * math.sin(view.tick * 0.6)
+        canvas.outline(box, palette.mix(palette.HEALTH, palette.WHITE, glow), 3)
+        canvas.card((box[0] + box[2] - 32, box[1] + 3, 29, 15), _paint_on)
     ready_for = view.tick - state.ready_tick
     if state.cooldown_ticks and 0 <= ready_for < _READY_FLASH_TICKS:
         canvas.shade(box, palette.WHITE, 36 * (_READY_FLASH_TICKS - int(ready_for)))
+
+
+def _draw_charges(hud: HudFrame, box: Box, ability: Ability, state: AbilityScene) -> None:
+    """How many it holds, and while it holds any, how near the next is."""
+    canvas, (left, top, side, _), whole_ticks = hud.canvas, box, max(state.cooldown_ticks, 1)
+    held = charges_left(ability, state.full_tick, whole_ticks, int(hud.view.tick))
+    if 0 < held < ability.charges:
+        _draw_timer(canvas, box, (hud.view.tick - state.full_tick) / whole_ticks % 1, palette.GOLD)
+    canvas.card((left + side - 21, top + side - 21, 24, 24), _paint_charges, held)
+
+
+def _draw_timer(canvas: HudCanvas, box: Box, share: float, colour: palette.Colour) -> None:
+    """A thin bar above a tile."""
+    left, top, side, _ = box
+    canvas.fill((left, top - 7, side, 5), skin.NIGHT)
+    canvas.fill((left, top - 7, side * min(max(share, 0.02), 1), 5), colour)
+
+
+def _paint_charges(card: HudCanvas, held: int) -> None:
+    card.disc(12, 12, 24, palette.GOLD if held else palette.BORDER)
+    card.disc(12, 12, 20, skin.NIGHT)
+    card.label(str(held), 12, 12, 16, palette.WHITE if held else palette.TEXT_DIM)
+
+
+def _paint_on(card: HudCanvas) -> None:
+    card.shade(card.whole, skin.NIGHT, 220)
+    card.label(card.tr("hud.toggle_on"), card.width / 2, 7.5, 14, palette.HEALTH)
 
 
 def _paint_ability(

@@ -139,6 +139,7 @@ class HeroInput:
         """An ability with nothing to aim or to show is always cast at once."""
         ability = shown_ability(self.rules, self.hero, slot)
         blind = ability.aim == "self" and (slot > Slot.R or not ability.footprint[1])
+        blind |= ability.aim == "anchor" or ability.toggle_ms > 0
         refusal = command_builder.cast_refusal(self.view, self.hero, slot)
         self.cancel()
         if slot == Slot.RECALL and not self.rules.mode.recall:
