@@ -16,13 +16,14 @@ def matches(rules: Rules, key: str, query: str) -> bool:
 
 
 def best_match(rules: Rules, keys: list[str], query: str) -> str:
-    """Of several matches, the first whose name has the query, or else the first."""
+    """Best is a name with a word that the query begins, and then one that has it anywhere."""
     wanted = _folded(query).strip()
 
-    def is_named(key: str) -> bool:
-        return any(wanted in _folded(tooltips.name(rules, key, it)) for it in get_args(Language))
+    def rank(key: str) -> tuple[bool, bool]:
+        names = _folded("".join(f" {tooltips.name(rules, key, it)}" for it in get_args(Language)))
+        return f" {wanted}" in names, wanted in names
 
-    return next(filter(is_named, keys), keys[0])
+    return max(keys, key=rank)
 
 
 @lru_cache(maxsize=512)
