@@ -25,7 +25,7 @@ _SET_OFF_MM = 2000
 _PING_TICKS = 25 * TICK_RATE
 _BEHIND_TOWER_MM = 2500
 _CLICK_TICKS = 20 * TICK_RATE  # or a bot would stand in
-_REASONS = {Phrase.DEAD, Phrase.HURT, Phrase.FIGHTING, Phrase.DEFENDING, Phrase.FINISHING}
+_REASONS = {Phrase.HURT, Phrase.FIGHTING, Phrase.DEFENDING, Phrase.FINISHING, Phrase.DETOUR}
 
 
 class ScriptedPlayer(Protocol):

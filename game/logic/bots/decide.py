@@ -13,6 +13,7 @@ from game.logic.bots.shopping import go_shopping
 from game.logic.bots.spells import cast_to_protect
 from game.logic.bots.travel import break_away, healing_point, is_dithering, retreat_point, travel
 from game.logic.bots.trinkets import clear_wards
+from game.logic.bots.warding import ward
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import within
 from game.logic.model.scene import Action
@@ -68,6 +69,8 @@ def _act(bot: Bot) -> Orders:
     if (orders := leave_tower(bot)) is not None:
         return orders
     if (orders := clear_wards(bot)) is not None:
+        return orders
+    if (orders := ward(bot)) is not None:
         return orders
     if (orders := _work(bot)) is not None:
         return orders

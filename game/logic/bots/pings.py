@@ -6,8 +6,8 @@ from typing import Final
 from game.logic.bots.defending import is_finishing
 from game.logic.bots.objectives import PAUSE_TICKS
 from game.logic.bots.squad import Member, Squad
+from game.logic.bots.travel import passes_tower, shortest_way
 from game.logic.combat.targeting import in_circle, nearest
-from game.logic.map.pathfinding import plan_route
 from game.logic.model.callouts import Phrase, PingKind
 from game.logic.model.geometry import Point, distance, within
 from game.logic.model.scene import Event, UnitKind
@@ -96,7 +96,8 @@ def _rally(squad: Squad, place: Point, subject: int, agreement: Phrase, everyone
     stay_ticks = _SIEGE_TICKS if everyone else _STAY_TICKS
     by_distance = squad.nearest_free(place)
     for member in by_distance:
-        walk_ticks = _walk_ticks(squad, member, place)
+        way = shortest_way(squad.perception, member.hero, place)
+        walk_ticks = sum(distance(a, b) for a, b in pairwise(way)) // max(member.hero.step_mm, 1)
         near = everyone or walk_ticks <= _NEAR_TICKS
         if not near and (going or walk_ticks > _FAR_TICKS):
             continue
@@ -109,16 +110,12 @@ def _rally(squad: Squad, place: Point, subject: int, agreement: Phrase, everyone
             memory.think_tick = squad.tick + ticks(member.level.reaction_ms)
         if reason is None or near:
             told = True
+            if reason is None and walk_ticks <= _NEAR_TICKS and passes_tower(squad.perception, way):
+                reason = Phrase.DETOUR
             squad.answer(member, agreement if reason is None else reason)
     if not told:
         speaker = (by_distance or squad.members)[0]
         squad.answer(speaker, Phrase.TOO_FAR if speaker.hero.alive else Phrase.DEAD)
-
-
-def _walk_ticks(squad: Squad, member: Member, place: Point) -> int:
-    route = plan_route(squad.rules.terrain, member.here, place)
-    walk_mm = sum(distance(a, b) for a, b in pairwise((member.here, *route)))
-    return walk_mm // max(member.hero.step_mm, 1)
 
 
 def _reason_not_to(squad: Squad, member: Member, place: Point) -> Phrase | None:

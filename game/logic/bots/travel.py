@@ -5,17 +5,20 @@ from typing import Final
 
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.lanes import depth_mm
+from game.logic.bots.perception import Perception
 from game.logic.combat.targeting import in_circle, nearest
 from game.logic.map.pathfinding import plan_route
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import Point, approach, distance, segment_distance_sq, toward, within
 from game.logic.model.scene import Action
+from game.logic.state.units import Hero
 
 _RECALL_SAVES_MM: Final = 32_000  # a little more than a hero walks in the time of a recall
 _PAST_RIVER_MM: Final = 9000  # as `depth_mm`: beyond this the enemy's outer towers begin
 _CROSSING_MM: Final = 9000  # along a lane from the river: past that line, so no bot stops there
 _SHORT_TRIP_MM: Final = 20_000
 _CALLED_MM: Final = 60_000  # to a ping that is this near, it takes the shortest safe way
+_MARGIN_MM: Final = 1200
 _QUIET_TICKS: Final = 20
 _MINION_NOTICE_MM: Final = 11_000
 _FALL_BACK_MM: Final = 12_000
@@ -36,10 +39,28 @@ def travel(bot: Bot, goal: Point) -> Orders:
     if quicker and not called and _is_undisturbed(bot):
         recalling = bot.hero.action is Action.RECALL
         return [] if recalling else [Command(CommandKind.CAST, slot=Slot.RECALL)]
-    stop, hero = goal if called and _is_clear(bot, goal) else _next_stop(bot, goal), bot.hero
+    hero = bot.hero
+    direct = called and not passes_tower(bot.perception, shortest_way(bot.perception, hero, goal))
+    stop = goal if direct else _next_stop(bot, goal)
     turns_round = (stop[0] - hero.x) * hero.facing[0] + (stop[1] - hero.y) * hero.facing[1] < 0
     dithers = turns_round and hero.route and bot.tick < bot.memory.steady_until
     return [] if dithers else bot.move(stop)
+
+
+def shortest_way(perception: Perception, hero: Hero, goal: Point) -> list[Point]:
+    """From where the hero stands."""
+    here = hero.x, hero.y
+    return [here, *plan_route(perception.rules.terrain, here, goal)]
+
+
+def passes_tower(perception: Perception, way: list[Point]) -> bool:
+    """Whether it leads through the range of an enemy structure, other than one at its end."""
+    for tower in perception.structures(1 - perception.team):
+        place, reach_mm = (tower.x, tower.y), tower.attack_range + tower.radius + _MARGIN_MM
+        passed = any(segment_distance_sq(place, a, b) < reach_mm**2 for a, b in pairwise(way))
+        if passed and not within(way[-1], place, reach_mm):
+            return True
+    return False
 
 
 def healing_point(bot: Bot) -> Point:
@@ -83,18 +104,6 @@ def _is_undisturbed(bot: Bot) -> bool:
         and bot.tower_over(bot.here, 1500) is None
         and all(bot.away_mm(minion) > _MINION_NOTICE_MM for minion in bot.their_minions)
     )
-
-
-def _is_clear(bot: Bot, goal: Point) -> bool:
-    """Whether the shortest way there keeps out of the range of the enemy's structures."""
-    legs = list(pairwise((bot.here, *plan_route(bot.rules.terrain, bot.here, goal))))
-    for tower in bot.perception.structures(1 - bot.team):
-        place = tower.x, tower.y
-        reach_mm = tower.attack_range + tower.radius + 2 * bot.hero.radius
-        passed = any(segment_distance_sq(place, a, b) < reach_mm * reach_mm for a, b in legs)
-        if passed and not within(goal, place, reach_mm):
-            return False
-    return True
 
 
 def _next_stop(bot: Bot, goal: Point) -> Point:

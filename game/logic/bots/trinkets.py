@@ -28,7 +28,8 @@ def place_ward(bot: Bot, point: Point) -> Orders | None:
 
 def clear_wards(bot: Bot) -> Orders | None:
     """With no enemy near. It looks where wards usually are: in bushes, and at a boss."""
-    if bot.foes or bot.memory.flee_until > bot.tick or bot.hero.action is Action.RECALL:
+    busy = bot.memory.urgent or bot.memory.flee_until > bot.tick
+    if bot.foes or busy or bot.hero.action is Action.RECALL:
         return None
     for unit in bot.perception.placed():
         hostile = unit.kind is UnitKind.WARD and unit.team != bot.team

@@ -37,18 +37,19 @@ class Phrase(IntEnum):
     TOO_FAR = 9
     PROTECTED = 10  # the pinged structure cannot be attacked yet
     FINISHING = 11  # it is attacking the enemy's core
+    DETOUR = 12  # it comes, but an enemy tower is in the direct way
     # Plans, each with its place
-    PUSH = 12
-    DEFEND_TOWER = 13
-    DEFEND_BASE = 14
-    OBJECTIVE = 15  # name is the monster
-    ABANDON = 16  # name is the monster
-    GANK = 17  # name is the enemy hero
-    RACE = 18
+    PUSH = 13
+    DEFEND_TOWER = 14
+    DEFEND_BASE = 15
+    OBJECTIVE = 16  # name is the monster
+    ABANDON = 17  # name is the monster
+    GANK = 18  # name is the enemy hero
+    RACE = 19
     # Advice to a newcomer, who is the target
-    LANE_FREE = 19  # the place is in that lane
-    JUNGLE_FREE = 20
-    JOIN_PUSH = 21  # the place is in that lane
+    LANE_FREE = 20  # the place is in that lane
+    JUNGLE_FREE = 21
+    JOIN_PUSH = 22  # the place is in that lane
 
 
 def after_ping(refilled_tick: int, tick: int) -> int | None:

@@ -79,6 +79,12 @@ def test_a_bot_that_is_held_up_on_its_way_says_so():
     assert arena.run(8).said() == [(1, Phrase.COMING), (1, Phrase.FIGHTING)]
 
 
+def test_a_bot_goes_round_an_enemy_tower_and_says_so():
+    arena = TeamArena((24_000, -12_000))
+    arena.ping(PingKind.HELP, 4_000, -29_000).run(3 * SECOND)
+    assert arena.said() == [(1, Phrase.DETOUR)] and not arena.hits(arena.bots[0])
+
+
 def test_pinging_again_and_again_gets_one_answer():
     arena = TeamArena((-20_000, 20_000))
     for _ in range(4):

@@ -4,7 +4,7 @@ import pytest
 
 from game.logic.model.callouts import Phrase
 from game.logic.model.commands import CommandKind
-from game.logic.model.scene import EventKind
+from game.logic.model.scene import EventKind, UnitKind
 from game.logic.rules import load_rules
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.bot_memory import JUNGLE
@@ -132,3 +132,14 @@ def test_a_latecomer_is_told_where_the_group_is():
     arena = TeamArena((-8_000, 8_000), minute=12).run(2 * SECOND)
     arena.send(arena.hero, CommandKind.MOVE, **at(-20_000, 20_000)).run(2 * SECOND)
     assert arena.said(Phrase.JOIN_PUSH) == [(1, Phrase.JOIN_PUSH)]
+
+
+def test_a_laner_wards_a_bush_of_the_river_and_its_partner_does_not_ward_it_again():
+    seats = [SeatSetup("wren"), SeatSetup("lumi"), *[None] * 3, SeatSetup(human=True), *[None] * 4]
+    world = create_world(load_rules(), 1, seats)
+    for hero in world.heroes[:2]:
+        hero.x, hero.y = 100_000, 112_000 + 1_000 * hero.seat
+    for _ in range(6 * SECOND):
+        step(world, ())
+    (ward,) = (unit for unit in world.placed if unit.kind is UnitKind.WARD)
+    assert ward.x == ward.y and world.rules.terrain.bush_at(ward.x, ward.y)
