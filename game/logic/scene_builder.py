@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from game.logic.combat.ability_steps import range_end
 from game.logic.combat.attacks import art_of
-from game.logic.combat.recasts import open_recast
+from game.logic.combat.recasts import anchored_unit, open_recast
 from game.logic.model.geometry import direction
 from game.logic.model.scene import (
     NEUTRAL,
@@ -439,7 +439,8 @@ def _wall(world: World, wall: Wall) -> list[EffectScene]:
 
 def _anchor(world: World, hero: Hero, window: RecastWindow) -> EffectScene:
     """Both teams are shown where a recast will go."""
-    x, y = window.anchor
+    unit = anchored_unit(world, hero, window)
+    x, y = (unit.x, unit.y) if unit else window.anchor
     return EffectScene(
         window.id,
         window.key,

@@ -117,8 +117,10 @@ def at(x, y=0):
 class Arena:
     """`hero` has seat 0 and stands in the middle. `foe`, in seat 5, stands `gap` to its right."""
 
-    def __init__(self, hero="dummy", gap=None, foe="dummy", waves=False, rules=None):
-        keys = [hero, *["dummy"] * 4, foe, *["dummy"] * 4]
+    def __init__(
+        self, hero="dummy", gap=None, foe="dummy", waves=False, rules=None, others="dummy"
+    ):
+        keys = [hero, *[others] * 4, foe, *[others] * 4]
         self.world = create_world(
             rules or frozen_rules(waves), 1, [SeatSetup(key, True) for key in keys]
         )

@@ -89,6 +89,12 @@ def landing(
     return outside(terrain, barriers, terrain.landing(here, aim, reach_mm))
 
 
+def beside(step: Dash | Blink, here: Point, unit: Point, radii_mm: int) -> Point:
+    """A dash to a unit aims just before it, and a blink just behind."""
+    gap_mm = radii_mm + _GAP_MM
+    return toward(unit, here, -gap_mm if isinstance(step, Blink) else gap_mm)
+
+
 def jump_step_mm(step: Dash | Blink) -> int:
     """How far it carries the caster in a tick. 0 arrives at once."""
     return step.speed_mm_s // TICK_RATE if isinstance(step, Dash) else 0
@@ -129,8 +135,7 @@ def _forced_move(
     terrain = world.rules.terrain
     here, aim = (hero.x, hero.y), (cast.x, cast.y)
     if target is not None and target is not hero:
-        beside_mm = hero.radius + target.radius + _GAP_MM
-        aim = toward(aim, here, -beside_mm if isinstance(step, Blink) else beside_mm)
+        aim = beside(step, here, aim, hero.radius + target.radius)
     if isinstance(step, Blink) and step.home:
         to = terrain.spawn_points[hero.seat]
     else:

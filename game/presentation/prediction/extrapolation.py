@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from game.logic.combat.ability_steps import jump_step_mm, landing
+from game.logic.combat.ability_steps import beside, jump_step_mm, landing
 from game.logic.combat.cast_rules import (
     aim_point,
     blocking_status,
@@ -238,14 +238,29 @@ class Extrapolation:
             self._plan_jump(ability, command.slot, aim)
 
     def _plan_jump(self, ability: Ability, slot: int, aim: Point) -> None:
-        """If the ability has one. Where one to a unit or an anchor ends is for the logic to say."""
+        """If the ability has one. Where one to a chosen unit ends is for the logic to say."""
         step, aimed = _jump_step(ability), ability.aim in ("point", "direction")
+        if step and ability.aim == "anchor" and (anchor := self._anchor_aim(ability, step)):
+            aim, aimed = anchor, True
         if step and aimed and self._jumps and not self._jumping:
             barriers = self._barriers(self._held_until + 1)
             to = landing(self._rules.terrain, barriers, ability.range_mm, step, self._position, aim)
             self._start_jump(ability, slot, to, self._held_until)
         elif isinstance(step, Dash):
             self._waits_for_dash = True
+
+    def _anchor_aim(self, ability: Ability, step: Dash | Blink) -> Point | None:
+        """An anchor that is in a unit is shown exactly where that stands."""
+        own, here = (self._unit.id, ability.key), self._position
+        shown = [it for it in self._scene.effects if (it.source, it.art) == own and it.id > 0]
+        if not shown:
+            return None
+        anchor = shown[0].x, shown[0].y
+        for unit in self._scene.units:
+            held = (unit.x, unit.y) == anchor and can_attack(self._unit, unit)
+            if held and in_cast_range(ability, here, unit):
+                return beside(step, here, self._place_of(unit), self._unit.radius + unit.radius)
+        return approach(here, anchor, ability.range_mm)
 
     def _start_jump(self, ability: Ability, slot: int, to: Point, start_tick: float) -> None:
         step = _jump_step(ability)
