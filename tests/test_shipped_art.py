@@ -11,7 +11,7 @@ from tests.render.scenes import X, Y, event, view
 
 RULES = load_rules()
 UNITS = {"tower" if key.startswith("tower") else key for key in RULES.unit_specs}
-HEROES = set(RULES.heroes)
+HEROES = set(RULES.figures)  # and their second forms
 UNARMED = {key for key in UNITS & RULES.weapons.keys() if not RULES.weapons[key].range_mm}
 ATTACKERS = HEROES | UNITS - UNARMED
 
@@ -24,7 +24,7 @@ def heard(what, name, **fields):
 def test_every_hero_and_unit_has_a_figure():
     assert (HEROES | UNITS) - rig.figure_files().keys() == set()
     assert set(sprites.UNIT_ART) == UNITS  # or it would be rasterised during play
-    assert RULES.heroes.keys() <= palette.SIGNATURES.keys()
+    assert palette.SIGNATURES.keys() == HEROES
 
 
 def test_every_ability_passive_item_and_blessing_has_an_icon():

@@ -89,7 +89,9 @@ class Poser:
         for unit in view.units:
             if not shows(unit.x, unit.y - 2000, 4500) or (opacity := _opacity(unit, tick)) <= 0:
                 continue
-            offset_m, aloft = (0.0, 0.0), unit.status & _AIRBORNE or unit.id in leaping
+            # One who is untargetable is drawn sunk, and so passes under a wall.
+            leaps = unit.id in leaping and not unit.status & _UNTARGETABLE
+            offset_m, aloft = (0.0, 0.0), unit.status & _AIRBORNE or leaps
             if aloft or unit.id in airborne:
                 height, aside_m = airborne.get(unit.id, (0, 0))
                 if (height := min(1, height + (step if aloft else -step))) > 0:

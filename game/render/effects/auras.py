@@ -63,9 +63,9 @@ def draw_around(
             _orbit(canvas, style.particle, tint, feet + canvas.up * CHEST_M, girth_m, 0.4, front)
         elif style.aura == "circlet":
             _orbit(canvas, style.particle, tint, feet + canvas.up * 0.1, girth_m, 0.36, front)
-        elif style.aura == "mound" and front:
+        elif style.aura == "mound" and front and unit.status & Status.INVULNERABLE:
             size_m = 2.4 * girth_m + 0.1 * math.sin(canvas.seconds * 14)
-            canvas.sprite(style.sprout, tint, feet + canvas.up * 0.1, size_m)
+            canvas.sprite("mound", tint, feet + canvas.up * 0.1, size_m)
         elif style.aura and not front:  # behind the figure, which must stay recognisable
             _rise(canvas, style, tint, feet, height_m, unit.id)
     if unit.status:

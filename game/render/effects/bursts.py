@@ -99,7 +99,7 @@ def _flash(frame: _BurstFrame, age: float) -> None:
             place = area.start + area.ahead * area.length_m * share
             canvas.glow(tint.colour, place, area.radius_m * 0.6 + 1, 0.45 * (1 - age))
     else:
-        if style.impact != "sweep":
+        if style.impact not in ("sweep", "pulse"):
             canvas.rays(tint.colour, area.start, area.radius_m * 1.15, 1.2 * (1 - age))
             canvas.glow(tint.colour, area.start, area.radius_m * 1.2, 0.8 * (age < 0.4))
         reach_m = area.radius_m * (0.45 + 0.55 * ease_out(age * 1.4))
@@ -120,10 +120,9 @@ def _bulk(frame: _BurstFrame) -> None:
     elif area.radius_m and style.impact == "pulse":
         for lag in (0, 0.2) if style.faint else (0, 0.14, 0.28):
             if (share := (age - lag) / (1 - lag)) > 0:
-                reach_m, width_m = area.radius_m * ease_out(share), 0.07 if style.faint else 0.16
-                canvas.ring(
-                    tint.light if lag else tint.colour, area.start, reach_m, width_m, 1 - share
-                )
+                reach_m, width_m = area.radius_m * ease_out(share), 0.13 if style.faint else 0.26
+                colour = tint.light if lag else tint.colour
+                canvas.ring(colour, area.start, reach_m, width_m, 1.3 * (1 - share))
     elif style.impact == "surge":
         size_m = min(2.2 * frame.radius_m, 4.4)
         for lag in (0.22, 0):

@@ -65,7 +65,8 @@ class EffectStyle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def images(self) -> set[str]:
         thrown = self.missile, self.particle, self.debris
-        return {*thrown, self.decal, self.sprout, self.marker, self.mark, self.scar} - {""}
+        standing = self.sprout, self.marker, "mound" if self.aura == "mound" else ""
+        return {*thrown, *standing, self.decal, self.mark, self.scar} - {""}
 
 
 @cache

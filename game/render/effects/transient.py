@@ -180,8 +180,12 @@ class TransientEffects:
         self.numbers.append(Number(what, event.amount, target.id, place, now_s, taken, minor))
 
     def _burst(self, key: str, team: int, patch: Patch, unit: int = 0, quiet: bool = False) -> None:
-        self._serial += 1
         style, tint = style_of(key, team)
+        # An ability with one area for enemies and one for allies would be twice as bright.
+        same = (it for it in self.bursts if it.born_s == self._seconds and it.style is style)
+        if patch.radius_mm and any(it.patch == patch for it in same):
+            return
+        self._serial += 1
         follows = unit if style.impact in ("blessing", "strike") else 0
         self.bursts.append(Burst(style, tint, patch, self._seconds, self._serial, follows, quiet))
         if style.impact in _SHAKING_IMPACTS and patch.radius_mm >= _SHAKING_RADIUS_MM:
@@ -201,13 +205,15 @@ def is_allys(view: View, team: int, source: int) -> bool:
 
 def _is_pulse(impact: Event, view: View) -> bool:
     """A lasting zone is already moving on the ground, and a burst at each pulse would bury it."""
-    return style_of(impact.name, NEUTRAL)[0].impact != "barrage" and any(
-        (zone.source, zone.art) == (impact.source, impact.name)
-        and zone.shape == Shape.CIRCLE
-        and lasts(zone)
-        and zone.strike_tick + 2 < view.tick
+    zones = [
+        zone
         for zone in view.effects
-    )
+        if (zone.source, zone.art, zone.shape) == (impact.source, impact.name, Shape.CIRCLE)
+    ]
+    # An ability may end its zone with a single blow, which does burst.
+    blow = any(not lasts(zone) and abs(zone.strike_tick - view.tick) <= 1 for zone in zones)
+    pulsing = any(lasts(zone) and zone.strike_tick + 2 < view.tick for zone in zones)
+    return pulsing and not blow and style_of(impact.name, NEUTRAL)[0].impact != "barrage"
 
 
 def _circle(middle: Point, radius_mm: int = 0) -> Patch:

@@ -188,3 +188,13 @@ def test_an_impact_has_the_shape_of_its_warning_unless_it_is_a_skillshots_blast(
     effects.update(view(108, PAIR, [effect("tansy_q", Shape.LINE, radius=450)]))
     effects.update(view(111, PAIR, events=[event(EventKind.IMPACT, amount=radius, name="tansy_q")]))
     assert [burst.patch.shape for burst in effects.bursts] == [shape]
+
+
+def test_a_zones_pulse_does_not_burst_but_its_last_blow_does_and_only_once():
+    zone, blow = effect("zuri_r"), effect("zuri_r", id=901, strike_tick=130, end_tick=133)
+    impacts = [event(EventKind.IMPACT, amount=2000, name="zuri_r")] * 2
+    effects = TransientEffects()
+    effects.update(view(124, PAIR, [zone, blow], impacts))
+    assert effects.bursts == []
+    effects.update(view(130, PAIR, [zone, blow], impacts))
+    assert len(effects.bursts) == 1
