@@ -47,4 +47,4 @@ def test_a_form_brings_its_icons_and_a_taunt_is_named(start_in_lane):
     start_forced_order(me.world, me.hero, me.bring(5), me.world.tick + 30, feared=False)
     me.wait(0.3)
     me.press("W")
-    assert me.refusal == "Taunted"
+    assert me.refusal == "taunted"
