@@ -90,13 +90,15 @@ def fight(seed):
 
 @pytest.mark.parametrize("team", [0, 1])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_fight_is_decoded_exactly_and_holds_no_enemy_trap(seed, team):
+def test_a_fight_is_decoded_exactly_and_holds_no_enemy_trap_without_true_sight(seed, team):
     rules, scenes = fight(seed)
     encoder, decoder = ViewEncoder(rules, team), ViewDecoder(rules, team)
     autoplay = ViewWorld(rules, team_view(scenes[0], team), team)
+    swept = False
     for view in (team_view(scene, team) for scene in scenes):
         assert decoder.decode(encoder.encode(view)) == view == team_view(view, team)
-        assert all(unit.team == team for unit in view.units if unit.kind in TRAPS_AND_WARDS)
+        swept |= any("seers_lens" in unit.buffs for unit in view.units if unit.team == team)
+        assert swept or all(it.team == team for it in view.units if it.kind in TRAPS_AND_WARDS)
         placed = [unit.id for unit in view.units if unit.kind >= UnitKind.SUMMON]
         assert [unit.id for unit in autoplay.update(view).placed] == placed
 

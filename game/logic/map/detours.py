@@ -25,8 +25,9 @@ NOTICE_MM: Final = 10_000  # a walker knows of the walls this near, under fog to
 _LOOK_AHEAD_MM: Final = 7000
 _REJOIN_MM: Final = 16_000  # along the route, where a detour joins it again
 _MAX_DETOUR_MM: Final = 18_000  # a wall that adds more than this to the way is waited for
-_MAX_CORNERS: Final = 32  # bounds the search
-_MARGIN_MM: Final = 100
+_MAX_CORNERS: Final = 48  # bounds the search
+_MARGIN_MM: Final = 30
+_HALF_COMPASS: Final = (0, -1), (1, -1), (1, 0), (1, 1), (0, 1)
 
 
 def avoid(terrain: Terrain, barriers: Barriers, position: Point, route: Route) -> Route:
@@ -65,7 +66,8 @@ def _search(terrain: Terrain, barriers: Barriers, start: Point, goal: Point) -> 
             if (length_mm := distance(start, point) + distance(point, goal)) <= limit_mm
         ]
     )
-    corners = [*_wall_corners(terrain, barriers), *[point for _, point in by_length]]
+    corners = [terrain.away_from_wall(start), terrain.away_from_wall(goal)]  # as in `plan_route`
+    corners += _wall_corners(terrain, barriers) + [point for _, point in by_length]
     points = [goal, *[point for point in corners if not is_inside(barriers, point)][:_MAX_CORNERS]]
     frontier = [(0, 0, start, start)]  # each is (estimate, walked, point, point before)
     came_from: dict[Point, Point] = {}
@@ -88,12 +90,15 @@ def _search(terrain: Terrain, barriers: Barriers, start: Point, goal: Point) -> 
 
 
 def _wall_corners(terrain: Terrain, barriers: Barriers) -> list[Point]:
-    """Two beyond each end of each barrier. One that falls in rock is moved out of it."""
+    """Of half an octagon around each end of each barrier. One in rock is moved out of it."""
     corners = []
     for a, b, reach_mm in barriers:
-        dx, dy = toward((0, 0), (b[0] - a[0], b[1] - a[1]), reach_mm + _MARGIN_MM)
-        for x, y in ((a[0] - dx, a[1] - dy), (b[0] + dx, b[1] + dy)):
-            corners += [(x + dy, y - dx), (x - dy, y + dx)]
+        radius_mm = reach_mm * 1083 // 1000 + _MARGIN_MM  # 1 / cos 22.5°
+        for (x, y), (back_x, back_y) in ((a, b), (b, a)):
+            dx, dy = x - back_x, y - back_y
+            for ahead, aside in _HALF_COMPASS:
+                heading = x + dx * ahead - dy * aside, y + dy * ahead + dx * aside
+                corners.append(toward((x, y), heading, radius_mm))
     return sorted({terrain.nearest_open(corner) for corner in corners})
 
 
