@@ -10,7 +10,7 @@ import typer
 from game.command_line import new_app, run
 from game.version import LOGIC_VERSION, PROTOCOL_VERSION, VERSION
 
-_BENCHMARKS = "logic balance render start waits net feel aim rejoin modes state relay lab"
+_BENCHMARKS = "logic balance render start waits net feel aim rejoin modes state relay capacity lab"
 
 app = new_app(
     "A 5v5 MOBA for a LAN. With no command, it opens the main menu.",
