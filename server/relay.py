@@ -14,7 +14,14 @@ from game.protocol.limits import name_key
 from game.protocol.messages import Notice, NoticeKind, ToRelay
 from game.protocol.reliable_channel import CHANNEL_ROUND_S
 from game.protocol.replay_fork import ReplayFork
-from game.protocol.wire import FIRST_IN_CONNECTION, INPUT, LIVE, MAX_DATAGRAM, PROMPT_ACKS
+from game.protocol.wire import (
+    FAST_RESENDS,
+    FIRST_IN_CONNECTION,
+    INPUT,
+    LIVE,
+    MAX_DATAGRAM,
+    PROMPT_ACKS,
+)
 from server.admission import Admission, Limits
 from server.log.journal import JournalQueue, JournalWrite, SavedRoom
 from server.rejoin.catch_up import CatchUpServer
@@ -28,6 +35,7 @@ from server.session.roster import Member
 
 IDLE_S = 0.25  # the longest that a relay with nothing to do sleeps
 _INPUT_SIZE, _unpack_input = wire.INPUT_BODY.size, wire.INPUT_BODY.unpack_from
+_FLAGS = [(n & LIVE > 0, n & PROMPT_ACKS > 0, n & FAST_RESENDS > 0) for n in range(256)]
 
 # The caller must finish the writes first: a frame is in the journal before anyone is sent it.
 Output = tuple[list[JournalWrite], list[tuple[bytes, Address]]]
@@ -159,7 +167,7 @@ class Relay:
             return
         if newest:
             peer.acked, peer.sends_per_frame = acked, sends
-            peer.live, peer.prompt_acks = flags & LIVE > 0, flags & PROMPT_ACKS > 0
+            peer.live, peer.prompt_acks, peer.fast_resends = _FLAGS[flags]
             if peer.live:
                 peer.live_at = peer.heard_at
         if size > _INPUT_SIZE and peer.host:

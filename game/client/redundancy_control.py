@@ -33,7 +33,7 @@ class RedundancyControl:
 
     def reset(self) -> None:
         self._allowed_sends = MAX_SENDS
-        self._stepped_at = 0.0
+        self._stepped_at, self._has_queued = 0.0, False
         self._backoff_s = FIRST_BACKOFF_S / 2
 
     @property
@@ -56,6 +56,10 @@ class RedundancyControl:
         useful = self._stats.rtt_ms < SHORT_RTT_MS or now < self._bursts_until
         return useful and not (self._stats.clean or self.backed_off)
 
+    def fast_resends(self, now: float) -> bool:
+        """Whether to answer a loss with many copies: after a burst, if there has been no queue."""
+        return now < self._bursts_until and self.sends == MAX_SENDS and not self._has_queued
+
     def on_burst(self, now: float) -> None:
         self._bursts_until = now + AFTER_BURST_S
 
@@ -63,6 +67,6 @@ class RedundancyControl:
         if congested:
             if not self.backed_off:
                 self._backoff_s = min(2 * self._backoff_s, LONGEST_BACKOFF_S)
-            self._allowed_sends, self._stepped_at = 1, now
+            self._allowed_sends, self._stepped_at, self._has_queued = 1, now, True
         elif self._allowed_sends < MAX_SENDS and now - self._stepped_at > self._backoff_s:
             self._allowed_sends, self._stepped_at = self._allowed_sends + 1, now

@@ -33,9 +33,11 @@ WRONG_PROTOCOL_BODY = Struct("<H")  # the relay's protocol version
 
 # match, log bytes seen, sends per frame wanted, flags, number of the first command; then commands
 INPUT_BODY = Struct("<BIBBI")
-LIVE, PROMPT_ACKS = 1, 2  # its flags: the client keeps up; it acknowledges every frame at once
+# Its flags: the client keeps up; it acknowledges every frame at once; it wants fast resends
+LIVE, PROMPT_ACKS, FAST_RESENDS = 1, 2, 4
 MAX_SENDS = 3
 SENDS_BEFORE_ACK = 2  # with prompt acknowledgements, any further send waits for one
+HEAVY_LOSS_PERCENT = 10  # above it, a frame or a command often loses all its copies
 FRAMES_BODY = Struct("<BII")  # match, newest tick, log offset; then the log from there
 # id, round trip in ms, the percentage of it that is a queue, loss in percent, send rate wanted
 PING_BODY = Struct("<BHBBH")

@@ -50,6 +50,7 @@ class Peer:
     acked: int = 0  # bytes of the log, from where the client began
     sends_per_frame: int = 1
     prompt_acks: bool = False
+    fast_resends: bool = False
     live: bool = False  # it has caught up with the match
     live_at: float = -math.inf  # when it last said so
     rtt_ms: int = 0

@@ -6,26 +6,46 @@ to send them again unasked. Each client chooses how, in `game.client.redundancy_
     prompt acks   two copies at once, and a third if they go unacknowledged. The first copy
                   also holds every older frame that is unacknowledged
     rare acks     all copies at once. The first also holds the frame before
+    fast resends  with prompt acks: while an acknowledgement is overdue, twelve more copies a tick
 
 On a narrow link the copies shrink to what the client's byte budget has room for.
 """
 
-from game.protocol.wire import FRAMES, FRAMES_BODY, MAX_SEND_RATE, SENDS_BEFORE_ACK
+from collections import deque
+
+from game.protocol.loss_detection import is_recent_loss
+from game.protocol.wire import (
+    FRAMES,
+    FRAMES_BODY,
+    HEAVY_LOSS_PERCENT,
+    MAX_SEND_RATE,
+    SENDS_BEFORE_ACK,
+)
+from game.version import TICK_RATE
 from server.match.match import Match
 from server.session.peer import Peer
 from server.sync.send_budget import send_and_charge, spare_bytes
 
 # When a host may send again, after a tick. The last waits for a burst of loss to pass, and for the
-# acknowledgement that may make it needless. Frames use only that one.
+# acknowledgement that may make it needless. Only fast resends of frames use the first.
 REPEATS_AFTER_S = (0.014, 0.036)
 SILENT_S = 3.0  # a peer unheard for this long is sent nothing until it is heard again
-HEAVY_LOSS_PERCENT = 10  # then a frame often loses all its copies, so all of the next hold it
+RESENDS = 4  # at the tick and at each repeat, while a frame counts as lost
 
 
 class RedundantSender:
     """Sends the end of a match's log, `tail_bytes` at most. A client fetches anything older."""
 
-    __slots__ = ("_bodies", "_match", "_overlap", "_sent", "_shares_budget", "_tail_bytes")
+    __slots__ = (
+        "_behind",
+        "_bodies",
+        "_history",
+        "_match",
+        "_overlap",
+        "_sent",
+        "_shares_budget",
+        "_tail_bytes",
+    )
 
     def __init__(self, match: Match, tail_bytes: int, shares_budget: bool) -> None:
         """Frames alone cannot reach the highest send rate, so at that they need no accounting."""
@@ -33,12 +53,17 @@ class RedundantSender:
         self._sent = 0  # bytes of the log that have been sent at least once
         self._overlap = 0  # where the newest two frames start, or all that was new
         self._bodies: dict[int, bytes] = {}  # by where they start, which many peers have in common
+        self._history: deque[tuple[float, int]] = deque(maxlen=TICK_RATE)  # when `_sent` grew
+        self._behind: list[Peer] = []  # at this tick, of those who want fast resends
 
     def send(self, now: float, repeat: int) -> bool:
         """True if any subscriber wants a repeat later in this tick."""
         if repeat == len(REPEATS_AFTER_S):
             self._repeat(now)
-        return self._send_copies(now) if repeat == 0 else repeat < len(REPEATS_AFTER_S)
+        again = self._send_copies(now) if repeat == 0 else repeat < len(REPEATS_AFTER_S)
+        for peer in self._behind:
+            self._resend(peer, now)
+        return again
 
     def _send_copies(self, now: float) -> bool:
         frames, subscribers = self._match.frames, self._match.subscribers
@@ -46,6 +71,9 @@ class RedundantSender:
         fresh, floor = size > self._sent, size - self._tail_bytes
         self._overlap = max(min(self._sent, previous), floor)
         self._bodies.clear()
+        self._behind.clear()
+        if fresh:
+            self._history.append((now, size))
         long, short = self._body(self._overlap), b""
         short_from = max(min(self._sent, newest), floor)
         self._sent, again, heard_since = size, False, now - SILENT_S
@@ -62,6 +90,8 @@ class RedundantSender:
             bodies: tuple[bytes, ...]
             if peer.prompt_acks and acked >= floor:
                 again = again or peer.sends_per_frame > SENDS_BEFORE_ACK
+                if peer.fast_resends and unlimited and acked < newest:
+                    self._behind.append(peer)
                 first = short if acked == newest else self._body(acked)
                 bodies = (first, short) if copies > 1 else (first,)
             else:
@@ -96,6 +126,17 @@ class RedundantSender:
             if wanted and 0 < size - peer.acked <= self._tail_bytes:
                 body = self._body(peer.acked)
                 if peer.heard_at >= now - SILENT_S and len(body) <= spare_bytes(peer, now):
+                    send_and_charge(peer, FRAMES, body, now)
+
+    def _resend(self, peer: Peer, now: float) -> None:
+        sent_at = next((at for at, size in self._history if size > peer.acked), now)
+        if (
+            is_recent_loss(now - sent_at, peer.rtt_ms)
+            and self._sent - peer.acked <= self._tail_bytes
+        ):
+            body = self._body(peer.acked)
+            for _ in range(RESENDS):
+                if len(body) <= spare_bytes(peer, now):
                     send_and_charge(peer, FRAMES, body, now)
 
     def _body(self, start: int) -> bytes:

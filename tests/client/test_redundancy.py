@@ -8,7 +8,7 @@ from game.protocol import wire
 from game.version import TICK_S
 from tests.network import start_match
 from tools.simnet.network import VirtualNetwork
-from tools.simnet.traffic import busy_room
+from tools.simnet.traffic import busy_room, typical_command
 
 
 @pytest.mark.parametrize(
@@ -152,3 +152,64 @@ def test_a_commands_round_trip_is_that_of_its_quickest_copies(link, rtt_ms):
         network.run(1)
         samples.append(node.client.stats.command_rtt_ms)
     assert sum(samples[5:]) / 15 == pytest.approx(rtt_ms, abs=12)
+
+
+def lose(link, count):
+    """The link loses its next datagrams."""
+    left, arrivals = [count], link.arrivals
+
+    def lossy(size, now):
+        left[0] -= 1
+        return arrivals(size, now) if left[0] < 0 else []
+
+    link.arrivals = lossy
+
+
+def command_latency_s(network, node, lost_way, lost):
+    count = len(node.report.latencies_s)
+    lose(getattr(node, lost_way), lost)
+    node.client.issue(typical_command(network.random), network.now)
+    node.pump()
+    assert network.run(3, until=lambda: len(node.report.latencies_s) > count)
+    return node.report.latencies_s[-1]
+
+
+@pytest.mark.parametrize("lost_way", ["up", "down"])
+def test_a_second_burst_of_loss_is_met_with_fast_resends(lost_way):
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, Conditions(20, loss_percent=3))
+    node.runs_logic = False
+    network.run(5)
+    first_s = command_latency_s(network, node, lost_way, 30)
+    lose(node.down, 15)
+    network.run(2)
+    assert command_latency_s(network, node, lost_way, 30) < 0.4 < first_s
+
+
+def test_fast_resends_give_up_in_an_outage_and_end_with_the_first_queue():
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, Conditions(20, loss_percent=3))
+    node.runs_logic, connection = False, node.client.connection
+    network.run(5)
+    lose(node.down, 15)
+    network.run(2)
+    node.down.conditions = Conditions(20, outages=((network.now, 1.5),))
+    copies = [len(tick) for tick in frames_sent(network, node, 1.4)]
+    assert max(copies[:8]) == 15 and max(copies[9:]) == 3
+    network.run(1)
+    assert connection.redundancy.fast_resends(connection.clock.now)
+    node.down.conditions = Conditions(20, rate_kbps=8, queue_ms=2000)
+    assert network.run(9, until=lambda: connection.congestion.congested)
+    node.down.conditions = Conditions(20, loss_percent=3)
+    assert network.run(40, until=lambda: connection.redundancy.sends == 3)
+    assert not connection.redundancy.fast_resends(connection.clock.now)
+
+
+def test_under_heavy_loss_a_command_that_loses_its_copies_is_a_tick_late_and_not_a_round_trip():
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1, Conditions(100, loss_percent=20))
+    node.runs_logic = False
+    network.run(8)
+    node.up.conditions = node.down.conditions = Conditions(100)
+    latencies_s = [command_latency_s(network, node, "up", 4) for _ in range(6)]
+    assert max(latencies_s) < 0.201 + 2 * TICK_S  # the round trip, the wait for a frame, and one

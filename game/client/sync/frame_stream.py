@@ -11,7 +11,6 @@ from game.client.sync.match_stream import MatchStream
 from game.protocol import wire
 from game.protocol.log import MAX_LOG_BYTES, Frame, LogReader
 from game.protocol.messages import MatchStart
-from game.version import TICK_MS
 
 RARE_ACK_TICKS = 5  # between acknowledgements, unless they are prompt
 MEASURING_TICKS = 45  # of a match's traffic, after which the link's loss is known well enough
@@ -96,7 +95,11 @@ class FrameStream(MatchStream):
     def _extend(self, tick: int, log_size: int, now: float) -> None:
         if tick > self.newest_tick:
             skipped = tick - self.newest_tick > BURST_TICKS
-            if skipped and self.newest_tick > self.start.tick:
+            # Fast resends shorten bursts, so a shorter one is enough to keep them on.
+            shortened = tick - self.newest_tick == BURST_TICKS and self._redundancy.fast_resends(
+                now
+            )
+            if (skipped or shortened) and self.newest_tick > self.start.tick:
                 self._redundancy.on_burst(now)
             self.fetch_at = min(self.fetch_at, now if skipped else now + HOLE_WAIT_S)
             self.newest_tick, self.frame_at = tick, now
@@ -105,9 +108,6 @@ class FrameStream(MatchStream):
     def _put(self, offset: int, data: bytes) -> None:
         self.log.put(offset, data)
         for _ in self._own_commands(self.ack_reader):
-            if self.commands.in_flight and self.start.header.sync == "optimistic":
-                took_s = self._connection.clock.now - self.commands.in_flight[0].at
-                self._stats.add_command_trip(1000 * took_s - TICK_MS / 2)
             self.commands.confirm()
         if self.keyframe is None and self.log.complete:
             self.fetch_at = math.inf

@@ -5,7 +5,9 @@ from game.client.match_source import UnconfirmedCommand
 from game.client.sync.frame_stream import FrameStream
 from game.protocol import wire
 from game.protocol.log import Frame, LogReader
+from game.protocol.loss_detection import is_recent_loss
 from game.protocol.messages import MatchStart
+from game.version import TICK_MS
 
 ASKS_PER_LEASE = 4  # so that a few may be lost
 
@@ -27,12 +29,24 @@ class OptimisticClient:
 
     def on_datagram(self, kind: int, body: bytes, now: float) -> None:
         if kind != wire.OPEN_FRAME:
-            self._stream.on_datagram(kind, body, now)
+            self._on_frames(kind, body, now)
             return
         number, tick = wire.OPEN_FRAME_BODY.unpack_from(body)
         if number == self._stream.match_number:
             frame = LogReader(wire.OPEN_FRAME_BODY.size).read(body, len(body))
             self._stream.heard.add_early(tick, frame or ())
+
+    def _on_frames(self, kind: int, body: bytes, now: float) -> None:
+        """Times the commands that have come back, and resends those that should have."""
+        stream, commands, stats = self._stream, self._commands, self._connection.stats
+        waiting, first, tick = list(commands.in_flight), commands.first, stream.ack_reader.tick
+        stream.on_datagram(kind, body, now)
+        for command in waiting[: commands.first - first]:
+            stats.add_command_trip(1000 * (now - command.at) - TICK_MS / 2)
+        has_new_frame = tick < stream.ack_reader.tick == stream.newest_tick
+        oldest = commands.in_flight[0] if commands.in_flight else None
+        if has_new_frame and oldest and is_recent_loss(now - oldest.at, stats.rtt_ms):
+            stream.resend_commands(now)
 
     def poll(self, now: float) -> None:
         self._stream.release_commands(now)

@@ -106,7 +106,7 @@ def test_repeats_remove_most_stalls_for_more_traffic_and_nothing_is_asked_for_ag
     assert any(it.lost and it.payload is Payload.FRAMES for it in datagrams)
     assert not any(it.payload is Payload.DOWNLOAD for it in datagrams)
     frames = [it for it in datagrams if it.player == A and it.payload is Payload.FRAMES]
-    assert len(frames) == pytest.approx(3 * sum(not it.repeat for it in frames), rel=0.1)
+    assert 2.7 < len(frames) / sum(not it.repeat for it in frames) < 3.6  # with fast resends
     assert {it.repeat for it in frames if it.copy} == {True}
 
 
