@@ -58,8 +58,7 @@ class Battlefield:
 
     def draw(self, frame: DrawList, view: View, camera: Camera, overlays: Overlays) -> None:
         canvas = WorldCanvas(frame, camera, view.tick / TICK_RATE)
-        leaping, hits = self._leaping(view), self._transient.hits
-        self._poses = self._poser.pose(canvas, view, leaping, hits, overlays.hovered)
+        self._poses = self._poser.pose(canvas, view, self._leaping(view), self._transient.hits)
         self._bars.update(self._poses, canvas.seconds)
 
         frame.upcoming += self._new_tiles

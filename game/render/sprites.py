@@ -19,7 +19,7 @@ STRIKE_PHASE = 0.5  # where in an attack or a cast the wind-up ends
 _FOLLOW_THROUGH_TICKS = 4
 _CONTOUR_M = 0.028
 _OUTLINE_SHARE = 30  # an outline is a pixel wide for this many of its image's height
-_UNPACKED_FRAMES = 1050  # at first ten heroes', and then the most used of a match's 1,750
+_UNPACKED_FRAMES = 1200  # those that `warm` unpacks, and the most used of the others
 _UNPACKED_OUTLINES = 160  # the own hero's, and those of others who are covered or pointed at
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
 _STRUCTURE_ART = ("tower", "core", "fountain")
@@ -33,6 +33,9 @@ _WEAR: tuple[tuple[Action, rig.Wear], ...] = (
     (Action.IDLE, "damaged"),
     (Action.IDLE, "intact"),
 )
+_SELDOM = Action.RECALL, Action.DEAD
+
+_Heroes = Sequence[tuple[str, int]]  # each one's art and team
 
 
 class _Frame(NamedTuple):
@@ -112,15 +115,25 @@ def outline(image: pygame.Surface) -> pygame.Surface:
     return _outlines.get(_frame_of[image]).image
 
 
-def warm(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[pygame.Surface]:
-    """Unpacks the frames of these (hero, team). Others are unpacked as they come into view."""
-    _store.keep_only(lambda frame: frame.px_per_m == px_per_m and _is_in(frame, heroes))
+def warm(heroes: _Heroes, own: _Heroes, px_per_m: int) -> Iterator[pygame.Surface]:
+    """Unpacks what these heroes and the common minions show in a fight, and drops all else.
+    Other frames are unpacked as they come into view. The outline of those in `own` has another
+    colour than their team's, and is a separate image."""
+    wanted = []
     for frame in _frames(heroes, px_per_m):
-        if (frame.art, frame.team) in heroes:
-            yield _unpack(frame._replace(outlined=frame.action != Action.DEAD)).image
+        if (figure := (frame.art, frame.team)) in heroes and frame.action not in _SELDOM:
+            wanted.append(frame._replace(outlined=figure not in own))
+        elif frame.art in _MINIONS[:2] and frame.action != Action.DASH:
+            wanted.append(frame)
+    for kept in (_store, _outlines):
+        kept.keep_only(set(wanted).__contains__)
+    for frame in wanted:
+        yield _unpack(frame).image
+        if (frame.art, frame.team) in own:
+            yield _outlines.get(frame).image
 
 
-def store(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[None]:
+def store(heroes: _Heroes, px_per_m: int) -> Iterator[None]:
     """Rasterises into the image cache every figure and outline that a match of them shows."""
     for frame in _frames(heroes, px_per_m):
         _store.store(frame)
@@ -136,11 +149,7 @@ def _unpack(frame: _Frame) -> Sprite:
     return unpacked
 
 
-def _is_in(frame: _Frame, heroes: Sequence[tuple[str, int]]) -> bool:
-    return (frame.art, frame.team) in heroes or frame.art in UNIT_ART
-
-
-def _frames(heroes: Sequence[tuple[str, int]], px_per_m: int) -> Iterator[_Frame]:
+def _frames(heroes: _Heroes, px_per_m: int) -> Iterator[_Frame]:
     wanted: list[tuple[str, int, Action, rig.Wear]] = [
         *((art, team, action, "intact") for action in Action for art, team in heroes),
         *((art, team, *state) for art in _STRUCTURE_ART for team in (0, 1) for state in _WEAR),

@@ -78,7 +78,6 @@ class Poser:
         view: View,
         leaping: Container[int],
         hits: Mapping[int, Hit],
-        hovered: int,
     ) -> list[PosedUnit]:
         """Those in the window, from the back to the front, and then the own hero."""
         now_s, shows = canvas.seconds, canvas.camera.shows
@@ -103,9 +102,7 @@ class Poser:
             hit = hits.get(unit.id)
             pose_tick = hit.born_s * TICK_RATE if hit and now_s < hit.born_s + hit.stop_s else tick
             own = unit.seat == view.seat
-            outlined = unit.kind == _HERO and not (
-                own or unit.action == _DEAD or unit.id == hovered
-            )
+            outlined = unit.kind == _HERO and not own and unit.action != _DEAD
             sprite = sprites.unit_sprite(unit, pose_tick, canvas.camera.art_px_per_m, outlined)
             pose = _placed(canvas, unit, sprite, opacity, offset_m, own, outlined)
             if unit.kind not in STRUCTURES:
@@ -174,9 +171,9 @@ def draw_unit(
         auras.draw_around(canvas, unit, pose.feet, pose.height_m, casting, front=False)
     if hero and unit.action == Action.DASH:
         _draw_afterimages(canvas, pose)
-    if (outline or hero) and not pose.outlined:  # a melee hides the rings
-        _draw_outline(canvas, pose, outline or pose.colour, pose.opacity)
     _draw_image(canvas, pose, pose.opacity)
+    if outline or (hero and not pose.outlined):  # a melee hides the rings
+        _draw_outline(canvas, pose, outline or pose.colour, pose.opacity)
     if hit and hit.flash and canvas.seconds < hit.born_s + max(hit.stop_s, _FLASH_S):
         _draw_image(canvas, pose, 0.6 if hit.stop_s else 0.2, Blend.ADD)
     if adorned:

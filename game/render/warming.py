@@ -36,13 +36,21 @@ def store_images(ground: Ground, camera: Camera, heroes: Heroes) -> Iterator[Non
     yield from ground.warm(camera)
 
 
-def unpack_images(camera: Camera, heroes: Heroes) -> Iterator[pygame.Surface]:
-    """Those that a match keeps in memory, for the back end to upload."""
+def unpack_images(camera: Camera, heroes: Heroes, own: Heroes = ()) -> Iterator[pygame.Surface]:
+    """Those that a match keeps in memory, for the back end to upload. They replace those of the
+    last match. `own` are the figures of the viewer's hero."""
     yield from unit_renderer.warm()
     yield from gradients.warm()
     yield from bars.warm(label_metre(camera), heroes)
-    yield from sprites.warm(heroes, camera.art_px_per_m)
+    yield from sprites.warm(heroes, own, camera.art_px_per_m)
     yield from warm_numbers(label_metre(camera))
+    styles = (
+        style_of(key, team)
+        for art, team in heroes
+        for key in all_styles()
+        if key.partition("_")[0] == art
+    )
+    yield from sprite_cache.unpack(styles, camera.art_px_per_m)
 
 
 def _style_keys(heroes: Heroes) -> list[str]:

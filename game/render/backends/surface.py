@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import pygame
-from pygame import BLEND_PREMULTIPLIED, BLEND_RGB_ADD, Rect, Surface, draw
+from pygame import BLEND_PREMULTIPLIED, BLEND_RGB_ADD, Surface, draw
 
 from game.render.backends.interface import BackendName
 from game.render.backends.tile_buffer import TileBuffer
@@ -70,12 +70,10 @@ class SurfacePainter:
         # One for each tile map of a frame, by its place among them.
         self._buffers: defaultdict[int, TileBuffer] = defaultdict(TileBuffer)
         self._tile_maps = 0
-        # Translucent shapes are drawn here first. Whoever draws on it leaves it clear again.
+        # Translucent shapes are drawn here first, a strip at a time, and cleared again.
         self._sheet = Surface((0, 0), pygame.SRCALPHA)
 
     def paint(self, frame: DrawList, target: Surface) -> None:
-        if self._sheet.size != target.size:
-            self._sheet = Surface(target.size, pygame.SRCALPHA)
         for image in frame.changed:
             self._variants.forget(image)
         self._last_flattened, self._flattened, self._flattening = self._flattened, {}, False
@@ -142,14 +140,16 @@ class SurfacePainter:
         return image
 
     def _polygon(self, target: Surface, item: Polygon, dx: int, dy: int, alpha: int) -> None:
-        corners = [(x + dx, y + dy) for x, y in item.corners]
+        corners = [(int(x + dx), int(y + dy)) for x, y in item.corners]
         if alpha == OPAQUE:
             draw.polygon(target, item.colour, corners)
             return
-        box = draw.polygon(self._sheet, (*item.colour, alpha), corners)
-        for part in _polygon_strips(box, corners) if box.height > 3 * _STRIP_PX else (box,):
-            target.blit(self._sheet, part, part)
-        draw.polygon(self._sheet, _CLEAR, corners)
+        ys = [y for _, y in corners]
+        for top, sheet in self._strips(target, min(ys), max(ys)):
+            shifted = [(x, y - top) for x, y in corners]
+            box = draw.polygon(sheet, (*item.colour, alpha), shifted)
+            target.blit(sheet, (box.x, box.y + top), box)
+            sheet.fill(_CLEAR, box, pygame.BLEND_RGBA_MIN)
 
     def _ring(self, target: Surface, item: Ring, dx: int, dy: int, alpha: int) -> None:
         middle, radius = (item.x + dx, item.y + dy), item.radius
@@ -161,10 +161,25 @@ class SurfacePainter:
             if width != 1:
                 draw.circle(target, item.colour, middle, radius, width and width - 1)
             return
-        box = draw.circle(self._sheet, (*item.colour, alpha), middle, radius, width)
-        for part in _ring_parts(box, middle, radius - item.width):
-            target.blit(self._sheet, part, part)
-        draw.circle(self._sheet, _CLEAR, middle, radius, width)
+        x, y = middle
+        for top, sheet in self._strips(target, y - radius, y + radius):
+            box = draw.circle(sheet, (*item.colour, alpha), (x, y - top), radius, width)
+            furthest = max(abs(top - y), abs(top + _STRIP_PX - y))
+            hole = math.isqrt(max(0, (radius - item.width) ** 2 - furthest**2))  # half its width
+            left = box.clip(x - radius, 0, radius - max(0, hole - 2), _STRIP_PX)
+            for part in (left, box.clip(x + max(0, hole - 2), 0, radius + 1, _STRIP_PX)):
+                target.blit(sheet, (part.x, part.y + top), part)
+                sheet.fill(_CLEAR, part, pygame.BLEND_RGBA_MIN)
+
+    def _strips(self, target: Surface, top: int, bottom: int) -> Iterator[tuple[int, Surface]]:
+        """The sheet, and the row of `target` where it lies, for each strip between these rows.
+        The box around a long diagonal shape is most of the window, and those of its strips are not.
+        """
+        if self._sheet.width < target.width:
+            self._sheet = Surface((target.width, _STRIP_PX), pygame.SRCALPHA)
+        clip = target.get_clip()
+        for row in range(max(top, clip.top), min(bottom + 1, clip.bottom), _STRIP_PX):
+            yield row, self._sheet
 
 
 def _fill(target: Surface, item: Fill, dx: int, dy: int, alpha: int) -> None:
@@ -188,32 +203,3 @@ def _polyline(target: Surface, item: Polyline, dx: int, dy: int) -> None:
             # `aaline` measures a width along an axis, which makes a diagonal line thinner.
             width = round(item.width * math.hypot(bx - ax, by - ay) / longer)
             draw.aaline(target, item.colour, (ax + dx, ay + dy), (bx + dx, by + dy), width)
-
-
-def _polygon_strips(box: Rect, corners: Sequence[tuple[float, float]]) -> Iterator[Rect]:
-    """Covers a polygon closely. The box around a long diagonal one is most of the window."""
-    edges = list(zip(corners, (*corners[1:], corners[0]), strict=True))
-    for top in range(box.top, box.bottom, _STRIP_PX):
-        low, high = top - 1, top + _STRIP_PX + 1
-        xs = [
-            ax + (bx - ax) * (min(max(y, low), high) - ay) / (by - ay)
-            for (ax, ay), (bx, by) in edges
-            if ay != by and min(ay, by) <= high and max(ay, by) >= low
-            for y in (ay, by)
-        ]
-        if xs:
-            yield box.clip(min(xs) - 2, top, max(xs) - min(xs) + 5, _STRIP_PX)
-
-
-def _ring_parts(box: Rect, middle: tuple[int, int], hole_radius: int) -> list[Rect]:
-    """Covers a ring's box, less the square that fits in its hole."""
-    half = int(hole_radius * 0.7) - 1
-    hole = box.clip(middle[0] - half, middle[1] - half, 2 * half, 2 * half)
-    if half < _STRIP_PX // 2 or not hole:
-        return [box]
-    return [
-        Rect(box.x, box.y, box.width, hole.top - box.top),
-        Rect(box.x, hole.y, hole.left - box.left, hole.height),
-        Rect(hole.right, hole.y, box.right - hole.right, hole.height),
-        Rect(box.x, hole.bottom, box.width, box.bottom - hole.bottom),
-    ]

@@ -1,7 +1,7 @@
 """The effects' images. Each is rasterised at a few sizes, and the draw list scales and turns it."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, partial
 
 import numpy as np
@@ -13,7 +13,9 @@ from game.render.raster import load_svg
 from game.render.sprite_store import Sprite, SpriteStore
 
 _SIZES_PX = (16, 32, 64, 128, 256)  # a GPU shrinks an image cleanly only to half its size
-_KEPT = (256, 256, 128, 64, 16)  # unpacked, of each size: 12 MB in all
+_KEPT = (256, 256, 192, 48, 16)  # unpacked, of each size: 12 MB in all
+_PARTICLE_M = 0.6
+_STREAK_M = 0.9
 _LEVELS = [bisect_left(_SIZES_PX, size_px) for size_px in range(_SIZES_PX[-1] + 1)]
 _GLOW_PX = 64
 _IN_ANY_STYLE = ("burst", "billow", "smoke", "streak", "swoosh")  # drawn by impacts
@@ -21,8 +23,7 @@ _IN_ANY_STYLE = ("burst", "billow", "smoke", "streak", "swoosh")  # drawn by imp
 
 def sprite(name: str, tint: Tint, size_px: float) -> pygame.Surface:
     """The image in the best size for showing it `size_px` across."""
-    level = _LEVELS[int(size_px)] if size_px <= _SIZES_PX[-1] else -1
-    return _UNPACKED[level](name, tint)
+    return _UNPACKED[_level(size_px)](name, tint)
 
 
 def warm(style: EffectStyle, tint: Tint) -> Iterator[None]:
@@ -32,9 +33,30 @@ def warm(style: EffectStyle, tint: Tint) -> Iterator[None]:
         yield
 
 
+def unpack(styles: Iterable[tuple[EffectStyle, Tint]], px_per_m: int) -> Iterator[pygame.Surface]:
+    """Drops what an earlier match used, and unpacks these styles' small images, of which one
+    impact needs several at once. The large ones are unpacked when they are first shown."""
+    for unpacked in _UNPACKED:
+        unpacked.cache_clear()
+    for style, tint in styles:
+        shrinking = (
+            (style.particle, _PARTICLE_M),
+            (style.debris, _PARTICLE_M),
+            ("streak", _STREAK_M),
+        )
+        for name, size_m in shrinking:
+            for level in range(_level(size_m * px_per_m) + 1 if name else 0):
+                yield _UNPACKED[level](name, tint)
+        yield sprite(style.mark, tint, style.mark_m * px_per_m * (0.5 if style.faint else 1))
+
+
 def warm_image(name: str, tint: Tint) -> None:
     for size_px in reversed(_SIZES_PX):
         _store.store((name, tint, size_px))
+
+
+def _level(size_px: float) -> int:
+    return _LEVELS[int(size_px) if size_px < _SIZES_PX[-1] else -1]
 
 
 def _unpack(size_px: int, name: str, tint: Tint) -> pygame.Surface:

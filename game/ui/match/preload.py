@@ -60,7 +60,10 @@ def match_images(
         for hero in view.heroes
         for art in hero_figures(renderer.rules, hero.hero)
     ]
-    yield from unpack_images(renderer.camera, heroes)
+    own = own_hero(view)
+    arts = hero_figures(renderer.rules, own.hero) if own else ()
+    own_figures = [(art, team) for art, team in heroes if art in arts and team == view.team]
+    yield from unpack_images(renderer.camera, heroes, own_figures)
     yield from store_images(renderer.battlefield.ground, renderer.camera, heroes)
     yield from _panel_images(renderer.hud(view), shop)
     if renderer.rules.mode.practice:  # the player may change to any hero

@@ -5,6 +5,7 @@ It knows no connection and no input, so a live match, a replay and a benchmark a
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from game.logic.model.scene import Action, HeroScene
 from game.logic.rules import Rules, tooltips
@@ -21,7 +22,7 @@ from game.ui.keys import DEFAULT_KEYS, Control, ControlScheme
 from game.ui.match.hud.callouts import PingMarkers
 from game.ui.match.hud.camp_timers import CampTimers
 from game.ui.match.hud.death_recap import DeathRecap
-from game.ui.match.hud.hero_bar import draw_hero_bar, draw_low_health
+from game.ui.match.hud.hero_bar import draw_hero_buttons, draw_hero_status, draw_low_health
 from game.ui.match.hud.kill_feed import KillFeed
 from game.ui.match.hud.minimap import Minimap
 from game.ui.match.hud.top_bar import draw_record, draw_selected, draw_teams, teams_box
@@ -107,7 +108,10 @@ class MatchRenderer:
         self.minimap.draw(canvas, view, self.camera, pings)
         self._top_layer.draw(hud, self._draw_top, self.followed)
         if hero := self.shown_hero(view):
-            draw_hero_bar(hud, hero, self.labels if hero.seat == view.seat else {}, self.aiming)
+            labels = self.labels if hero.seat == view.seat else {}
+            status = partial(draw_hero_status, hero=hero, labels=labels)
+            self._hero_layer.draw(hud, status, (hero.seat, hero.hero, hero.items, labels))
+            draw_hero_buttons(hud, hero, labels, self.aiming)
         selected = find_unit(view, self.selected) if self.selected else None
         if selected and selected.action != Action.DEAD:
             draw_selected(hud, selected)
@@ -116,7 +120,7 @@ class MatchRenderer:
     def _use(self, canvas: HudCanvas) -> None:
         self.canvas = canvas
         self.minimap = Minimap(canvas, self.rules, self.battlefield, self.camp_timers)
-        self._top_layer = TickLayer(canvas, 0.75)
+        self._hero_layer, self._top_layer = TickLayer(canvas, 0.25), TickLayer(canvas, 0.75)
         self._named_for = None
 
     def _names_in(self, view: View) -> list[str]:

@@ -41,13 +41,11 @@ def bar_left(canvas: HudCanvas) -> float:
     return min((canvas.width - WIDTH) / 2, canvas.width - CORNER_WIDTH - WIDTH)
 
 
-def draw_hero_bar(
-    hud: HudFrame, hero: HeroScene, labels: Mapping[Control, str], aiming: int | None
-) -> None:
+def draw_hero_status(hud: HudFrame, hero: HeroScene, labels: Mapping[Control, str]) -> None:
+    """The frame, and all in it that changes only with a tick."""
     canvas, rules, view, _ = hud
     left, top = bar_left(canvas), canvas.height - HEIGHT
     unit = find_unit(view, hero.unit)
-    own = hero.seat == view.seat and view.winner is None  # whether it takes orders
     canvas.card((left, top, WIDTH, HEIGHT), _paint_frame, hero.hero, rules)
     canvas.card((left + 8, top + 30, 148, 88), _paint_stats, hero.stats, hero.step_mm)
     earned = hero.experience / hero.experience_needed if hero.experience_needed else 1
@@ -62,7 +60,18 @@ def draw_hero_bar(
     canvas.card((left + 270, top + 99, 404, 19), _paint_pool, palette.MANA, *mana)
     shop_key = labels.get(Control.SHOP, "")
     canvas.card((left + 702, top + 92, 172, 24), _paint_gold, hero.gold, shop_key)
+    if _takes_orders(view, hero):
+        buy_key = labels.get(Control.BUY_RECOMMENDED, "")
+        draw_suggestion(hud, (left + 692, top - 54, 192, 50), hero, buy_key)
 
+
+def draw_hero_buttons(
+    hud: HudFrame, hero: HeroScene, labels: Mapping[Control, str], aiming: int | None
+) -> None:
+    """Abilities, items and buffs, over the frame."""
+    canvas, rules, view, _ = hud
+    left, top = bar_left(canvas), canvas.height - HEIGHT
+    unit, own = find_unit(view, hero.unit), _takes_orders(view, hero)
     for slot, (x, y, side) in enumerate(_SLOTS if rules.mode.recall else _SLOTS[: Slot.RECALL]):
         box = (left + x, top + y, side, side)
         label = labels.get(SLOT_CONTROLS[slot], "")
@@ -80,9 +89,10 @@ def draw_hero_bar(
     if unit and not hero.respawn_tick:
         _draw_buffs(canvas, left + 284, top - 34, view, hero, unit)
         _draw_channel(canvas, top - 84, view, unit)
-    if own:
-        buy_key = labels.get(Control.BUY_RECOMMENDED, "")
-        draw_suggestion(hud, (left + 692, top - 54, 192, 50), hero, buy_key)
+
+
+def _takes_orders(view: View, hero: HeroScene) -> bool:
+    return hero.seat == view.seat and view.winner is None
 
 
 def _paint_frame(card: HudCanvas, hero: str, rules: Rules) -> None:

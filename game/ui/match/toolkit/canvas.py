@@ -159,7 +159,8 @@ class HudCanvas:
         self, box: Box, edge: Colour = palette.TRIM, fill: Colour = palette.PANEL, alpha: int = 240
     ) -> None:
         rect = self.rect(box)
-        self.frame.image(skin.plate(rect.size, self.line_px, fill, edge, alpha), rect.topleft)
+        for image, left in skin.plate(rect.size, self.line_px, fill, edge, alpha):
+            self.frame.image(image, (rect.x + left, rect.y))
 
     def panel(self, box: Box, edge: Colour = palette.TRIM, alpha: int = 240) -> None:
         """A plate that clicks do not pass through."""

@@ -18,6 +18,7 @@ Size = tuple[int, int]
 
 NIGHT: Colour = (7, 9, 17)
 _GRADIENT_PX = 32
+_SLICE_LINES = 96  # the width of a plate's middle slice
 
 
 def _gradient(top: Colour, bottom: Colour) -> pygame.Surface:
@@ -29,8 +30,22 @@ def _gradient(top: Colour, bottom: Colour) -> pygame.Surface:
 
 
 @lru_cache(maxsize=96)
-def plate(size: Size, line_px: int, fill: Colour, edge: Colour, alpha: int) -> pygame.Surface:
-    return plate_image(size, fill, alpha, edge, min(8 * line_px, min(size) // 5), line_px)
+def plate(
+    size: Size, line_px: int, fill: Colour, edge: Colour, alpha: int
+) -> list[tuple[pygame.Surface, int]]:
+    """Its slices, each with its distance from the left. A wide one repeats its middle slice."""
+    (width, height), radius = size, min(8 * line_px, min(size) // 5)
+    cap, middle = 8 * line_px, _SLICE_LINES * line_px
+    if width < 3 * middle:
+        return [(plate_image(size, fill, alpha, edge, radius, line_px), 0)]
+    image = plate_image((middle + 2 * cap, height), fill, alpha, edge, radius, line_px)
+    repeats, rest = divmod(width - 2 * cap, middle)
+    repeated = image.subsurface(cap, 0, middle, height)
+    return [
+        (image.subsurface(0, 0, cap, height), 0),
+        *((repeated, cap + index * middle) for index in range(repeats)),
+        (image.subsurface(cap + middle - rest, 0, cap + rest, height), width - cap - rest),
+    ]
 
 
 @lru_cache(maxsize=32)
