@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from game.logic.model.scene import Shape, UnitKind
-from game.logic.rules.effects import Cleanse, Effect, Scaled, Tagged
+from game.logic.rules.effects import Cleanse, Effect, Root, Scaled, Stun, Tagged
 from game.logic.rules.limits import MAX_CHARGES, MAX_PLACED_PER_HERO, MAX_WALL_POINTS
 from game.logic.rules.values import (
     Count,
@@ -236,6 +236,12 @@ class Ability(Data, frozen=True, kw_only=True, dict=True):
     @cached_property
     def moves_caster(self) -> bool:
         return any(isinstance(step, Dash | Blink) for step in self.steps)
+
+    @cached_property
+    def self_root_ticks(self) -> int:
+        """How long it keeps its own caster from walking, as stasis does."""
+        own = [it for step in self.steps if isinstance(step, Caster) for it in step.effects]
+        return max([ticks(it.duration_ms) for it in own if isinstance(it, Stun | Root)], default=0)
 
     @cached_property
     def cleanses(self) -> bool:

@@ -11,7 +11,7 @@ from game.logic.rules.schema import Threat
 
 # Each hero scores points for each threat. A team's threat counts from this mean score on.
 _NOTABLE: Final[dict[Threat, int]] = {
-    "healing": 45,
+    "healing": 54,
     "control": 60,
     "armour": 45,
     "resistance": 30,

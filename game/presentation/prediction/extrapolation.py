@@ -236,6 +236,8 @@ class Extrapolation:
             self._held_until += ability.windup_ticks
             aim = aim_point(ability, self._position, self._unit.facing, (command.x, command.y))
             self._plan_jump(ability, command.slot, aim)
+            if ability.self_root_ticks:
+                self._held_until += ability.self_root_ticks + 1
 
     def _plan_jump(self, ability: Ability, slot: int, aim: Point) -> None:
         """If the ability has one. Where one to a chosen unit ends is for the logic to say."""
