@@ -52,7 +52,7 @@ class Battlefield:
         shakes = self._transient.shakes if self.screen_shake else []
         camera.shake_to(*shake_offset(shakes, camera, view.tick / TICK_RATE))
         vision = None if view.team is None else view.teams[view.team].vision
-        self.fog.update(vision, view.tick, jumped, camera.x)
+        self.fog.update(vision, view.tick, jumped, camera.y)
         self._new_tiles = self.ground.update(camera, self._first_view, self.may_stall)
         self._first_view = False
 

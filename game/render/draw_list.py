@@ -97,8 +97,9 @@ Item: TypeAlias = Blit | Fill | Polygon | Ring | Polyline | TileMap | Group
 
 
 class DrawList:
-    def __init__(self, size: tuple[int, int]) -> None:
+    def __init__(self, size: tuple[int, int], on_gpu: bool = True) -> None:
         self.size = size
+        self.on_gpu = on_gpu  # if not, a crowded scene leaves out some decoration
         self.items: list[Item] = []
         # These two are shared with every viewport of this list.
         self.changed: list[Surface] = []  # images that were drawn on since the last frame
@@ -207,7 +208,7 @@ class DrawList:
 
     def viewport(self, rect: Rect) -> "DrawList":
         """An empty list that shows in `rect`, at this point of the painting order."""
-        inner = DrawList(rect.size)
+        inner = DrawList(rect.size, self.on_gpu)
         inner.changed, inner.upcoming = self.changed, self.upcoming
         self.include(inner, rect.topleft)
         return inner

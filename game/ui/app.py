@@ -218,7 +218,7 @@ class App:
             screen.build_view()
 
     def draw(self) -> None:
-        frame = DrawList(self.size)
+        frame = DrawList(self.size, on_gpu=self.display.backend.name == "texture")
         for screen in self.screens:
             screen.draw(frame)
         self.display.draw(frame)

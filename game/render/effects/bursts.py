@@ -16,6 +16,8 @@ from game.render.effects.swirls import draw_arc, draw_blades
 
 SCAR_S = 1.8
 _FLASH_S = 0.34
+# Without a GPU, a burst that begins among more others than this has fewer particles, and no glow.
+_UNCROWDED, _LEAST_DETAIL = 3, 0.4
 _SMALL_MARK_M = 1.5
 _LARGEST_SPLASH_M = 5
 _BOLT_M = 3.6
@@ -31,6 +33,7 @@ class Burst(NamedTuple):
     seed: int
     unit: int = 0  # it stays with this unit
     quiet: bool = False  # an ally's
+    crowd: int = 0  # the bursts that there were already when it began
 
     @property
     def impact(self) -> Impact:
@@ -68,10 +71,13 @@ class _BurstFrame(NamedTuple):
 
 def draw_burst(canvas: WorldCanvas, burst: Burst, on_ground: bool) -> None:
     """Called twice a frame: for what lies under the units, and for what flies over them."""
-    if not shows(canvas, burst.patch):
-        return
     animate, life_s = _ANIMATIONS[burst.impact]
     age_s = max(0, canvas.seconds - burst.born_s)
+    if not ((on_ground or age_s < life_s) and shows(canvas, burst.patch)):
+        return
+    if burst.crowd > _UNCROWDED and not canvas.frame.on_gpu:
+        detail = max(_UNCROWDED / burst.crowd, _LEAST_DETAIL)
+        canvas = WorldCanvas(canvas.frame, canvas.camera, canvas.seconds, detail)
     area = Footprint(canvas, burst.patch)
     frame = _BurstFrame(canvas, burst.style, burst.tint, area, age_s / life_s, burst.seed)
     if on_ground:
@@ -83,7 +89,7 @@ def draw_burst(canvas: WorldCanvas, burst: Burst, on_ground: bool) -> None:
         if frame.age < 1:
             _sprouts(frame)
             _bulk(frame)
-    elif frame.age < 1:
+    else:
         animate(frame)
 
 
@@ -92,16 +98,17 @@ def _flash(frame: _BurstFrame, age: float) -> None:
     canvas, style, tint, area, _, _ = frame
     if style.faint or style.impact in ("barrage", "blessing"):
         return
+    light = canvas.detail == 1
     if not area.radius_m:
-        canvas.glow(tint.colour, area.start, 1.5, 0.7 * (1 - age), 0.65)
+        canvas.glow(tint.colour, area.start, 1.5, 0.7 * (1 - age) * light, 0.65)
     elif not area.round:
         for share in (0.3, 0.55, 0.8):
             place = area.start + area.ahead * area.length_m * share
-            canvas.glow(tint.colour, place, area.radius_m * 0.6 + 1, 0.45 * (1 - age))
+            canvas.glow(tint.colour, place, area.radius_m * 0.6 + 1, 0.45 * (1 - age) * light)
     else:
         if style.impact not in ("sweep", "pulse"):
             canvas.rays(tint.colour, area.start, area.radius_m * 1.15, 1.2 * (1 - age))
-            canvas.glow(tint.colour, area.start, area.radius_m * 1.2, 0.8 * (age < 0.4))
+            canvas.glow(tint.colour, area.start, area.radius_m * 1.2, 0.8 * (age < 0.4) * light)
         reach_m = area.radius_m * (0.45 + 0.55 * ease_out(age * 1.4))
         canvas.wave(palette.WHITE, area.start, reach_m, 1.3 * (1 - age))
 

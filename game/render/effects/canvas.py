@@ -47,10 +47,11 @@ def label_metre(camera: Camera) -> int:
 
 
 class WorldCanvas:
-    def __init__(self, frame: DrawList, camera: Camera, seconds: float) -> None:
+    def __init__(self, frame: DrawList, camera: Camera, seconds: float, detail: float = 1) -> None:
         self.frame = frame
         self.camera = camera
         self.seconds = seconds  # on the playout clock
+        self.detail = detail  # the share of an impact's particles that is drawn
         self.metre = camera.px_per_m
         self.label_metre = label_metre(camera)
         self.up = Vector2(0, -self.metre)
@@ -58,9 +59,12 @@ class WorldCanvas:
     def at(self, x_mm: float, y_mm: float) -> Vector2:
         return Vector2(self.camera.to_screen(x_mm, y_mm))
 
+    def thinned(self, count: int) -> int:
+        return math.ceil(count * self.detail)
+
     def quieter(self) -> "WorldCanvas":
         """A canvas on which all is fainter, at this point of the painting order."""
-        inner = DrawList(self.frame.size)
+        inner = DrawList(self.frame.size, self.frame.on_gpu)
         self.frame.include(inner, (0, 0), _QUIET_OPACITY)
         return WorldCanvas(inner, self.camera, self.seconds)
 

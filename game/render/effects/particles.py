@@ -22,7 +22,7 @@ def draw_sparks(
     """Streaks that shoot outward and shorten as they slow."""
     if age < 1:
         flown = canvas.metre * reach_m * ease_out(age + 0.1)
-        for heading, far, size in particle_seeds(seed + 11, count):
+        for heading, far, size in particle_seeds(seed + 11, canvas.thinned(count)):
             place = middle + heading * (flown * (0.55 + 0.45 * far))
             length_m = (0.6 + 0.32 * size) * (1 - age * age)
             canvas.sprite("streak", tint, place, length_m, heading.angle, tall=0.22)
@@ -39,7 +39,7 @@ def draw_debris(
     age: float,
     seed: int,
 ) -> None:
-    """One piece from each origin. It arcs, bounces once, lies still and shrinks away."""
+    """A piece from each origin. It arcs, bounces once, lies still and shrinks away."""
     if age < _LANDS_AT:
         height = age / _LANDS_AT * (1 - age / _LANDS_AT) * 4
     else:
@@ -49,9 +49,8 @@ def draw_debris(
     shown_m = size_m * min(1, 4 * (1 - age))
     out_px, up_px = canvas.metre * reach_m * flown, canvas.metre * hop_m * height
     spin_deg = 0 if name in _UPRIGHT else 720 * flown
-    for (x, y), (heading, far, size) in zip(
-        origins, particle_seeds(seed, len(origins)), strict=True
-    ):
+    seeds = particle_seeds(seed, canvas.thinned(len(origins)))
+    for (x, y), (heading, far, size) in zip(origins, seeds, strict=False):
         out = out_px * (0.45 + 0.55 * far)
         place = x + heading.x * out, y + heading.y * out * _FLATTENING - up_px * (0.4 + size)
         canvas.sprite(name, tint, place, shown_m * (0.6 + 0.6 * size), (far - 0.5) * spin_deg)
@@ -68,7 +67,7 @@ def draw_smoke(
     seed: int,
 ) -> None:
     flown, opacity = ease_out(age * 1.5 + 0.1), min(age * 10, 0.9 * (1 - age))
-    for heading, far, size in particle_seeds(seed + 5, count):
+    for heading, far, size in particle_seeds(seed + 5, canvas.thinned(count)):
         out = heading * (canvas.metre * reach_m * (0.4 + 0.6 * far) * flown)
         place = middle + out + canvas.up * (age * size_m * size)
         canvas.sprite("smoke", tint, place, size_m * (0.7 + 0.3 * size + 0.3 * age), 0, opacity)

@@ -187,7 +187,8 @@ class TransientEffects:
             return
         self._serial += 1
         follows = unit if style.impact in ("blessing", "strike") else 0
-        self.bursts.append(Burst(style, tint, patch, self._seconds, self._serial, follows, quiet))
+        begun = self._seconds, self._serial
+        self.bursts.append(Burst(style, tint, patch, *begun, follows, quiet, len(self.bursts)))
         if style.impact in _SHAKING_IMPACTS and patch.radius_mm >= _SHAKING_RADIUS_MM:
             self.shakes.append(Shake(patch.start, min(patch.radius_mm / 3_500, 1), self._seconds))
 

@@ -41,7 +41,7 @@ class Fog:
     def update(self, vision: bytes | None, tick: float, at_once: bool, middle_mm: float) -> None:
         """`vision` is None for a viewer who sees everything.
 
-        The ground to the left of `middle_mm` and that to its right change in turn, each twice a
+        The ground above `middle_mm` and that below it change in turn, each twice a
         tick. Without a GPU, a frame then has half as many tiles to light again.
         """
         if vision != self._vision:
@@ -51,11 +51,11 @@ class Fog:
             self._lit[:] = self._wanted
             self._eased_ticks, self._minimap_tick = [tick, tick], -math.inf
         split = int(middle_mm / self._cell_mm) + _MARGIN
-        for side, columns in enumerate((slice(split), slice(split, None))):
+        for side, rows in enumerate((slice(split), slice(split, None))):
             before = self._eased_ticks[side]
             if (2 * tick + side / 2) // 1 != (2 * before + side / 2) // 1:
-                lit, share = self._lit[:, columns], 1 - math.exp((before - tick) / _EASE_TICKS)
-                lit += (self._wanted[:, columns] - lit) * share
+                lit, share = self._lit[rows], 1 - math.exp((before - tick) / _EASE_TICKS)
+                lit += (self._wanted[rows] - lit) * share
                 self._eased_ticks[side] = tick
         self._tick = tick
 

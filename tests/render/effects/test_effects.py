@@ -5,8 +5,10 @@ import pytest
 from game.errors import LanestepError
 from game.logic.model.scene import Action, EventKind, Shape
 from game.logic.rules import load_rules
+from game.render.draw_list import DrawList
 from game.render.effects import styles
 from game.render.effects.transient import TransientEffects
+from game.render.overlays import Overlays
 from tests.render.scenes import Offscreen, effect, event, hero, minion, view
 
 RULES = load_rules()
@@ -198,3 +200,20 @@ def test_a_zones_pulse_does_not_burst_but_its_last_blow_does_and_only_once():
     assert effects.bursts == []
     effects.update(view(130, PAIR, [zone, blow], impacts))
     assert len(effects.bursts) == 1
+
+
+def test_without_a_gpu_only_crowded_impacts_lose_particles_and_no_warning_changes():
+    def items(on_gpu, impacts, effects=()):
+        screen = Offscreen(RULES)
+        events = [event(EventKind.IMPACT, amount=1500 + n, name="ignis_r") for n in range(impacts)]
+        for shown in (view(100, [hero(5)], effects, events), view(102, [hero(5)], effects)):
+            screen.battlefield.update(shown, screen.camera)
+        frame = DrawList(screen.surface.size, on_gpu)
+        screen.battlefield.draw(frame, shown, screen.camera, Overlays())
+        return len(list(frame.images()))
+
+    warnings = [effect("ignis_r"), effect("wren_r", Shape.LINE), effect("ursk_q", Shape.CONE)]
+    assert items(False, 3, warnings) == items(True, 3, warnings)
+    assert items(False, 12) < 0.8 * items(True, 12)
+    added = [items(on_gpu, 12, warnings) - items(on_gpu, 12) for on_gpu in (False, True)]
+    assert added[0] == added[1] > 0
