@@ -7,6 +7,7 @@ from game.logic.bots.dodging import dodge
 from game.logic.bots.fighting import face_enemies, flee, hunt
 from game.logic.bots.items import use_item_or_spell
 from game.logic.bots.jungling import work_camp
+from game.logic.bots.lanes import depth_mm
 from game.logic.bots.laning import defend, leave_tower, rally, work_lane
 from game.logic.bots.perception import Perception
 from game.logic.bots.shopping import go_shopping
@@ -26,16 +27,16 @@ from game.logic.systems.progression import can_learn, learning_order
 from game.version import TICK_RATE
 
 _ERRAND_TICKS: Final = 2 * TICK_RATE
-_CALM_THINK_TICKS: Final = 10  # with no enemy in sight there is nothing to react to
+_SAFE_DEPTH_MM: Final = -25_000  # as `depth_mm`: about the own outer towers
 _DRIFT_MM: Final = 1500
 _UNINTERRUPTED: Final = (Action.CAST, Action.DASH)
 
 
 def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevelSpec) -> Orders:
     """Changes nothing but `memory`."""
-    tick, planning = perception.tick, memory.plan_tick <= perception.tick
-    orders = _learn(perception.rules, hero) + go_shopping(perception, hero) if planning else []
-    if planning:
+    tick, orders = perception.tick, []
+    if memory.plan_tick <= tick:
+        orders = _learn(perception.rules, hero) + go_shopping(perception, hero, memory)
         memory.plan_tick = tick + _ERRAND_TICKS
         memory.optimism_percent = memory.spread(level.misjudge_percent)
         memory.drift_mm = memory.spread(_DRIFT_MM)
@@ -43,13 +44,21 @@ def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevel
         memory.think_tick = min(tick + _ERRAND_TICKS, hero.respawn_tick + 1)
         return orders
     bot = Bot(perception, hero, memory, level)
-    alert = bot.foes or bot.their_minions or bot.their_towers
-    memory.think_tick = tick + max(ticks(level.think_ms), 0 if alert else _CALM_THINK_TICKS)
+    memory.think_tick = tick + max(ticks(level.think_ms), _unhurried_ticks(bot))
     if used := use_item_or_spell(bot):
         return orders + used
     if hero.action in _UNINTERRUPTED or hero.stunned_until > tick:
         return orders
     return orders + _act(bot)
+
+
+def _unhurried_ticks(bot: Bot) -> int:
+    """How long the next decision can wait, whatever the level, for lack of anything to react to."""
+    if bot.foes or bot.their_towers:
+        return 0
+    if bot.their_minions:
+        return 0 if bot.memory.task is Task.FARM else 8  # only a laner times last hits
+    return TICK_RATE if depth_mm(bot.team, bot.here) < _SAFE_DEPTH_MM else 10
 
 
 def _act(bot: Bot) -> Orders:

@@ -20,6 +20,7 @@ _RAID_MM: Final = 11_000
 _THERE_MM: Final = 18_000
 _ALARM_TICKS: Final = 4 * TICK_RATE  # the alarm outlasts the last sight of the attackers
 _RACE_S: Final = 20  # a race that would take longer is too uncertain
+_WAVE: Final = 7  # minions; a base gets one more defender for each such number
 _HEALED_PERCENT: Final = 60
 _GATHERED_BOLDNESS: Final = 30
 _LAST_STAND_BOLDNESS: Final = 300
@@ -36,31 +37,33 @@ def defend_base(squad: Squad) -> None:
     if not isinstance(besieged, Structure):
         return
     if racers := _race_winners(squad, besieged):
-        core = perception.core(1 - squad.team)
-        squad.call(racers[0], Phrase.RACE, 0, (core.x, core.y))
+        theirs = perception.core(1 - squad.team)
+        squad.call(racers[0], Phrase.RACE, 0, (theirs.x, theirs.y))
         for member in racers:
             squad.assign(member, Task.PUSH)
     place = besieged.x, besieged.y
     defenders = [it for it in squad.nearest_free(place) if _is_fit(squad, it)]
     if defenders and not racers:
         squad.call(defenders[0], Phrase.DEFEND_BASE, 0, place)
+    core = perception.core(squad.team)
+    overrun = core.vulnerable and perception.minions_near(core.x, core.y, _RAID_MM)[1]
+    if overrun and core is not besieged and len(defenders) > 2:
+        _send(squad, defenders.pop(), core, 0)
     boldness = _boldness(squad, besieged)
     for member in defenders:
         _send(squad, member, besieged, boldness)
         member.memory.urgent = True
 
 
-def defend_towers(squad: Squad) -> None:
-    """The nearest bots answer a threat, as many as it takes, the most serious threat first."""
-    minions = squad.perception.enemy_minions()
-    for structure in _exposed(squad):
-        if not squad.free:
-            return
-        place = structure.x, structure.y
-        wave = len(in_circle(minions, place, _SIEGE_MM))
+def defend_towers(squad: Squad, base: bool) -> None:
+    """Those of the base, or the others. The nearest bots answer, as many as it takes."""
+    threatened = [it for it in _exposed(squad) if _is_base(it) == base] if squad.free else []
+    minions = squad.perception.enemy_minions() if threatened else []
+    for structure in threatened:
+        wave = len(in_circle(minions, (structure.x, structure.y), _SIEGE_MM))
         raiders = len(_raiders(squad, structure, _SIEGE_MM)) if wave else 0
         if raiders or wave >= 4 - _priority(structure):
-            _answer(squad, structure, raiders)
+            _answer(squad, structure, raiders, wave)
 
 
 def is_finishing(squad: Squad, member: Member) -> bool:
@@ -123,9 +126,9 @@ def _boldness(squad: Squad, besieged: Structure) -> int:
     return _GATHERED_BOLDNESS if gathered else 0
 
 
-def _answer(squad: Squad, structure: Structure, raiders: int) -> None:
+def _answer(squad: Squad, structure: Structure, raiders: int, wave: int) -> None:
     place, base = (structure.x, structure.y), _is_base(structure)
-    wanted = raiders + 1 if raiders > 1 else 1
+    wanted = raiders + 1 if raiders > 1 else 1 + base * wave // _WAVE
     if not base:
         wanted -= len([it for it in in_circle(squad.people, place, _THERE_MM) if it.alive])
     reach_mm = ANYWHERE_MM if base else 35_000 + 20_000 * min(raiders, 2)

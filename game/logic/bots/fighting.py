@@ -19,6 +19,7 @@ _THREAT_MM: Final = 9000
 _CHASE_MM: Final = 3000  # beyond its reach; a healthy enemy who runs from further off gets away
 _DIVE_ODDS: Final = 35  # on top of the usual, to fight under a tower
 _EARLY_ODDS: Final = 10  # on top of the usual, while it lacks the damage to finish anyone
+_CHASE_TICKS: Final = 90  # without reaching the enemy
 _HUNT_PAUSE_TICKS: Final = 90
 _HARASS_TICKS: Final = 50
 _KITE_MM: Final = 3800
@@ -29,6 +30,7 @@ def face_enemies(bot: Bot) -> Orders | None:
     hero, memory, teamplay = bot.hero, bot.memory, bot.rules.bots.teamplay
     closest = min(bot.foes, key=bot.away_mm)
     target = _easiest_kill(bot) if bot.level.focuses and len(bot.foes) > 1 else closest
+    _time_chase(bot, closest)
     odds = odds_against(bot, target)
     hurt = memory.task is Task.HOME or health_percent(hero) < bot.level.retreat_percent
     if hurt and not (odds > teamplay.engage_odds and in_reach(hero, target, 1000)):
@@ -69,13 +71,24 @@ def hunt(bot: Bot) -> Orders | None:
     return bot.attack(prey) if prey and bot.is_within(prey, _THREAT_MM) else bot.move(place)
 
 
+def _time_chase(bot: Bot, foe: Hero) -> None:
+    """A chase begins anew when an enemy is met, stops running, or has been reached."""
+    memory = bot.memory
+    if not foe.route or memory.met_tick < bot.tick - _COMMIT_TICKS or in_reach(bot.hero, foe, 500):
+        memory.chase_tick = bot.tick
+    memory.met_tick = bot.tick
+
+
 def _gets_away(bot: Bot, foe: Unit) -> bool:
-    """It is out of reach, healthy, no slower than the bot, and running from it."""
+    """It runs from the bot and is no slower. If it is near or hurt, it is chased for a while."""
     hero = bot.hero
-    if in_reach(hero, foe, _CHASE_MM) or foe.step_mm * 5 < hero.step_mm * 4:
+    if in_reach(hero, foe, 500) or foe.step_mm * 5 < hero.step_mm * 4:
         return False
     away = foe.facing[0] * (foe.x - hero.x) + foe.facing[1] * (foe.y - hero.y) > 0
-    return bool(foe.route) and away and health_percent(foe) >= 25
+    if not (foe.route and away):
+        return False
+    tempting = in_reach(hero, foe, _CHASE_MM) or health_percent(foe) < 25
+    return not tempting or bot.tick - bot.memory.chase_tick > _CHASE_TICKS
 
 
 def _easiest_kill(bot: Bot) -> Hero:

@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from game.logic.bots.bot import Bot, Orders, health_percent
-from game.logic.bots.shopping import wants_potion
+from game.logic.bots.bot import Bot, Orders, health_percent, mana_percent
+from game.logic.bots.shopping import DRINK_HEALTH_PERCENT, DRINK_MANA_PERCENT, wants_potion
 from game.logic.bots.travel import retreat_point
 from game.logic.combat.casting import can_cast
 from game.logic.combat.damage import ability_damage
@@ -33,7 +33,7 @@ _CHASE_PERCENT: Final = 45
 def use_item_or_spell(bot: Bot) -> Orders | None:
     """It may also be asked while the bot is stunned, which a cleanse can end."""
     hero = bot.hero
-    if hero.action is Action.RECALL:
+    if hero.action is Action.RECALL or not (bot.foes or _may_need_one_alone(bot)):
         return None
     for slot in _SLOTS:
         if hero.ranks[slot] and hero.ready_ticks[slot] <= bot.tick:
@@ -42,6 +42,13 @@ def use_item_or_spell(bot: Bot) -> Orders | None:
             if command is not None and possible and bot.chance(bot.level.cast_percent):
                 return [command]
     return None
+
+
+def _may_need_one_alone(bot: Bot) -> bool:
+    """For a potion, or to finish a monster."""
+    hero = bot.hero
+    low = health_percent(hero) < DRINK_HEALTH_PERCENT or mana_percent(hero) < DRINK_MANA_PERCENT
+    return low or isinstance(bot.perception.unit(hero.target), Monster)
 
 
 def _use(bot: Bot, slot: int, ability: Ability) -> Command | None:

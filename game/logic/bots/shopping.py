@@ -7,6 +7,7 @@ from game.logic.bots.perception import Perception
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import within
 from game.logic.rules import Rules
+from game.logic.state.bot_memory import BotMemory
 from game.logic.state.units import Hero
 from game.logic.systems.recommendations import next_purchase, recommended_build, spare_slot
 from game.logic.systems.shop import buy_refusal
@@ -14,17 +15,24 @@ from game.logic.systems.shop import buy_refusal
 DRINK_HEALTH_PERCENT: Final = 55
 DRINK_MANA_PERCENT: Final = 25
 _LAST_POTION_LEVEL: Final = 5  # after that, a potion restores too little for its price
+_SAVED_GOLD: Final = 75
 _NEAR_HOME_MM: Final = 25_000
 
 
-def go_shopping(perception: Perception, hero: Hero) -> Orders:
-    """At most one command."""
+def go_shopping(perception: Perception, hero: Hero, memory: BotMemory) -> Orders:
+    """At most one command. Having found nothing, it looks again when it has saved some more."""
+    if key := _supply(perception, hero):
+        return [Command(CommandKind.BUY, target=perception.rules.item_keys.index(key))]
+    if memory.browsed_gold <= hero.gold < memory.browsed_gold + _SAVED_GOLD:
+        return []
     rules, items = perception.rules, tuple(hero.items)
     build = recommended_build(rules, hero.key, items, perception.enemy_team())
-    key = _supply(perception, hero) or next_purchase(rules, build, items, hero.gold)
-    if key:
+    memory.browsed_gold = -_SAVED_GOLD
+    if key := next_purchase(rules, build, items, hero.gold):
         return [Command(CommandKind.BUY, target=rules.item_keys.index(key))]
     slot = spare_slot(rules, build, items)
+    if slot is None:
+        memory.browsed_gold = hero.gold
     return [] if slot is None else [Command(CommandKind.SELL, slot=slot)]
 
 

@@ -1,6 +1,7 @@
 """When and where to cast. An ability is known only by its data: its role, aim and steps."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Final
 
 from game.logic.bots.bot import Bot, Orders, health_percent, mana_percent
@@ -26,6 +27,7 @@ from game.logic.combat.targeting import in_circle, in_reach
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import Point, distance, segment_distance_sq, toward
 from game.logic.model.scene import Action
+from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability, Area, Dash, Recast, Skillshot
 from game.logic.rules.effects import Damage
 from game.logic.state.slots import ability_of
@@ -106,7 +108,7 @@ def cast_to_escape(bot: Bot, chaser: Hero, retreat_point: Point) -> Orders | Non
 def cast_to_protect(bot: Bot) -> Orders | None:
     """Heals and shields, for whoever in reach needs one most. It also switches toggles."""
     hero = bot.hero
-    for slot in _KIT:
+    for slot in _protecting_slots(bot.rules, hero.key):
         ability = ability_of(bot.rules, hero, slot)
         if ability.toggle_ms:
             wrong = wants_toggle_on(bot, slot, ability) != (slot in hero.toggles)
@@ -121,6 +123,14 @@ def cast_to_protect(bot: Bot) -> Orders | None:
                 ally = min(needy, key=health_percent)
                 return [Command(CommandKind.CAST, ally.x, ally.y, ally.id, slot)]
     return None
+
+
+@lru_cache(maxsize=64)
+def _protecting_slots(rules: Rules, hero_key: str) -> list[Slot]:
+    """Those that can hold a heal, a shield or a toggle. Most heroes have none."""
+    abilities = [(rules.abilities[key], slot) for key, slot in rules.own_slots[hero_key].items()]
+    slots = [slot for it, slot in abilities if it.toggle_ms or it.role in ("heal", "shield")]
+    return [slot for slot in _KIT if slot in slots]
 
 
 def _needs(bot: Bot, slot: Slot, ability: Ability, ally: Hero) -> bool:

@@ -34,8 +34,10 @@ def plan_team(squad: Squad) -> None:
     defend_base(squad)
     _send_hurt_home(squad)
     keep_obeying(squad)
+    defend_towers(squad, base=True)
     take_objective(squad)
-    defend_towers(squad)
+    _press_advantage(squad)
+    defend_towers(squad, base=False)
     send_hunters(squad)
     squad.free = [member for member in squad.free if member.memory.hold_until <= squad.tick]
     _send_jungler(squad)
@@ -72,6 +74,13 @@ def _is_spent(squad: Squad, member: Member) -> bool:
     return health < member.level.retreat_percent + margin or (mana < 10 and health < 60)
 
 
+def _press_advantage(squad: Squad) -> None:
+    """With more heroes alive than the enemy, the group drops everything else for a tower."""
+    lead = squad.perception.enemies_dead() - len(squad.perception.allies) + len(squad.living)
+    group = [it for it in squad.free if lead >= it.level.press_lead and is_grouping(squad, it)]
+    _push(squad, group)
+
+
 def _send_jungler(squad: Squad) -> None:
     for member in squad.free:
         if member.memory.lane_role == JUNGLE:
@@ -84,16 +93,22 @@ def _send_jungler(squad: Squad) -> None:
             return
 
 
+def _push(squad: Squad, group: list[Member]) -> None:
+    if not group:
+        return
+    terrain = squad.rules.terrain
+    squad.plan.lane = lane = _lane_to_push(squad)
+    if len(terrain.lanes[0]) > 1 and 2 * len(group) >= len(squad.members):
+        target = squad.perception.front_structure(1 - squad.team, lane)
+        place = lane_map_of(terrain).beside(squad.team, lane, target)
+        squad.call(group[0], Phrase.PUSH, lane, place)
+    for member in group:
+        squad.assign(member, Task.PUSH).lane = lane
+
+
 def _take_lanes(squad: Squad) -> None:
-    lanes, plan = lane_map_of(squad.rules.terrain), squad.plan
-    group = [member for member in squad.free if is_grouping(squad, member)]
-    if group:
-        plan.lane = lane = _lane_to_push(squad)
-        if len(squad.rules.terrain.lanes[0]) > 1 and 2 * len(group) >= len(squad.members):
-            target = squad.perception.front_structure(1 - squad.team, lane)
-            squad.call(group[0], Phrase.PUSH, lane, lanes.beside(squad.team, lane, target))
-        for member in group:
-            squad.assign(member, Task.PUSH).lane = lane
+    lanes = lane_map_of(squad.rules.terrain)
+    _push(squad, [member for member in squad.free if is_grouping(squad, member)])
     for member in squad.free.copy():
         role = member.memory.lane_role
         if role is None or role == JUNGLE:

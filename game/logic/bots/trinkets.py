@@ -39,11 +39,9 @@ def clear_wards(bot: Bot) -> Orders | None:
             and not bot.tower_over(bot.firing_spot(unit))
         ):
             return bot.attack(unit)
-    if not _is_ready(bot, "true_sight"):
-        return None
     target = bot.perception.unit(bot.hero.target)
     at_boss = isinstance(target, Monster) and bot.rules.monsters[target.key].boss
-    if at_boss or bot.rules.terrain.bush_at(bot.x, bot.y):
+    if (at_boss or bot.rules.terrain.bush_at(bot.x, bot.y)) and _is_ready(bot, "true_sight"):
         return [Command(CommandKind.CAST, slot=_TRINKET)]
     return None
 

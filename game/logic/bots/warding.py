@@ -12,6 +12,7 @@ from game.logic.model.scene import Action, UnitKind
 from game.logic.state.bot_memory import Task
 
 _DETOUR_MM: Final = 6000
+_RIVER_DEPTH_MM: Final = 17_000  # as `depth_mm`: from further off, no bush is within a detour
 _COVERED_MM: Final = 8000  # by a ward that is there already
 _BOSS_TICKS: Final = 450  # a boss's place is worth a ward from this long before it appears
 
@@ -20,7 +21,8 @@ def ward(bot: Bot) -> Orders | None:
     """With nothing else near. Only a bot that roams leaves its way for it."""
     memory = bot.memory
     busy = bot.foes or memory.urgent or memory.task is Task.HOME or bot.hero.action is Action.RECALL
-    if busy or not (range_mm := ward_range_mm(bot)):
+    off_river = abs(bot.x - bot.y) > _RIVER_DEPTH_MM and memory.task is not Task.BOSS
+    if busy or off_river or not (range_mm := ward_range_mm(bot)):
         return None
     at_leisure = not bot.their_minions and memory.obey_until <= bot.tick and not bot.hero.target
     reach_mm = range_mm + _DETOUR_MM * (bot.level.roams and at_leisure)

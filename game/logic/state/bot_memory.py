@@ -45,7 +45,10 @@ class BotMemory(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     rng: int = 0  # its own, so that what a bot rolls never depends on what fog hides
     think_tick: int = 0
     plan_tick: int = 0  # when it next shops, learns and rolls its errors
+    browsed_gold: int = -1000  # what it had when it last found nothing to buy
     fight_until: int = 0
+    met_tick: int = 0  # when it last had an enemy hero near
+    chase_tick: int = 0  # when its present chase began
     flee_until: int = 0
     steady_until: int = 0  # it does not turn round before then, except to save itself or fight
     anchor: tuple[int, int] = (0, 0)  # where it last stood or made headway

@@ -139,5 +139,5 @@ def test_it_attacks_a_ward_that_its_team_has_found():
 def test_a_hurt_bot_buys_a_potion_only_early(level, bought):
     arena = Arena()
     arena.hero.level, arena.hero.health = level, 500
-    (command,) = go_shopping(Perception(arena.world, 0), arena.hero)
+    (command,) = go_shopping(Perception(arena.world, 0), arena.hero, arena.hero.memory)
     assert arena.world.rules.item_keys[command.target] == bought

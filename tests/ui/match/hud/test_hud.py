@@ -145,7 +145,9 @@ def test_each_boss_has_its_own_timer_and_is_marked_under_fog_while_it_lives(star
     timers.update(view._replace(tick=2700.0, events=(spawn,)))
     assert [camp.position for camp in timers.living_bosses()] == [pool]
     timers.update(view._replace(tick=3000.0, events=(spawn._replace(what=EventKind.BOSS_KILL),)))
-    assert (timers.running(view._replace(tick=3000.0)), timers.living_bosses()) == ({pool: 180}, [])
+    assert timers.living_bosses() == []
+    respawn_s = me.client.rules.monsters["tortoise"].respawn_ms // 1000
+    assert timers.running(view._replace(tick=3000.0 + 15 * (respawn_s - 9)))[pool] == 9
 
 
 def test_the_end_stops_the_clock_and_takes_the_offers_away(start_playing, read):
