@@ -38,13 +38,13 @@ def staged(sprite):
     """A sprite's pixels with its feet at the same place as any other's."""
     presenter = pygame.Surface((200, 200), pygame.SRCALPHA)
     presenter.blit(sprite.image, (100 - sprite.anchor[0], 150 - sprite.anchor[1]))
-    return pixels(presenter).astype(int)
+    return pixels(presenter).astype(np.int16)
 
 
 def changed_share(one, other):
     one, other = staged(one), staged(other)
     covered = (one[..., 3] > 200) | (other[..., 3] > 200)
-    return (np.abs(one - other).max(axis=2) > 40)[covered].mean()
+    return (np.abs(one[covered] - other[covered]).max(axis=1) > 40).mean()
 
 
 def test_no_two_figures_share_a_silhouette():
@@ -56,9 +56,11 @@ def test_no_two_figures_share_a_silhouette():
 def test_no_two_icons_or_portraits_look_alike():
     images = {key: icons.icon(key, 24) for key in icons.icon_files()}
     images |= {f"{art}'s portrait": icons.portrait(art, 24) for art in rig.figure_files()}
-    arrays = {key: pixels(image).astype(int) for key, image in images.items()}
-    for (one, a), (other, b) in itertools.combinations(arrays.items(), 2):
-        assert (np.abs(a - b).max(axis=2) > 40).mean() > 0.15, (one, other)
+    keys = list(images)
+    planes = np.array([pixels(it).reshape(-1, 4).T for it in images.values()], np.int16, order="C")
+    for index, key in enumerate(keys[1:], 1):
+        changed = (np.abs(planes[:index] - planes[index]) > 40).any(axis=1).mean(axis=1)
+        assert changed.min() > 0.15, (key, keys[changed.argmin()])
 
 
 @pytest.mark.parametrize("art", [*RULES.heroes, *CREEPS])
@@ -79,10 +81,10 @@ def test_no_pose_leaves_the_canvas(art):
     canvas = pygame.Rect(figure.canvas).move(200, 200)
     for action, motion in figure.motions.items():
         wears = ("intact", "damaged", "ruined") if figure.is_structure else ("intact",)
-        for frame, *state in itertools.product(range(motion.frames), wears, figure.facings[action]):
-            markup = rig.pose(figure, 0, action, frame, *state)
-            used = raster.rasterise(markup, (-200, -200, 400, 300), (200, 150)).get_bounding_rect()
-            assert canvas.contains([edge * 2 for edge in used]), (action, frame, state)
+        states = itertools.product(range(motion.frames), wears, figure.facings[action])
+        markup = "".join(rig.pose(figure, 0, action, *state) for state in states)
+        used = raster.rasterise(markup, (-200, -200, 400, 300), (200, 150)).get_bounding_rect()
+        assert canvas.contains([edge * 2 for edge in used]), action
 
 
 @pytest.mark.parametrize("art", [art for art in rig.figure_files() if art not in RULES.monsters])
