@@ -88,7 +88,7 @@ class SceneBuilder:
     """
 
     def __init__(self) -> None:
-        self._resting: dict[int, tuple[Row, UnitScene]] = {}  # each with its unit's fields
+        self._resting: dict[int, tuple[Row, UnitScene]] = {}  # each with what it was built from
         self._tick = 0
         self._sheets: list[_HeroSheet | None] = [None] * SEATS
 
@@ -97,10 +97,10 @@ class SceneBuilder:
             self._resting.clear()
         self._tick = world.tick
         units = _units(world, world.heroes)
-        for unit in [*world.structures, *[unit for unit in world.monsters if unit.alive]]:
-            units.append(self._unit(world, unit))
+        self._add_resting(world, world.structures, units)
+        self._add_resting(world, [unit for unit in world.monsters if unit.alive], units)
         units += _units(world, world.minions)
-        units += [self._unit(world, unit) for unit in world.placed]
+        self._add_resting(world, world.placed, units)
         fields = (
             world.tick,
             tuple(units),
@@ -112,19 +112,25 @@ class SceneBuilder:
         )
         return _new(Scene, fields)
 
-    def _unit(self, world: World, unit: Unit) -> UnitScene:
-        known = self._resting.get(unit.id)
-        if known is not None and not unit.buffs and known[0] == unit.row():
-            return known[1]
-        return self._rebuild(world, unit)
-
-    def _rebuild(self, world: World, unit: Unit) -> UnitScene:
-        """The result is kept, unless the passing of time alone could change it."""
-        (scene,) = _units(world, (unit,))
-        timer = max(unit.strike_tick + _BACKSWING_TICKS, unit.rooted_until, unit.silenced_until)
-        if timer <= world.tick and not (unit.buffs or unit.route or unit.forced_order):
-            self._resting[unit.id] = unit.row(), scene
-        return scene
+    def _add_resting(self, world: World, units: Sequence[Unit], scenes: list[UnitScene]) -> None:
+        """For units that mostly stand still. A scene is kept unless time alone could change it."""
+        resting = self._resting
+        for unit in units:
+            # Whatever else a scene shows of such a unit is constant, or changes with one of these.
+            inputs: Row = (
+                unit.x, unit.y, unit.facing, unit.health, unit.max_health, unit.action,
+                unit.strike_tick, unit.target, unit.rooted_until, unit.silenced_until,
+                unit.vulnerable, unit.seen_by,
+            )  # fmt: skip
+            still = not (unit.buffs or unit.route or unit.forced_order)
+            known = resting.get(unit.id)
+            if still and known is not None and known[0] == inputs:
+                scenes.append(known[1])
+                continue
+            scenes += _units(world, (unit,))
+            timer = max(unit.strike_tick + _BACKSWING_TICKS, unit.rooted_until, unit.silenced_until)
+            if still and timer <= world.tick:
+                resting[unit.id] = inputs, scenes[-1]
 
     def _hero(self, world: World, hero: Hero) -> HeroScene:
         slots = hero.ranks + hero.ready_ticks + hero.cooldown_ticks + hero.full_ticks

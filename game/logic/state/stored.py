@@ -8,6 +8,7 @@ import runpy
 from dataclasses import fields
 from functools import cache
 from importlib.resources import files
+from types import FunctionType
 from typing import Any, get_args
 
 from msgspec import Struct, defstruct
@@ -48,6 +49,12 @@ _STORED_LISTS = {
     for name, cls in UNIT_LISTS.items()
 }
 STORED_STATE = _struct(State, _STATE_TYPES | _STORED_LISTS)
+
+# CPython specialises a function's attribute reads for one class at a time. A copy for each class
+# halves the time of an interpreted snapshot.
+if isinstance(_shared_row := vars(Unit)["shared_row"], FunctionType):
+    for _cls in UNIT_LISTS.values():
+        _cls.shared_row = FunctionType(_shared_row.__code__.replace(), {})  # type: ignore[method-assign]
 
 
 def state_fields(stored: Struct) -> dict[str, Any]:

@@ -74,16 +74,18 @@ class Unit:
     owner: int = 0  # the hero who is credited with its kills: a hero itself; 0 for nobody
 
     def row(self) -> Row:
-        """Its fields in the order declared. Written out, as that is five times as fast."""
+        """Its fields in the order declared. Written out, as that is four times as fast compiled."""
+        return self.shared_row()
+
+    def shared_row(self) -> Row:
         return (
             self.id, self.kind, self.key, self.team, self.x, self.y, self.radius, self.health,
             self.max_health, self.attack, self.armour, self.resistance, self.attack_range,
             self.attack_period, self.step_mm, self.alive, self.facing, self.route, self.heading,
-            self.push, self.forced_move,
-            self.forced_order, self.target, self.action, self.last_action,
-            self.action_tick, self.strike_tick, self.attack_ready, self.stunned_until,
-            self.airborne_until, self.rooted_until, self.silenced_until, self.revealed_until,
-            self.buffs, self.vulnerable, self.seen_by, self.owner,
+            self.push, self.forced_move, self.forced_order, self.target, self.action,
+            self.last_action, self.action_tick, self.strike_tick, self.attack_ready,
+            self.stunned_until, self.airborne_until, self.rooted_until, self.silenced_until,
+            self.revealed_until, self.buffs, self.vulnerable, self.seen_by, self.owner,
         )  # fmt: skip
 
 
@@ -94,7 +96,7 @@ class Minion(Unit):
     phase: int  # staggers its decisions; the same for its mirror image in the other team
 
     def row(self) -> Row:
-        return Unit.row(self) + (self.lane, self.waypoint, self.phase)
+        return self.shared_row() + (self.lane, self.waypoint, self.phase)
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -103,7 +105,7 @@ class Monster(Unit):
     respawn_tick: int
 
     def row(self) -> Row:
-        return Unit.row(self) + (self.home, self.respawn_tick)
+        return self.shared_row() + (self.home, self.respawn_tick)
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -114,7 +116,7 @@ class Structure(Unit):
     heat: int = 0  # shots in a row at heroes
 
     def row(self) -> Row:
-        return Unit.row(self) + (self.lane, self.tier, self.innermost, self.heat)
+        return self.shared_row() + (self.lane, self.tier, self.innermost, self.heat)
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -131,7 +133,13 @@ class Placed(Unit):
 
     def row(self) -> Row:
         ticks = self.start_tick, self.armed_tick, self.end_tick
-        return Unit.row(self) + (self.cast, self.step, *ticks, self.stealthed, self.true_sight_mm)
+        return self.shared_row() + (
+            self.cast,
+            self.step,
+            *ticks,
+            self.stealthed,
+            self.true_sight_mm,
+        )
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
@@ -194,19 +202,18 @@ class Hero(Unit):
     assist_ticks: BySeat  # when each seat last harmed or helped it, for assists
 
     def row(self) -> Row:
-        return Unit.row(self) + (
+        return self.shared_row() + (
             self.seat, self.bot, self.left_tick, self.idle_ticks, self.pings_refilled_tick,
             self.bot_level, self.dummy, self.handicap_percent, self.memory, self.stats, self.mana,
             self.level, self.experience, self.spell, self.ranks, self.ready_ticks,
-            self.cooldown_ticks, self.full_ticks, self.recasts, self.toggles, self.form,
-            self.order, self.goal, self.queued_cast, self.queued_slot,
-            self.queued_until, self.queued_chase, self.cast, self.slot, self.triggers,
-            self.trigger_counts, self.trigger_ready, self.gold, self.gold_earned,
-            self.items, self.item_counts,
-            self.trinket, self.item_ready, self.kills, self.deaths, self.assists, self.streak,
-            self.last_hits, self.hero_damage, self.damage_taken, self.healing, self.tower_damage,
-            self.vision_score, self.respawn_tick, self.combat_tick, self.offence_tick,
-            self.offence_victim, self.assist_ticks,
+            self.cooldown_ticks, self.full_ticks, self.recasts, self.toggles, self.form, self.order,
+            self.goal, self.queued_cast, self.queued_slot, self.queued_until, self.queued_chase,
+            self.cast, self.slot, self.triggers, self.trigger_counts, self.trigger_ready, self.gold,
+            self.gold_earned, self.items, self.item_counts, self.trinket, self.item_ready,
+            self.kills, self.deaths, self.assists, self.streak, self.last_hits, self.hero_damage,
+            self.damage_taken, self.healing, self.tower_damage, self.vision_score,
+            self.respawn_tick, self.combat_tick, self.offence_tick, self.offence_victim,
+            self.assist_ticks,
         )  # fmt: skip
 
     @property

@@ -5,10 +5,9 @@ is left alone, so that its predicted run stays exact.
 """
 
 from itertools import combinations
-from math import isqrt
 from typing import Final
 
-from game.logic.model.geometry import Point, toward
+from game.logic.model.geometry import Point, isqrt, toward
 from game.logic.state.units import Hero
 from game.logic.state.world import EVERYONE
 

@@ -1,11 +1,10 @@
 """Moves all units, after all have decided, and pushes overlapping units apart."""
 
-from math import isqrt
 from typing import Final
 
 from game.logic.combat.actions import end_forced_move
 from game.logic.map.pathfinding import leave_wall, nudge, walk
-from game.logic.model.geometry import approach, toward
+from game.logic.model.geometry import approach, isqrt, toward
 from game.logic.model.scene import NEUTRAL, EventKind, UnitKind
 from game.logic.state.spatial_hash import CELL_BITS
 from game.logic.state.units import ForcedMove, Hero, Minion, Placed, Unit
@@ -120,9 +119,9 @@ def _push_apart(unit: Unit, other: Unit) -> None:
 def _push(unit: Unit, by: Unit, dx: int, dy: int) -> None:
     if isinstance(unit, Hero):
         # Only an enemy hero turns a walking hero aside, so prediction is otherwise exact.
-        if isinstance(by, Minion | Placed) or (unit.route and by.team != 1 - unit.team):
+        if isinstance(by, (Minion, Placed)) or (unit.route and by.team != 1 - unit.team):
             return
-    elif not isinstance(unit, Minion | Placed):
+    elif not isinstance(unit, (Minion, Placed)):
         return
     if unit.push is not None:
         dx, dy = dx + unit.push[0], dy + unit.push[1]

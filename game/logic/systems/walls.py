@@ -6,7 +6,7 @@ from game.logic.combat.damage import send_effects
 from game.logic.combat.lag_compensation import rewound_victims
 from game.logic.combat.targeting import on_line
 from game.logic.combat.walls import barriers_of, standing_barriers
-from game.logic.map.barriers import barriers_near, outside
+from game.logic.map.barriers import Barriers, barriers_near, outside
 from game.logic.map.detours import NOTICE_MM, avoid
 from game.logic.model.geometry import distance
 from game.logic.model.scene import EventKind, UnitKind
@@ -18,7 +18,7 @@ from game.logic.systems.vision import teams_seeing_circle
 
 def steer_round_walls(world: World) -> None:
     if world.walls and (barriers := standing_barriers(world)):
-        for unit in _walkers(world):
+        for unit in _walkers_near(world, barriers, NOTICE_MM):
             if unit.route:
                 unit.route = avoid(world.rules.terrain, barriers, (unit.x, unit.y), unit.route)
 
@@ -32,7 +32,7 @@ def push_out_of_walls(world: World) -> None:
         if wall.strike_tick == world.tick:
             _strike(world, wall)
     if barriers := standing_barriers(world):
-        for unit in _walkers(world):
+        for unit in _walkers_near(world, barriers, 0):
             place = outside(world.rules.terrain, barriers, (unit.x, unit.y))
             if place != (unit.x, unit.y):
                 unit.x, unit.y = place
@@ -63,7 +63,14 @@ def _strike(world: World, wall: Wall) -> None:
         send_effects(world, cast, effects, world.units[unit_id])
 
 
-def _walkers(world: World) -> list[Unit]:
+def _walkers_near(world: World, barriers: Barriers, gap_mm: int) -> list[Unit]:
+    """Those in a box round all the walls, which spares the rest of the map the exact test."""
+    xs = [x for a, b, _ in barriers for x in (a[0], b[0])]
+    ys = [y for a, b, _ in barriers for y in (a[1], b[1])]
+    reach_mm = gap_mm + max([it[2] for it in barriers])
+    left, right = min(xs) - reach_mm, max(xs) + reach_mm
+    top, bottom = min(ys) - reach_mm, max(ys) + reach_mm
     summons = [unit for unit in world.placed if unit.kind is UnitKind.SUMMON]
     units: list[Unit] = [*world.heroes, *world.monsters, *world.minions, *summons]
-    return [unit for unit in units if unit.alive and unit.forced_move is None]
+    near = [unit for unit in units if left <= unit.x <= right and top <= unit.y <= bottom]
+    return [unit for unit in near if unit.alive and unit.forced_move is None]
