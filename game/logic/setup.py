@@ -117,7 +117,7 @@ def _spell(rules: Rules, hero_key: str, setup: SeatSetup) -> str:
     if setup.spell in rules.spells:
         return setup.spell
     usual = rules.heroes[hero_key].spell
-    return usual if usual in rules.spells and not setup.human else rules.spells[0]
+    return usual if usual and not setup.human else rules.spells[0]
 
 
 def _add_hero(world: World, seat: int, key: str, setup: SeatSetup) -> None:

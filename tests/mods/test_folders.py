@@ -12,6 +12,8 @@ from typer.testing import CliRunner
 from game.client.mod_exchange import packed_mod_of
 from game.errors import LanestepError
 from game.logic.rules import load_rules
+from game.logic.setup import SeatSetup, create_world
+from game.logic.tick import step
 from tools.mod import mod
 
 RELEASED = Path(__file__).parent / "rules-0.1.0.zip"
@@ -112,4 +114,22 @@ def test_a_mistake_is_named(folder, name, text, message):
 
 def test_a_folder_that_holds_no_mod_is_refused(tmp_path):
     with pytest.raises(LanestepError, match="expected a mod"):
+        load_rules(tmp_path)
+
+
+def test_released_rules_play_with_heal_as_the_only_spell_and_no_trinket(tmp_path):
+    zipfile.ZipFile(RELEASED).extractall(tmp_path)
+    world = create_world(load_rules(tmp_path), 1, [SeatSetup(spell="smite")] * 10)
+    for _ in range(100):
+        step(world, ())
+    kits = {(hero.spell, hero.trinket, hero.items[0]) for hero in world.heroes}
+    assert kits == {("heal", "", "boots")}
+
+
+def test_a_mod_may_remove_a_spell_that_heroes_take_but_not_the_last(tmp_path):
+    write(tmp_path, "mod.toml", 'format = 1\nremove = ["heal", "smite"]')
+    world = create_world(load_rules(tmp_path), 1, [SeatSetup("ursk")] * 10)
+    assert world.heroes[0].spell == "scorch"
+    write(tmp_path, "mod.toml", f"format = 1\nremove = {list(load_rules().spells)}")
+    with pytest.raises(LanestepError, match="expected a spell to choose"):
         load_rules(tmp_path)

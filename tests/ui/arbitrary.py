@@ -1,10 +1,14 @@
 """Seeded generators of legal but unusual texts, rules and window sizes."""
 
+import contextlib
+
 import msgspec
 from msgspec import inspect
 
 from game.errors import LanestepError
-from game.logic.rules import load_rules, unpack_rules
+from game.logic.rules import Rules, load_rules, unpack_rules
+from game.logic.rules.checks import check
+from game.logic.rules.cost import check_cost
 from game.logic.rules.schema import Files
 from game.protocol.limits import MAX_NAME, plain_text
 
@@ -49,19 +53,30 @@ def any_rules(rng, item_count):
     The maps and modes stay: a ground takes seconds to paint, and a changed map is seldom legal.
     """
     built_in = load_rules()
-    for _ in range(2000):
-        files = msgspec.msgpack.decode(built_in.packed)
-        _replace_items(rng, files, item_count)
-        for field in inspect.type_info(Files).fields:
-            if field.name not in ("map", "maps", "modes"):
-                files[field.name] = _changed(rng, files[field.name], field.type)
-        try:
-            rules = unpack_rules(msgspec.msgpack.encode(files))
-        except LanestepError:
-            continue
-        rules.terrain = built_in.terrain
-        return rules
-    raise AssertionError("the changes are hardly ever legal")
+    files = msgspec.msgpack.decode(built_in.packed)
+    _replace_items(rng, files, item_count)
+    for field in inspect.type_info(Files).fields:
+        if field.name == "heroes":
+            for key in files["heroes"]:
+                _change_legally(rng, files, files["heroes"], key, field.type.value_type)
+        elif field.name not in ("map", "maps", "modes"):
+            _change_legally(rng, files, files, field.name, field.type)
+    rules = unpack_rules(msgspec.msgpack.encode(files))
+    rules.terrain = built_in.terrain
+    return rules
+
+
+def _change_legally(rng, files, table, key, kind):
+    """One part at a time: changes to all of them at once are hardly ever legal together."""
+    before = table[key]
+    for _ in range(4):
+        table[key] = _changed(rng, before, kind)
+        with contextlib.suppress(LanestepError, msgspec.ValidationError):
+            changed = msgspec.convert(files, Files)
+            check(changed)
+            check_cost(Rules(changed, terrain=load_rules().terrain))
+            return
+    table[key] = before
 
 
 def _replace_items(rng, files, count):

@@ -192,7 +192,10 @@ class Tour:
         self.screen.widgets.focus(None)
         self.key("ESCAPE")
         self.frame()
-        assert "hero." in self.screen.widgets.elements, "Esc closes the Sync panel"
+        assert "search" in self.screen.widgets.elements, "Esc closes the Sync panel"
+        self.key("ESCAPE")
+        self.frame()
+        assert "hero." in self.screen.widgets.elements, "and then clears the search"
         for hero in rng.sample(list(self.rules.heroes), 2):
             self.push(f"hero.{hero}")
             for ability in range(5):
@@ -231,6 +234,9 @@ class Tour:
         ):
             self.screen.panels.shop.inspect(item)
             self.frame()
+        self.screen.panels.shop.search.typing = True
+        self.type()
+        self.key("RETURN")
         for name in ("P", "G", "F3", "TAB", "RETURN"):
             self.key(name, [pygame.KEYDOWN] if name == "TAB" else [pygame.KEYDOWN, pygame.KEYUP])
             self.frame()

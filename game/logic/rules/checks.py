@@ -172,6 +172,8 @@ def _check_hero(file: str, hero: HeroSpec, files: Files) -> None:
     if sorted(hero.skill_order) != ["e", "q", "w"]:
         _fail(f"{file}skill_order", "q, w and e, once each")
     _defined_in("items.toml", f"{file}build", hero.build, files.items)
+    if hero.spell:
+        one_of(f"{file}spell", [hero.spell], [it for it in files.spells if it not in COMMON_SPELLS])
     _check_no_supplies(f"{file}build", hero.build, files)
     one_of(f"{file}passive.key", [hero.passive.key], [f"{hero.key}_p"])
     _check_trigger(f"{file}passive", hero.passive)

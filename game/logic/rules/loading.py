@@ -119,7 +119,7 @@ def _read_rules(folder: RulesFolder, removed: tuple[str, ...] = ()) -> Files:
         spells=entries("spells.toml", Ability),
         items=entries("items.toml", Item),
         blessings=entries("blessings.toml", Blessing),
-        heroes={key: _read_hero(folder, key) for key in heroes},
+        heroes={key: _read_hero(folder, key, removed) for key in heroes},
         map=whole("map.toml", MapSpec),
         bots=whole("bots.toml", BotsSpec),
         maps={key: whole(f"maps/{key}.toml", MapSpec) for key in folder.keys("maps")},
@@ -140,9 +140,11 @@ def _read_units(folder: RulesFolder) -> UnitsFile:
     return _convert(table, UnitsFile, "units.toml")
 
 
-def _read_hero(folder: RulesFolder, key: str) -> HeroSpec:
+def _read_hero(folder: RulesFolder, key: str, removed: tuple[str, ...]) -> HeroSpec:
     file = f"heroes/{key}.toml"
     table = folder.table(file)
+    if table.get("spell") in removed:
+        del table["spell"]
     form = table.get("form")
     if isinstance(form, dict):
         table["form"] = _with_ability_keys(form, str(form.get("key")))

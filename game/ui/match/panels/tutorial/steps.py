@@ -237,9 +237,10 @@ def wants_minions(now: Situation, step: str) -> bool:
 
 
 def _taught_slot(now: Situation) -> int:
-    """A basic ability that deals damage, and if possible one that is learned."""
+    """A basic ability that deals damage and is no toggle, and if possible one that is learned."""
     kit, states = now.rules.kits[now.hero.hero], now.hero.abilities
-    return min(range(Slot.R), key=lambda slot: (kit[slot].role != "damage", not states[slot].rank))
+    casts = [slot for slot in range(Slot.R) if not kit[slot].toggle_ms] or [Slot.Q.value]
+    return min(casts, key=lambda slot: (kit[slot].role != "damage", not states[slot].rank))
 
 
 def _waiting_place(now: Situation) -> Point:
