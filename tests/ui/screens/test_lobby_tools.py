@@ -2,8 +2,11 @@
 
 import pygame
 import pytest
+from msgspec.structs import replace
 
 from game.client.client import Phase
+from game.client.join_request import JoinRequest
+from game.logic.rules import Rules, load_rules
 from game.presentation.presenter import Presenter
 from game.protocol import messages as m
 from game.protocol.draft import DraftOptions
@@ -85,6 +88,19 @@ def test_heroes_are_filtered_and_searched_and_a_spell_is_chosen(network, open_ro
     player.click("spell.purify")
     assert (shown(), player.app.text_input.field) == (set(heroes), None)
     assert (bob.client.room.members[0].hero, bob.client.room.members[0].spell) == ("lumi", "purify")
+
+
+def test_more_heroes_than_fit_are_on_pages(network, open_room):
+    files = load_rules().files
+    more = {f"wren{n}": replace(files.heroes["wren"], key=f"wren{n}", art="wren") for n in range(9)}
+    rules = Rules(replace(files, heroes=files.heroes | more), terrain=load_rules().terrain)
+    node = network.join(JoinRequest("Ann"), rules)
+    network.run(1)
+    player, pages = open_room(node), []
+    for _ in range(3):
+        pages.append({key[5:] for key in player.widgets if key.startswith("hero.")})
+        player.click("page.1")
+    assert pages[0] ^ pages[1] == {*rules.heroes, ""} and pages[2] == pages[0]
 
 
 def test_a_guest_has_only_heroes_and_is_warned_off_a_team_mates(network, open_room):
