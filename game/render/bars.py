@@ -86,6 +86,9 @@ class Bars:
             _draw_plate(canvas, pose, hero, plate, self._lingering[hero.unit])
             if tag_corner:
                 canvas.frame.image(tags[hero.unit], tag_corner, tint=_name_colour(pose))
+        for pose, (plate, _) in zip(heroes, placed, strict=True):  # over a neighbour's plate
+            if pose.unit.marks:
+                _draw_marks(canvas, pose.unit.marks, plate.move(0, -plate.height // 6).midbottom, 1)
 
 
 def warm(label_metre: int, heroes: Sequence[tuple[str, int]]) -> Iterator[Surface]:
@@ -241,8 +244,6 @@ def _draw_plate(
     mana = full.mana.move(corner)
     left = mana.width * hero.mana // max(1, hero.max_mana)
     frame.fill((mana.x + left, mana.y, mana.width - left, mana.height), palette.INK)
-    if unit.marks:
-        _draw_marks(canvas, unit.marks, (mana.centerx, mana.bottom + 1), 1)
     if unit.status and (
         status := next((k for k, bits in _SHOWN.items() if unit.status & bits), "")
     ):

@@ -177,6 +177,7 @@ class Battlefield:
                 missiles.draw_missile(on, effect, origin, units.get(effect.source))
             elif effect.shape != Shape.WALL:
                 telegraphs.draw_falling(on, effect)
+                missiles.draw_anchor_tether(on, effect, units.get(effect.source))
 
     def _leaping(self, view: View) -> list[int]:
         """Heroes in a dash that clears walls. One that is stunned as well is being hooked."""

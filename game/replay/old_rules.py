@@ -31,10 +31,9 @@ def rules_to_show(packed: bytes) -> ShownRules:
         return ShownRules(unpack_rules(packed), True)
     except LanestepError:
         try:
-            stored = msgspec.msgpack.decode(packed)
+            files = _fitted(msgspec.msgpack.decode(packed), today.files, Files)
         except (ValueError, TypeError, RecursionError, msgspec.MsgspecError):
             raise LanestepError("its rules cannot be read") from None
-        files = _fitted(stored, today.files, Files)
         check_sizes(files)
         rules = Rules(files)
         if files.mod:

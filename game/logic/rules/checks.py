@@ -93,6 +93,14 @@ def check_sizes(files: Files) -> None:
         _check_lengths(name, part)
 
 
+def _count_recasts(ability: Ability) -> int:
+    """Without recursion, since the chain may be of any length."""
+    count = 0
+    while ability.recast:
+        ability, count = ability.recast, count + 1
+    return count
+
+
 def _check_lengths(where: str, value: object) -> None:
     if isinstance(value, Text):
         for text in (value.en, value.zh):
@@ -104,6 +112,8 @@ def _check_lengths(where: str, value: object) -> None:
         for index, entry in enumerate(value):
             _check_lengths(f"{where}[{index}]", entry)
     elif isinstance(value, Data | dict):
+        if isinstance(value, Ability):
+            at_most(where, _count_recasts(value), MAX_RECASTS, "recasts in a row")
         for key, entry in (value if isinstance(value, dict) else asdict(value)).items():
             if not isinstance(entry, int | str):
                 _check_lengths(f"{where}.{key[:40]}", entry)
@@ -203,7 +213,6 @@ def _check_own_ability(where: str, first: Ability, key: str, may_transform: bool
     before, number = first, 1
     while recast := before.recast:
         where, number = f"{where}.recast", number + 1
-        at_most(where, number - 1, MAX_RECASTS, "recasts")
         if recast.charges or recast.toggle_ms:
             _fail(where, "no charges or toggle_ms in a recast")
         shots = sum(isinstance(step, Skillshot) for step in before.steps)

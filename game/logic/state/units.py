@@ -142,6 +142,10 @@ class Placed(Unit):
         )
 
 
+def _no_ticks() -> list[int]:
+    return [0] * OWN_SLOTS
+
+
 @dataclass(slots=True, eq=False, kw_only=True)
 class Hero(Unit):
     seat: int
@@ -162,7 +166,7 @@ class Hero(Unit):
     ready_ticks: BySlot
     cooldown_ticks: BySlot  # the whole of each cooldown that ends at its ready tick
     # For Q to R: when all charges are back, or behind an open recast when the first cast is ready.
-    full_ticks: ByOwnSlot = field(default_factory=lambda: [0] * OWN_SLOTS)
+    full_ticks: ByOwnSlot = field(default_factory=_no_ticks)
     recasts: list[RecastWindow] = field(default_factory=list)
     toggles: dict[int, int] = field(default_factory=dict)  # those on, by slot: when each next runs
     form: str = ""  # the key of its second form, while a buff keeps it in that

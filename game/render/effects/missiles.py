@@ -9,7 +9,7 @@ from game.render import palette, sprites
 from game.render.effects.canvas import CHEST_M, WorldCanvas, particle_seeds
 from game.render.effects.footprint import Footprint, Patch
 from game.render.effects.styles import EffectStyle, Tint, style_of
-from game.render.effects.telegraphs import DANGER, threatens
+from game.render.effects.telegraphs import DANGER, lasts, threatens
 
 _TRAIL_PARTICLES = 5
 _PATH_SHOWN_MM = 4_500
@@ -62,6 +62,14 @@ def draw_missile(
         _shed_particles(canvas, effect, place, ahead, flown_m)
     middle = place - ahead * style.missile_m * 0.2
     canvas.sprite(style.missile, tint, middle, style.missile_m, angle)
+
+
+def draw_anchor_tether(canvas: WorldCanvas, zone: EffectScene, source: UnitScene | None) -> None:
+    """A unit hides the marker that is in it, so the tether is what shows where a recast goes."""
+    style, tint = style_of(zone.art, zone.team)
+    if style.marker and style.tether and source and zone.id > 0 and lasts(zone):
+        caster, anchor = canvas.at(source.x, source.y), canvas.at(zone.x, zone.y)
+        _tether(canvas, style, tint, caster + canvas.up * CHEST_M, anchor + canvas.up * CHEST_M)
 
 
 def _shed_particles(

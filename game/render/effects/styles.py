@@ -48,7 +48,7 @@ class EffectStyle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     missile: str = "bolt"
     missile_m: _Size = 1.2
     falls: bool = False  # the missile drops onto the area as its warning ends
-    tether: Literal["", "chain", "vine", "rope"] = ""  # joins the missile to its caster
+    tether: Literal["", "chain", "vine", "rope"] = ""  # joins a missile or marker to its caster
     particle: str = "spark"
     decal: str = ""  # fills a round warning or zone
     swirl: Literal["", "blades", "whirlpool", "flock"] = ""  # spins in a round zone

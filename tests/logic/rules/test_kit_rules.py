@@ -1,9 +1,11 @@
 """Charges, toggles, recasts and forms in a mod: their mistakes, their cost and their tooltips."""
 
+import msgspec
 import pytest
 
 from game.errors import LanestepError
 from game.logic.rules import load_rules, tooltips
+from game.replay.old_rules import rules_to_show
 
 RECAST = """
 name.en = "Again"
@@ -30,7 +32,6 @@ MISTAKES = [
     ("orla", "e.recast.charges = 2", "e.recast: expected no charges or toggle_ms in a recast"),
     ("orla", "e.recast.windoe_ms = 2", "e.recast: Object contains unknown field `windoe_ms`"),
     ("orla", 'q.recast.text.en = "{stun_s}"', "q.recast.text: expected one of"),
-    ("orla", f"[r{'.recast' * 3}]{RECAST}[r{'.recast' * 4}]{RECAST}", "at most 3 recasts, not 4"),
     (
         "orla",
         f"r.steps = {FORM}\nr.text.en = 'A'\nr.text.zh = ''",
@@ -61,6 +62,18 @@ def test_a_mistake_names_its_place(tmp_path, hero, text, message):
     with pytest.raises(LanestepError) as error:
         mod(tmp_path, f"heroes/{hero}.toml", text)
     assert f"heroes/{hero}.toml" in str(error.value) and message in str(error.value)
+
+
+def test_recasts_are_limited_in_a_folder_and_in_a_replays_rules(tmp_path):
+    text = f"[r{'.recast' * 3}]{RECAST}[r{'.recast' * 4}]{RECAST}"
+    with pytest.raises(LanestepError, match=r"orla\.r: expected at most 3 recasts in a row, not 4"):
+        mod(tmp_path, "heroes/orla.toml", text)
+    files = msgspec.msgpack.decode(load_rules().packed)
+    recast = blink = files["spells"]["blink"]
+    for _ in range(500):
+        recast["recast"] = recast = blink | {"window_ms": 100, "recast": None}
+    with pytest.raises(LanestepError, match="at most 3 recasts in a row"):
+        rules_to_show(msgspec.msgpack.encode(files))
 
 
 def test_a_spell_has_none_of_them_and_no_item_takes_a_recasts_key(tmp_path):

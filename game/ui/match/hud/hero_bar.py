@@ -22,7 +22,7 @@ from game.ui.match.toolkit import skin
 from game.ui.match.toolkit.canvas import RIGHT, Box, HudCanvas, HudFrame
 from game.ui.match.toolkit.cooldown import SWEEP_STEPS, cooldown_left
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
-from game.ui.view_queries import find_unit, hero_portrait, respawn_s, seconds_until
+from game.ui.view_queries import find_unit, hero_art, respawn_s, seconds_until, team_of
 from game.version import TICK_RATE
 
 WIDTH, HEIGHT = 884, 120
@@ -49,7 +49,12 @@ def draw_hero_status(hud: HudFrame, hero: HeroScene, labels: Mapping[Control, st
     canvas.card((left, top, WIDTH, HEIGHT), _paint_frame, hero.hero, rules)
     canvas.card((left + 8, top + 30, 148, 88), _paint_stats, hero.stats, hero.step_mm)
     earned = hero.experience / hero.experience_needed if hero.experience_needed else 1
-    shown = (*hero_portrait(rules, hero), hero.level, round(earned, 2))
+    shown = (
+        hero_art(rules, hero.form or hero.hero),
+        team_of(hero.seat),
+        hero.level,
+        round(earned, 2),
+    )
     canvas.card((left + 150, top, 116, HEIGHT), _paint_portrait, *shown, respawn_s(hero, view))
     if hero.experience_needed:
         note = canvas.tr("hud.experience", has=hero.experience, needs=hero.experience_needed)
