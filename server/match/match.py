@@ -9,7 +9,7 @@ from game.protocol import messages as m
 from game.protocol import wire
 from game.protocol.log import MAX_LOG_BYTES, Header
 from game.protocol.messages import HASH_TICKS, Notice, NoticeKind
-from game.version import SEATS, TICK_RATE
+from game.version import SEATS, TEAM_SIZE, TICK_RATE
 from server.desync.detector import DesyncDetector, DesyncHistory
 from server.desync.result_vote import ResultVote
 from server.log.frame_log import FrameLog
@@ -63,6 +63,9 @@ class Match(_MatchSlots, Struct, eq=False):
     last_tick: int | None = None  # set when the match is over
     result: m.Finished | None = None  # stays None if the players never agree on one
     log_full: bool = False
+    only_team: int | None = (
+        None  # that people may join, as a player chose the seed under state sync
+    )
 
     def attach(self, roster: Roster, referee: RefereeSession, journal: Journal) -> None:
         """Add all that is not stored with the room: see `server.room.persistence`."""
@@ -85,6 +88,10 @@ class Match(_MatchSlots, Struct, eq=False):
     def lockstep(self) -> bool:
         """Clients run the match. If not, they are sent nothing of it and have no say in it."""
         return self.header.sync != "state"
+
+    def admits(self, seat: int) -> bool:
+        """Whoever knows the seed could run the other team's bots, so that team stays all bots."""
+        return self.only_team in (None, seat // TEAM_SIZE)
 
     @property
     def halted(self) -> bool:

@@ -247,6 +247,8 @@ class Room(RoomData, dict=True, eq=False):
         header = self.lobby.make_header(self.roster, self.rules_digest, self.deps.random_bytes)
         self.matches, self.lobby.draft, players = self.matches + 1, None, self.roster.players
         self.match = Match(header, self.matches % 256, [seat.name for seat in header.seats])
+        if not self.match.lockstep and header.seed == self.lobby.seed:
+            self.match.only_team = players[0].team
         self._attach_match(self.match)
         self.save()
         log.info("room %r: a match of %d players begins, %s", self.name, len(players), header.sync)

@@ -43,7 +43,7 @@ class Seating(Struct):
             seat = None
         elif running and not running.lockstep:
             seats = map(roster.free_seat, open_teams(roster, player_key))
-            seat = next((free for free in seats if free is not None), None)
+            seat = next((free for free in seats if free is not None and running.admits(free)), None)
             if seat is None and self._no_place_to_watch(roster, room):
                 cause = "a latecomer watches until a player lets them in, and it has no place to"
                 return Refused(Refusal.BEGUN, f"{room} is playing under state sync: {cause} watch")
@@ -131,7 +131,7 @@ def bot_seats(roster: Roster, match: Match) -> tuple[int, ...]:
     bots = {seat for seat, began in enumerate(match.header.seats) if not began.name}
     playable = bots - match.forfeited - match.desync_history.ejected
     held = {p.seat for p in roster.players if not (p.seat in playable and p.left_on_purpose)}
-    return tuple(seat for seat in roster.open_seats if seat not in held)
+    return tuple(seat for seat in roster.open_seats if seat not in held and match.admits(seat))
 
 
 def _free_seat(roster: Roster, match: Match | None) -> int | None:
