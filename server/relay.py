@@ -270,10 +270,10 @@ class Relay:
         connections = self._admission.connections
         while self._outbox.closed:
             peer = self._outbox.closed.pop()
-            ip = self.sessions.pop(peer.codec.token).ip
-            connections[ip] -= 1
-            if not connections[ip]:
-                del connections[ip]
+            if session := self.sessions.pop(peer.codec.token, None):  # none if admitting it failed
+                connections[session.ip] -= 1
+                if not connections[session.ip]:
+                    del connections[session.ip]
             self._outbox.busy.pop(peer, None)
             self._catch_up.forget(peer)
 

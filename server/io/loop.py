@@ -12,6 +12,7 @@ from server.io.status import take_status
 from server.io.supervisor import Supervisor
 from server.relay import IDLE_S, Output, Relay
 from server.scheduler import RoomFailed
+from server.session.handshakes import HandshakeFailed
 from server.simulation.pool import WorkerPool
 
 BATCH = 1024  # datagrams read before the timers run again: a few milliseconds of work
@@ -66,7 +67,7 @@ class ServerLoop:
                     log.exception("a datagram from %s met an error, and is dropped", address[0])
             for child in self._children:
                 if child.answers:
-                    child.deliver_answers()
+                    _deliver_answers(child)
             relay.advance(perf_counter())
             self._poll()
             if len(batch) < BATCH:
@@ -81,6 +82,8 @@ class ServerLoop:
         except RoomFailed as failure:
             log.exception("room %r met an error, and is closed", failure.room.name)
             self._relay.drop(failure.room)
+        except HandshakeFailed as failure:
+            log.exception("a handshake from %s met an error, and is dropped", failure)
 
     def _write_and_send(self, output: Output) -> None:
         writes, datagrams = output
@@ -102,3 +105,11 @@ class ServerLoop:
         for room in rooms:
             room.close()
         return True
+
+
+def _deliver_answers(child: Supervisor) -> None:
+    """Those behind one that fails are delivered on the next pass."""
+    try:
+        child.deliver_answers()
+    except Exception:
+        log.exception("an answer from %s met an error, and is dropped", child.name)

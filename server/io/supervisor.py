@@ -69,6 +69,7 @@ class Supervisor:
 
     def __init__(self, kind: ChildKind, client: ChildClient, rules: Path | None) -> None:
         self.answers: deque[PipeMessage | None] = deque()  # None when the process has ended
+        self.name = kind.name
         self.process: subprocess.Popen[bytes] | None = None
         self._kind, self._client, self._rules = kind, client, rules
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
@@ -81,9 +82,11 @@ class Supervisor:
         """For the relay's own thread, whenever `answers` has any."""
         while self.answers:
             if (answer := self.answers.popleft()) is None:
-                self._client.on_exit()
-                self._unsent, self._queued_bytes = SimpleQueue(), self._written_bytes
-                self._exit_handled.set()
+                try:
+                    self._client.on_exit()
+                finally:
+                    self._unsent, self._queued_bytes = SimpleQueue(), self._written_bytes
+                    self._exit_handled.set()
             else:
                 self._client.on_message(answer)
 

@@ -27,6 +27,10 @@ MAX_KEPT, KEPT_S = 8192, 20.0  # begun or answered; a client has given up by the
 _decode_join: Decoder[Join] = Decoder(Join)
 
 
+class HandshakeFailed(Exception):
+    """A queued step has raised, and is off the queue. The argument is its sender's address."""
+
+
 class Applicant(NamedTuple):
     """A client that has finished the handshake, and what it proved."""
 
@@ -95,6 +99,12 @@ class Handshakes:
 
     def run_one(self, now: float) -> None:
         (data, address), _ = self.queue.popitem(last=False)
+        try:
+            self._run(data, address, now)
+        except Exception as error:
+            raise HandshakeFailed(address[0]) from error
+
+    def _run(self, data: bytes, address: Address, now: float) -> None:
         kind, token = kind_and_token(data)
         handshake = self._kept.get((token, address))
         if handshake is None:

@@ -2,19 +2,24 @@
 
 import signal
 
-from game.client.client import Client, Phase
+from game.client.client import Client, Notification, Phase
 from game.client.io.udp_client import UdpClient
-from game.protocol.messages import Pick, RoomPhase
+from game.protocol.messages import Notice, NoticeKind, Pick, RoomPhase
 from game.version import TEAM_SIZE
 
 TIMEOUT_S = 60.0  # long enough for a relay to be restarted, short enough for a script
+NOTICE_S = 3.0  # for the notice of a remake, which follows the room's return to its lobby
 
 
 def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
-    """Until the match or the last tick is over, the connection fails, or a signal comes."""
+    """Until the match or the last tick is over, the connection fails, or a signal comes.
+
+    After a remake it gets ready again, and plays the next match.
+    """
     client = udp_client.client
     signals: list[int] = []
-    ready_for = None
+    ready_for = remade = None
+    playing_at = 0.0
     for request in (signal.SIGINT, signal.SIGTERM):  # noted, so that no tick is left half run
         signal.signal(request, lambda number, _: signals.append(number))
     client.connection.match_timeout_s = TIMEOUT_S
@@ -33,11 +38,17 @@ def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
         if get_ready and room and room.revision != ready_for and me and me.seat is not None:
             client.send(Pick(me.seat // TEAM_SIZE, me.hero, ready=True, spell=me.spell))
             ready_for = room.revision  # a change of the options takes the mark back
-        if client.match and client.phase is Phase.LOBBY and not client.finished:
-            client.connection.failure = (
-                "the room is back in its lobby: the match was remade, or ended without us"
-            )
+        if any(_is_remake(it) for it in client.take_notifications()):
+            remade, get_ready, ready_for = client.match, True, None
+        if client.match is remade or client.phase is not Phase.LOBBY or client.finished:
+            playing_at = client.connection.heard_at
+        elif client.connection.heard_at - playing_at > NOTICE_S:
+            client.connection.failure = "the room is back in its lobby: the match ended without us"
     udp_client.linger()
+
+
+def _is_remake(notification: Notification) -> bool:
+    return isinstance(notification, Notice) and notification.kind is NoticeKind.REMADE
 
 
 def _use_stored_mods_only_in_a_match(client: Client) -> None:

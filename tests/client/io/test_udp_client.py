@@ -5,21 +5,24 @@ import secrets
 import socket
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from game.client.client import Phase
+from game.client.io.headless import play_headless
 from game.client.io.match_probe import probe_match
 from game.client.io.stored_seats import UnfinishedMatch, claim_seat, unfinished_match
 from game.client.io.track_process import TrackProcess
 from game.client.io.udp_client import connect
 from game.client.join_request import JoinRequest
 from game.logic.rules import load_rules
-from game.protocol.messages import Say
+from game.protocol.messages import Remake, Say
 from game.replay.format import parse_replay
 from server.admission import Limits
 from server.io.loop import ServerLoop
 from server.io.sockets import open_sockets
+from server.io.supervisor import REFEREE, Supervisor
 from server.relay import Relay
 from server.room import member_requests
 from server.room.room import RelayDeps, Room
@@ -201,3 +204,55 @@ def test_an_error_in_one_room_stops_no_other(port, monkeypatch, caplog):
         monkeypatch.setattr(Room, "tick", failing(Room.tick))
         pump_until(bob, lambda: "'broken' met an error" in caplog.text)
         pump_until(bob, lambda: bob.client.match and bob.client.match.tick > 3)
+
+
+def test_an_error_while_admitting_a_player_stops_no_room(port, monkeypatch, caplog):
+    start_if_ready = Room.start_if_ready
+
+    def failing(room, now):
+        if room.name == "broken":
+            room.disconnect(room.roster.members[0])  # a connection that the relay never listed
+            raise ValueError
+        start_if_ready(room, now)
+
+    monkeypatch.setattr(Room, "start_if_ready", failing)
+    address, rules = f"127.0.0.1:{port}", load_rules()
+    with contextlib.closing(connect(address, JoinRequest("Ann", "broken"), rules)) as ann:
+        pump_until(ann, lambda: "a handshake from 127.0.0.1 met an error" in caplog.text)
+    with contextlib.closing(connect(address, JoinRequest("Bob"), rules)) as bob:
+        pump_until(bob, lambda: bob.client.phase is Phase.LOBBY)
+
+
+def test_an_error_in_a_childs_answer_loses_no_other_answer(caplog):
+    def on_message(answer):
+        if answer == "last":
+            loop.stop()
+        else:
+            raise ValueError
+
+    relay = Relay(time.perf_counter(), RelayDeps(secrets.token_bytes), Limits(), bytes(32))
+    child = Supervisor(REFEREE, SimpleNamespace(on_message=on_message), None)
+    child.answers.extendleft(["last", "bad"])
+    with open_sockets("127.0.0.1", 0)[0] as opened:
+        loop = ServerLoop(relay, [opened], children=[child])
+        try:
+            loop.run()
+        finally:
+            child.stop()
+    assert "an answer from the referee met an error" in caplog.text
+
+
+def test_a_headless_client_plays_the_match_that_follows_a_remake(port):
+    def remake_once():
+        client = udp_client.client
+        if client.match and client.match.tick >= 1 and not remade:
+            remade.append(client.match)
+            client.send(Remake())
+        if remade and client.match is not remade[0]:
+            client.last_tick = 2
+
+    request, remade = JoinRequest("Ann", players=1), []
+    with contextlib.closing(connect(f"127.0.0.1:{port}", request, load_rules())) as udp_client:
+        udp_client.client.after_pump.append(remake_once)
+        play_headless(udp_client, get_ready=False)
+        assert (udp_client.client.failure, udp_client.client.finished) == ("", True)
