@@ -218,6 +218,7 @@ class MemberInfo(Struct, frozen=True, array_like=True):
     wants_seat: bool = False  # a latecomer who has yet to choose a seat, or to be let in
     asked_seat: Seat | None = None  # which one of that seat's team must agree to
     spell: Key = ""
+    lacks_mod: bool = False  # and cannot play until it has agreed to it and received it
 
 
 class TallyRow(Struct, frozen=True, array_like=True):

@@ -47,7 +47,7 @@ def on_message(room: Room, member: Member, message: m.ToRelay, now: float) -> No
 
 
 def _on_has_rules(room: Room, member: Member, rules_digest: bytes, now: float) -> None:
-    member.rules_digest, peer = rules_digest, member.peer
+    member.rules_digest, peer, room.roster.changed = rules_digest, member.peer, True
     if room.match and peer and peer.match_number == NO_MATCH and room.rematch_ticks is None:
         room.subscribe(member, peer, now)
     room.start_if_ready(now)

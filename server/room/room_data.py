@@ -51,7 +51,9 @@ class RoomData(_RoomSlots, Struct, eq=False):
         latecomers = any(member.wants_seat for member in self.roster)
         members = tuple(
             p.info(
-                not match or p.seat is None or match.frames.present[p.seat], view_of(self.roster, p)
+                not match or p.seat is None or match.frames.present[p.seat],
+                view_of(self.roster, p),
+                self.rules_digest,
             )
             for p in self.roster
         )

@@ -96,10 +96,18 @@ class Member(_MemberSlots, Struct, eq=False):
         self.shown_rtt_ms, self.lagging, self._shown_at = rtt_ms, lagging, now
         return True
 
-    def info(self, present: bool, view: int | None) -> MemberInfo:
+    def info(self, present: bool, view: int | None, rules_digest: bytes) -> MemberInfo:
         lobby = self.id, self.name, self.seat, self.hero, self.ready
         link = present, self.shown_rtt_ms, self.lagging
-        return MemberInfo(*lobby, *link, view, self.wants_seat, self.asked_seat, self.spell)
+        return MemberInfo(
+            *lobby,
+            *link,
+            view,
+            self.wants_seat,
+            self.asked_seat,
+            self.spell,
+            self.rules_digest != rules_digest,
+        )
 
 
 class Roster(Struct, dict=True, eq=False):

@@ -86,6 +86,8 @@ def _player(page: RoomPage, lobby: LobbyState, member: MemberInfo, team: int, bo
     words, colour = hero_name(page.app, rules, hero), palette.TEAM_LIGHT[team]
     if turn:
         words, colour = text("draft.banning" if turn.ban else "draft.picking"), palette.GOLD
+    elif room.mod and member.lacks_mod:
+        words, colour = text("lobby.lacks_mod"), palette.WARNING
     elif lobby.same_hero(member, hero):
         words, colour = text("lobby.twice", hero=words), palette.WARNING
     canvas.text(words, (left + 62, top + 39), 13, colour, width=110)
