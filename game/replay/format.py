@@ -19,6 +19,7 @@ from game.protocol.codec import Decoder, encode
 from game.protocol.compression import inflate
 from game.protocol.limits import Count, Digest, Key, Seat, Team
 from game.protocol.log import MAX_LOG_BYTES, Frame, Header, LogReader
+from game.protocol.mods import MAX_MOD_BYTES
 from game.protocol.records import Format, iter_records, pack_record, read_version
 from game.state_hash import state_hash
 from game.version import SEATS, TICK_RATE
@@ -26,6 +27,7 @@ from game.version import SEATS, TICK_RATE
 REPLAY = Format("replay", b"Lanestep replay\n", 1)
 MAX_FILE_BYTES = 64 << 20
 MAX_RULES_BYTES = 4 << 20
+_RULES_WITHIN_BYTES = 2 * MAX_MOD_BYTES  # of a file's start
 MAX_STATE_BYTES = 1 << 20
 STATE_TICKS = 60 * TICK_RATE  # between two stored states, which show a desync that nobody noticed
 LIVE_CHUNK_TICKS = 4 * TICK_RATE  # while recording: shorter would not fit three hours in a file
@@ -200,6 +202,19 @@ def load_replay(path: Path) -> Replay:
         raise LanestepError(f"{path}: {error.strerror}") from None
     except LanestepError as error:
         raise LanestepError(f"{path}: {error}") from None
+
+
+def load_packed_rules(path: Path) -> bytes:
+    """From the start of the file, which is much quicker than loading all of it."""
+    try:
+        with path.open("rb") as file:
+            _, records, _ = parse_records(file.read(_RULES_WITHIN_BYTES))
+    except OSError as error:
+        raise LanestepError(f"{path}: {error.strerror}") from None
+    for record in records:
+        if isinstance(record, PackedRules):
+            return inflate(record.packed, MAX_RULES_BYTES, "its rules")
+    raise LanestepError(f"{path}: it does not begin with its rules")
 
 
 def parse_records(data: bytes) -> tuple[int, list[ReplayRecord], bool]:

@@ -17,6 +17,7 @@ from game.replay.format import ReplayHeader
 from game.replay.store import ReplayListing, ReplayStore
 from game.ui.app import App
 from game.ui.canvas import WIDTH, MenuCanvas
+from game.ui.replay.mod_portraits import ModPortraits
 from game.ui.screens.hero_picker import draw_portrait
 from game.ui.screens.list_page import ListPage
 from game.ui.view_queries import result_headline
@@ -39,6 +40,7 @@ class ReplayBrowser(ListPage):
         self.asking = False  # whether the chosen one is really to be deleted
         self._store = store
         self._watch = watch
+        self._mod_portraits = ModPortraits()
         self._listed_s = app.now_s
 
         store.resume_finishing(self.listings)
@@ -113,7 +115,7 @@ class ReplayBrowser(ListPage):
             spec = load_rules().modes.get(mode)
             began += f"  {spec.name.say(self.app.settings.language) if spec else plain_text(mode)}"
         canvas.text(began, (left, y + 14), 14, palette.TEXT_DIM, width=190)
-        middle = 660
+        middle, modded = 660, self._mod_portraits.of(listing, canvas.px(_FACE))
         for seat in about.header.options.open_seats():
             team, hero = seat // TEAM_SIZE, about.heroes[seat]
             mates = about.header.options.open_seats(team)
@@ -121,7 +123,10 @@ class ReplayBrowser(ListPage):
             x += 50 if team else -47 - len(mates) * _FACE_PITCH
             edge = palette.GOLD if seat == about.seat else palette.TEAM[team]
             canvas.plate((x - 1, y - 21, _FACE + 2, _FACE + 2), edge, radius=2)
-            draw_portrait(canvas, load_rules(), hero, team, (x, y - 20, _FACE, _FACE))
+            if face := modded.get((hero, team)):
+                canvas.image(face, (x + _FACE / 2, y - 20 + _FACE / 2))
+            else:
+                draw_portrait(canvas, load_rules(), hero, team, (x, y - 20, _FACE, _FACE))
         canvas.icon("sword", (middle, y), 18)
         for team, kills in enumerate(summary.kills if summary else ()):
             at, colour = (middle + (29 if team else -29), y), palette.TEAM_LIGHT[team]

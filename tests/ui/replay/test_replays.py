@@ -5,10 +5,12 @@ import zlib
 
 import pygame
 import pytest
+from msgspec.structs import replace
 
 from game.client.io.take_over import take_over
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import take_snapshot
+from game.render import mod_art
 from game.render.camera import Camera
 from game.replay.format import load_replay, save_replay
 from game.replay.resimulate import verify
@@ -19,7 +21,8 @@ from game.ui.replay.browser import ReplayBrowser
 from game.ui.replay.viewer import ViewerScreen
 from game.ui.screens.failure import FailureScreen
 from game.ui.screens.main_menu import MainMenu
-from tests.replay.recording import TICKS, finished_bytes
+from tests.mods.conftest import TEMPLATE
+from tests.replay.recording import TICKS, finished_bytes, record_match
 from tests.replay.released import FOLDER
 from tools.simulate import play_match
 
@@ -190,3 +193,18 @@ def test_drawing_the_viewer_again_gives_the_same_pixels(
     viewer.playback.seek(200)
     player.run_frames()
     assert_draws_twice_alike(player.app)
+
+
+def test_the_list_shows_a_mods_heroes_from_the_replays_own_art(start_game, saved, monkeypatch):
+    rules = load_rules(TEMPLATE)
+    replay = record_match(rules, 5, 2)[1]
+    replay.about = replace(replay.about, heroes=("sleet", *replay.about.heroes[1:]))
+    save_replay(saved, replay)
+    unknown = []
+    monkeypatch.setattr(
+        "game.ui.replay.browser.draw_portrait",
+        lambda _, rules, hero, *rest: unknown.append(hero not in rules.heroes),
+    )
+    start_game().click("replays")
+    assert unknown and not any(unknown)
+    assert not mod_art.shown().figures
