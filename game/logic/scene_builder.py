@@ -383,6 +383,8 @@ def _team(world: World, side: int) -> TeamScene:
         voters(world, side) if team.vote_end_tick else (),
         team.next_vote_tick,
         team.enemy_items,
+        world.cooldowns_on,
+        world.waves_on,
     )
     return _new(TeamScene, fields)
 

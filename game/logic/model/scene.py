@@ -266,6 +266,8 @@ class TeamScene(NamedTuple):
     surrender_voters: tuple[int, ...] = ()  # the seats that count in the open vote
     next_surrender_tick: int = 0  # no vote opens before this
     enemy_items: tuple[tuple[str, ...], ...] = ()  # as it last saw them, in seat order
+    cooldowns_on: bool = True  # Practice's two switches
+    waves_on: bool = True
 
 
 class Scene(NamedTuple):

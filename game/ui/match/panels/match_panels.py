@@ -119,8 +119,8 @@ class MatchPanels:
             self.hints.withdraw()
         if hero and self.tutorial:
             self.tutorial.update(view, hero, self.shop.open, self._client.paused)
-        if hero and self.practice and self._client.match:
-            self.practice.update(view, hero, self._client.match.world)
+        if hero and self.practice:
+            self.practice.update(view, hero)
         self._controls.in_window = bool(self.menu.page or self.menu.voting or self.shop.open)
 
     def draw(self, hud: HudFrame) -> None:

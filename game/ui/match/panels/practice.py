@@ -6,7 +6,6 @@ from typing import NamedTuple
 from game.logic.model.commands import Command, CommandKind, PracticeAction
 from game.logic.model.scene import HeroScene
 from game.logic.rules import Rules, tooltips
-from game.logic.state.world import World
 from game.logic.systems.practice import MAX_GOLD
 from game.presentation.damage_meter import DamageMeter, DamageReadout
 from game.presentation.view import View
@@ -16,7 +15,7 @@ from game.ui.match.input.command_issuer import CommandIssuer
 from game.ui.match.renderer import MatchRenderer
 from game.ui.match.toolkit.canvas import CENTRE, HudCanvas
 from game.ui.match.toolkit.hit_regions import Tip, UiAction, UiActionKind
-from game.ui.view_queries import find_dummy, hero_art
+from game.ui.view_queries import find_dummy, hero_art, team_of
 
 GOLD_AMOUNTS = (1000, 10_000)
 _TOP, _WIDTH, _PAD = 94, 284, 12
@@ -48,19 +47,13 @@ class PracticePanel:
         self.meter = DamageMeter()
         self.folded = False  # only the readout shows
         self.page = 0  # of the heroes
-        self._switches = {PracticeAction.COOLDOWNS: True, PracticeAction.MINIONS: True}
 
     def press(self, action: PracticeAction, amount: int) -> None:
-        if self._issuer.issue(practice_command(action, amount)) and action in self._switches:
-            self._switches[action] = bool(amount)
+        self._issuer.issue(practice_command(action, amount))
 
-    def update(self, view: View, hero: HeroScene, world: World | None) -> None:
-        """A view lacks the switches. With no world, under state sync, they show the last press."""
+    def update(self, view: View, hero: HeroScene) -> None:
         if dummy := find_dummy(self._renderer.rules, view):
             self.meter.update(view, hero.unit, dummy.id)
-        if world:
-            self._switches[PracticeAction.COOLDOWNS] = world.cooldowns_on
-            self._switches[PracticeAction.MINIONS] = world.waves_on
 
     def draw(self, view: View, hero: HeroScene, left: float, now_s: float) -> None:
         renderer, canvas = self._renderer, self._renderer.canvas
@@ -70,14 +63,15 @@ class PracticePanel:
         box = (left, _TOP, _WIDTH, _READOUT_HEIGHT)
         canvas.card(box, _paint_readout, self.meter.readout, self.folded)
         if not self.folded:
+            team = view.teams[team_of(hero.seat)]
             buttons = _Buttons(
                 renderer.rules,
                 hero.hero,
                 hero.level,
                 alive=not hero.respawn_tick,
                 gold_amounts=tuple(it for it in GOLD_AMOUNTS if hero.gold + it <= MAX_GOLD),
-                cooldowns=self._switches[PracticeAction.COOLDOWNS],
-                minions=self._switches[PracticeAction.MINIONS],
+                cooldowns=team.cooldowns_on,
+                minions=team.waves_on,
                 page=self.page,
             )
             box = (left, _TOP + _READOUT_HEIGHT + 4, _WIDTH, _BUTTONS_HEIGHT)

@@ -2,8 +2,9 @@
 
 import pytest
 
-from game.logic.model.commands import CommandKind, Slot
+from game.logic.model.commands import CommandKind, PracticeAction, Slot
 from game.presentation.prediction.modes import PredictMode
+from game.ui.match.panels import practice
 from game.ui.match.toolkit.hit_regions import UiActionKind
 from game.ui.view_queries import find_dummy, find_unit, own_hero
 from tests.ui.match.driver import RIGHT
@@ -82,3 +83,11 @@ def test_the_menu_leads_to_no_lobby(start_alone):
 def test_other_modes_have_no_panel(start_playing):
     me = start_playing()
     assert (me.panels.practice, me.panels.tutorial) == (None, None)
+
+
+def test_under_state_sync_the_switches_show_what_another_window_set(start_alone, monkeypatch):
+    shown, me = [], start_alone("practice", sync="state")
+    monkeypatch.setattr(practice, "_switch", lambda _, on: shown.append(on) or [("", 0, 1, on)])
+    me.node.client.issue(practice.practice_command(PracticeAction.COOLDOWNS, 0))
+    me.wait(0.6)
+    assert shown[-2:] == [False, True]
