@@ -66,9 +66,11 @@ def test_a_guest_is_told_name_and_size_and_is_sent_nothing_until_it_agrees(winte
     assert bob.client.stats.bytes_down < bob.client.mods.offer.size / 4
     assert relay_match(network) is None
     assert network.relay.rooms["main"].listing().mod == "new_mod"
+    assert [it.lacks_mod for it in ann.client.room.members] == [False, True]
 
     bob.client.mods.accept()
     assert all_live(network, ann, bob, within_s=2)
+    assert not any(it.lacks_mod for it in ann.client.room.members)
     assert bob.client.rules.packed == winter.packed
     assert bob.client.match.world.heroes[0].key == "sleet"
     assert len(settle(network, [ann, bob])) == 1

@@ -61,7 +61,7 @@ HEADER_MAP = header_map(b"match-id", HASH) | {"sync": "strict", "lag_compensatio
 HEADER_MAP["options"] = OPTIONS_MAP
 MOD, MOD_ARRAY = ModInfo(HASH, "Winter", 16_000), [HASH, "Winter", 16_000]
 MEMBER = m.MemberInfo(4, "小明", 5, "wren", True, False, 38, False)
-MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False, None, ""]
+MEMBER_ARRAY = [4, "小明", 5, "wren", True, False, 38, False, None, False, None, "", False]
 
 # Each message, and its array on the wire. The first element is the tag.
 # fmt: off

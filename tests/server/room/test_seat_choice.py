@@ -45,7 +45,7 @@ def test_a_closed_seat_is_not_on_offer_and_the_last_seat_needs_no_choice():
 
 
 def test_under_state_sync_a_team_of_bots_is_open_to_anyone():
-    _, late, _ = arrive(1, sync="state")
+    _, late, _ = arrive(1, sync="state", seed=None)
     assert late.client.match.team is None
     send(late, m.TakeSeat(7))
     assert (late.client.match.seat, late.client.match.team) == (7, 1)
@@ -63,7 +63,7 @@ def test_under_state_sync_only_the_chosen_team_is_asked_and_can_agree():
 
 @pytest.mark.parametrize("let_in", [False, True])
 def test_a_latecomer_who_reports_other_rules_is_still_sent_the_chosen_seat(let_in):
-    network, late, ann = arrive(1, sync="state")
+    network, late, ann = arrive(1, sync="state", seed=None)
     send(late, m.HasRules(b"other"))
     if let_in:
         send(ann, m.ShareView(late.client.me.id))

@@ -135,7 +135,7 @@ def test_a_player_who_leaves_comes_back_only_to_the_same_team_whatever_their_nam
 
 def test_a_stranger_takes_a_bots_hero_unasked_only_on_a_team_of_bots():
     network = VirtualNetwork()
-    (ann,) = start_match(network, 1, sync="state")
+    (ann,) = start_match(network, 1, sync="state", seed=None)
     bob, cy = (second_window(network, name, name) for name in ("Bob", "Cy"))
     assert bob.client.match.seat == 5
     assert (cy.client.match.seat, cy.client.match.team, cy.client.me.wants_seat) == (None, None, 1)
@@ -148,6 +148,21 @@ def test_a_stranger_takes_a_bots_hero_unasked_only_on_a_team_of_bots():
     ann.client.send(m.Configure("normal", False))
     network.run(0.5)
     assert second_window(network, "Di", "Di").client.connection.refusal is Refusal.BEGUN
+
+
+@pytest.mark.parametrize("choose_seat", [False, True])
+def test_nobody_joins_against_a_player_who_chose_the_seed(choose_seat):
+    network = VirtualNetwork()
+    (ann,) = start_match(network, 1, sync="state", seed=7)
+    bob = second_window(network, "Bob", "Bob", choose_seat=choose_seat).client
+    assert relay_match(network).header.seed == 7
+    assert bob.room.bot_seats == (1, 2, 3, 4)
+    bob.send(m.TakeSeat(5))
+    network.run(0.5)
+    assert bob.me.seat is None
+    ann.client.send(m.ShareView(bob.me.id))
+    network.run(0.5)
+    assert bob.me.seat == 1
 
 
 def test_a_latecomer_whom_nobody_lets_in_has_a_seat_in_the_next_match(hasty):
