@@ -9,7 +9,7 @@ from pathlib import Path
 from game.client.io.hosting import start_lan_relay, start_private_relay
 from game.client.io.match_probe import probe_match
 from game.client.io.stored_seats import unfinished_match
-from game.client.io.take_over import take_over
+from game.client.io.take_over import FastForward, take_over
 from game.client.io.udp_client import UdpClient, connect
 from game.client.join_request import JoinRequest
 from game.errors import LanestepError
@@ -23,7 +23,7 @@ from game.replay.opened import OpenedReplay, open_for_viewing
 from game.replay.store import ReplayStore
 from game.ui.app import App, MakeScreen
 from game.ui.connecting import Connector, ConnectTask
-from game.ui.match.preload import load_ahead
+from game.ui.match.preload import in_frames, load_ahead
 from game.ui.replay.browser import ReplayBrowser
 from game.ui.replay.hero_choice import HeroChoice
 from game.ui.replay.viewer import ViewerExits, ViewerScreen
@@ -41,6 +41,7 @@ from game.version import PRACTICE, TUTORIAL
 # Seats are remembered by room and name, so a bot match never displaces a seat among friends.
 _BOT_ROOM = "against bots"
 _TUTORIAL_HERO = "wren"  # a long reach, and a first ability that is easy to aim
+_FAST_FORWARD_S = 0.01  # of each frame, while the hero to take over is chosen
 _PROBE_WAIT_S = 0.1  # a relay on a LAN answers within this, so the menu opens as it will stay
 
 
@@ -80,6 +81,7 @@ class Navigator:
             "settings": lambda: app.show(SettingsScreen(app, self.menu)),
             "quit": app.quit,
         }
+        app.background_task = load_ahead(app, self._rules)  # as Practice has no lobby
         if left := unfinished_match():
             over = probe_match(left)
             if not (wait([over], _PROBE_WAIT_S).done and over.result()):
@@ -117,8 +119,7 @@ class Navigator:
             yield
         if over.result():
             del entries["return"]
-        else:
-            yield from load_ahead(self.app, self._rules)
+        yield from load_ahead(self.app, self._rules)
 
     def play(self, request: JoinRequest) -> None:
         bot_match = replace(request, room=_BOT_ROOM)
@@ -153,11 +154,14 @@ class Navigator:
 
         def choose_hero(tick: int) -> None:
             assert screen.view
-            chosen = partial(self._take_over, opened.replay, tick)
+            fast_forward = FastForward(opened.replay, tick)
+            app.background_task = in_frames(fast_forward.steps, _FAST_FORWARD_S)
+            chosen = partial(self._take_over, opened.replay, tick, fast_forward)
             hud = screen.renderer.hud(screen.view)
             seat = screen.renderer.followed or screen.view.heroes[0].seat
             app.cover(HeroChoice(app, app.uncover, hud, seat, chosen))
 
+        app.background_task = iter(())  # the viewer loads its own
         mod_art.show(opened.rules.mod)
         exits = ViewerExits(back, choose_hero, partial(self._fail_replay, back))
         screen = ViewerScreen(app, opened, exits)
@@ -175,9 +179,10 @@ class Navigator:
         except LanestepError as error:
             self._fail_replay(back, str(error).removeprefix(f"{path}: "))
 
-    def _take_over(self, replay: Replay, tick: int, seat: int) -> None:
+    def _take_over(self, replay: Replay, tick: int, fast_forward: FastForward, seat: int) -> None:
+        self.app.background_task = iter(())
         self.app.end_session()  # of the room, if the replay was opened from its result
-        fork = partial(take_over, replay, tick, seat, self.app.settings.name)
+        fork = partial(take_over, replay, tick, seat, self.app.settings.name, fast_forward.state())
         self._connect(lambda: JoinResult(fork(), None), self._replays)
 
     def _fail_replay(self, back: Action, cause: str) -> None:

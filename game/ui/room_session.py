@@ -8,6 +8,7 @@ from typing import NamedTuple
 from game.client.client import Client, LiveMatch, Phase
 from game.client.io.udp_client import UdpClient
 from game.presentation.presenter import Presenter
+from game.protocol.match_options import MatchOptions
 from game.protocol.mods import ModInfo
 from game.render import mod_art
 from game.ui.app import App, MatchExits, Screen
@@ -124,7 +125,10 @@ class RoomSession:
     def _show_rules(self) -> None:
         self._rules = rules = self.client.rules
         mod_art.show(rules.mod)
-        self._app.background_task = load_ahead(self._app, lambda: rules)
+        self._app.background_task = load_ahead(self._app, lambda: rules, self._options)
+
+    def _options(self) -> MatchOptions:
+        return self.client.room.options if self.client.room else MatchOptions()
 
     def _is_offered_mod(self) -> bool:
         mods = self.client.mods

@@ -1,6 +1,7 @@
 """What starts from a stored state must give the answer of a run from tick 0."""
 
 import dataclasses
+import itertools
 import random
 import zlib
 from functools import cache
@@ -8,7 +9,7 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from game.client.io.take_over import fork_replay
+from game.client.io.take_over import FastForward, fork_replay
 from game.errors import LanestepError
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import take_snapshot
@@ -120,3 +121,15 @@ def test_a_fork_reaches_the_same_state_from_its_keyframe():
     while world.tick < 47:
         step(world, reader.read(fork.log, len(fork.log)))
     assert (offer.tick, tick_hash(take_snapshot(world))) == (40, recording().tick_hashes[47])
+
+
+def test_a_fork_starts_from_wherever_its_fast_forward_has_got():
+    fast_forward, ticks = FastForward(recording(), 47), []
+    for _ in itertools.chain([None], fast_forward.steps, [None]):
+        offer, packed = fork_replay(
+            recording(), 47, 3, "Ann", bytes(32), fast_forward.state()
+        ).keyframe
+        world = load_snapshot(packed, offer.agreed_hash, load_rules())
+        assert tick_hash(take_snapshot(world)) == recording().tick_hashes[offer.tick]
+        ticks.append(offer.tick)
+    assert ticks == [40, *range(40, 48)]

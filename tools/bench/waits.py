@@ -46,6 +46,9 @@ def waits(
         Path | None, typer.Option(metavar="FOLDER", help="Keep the matches here, to use again.")
     ] = None,
     screens: Annotated[bool, typer.Option(help="Time the screens as well as the commands.")] = True,
+    pause: Annotated[
+        float, typer.Option(min=0, max=60, metavar="S", help="Before each button, as a person's.")
+    ] = 0,
     window: Annotated[bool, typer.Option(help="Open a real window.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -55,7 +58,7 @@ def waits(
     print(f"Seed {seed}", file=sys.stderr)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         game, samples = (
-            _Game(Path(folder), height if screens else None, window),
+            _Game(Path(folder), height if screens else None, window, pause),
             keep or Path(folder),
         )
         samples.mkdir(parents=True, exist_ok=True)
@@ -85,9 +88,9 @@ def _medians(timed: Waits) -> dict[str, dict[str, int]]:
 class _Game:
     """Runs the real program in new processes, with a home folder of its own."""
 
-    def __init__(self, folder: Path, height: int | None, window: bool) -> None:
+    def __init__(self, folder: Path, height: int | None, window: bool, pause_s: float) -> None:
         """Without a height it opens no screen but the main menu."""
-        self._home, self._height = folder / "home", height
+        self._home, self._height, self._pause_s = folder / "home", height, pause_s
         self._environment = game_environment(str(self._home), window)
 
     def starts(self, runs: int) -> Waits:
@@ -142,7 +145,8 @@ class _Game:
         if self._height is None:
             return
         module = "tools.bench.support.timed_window"
-        for line in self._run(sys.executable, "-m", module, script, str(self._height)).splitlines():
+        arguments = script, str(self._height), str(self._pause_s)
+        for line in self._run(sys.executable, "-m", module, *arguments).splitlines():
             name, wall_s, cpu_s = json.loads(line)
             yield name, Elapsed(wall_s, cpu_s)
         self._forget_matches()

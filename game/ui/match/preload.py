@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterator
 import pygame
 
 from game.errors import LanestepError
+from game.logic.map.terrain import Terrain
 from game.logic.rules import Rules
 from game.presentation.view import View
+from game.protocol.match_options import MatchOptions
 from game.render import palette
 from game.render.camera import Camera
 from game.render.draw_list import DrawList
@@ -30,22 +32,33 @@ OPENING_TICKS = 5 * TICK_RATE  # everyone is still at home, so a wait costs noth
 _AHEAD_S, _WAITING_S, _SPARE_S = 0.004, 0.04, 0.002
 
 
-def load_ahead(app: App, rules: Callable[[], Rules]) -> Iterator[None]:
-    """A background task for the menus: stores the images of any match in the image cache."""
+def load_ahead(
+    app: App, rules: Callable[[], Rules], options: Callable[[], MatchOptions] = MatchOptions
+) -> Iterator[None]:
+    """A background task for the menus: stores the images of any match in the image cache.
+
+    The map of `options` comes first, and it starts again whenever that or the window changes.
+    """
     with contextlib.suppress(LanestepError):  # broken rules are named when a match needs them
-        loaded, size = rules(), None
+        loaded, begun = rules(), None
         heroes = [(art, team) for art in loaded.figures.values() for team in (0, 1)]
-        while size != app.size:
-            size = app.size
-            steps = _store_each_map(loaded, size, heroes)
-            while size == app.size and not run_for(steps, _AHEAD_S):
+
+        def wanted() -> tuple[Terrain, tuple[int, int]]:
+            return loaded.for_mode(options().mode, options().map).terrain, app.size
+
+        while begun != wanted():
+            begun = wanted()
+            steps = _store_each_map(loaded, *begun, heroes)
+            while begun == wanted() and not run_for(steps, _AHEAD_S):
                 yield
 
 
-def _store_each_map(rules: Rules, size: tuple[int, int], heroes: Heroes) -> Iterator[None]:
-    yield from store_images(ground_of(rules.terrain), Camera(size, rules.terrain.size_mm), heroes)
+def _store_each_map(
+    rules: Rules, first: Terrain, size: tuple[int, int], heroes: Heroes
+) -> Iterator[None]:
+    yield from store_images(ground_of(first), Camera(size, first.size_mm), heroes)
     for key in rules.maps:
-        if (terrain := rules.for_mode(CLASSIC, key).terrain) is not rules.terrain:
+        if (terrain := rules.for_mode(CLASSIC, key).terrain) is not first:
             ground = ground_of(terrain)
             yield from (None for _ in ground.preparing)  # which must stay open
             yield from ground.warm(Camera(size, terrain.size_mm))
@@ -136,6 +149,12 @@ class Preloader:
             if image:
                 self._unpacked.append(image)
             yield
+
+
+def in_frames(steps: Iterator[None], budget_s: float) -> Iterator[None]:
+    """A background task that runs as many of the steps after each frame as the budget allows."""
+    while not run_for(steps, budget_s):
+        yield
 
 
 def run_for(steps: Iterator[None], budget_s: float) -> bool:

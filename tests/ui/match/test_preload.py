@@ -7,6 +7,7 @@ import pytest
 from game.client.client import Phase
 from game.errors import LanestepError
 from game.logic.rules import load_rules
+from game.protocol.match_options import MatchOptions
 from game.render.terrain.ground import ground_of
 from game.ui.match.preload import LONGEST_WAIT_S, load_ahead
 from tests.network import enter, start_match
@@ -58,3 +59,18 @@ def test_broken_rules_do_not_crash_the_menu_that_loads_ahead(open_window):
         raise LanestepError("items.toml: cut short")
 
     assert list(load_ahead(open_window(), broken)) == []
+
+
+def test_the_menus_paint_the_lobbys_map_first_and_follow_a_change(open_window, monkeypatch):
+    painted, options, rules = [], [MatchOptions("brawl")], load_rules()
+
+    def store_images(ground, *_):
+        painted.append(ground)
+        return itertools.repeat(None)
+
+    monkeypatch.setattr("game.ui.match.preload.store_images", store_images)
+    task = load_ahead(open_window(), load_rules, lambda: options[-1])
+    next(task)
+    options.append(MatchOptions())
+    next(task)
+    assert painted == [ground_of(rules.for_mode("brawl").terrain), ground_of(rules.terrain)]

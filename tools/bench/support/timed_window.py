@@ -38,6 +38,7 @@ class _TimedApp(App):
     """Runs one step of its script after each frame."""
 
     script: Iterator[None]
+    pause_s: float  # before each button is pressed
 
     def frame(self) -> None:
         super().frame()
@@ -63,7 +64,8 @@ class _TimedApp(App):
     ) -> Generator[None, None, S]:
         page = self.screens[-1]
         assert isinstance(page, Page)
-        while button not in page.widgets.elements:
+        until_s = self.now_s + self.pause_s
+        while button not in page.widgets.elements or self.now_s < until_s:
             yield
         click(self, page.widgets.elements[button].rect.center)
         return (yield from self.wait(name, kind, usable))
@@ -123,10 +125,10 @@ def _newest_replay(app: _TimedApp) -> Iterator[None]:
 SCRIPTS = {"first_match": _first_match, "menus": _menus, "newest_replay": _newest_replay}
 
 
-def main(script: str, height: str) -> None:
+def main(script: str, height: str, pause_s: str) -> None:
     def open_app() -> App:
         app = _TimedApp((int(height) * 16 // 9, int(height)))
-        app.script = SCRIPTS[script](app)
+        app.script, app.pause_s = SCRIPTS[script](app), float(pause_s)
         return app
 
     try:
