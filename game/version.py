@@ -15,6 +15,7 @@ TUTORIAL: Final = "tutorial"
 
 MAX_HANDICAP_PERCENT: Final = 50
 MAX_LAG_COMPENSATION_MS: Final = 250
+MAX_RULES_BYTES: Final = 4 << 20  # all files packed together, as a replay or a mod holds them
 STAMPED_COMMAND_SIZE: Final = 13  # of an aimed cast; the relay writes the latency in its last byte
 
 PROTOCOL_VERSION = 2  # the datagrams and messages in game.protocol

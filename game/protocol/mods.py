@@ -13,9 +13,9 @@ from msgspec import Meta, Struct
 from game.errors import LanestepError
 from game.protocol.compression import inflate
 from game.protocol.limits import Name
+from game.version import MAX_RULES_BYTES
 
 MAX_MOD_BYTES = 256 << 10  # compressed; the shipped rules take 13 KiB, and all their art 40 more
-MAX_UNPACKED_MOD_BYTES = 4 << 20
 PIECE_BYTES = 2048
 PIECES_IN_FLIGHT = 6  # enough for the channel's pace at a round trip of 300 ms
 _ID_SIZE = 16
@@ -51,7 +51,7 @@ def pack_mod(name: str, packed_rules: bytes) -> PackedMod:
 
 
 def inflate_mod(data: bytes) -> bytes:
-    return inflate(data, MAX_UNPACKED_MOD_BYTES, "the mod")
+    return inflate(data, MAX_RULES_BYTES, "the mod")
 
 
 class ModDownload:

@@ -22,11 +22,10 @@ from game.protocol.log import MAX_LOG_BYTES, Frame, Header, LogReader
 from game.protocol.mods import MAX_MOD_BYTES
 from game.protocol.records import Format, iter_records, pack_record, read_version
 from game.state_hash import state_hash
-from game.version import SEATS, TICK_RATE
+from game.version import MAX_RULES_BYTES, SEATS, TICK_RATE
 
 REPLAY = Format("replay", b"Lanestep replay\n", 1)
 MAX_FILE_BYTES = 64 << 20
-MAX_RULES_BYTES = 4 << 20
 _RULES_WITHIN_BYTES = 2 * MAX_MOD_BYTES  # of a file's start
 MAX_STATE_BYTES = 1 << 20
 STATE_TICKS = 60 * TICK_RATE  # between two stored states, which show a desync that nobody noticed

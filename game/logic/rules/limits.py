@@ -2,7 +2,6 @@
 
 MAX_FILE_BYTES = 128 << 10  # over ten times the largest shipped file
 MAX_LINE_CHARACTERS = 3000  # so no number, even in hexadecimal, has more digits than Python takes
-MAX_PACKED_BYTES = 4 << 20  # all files together, as a replay stores them
 MAX_HEROES = 100
 MAX_ITEMS = 200
 MAX_SPELLS = 8  # to choose from; the lobby shows them in one row

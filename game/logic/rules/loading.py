@@ -14,7 +14,7 @@ from game.logic.rules.bots import BotsSpec
 from game.logic.rules.checks import at_most, check, one_of
 from game.logic.rules.cost import check_cost, check_route_cost
 from game.logic.rules.folder import MANIFEST, PLACED, SHIPPED, RulesFolder
-from game.logic.rules.limits import MAX_HEROES, MAX_MOD_NAME, MAX_PACKED_BYTES, MAX_RECASTS
+from game.logic.rules.limits import MAX_HEROES, MAX_MOD_NAME, MAX_RECASTS
 from game.logic.rules.mod import Manifest, Mod, clean_figure, clean_icon
 from game.logic.rules.mod_checks import check_art_size, check_mod
 from game.logic.rules.modes import ModeSpec
@@ -30,6 +30,7 @@ from game.logic.rules.schema import (
     UnitsFile,
 )
 from game.logic.rules.toml_file import read_text, read_toml
+from game.version import MAX_RULES_BYTES
 
 T = TypeVar("T")
 
@@ -43,7 +44,7 @@ def load_rules(folder: Path | None = None) -> Rules:
 
 def unpack_rules(packed: bytes, with_art: bool = True) -> Rules:
     """The bytes are untrusted, and get every check that a folder gets. Art takes the longest."""
-    at_most("the rules", len(packed), MAX_PACKED_BYTES, "bytes once packed")
+    at_most("the rules", len(packed), MAX_RULES_BYTES, "bytes once packed")
     try:
         files = msgspec.msgpack.decode(packed, type=Files)
         return _checked(files if with_art else msgspec.structs.replace(files, mod=None))
@@ -59,7 +60,7 @@ def _built_in() -> Rules:
 def _checked(files: Files, shipped: bool = False) -> Rules:
     check(files)
     rules = Rules(files)
-    at_most("the rules", len(rules.packed), MAX_PACKED_BYTES, "bytes once packed")
+    at_most("the rules", len(rules.packed), MAX_RULES_BYTES, "bytes once packed")
     check_cost(rules)
     for key, mode in files.modes.items():
         if "combat" in mode.match or {"basic_ranks", "ultimate_ranks"} & set(

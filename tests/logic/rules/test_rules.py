@@ -9,9 +9,8 @@ import pytest
 
 from assets import ASSETS
 from game.errors import LanestepError
-from game.logic.rules import limits, load_rules, tooltips, unpack_rules
+from game.logic.rules import load_rules, tooltips, unpack_rules
 from game.logic.scene_builder import build_scene
-from game.replay.format import MAX_RULES_BYTES
 from tests.logic.arena import Arena, frozen_rules
 
 
@@ -202,8 +201,7 @@ def test_too_many_heroes_are_refused_before_they_are_read(folder):
 
 
 def test_rules_that_load_fit_in_a_replay(folder, monkeypatch):
-    assert limits.MAX_PACKED_BYTES <= MAX_RULES_BYTES
-    monkeypatch.setattr("game.logic.rules.loading.MAX_PACKED_BYTES", 1000)
+    monkeypatch.setattr("game.logic.rules.loading.MAX_RULES_BYTES", 1000)
     with pytest.raises(LanestepError, match="expected at most 1,000 bytes once packed"):
         load_rules(folder)
 
