@@ -157,7 +157,7 @@ def recording(network, name, store, **request):
 
 def test_a_replay_has_the_teams_views_with_a_gap_where_its_recorder_was_away(home):
     network, store = VirtualNetwork(), ReplayStore(home)
-    start_match(network, 1, sync="state")
+    start_match(network, 1, sync="state", seed=None)
     oracle = ViewOracle(network, load_rules())
     for _ in range(2):
         network.run(1)
