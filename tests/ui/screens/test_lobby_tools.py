@@ -143,7 +143,7 @@ def test_a_draft_from_the_first_ban_to_the_match_without_an_idle_guest(network, 
 
 @pytest.mark.parametrize(("sync", "players"), [("optimistic", 2), ("state", 1), ("state", 2)])
 def test_a_latecomer_chooses_a_bots_hero(network, open_room, sync, players):
-    *_, last = start_match(network, players, sync=sync)
+    *_, last = start_match(network, players, sync=sync, seed=None)
     late = enter(network, "Late", choose_seat=True)
     player = open_room(late)
     player.run_frames(5)
