@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from game.logic.combat.ability_steps import range_end
 from game.logic.combat.attacks import art_of
-from game.logic.combat.recasts import anchored_unit, open_recast
+from game.logic.combat.recasts import open_recast
 from game.logic.model.geometry import direction
 from game.logic.model.scene import (
     NEUTRAL,
@@ -446,9 +446,8 @@ def _wall(world: World, wall: Wall) -> list[EffectScene]:
 
 
 def _anchor(world: World, hero: Hero, window: RecastWindow) -> EffectScene:
-    """Both teams are shown where a recast will go."""
-    unit = anchored_unit(world, hero, window)
-    x, y = (unit.x, unit.y) if unit else window.anchor
+    """Where a recast will go. In a unit, it is hidden whenever that is."""
+    (x, y), unit = window.anchor, world.units.get(window.target)
     return EffectScene(
         window.id,
         window.key,
@@ -463,7 +462,7 @@ def _anchor(world: World, hero: Hero, window: RecastWindow) -> EffectScene:
         window.start_tick,
         window.start_tick,
         window.end_tick,
-        teams_seeing(world, x, y) | 1 << hero.team,
+        (unit.seen_by if unit else teams_seeing(world, x, y)) | 1 << hero.team,
     )
 
 

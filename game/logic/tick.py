@@ -6,6 +6,7 @@ from typing import Final
 from game.logic.bots.driver import bot_commands
 from game.logic.combat.buffs import age_buffs
 from game.logic.combat.lag_compensation import record_positions
+from game.logic.combat.recasts import move_anchors
 from game.logic.model.commands import Frame
 from game.logic.model.scene import Event
 from game.logic.state.world import World
@@ -66,6 +67,7 @@ SYSTEMS: Final = (
     resolve_deaths,
     expire_placed,
     update_vision,
+    move_anchors,
     score_vision,
     note_enemy_items,
     record_positions,

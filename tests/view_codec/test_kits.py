@@ -6,12 +6,14 @@ from functools import cache
 import pytest
 
 from game.client.state.view_world import ViewWorld
-from game.logic.model.commands import Slot
+from game.logic.combat.damage import send_effects
+from game.logic.model.commands import Command, CommandKind, Slot, encode
 from game.logic.model.scene import Status, UnitKind
 from game.logic.model.team_view import team_view
 from game.logic.scene_builder import SceneBuilder, build_scene
 from game.logic.state.slots import ability_of
 from game.logic.state.snapshot import restore, take_snapshot
+from game.logic.state.structs import Cast
 from game.logic.tick import step
 from game.replay.track import OpenChunk, pack_chunk
 from game.view_codec.bits import MalformedUpdate
@@ -37,11 +39,11 @@ HEROES = [
 @cache
 def fight(seed):
     """Each scene, and the keys in each hero's slots. Bots and random commands play together."""
-    world = create_brawl(seed, range(10), keys=HEROES)
+    world = create_brawl(seed, keys=HEROES)
     world.cooldowns_on = seed % 2 == 0
     rng, builder, scenes, slots = random.Random(seed), SceneBuilder(), [], []
     for tick in range(150):
-        frame = random_frame(world, rng)
+        frame = opening(world, tick) if tick < 12 else random_frame(world, rng)
         twin = restore(world.rules, take_snapshot(world)) if tick % 25 == 24 else None
         scenes.append(builder.build(world, step(world, frame)))
         slots.append([own_keys(world, hero) for hero in world.heroes])
@@ -50,12 +52,28 @@ def fight(seed):
     return world.rules, scenes, slots
 
 
+def opening(world, tick):
+    """Each mechanic once, so that no test depends on what the bots choose. Then they take over."""
+    nettle, haywick, victim = world.heroes[0], world.heroes[1], world.heroes[7]
+    if tick == 0:
+        casts = (3, Slot.E), (4, Slot.E), (5, Slot.W), (6, Slot.R)
+        return [(n, encode(Command(CommandKind.CAST, slot=it), world.tick)) for n, it in casts]
+    if tick in (7, 9):
+        for hero, key in (
+            (haywick, "haywick_w" if tick == 7 else "haywick_r"),
+            (nettle, "nettle_p"),
+        ):
+            cast = Cast(key, hero.id, 1, 0, 0)
+            send_effects(world, cast, world.rules.steps[key][0].effects, victim)
+    return [(seat, False) for seat in range(10) if tick == 11]
+
+
 def own_keys(world, hero):
     return [ability_of(world.rules, hero, slot).key for slot in range(Slot.R + 1)]
 
 
-def test_the_fights_have_every_mechanic():
-    scenes = [scene for seed in SEEDS for scene in fight(seed)[1]]
+def test_the_opening_has_every_mechanic():
+    scenes = fight(0)[1][:12]
     heroes = [it for scene in scenes for it in scene.units if it.kind is UnitKind.HERO]
     states = [it for scene in scenes for hero in scene.heroes for it in hero.abilities]
     for status in (Status.TAUNTED, Status.FEARED, Status.INVULNERABLE):

@@ -54,6 +54,10 @@ def with_hidden_state_changed(world, events, team, rng):
             range(9000), 4
         )
         hero.ready_ticks = [rng.randrange(30_000) for _ in hero.ready_ticks]
+        hero.full_ticks = [rng.randrange(30_000) for _ in hero.full_ticks]
+        hero.toggles = {rng.randrange(4): world.tick}
+        for window in hero.recasts:
+            window.end_tick += 0 if window.id else rng.randrange(30)  # an anchor is in plain sight
         hero.ranks[:4] = rng.sample(hero.ranks[:4], 4)
         if not hero.action and hero.strike_tick < world.tick - 5:
             hero.slot, hero.target = rng.randrange(7), rng.randrange(11)

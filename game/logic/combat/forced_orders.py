@@ -1,5 +1,7 @@
 """Taunts and fears. A player's orders are kept meanwhile, and followed once it is over."""
 
+from typing import Final
+
 from game.logic.combat.actions import interrupt
 from game.logic.combat.attacks import attack_or_chase
 from game.logic.combat.reveal import reveal
@@ -9,6 +11,8 @@ from game.logic.state.stats import is_stealthed
 from game.logic.state.structs import ForcedOrder
 from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
+
+_LONGEST_ROUTE_TICKS: Final = 30  # further ahead than anything is predicted
 
 
 def start_forced_order(world: World, unit: Unit, caster: Hero, until: int, feared: bool) -> None:
@@ -46,7 +50,7 @@ def follow_forced_order(world: World, unit: Unit, order: ForcedOrder) -> None:
         reveal(world, caster)
         attack_or_chase(world, unit, caster)
     else:
-        _flee(world, unit, order.away, order.until - world.tick)
+        _flee(world, unit, order.away, min(order.until - world.tick, _LONGEST_ROUTE_TICKS))
 
 
 def _away_from(caster: Hero, unit: Unit) -> Point:

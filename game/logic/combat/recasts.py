@@ -5,7 +5,7 @@ from game.logic.model.geometry import Point
 from game.logic.rules.abilities import Recast
 from game.logic.rules.values import ticks
 from game.logic.state.structs import Cast, RecastWindow
-from game.logic.state.units import Hero, Unit
+from game.logic.state.units import Hero
 from game.logic.state.world import World
 
 
@@ -42,17 +42,18 @@ def anchor_recast(world: World, cast: Cast, anchor: Point, target: int) -> None:
 
 
 def age_recasts(world: World, hero: Hero) -> None:
-    """An anchor stays where its unit was last seen, so it shows nothing that fog hides."""
     for window in list(hero.recasts):
         winding_up = hero.cast is not None and hero.cast.key == window.key
         if window.end_tick <= world.tick and not winding_up:
             end_recast(hero, window.slot)
-        elif unit := anchored_unit(world, hero, window):
-            window.anchor = unit.x, unit.y
-        else:
-            window.target = 0
 
 
-def anchored_unit(world: World, hero: Hero, window: RecastWindow) -> Unit | None:
-    unit = world.units.get(window.target)
-    return unit if unit is not None and can_target(hero.team, unit) else None
+def move_anchors(world: World) -> None:
+    """Runs after vision. An anchor stays where its unit was last seen, so it reveals nothing."""
+    for hero in world.heroes:
+        for window in hero.recasts:
+            unit = world.units.get(window.target)
+            if unit is not None and can_target(hero.team, unit):
+                window.anchor = unit.x, unit.y
+            else:
+                window.target = 0
