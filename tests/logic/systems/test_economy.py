@@ -5,6 +5,7 @@ import pytest
 from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.scene import EventKind
 from game.logic.rules import load_rules
+from game.logic.setup import SeatSetup, create_world
 from game.logic.systems import shop
 from game.logic.systems.progression import gain_experience
 from game.logic.systems.recommendations import next_goal, next_purchase, recommended_build
@@ -150,15 +151,17 @@ def test_an_item_sells_for_seventy_percent_even_while_dead():
 
 @pytest.mark.parametrize("key", load_rules().heroes)
 def test_one_key_buys_the_whole_recommended_build_at_its_list_price(key):
-    arena = Arena(key)
-    rules, hero = arena.world.rules, arena.hero
+    rules = load_rules()
+    world = create_world(rules, 0, [SeatSetup(key, True)] * 10)
+    hero = world.heroes[0]
+    hero.gold = 0
     income, build = 0, recommended_build(rules, key, (), ())
     while next_goal(rules, build, hero.items):
         hero.gold, income = hero.gold + 300, income + 300
         if wanted := next_purchase(rules, build, hero.items, hero.gold):
-            buy(arena, wanted)
+            assert shop.buy(world, hero, rules.item_keys.index(wanted))
     assert sorted(hero.items) == sorted(rules.heroes[key].build)
-    assert 400 + income - hero.gold == sum(rules.items[item].price for item in hero.items)
+    assert income - hero.gold == sum(rules.items[item].price for item in hero.items)
 
 
 def test_tiers_follow_the_build_trees():
