@@ -79,7 +79,19 @@ class SurfacePainter:
         self._last_flattened, self._flattened, self._flattening = self._flattened, {}, False
         self._tile_maps = 0
         self._run(frame.items, target, 0, 0, OPAQUE)
-        self._variants.end_frame(target.width * target.height)
+        self.end_frame(target.width * target.height)
+
+    def flatten(self, items: Sequence[Item], size: tuple[int, int], alpha: int) -> Surface:
+        """The items as one image, whose colours are premultiplied by its alpha."""
+        image = Surface(size, pygame.SRCALPHA)
+        image.fill(_NEARLY_CLEAR, None, pygame.BLEND_RGBA_ADD)
+        self._flattening = True
+        self._run(items, image, 0, 0, alpha)
+        self._flattening = False
+        return image
+
+    def end_frame(self, window_pixels: int) -> None:
+        self._variants.end_frame(window_pixels)
 
     def _run(self, items: Sequence[Item], target: Surface, dx: int, dy: int, fade: int) -> None:
         for item in items:
@@ -119,25 +131,17 @@ class SurfacePainter:
                 self._tile_maps += 1
 
     def _group(self, target: Surface, item: Group, dx: int, dy: int, alpha: int) -> None:
-        items, rect = item.items, item.rect.move(dx, dy)
+        items, rect = item.items, item.rect.move(dx, dy) if dx or dy else item.rect
         # A group inside one that is being flattened is painted only once anyway.
         if item.static and len(items) > 1 and not self._flattening:
             key = id(items), alpha
             kept = self._last_flattened.get(key) or self._flattened.get(key)
-            self._flattened[key] = kept = kept or (items, self._flatten(items, rect.size, alpha))
+            self._flattened[key] = kept = kept or (items, self.flatten(items, rect.size, alpha))
             target.blit(kept[1], rect, None, BLEND_PREMULTIPLIED)
         elif items and (inner := (outer := target.get_clip()).clip(rect)):
             target.set_clip(inner)
             self._run(items, target, rect.x, rect.y, alpha)
             target.set_clip(outer)
-
-    def _flatten(self, items: Sequence[Item], size: tuple[int, int], alpha: int) -> Surface:
-        image = Surface(size, pygame.SRCALPHA)
-        image.fill(_NEARLY_CLEAR, None, pygame.BLEND_RGBA_ADD)
-        self._flattening = True
-        self._run(items, image, 0, 0, alpha)
-        self._flattening = False
-        return image
 
     def _polygon(self, target: Surface, item: Polygon, dx: int, dy: int, alpha: int) -> None:
         corners = [(int(x + dx), int(y + dy)) for x, y in item.corners]

@@ -18,6 +18,7 @@ from pygame._sdl2.video import SCALEQUALITY_LINEAR, Renderer, Texture
 
 from game.render.backends import shape_images
 from game.render.backends.interface import BackendName, DeviceError
+from game.render.backends.surface import SurfacePainter
 from game.render.draw_list import (
     NO_TINT,
     OPAQUE,
@@ -33,6 +34,11 @@ from game.render.draw_list import (
 )
 
 _BLEND_MODES = (pygame.BLENDMODE_BLEND, pygame.BLENDMODE_ADD)  # by Blend
+_OVER = pygame.BLENDFACTOR_ONE, pygame.BLENDFACTOR_ONE_MINUS_SRC_ALPHA, pygame.BLENDOPERATION_ADD
+_PREMULTIPLIED = Renderer.compose_custom_blend_mode(_OVER, _OVER)
+# A static group becomes one texture if it has lasted this many frames, and has so many items in
+# so few pixels that painting it once on the CPU pays. A frame does that for one group at most.
+_FLATTEN_AGE, _FLATTEN_ITEMS, _FLATTEN_PIXELS = 12, 4, 100_000
 _PROBE_PX = 512
 _PROBE_ROUNDS, _PROBE_QUADS = 8, 16
 # The CPU time that the probe may take. Windows counts it in steps of 16 ms.
@@ -49,6 +55,16 @@ class _Uploaded:
         self.tint, self.alpha, self.blend = NO_TINT, OPAQUE, 0
 
 
+class _Static:
+    """A static group. Its items are kept alive, since it is known by their id."""
+
+    __slots__ = ("age", "items", "texture")
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.items, self.age = items, 0
+        self.texture: Texture | None = None
+
+
 class TextureBackend:
     """Every method raises DeviceError if the device fails."""
 
@@ -60,6 +76,9 @@ class TextureBackend:
         self._unused: list[_Uploaded] = []
         self._rings: dict[shape_images.RingShape, Texture] = {}
         self._lines: dict[int, Texture] = {}
+        self._statics: dict[int, _Static] = {}  # those of this frame
+        self._last_statics: dict[int, _Static] = {}
+        self._painter, self._may_flatten = SurfacePainter(), True
         with _device_errors():
             self._renderer = Renderer(window, accelerated=1, vsync=vsync)
 
@@ -101,7 +120,9 @@ class TextureBackend:
                     self._upload(image)
             renderer.draw_color = (0, 0, 0, OPAQUE)
             renderer.clear()
+            self._last_statics, self._statics, self._may_flatten = self._statics, {}, True
             self._run(frame.items, Rect((0, 0), self.size), 0, 0, OPAQUE)
+            self._painter.end_frame(10 * _FLATTEN_PIXELS)
             renderer.set_viewport(None)
 
     def read(self) -> Surface:
@@ -117,6 +138,7 @@ class TextureBackend:
         """SDL's renderer goes with the last reference to it, and each texture holds one."""
         for textures in (self._uploaded, self._unused, self._rings, self._lines):
             textures.clear()
+        self._statics, self._last_statics = {}, {}
         del self._renderer
 
     def _run(self, items: Sequence[Item], clip: Rect, dx: int, dy: int, fade: int) -> None:
@@ -140,8 +162,11 @@ class TextureBackend:
                 renderer.draw_color = (*item.colour, item.alpha * fade // OPAQUE)
                 renderer.fill_rect((item.x + dx, item.y + dy, item.width, item.height))
             elif type(item) is Group:
+                if item.static and fade == item.alpha == OPAQUE and (flat := self._flat(item)):
+                    flat.draw(None, item.rect.move(dx, dy))
+                    continue
                 rect = item.rect.move(clip.x + dx, clip.y + dy)
-                if inner := clip.clip(rect):
+                if item.items and (inner := clip.clip(rect)):
                     renderer.set_viewport(inner)
                     alpha = item.alpha * fade // OPAQUE
                     self._run(item.items, inner, rect.x - inner.x, rect.y - inner.y, alpha)
@@ -154,6 +179,19 @@ class TextureBackend:
                 self._polyline(item, dx, dy)
             elif type(item) is TileMap:
                 self._tile_map(item, dx, dy)
+
+    def _flat(self, group: Group) -> Texture | None:
+        key, items = id(group.items), group.items
+        kept = self._statics[key] = self._last_statics.get(key) or _Static(items)
+        if kept.texture is None:
+            kept.age += 1
+            due = kept.age >= _FLATTEN_AGE and self._may_flatten and len(items) >= _FLATTEN_ITEMS
+            if due and 0 < group.rect.w * group.rect.h <= _FLATTEN_PIXELS:
+                kept.texture = self._texture_of(
+                    self._painter.flatten(items, group.rect.size, OPAQUE)
+                )
+                kept.texture.blend_mode, self._may_flatten = _PREMULTIPLIED, False
+        return kept.texture
 
     def _polygon(self, item: Polygon, dx: int, dy: int, alpha: int) -> None:
         """A triangle strip, which takes corners from the two ends of the outline in turn."""

@@ -76,7 +76,7 @@ class Ground:
         prop_image.cache_clear()
 
     def update(self, camera: Camera, whole: bool, may_stall: bool = True) -> list[pygame.Surface]:
-        """Unpacks a few missing tiles, or with `whole` all in the window, and returns them.
+        """Unpacks a few missing tiles, or with `whole` all in and near the window, and returns them.
 
         Without `may_stall`, only a few are painted even then, as that can take seconds.
         """
@@ -91,7 +91,8 @@ class Ground:
         if not missing:
             return []
         shown, self._listed_area = set(self._around(camera, 0).tiles()), None
-        wanted = _nearest_first([tile for tile in missing if tile in shown], camera) or missing[:1]
+        wanted = _nearest_first([tile for tile in missing if whole or tile in shown], camera)
+        wanted = wanted or [min(missing, key=lambda tile: _outside_px(tile, camera))]
         budget, images = _URGENT_PX / (TILE_M * scale) ** 2, []
         for tile in wanted:
             stored = tiles.is_stored((tile, scale))
@@ -193,6 +194,12 @@ class Ground:
 def _nearest_first(tiles: list[Tile], camera: Camera) -> list[Tile]:
     middle = complex(camera.x, camera.y) / (TILE_M * 1000) - (0.5 + 0.5j)
     return sorted(tiles, key=lambda tile: abs(complex(*tile) - middle))
+
+
+def _outside_px(tile: Tile, camera: Camera) -> float:
+    """How far the camera must move for the tile's middle to come into the window."""
+    x, y = camera.to_screen(*((at + 0.5) * TILE_M * 1000 for at in tile))
+    return max(-x, -y, x - camera.size[0], y - camera.size[1])
 
 
 @lru_cache(maxsize=2)  # the shipped maps

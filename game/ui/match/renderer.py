@@ -109,9 +109,11 @@ class MatchRenderer:
         self._top_layer.draw(hud, self._draw_top, self.followed)
         if hero := self.shown_hero(view):
             labels = self.labels if hero.seat == view.seat else {}
+            chosen = hero.seat, hero.hero, hero.items, labels
             status = partial(draw_hero_status, hero=hero, labels=labels)
-            self._hero_layer.draw(hud, status, (hero.seat, hero.hero, hero.items, labels))
-            draw_hero_buttons(hud, hero, labels, self.aiming)
+            self._status_layer.draw(hud, status, chosen)
+            buttons = partial(draw_hero_buttons, hero=hero, labels=labels, aiming=self.aiming)
+            self._button_layer.draw(hud, buttons, (chosen, hero.abilities, self.aiming))
         selected = find_unit(view, self.selected) if self.selected else None
         if selected and selected.action != Action.DEAD:
             draw_selected(hud, selected)
@@ -120,7 +122,8 @@ class MatchRenderer:
     def _use(self, canvas: HudCanvas) -> None:
         self.canvas = canvas
         self.minimap = Minimap(canvas, self.rules, self.battlefield, self.camp_timers)
-        self._hero_layer, self._top_layer = TickLayer(canvas, 0.25), TickLayer(canvas, 0.75)
+        self._status_layer = TickLayer(canvas, 0.25)  # the minimap takes the middle of the tick
+        self._top_layer, self._button_layer = TickLayer(canvas, 0.75), TickLayer(canvas, 0.75)
         self._named_for = None
 
     def _names_in(self, view: View) -> list[str]:

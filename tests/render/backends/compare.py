@@ -38,6 +38,14 @@ def primitives():
         outer.include(card, (200, 40), 0.7)
         frame.fill((700, 0, 50, 50), ORANGE)
 
+    def static(frame):
+        card = DrawList((300, 300))
+        card.fill((0, 0, 200, 200), BLUE, 0.4)
+        card.image(icon, (100, 60), opacity=0.7)
+        card.ring((100, 200), 90, 20, ORANGE)
+        card.fill((0, 0, 300, 60), ORANGE, 0.5, Blend.ADD)
+        frame.viewport(Rect(50, 50, 500, 250)).include(card, (30, 20), static=True)
+
     return {
         "image": lambda it: it.image(icon, (50, 40)),
         "stretched": lambda it: it.image(icon, (50, 40), (500, 300), 0.6, ORANGE, flip=True),
@@ -52,6 +60,7 @@ def primitives():
         "line": lambda it: it.line(band[:3], ORANGE, 9),
         "tile map": lambda it: it.tile_map([[tile] * 3] * 2, (5, -1), (-20, -30), 400, samples),
         "viewports": nested,
+        "static group": static,
     }
 
 
@@ -67,10 +76,11 @@ def fight(zoom):
         yield frame
 
 
-def difference(display, frame):
+def difference(display, frame, frames=1):
     """The pixels that differ visibly, as a share of those that were drawn on."""
     frame.items.insert(0, background().items[0])
-    display.draw(frame)
+    for _ in range(frames):
+        display.draw(frame)
     textures = display.backend.read()
     display.present()
     SurfacePainter().paint(frame, surfaces := pygame.Surface(SIZE, depth=32))
@@ -93,7 +103,8 @@ def main():
     display, differences = Display(SIZE, "texture"), {}
     for name, draw in primitives().items():
         draw(frame := DrawList(SIZE))
-        differences[name] = difference(display, frame)
+        # A static group is flattened once it has lasted for a while.
+        differences[name] = difference(display, frame, 13 if name == "static group" else 1)
     for name, frame in zip(("fight", "zoomed fight"), fight((0, 9)), strict=True):
         differences[name] = difference(display, frame)
     report = {"backend": display.backend.name, "differences": differences}

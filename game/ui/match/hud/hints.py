@@ -50,6 +50,8 @@ class Hints:
         self._app = app
         self.current = ""
         self._since_s = 0.0
+        self._words = ""
+        self._worded: tuple[str, Bindings] | None = None
 
     def done(self, *hints: str) -> None:
         settings = self._app.settings
@@ -79,7 +81,10 @@ class Hints:
     def draw(self, canvas: HudCanvas, bindings: Bindings, now_s: float) -> None:
         if not self.current:
             return
-        words = bindings.instruction(f"hud_hint.{self.current}")
+        if (self.current, bindings) != self._worded:
+            self._worded = self.current, bindings
+            self._words = bindings.instruction(f"hud_hint.{self.current}")
+        words = self._words
         height = 76 + len(canvas.lines(words, _SIZE, _WIDTH - 32)) * _SIZE * LINE_SPACING
         box = (canvas.width - _WIDTH - 8, canvas.height - SIDE - 24 - height, _WIDTH, height)
         canvas.card(box, _paint_hint, words, alpha=(now_s - self._since_s) * 4)
