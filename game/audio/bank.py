@@ -3,6 +3,7 @@
 import threading
 import tomllib
 import zlib
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -124,21 +125,52 @@ def _add(track: Samples, wave: Samples, at_s: float) -> None:
 
 
 class Bank:
-    """All sounds, synthesised in a thread. One that is not ready yet does not play."""
+    """The sounds, synthesised in a thread. One that is not ready yet does not play.
+
+    A hero's sounds, whose names begin with its key, are there only once they have been asked for.
+    """
 
     def __init__(self) -> None:
         self.scores = read_scores()
         self.variants: dict[str, list[Clip]] = {}
         self.ambience: NDArray[np.int16] | None = None
-        self.worker = threading.Thread(target=self._fill, name="synthesis", daemon=True)
-        self.worker.start()
+        self._heroes = {_owner(name) for name in self.scores if name.endswith("_q")}
+        self._wanted: set[str] = set()  # of the heroes
+        self.worker = self._start(
+            [it for it in self.scores if _owner(it) not in self._heroes], None
+        )
 
-    def _fill(self) -> None:
-        self.ambience = synthesise_ambience()
-        for name, score in self.scores.items():
-            # Blows come by the dozen, and would sound mechanical if all were alike.
-            pitches = (1.0, 0.93, 1.07) if name.endswith(("attack", "hit")) else (1.0,)
-            self.variants[name] = [synthesise(name, score, pitch) for pitch in pitches]
+    def add_heroes(self, keys: Iterable[str]) -> None:
+        """Each key is a hero's, or that of one of its sounds. Any other is ignored."""
+        if new := self._heroes.intersection(map(_owner, keys)) - self._wanted:
+            self._wanted |= new
+            self.worker = self._start([it for it in self.scores if _owner(it) in new], self.worker)
+
+    def drop_heroes(self) -> None:
+        self._wanted = set()
+        for name in self.scores:
+            if _owner(name) in self._heroes:
+                self.variants.pop(name, None)
+
+    def _start(self, names: list[str], after: threading.Thread | None) -> threading.Thread:
+        worker = threading.Thread(None, self._fill, "synthesis", (names, after), daemon=True)
+        worker.start()
+        return worker
+
+    def _fill(self, names: list[str], after: threading.Thread | None) -> None:
+        if after:
+            after.join()
+        else:
+            self.ambience = synthesise_ambience()
+        for name in names:
+            if _owner(name) in self._wanted or _owner(name) not in self._heroes:
+                # Blows come by the dozen, and would sound mechanical if all were alike.
+                pitches = (1.0, 0.93, 1.07) if name.endswith(("attack", "hit")) else (1.0,)
+                self.variants[name] = [synthesise(name, self.scores[name], it) for it in pitches]
+
+
+def _owner(name: str) -> str:
+    return name.partition("_")[0]
 
 
 @cache

@@ -61,6 +61,7 @@ class Soundscape:
             self._ambience = pygame.mixer.Sound(buffer=self._bank.ambience.data)
             self._ambience.set_volume(self._volumes.ambience)
             self._ambience.play(loops=-1)
+        self._bank.add_heroes(hero.hero for hero in view.heroes)
         self._music.playlist = "match" if view.winner is None else None
         self._music.mood = self._mood.update(view, listener)
         self._start(cues_for(view, listener, self._bank.scores, self._announcer.update(view)))
@@ -75,6 +76,7 @@ class Soundscape:
         self._ambience = None
         self._announcer, self._mood = Announcer(), MoodTracker()
         if self._bank:
+            self._bank.drop_heroes()
             self._music.playlist, self._music.mood = "menu", "calm"
 
     def close(self) -> None:
@@ -93,6 +95,8 @@ class Soundscape:
                 clip = random.choice(variants)
                 if self._mix.admit(cue, clip, now_s):
                     starting.append(_placed(clip, cue))
+            else:  # a mod may borrow the sounds of a hero who is not in the match
+                self._bank.add_heroes([cue.name])
         volumes = self._mix.limit(self._volumes, now_s)
         self._music.set_volume(volumes.music)
         self._playing = [sound for sound in self._playing if sound.get_num_channels()] + starting

@@ -41,7 +41,7 @@ class SpriteStore(Generic[Key]):
     ) -> None:
         self._name = name
         self._draw = draw
-        self._keep = keep
+        self.keep = keep
         self._unpacked: OrderedDict[Key, Sprite] = OrderedDict()
         self._mod_hash = mod_hash
         if mod_hash:
@@ -51,7 +51,7 @@ class SpriteStore(Generic[Key]):
         if sprite := self.peek(key):
             return sprite
         sprite = self._unpacked[key] = self.read(key)
-        if len(self._unpacked) > self._keep:
+        if len(self._unpacked) > self.keep:
             self._unpacked.popitem(last=False)
         return sprite
 

@@ -19,14 +19,16 @@ STRIKE_PHASE = 0.5  # where in an attack or a cast the wind-up ends
 _FOLLOW_THROUGH_TICKS = 4
 _CONTOUR_M = 0.028
 _OUTLINE_SHARE = 30  # an outline is a pixel wide for this many of its image's height
-_UNPACKED_FRAMES = 1200  # those that `warm` unpacks, and the most used of the others
-_UNPACKED_OUTLINES = 160  # the own hero's, and those of others who are covered or pointed at
+_UNPACKED_FRAMES = 1000  # about as many as `warm` unpacks
+_UNPACKED_LARGE = 64  # of structures and monsters, of which few are in view at once
+_UNPACKED_OUTLINES = 128  # the own hero's, and those of others who are covered or pointed at
 _MINIONS = ("minion_melee", "minion_ranged", "minion_siege", "minion_super")
 _STRUCTURE_ART = ("tower", "core", "fountain")
 _MONSTERS = ("wolf", "toad", "beetle", "ember_warden", "frost_warden", "leviathan", "tortoise")
 _SUMMONS = ("bee",)
 _STILL, _STILL_ACTIONS = ("ward", "snare", "keg"), (Action.IDLE, Action.DEAD)
 UNIT_ART = (*_SUMMONS, *_STILL, *_MINIONS, *_STRUCTURE_ART, *_MONSTERS)
+_LARGE = frozenset((*_STRUCTURE_ART, *_MONSTERS))
 _CREEP_ACTIONS = (Action.IDLE, Action.RUN, Action.ATTACK, Action.DASH, Action.DEAD)
 _WEAR: tuple[tuple[Action, rig.Wear], ...] = (
     (Action.DEAD, "ruined"),
@@ -107,7 +109,8 @@ def sprite(
     number = min(frames - 1, max(0, int(phase * frames)))
     facing = facing if facing in figure.facings[action] else "side"
     key = art, team, action, number, wear, facing, round(px_per_m), outlined
-    return _store.peek(cast(_Frame, key)) or _unpack(_Frame(*key))  # a plain tuple is made sooner
+    # A plain tuple equals the named one, and is made sooner.
+    return _store_of(art).peek(cast(_Frame, key)) or _unpack(_Frame(*key))
 
 
 def outline(image: pygame.Surface) -> pygame.Surface:
@@ -125,7 +128,7 @@ def warm(heroes: _Heroes, own: _Heroes, px_per_m: int) -> Iterator[pygame.Surfac
             wanted.append(frame._replace(outlined=figure not in own))
         elif frame.art in _MINIONS[:2] and frame.action != Action.DASH:
             wanted.append(frame)
-    for kept in (_store, _outlines):
+    for kept in (_store, _large, _outlines):
         kept.keep_only(set(wanted).__contains__)
     for frame in wanted:
         yield _unpack(frame).image
@@ -143,8 +146,12 @@ def store(heroes: _Heroes, px_per_m: int) -> Iterator[None]:
         yield
 
 
+def _store_of(art: str) -> SpriteStore[_Frame]:
+    return _large if art in _LARGE else _store
+
+
 def _unpack(frame: _Frame) -> Sprite:
-    unpacked = _store.get(frame)
+    unpacked = _store_of(frame.art).get(frame)
     _frame_of[unpacked.image] = frame._replace(outlined=False)
     return unpacked
 
@@ -198,5 +205,6 @@ def _mod_hash(frame: _Frame) -> str:
 
 
 _store = SpriteStore("figure", _draw, _UNPACKED_FRAMES, _mod_hash)
+_large = SpriteStore("figure", _draw, _UNPACKED_LARGE, _mod_hash)  # it shares the stored images
 _outlines = SpriteStore("outline", _draw_outline, _UNPACKED_OUTLINES, _mod_hash)
 _frame_of: WeakKeyDictionary[pygame.Surface, _Frame] = WeakKeyDictionary()

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 import pytest
 
-from game.audio.bank import AMBIENCE_PEAK, read_scores, shared_bank
+from game.audio.bank import AMBIENCE_PEAK, Bank, read_scores, shared_bank
 from game.audio.cues import FAR_MM, STINGERS, Cue, cues_for
 from game.audio.instruments import RATE_HZ
 from game.audio.mix import CEILING, Mix, Volumes
@@ -25,6 +25,7 @@ ULTIMATES = [event(EventKind.CAST, source=1, name=f"{hero}_r") for hero in RULES
 
 @pytest.fixture(scope="module")
 def bank():
+    shared_bank().add_heroes(RULES.heroes)
     shared_bank().worker.join()
     return shared_bank()
 
@@ -214,3 +215,15 @@ def test_a_broken_score_is_named_with_its_fault(tmp_path, score, cause):
     (tmp_path / "sounds.toml").write_text(f"[ding]\n{score}\n", "utf-8-sig", newline="\r\n")
     with pytest.raises(LanestepError, match=f"sounds.toml.*{cause}"):
         read_scores(tmp_path / "sounds.toml")
+
+
+def test_only_the_heroes_of_a_match_have_their_sounds_in_memory(monkeypatch):
+    monkeypatch.setattr("game.audio.bank.synthesise", lambda name, *_: name)
+    monkeypatch.setattr("game.audio.bank.synthesise_ambience", lambda: None)
+    bank = Bank()
+    bank.add_heroes(["kaida", "cirrus_ram_q", "newcomer"])
+    bank.worker.join()
+    assert {"click", "minion_hit", "kaida_r", "cirrus_q", "cirrus_ram_q"} <= bank.variants.keys()
+    assert "wren_r" not in bank.variants
+    bank.drop_heroes()
+    assert "click" in bank.variants and "kaida_r" not in bank.variants

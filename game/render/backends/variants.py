@@ -12,7 +12,7 @@ from game.render.palette import Colour
 from game.render.raster import opaque_surface
 
 # The copies may hold as many pixels as this many windows, or what one frame needs if that is more.
-_BUDGET_FRAMES = 1.25
+_BUDGET_FRAMES = 1
 _ENTRY_PIXELS = 150  # what a copy's objects and key take, counted as pixels
 _SIZE_STEPS, _COARSE_SIZE_STEPS = 10, 4  # for each doubling
 _SMALL_PX = 40  # coarse steps of size and angle do not show in a smaller image that is turned

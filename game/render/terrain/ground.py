@@ -22,11 +22,11 @@ from game.render.terrain.painter import TILE_M, Tile, TilePainter
 from game.render.terrain.props import prop_image
 from game.render.terrain.water import Water
 
-_OVERVIEW_PX_PER_M = 8
+_OVERVIEW_PX_PER_M = 6
 _URGENT_PX = 600_000  # of tiles in the window that one frame may unpack: twenty at 1080p
 _PAINT_COST = 5  # painting a tile takes about as long as unpacking and uploading this many
 _AHEAD_M = 1.5  # beyond the window, a tile a frame is unpacked before it is needed
-_KEPT_TILES = 170  # the widest view with that margin has 153
+_KEPT_TILES = 135  # a 16:9 view with that margin has up to 126, and a wider one keeps more
 
 
 class _Area(NamedTuple):
@@ -76,7 +76,7 @@ class Ground:
         prop_image.cache_clear()
 
     def update(self, camera: Camera, whole: bool, may_stall: bool = True) -> list[pygame.Surface]:
-        """Unpacks a few missing tiles, or with `whole` all in and near the window, and returns them.
+        """Unpacks a few missing tiles, or with `whole` all around the camera, and returns them.
 
         Without `may_stall`, only a few are painted even then, as that can take seconds.
         """
@@ -85,6 +85,7 @@ class Ground:
         scale, tiles = camera.art_px_per_m, self._tiles
         if (area := self._around(camera, _AHEAD_M)) == self._unpacked_area:
             return []
+        tiles.keep = max(tiles.keep, len(area.columns) * len(area.rows))
         # Peeking marks a tile as used, so that loading another does not evict it.
         missing = [tile for tile in area.tiles() if not tiles.peek((tile, scale))]
         self._unpacked_area = None if missing else area

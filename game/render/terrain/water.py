@@ -36,7 +36,7 @@ class Water:
         return self._masks.is_stored(None)
 
     def prepare(self) -> None:
-        mask = pygame.surfarray.array_red(self._masks.get(None).image)
+        mask = pygame.surfarray.array_red(self._masks.read(None).image)
         random, size_m = np.random.default_rng(5), len(mask) / _MASK_PX_PER_M
         places = random.integers(0, len(mask), (int(size_m**2 * _RIPPLES_PER_M2), 2))
         places = places[mask[places[:, 0], places[:, 1]] > 0]
