@@ -10,6 +10,7 @@ import typer
 
 from game.client.link_model import PROFILES
 from game.presentation.prediction.modes import PredictMode
+from game.version import CLASSIC, TEAM_SIZE
 from tools.bench.support.memory import peak_memory_mb
 from tools.output import AsJson
 
@@ -26,6 +27,7 @@ def render(
     matches: Annotated[
         int | None, typer.Option(min=1, help="Play whole matches against bots instead of fights.")
     ] = None,
+    mode: Annotated[str, typer.Option(help="Of whole matches: classic or brawl.")] = CLASSIC,
     seconds: Annotated[
         float | None,
         typer.Option(
@@ -54,8 +56,8 @@ def render(
     if link not in PROFILES:
         raise typer.BadParameter(f"choose from {', '.join(PROFILES)}", param_hint="--profile")
     os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1")
-    size, mode = (height * 16 // 9, height), predict or PredictMode.PRESENTATION
-    result = _measure(fights, matches, seconds, fps, size, backend, link, mode)
+    size, predict = (height * 16 // 9, height), predict or PredictMode.PRESENTATION
+    result = _measure(fights, matches, mode, seconds, fps, size, backend, link, predict)
     if as_json:
         print(json.dumps(result))
         return
@@ -76,6 +78,7 @@ def render(
 def _measure(
     fights: int,
     matches: int | None,
+    mode: str,
     seconds: float | None,
     fps: int,
     size: tuple[int, int],
@@ -88,14 +91,17 @@ def _measure(
 
     from game.logic.rules import load_rules
     from tools.bench.support.frame_timer import FrameTimer, bench_app, spread_ms
+    from tools.mode_options import match_options
     from tools.scenarios.window_player import WindowFight, WindowMatch
 
     rules, timer = load_rules(), FrameTimer()
+    options = match_options(rules, mode, TEAM_SIZE)
     seconds = seconds or (None if matches else _FIGHT_S)
     loads_s, peaks_mb, right, wrong = [], [], 0, 0
     with bench_app(size, backend.value if backend else None) as app:
         for seed in range(1, (matches or fights) + 1):
-            scenario = (WindowMatch if matches else WindowFight)(app, rules, seed, link, predict)
+            setting = app, rules, seed, link, predict
+            scenario = WindowMatch(*setting, options) if matches else WindowFight(*setting)
             loads_s.append(timer.load(scenario.player))
             most = max(2, round(seconds * fps)) if seconds else None
             timer.run(app, itertools.islice(scenario.frames(1 / fps), most))

@@ -12,6 +12,7 @@ from game.logic.model.scene import Point
 from game.logic.rules import Rules
 from game.presentation.prediction.modes import PredictMode
 from game.presentation.presenter import Presenter
+from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from game.render.camera import Pixel
 from game.ui.app import App, MatchExits
 from game.ui.keys import SCANCODES, SLOT_CONTROLS, Control
@@ -136,10 +137,18 @@ class WindowFight(OnlineFight):
 class WindowMatch:
     """A whole match against bots. Now and then the player looks at something else for a second."""
 
-    def __init__(self, app: App, rules: Rules, seed: int, link: str, predict: PredictMode) -> None:
+    def __init__(
+        self,
+        app: App,
+        rules: Rules,
+        seed: int,
+        link: str,
+        predict: PredictMode,
+        options: MatchOptions = DEFAULT_OPTIONS,
+    ) -> None:
         self._network = VirtualNetwork(seed)
         hero = list(rules.heroes)[seed % len(rules.heroes)]
-        (node,) = seat_all(self._network, [PROFILES[link]], hero, rules)
+        (node,) = seat_all(self._network, [PROFILES[link]], hero, rules, seed=seed, options=options)
         self.player = WindowPlayer(app, node, Presenter(node.client, predict))
         self._match = node.client.simulation
         assert self._match.seat is not None

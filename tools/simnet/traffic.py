@@ -9,6 +9,7 @@ from game.client.link_model import Conditions
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import Rules, load_rules
 from game.protocol.limits import SyncScheme
+from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from tools.simnet.network import ClientNode, VirtualClock, VirtualNetwork
 
 COMMANDS_PER_S = 5
@@ -41,11 +42,14 @@ def seat_all(
     rules: Rules | None = None,
     sync: SyncScheme = "optimistic",
     lag_compensation_ms: int = 0,
+    seed: int = 1,
+    options: MatchOptions = DEFAULT_OPTIONS,
 ) -> list[ClientNode]:
     """Start a match with one player on each link, and wait until all are live."""
     nodes = []
     for number, link in enumerate(links):
-        request = JoinRequest(f"player {number}", hero=hero, players=len(links), seed=1, sync=sync)
+        request = JoinRequest(f"player {number}", hero=hero, players=len(links), sync=sync)
+        request.seed, request.options = seed, options
         request.lag_compensation_ms = lag_compensation_ms
         nodes.append(network.join(request, rules or load_rules(), link))
         network.run(5, until=lambda: nodes[-1].client.phase is not Phase.CONNECTING)
