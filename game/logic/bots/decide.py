@@ -38,7 +38,7 @@ def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevel
     if memory.plan_tick <= tick:
         orders = _learn(perception.rules, hero) + go_shopping(perception, hero, memory)
         memory.plan_tick = tick + _ERRAND_TICKS
-        memory.optimism_percent = memory.spread(level.misjudge_percent)
+        memory.optimism_percent = level.rashness_percent + memory.spread(level.misjudge_percent)
         memory.drift_mm = memory.spread(_DRIFT_MM)
     if not hero.alive:
         memory.think_tick = min(tick + _ERRAND_TICKS, hero.respawn_tick + 1)

@@ -148,7 +148,7 @@ def _fight(bot: Bot, target: Hero, closest: Hero) -> Orders:
         return bot.attack(target) + orders
     reloading = hero.attack_ready > (bot.tick + 4) * SUBTICKS and hero.action is not Action.ATTACK
     crowded = bot.is_within(closest, _KITE_MM) and closest.attack_range < hero.attack_range
-    if bot.level.kites and bot.is_ranged and reloading and crowded:
+    if bot.level.kites and bot.is_ranged and reloading and crowded and closest.target == hero.id:
         return bot.move(toward(bot.here, retreat_point(bot), 2000))
     return bot.attack(target)
 

@@ -5,6 +5,7 @@ from typing import Final
 from game.logic.bots.bot import Bot, Orders
 from game.logic.bots.fighting import flee
 from game.logic.bots.lanes import depth_mm
+from game.logic.bots.odds import seconds_to_destroy
 from game.logic.bots.spells import cast_to_farm
 from game.logic.bots.travel import break_away, retreat_point, travel
 from game.logic.combat.damage import mitigated
@@ -23,6 +24,7 @@ _SLACK_MM: Final = 1500  # places along a lane are only known this well
 _BEFORE_RIVER_MM: Final = 12_000  # short of the river, where a laner awaits the next wave
 _SPARE_MM: Final = 900
 _SHARE_MM: Final = 9000
+_NEARLY_DOWN: Final = 12  # a tower's health, in a hero's attacks
 _ARRIVED_MM: Final = 14_000
 
 
@@ -85,7 +87,7 @@ def _is_distracted(bot: Bot, tower: Structure) -> bool:
     if tower.kind is UnitKind.FOUNTAIN:
         return False
     hero = bot.hero
-    if tower.vulnerable and tower.health < 2 * hero.attack and hero.health > 3 * tower.attack:
+    if tower.vulnerable and tower.health < _NEARLY_DOWN * hero.attack and _outlasts(bot, tower):
         return True
     if tower.target == hero.id:
         return False
@@ -93,6 +95,18 @@ def _is_distracted(bot: Bot, tower: Structure) -> bool:
         return True
     cover = sum(minion.health for minion in bot.our_minions if in_reach(tower, minion))
     return cover > tower.attack
+
+
+def _outlasts(bot: Bot, tower: Structure) -> bool:
+    """Whether it would destroy the tower with health to spare, though it took every shot."""
+    hero, towers = bot.hero, bot.rules.towers
+    if bot.foes:
+        return tower.health < 2 * hero.attack and hero.health > 3 * tower.attack
+    seconds = seconds_to_destroy([hero, *bot.friends()], tower) + 1
+    if not bot.our_minions:
+        seconds = seconds * 100 // max(towers.unescorted_percent, 1)
+    shot = mitigated(tower.attack, hero.armour) * (100 + towers.heat_percent * towers.max_heat // 2)
+    return hero.health > (seconds + 2) * shot // 100
 
 
 def _is_safe(bot: Bot, spot: Point) -> bool:
@@ -123,7 +137,7 @@ def _siege(bot: Bot) -> Orders | None:
         open_to_attack = tower.vulnerable and _is_distracted(bot, tower)
         if open_to_attack and _is_safe(bot, bot.firing_spot(tower)):
             # The wave that covers the siege must outlive the defenders' wave.
-            outnumbered = len(bot.their_minions) >= len(bot.our_minions)
+            outnumbered = len(bot.their_minions) >= len(bot.our_minions) + 3 * (not bot.foes)
             if (outnumbered and tower.health > 8 * bot.hero.attack) or _is_defended(bot, tower):
                 return None
             return bot.attack(tower)

@@ -70,13 +70,18 @@ def _is_spent(squad: Squad, member: Member) -> bool:
         return True
     # With nobody to fight, it is a good moment to go before it has to.
     fighting = squad.tick - hero.combat_tick < 3 * TICK_RATE
-    margin = 0 if foes or fighting or squad.perception.enemies_dead() > 2 else 15
+    margin = 0 if foes or fighting or _lead(squad) > 0 else 15
     return health < member.level.retreat_percent + margin or (mana < 10 and health < 60)
 
 
+def _lead(squad: Squad) -> int:
+    """How many more of the enemy's heroes are dead than of its own."""
+    return squad.perception.enemies_dead() - len(squad.perception.allies) + len(squad.living)
+
+
 def _press_advantage(squad: Squad) -> None:
-    """With more heroes alive than the enemy, the group drops everything else for a tower."""
-    lead = squad.perception.enemies_dead() - len(squad.perception.allies) + len(squad.living)
+    """While enough enemies are dead, the group drops everything else for a tower."""
+    lead = _lead(squad)
     group = [it for it in squad.free if lead >= it.level.press_lead and is_grouping(squad, it)]
     _push(squad, group)
 

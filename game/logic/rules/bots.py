@@ -23,6 +23,7 @@ class BotLevelSpec(Data, frozen=True):
     focuses: bool
     kites: bool
     roams: bool
+    rashness_percent: Annotated[int, Meta(ge=-50, le=100)] = 0
     press_lead: Annotated[int, Meta(ge=1, le=5)] = 2
     notice_still_ms: Duration = 6000
 
