@@ -137,7 +137,7 @@ def test_on_my_way_makes_a_bot_wait_for_the_person_and_then_fight():
     def first_hit_s(pings):
         arena = TeamArena((0, 0), minute=9)
         arena.place(arena.hero, -16_000, 16_000)
-        arena.place(arena.foe, 4_000, -4_000).health = 4_000
+        arena.place(arena.foe, 4_000, -4_000).health = 3_000
         arena.minion(0, 3_000, -3_000)
         if pings:
             arena.ping(PingKind.ON_MY_WAY, 0)
