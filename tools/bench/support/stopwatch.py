@@ -20,7 +20,8 @@ class Stopwatch:
 
     def read(self) -> Elapsed:
         wall_s, own_s = time.perf_counter() - self._wall_s, time.process_time() - self._own_s
-        return Elapsed(wall_s, own_s + _descendants_cpu_s() - self._descendants_s)
+        # A process whose parent has ended is no descendant any more, so their sum can fall.
+        return Elapsed(wall_s, own_s + max(_descendants_cpu_s() - self._descendants_s, 0))
 
 
 def kill_descendants() -> None:
