@@ -2,6 +2,7 @@
 
 python run.py               the game
 python run.py test          the tests
+python run.py build         a folder that runs with no Python, and its archive, in dist/
 python run.py server ...    any other `lanestep` command
 """
 
@@ -16,7 +17,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENTS = ROOT / ".venv", ROOT / ".venv-lanestep"
 OURS, HAS_PIP = "made-by-lanestep", "installed-pip"  # empty files that only this script writes
 PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"
-EXTRAS = {"test": "test", "bench": "bench", "check": "dev"}
+EXTRAS = {"test": "test", "bench": "bench", "build": "build", "check": "dev"}
 ON_ALL_CORES = "-n", "auto", "--dist", "worksteal"
 CHECKS = (
     ("ruff", "check"),
@@ -68,7 +69,8 @@ def main(arguments: "list[str]") -> int:
         return max(subprocess.call([python.parent / c[0], *c[1:]], cwd=ROOT) for c in CHECKS)
     if word == "test":
         return subprocess.call([python, "-m", "pytest", *ON_ALL_CORES, *arguments[1:]], cwd=ROOT)
-    game = subprocess.Popen([python, "-P", "-m", "tools", *arguments])
+    command = ["tools.bundle", *arguments[1:]] if word == "build" else ["tools", *arguments]
+    game = subprocess.Popen([python, "-P", "-m", *command])
     while True:
         with contextlib.suppress(KeyboardInterrupt):  # the game got it too, and is winding up
             return game.wait()

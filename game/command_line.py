@@ -72,10 +72,10 @@ def run(app: typer.Typer, name: str | None = None) -> None:
         sys.exit(f"lanestep: {plain_text(str(error))}")
 
 
-def run_alone(command: Callable[..., None]) -> None:
+def run_alone(command: Callable[..., None], name: str | None = None) -> None:
     app = new_app()
     app.command()(command)
-    run(app)
+    run(app, name)
 
 
 def _expand_home_in_paths(app: typer.Typer) -> None:

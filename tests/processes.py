@@ -14,13 +14,17 @@ ROOT = Path(__file__).parent.parent
 
 
 class Processes(contextlib.ExitStack):
-    def __init__(self, home, python=(sys.executable,)):
+    def __init__(self, home, python=(sys.executable,), executable=()):
+        """With `executable`, a bundle's command runs in place of `python -m tools`."""
         super().__init__()
-        self.home, self.python = home, python
+        self.home, self.python, self.executable = home, python, executable
 
     def start(self, *arguments, module="tools", stderr=subprocess.PIPE):
+        program = *(self.executable or self.python), "-m", module
+        if self.executable and module == "tools":
+            program = self.executable
         process = subprocess.Popen(
-            [*self.python, "-m", module, *map(str, arguments)],
+            [*program, *map(str, arguments)],
             cwd=ROOT,
             env=os.environ | {"LANESTEP_HOME": str(self.home), "PYTHONIOENCODING": "utf-8"},
             stdin=subprocess.DEVNULL,

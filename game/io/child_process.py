@@ -1,4 +1,7 @@
-"""Starts one of Lanestep's own modules as a child process: a relay, a referee or an indexer."""
+"""Starts one of Lanestep's own modules as a child process: a relay, a referee or an indexer.
+
+In a bundle `sys.executable` is Lanestep itself, which takes `-m` too: see tools/bundle/entry.py.
+"""
 
 import os
 import subprocess

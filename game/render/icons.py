@@ -12,6 +12,7 @@ from game.logic.model.scene import Action
 from game.render import mod_art, palette, raster, rig
 from game.render.sprite_store import Sprite, SpriteStore
 
+APP_ICON = "app"  # of the window, and of a bundle's executable
 # Only these sizes are rasterised, and the next larger one is shrunk, so all can be made ahead.
 _ICON_SIZES_PX = (128, 256)
 _PORTRAIT_SIZES_PX = (48, 128, 256)

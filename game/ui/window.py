@@ -12,7 +12,7 @@ from game.render.backends.surface import SurfaceBackend
 from game.render.backends.texture import TextureBackend
 from game.render.camera import Pixel
 from game.render.draw_list import DrawList
-from game.render.icons import icon
+from game.render.icons import APP_ICON, icon
 
 MINIMUM_SIZE = (960, 540)
 _DESKTOP_SHARE = 0.85  # of the desktop that a new window takes, leaving room for bars and borders
@@ -108,7 +108,7 @@ def open_window(size: Pixel | None = None) -> pygame.Window:
     size = size or _comfortable_size()
     window = pygame.Window("Lanestep", size, resizable=True, allow_high_dpi=True)
     window.minimum_size = MINIMUM_SIZE
-    window.set_icon(icon("logo", 64))
+    window.set_icon(icon(APP_ICON, 128))
     return window
 
 

@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import typer
 from msgspec.structs import replace
 
+from game.io.child_process import SOURCE_ROOT
 from game.logic.rules import Rules, load_rules
 from game.logic.scene_builder import SceneBuilder
 from game.logic.setup import SeatSetup, create_world
@@ -26,7 +27,6 @@ from tools.simulate import BOT_SEATS, MAX_TICKS, play_match
 _MINUTE_TICKS = 60 * TICK_RATE
 _CROWD_TICKS = 3 * _MINUTE_TICKS
 _CROWDING = 10
-_OWN_FOLDER = Path(__file__).parents[2]
 
 
 def logic(
@@ -44,7 +44,7 @@ def logic(
     as_json: AsJson = False,
 ) -> None:
     """Time a bot match, a client's tick, indexing, each system, and ten times the minions."""
-    folders = [_OWN_FOLDER, *(folder.expanduser().resolve() for folder in against or ())]
+    folders = [SOURCE_ROOT, *(folder.expanduser().resolve() for folder in against or ())]
     builds = time_builds(folders, range(seed, seed + matches), ticks or MAX_TICKS)
     own, baseline = builds[0], builds[min(1, len(builds) - 1)]
     for build in builds:

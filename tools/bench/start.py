@@ -17,24 +17,6 @@ from tools.output import AsJson
 
 _PATIENCE_S = 300
 
-# The real `lanestep` command at full HD, cut short once it has shown its first frame.
-_UNTIL_FIRST_FRAME = """
-import time
-from game.ui.app import App
-from tools.cli import main
-
-def full_hd(app, init=App.__init__):
-    init(app, (1920, 1080))
-
-def first_frame(app, frame=App.frame):
-    frame(app)
-    print(*app.window.size, time.process_time(), flush=True)
-    app.quit()
-
-App.__init__, App.frame = full_hd, first_frame
-main()
-"""
-
 
 def start(
     runs: Annotated[int, typer.Option(min=1, help="Starts to time, after one to warm up.")] = 5,
@@ -100,7 +82,7 @@ def _time_rejoins(environment: dict[str, str], runs: int) -> dict[str, dict[str,
 def start_once(environment: dict[str, str]) -> tuple[float, float, str]:
     """Wall seconds, CPU seconds and the window's size."""
     began_s = time.perf_counter()
-    command = [sys.executable, "-c", _UNTIL_FIRST_FRAME]
+    command = [sys.executable, "-m", "tools.bench.support.first_frame"]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as game:
         assert game.stdout
         report = game.stdout.readline()

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from game.errors import LanestepError
+from game.io.child_process import SOURCE_ROOT
 
 WORKLOADS = {"match": "A bot match", "client_tick": "A client's tick", "indexing": "Indexing"}
 _WORKER = Path(__file__).with_name("logic_worker.py")
@@ -24,10 +25,15 @@ class _Worker:
     def __init__(self, folder: Path, stack: ExitStack) -> None:
         if not (folder / "game" / "logic" / "tick.py").is_file():
             raise LanestepError(f"{folder} is neither a checkout of Lanestep nor an installed one")
+        command = [sys.executable, "-P", str(_WORKER)]
+        if getattr(sys, "frozen", False):
+            if folder != SOURCE_ROOT:
+                raise LanestepError("a bundle runs only its own logic, so --against needs Python")
+            command[1:] = "-m", "tools.bench.support.logic_worker"
         self._folder = folder
         self._process = stack.enter_context(
             subprocess.Popen(
-                [sys.executable, "-P", _WORKER],
+                command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": str(folder)},
