@@ -1,8 +1,9 @@
 """Builds the immutable Scene of a tick from the World, without changing the world."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Final, NamedTuple
+from typing import Final
 
 from game.logic.combat.ability_steps import range_end
 from game.logic.combat.attacks import art_of
@@ -60,6 +61,8 @@ _RUN: Final = Action.RUN
 _MISSILE: Final = Shape.MISSILE
 _MOVE: Final = Order.MOVE
 _BOOST: Final = BuffKind.BOOST
+_SLOW: Final = BuffKind.SLOW
+_SHIELD: Final = BuffKind.SHIELD
 _MARK: Final = BuffKind.MARK
 _IN_BUSH: Final = Status.IN_BUSH.value
 _INVULNERABLE: Final = Status.INVULNERABLE.value
@@ -71,10 +74,12 @@ _ANCHOR_MM: Final = 700  # the radius of the circle that shows it
 _BACKSWING_TICKS: Final = 5  # only shown: any order cuts it short
 
 
-class _HeroSheet(NamedTuple):
+@dataclass(slots=True)
+class _HeroSheet:
     """The parts of a hero's scene that seldom change."""
 
-    inputs: tuple[object, ...]  # all that they were built from
+    inputs: tuple[object, ...]  # with `slots`, all that they were built from
+    slots: list[list[int]]
     experience_needed: int
     skill_points: int
     abilities: tuple[AbilityScene, ...]
@@ -101,11 +106,12 @@ class SceneBuilder:
         self._add_resting(world, [unit for unit in world.monsters if unit.alive], units)
         units += _units(world, world.minions)
         self._add_resting(world, world.placed, units)
+        placed = _placed_by_owner(world)
         fields = (
             world.tick,
             tuple(units),
             build_effects(world),
-            tuple([self._hero(world, hero) for hero in world.heroes]),
+            tuple([self._hero(world, hero, placed.get(hero.id, ())) for hero in world.heroes]),
             (_team(world, 0), _team(world, 1)),
             tuple(events),
             world.winner,
@@ -132,15 +138,14 @@ class SceneBuilder:
             if still and timer <= world.tick:
                 resting[unit.id] = inputs, scenes[-1]
 
-    def _hero(self, world: World, hero: Hero) -> HeroScene:
-        slots = hero.ranks + hero.ready_ticks + hero.cooldown_ticks + hero.full_ticks
+    def _hero(self, world: World, hero: Hero, placed: tuple[PlacedScene, ...]) -> HeroScene:
+        slots = [hero.ranks, hero.ready_ticks, hero.cooldown_ticks, hero.full_ticks]
         items = tuple(hero.items)
         modes = _slot_modes(hero) if hero.recasts or hero.toggles else ()
-        inputs = hero.key, hero.form, modes, hero.stats, hero.level, slots, items, hero.trinket
+        inputs = hero.key, hero.form, modes, hero.stats, hero.level, items, hero.trinket
         sheet = self._sheets[hero.seat]
-        if sheet is None or sheet.inputs != inputs:
-            sheet = self._sheets[hero.seat] = _sheet(world.rules, hero, inputs)
-        _, experience_needed, skill_points, abilities, stats = sheet
+        if sheet is None or sheet.inputs != inputs or sheet.slots != slots:
+            sheet = self._sheets[hero.seat] = _sheet(world.rules, hero, inputs, slots)
         cast = hero.queued_cast
         fields = (
             hero.seat,
@@ -149,15 +154,15 @@ class SceneBuilder:
             hero.bot,
             hero.level,
             hero.experience,
-            experience_needed,
-            skill_points,
+            sheet.experience_needed,
+            sheet.skill_points,
             hero.mana,
             hero.stats.mana,
             hero.gold,
             hero.gold_earned,
             items,
-            abilities,
-            stats,
+            sheet.abilities,
+            sheet.stats,
             hero.kills,
             hero.deaths,
             hero.assists,
@@ -174,7 +179,7 @@ class SceneBuilder:
             hero.bot and hero.idle_ticks > 0,
             hero.spell,
             hero.trinket,
-            _placed(world, hero) if world.placed else (),
+            placed,
             tuple(hero.item_counts),
             hero.form,
             _casting(world.rules, hero) if hero.action else "",
@@ -182,14 +187,12 @@ class SceneBuilder:
         return _new(HeroScene, fields)
 
 
-def _placed(world: World, hero: Hero) -> tuple[PlacedScene, ...]:
-    return tuple(
-        [
-            _new(PlacedScene, (it.id, it.start_tick, it.armed_tick, it.end_tick))
-            for it in world.placed
-            if it.owner == hero.id
-        ]
-    )
+def _placed_by_owner(world: World) -> dict[int, tuple[PlacedScene, ...]]:
+    found: dict[int, tuple[PlacedScene, ...]] = {}
+    for unit in world.placed:
+        scene = _new(PlacedScene, (unit.id, unit.start_tick, unit.armed_tick, unit.end_tick))
+        found[unit.owner] = (*found.get(unit.owner, ()), scene)
+    return found
 
 
 def _totals(hero: Hero) -> MatchTotals:
@@ -285,9 +288,9 @@ def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...], int]:
             keys.append(buff.key)
         if buff.stats is not None:
             status |= _HASTED if buff.stats.speed_percent else 0
-        elif buff.kind is BuffKind.SLOW:
+        elif buff.kind is _SLOW:
             status |= _SLOWED
-        elif buff.kind is BuffKind.SHIELD:
+        elif buff.kind is _SHIELD:
             shield += buff.amount
         elif buff.kind is BuffKind.STEALTH:
             status |= _STEALTHED
@@ -296,7 +299,9 @@ def _buff_summary(unit: Unit) -> tuple[int, int, tuple[str, ...], int]:
     return status, shield, tuple(keys), marks
 
 
-def _sheet(rules: Rules, hero: Hero, inputs: tuple[object, ...]) -> _HeroSheet:
+def _sheet(
+    rules: Rules, hero: Hero, inputs: tuple[object, ...], slots: list[list[int]]
+) -> _HeroSheet:
     stats, abilities = hero.stats, [_ability(rules, hero, slot) for slot in range(SLOTS)]
     shown_stats = HeroStats(
         stats.attack,
@@ -313,7 +318,8 @@ def _sheet(rules: Rules, hero: Hero, inputs: tuple[object, ...]) -> _HeroSheet:
         min(stats.tenacity_percent, MAX_TENACITY_PERCENT),
     )
     needed = rules.levels.needed(hero.level)
-    return _HeroSheet(inputs, needed, hero.skill_points, tuple(abilities), shown_stats)
+    copies = [it.copy() for it in slots]
+    return _HeroSheet(inputs, copies, needed, hero.skill_points, tuple(abilities), shown_stats)
 
 
 def _slot_modes(hero: Hero) -> tuple[object, ...]:

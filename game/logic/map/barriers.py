@@ -56,7 +56,17 @@ def is_inside(barriers: Sequence[Barrier], point: Point) -> bool:
 
 def is_blocked(barriers: Sequence[Barrier], start: Point, end: Point) -> bool:
     """Whether a straight walk enters a wall. One that starts inside may lead out of it."""
+    left, right = min(start[0], end[0]), max(start[0], end[0])
+    top, bottom = min(start[1], end[1]), max(start[1], end[1])
     for a, b, reach_mm in barriers:
+        (ax, ay), (bx, by) = a, b
+        if (
+            (ax + reach_mm < left and bx + reach_mm < left)
+            or (ax - reach_mm > right and bx - reach_mm > right)
+            or (ay + reach_mm < top and by + reach_mm < top)
+            or (ay - reach_mm > bottom and by - reach_mm > bottom)
+        ):
+            continue  # their boxes are apart
         if _crosses(start, end, a, b):
             return True
         limit_mm = min(reach_mm, isqrt(segment_distance_sq(start, a, b))) - _SLACK_MM

@@ -1,14 +1,14 @@
 """Line of sight, as a bit for each vision cell, row by row, low bit first.
 
 Walls cast shadows. A bush's cells are lit only from inside that bush. A view is kept as a window
-of rows around the eye, so a team's vision is one shift and one OR of big integers for each eye.
+of rows around the eye, so a team's vision is an OR of big integers, one for each eye.
 The caches depend on the map alone and are bounded by its size; they are no part of a match's state.
 """
 
 from collections.abc import Iterable
 from functools import cache, lru_cache, reduce
 from math import isqrt
-from operator import lshift, or_
+from operator import or_
 from typing import Final
 
 from game.logic.map import raster
@@ -18,6 +18,7 @@ MAX_RANGE_MM: Final = 12_000
 _REACH: Final = MAX_RANGE_MM // VISION_CELL_MM
 _OFFSETS: Final = range(-_REACH, _REACH + 1)
 _RANGES: Final = MAX_RANGE_MM + 1
+_VIEWS_ON_MAP: Final = 2048  # about 3 MB
 
 Eye = int  # a vision cell and a range
 
@@ -34,6 +35,8 @@ class LineOfSight:
         self._foliage: dict[int, int] = {}
         self._unshaded: dict[int, int] = {}
         self._view = cache(self._view_from)
+        # Shifting costs several times as much as an OR, and minions keep to the same few cells.
+        self._view_on_map = lru_cache(maxsize=_VIEWS_ON_MAP)(self._place_view)
         # Buildings stay, and state sync asks again for what the logic has just worked out.
         self._union = lru_cache(maxsize=16)(self._union_of)
 
@@ -46,10 +49,13 @@ class LineOfSight:
         return lit.to_bytes(self._side * self._side // 8, "little")
 
     def _union_of(self, eyes: tuple[Eye, ...]) -> int:
-        ordered = sorted(eyes)  # from the top row down, so that the union stays short for long
-        placed = map(lshift, map(self._view, ordered), [eye // _RANGES for eye in ordered])
-        lit: int = reduce(or_, placed, 0)
-        return lit >> self._eye_bit
+        # From the top row down, so that the union stays short for long.
+        lit: int = reduce(or_, map(self._view_on_map, sorted(set(eyes))), 0)
+        return lit
+
+    def _place_view(self, eye: Eye) -> int:
+        shift = eye // _RANGES - self._eye_bit
+        return self._view(eye) << shift if shift > 0 else self._view(eye) >> -shift
 
     def _view_from(self, eye: Eye) -> int:
         side, cell = self._side, eye // _RANGES

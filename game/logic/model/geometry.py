@@ -40,8 +40,11 @@ def toward(a: Point, b: Point, length_mm: int) -> Point:
     fine = isqrt((dx * dx + dy * dy) << 20)
     if not fine:
         return a
-    length_mm *= 1024
-    return a[0] + div(dx * length_mm, fine), a[1] + div(dy * length_mm, fine)
+    dx, dy = dx * length_mm << 10, dy * length_mm << 10
+    return (  # rounded toward zero, as by `div`
+        a[0] + dx // fine if dx > 0 else a[0] - -dx // fine,
+        a[1] + dy // fine if dy > 0 else a[1] - -dy // fine,
+    )
 
 
 def approach(a: Point, b: Point, length_mm: int) -> Point:
@@ -61,7 +64,8 @@ def nearest_on_segment(point: Point, a: Point, b: Point) -> Point:
 
 
 def segment_distance_sq(point: Point, a: Point, b: Point) -> int:
-    return distance_sq(point, nearest_on_segment(point, a, b))
+    x, y = nearest_on_segment(point, a, b)
+    return (x - point[0]) * (x - point[0]) + (y - point[1]) * (y - point[1])
 
 
 def in_cone(point: Point, apex: Point, tip: Point, half_width_mm: int, slack_mm: int = 0) -> bool:

@@ -1,5 +1,6 @@
 """Moves all units, after all have decided, and pushes overlapping units apart."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from game.logic.combat.actions import end_forced_move
@@ -16,37 +17,45 @@ _MAX_PUSH_MM: Final = 70  # in a tick: under a step, so a crowd slows a unit but
 _MIN_PUSH_MM: Final = 10  # so that a crowd comes to rest
 _SLACK_MM: Final = 2 * _SEPARATION_TICKS * _MIN_PUSH_MM - 1  # an overlap that gives no push
 _SLANT_MM: Final = 60
+_SUMMON: Final = UnitKind.SUMMON
 _BEYOND_ALL_MM: Final = 1 << 29  # ends the sweep
 
 
 def move_units(world: World) -> None:
-    tick, terrain, grid = world.tick, world.rules.terrain, world.grid
-    if tick % _SEPARATION_TICKS == 0:
+    if world.tick % _SEPARATION_TICKS == 0:
         _separate_crowd(world)
-    for units in (world.heroes, world.monsters, world.minions, world.placed):
-        for unit in units:
-            if unit.action:
-                if unit.forced_move is not None:
-                    _advance_forced_move(world, unit, unit.forced_move)
-                continue
-            route, push = unit.route, unit.push
-            if not (route or push) or unit.rooted_until > tick:
-                continue
-            x, y = unit.x, unit.y
-            new_x, new_y = nudge(terrain, (x, y), push[0], push[1]) if push else (x, y)
-            if route:
-                to_x, to_y = route[0]
-                unit.facing = to_x - x, to_y - y
-                (new_x, new_y), ahead = walk((new_x, new_y), route, unit.step_mm)
-                if terrain.is_solid(new_x, new_y):
-                    (new_x, new_y), ahead = leave_wall(terrain, (new_x, new_y), ahead)
-                if ahead is not route:
-                    unit.route = ahead
-            unit.x, unit.y = new_x, new_y
-            if (x ^ new_x | y ^ new_y) >> CELL_BITS:
-                grid.place(unit)
+    _move(world, world.heroes)
+    _move(world, [it for it in world.monsters if it.route or it.forced_move is not None])
+    _move(world, world.minions)
+    if world.placed:
+        _move(world, [it for it in world.placed if it.kind is _SUMMON])
     for hero in world.heroes:
-        grid.place(hero)
+        world.grid.place(hero)
+
+
+def _move(world: World, units: Sequence[Unit]) -> None:
+    tick, terrain = world.tick, world.rules.terrain
+    for unit in units:
+        if unit.action:
+            if unit.forced_move is not None:
+                _advance_forced_move(world, unit, unit.forced_move)
+            continue
+        route, push = unit.route, unit.push
+        if not (route or push) or unit.rooted_until > tick:
+            continue
+        x, y = unit.x, unit.y
+        place = nudge(terrain, (x, y), push[0], push[1]) if push else (x, y)
+        if route:
+            to_x, to_y = route[0]
+            unit.facing = to_x - x, to_y - y
+            place, ahead = walk(place, route, unit.step_mm)
+            if terrain.is_solid(place[0], place[1]):
+                place, ahead = leave_wall(terrain, place, ahead)
+            if ahead is not route:
+                unit.route = ahead
+        unit.x, unit.y = new_x, new_y = place
+        if (x ^ new_x | y ^ new_y) >> CELL_BITS:
+            world.grid.place(unit)
 
 
 def _advance_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
@@ -65,7 +74,7 @@ def _advance_forced_move(world: World, unit: Unit, move: ForcedMove) -> None:
 def _separate_crowd(world: World) -> None:
     heroes = [hero for hero in world.heroes if hero.alive and hero.forced_move is None]
     crowd = [*heroes, *[minion for minion in world.minions if minion.forced_move is None]]
-    crowd += [it for it in world.placed if it.kind is UnitKind.SUMMON and it.forced_move is None]
+    crowd += [it for it in world.placed if it.kind is _SUMMON and it.forced_move is None]
     for unit in crowd:
         unit.push = None
     _push_overlapping(crowd)

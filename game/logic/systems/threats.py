@@ -57,6 +57,7 @@ def team_threats(rules: Rules, enemies: tuple[Enemy, ...]) -> tuple[TeamThreat, 
     return tuple([threat for _, threat in sorted(found)])
 
 
+@lru_cache(maxsize=64)
 def _scores(rules: Rules, enemy: Enemy) -> dict[Threat, int]:
     hero, items = rules.heroes[enemy.hero], [rules.items[key] for key in enemy.items if key]
     kit = [hero.passive.steps, *[rules.steps[key] for key in rules.own_slots[enemy.hero]]]
