@@ -59,6 +59,7 @@ class Soundscape:
             return
         if not self._ambience and self._bank.ambience is not None:
             self._ambience = pygame.mixer.Sound(buffer=self._bank.ambience.data)
+            self._bank.ambience = pygame.sndarray.samples(self._ambience)  # frees the other copy
             self._ambience.set_volume(self._volumes.ambience)
             self._ambience.play(loops=-1)
         self._bank.add_heroes(hero.hero for hero in view.heroes)

@@ -46,6 +46,7 @@ class ImageCache:
         for statement in (
             f"PRAGMA page_size = {_PAGE_BYTES}",
             "PRAGMA synchronous = OFF",
+            "PRAGMA cache_size = 64",  # pages, for the index: an image is seldom read twice
             "CREATE TABLE IF NOT EXISTS images (key TEXT PRIMARY KEY, packed BLOB)",
             "PRAGMA journal_mode = WAL",
             f"PRAGMA max_page_count = {_MAX_BYTES // _PAGE_BYTES}",

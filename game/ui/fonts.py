@@ -46,7 +46,7 @@ def _open(bold: bool, face: str) -> pygame.Font:
     return pygame.Font(font_path(bold, face))
 
 
-@lru_cache(maxsize=320)
+@lru_cache(maxsize=224)
 def render_text(
     text: str, size_px: int, colour: Colour, bold: bool = False, max_width_px: int = 0
 ) -> pygame.Surface:

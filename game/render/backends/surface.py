@@ -27,6 +27,7 @@ from game.render.draw_list import (
 
 _CLEAR = (0, 0, 0, 0)
 _STRIP_PX = 64
+_FLATTENED_SHARE = 0.2  # of the window: a larger group, such as the shop, would take a long frame
 # pygame's blend gives premultiplied colours on a dark surface, but only copies onto a clear pixel.
 _NEARLY_CLEAR = (0, 0, 0, 1)
 
@@ -132,8 +133,9 @@ class SurfacePainter:
 
     def _group(self, target: Surface, item: Group, dx: int, dy: int, alpha: int) -> None:
         items, rect = item.items, item.rect.move(dx, dy) if dx or dy else item.rect
+        small = rect.w * rect.h <= _FLATTENED_SHARE * target.width * target.height
         # A group inside one that is being flattened is painted only once anyway.
-        if item.static and len(items) > 1 and not self._flattening:
+        if item.static and len(items) > 1 and small and not self._flattening:
             key = id(items), alpha
             kept = self._last_flattened.get(key) or self._flattened.get(key)
             self._flattened[key] = kept = kept or (items, self.flatten(items, rect.size, alpha))

@@ -13,7 +13,7 @@ from game.render.raster import load_svg
 from game.render.sprite_store import Sprite, SpriteStore
 
 _SIZES_PX = (16, 32, 64, 128, 256)  # a GPU shrinks an image cleanly only to half its size
-_KEPT = (256, 256, 192, 48, 16)  # unpacked, of each size: 12 MB in all
+_KEPT = (256, 256, 128, 32, 12)  # unpacked, of each size: 9 MB in all
 _PARTICLE_M = 0.6
 _STREAK_M = 0.9
 _LEVELS = [bisect_left(_SIZES_PX, size_px) for size_px in range(_SIZES_PX[-1] + 1)]

@@ -114,9 +114,9 @@ def test_copies_beyond_the_budget_are_dropped_unless_the_last_frame_used_them():
     assert kept == [True] + [False] * 9
 
 
-def painted(painter, draw):
-    frame, surface = DrawList((200, 120)), pygame.Surface((200, 120), depth=32)
-    frame.fill((0, 0, 200, 120), (40, 160, 90))
+def painted(painter, draw, size=(200, 120)):
+    frame, surface = DrawList(size), pygame.Surface(size, depth=32)
+    frame.fill((0, 0, *size), (40, 160, 90))
     draw(frame)
     painter.paint(frame, surface)
     return pygame.surfarray.array3d(surface).astype(int)
@@ -134,9 +134,9 @@ def test_a_static_group_looks_the_same_as_its_items(opacity):
     card.fill((0, 50, 150, 20), (30, 0, 20), 1, Blend.ADD)
     painter = SurfacePainter()
     for corner in ((20, 10), (-30, 50)):
+        draw = partial(DrawList.include, other=card, corner=corner, opacity=opacity)
         kept, direct = (
-            painted(painter, partial(DrawList.include, other=card, corner=corner, **options))
-            for options in ({"opacity": opacity, "static": True}, {"opacity": opacity})
+            painted(painter, partial(draw, static=static), (400, 240)) for static in (True, False)
         )
         assert abs(kept - direct).max() <= 6
 

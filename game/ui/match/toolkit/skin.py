@@ -29,7 +29,7 @@ def _gradient(top: Colour, bottom: Colour) -> pygame.Surface:
     return image
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=40)
 def plate(
     size: Size, line_px: int, fill: Colour, edge: Colour, alpha: int
 ) -> list[tuple[pygame.Surface, int]]:

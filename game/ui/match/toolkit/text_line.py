@@ -29,7 +29,7 @@ class TextLine(NamedTuple):
             frame.image(image, (left + x, top + y), None, 1, tint)
 
 
-@lru_cache(maxsize=320)
+@lru_cache(maxsize=224)
 def text_line(
     text: str, size_px: int, colour: Colour, bold: bool, outline: bool, max_width_px: int
 ) -> TextLine:
