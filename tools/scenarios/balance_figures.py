@@ -134,7 +134,7 @@ def _duels(results: list[BalanceResult]) -> Figures:
 
 
 def _uses(rules: Rules, matches: list[BalanceResult]) -> Figures:
-    """An item's active is an ability with the item's key."""
+    """An item's active is an ability with the item's key. The first trinket is never bought."""
     casts = _total(result.casts for result in matches)
     purchases = _total(result.purchases for result in matches)
     castable = [key for key in rules.abilities if rules.mode.recall or key != "recall"]
@@ -144,7 +144,7 @@ def _uses(rules: Rules, matches: list[BalanceResult]) -> Figures:
     return {
         "casts": {key: casts[key] for key in rules.abilities},
         "purchases": {key: purchases[key] for key in rules.items},
-        "unused": unused + [key for key in rules.items if not purchases[key]],
+        "unused": unused + [key for key in rules.items if not purchases[key] + casts[key]],
     }
 
 

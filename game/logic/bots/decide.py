@@ -24,11 +24,11 @@ from game.logic.rules.values import ticks
 from game.logic.state.bot_memory import BotMemory, Task
 from game.logic.state.units import Hero
 from game.logic.systems.progression import can_learn, learning_order
-from game.version import TICK_RATE
+from game.version import TEAM_SIZE, TICK_RATE
 
 _ERRAND_TICKS: Final = 2 * TICK_RATE
 _SAFE_DEPTH_MM: Final = -25_000  # as `depth_mm`: about the own outer towers
-_DRIFT_MM: Final = 1500
+_FILE_MM: Final = 850  # each seat keeps to its own file, so that a group walks abreast
 _UNINTERRUPTED: Final = (Action.CAST, Action.DASH)
 
 
@@ -39,7 +39,7 @@ def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevel
         orders = _learn(perception.rules, hero) + go_shopping(perception, hero, memory)
         memory.plan_tick = tick + _ERRAND_TICKS
         memory.optimism_percent = level.rashness_percent + memory.spread(level.misjudge_percent)
-        memory.drift_mm = memory.spread(_DRIFT_MM)
+        memory.drift_mm = (hero.seat % TEAM_SIZE - 2) * _FILE_MM + memory.spread(_FILE_MM // 2)
     if not hero.alive:
         memory.think_tick = min(tick + _ERRAND_TICKS, hero.respawn_tick + 1)
         return orders

@@ -30,7 +30,7 @@ _LAST_STAND_PERCENT: Final = 75  # of the core's health
 def defend_base(squad: Squad) -> None:
     plan, perception = squad.plan, squad.perception
     for structure in _exposed(squad):
-        if _is_base(structure) and _raiders(squad, structure, _RAID_MM):
+        if _is_base(structure) and _is_raided(squad, structure):
             plan.besieged, plan.besieged_until = structure.id, squad.tick + _ALARM_TICKS
             break
     besieged = perception.unit(plan.besieged) if squad.tick < plan.besieged_until else None
@@ -88,6 +88,15 @@ def _priority(structure: Structure) -> int:
 
 def _raiders(squad: Squad, structure: Structure, reach_mm: int) -> list[Hero]:
     return in_circle(squad.perception.enemies, (structure.x, structure.y), reach_mm)
+
+
+def _is_raided(squad: Squad, structure: Structure) -> bool:
+    """One enemy who only walks past must not be able to call a whole team home."""
+    raiders = _raiders(squad, structure, _RAID_MM)
+    if len(raiders) != 1:
+        return bool(raiders)
+    _, wave = squad.perception.minions_near(structure.x, structure.y, _RAID_MM)
+    return bool(wave) or raiders[0].target == structure.id
 
 
 def _is_fit(squad: Squad, member: Member) -> bool:

@@ -70,12 +70,13 @@ def _is_worth_going(squad: Squad, boss: Boss) -> bool:
 
 def _rivals(squad: Squad, boss: Boss) -> int:
     """The living enemies who could be there."""
-    count = 0
-    for foe_id in squad.perception.living_enemy_ids():
-        seen = squad.plan.sightings.get(foe_id)
-        recent = seen is not None and squad.tick - seen.tick < _SIGHTING_TICKS
-        count += not (seen and recent and not within((seen.x, seen.y), boss.home, _PARTY_MM))
-    return count
+    elsewhere = [
+        foe_id
+        for foe_id, seen in squad.plan.sightings.items()
+        if squad.tick - seen.tick < _SIGHTING_TICKS
+        and not within((seen.x, seen.y), boss.home, _PARTY_MM)
+    ]
+    return len([it for it in squad.perception.living_enemy_ids() if it not in elsewhere])
 
 
 def _pursue(squad: Squad, boss: Boss) -> bool:

@@ -126,7 +126,7 @@ class Perception:
         return [(monster.id, monster.key, monster.home) for monster in self._world.monsters]
 
     def bosses(self, within_ticks: int) -> list[Boss]:
-        """Those that live or are due that soon, the one that the map lists last first."""
+        """Those that live or are due that soon. The map's last comes first, as the best prize."""
         specs, due_tick = self.rules.monsters, self.tick + within_ticks
         return [
             Boss(it.id, it.key, it.home, it.alive)

@@ -61,7 +61,7 @@ def advise_newcomers(squad: Squad) -> None:
         if memory.advised or not person.route or memory.lane_role is None:
             continue
         memory.advised, lane, phrase = True, memory.lane_role, Phrase.LANE_FREE
-        if squad.plan.lane is not None:
+        if squad.plan.lane is not None and squad.tick >= ticks(squad.rules.bots.teamplay.group_ms):
             lane, phrase = squad.plan.lane, Phrase.JOIN_PUSH
         if lane == JUNGLE:
             phrase, places = Phrase.JUNGLE_FREE, [camp.position for camp in terrain.camps]

@@ -75,7 +75,8 @@ def retreat_point(bot: Bot) -> Point:
     lane, along_mm, in_lane = bot.lanes.locate(team, *bot.here)
     if in_lane:
         behind_mm = along_mm - _FALL_BACK_MM
-        return bot.lanes.point(team, lane, behind_mm) if behind_mm > 0 else fountain
+        x, y = bot.lanes.point(team, lane, behind_mm)
+        return (x + bot.memory.drift_mm, y + bot.memory.drift_mm) if behind_mm > 0 else fountain
     towers = in_circle(bot.perception.structures(team), fountain, distance(bot.here, fountain))
     tower = nearest(towers, *bot.here)
     goal = toward((tower.x, tower.y), fountain, _BEHIND_TOWER_MM) if tower else fountain

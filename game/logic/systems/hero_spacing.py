@@ -12,7 +12,7 @@ from game.logic.state.units import Hero
 from game.logic.state.world import EVERYONE
 
 GAP_MM = 2050  # between centres; not Final, so that a test can change it in compiled code too
-ALLIED_WALKING_GAP_MM: Final = 2450  # a bot starts to steer sooner, as team-mates go the same way
+ALLIED_WALKING_GAP_MM: Final = 2700  # a bot starts to steer sooner, as team-mates go the same way
 _TAILING_MM: Final = 1750  # so near behind a team-mate, it drops back too
 _REACH_MARGIN_MM: Final = 200  # so that no enemy is pushed out of reach of an attack
 STEER_MM: Final = 105  # in a tick

@@ -209,6 +209,22 @@ def test_caught_between_two_towers_it_runs_for_home():
     assert arena.hero.alive and not in_reach(outer, arena.hero) and not in_reach(middle, arena.hero)
 
 
+def test_it_gives_up_chasing_a_hurt_enemy_who_is_as_fast():
+    arena = scene("dummy", gap=4_000)
+    arena.hero.ready_ticks[:4], arena.foe.health = [10**6] * 4, 500
+    arena.send(arena.foe, CommandKind.MOVE, **at(50_000, 52_000)).run(4 * SECOND)
+    assert distance(place(arena.hero), place(arena.foe)) < 6_000
+    assert distance(place(arena.run(7 * SECOND).hero), place(arena.foe)) > 12_000
+
+
+def test_it_finishes_a_weak_tower_without_minions():
+    arena = scene("dummy")
+    tower = arena.tower(1)
+    tower.health = 200
+    arena.put(arena.hero, tower.x - 7_000, tower.y + 7_000)
+    assert not arena.run(15 * SECOND).tower(1).alive
+
+
 def test_a_bot_that_gets_nowhere_for_two_seconds_tries_another_way():
     arena, fled = scene(), []
     for _ in range(3 * SECOND):

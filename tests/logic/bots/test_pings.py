@@ -3,9 +3,12 @@
 import pytest
 
 from game.logic.model.callouts import Phrase, PingKind
-from game.logic.model.commands import CommandKind
+from game.logic.model.commands import Command, CommandKind, encode
 from game.logic.model.scene import EventKind
 from game.logic.model.team_view import team_view
+from game.logic.rules import load_rules
+from game.logic.setup import SeatSetup, create_world
+from game.logic.tick import step
 from tests.logic.arena import at
 from tests.logic.bots.team import SECOND, TeamArena, apart
 
@@ -146,3 +149,19 @@ def test_on_my_way_makes_a_bot_wait_for_the_person_and_then_fight():
         return arena.hits(arena.foe, "")[0][0] / SECOND - 9 * 60
 
     assert first_hit_s(False) + 2 < first_hit_s(True)
+
+
+@pytest.mark.parametrize("mode", ["classic", "brawl"])
+def test_a_team_of_two_on_the_second_side_answers_in_each_mode(mode):
+    pair = [SeatSetup(human=True), SeatSetup(), None, None, None]
+    world = create_world(load_rules().for_mode(mode), 1, pair * 2)
+    person, bot = world.by_seat[5], world.by_seat[6]
+    for _ in range(8 * SECOND):
+        step(world, ())
+    ping = Command(CommandKind.PING, person.x, person.y, slot=PingKind.HELP)
+    assert apart(bot, person) > 20_000
+    said = [it for it in step(world, [(5, encode(ping, world.tick))]) if it.source == bot.id]
+    assert [(it.amount, it.seen_by) for it in said] == [(Phrase.COMING, 2)]
+    for _ in range(9 * SECOND):
+        step(world, ())
+    assert apart(bot, person) < 6_000

@@ -25,6 +25,14 @@ def test_an_attack_on_an_inner_tower_brings_every_bot_and_one_call(level):
     assert any(arena.hits(foe) for foe in arena.heroes[5:8])
 
 
+def test_an_enemy_who_only_walks_past_the_base_calls_nobody_home():
+    arena = TeamArena(*SPREAD)
+    tower = arena.tower(0, tier=2)
+    tower.vulnerable = True
+    arena.put(arena.foe, tower.x + 9_000, tower.y)
+    assert arena.run(3 * SECOND).said() == arena.events(EventKind.CAST) == []
+
+
 def test_the_first_defender_waits_for_the_others():
     arena = TeamArena((-42_000, 38_000), *SPREAD[:3])
     arena.raid(arena.tower(0, tier=2), 4)
