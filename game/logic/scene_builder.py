@@ -127,6 +127,7 @@ class SceneBuilder:
                 unit.x, unit.y, unit.facing, unit.health, unit.max_health, unit.action,
                 unit.strike_tick, unit.target, unit.rooted_until, unit.silenced_until,
                 unit.vulnerable, unit.seen_by,
+                unit.start_tick if type(unit) is Placed else 0,  # an id is used again
             )  # fmt: skip
             still = not (unit.buffs or unit.route or unit.forced_order)
             known = resting.get(unit.id)

@@ -1,4 +1,4 @@
-"""Random commands with every hero, spell and active, checked through snapshots and the view codec."""
+"""Random commands with every hero, spell and active, checked through snapshots and the codec."""
 
 import random
 from functools import cache

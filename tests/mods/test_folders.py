@@ -101,6 +101,7 @@ LONG_BUSH = f"[[bushes]]\nradius_mm = 40000\npoints = [{'[0, 0], [0, 120000],' *
         ("map.toml", POSTS, "corners near each other"),
         ("map.toml", LONG_BUSH, "metres of outlines"),
         ("heroes/wren.toml", "weapon.missile_mm_s = 1", "missiles in flight"),
+        ("placed.toml", "bee.weapon.missile_mm_s = 1000", "at most 5 missiles in flight"),
         ("heroes/wren.toml", 'name.en = "a\\u0000"', "no null character"),
     ],
     ids=lambda text: text[:20],

@@ -35,7 +35,8 @@ def answer_ping(squad: Squad, ping: Event) -> None:
     sender, place = squad.perception.ally(ping.source), (ping.x, ping.y)
     if sender is None or not squad.members:
         return
-    squad.plan.due_tick = squad.tick + TICK_RATE - 1  # whoever is held up says so in time
+    # Whoever is held up says so within a second.
+    squad.plan.due_tick = min(squad.plan.due_tick, squad.tick + TICK_RATE - 1)
     match PingKind(ping.amount):
         case PingKind.ATTACK:
             _attack(squad, place)

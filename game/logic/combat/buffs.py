@@ -23,7 +23,7 @@ def add_buff(world: World, unit: Unit, buff: Buff, max_stacks: int = 1) -> None:
                 amount = max(old.amount, buff.amount)
             changed = amount != old.amount or buff.stats != old.stats
             old.source, old.amount, old.stats = buff.source, amount, buff.stats
-            old.end_tick = max(old.end_tick, buff.end_tick)
+            old.end_tick, old.indirect = max(old.end_tick, buff.end_tick), buff.indirect
             break
     else:
         unit.buffs.append(buff)
@@ -61,7 +61,7 @@ def _age(world: World, unit: Unit, tick: int) -> None:
         if (tick - buff.start_tick) % TICK_RATE == 0 and buff.kind is BuffKind.BURN:
             resistance = defence(world.hero(buff.source), unit, False)
             amount, what = mitigated(buff.amount, resistance), EventKind.MAGIC_DAMAGE
-            burn = PendingDamage(buff.source, unit, amount, what, buff.key, "")
+            burn = PendingDamage(buff.source, unit, amount, what, buff.key, "", buff.indirect)
             world.pending_damage.append(burn)
         if buff.end_tick <= tick:
             ended = True

@@ -55,7 +55,8 @@ def queue_cast(world: World, hero: Hero, command: Command, rewind_ms: int) -> bo
         hero.queued_cast.rewind_ms = rewind_ms
     hero.queued_slot, hero.queued_chase = slot, False
     hero.queued_until = world.tick + _QUEUE_TICKS
-    if hero.action is Action.ATTACK or hero.action is Action.RECALL:
+    free = hero.forced_order is None or ability.cleanses  # or keys could cancel a taunt's attacks
+    if free and (hero.action is Action.ATTACK or hero.action is Action.RECALL):
         interrupt(world, hero)
     return True
 

@@ -38,7 +38,8 @@ def ability_damage(effect: Damage, caster: Hero, rank: int, target: Unit) -> int
 def send_effects(world: World, cast: Cast, effects: Sequence[Effect], target: Unit) -> None:
     caster = world.by_seat[cast.source - 1]
     protected = not target.vulnerable and target.team != caster.team
-    if not target.alive or protected or isinstance(target, Structure):
+    inert = isinstance(target, Structure) or target.kind in TRAPS_AND_WARDS
+    if not target.alive or protected or inert:
         return
     # What a trigger deals fires no trigger, so every chain of reactions ends.
     trigger = "spell" if cast.key in world.rules.abilities else ""
@@ -49,7 +50,7 @@ def send_effects(world: World, cast: Cast, effects: Sequence[Effect], target: Un
             physical = effect.type == "physical"
             what = EventKind.PHYSICAL_DAMAGE if physical else EventKind.MAGIC_DAMAGE
             amount = ability_damage(effect, caster, cast.rank, target)
-            hit = PendingDamage(cast.source, target, amount, what, cast.key, trigger)
+            hit = PendingDamage(cast.source, target, amount, what, cast.key, trigger, cast.indirect)
             world.pending_damage.append(hit)
             if isinstance(effect, Detonate):  # at once, so that no two steps spend the same marks
                 remove_marks(target, caster)

@@ -4,6 +4,8 @@ from bisect import insort
 from operator import attrgetter
 from typing import Final
 
+from msgspec.structs import replace
+
 from game.logic.model.geometry import Point, distance, toward
 from game.logic.model.scene import UnitKind
 from game.logic.rules.abilities import Placement, Summon, Trap, Ward
@@ -62,7 +64,7 @@ def _new_unit(
         step_mm=spec.speed_mm_s // TICK_RATE,
         seen_by=1 << hero.team,
         owner=hero.id,
-        cast=cast,
+        cast=replace(cast, indirect=True),
         step=index,
         start_tick=world.tick,
         armed_tick=world.tick + (ticks(step.arm_ms) if isinstance(step, Trap) else 0),

@@ -7,7 +7,7 @@ from game.logic.state.units import Cast, Hero, Unit
 from game.logic.state.world import World
 
 
-def fire_triggers(world: World, hero: Hero, when: str, other: Unit) -> None:
+def fire_triggers(world: World, hero: Hero, when: str, other: Unit, indirect: bool = False) -> None:
     for key in hero.triggers:
         trigger = world.rules.triggers[key]
         if trigger.when != when or hero.trigger_ready.get(key, 0) > world.tick:
@@ -20,7 +20,7 @@ def fire_triggers(world: World, hero: Hero, when: str, other: Unit) -> None:
                 continue
         if trigger.cooldown_ms:
             hero.trigger_ready[key] = world.tick + ticks(trigger.cooldown_ms)
-        run_steps(world, Cast(key, hero.id, 1, other.x, other.y, other.id))
+        run_steps(world, Cast(key, hero.id, 1, other.x, other.y, other.id, 0, indirect))
 
 
 def _applies(world: World, hero: Hero, trigger: Trigger, other: Unit) -> bool:

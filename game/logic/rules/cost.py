@@ -1,9 +1,9 @@
 """Limits the work that rules can ask of each tick, before any tick is run.
 
 The measure is operations a second: one for each effect on each unit that a step may reach, and one
-for each tick of each missile, zone or placed unit.
- It assumes that every ability is cast as soon as it is ready,
-into a crowd. Anything rarer than once a second counts as once a second, which bounds a single tick.
+for each tick of each missile, zone or placed unit. It assumes that every ability is cast as soon as
+it is ready, into a crowd. Anything rarer than once a second counts as once a second, which bounds a
+single tick.
 """
 
 from itertools import pairwise
@@ -29,6 +29,7 @@ from game.logic.rules.limits import (
     MAX_HERO_OPERATIONS,
     MAX_PLACED_PER_HERO,
     MAX_SHOTS_IN_FLIGHT,
+    MAX_SUMMON_SHOTS_IN_FLIGHT,
     MAX_WALLS,
 )
 from game.logic.rules.ruleset import Rules, map_file
@@ -47,7 +48,8 @@ def check_cost(rules: Rules) -> None:
     for key, weapon in rules.weapons.items():
         if weapon.missile_mm_s:
             shots = _flight_ticks(_CHASE_MM, weapon.missile_mm_s) // ticks(weapon.period_ms)
-            at_most(f"{key}: weapon", shots, MAX_SHOTS_IN_FLIGHT, "missiles in flight at once")
+            limit = MAX_SUMMON_SHOTS_IN_FLIGHT if key in rules.files.placed else MAX_SHOTS_IN_FLIGHT
+            at_most(f"{key}: weapon", shots, limit, "missiles in flight at once")
     for key, operations in hero_operations(rules).items():
         what = "operations a second for its abilities, its passive and the costliest items"
         at_most(f"heroes/{key}.toml", operations, MAX_HERO_OPERATIONS, what)
@@ -87,7 +89,8 @@ def _own_costs(hero: HeroSpec, ranks: int, reduction_percent: int) -> list[tuple
     for _, first in hero.first_casts():
         gap_ticks = _gap_ticks(first, ranks, reduction_percent)
         if hero.r.transform and hero.r.transform.resets_cooldowns:
-            gap_ticks = min(gap_ticks, _gap_ticks(hero.r, ranks, reduction_percent))
+            reset_ticks = _gap_ticks(hero.r, ranks, reduction_percent)
+            gap_ticks = min(gap_ticks, max(reset_ticks // max(first.charges, 1), 1))
         costs += [_steps_cost(it.steps, it.range_mm, gap_ticks) for it in first.with_recasts]
         if first.toggle_ms:
             costs.append(_steps_cost(first.steps, first.range_mm, max(ticks(first.toggle_ms), 1)))

@@ -30,6 +30,7 @@ MAX_FIGURE_M2 = 50  # of its viewBox, which sets the memory that its frames take
 MAX_HERO_OPERATIONS = 6000
 MAX_CORNER_PAIRS = 40_000  # for planning routes; Classic's map has 9,220
 MAX_SHOTS_IN_FLIGHT = 30  # of one weapon
+MAX_SUMMON_SHOTS_IN_FLIGHT = 5  # lower, since a hero can have many summons
 MAX_PLACED_PER_HERO = 24  # summons, traps and wards together; one more ends the oldest
 MAX_WALLS = 8  # at once; one more ends the oldest
 MAX_WALL_POINTS = 6

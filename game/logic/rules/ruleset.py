@@ -8,7 +8,7 @@ import msgspec
 from game.errors import LanestepError
 from game.logic.map.spec import MapSpec
 from game.logic.map.terrain import Terrain
-from game.logic.rules.abilities import Ability, Caster, Placement, Step, Trigger
+from game.logic.rules.abilities import Ability, Step, Trigger
 from game.logic.rules.modes import CLASSIC_MODE
 from game.logic.rules.schema import (
     COMMON_SPELLS,
@@ -116,8 +116,6 @@ class Rules:
             **{key: ability.steps for key, ability in self.abilities.items()},
             **{key: trigger.steps for key, trigger in self.triggers.items()},
         }
-        # What these do to an enemy is done by a summon or a trap, and does not reveal the caster.
-        self.indirect = {key for key, steps in self.steps.items() if _is_indirect(steps)}
 
     def for_mode(self, mode: str, map_key: str = "") -> "Rules":
         """An unknown mode is Classic, and an unknown map is the mode's own, everywhere alike."""
@@ -129,10 +127,6 @@ class Rules:
             built = [it for it in (self, *self._others.values()) if it._key[1] == key[1]]
             self._others[key] = Rules(self.files, mode, key[1], built[0].terrain if built else None)
         return self._others[key]
-
-
-def _is_indirect(steps: tuple[Step, ...]) -> bool:
-    return all(isinstance(step, Placement | Caster) or not step.effects for step in steps)
 
 
 def maps_of(files: Files) -> dict[str, MapSpec]:

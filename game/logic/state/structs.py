@@ -46,6 +46,7 @@ class Buff(StateStruct):
     end_tick: int
     amount: int = 0
     stats: Stats | None = None
+    indirect: bool = False  # as its cast was
 
 
 class Cast(StateStruct):
@@ -58,6 +59,7 @@ class Cast(StateStruct):
     y: int
     target: int = 0
     rewind_ms: int = 0  # it hits enemies where they were this long before
+    indirect: bool = False  # a summon's or a trap's, or set off by one: it does not reveal the hero
 
 
 class ForcedMove(StateStruct):

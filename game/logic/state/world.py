@@ -57,6 +57,7 @@ class PendingDamage(NamedTuple):
     what: EventKind
     key: str  # the ability or trigger; "" for a basic attack
     trigger: str  # which triggers it fires: "hit", "spell" or none
+    indirect: bool = False  # see `Cast`
 
 
 class PendingEffect(NamedTuple):

@@ -9,6 +9,7 @@ from game.logic.combat.forced_orders import follow_forced_order
 from game.logic.combat.recasts import age_recasts
 from game.logic.combat.targeting import ACQUIRE_MM, can_target, find_target, idle_target, in_reach
 from game.logic.combat.toggles import run_toggles
+from game.logic.state.structs import Cast
 from game.logic.state.units import Hero, Order, Unit
 from game.logic.state.world import World
 
@@ -31,13 +32,18 @@ def drive_heroes(world: World) -> None:
             age_recasts(world, hero)
         if hero.toggles:
             run_toggles(world, hero)
-        if hero.forced_order is not None:
-            follow_forced_order(world, hero, hero.forced_order)
         queued = hero.queued_cast
+        if hero.forced_order is not None and not _is_cleanse(world, queued):
+            follow_forced_order(world, hero, hero.forced_order)
         if hero.action or (queued is not None and run_queued_cast(world, hero, queued)):
             continue
         if hero.stunned_until <= tick and hero.forced_order is None:
             _run_order(world, hero)
+
+
+def _is_cleanse(world: World, queued: Cast | None) -> bool:
+    """It goes before a taunt's next attack, whose wind-up would hold it back."""
+    return queued is not None and world.rules.abilities[queued.key].cleanses
 
 
 def _run_order(world: World, hero: Hero) -> None:

@@ -40,13 +40,16 @@ def _respawn(world: World, monster: Monster) -> None:
 
 
 def _fight(world: World, monster: Monster) -> None:
-    """It turns on the nearest hero who is fighting within its leash."""
+    """It turns on the nearest targetable hero who fights within its leash, or waits for one."""
     leash_mm = world.rules.monsters[monster.key].leash_mm
     since = world.tick - ticks(world.rules.combat.calm_ms)
     fighters = [hero for hero in world.heroes if hero.combat_tick > since and hero.alive]
-    hero = nearest(in_circle(fighters, monster.home, leash_mm), monster.x, monster.y)
-    if hero is None:
+    fighters = in_circle(fighters, monster.home, leash_mm)
+    hero = nearest([hero for hero in fighters if hero.vulnerable], monster.x, monster.y)
+    if not fighters:
         _reset(world, monster)
+    elif hero is None:
+        monster.route = ()
     else:
         monster.target = hero.id
         attack_or_chase(world, monster, hero)

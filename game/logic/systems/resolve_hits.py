@@ -36,9 +36,10 @@ def resolve_hits(world: World) -> None:
     applied: list[PendingDamage] = []
     while world.pending_effects or world.pending_damage:
         pending, world.pending_effects = world.pending_effects, []
-        for effect in sorted(pending, key=_is_cleanse) if len(pending) > 1 else pending:
+        for effect in sorted(pending, key=_effect_order) if len(pending) > 1 else pending:
             _apply_effect(world, effect)
-        hits, world.pending_damage = world.pending_damage, []
+        hits = [hit for hit in world.pending_damage if hit.target.vulnerable]
+        world.pending_damage = []
         for hit in hits:
             _apply_damage(world, hit)
         for hit in hits:
@@ -53,17 +54,21 @@ def resolve_hits(world: World) -> None:
     world.dying = [(hits[0].target, _killer(world, hits)) for hits in fatal.values()]
 
 
-def _is_cleanse(pending: PendingEffect) -> bool:
-    """It comes last, so that it ends the same tick's crowd control whoever cast first."""
-    return isinstance(pending.effect, effects.Cleanse)
+def _effect_order(pending: PendingEffect) -> int:
+    """Untargetability is first and a cleanse last, so each beats the same tick's crowd control."""
+    if isinstance(pending.effect, effects.Untargetable):
+        return 0
+    return 2 if isinstance(pending.effect, effects.Cleanse) else 1
 
 
 def _apply_effect(world: World, pending: PendingEffect) -> None:
     cast, unit, effect, amount = pending
     caster = world.by_seat[cast.source - 1]
+    if not unit.vulnerable and unit.team != caster.team:
+        return
     if isinstance(unit, Hero) and (unit.team != caster.team or cast.key in world.rules.abilities):
         unit.assist_ticks[caster.seat] = world.tick
-    if unit.team == 1 - caster.team and cast.key not in world.rules.indirect:
+    if unit.team == 1 - caster.team and not cast.indirect:
         reveal(world, caster)
     if isinstance(effect, effects.Heal):
         _heal(world, cast.source, unit, amount, cast.key)
@@ -80,7 +85,7 @@ def _apply_effect(world: World, pending: PendingEffect) -> None:
             _apply_control(world, caster, unit, effect, length_ticks)
         return
     buff = Buff(cast.key, BuffKind.STEALTH, cast.source, world.tick, world.tick + length_ticks)
-    max_stacks = 1
+    buff.indirect, max_stacks = cast.indirect, 1
     match effect:
         case effects.Shield():
             buff.kind, buff.amount = BuffKind.SHIELD, amount
@@ -144,9 +149,7 @@ def _heal(world: World, source: int, unit: Unit, amount: int, key: str) -> None:
 
 
 def _apply_damage(world: World, hit: PendingDamage) -> None:
-    source, unit, amount, what, key, _ = hit
-    if not unit.vulnerable:
-        return
+    source, unit, amount, what, key, _, indirect = hit
     unit.health -= absorb(unit, amount) if unit.buffs else amount
     world.report(what, source, unit, amount, key)
     if isinstance(unit, Hero):
@@ -157,7 +160,7 @@ def _apply_damage(world: World, hit: PendingDamage) -> None:
     if source <= SEATS:
         hero = world.by_seat[source - 1]
         hero.combat_tick = world.tick
-        if unit.team == 1 - hero.team and key not in world.rules.indirect:
+        if unit.team == 1 - hero.team and not indirect:
             reveal(world, hero)
         if isinstance(unit, Monster):
             unit.target = unit.target or source
@@ -180,7 +183,7 @@ def _fire_hit_triggers(world: World, hit: PendingDamage) -> None:
     if hit.source <= SEATS and hit.trigger:
         hero = world.by_seat[hit.source - 1]
         if hero.alive:
-            fire_triggers(world, hero, hit.trigger, hit.target)
+            fire_triggers(world, hero, hit.trigger, hit.target, hit.indirect)
     if isinstance(hit.target, Hero) and hit.trigger == "hit":
         attacker = world.units.get(hit.source)
         if attacker is not None:

@@ -42,11 +42,10 @@ def drive_summons(world: World) -> None:
 def _think(world: World, summon: Placed) -> None:
     step, owner = world.rules.steps[summon.cast.key][summon.step], world.by_seat[summon.owner - 1]
     assert isinstance(step, Summon)
-    if not owner.vulnerable:  # it goes on as it was; prediction treats a hidden owner so
-        return
     here, home = (summon.x, summon.y), (owner.x, owner.y)
     if not within(here, home, 2 * step.leash_mm):  # its owner has recalled
-        _teleport(world, summon, owner)
+        if owner.vulnerable:  # prediction keeps a hidden owner untargetable at the fountain
+            _teleport(world, summon, owner)
         return
     target = _choose_target(world, summon, owner, step.leash_mm)
     summon.target = target.id if target else 0

@@ -100,6 +100,14 @@ def test_each_counts_toward_a_heros_cost(tmp_path, hero, table, keys):
         mod(tmp_path, f"heroes/{hero}.toml", wide + keys)
 
 
+def test_a_form_that_resets_cooldowns_counts_as_returning_every_charge(tmp_path):
+    keys = f"q.steps = [{WIDE}]\nq.text = {{ en = 'Wide.' }}\nq.windup_ms = 0\n"
+    keys += "q.cooldown_ms = 99_000\nr.cooldown_ms = 700\nr.cooldown_per_rank_ms = 0\n"
+    mod(tmp_path, "heroes/cirrus.toml", keys)
+    with pytest.raises(LanestepError, match="operations a second"):
+        mod(tmp_path, "heroes/cirrus.toml", keys + "q.charges = 5")
+
+
 def test_tooltips_give_charges_a_toggles_upkeep_and_each_recast(tmp_path):
     text = "w.mana = 7\nw.toggle_ms = 500\nw.cooldown_ms = 2000\nq.charges = 2\n"
     rules = mod(tmp_path, "heroes/tambor.toml", f"{text}[r.recast]{RECAST}")

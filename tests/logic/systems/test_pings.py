@@ -2,11 +2,22 @@ from game.logic.model.callouts import PingKind
 from game.logic.model.commands import Command, CommandKind, encode
 from game.logic.model.scene import EventKind
 from game.logic.model.team_view import team_view
+from game.logic.state.bot_memory import Task
 from tests.logic.arena import Arena, X, Y, at
+from tests.logic.bots.team import TeamArena
 
 
 def pings(scene, team):
     return [it for it in team_view(scene, team).events if it.what is EventKind.PING]
+
+
+def test_a_stream_of_pings_does_not_put_off_the_bots_planning():
+    arena = TeamArena((-8_000, 8_000))
+    bot = arena.run(1).bots[0]
+    bot.health = 100
+    for _ in range(3):
+        arena.ping(PingKind.MISSING, 0).run(8)
+    assert bot.memory.task is Task.HOME
 
 
 def test_only_the_own_team_sees_a_ping_even_beside_an_enemy():
