@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import product
 from pathlib import Path
+from queue import Queue
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -136,15 +137,20 @@ class Bank:
         self.ambience: NDArray[np.int16] | None = None
         self._heroes = {_owner(name) for name in self.scores if name.endswith("_q")}
         self._wanted: set[str] = set()  # of the heroes
-        self.worker = self._start(
-            [it for it in self.scores if _owner(it) not in self._heroes], None
-        )
+        # One thread does it all, since each keeps the memory that it once needed.
+        self.pending: Queue[str] = Queue()
+        for name in self.scores:
+            if _owner(name) not in self._heroes:
+                self.pending.put(name)
+        threading.Thread(target=self._fill, name="synthesis", daemon=True).start()
 
     def add_heroes(self, keys: Iterable[str]) -> None:
         """Each key is a hero's, or that of one of its sounds. Any other is ignored."""
         if new := self._heroes.intersection(map(_owner, keys)) - self._wanted:
             self._wanted |= new
-            self.worker = self._start([it for it in self.scores if _owner(it) in new], self.worker)
+            for name in self.scores:
+                if _owner(name) in new:
+                    self.pending.put(name)
 
     def drop_heroes(self) -> None:
         self._wanted = set()
@@ -152,21 +158,15 @@ class Bank:
             if _owner(name) in self._heroes:
                 self.variants.pop(name, None)
 
-    def _start(self, names: list[str], after: threading.Thread | None) -> threading.Thread:
-        worker = threading.Thread(None, self._fill, "synthesis", (names, after), daemon=True)
-        worker.start()
-        return worker
-
-    def _fill(self, names: list[str], after: threading.Thread | None) -> None:
-        if after:
-            after.join()
-        else:
-            self.ambience = synthesise_ambience()
-        for name in names:
+    def _fill(self) -> None:
+        self.ambience = synthesise_ambience()
+        while True:
+            name = self.pending.get()
             if _owner(name) in self._wanted or _owner(name) not in self._heroes:
                 # Blows come by the dozen, and would sound mechanical if all were alike.
                 pitches = (1.0, 0.93, 1.07) if name.endswith(("attack", "hit")) else (1.0,)
                 self.variants[name] = [synthesise(name, self.scores[name], it) for it in pitches]
+            self.pending.task_done()
 
 
 def _owner(name: str) -> str:

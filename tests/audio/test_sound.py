@@ -26,7 +26,7 @@ ULTIMATES = [event(EventKind.CAST, source=1, name=f"{hero}_r") for hero in RULES
 @pytest.fixture(scope="module")
 def bank():
     shared_bank().add_heroes(RULES.heroes)
-    shared_bank().worker.join()
+    shared_bank().pending.join()
     return shared_bank()
 
 
@@ -222,7 +222,7 @@ def test_only_the_heroes_of_a_match_have_their_sounds_in_memory(monkeypatch):
     monkeypatch.setattr("game.audio.bank.synthesise_ambience", lambda: None)
     bank = Bank()
     bank.add_heroes(["kaida", "cirrus_ram_q", "newcomer"])
-    bank.worker.join()
+    bank.pending.join()
     assert {"click", "minion_hit", "kaida_r", "cirrus_q", "cirrus_ram_q"} <= bank.variants.keys()
     assert "wren_r" not in bank.variants
     bank.drop_heroes()
