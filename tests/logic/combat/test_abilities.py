@@ -11,6 +11,7 @@ from game.logic.rules import load_rules
 from game.logic.systems import hero_spacing
 from tests.logic.arena import BUSH, WALL_Y, Arena, X, Y, at
 from tests.logic.bots.test_items import USES
+from tests.logic.combat.test_shipped_kits import ABILITIES
 
 SLOWED, STUNNED, AIRBORNE = Status.SLOWED, Status.STUNNED, Status.AIRBORNE
 ROOTED, SILENCED = Status.ROOTED, Status.SILENCED
@@ -133,7 +134,7 @@ def test_every_ability_has_a_scenario():
     named = {
         key for key in load_rules().abilities for n in globals() if n.startswith(f"test_{key}_")
     }
-    assert set(load_rules().abilities) == {*ATTACKS, *HELPS, *named, *USES}
+    assert set(load_rules().abilities) == {*ATTACKS, *HELPS, *named, *USES, *ABILITIES}
 
 
 def test_lumi_w_heals_the_chosen_ally_or_else_herself():

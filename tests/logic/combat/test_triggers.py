@@ -3,10 +3,12 @@
 import pytest
 from msgspec.structs import asdict
 
+from game.logic.combat.buffs import grant_blessing
 from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.scene import EventKind
 from game.logic.rules import load_rules
 from tests.logic.arena import BUSH, Arena, at
+from tests.logic.combat.test_shipped_kits import PASSIVES
 
 ITEM_STATS = {
     "boots": {"speed_mm_s": 300},
@@ -40,7 +42,7 @@ def test_every_passive_item_and_blessing_has_a_scenario():
     rules = load_rules()
     tested = [*globals()]
     for key in (*rules.triggers, *rules.blessings):
-        assert any(name.startswith(f"test_{key}_") for name in tested), key
+        assert key in PASSIVES or any(name.startswith(f"test_{key}_") for name in tested), key
     assert set(ITEM_STATS) <= set(rules.items)
 
 
@@ -179,6 +181,15 @@ def test_boss_buff_pays_and_strengthens_the_team_and_its_waves():
     ] * 5
     assert (arena.minion(0, 0).health, arena.minion(1, 0).health) == (720, 400)
     assert [event.amount for _, event in arena.events(EventKind.BOSS_KILL)] == [0]
+
+
+def test_tortoise_buff_hardens_the_whole_team_for_a_while():
+    arena = Arena()
+    grant_blessing(arena.world, arena.hero, "tortoise_buff", whole_team=True)
+    defences = [(hero.armour, hero.resistance) for hero in arena.heroes]
+    assert defences == [(118, 43)] * 5 + [(100, 25)] * 5
+    arena.world.tick += 90 * 15
+    assert arena.run(1).ally.armour == 100
 
 
 def heals_of_foe(arena):
