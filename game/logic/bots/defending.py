@@ -7,12 +7,12 @@ from game.logic.bots.lanes import lane_map_of
 from game.logic.bots.odds import seconds_to_destroy
 from game.logic.bots.roles import is_grouping
 from game.logic.bots.squad import ANYWHERE_MM, Member, Squad
-from game.logic.combat.targeting import in_circle
+from game.logic.combat.targeting import in_circle, nearest
 from game.logic.model.callouts import Phrase
 from game.logic.model.geometry import within
 from game.logic.model.scene import UnitKind
 from game.logic.state.bot_memory import JUNGLE, Task
-from game.logic.state.units import Hero, Structure
+from game.logic.state.units import Hero, Minion, Structure
 from game.version import TICK_RATE
 
 _SIEGE_MM: Final = 14_000  # enemies this near to a structure threaten it
@@ -60,9 +60,9 @@ def defend_towers(squad: Squad, base: bool) -> None:
     threatened = [it for it in _exposed(squad) if _is_base(it) == base] if squad.free else []
     minions = squad.perception.enemy_minions() if threatened else []
     for structure in threatened:
-        wave = len(in_circle(minions, (structure.x, structure.y), _SIEGE_MM))
+        wave = in_circle(minions, (structure.x, structure.y), _SIEGE_MM)
         raiders = len(_raiders(squad, structure, _SIEGE_MM)) if wave else 0
-        if raiders or wave >= 4 - _priority(structure):
+        if raiders or len(wave) >= 4 - _priority(structure):
             _answer(squad, structure, raiders, wave)
 
 
@@ -135,9 +135,9 @@ def _boldness(squad: Squad, besieged: Structure) -> int:
     return _GATHERED_BOLDNESS if gathered else 0
 
 
-def _answer(squad: Squad, structure: Structure, raiders: int, wave: int) -> None:
+def _answer(squad: Squad, structure: Structure, raiders: int, wave: list[Minion]) -> None:
     place, base = (structure.x, structure.y), _is_base(structure)
-    wanted = raiders + 1 if raiders > 1 else 1 + base * wave // _WAVE
+    wanted = raiders + 1 if raiders > 1 else 1 + base * len(wave) // _WAVE
     if not base:
         wanted -= len([it for it in in_circle(squad.people, place, _THERE_MM) if it.alive])
     reach_mm = ANYWHERE_MM if base else 35_000 + 20_000 * min(raiders, 2)
@@ -156,6 +156,8 @@ def _answer(squad: Squad, structure: Structure, raiders: int, wave: int) -> None
         squad.call(sent[0], Phrase.DEFEND_TOWER, structure.id, place)
     for member in sent:
         _send(squad, member, structure, 0)
+        if not raiders and (first := nearest(wave, *place)):
+            member.memory.place = first.x, first.y
 
 
 def _leaves_its_lane(member: Member, structure: Structure, raiders: int) -> bool:
@@ -169,6 +171,6 @@ def _send(squad: Squad, member: Member, structure: Structure, boldness: int) -> 
     memory, lane = squad.assign(member, Task.DEFEND, structure.id, boldness), structure.lane
     if lane < 0:  # the core: the lane from which it is attacked
         _, wave = squad.perception.minions_near(structure.x, structure.y, _SIEGE_MM)
-        nearest = lane_map_of(squad.rules.terrain).locate(squad.team, *member.here).lane
-        lane = wave[0].lane if wave else nearest
+        nearest_lane = lane_map_of(squad.rules.terrain).locate(squad.team, *member.here).lane
+        lane = wave[0].lane if wave else nearest_lane
     memory.lane, memory.place = lane, (structure.x, structure.y)

@@ -42,7 +42,8 @@ def defend(bot: Bot) -> Orders:
     """It farms nothing on the way, and waits out of reach while the attackers are too strong."""
     place = bot.memory.place
     there = within(bot.here, place, _ARRIVED_MM)
-    if not bot.memory.urgent and (there or bot.wary):
+    engaged = bot.wary or (there and bot.foes) or within(bot.here, place, _FARM_MM - _SLACK_MM)
+    if engaged and not bot.memory.urgent:
         return work_lane(bot)
     if there and (orders := _farm(bot)) is not None:
         return orders

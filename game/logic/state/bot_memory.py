@@ -16,12 +16,12 @@ class Task(IntEnum):
 
     FARM = 0  # in `lane`
     PUSH = 1  # down `lane`
-    DEFEND = 2  # the structure `subject`, in `lane`
+    DEFEND = 2  # the structure `subject`, in `lane`, against what is at `place`
     CAMP = 3  # the monster `subject`
     BOSS = 4  # the monster `subject`
     HUNT = 5  # the hero `subject`
     HOME = 6
-    RALLY = 7  # at `place`, which follows the unit `subject` if there is one
+    RALLY = 7  # at `place`, for the unit `subject` if there is one
     RETREAT = 8
 
 

@@ -3,15 +3,17 @@
 import pytest
 
 from game.logic.model.callouts import Phrase
-from game.logic.model.commands import CommandKind
+from game.logic.model.commands import Command, CommandKind, encode
 from game.logic.model.scene import EventKind, UnitKind
 from game.logic.rules import load_rules
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.bot_memory import JUNGLE
+from game.logic.systems.progression import gain_experience
 from game.logic.tick import step
 from tests.logic.arena import at
 from tests.logic.bots.team import SECOND, TeamArena, apart
 
+GO_HOME = Command(CommandKind.MOVE, 120_000, 8_000)
 SPREAD = (0, 0), (-50_000, -30_000), (30_000, 50_000), (-15_000, 15_000)
 
 
@@ -84,20 +86,24 @@ def test_a_party_leaves_a_boss_to_a_larger_one_and_says_so():
     assert [phrase for _, phrase in arena.said()] == [Phrase.OBJECTIVE, Phrase.ABANDON]
 
 
-def test_both_teams_come_to_the_tortoise_and_one_is_blessed():
+def test_both_teams_come_to_the_tortoise_and_the_one_that_stays_is_blessed():
     world = create_world(load_rules(), 2, [SeatSetup()] * 10)
     tortoise = next(monster for monster in world.monsters if monster.key == "tortoise")
     world.tick = tortoise.respawn_tick - 40 * SECOND
     for hero in world.heroes:
-        hero.experience = 900
+        gain_experience(world, hero, 900)
     present = set()
-    for _ in range(150 * SECOND):
-        if any(event.what is EventKind.BOSS_KILL for event in step(world, ())):
-            break
-        present |= {hero.id for hero in world.heroes if apart(hero, tortoise) < 12_000}
-    blessed = {it.team for it in world.heroes for buff in it.buffs if buff.key == "tortoise_buff"}
-    assert len(blessed) == 1
+    for _ in range(55 * SECOND):
+        step(world, ())
+        present |= {hero.id for hero in world.heroes if apart(hero, tortoise) < 15_000}
     assert min(len(present & set(ids)) for ids in (range(1, 6), range(6, 11))) >= 2
+
+    for foe in world.heroes[5:]:
+        step(world, [(foe.seat, True), (foe.seat, encode(GO_HOME, world.tick))])
+    while tortoise.alive and world.tick < 5 * 60 * SECOND:
+        step(world, ())
+    blessed = {it.team for it in world.heroes for buff in it.buffs if buff.key == "tortoise_buff"}
+    assert blessed == {0}
 
 
 def test_the_jungler_tells_a_person_that_it_is_coming():
