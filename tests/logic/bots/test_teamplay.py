@@ -89,11 +89,13 @@ def test_a_party_leaves_a_boss_to_a_larger_one_and_says_so():
 def test_both_teams_come_to_the_tortoise_and_the_one_that_stays_is_blessed():
     world = create_world(load_rules(), 2, [SeatSetup()] * 10)
     tortoise = next(monster for monster in world.monsters if monster.key == "tortoise")
-    world.tick = tortoise.respawn_tick - 40 * SECOND
+    world.tick = tortoise.respawn_tick - 13 * SECOND
     for hero in world.heroes:
         gain_experience(world, hero, 900)
+        x, y = 66_000 + hero.seat % 5 * 2_000, 116_000
+        hero.x, hero.y = (y, x) if hero.team else (x, y)
     present = set()
-    for _ in range(55 * SECOND):
+    for _ in range(14 * SECOND):
         step(world, ())
         present |= {hero.id for hero in world.heroes if apart(hero, tortoise) < 15_000}
     assert min(len(present & set(ids)) for ids in (range(1, 6), range(6, 11))) >= 2
