@@ -1,22 +1,19 @@
 """Builds the immutable Scene of a tick from the World, without changing the world."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Final
 
-from game.logic.combat.ability_steps import range_end
 from game.logic.combat.attacks import art_of
 from game.logic.combat.recasts import open_recast
+from game.logic.effect_scenes import build_effects
 from game.logic.model.geometry import direction
 from game.logic.model.scene import (
-    NEUTRAL,
     NO_SEAT,
     NO_TOTALS,
     AbilityScene,
     Action,
     BuffScene,
-    EffectScene,
     Event,
     HeroScene,
     HeroStats,
@@ -25,16 +22,13 @@ from game.logic.model.scene import (
     Point,
     QueuedCastScene,
     Scene,
-    Shape,
     Status,
     TeamScene,
     UnitScene,
-    arrival_tick,
 )
 from game.logic.rules import Rules
 from game.logic.state.slots import ability_of, mana_cost
 from game.logic.state.stats import MAX_TENACITY_PERCENT, control_status, cooldown_percent
-from game.logic.state.structs import RecastWindow, Wall
 from game.logic.state.units import (
     OWN_SLOTS,
     SLOTS,
@@ -47,18 +41,14 @@ from game.logic.state.units import (
     Row,
     Unit,
 )
-from game.logic.state.world import Missile, World, Zone
+from game.logic.state.world import World
 from game.logic.systems.progression import can_learn
 from game.logic.systems.surrender import voters
-from game.logic.systems.vision import teams_seeing, teams_seeing_circle
-from game.logic.systems.walls import teams_seeing_wall
-from game.logic.systems.zones import area_of
 from game.version import SEATS
 
 # Reading an enum's member and calling a NamedTuple's constructor are slow, and these are hot loops.
 _IDLE: Final = Action.IDLE
 _RUN: Final = Action.RUN
-_MISSILE: Final = Shape.MISSILE
 _MOVE: Final = Order.MOVE
 _BOOST: Final = BuffKind.BOOST
 _SLOW: Final = BuffKind.SLOW
@@ -70,7 +60,6 @@ _SLOWED: Final = Status.SLOWED.value
 _HASTED: Final = Status.HASTED.value
 _STEALTHED: Final = Status.STEALTHED.value
 _new: Final = tuple.__new__
-_ANCHOR_MM: Final = 700  # the radius of the circle that shows it
 _BACKSWING_TICKS: Final = 5  # only shown: any order cuts it short
 
 
@@ -203,18 +192,6 @@ def _totals(hero: Hero) -> MatchTotals:
 def build_scene(world: World, events: Sequence[Event]) -> Scene:
     """One scene on its own."""
     return SceneBuilder().build(world, events)
-
-
-def build_effects(world: World) -> tuple[EffectScene, ...]:
-    effects = [_zone(world, zone) for zone in world.zones if not area_of(world, zone).unseen]
-    for wall in world.walls:
-        effects += _wall(world, wall)
-    effects += _telegraphs(world)
-    for hero in world.heroes:
-        if hero.recasts:
-            effects += [_anchor(world, hero, window) for window in hero.recasts if window.id]
-    effects += [_missile(world, missile) for missile in world.missiles]
-    return tuple(effects)
 
 
 def _units(world: World, units: Iterable[Unit]) -> list[UnitScene]:
@@ -394,109 +371,3 @@ def _team(world: World, side: int) -> TeamScene:
         world.waves_on,
     )
     return _new(TeamScene, fields)
-
-
-def _missile(world: World, missile: Missile) -> EffectScene:
-    x, y, to, start = missile.x, missile.y, missile.to, missile.start_tick
-    own = 0 if missile.team == NEUTRAL else 1 << missile.team
-    fields = (
-        missile.id,
-        missile.art,
-        _MISSILE,
-        missile.team,
-        missile.source,
-        x,
-        y,
-        to[0],
-        to[1],
-        missile.radius,
-        start,
-        start,
-        arrival_tick(world.tick, (x, y), to, missile.step_mm),
-        own | teams_seeing(world, x, y),
-        missile.target,
-        missile.step_mm,
-    )
-    return _new(EffectScene, fields)
-
-
-def _zone(world: World, zone: Zone) -> EffectScene:
-    seen_by = teams_seeing_circle(world, zone.x, zone.y, zone.radius)
-    seen_by |= teams_seeing(world, *zone.to)
-    return EffectScene(
-        zone.id,
-        zone.cast.key,
-        zone.shape,
-        zone.team,
-        zone.cast.source,
-        zone.x,
-        zone.y,
-        *zone.to,
-        zone.radius,
-        zone.start_tick,
-        zone.strike_tick,
-        zone.end_tick,
-        seen_by | 1 << zone.team,
-    )
-
-
-def _wall(world: World, wall: Wall) -> list[EffectScene]:
-    head = wall.cast.key, Shape.WALL, wall.team, wall.cast.source
-    ticks, seen_by = (
-        (wall.start_tick, wall.strike_tick, wall.end_tick),
-        teams_seeing_wall(world, wall),
-    )
-    return [
-        EffectScene(wall.id + number, *head, *start, *end, wall.radius, *ticks, seen_by)
-        for number, (start, end) in enumerate(pairwise(wall.points))
-    ]
-
-
-def _anchor(world: World, hero: Hero, window: RecastWindow) -> EffectScene:
-    """Where a recast will go. In a unit, it is hidden whenever that is."""
-    (x, y), unit = window.anchor, world.units.get(window.target)
-    return EffectScene(
-        window.id,
-        window.key,
-        Shape.CIRCLE,
-        hero.team,
-        hero.id,
-        x,
-        y,
-        x,
-        y,
-        _ANCHOR_MM,
-        window.start_tick,
-        window.start_tick,
-        window.end_tick,
-        (unit.seen_by if unit else teams_seeing(world, x, y)) | 1 << hero.team,
-    )
-
-
-def _telegraphs(world: World) -> Iterator[EffectScene]:
-    """Warnings of where a wind-up or a leap will strike. Their ids are negative."""
-    for hero in world.heroes:
-        cast = hero.cast or (hero.forced_move.cast if hero.forced_move else None)
-        if cast is None:
-            continue
-        ability = world.rules.abilities[cast.key]
-        shape, radius_mm = ability.footprint
-        if not radius_mm or (hero.forced_move and shape is not Shape.CIRCLE):
-            continue
-        origin, end = (hero.x, hero.y), range_end(world, hero, cast)
-        if shape is Shape.CIRCLE:
-            origin = end = hero.forced_move.to if hero.forced_move else (cast.x, cast.y)
-        yield EffectScene(
-            -(hero.action_tick * SEATS + hero.id),
-            cast.key,
-            shape,
-            hero.team,
-            hero.id,
-            *origin,
-            *end,
-            radius_mm,
-            hero.action_tick,
-            hero.strike_tick + 1,
-            hero.strike_tick + 1,
-            hero.seen_by,
-        )

@@ -10,9 +10,10 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from game.logic.effect_scenes import build_effects
 from game.logic.model.scene import Action, Scene
 from game.logic.model.team_view import team_view, visible_effects
-from game.logic.scene_builder import SceneBuilder, build_effects
+from game.logic.scene_builder import SceneBuilder
 from game.logic.state.snapshot import copy_world
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.units import NEVER, Hero, Order
