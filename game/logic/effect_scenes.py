@@ -11,11 +11,11 @@ from game.logic.model.scene import (
     Shape,
     arrival_tick,
 )
-from game.logic.state.structs import RecastWindow, Wall
+from game.logic.state.structs import Missile, RecastWindow, Wall, Zone
 from game.logic.state.units import (
     Hero,
 )
-from game.logic.state.world import Missile, World, Zone
+from game.logic.state.world import World
 from game.logic.systems.vision import teams_seeing, teams_seeing_circle
 from game.logic.systems.walls import teams_seeing_wall
 from game.logic.systems.zones import area_of

@@ -29,18 +29,8 @@ from game.logic.model.scene import (
 from game.logic.rules import Rules
 from game.logic.state.slots import ability_of, mana_cost
 from game.logic.state.stats import MAX_TENACITY_PERCENT, control_status, cooldown_percent
-from game.logic.state.units import (
-    OWN_SLOTS,
-    SLOTS,
-    SUBTICKS_PER_100S,
-    BuffKind,
-    Hero,
-    Minion,
-    Order,
-    Placed,
-    Row,
-    Unit,
-)
+from game.logic.state.structs import OWN_SLOTS, SLOTS, BuffKind, Order
+from game.logic.state.units import SUBTICKS_PER_100S, Hero, Minion, Placed, Row, Unit
 from game.logic.state.world import World
 from game.logic.systems.progression import can_learn
 from game.logic.systems.surrender import voters

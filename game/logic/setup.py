@@ -14,8 +14,9 @@ from game.logic.rules.values import ticks
 from game.logic.state.bot_memory import BotMemory
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.stats import refresh_and_fill
-from game.logic.state.units import NEVER, SLOTS, TOWER_KEYS, Hero, Monster, Order, Structure
-from game.logic.state.world import EVERYONE, FIRST_EFFECT_ID, Team, World
+from game.logic.state.structs import SLOTS, Order, Team
+from game.logic.state.units import NEVER, TOWER_KEYS, Hero, Monster, Structure
+from game.logic.state.world import EVERYONE, FIRST_EFFECT_ID, World
 from game.logic.systems.practice import dummy_place, tend_dummies
 from game.logic.systems.progression import sample_gold
 from game.logic.systems.spawn import spawn_unit

@@ -6,7 +6,7 @@ from game.logic.model.scene import NEUTRAL, NO_SEAT, HeroScene, Scene, UnitKind,
 from game.logic.rules import Rules
 from game.logic.rules.limits import MAX_MARKS
 from game.logic.rules.schema import INVENTORY_SLOTS
-from game.logic.state.units import SLOTS
+from game.logic.state.structs import SLOTS
 from game.version import SEATS, TEAM_SIZE
 from game.view_codec.bits import MalformedUpdate
 

@@ -20,7 +20,7 @@ from game.logic.scene_builder import build_scene
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.spatial_hash import SpatialHash
 from game.logic.state.stats import refresh_and_fill
-from game.logic.state.units import Order
+from game.logic.state.structs import Order
 from game.logic.systems.minions import spawn_minion
 from game.logic.systems.vision import update_vision
 from game.logic.tick import step

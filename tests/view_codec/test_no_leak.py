@@ -11,7 +11,7 @@ from game.logic.model.team_view import team_view
 from game.logic.scene_builder import build_scene
 from game.logic.state.snapshot import copy_world
 from game.logic.state.stats import refresh
-from game.logic.state.world import Missile
+from game.logic.state.structs import Missile
 from game.logic.systems.vision import teams_seeing
 from game.view_codec.encoder import ViewEncoder
 from tests.logic.arena import BUSH, Arena, at

@@ -13,7 +13,8 @@ from game.logic.model.callouts import Phrase, PingKind
 from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import Point, distance, toward, within
 from game.logic.model.scene import Event, EventKind, UnitKind
-from game.logic.state.units import Hero, Order, Unit
+from game.logic.state.structs import Order
+from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
 from game.version import TICK_RATE
 

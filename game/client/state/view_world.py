@@ -23,9 +23,9 @@ from game.logic.rules import Rules
 from game.logic.rules.values import ticks
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.stats import refresh
-from game.logic.state.structs import Buff, BuffKind, RecastWindow
-from game.logic.state.units import OWN_SLOTS, SUBTICKS, Cast, Hero, Minion, Order, Placed, Unit
-from game.logic.state.world import FIRST_PLACED_ID, Missile, World
+from game.logic.state.structs import OWN_SLOTS, Buff, BuffKind, Cast, Missile, Order, RecastWindow
+from game.logic.state.units import SUBTICKS, Hero, Minion, Placed, Unit
+from game.logic.state.world import FIRST_PLACED_ID, World
 from game.logic.systems.spawn import apply_growth, spawn_unit
 from game.version import SEATS
 

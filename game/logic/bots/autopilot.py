@@ -9,7 +9,8 @@ from game.logic.bots.strategy import plan_team
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import Action
 from game.logic.state.bot_memory import BotMemory, TeamPlan
-from game.logic.state.units import Hero, Order
+from game.logic.state.structs import Order
+from game.logic.state.units import Hero
 from game.logic.state.world import World
 
 _CLICK_TICKS: Final = 3  # five commands a second, as a busy player gives

@@ -9,7 +9,8 @@ from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import Point, approach, within
 from game.logic.rules.bots import BotLevelSpec
 from game.logic.state.bot_memory import BotMemory
-from game.logic.state.units import Hero, Order, Structure, Unit
+from game.logic.state.structs import Order
+from game.logic.state.units import Hero, Structure, Unit
 
 # An empty list is a decision too: carry on. A behaviour that does not apply returns None.
 Orders = list[Command]

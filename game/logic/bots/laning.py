@@ -14,7 +14,8 @@ from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import Point, approach, nearest_on_segment, toward, within
 from game.logic.model.scene import Action, UnitKind
 from game.logic.state.bot_memory import Task
-from game.logic.state.units import Hero, Minion, Order, Structure
+from game.logic.state.structs import Order
+from game.logic.state.units import Hero, Minion, Structure
 
 _FARM_MM: Final = 9000
 _BEHIND_WAVE_MM: Final = 3000

@@ -25,8 +25,9 @@ from game.logic.rules.abilities import (
     Wall,
 )
 from game.logic.rules.values import ticks
-from game.logic.state.units import Cast, ForcedMove, Hero, Unit
-from game.logic.state.world import World, Zone
+from game.logic.state.structs import Cast, ForcedMove, Zone
+from game.logic.state.units import Hero, Unit
+from game.logic.state.world import World
 from game.version import TICK_RATE
 
 _LINGER_TICKS: Final = 4  # an area that strikes once stays this long, to be drawn

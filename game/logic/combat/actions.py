@@ -6,8 +6,9 @@ from game.logic.combat.lag_compensation import forget_position
 from game.logic.map.pathfinding import plan_route
 from game.logic.model.geometry import distance, toward, within
 from game.logic.model.scene import Action, Point
-from game.logic.state.units import SUBTICKS, ForcedMove, Hero, Structure, Unit
-from game.logic.state.world import Missile, World
+from game.logic.state.structs import ForcedMove, Missile
+from game.logic.state.units import SUBTICKS, Hero, Structure, Unit
+from game.logic.state.world import World
 
 _REPLAN_MM: Final = 500  # a goal that has moved less than this keeps its route
 _APPROACH_GAP_MM: Final = 300  # beyond the ground that a structure makes solid

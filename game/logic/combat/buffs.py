@@ -4,7 +4,8 @@ from game.logic.combat.damage import defence, mitigated
 from game.logic.model.scene import EventKind
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh, refresh_and_fill, refresh_speed
-from game.logic.state.units import Buff, BuffKind, Hero, Unit
+from game.logic.state.structs import Buff, BuffKind
+from game.logic.state.units import Hero, Unit
 from game.logic.state.world import PendingDamage, World
 from game.version import TICK_RATE
 

@@ -24,7 +24,8 @@ from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability, Recast
 from game.logic.state.slots import ability_of, mana_cost
 from game.logic.state.stats import control_status, cooldown_percent
-from game.logic.state.units import OWN_SLOTS, SLOTS, Cast, Hero, Order, Unit
+from game.logic.state.structs import OWN_SLOTS, SLOTS, Cast, Order
+from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
 
 # A cast that is ordered during another, or just before a stun ends, waits this long for its turn.

@@ -6,7 +6,8 @@ from game.logic.combat.marks import marks_on, remove_marks
 from game.logic.combat.reveal import reveal
 from game.logic.model.scene import TRAPS_AND_WARDS, EventKind
 from game.logic.rules.effects import Damage, Detonate, Effect, Scaled
-from game.logic.state.units import Cast, Hero, Minion, Monster, Structure, Unit
+from game.logic.state.structs import Cast
+from game.logic.state.units import Hero, Minion, Monster, Structure, Unit
 from game.logic.state.world import PendingDamage, PendingEffect, World
 
 

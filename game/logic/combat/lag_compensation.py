@@ -11,7 +11,8 @@ from game.logic.combat.targeting import is_victim, victims_near
 from game.logic.model.commands import Command
 from game.logic.model.geometry import Point, div, within
 from game.logic.model.scene import UnitKind
-from game.logic.state.units import SUBTICKS, Cast, Unit
+from game.logic.state.structs import Cast
+from game.logic.state.units import SUBTICKS, Unit
 from game.logic.state.world import World
 from game.version import TICK_RATE
 

@@ -1,6 +1,7 @@
 """Marks: a count that each hero keeps on a unit, until it runs out or the hero detonates it."""
 
-from game.logic.state.units import Buff, BuffKind, Hero, Unit
+from game.logic.state.structs import Buff, BuffKind
+from game.logic.state.units import Hero, Unit
 
 
 def marks_on(unit: Unit, hero: Hero) -> int:

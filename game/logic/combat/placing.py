@@ -12,7 +12,8 @@ from game.logic.rules.abilities import Placement, Summon, Trap, Ward
 from game.logic.rules.limits import MAX_PLACED_PER_HERO
 from game.logic.rules.values import ticks
 from game.logic.state.stats import attack_period
-from game.logic.state.units import Cast, Hero, Placed
+from game.logic.state.structs import Cast
+from game.logic.state.units import Hero, Placed
 from game.logic.state.world import FIRST_PLACED_ID, PLACED_IDS_PER_SEAT, World, reindex_placed
 from game.version import TICK_RATE
 

@@ -2,7 +2,8 @@
 
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh_targetable
-from game.logic.state.units import Buff, BuffKind, Hero, Unit
+from game.logic.state.structs import Buff, BuffKind
+from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
 
 

@@ -3,7 +3,8 @@
 from game.logic.combat.ability_steps import run_steps
 from game.logic.rules.abilities import Trigger
 from game.logic.rules.values import ticks
-from game.logic.state.units import Cast, Hero, Unit
+from game.logic.state.structs import Cast
+from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
 
 

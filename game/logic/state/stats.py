@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from game.logic.model.scene import Status
 from game.logic.rules import Rules
 from game.logic.rules.values import Stats, total
-from game.logic.state.units import SUBTICKS, BuffKind, Hero, Unit
+from game.logic.state.structs import BuffKind
+from game.logic.state.units import SUBTICKS, Hero, Unit
 from game.version import TICK_RATE
 
 MAX_TENACITY_PERCENT: Final = 75

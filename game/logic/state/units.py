@@ -14,14 +14,18 @@ from game.logic.model.scene import Action, Point, UnitKind
 from game.logic.rules.schema import INVENTORY_SLOTS
 from game.logic.rules.values import NO_STATS, Stats
 from game.logic.state.bot_memory import BotMemory
-from game.logic.state.structs import OWN_SLOTS as OWN_SLOTS
-from game.logic.state.structs import SLOTS as SLOTS
-from game.logic.state.structs import Buff as Buff
-from game.logic.state.structs import BuffKind as BuffKind
-from game.logic.state.structs import ByOwnSlot, BySeat, BySlot, ForcedOrder, RecastWindow
-from game.logic.state.structs import Cast as Cast
-from game.logic.state.structs import ForcedMove as ForcedMove
-from game.logic.state.structs import Order as Order
+from game.logic.state.structs import (
+    OWN_SLOTS,
+    Buff,
+    ByOwnSlot,
+    BySeat,
+    BySlot,
+    Cast,
+    ForcedMove,
+    ForcedOrder,
+    Order,
+    RecastWindow,
+)
 from game.version import MAX_HANDICAP_PERCENT, TICK_RATE
 
 TOWER_KEYS: Final = ("tower_outer", "tower_middle", "tower_inner")

@@ -26,26 +26,9 @@ from game.logic.rules.schema import UnitSpec
 from game.logic.state.slots import ability_of
 from game.logic.state.stats import attack_period, refresh
 from game.logic.state.stored import STATE_FIELDS
-from game.logic.state.structs import Wall
-from game.logic.state.units import (
-    OWN_SLOTS,
-    SLOTS,
-    BuffKind,
-    Cast,
-    Hero,
-    Minion,
-    Placed,
-    Structure,
-    Unit,
-)
-from game.logic.state.world import (
-    FIRST_PLACED_ID,
-    PLACED_IDS_PER_SEAT,
-    Missile,
-    State,
-    Zone,
-    index_units,
-)
+from game.logic.state.structs import OWN_SLOTS, SLOTS, BuffKind, Cast, Missile, Wall, Zone
+from game.logic.state.units import Hero, Minion, Placed, Structure, Unit
+from game.logic.state.world import FIRST_PLACED_ID, PLACED_IDS_PER_SEAT, State, index_units
 from game.version import SEATS, TEAM_SIZE
 
 # Far beyond any match, yet so small that no sum or product outgrows a snapshot's 64 bits.

@@ -9,11 +9,8 @@ from game.logic.model.scene import Event, EventKind, Point
 from game.logic.rules import Rules
 from game.logic.rules.effects import Effect
 from game.logic.state.spatial_hash import SpatialHash
-from game.logic.state.structs import Missile as Missile
-from game.logic.state.structs import Team as Team
-from game.logic.state.structs import Wall
-from game.logic.state.structs import Zone as Zone
-from game.logic.state.units import Cast, Hero, Minion, Monster, Placed, Structure, Unit
+from game.logic.state.structs import Cast, Missile, Team, Wall, Zone
+from game.logic.state.units import Hero, Minion, Monster, Placed, Structure, Unit
 from game.version import MAX_LAG_COMPENSATION_MS
 
 EVERYONE: Final = 0b11  # as seen_by

@@ -8,7 +8,8 @@ from game.logic.combat.lag_compensation import rewind_ms
 from game.logic.combat.targeting import can_target, find_target
 from game.logic.model.commands import Command, CommandKind, Frame, decode
 from game.logic.model.scene import Action
-from game.logic.state.units import Hero, Order
+from game.logic.state.structs import Order
+from game.logic.state.units import Hero
 from game.logic.state.world import World
 from game.logic.systems.pings import ping
 from game.logic.systems.practice import apply_practice

@@ -9,7 +9,8 @@ from game.logic.model.scene import Action, Event, EventKind, UnitKind
 from game.logic.rules import Rules
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh
-from game.logic.state.units import NEVER, Hero, Minion, Monster, Order, Placed, Structure, Unit
+from game.logic.state.structs import Order
+from game.logic.state.units import NEVER, Hero, Minion, Monster, Placed, Structure, Unit
 from game.logic.state.world import EVERYONE, World
 from game.logic.systems.placed import remove_placed
 from game.logic.systems.progression import earn, gain_experience

@@ -9,8 +9,8 @@ from game.logic.combat.forced_orders import follow_forced_order
 from game.logic.combat.recasts import age_recasts
 from game.logic.combat.targeting import ACQUIRE_MM, can_target, find_target, idle_target, in_reach
 from game.logic.combat.toggles import run_toggles
-from game.logic.state.structs import Cast
-from game.logic.state.units import Hero, Order, Unit
+from game.logic.state.structs import Cast, Order
+from game.logic.state.units import Hero, Unit
 from game.logic.state.world import World
 
 _SCAN_TICKS: Final = 3

@@ -11,8 +11,9 @@ from game.logic.combat.targeting import on_line, victims_near
 from game.logic.model.geometry import approach, distance, distance_sq, toward, within
 from game.logic.model.scene import EventKind, Point
 from game.logic.rules.abilities import Dash, Homing, Skillshot
-from game.logic.state.units import Cast, ForcedMove, Hero, Unit
-from game.logic.state.world import Missile, World
+from game.logic.state.structs import Cast, ForcedMove, Missile
+from game.logic.state.units import Hero, Unit
+from game.logic.state.world import World
 from game.logic.systems.vision import report_impact
 
 _MAX_TRACKING_MM: Final = 15_000  # a missile does not follow a target that goes this far in a tick

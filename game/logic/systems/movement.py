@@ -8,7 +8,8 @@ from game.logic.map.pathfinding import leave_wall, nudge, walk
 from game.logic.model.geometry import approach, isqrt, toward
 from game.logic.model.scene import NEUTRAL, EventKind, UnitKind
 from game.logic.state.spatial_hash import CELL_BITS
-from game.logic.state.units import ForcedMove, Hero, Minion, Placed, Unit
+from game.logic.state.structs import ForcedMove
+from game.logic.state.units import Hero, Minion, Placed, Unit
 from game.logic.state.world import World
 from game.logic.systems.hero_spacing import STEER_MM, space_heroes
 

@@ -10,7 +10,8 @@ from game.logic.model.scene import EventKind
 from game.logic.rules import Rules
 from game.logic.rules.values import ticks
 from game.logic.state.stats import refresh
-from game.logic.state.units import OWN_SLOTS, SLOTS, Hero, Order
+from game.logic.state.structs import OWN_SLOTS, SLOTS, Order
+from game.logic.state.units import Hero
 from game.logic.state.world import World
 from game.logic.systems.progression import earn
 from game.version import TEAM_SIZE

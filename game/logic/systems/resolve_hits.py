@@ -17,7 +17,8 @@ from game.logic.model.scene import Action, EventKind
 from game.logic.rules import effects
 from game.logic.rules.values import ticks
 from game.logic.state.stats import after_tenacity, after_wounds
-from game.logic.state.units import Buff, BuffKind, ForcedMove, Hero, Monster, Structure, Unit
+from game.logic.state.structs import Buff, BuffKind, ForcedMove
+from game.logic.state.units import Hero, Monster, Structure, Unit
 from game.logic.state.world import PendingDamage, PendingEffect, World
 from game.version import SEATS
 

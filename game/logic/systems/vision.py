@@ -9,7 +9,8 @@ from game.logic.model.geometry import within
 from game.logic.model.scene import Event, EventKind, UnitKind
 from game.logic.rules import Rules
 from game.logic.state.stats import is_stealthed
-from game.logic.state.units import BuffKind, Cast, Hero, Monster, Unit
+from game.logic.state.structs import BuffKind, Cast
+from game.logic.state.units import Hero, Monster, Unit
 from game.logic.state.world import EVERYONE, World
 
 # Fog moves five times a second. Heroes are checked against it each tick, since they can teleport.

@@ -7,8 +7,9 @@ from game.logic.model.geometry import distance, in_cone
 from game.logic.model.scene import Shape
 from game.logic.rules.abilities import Area
 from game.logic.rules.values import ticks
+from game.logic.state.structs import Zone
 from game.logic.state.units import Hero, Unit
-from game.logic.state.world import World, Zone
+from game.logic.state.world import World
 from game.logic.systems.vision import report_impact
 
 

@@ -16,7 +16,8 @@ from game.logic.model.team_view import team_view, visible_effects
 from game.logic.scene_builder import SceneBuilder
 from game.logic.state.snapshot import copy_world
 from game.logic.state.spatial_hash import SpatialHash
-from game.logic.state.units import NEVER, Hero, Order
+from game.logic.state.structs import Order
+from game.logic.state.units import NEVER, Hero
 from game.logic.state.world import World, index_units
 from game.logic.systems.deaths import resolve_deaths
 from game.logic.systems.victory import check_victory

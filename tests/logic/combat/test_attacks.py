@@ -5,7 +5,7 @@ import pytest
 from game.logic.model.commands import Command, CommandKind, Slot, encode
 from game.logic.model.geometry import distance
 from game.logic.model.scene import Action, EventKind
-from game.logic.state.units import Order
+from game.logic.state.structs import Order
 from tests.logic.arena import WALL_Y, Arena, X, Y, at
 
 

@@ -5,7 +5,7 @@ import pytest
 from game.logic.combat.lag_compensation import past_position
 from game.logic.model.commands import Command, CommandKind, Slot, decode, encode
 from game.logic.state.snapshot import restore, take_snapshot
-from game.logic.state.units import ForcedMove
+from game.logic.state.structs import ForcedMove
 from game.protocol.log import with_latency
 from tests.logic.arena import Arena, X, Y, at
 

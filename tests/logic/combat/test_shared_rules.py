@@ -14,7 +14,7 @@ from game.logic.model.commands import Command, CommandKind, Slot, encode
 from game.logic.model.scene import Action, UnitKind
 from game.logic.scene_builder import build_scene
 from game.logic.state.slots import ability_of
-from game.logic.state.units import SLOTS
+from game.logic.state.structs import SLOTS
 from game.logic.systems.apply_commands import apply_command
 from game.logic.tick import step
 from game.presentation.prediction.extrapolation import (

@@ -1,6 +1,6 @@
 from game.logic.model.commands import CommandKind, PracticeAction, Slot
 from game.logic.model.scene import Status
-from game.logic.state.units import Order
+from game.logic.state.structs import Order
 from tests.logic.combat.kits import (
     E,
     Q,

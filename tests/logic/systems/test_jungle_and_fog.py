@@ -2,7 +2,7 @@ import pytest
 
 from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.scene import EventKind, Status
-from game.logic.state.units import Order
+from game.logic.state.structs import Order
 from tests.logic.arena import BUSH, WALL_Y, Arena, X, at
 
 

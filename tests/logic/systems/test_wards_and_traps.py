@@ -4,7 +4,7 @@ import pytest
 
 from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.scene import EventKind, UnitKind
-from game.logic.state.units import Order
+from game.logic.state.structs import Order
 from game.logic.systems.vision import teams_seeing
 from tests.logic.arena import BUSH, WALL_Y, X, at
 from tests.logic.placer import STING, TRAP, TRUE_SIGHT, WARD, PlacerArena

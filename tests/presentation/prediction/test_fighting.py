@@ -9,7 +9,7 @@ from game.client.link_model import PROFILES
 from game.logic.combat.actions import start_forced_move
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import Action, EventKind
-from game.logic.state.units import ForcedMove
+from game.logic.state.structs import ForcedMove
 from game.logic.systems.apply_commands import apply_command
 from game.presentation.prediction.modes import PredictMode
 from game.protocol.messages import Pause

@@ -11,7 +11,7 @@ from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import Action, EventKind
 from game.logic.rules.values import Stats
 from game.logic.state.stats import refresh
-from game.logic.state.units import Buff, BuffKind
+from game.logic.state.structs import Buff, BuffKind
 from game.presentation.prediction.modes import PredictMode
 from tests.presentation.watching import (
     duel,

@@ -3,7 +3,7 @@
 from game.logic.model.scene import BuffScene
 from game.logic.rules.schema import SuddenDeath
 from game.logic.scene_builder import build_scene
-from game.logic.state.units import Buff, BuffKind
+from game.logic.state.structs import Buff, BuffKind
 from game.ui.match.toolkit.hit_regions import UiActionKind
 from tests.logic.arena import Arena
 from tests.ui.match.hud.test_hud import read  # noqa: F401
