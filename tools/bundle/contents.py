@@ -18,9 +18,12 @@ _UNUSED_MODULES = (
     *("_curses", "_uuid", "doctest", "pdb", "pydoc_data", "readline", "tkinter"),
     *("markdown_it", "numpy.distutils", "numpy.f2py", "numpy.testing", "pygments"),
 )
-# The system's graphics driver needs the system's own, which may be newer.
-_SYSTEM_LIBRARIES = "libstdc++.so*", "libgcc_s.so*"
-_UNUSED_FONTS = "NotoSansJP-*", "NotoSansArabic-*", "NotoSansGeorgian-*", "NotoSansHebrew-*"
+# Linux's graphics drivers need the system's own, which may be newer. Windows ignores a copy.
+_SYSTEM_LIBRARIES = "libstdc++.so*", "libgcc_s.so*", "ucrtbase.dll", "api-ms-win-*.dll"
+_SECOND_COPIES = "pygame/*.dll"  # pygame's hook puts each in the top folder
+_UNUSED_FONTS = tuple(
+    f"NotoSans{face}*" for face in ("JP", "Arabic", "Georgian", "Hebrew", "-Italic", "-BoldItalic")
+)
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, and a type
 
@@ -75,5 +78,5 @@ def excluded_modules() -> list[str]:
 
 
 def without_unused(entries: Iterable[Entry]) -> list[Entry]:
-    patterns = *_SYSTEM_LIBRARIES, *_UNUSED_FONTS
+    patterns = *_SYSTEM_LIBRARIES, _SECOND_COPIES, *_UNUSED_FONTS
     return [entry for entry in entries if not any(map(PurePath(entry[0]).match, patterns))]
