@@ -39,7 +39,7 @@ class ImageCache:
         self._path = path = folder / f"images-{_art_fingerprint()}.sqlite"
         with contextlib.suppress(OSError, sqlite3.Error):
             folder.mkdir(parents=True, exist_ok=True)
-            self._file = sqlite3.connect(path, _OPENING_BUSY_S, isolation_level=None)
+            self._file = sqlite3.connect(path, timeout=_OPENING_BUSY_S, isolation_level=None)
             _delete(
                 [it for it in files_in(folder, "images-*") if not it.name.startswith(path.name)]
             )
