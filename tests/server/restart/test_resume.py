@@ -1,6 +1,6 @@
+import json
 import os
 import stat
-from pathlib import Path
 
 import pytest
 
@@ -14,6 +14,7 @@ from tests.network import (
     settle,
     start_match,
 )
+from tests.server.restart.released import FOLDER, facts
 from tools.simnet.network import VirtualNetwork
 
 
@@ -131,13 +132,23 @@ def test_a_resumed_match_still_offers_its_keyframe(network):
     assert ticks[0] > 450
 
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+@pytest.mark.parametrize("version", range(2, journal.JOURNAL.version + 1))
+def test_a_journal_of_each_released_format_is_resumed(tmp_path, monkeypatch, version):
+    path = FOLDER / f"format-{version}.journal"
+    pin = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    monkeypatch.setattr(journal, "LOGIC_VERSION", pin.pop("logic_version"))
+    assert journal.parse_journal(path.read_bytes()).checkpoint
+    (tmp_path / "port-15151").mkdir()
+    (tmp_path / "port-15151" / path.name).write_bytes(path.read_bytes())
+    network = VirtualNetwork(home=tmp_path)
+    assert facts(network.relay.rooms["main"]) == pin
+    network.kill_relay()
 
 
 def test_the_released_journal_and_seating_are_kept_and_reported(tmp_path, caplog):
     folder = tmp_path / "port-15151"
     folder.mkdir()
-    stored = {path.name: path.read_bytes() for path in FIXTURES.glob("format-1.*")}
+    stored = {path.name: path.read_bytes() for path in FOLDER.glob("format-1.*")}
     for name, data in stored.items():
         (folder / name).write_bytes(data)
     network = VirtualNetwork(home=tmp_path)
