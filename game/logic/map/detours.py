@@ -32,10 +32,14 @@ _HALF_COMPASS: Final = (0, -1), (1, -1), (1, 0), (1, 1), (0, 1)
 
 def avoid(terrain: Terrain, barriers: Barriers, position: Point, route: Route) -> Route:
     """The route, with a detour if a wall is just ahead. With no way round, it ends at the wall."""
-    near = barriers_near(barriers, position, NOTICE_MM) if route else ()
-    if not (near and is_blocked(near, position, approach(position, route[0], _LOOK_AHEAD_MM))):
+    if not is_wall_ahead(barriers, position, route):
         return route
-    return _cached_detour(terrain, near, position, route)
+    return _cached_detour(terrain, barriers_near(barriers, position, NOTICE_MM), position, route)
+
+
+def is_wall_ahead(barriers: Barriers, position: Point, route: Route) -> bool:
+    near = barriers_near(barriers, position, NOTICE_MM) if route else ()
+    return bool(near) and is_blocked(near, position, approach(position, route[0], _LOOK_AHEAD_MM))
 
 
 def _detour(terrain: Terrain, barriers: Barriers, position: Point, route: Route) -> Route:

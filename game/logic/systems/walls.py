@@ -7,7 +7,7 @@ from game.logic.combat.lag_compensation import rewound_victims
 from game.logic.combat.targeting import on_line
 from game.logic.combat.walls import barriers_of, standing_barriers
 from game.logic.map.barriers import Barriers, barriers_near, outside
-from game.logic.map.detours import NOTICE_MM, avoid
+from game.logic.map.detours import NOTICE_MM, avoid, is_wall_ahead
 from game.logic.model.geometry import distance
 from game.logic.model.scene import EventKind, UnitKind
 from game.logic.state.structs import Wall
@@ -17,10 +17,17 @@ from game.logic.systems.vision import teams_seeing_circle
 
 
 def steer_round_walls(world: World) -> None:
-    if world.walls and (barriers := standing_barriers(world)):
-        for unit in _walkers_near(world, barriers, NOTICE_MM):
-            if unit.route:
-                unit.route = avoid(world.rules.terrain, barriers, (unit.x, unit.y), unit.route)
+    """Heroes steer at once. A team's other units take turns, which bounds a tick's searches."""
+    if not (world.walls and (barriers := standing_barriers(world))):
+        return
+    near = _walkers_near(world, barriers, NOTICE_MM)
+    blocked = [unit for unit in near if is_wall_ahead(barriers, (unit.x, unit.y), unit.route)]
+    steering = [unit for unit in blocked if unit.kind is UnitKind.HERO]
+    for team in range(3):
+        if waiting := [it for it in blocked if it.team == team and it.kind is not UnitKind.HERO]:
+            steering.append(waiting[world.tick % len(waiting)])
+    for unit in steering:
+        unit.route = avoid(world.rules.terrain, barriers, (unit.x, unit.y), unit.route)
 
 
 def push_out_of_walls(world: World) -> None:

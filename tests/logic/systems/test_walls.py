@@ -1,6 +1,7 @@
 """Temporary walls: nobody walks through one, stays in one, or is stuck after it."""
 
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -48,6 +49,17 @@ def test_minions_go_round_it():
     arena.cast(Slot.Q, **at(-5000, 5000))
     walk(arena, minion, 65)
     assert minion.x - X > -4000 and arena.world.walls
+
+
+def test_a_crowd_of_minions_turns_aside_one_a_tick():
+    arena = PlacerArena(WALL)
+    crowd = [arena.minion(0, -9000 + n * 800, 9000 + n * 800, still=False) for n in (-1, 0, 1)]
+    arena.cast(Slot.Q, **at(-5000, 5000))
+    turned = [0]
+    for _ in range(12):
+        arena.run(1)
+        turned.append(sum(len(minion.route) > 1 for minion in crowd))
+    assert turned[-1] == 3 and max(b - a for a, b in pairwise(turned)) == 1
 
 
 def test_it_rises_after_its_delay_hits_enemies_under_it_and_pushes_everyone_out():
