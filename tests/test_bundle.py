@@ -63,7 +63,6 @@ def test_its_relay_children_and_indexer_run_a_locked_room_with_a_mod(bundle, tmp
 
 def test_it_draws_the_menu(bundle):
     assert json.loads(output_of(bundle, "bench", "start", "--runs", 1, "--json"))["cpu_s"] > 0
-    assert json.loads()
 
 
 def test_it_comes_with_the_licences():
