@@ -15,7 +15,7 @@ GAP_MM = 2050  # between centres; not Final, so that a test can change it in com
 ALLIED_WALKING_GAP_MM: Final = 2700  # a bot starts to steer sooner, as team-mates go the same way
 _TAILING_MM: Final = 1750  # so near behind a team-mate, it drops back too
 _REACH_MARGIN_MM: Final = 200  # so that no enemy is pushed out of reach of an attack
-STEER_MM: Final = 105  # in a tick
+STEER_MM: Final = 150  # in a tick
 _SETTLE_TICKS: Final = 4  # a hero who stands undoes an overlap at this rate
 _MIN_PUSH_MM: Final = 10  # so that a group comes to rest
 
@@ -35,7 +35,7 @@ def _give_way(hero: Hero, other: Hero, gap_mm: int) -> None:
         return  # nor does a passer-by shove a player out of place
     allied = hero.team == other.team
     if allied:
-        wanted_mm = ALLIED_WALKING_GAP_MM if hero.route else GAP_MM
+        wanted_mm = ALLIED_WALKING_GAP_MM if hero.route or other.route else GAP_MM
     elif hero.seen_by & other.seen_by == EVERYONE:  # or a push would give away someone who hides
         reach_mm = min(hero.attack_range, other.attack_range) + hero.radius + other.radius
         wanted_mm = min(GAP_MM, reach_mm - _REACH_MARGIN_MM)
