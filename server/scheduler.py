@@ -11,7 +11,7 @@ from server.sync.redundancy import REPEATS_AFTER_S
 # Rooms tick in this many groups, so their work is never one burst, and a busy relay wakes only
 # once for each group.
 PHASES = 16
-_STRIDE = 7  # from one new room's phase to the next, which spreads a few rooms evenly too
+_STRIDE = 9  # from one new room's phase to the next, which spreads a few rooms evenly too
 _STEP_S = TICK_S / PHASES
 
 # A room, its tick's time, and which repeat of that tick is next. The time is a count of steps, so

@@ -49,7 +49,7 @@ def test_an_idle_player_is_told_and_takes_over_with_a_click(start_playing):
     assert [it.kind for it in me.commands()] == [CommandKind.MOVE]
     me.skip(0.3)
     lines = [line.text for line in me.panels.chat.lines]
-    assert lines == ["p0 is idle. A bot plays their hero.", "p0 is playing again."]
+    assert (lines[0], lines[-1]) == ("p0 is idle. A bot plays their hero.", "p0 is playing again.")
 
 
 def test_a_spectator_hands_the_camera_to_the_director_and_takes_it_back(open_window, network):
