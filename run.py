@@ -1,7 +1,7 @@
 """Runs Lanestep from a checkout with nothing but Python, in a virtual environment of its own.
 
 python run.py               the game
-python run.py test          the tests
+python run.py test          the quick tests; `test -m slow` runs the rest
 python run.py build         a folder that runs with no Python, and its archive, in dist/
 python run.py server ...    any other `lanestep` command
 """
@@ -68,7 +68,8 @@ def main(arguments: "list[str]") -> int:
     if word == "check":
         return max(subprocess.call([python.parent / c[0], *c[1:]], cwd=ROOT) for c in CHECKS)
     if word == "test":
-        return subprocess.call([python, "-m", "pytest", *ON_ALL_CORES, *arguments[1:]], cwd=ROOT)
+        chosen = arguments[1:] or ["-m", "not slow"]
+        return subprocess.call([python, "-m", "pytest", *ON_ALL_CORES, *chosen], cwd=ROOT)
     command = ["tools.bundle", *arguments[1:]] if word == "build" else ["tools", *arguments]
     game = subprocess.Popen([python, "-P", "-m", *command])
     while True:

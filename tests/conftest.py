@@ -9,6 +9,14 @@ if build := os.environ.get("LANESTEP_COMPILED"):  # the tests import that instea
 
 SYSTEM_FOLDERS = {"io", "replay", "windows"}
 SYSTEM_NAMES = {"home", "tmp_path", "socket", "subprocess", "processes", "Processes", "launch"}
+SLOW_FILES = (
+    "client/io/test_two_machines.py",
+    "tests/test_real_processes.py",
+    "tools/bench/test_render.py",
+    "tools/bench/test_waits.py",
+    "ui/test_held_window.py",
+    "ui/test_journey.py",
+)
 
 
 def uses_system(item):
@@ -22,6 +30,9 @@ def uses_system(item):
 def pytest_collection_modifyitems(items):
     for item in filter(uses_system, items):
         item.add_marker("system")
+    for item in items:
+        if any(map(item.path.match, SLOW_FILES)):
+            item.add_marker("slow")
     # The whole matches take longest, so they start first and the rest run beside them.
     items.sort(key=lambda item: item.path.name != "test_whole_matches.py")
 

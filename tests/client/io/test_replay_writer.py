@@ -252,7 +252,9 @@ def test_a_match_that_ends_is_closed_by_itself_and_a_rematch_gets_a_new_file(hom
     assert replay_writer.path != first
 
 
-@pytest.mark.parametrize(("field", "unit"), [("gold", "hero 2"), ("kills", "hero 2"), ("rng", "world")])
+@pytest.mark.parametrize(
+    ("field", "unit"), [("gold", "hero 2"), ("kills", "hero 2"), ("rng", "world")]
+)
 def test_a_desynced_clients_recording_names_tick_unit_and_field(home, field, unit):
     def corrupt(match):
         if match.world.tick == 46:

@@ -20,7 +20,8 @@ MOST_NAMED = 3  # of the players that are waited for
 
 def draw_refusal(canvas: HudCanvas, reason: str, age_s: float) -> None:
     if age_s < REFUSAL_S:
-        box = (canvas.width / 2 - 240, canvas.height - 286 - 10 * min(age_s * 8, 1), 480, 36)
+        top = canvas.height - (366 if reason == "dead" else 286)  # clear of the death recap
+        box = (canvas.width / 2 - 240, top - 10 * min(age_s * 8, 1), 480, 36)
         words, alpha = canvas.tr(f"hud_refusal.{reason}"), (REFUSAL_S - age_s) * 3
         colour = palette.TEAM_LIGHT[0] if reason == "mana" else palette.WARNING
         canvas.card(box, _paint_strip, words, colour, 18, 18, alpha=alpha)
