@@ -36,7 +36,7 @@ class VisibilityGraph:
         return sum(count * count for count in squares.values())
 
     def between(self, start: Point, goal: Point) -> list[Point] | None:
-        """The corners to pass on the way, or None if they lead nowhere near the goal."""
+        """The corners to pass on the way, or None if none that it reaches sees the goal."""
         clear_line, points = self._grid.clear_line, self._points
         (sx, sy), (gx, gy) = start, goal
         # Entries are (estimate, walked, corner, corner before). Legs from the start and to the
@@ -55,18 +55,25 @@ class VisibilityGraph:
                 continue
             came_from[corner] = before
             if estimate - walked <= _LEG_MM and clear_line(points[corner], goal):
-                way = []
-                while corner != _START:
-                    way.append(points[corner])
-                    corner = came_from[corner]
-                return way[::-1]
+                return self._way_to(corner, came_from)
             for other, x, y, length in self._legs_from(corner):
                 total = walked + length
                 if other not in came_from and total < shortest.get(other, total + 1):
                     shortest[other] = total
                     left = isqrt((x - gx) * (x - gx) + (y - gy) * (y - gy))
                     heappush(frontier, (total + left, total, other, corner))
+        # On an open map the last leg may be a long one. The corners came up shortest way first.
+        for corner in came_from:
+            if clear_line(points[corner], goal):
+                return self._way_to(corner, came_from)
         return None
+
+    def _way_to(self, corner: int, came_from: dict[int, int]) -> list[Point]:
+        way = []
+        while corner != _START:
+            way.append(self._points[corner])
+            corner = came_from[corner]
+        return way[::-1]
 
     def corners_near(self, point: Point) -> list[Point]:
         return [(x, y) for _, x, y in self._around(point)]

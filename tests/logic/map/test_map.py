@@ -20,6 +20,7 @@ from game.logic.model.geometry import (
     toward,
 )
 from game.logic.model.scene import NEUTRAL
+from tests.logic.arena import WALL_Y, X, Y, frozen_rules
 
 
 def walk_safely(terrain, position, route, distance_mm):
@@ -231,3 +232,10 @@ def test_a_broken_map_is_refused_with_its_key(spoil, message):
     spoil(data)
     with pytest.raises((LanestepError, msgspec.ValidationError), match=message):
         build(data)
+
+
+def test_a_route_goes_round_a_lone_wall_to_a_goal_far_from_any_corner():
+    terrain = frozen_rules().terrain
+    start, goal = (X + 14_000, Y + WALL_Y - 3000), (X - 7000, Y + 31_000)
+    route = plan_route(terrain, start, goal)
+    assert route[-1] == goal and all(terrain.clear_line(*leg) for leg in pairwise((start, *route)))
