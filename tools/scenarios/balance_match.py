@@ -67,7 +67,7 @@ class BalanceResult(NamedTuple):
 
 
 class StuckDetector:
-    """Notes each unit that stands in a wall, or has a route for 5 s and gains less than a metre."""
+    """Notes each unit in a wall, or that is free to walk its route for 5 s and gains under 1 m."""
 
     def __init__(self) -> None:
         self.in_walls: list[str] = []
@@ -85,6 +85,8 @@ class StuckDetector:
                 anchor = self._anchors.get(unit.id)
                 if anchor is None or not within(anchor[0], place, _STUCK_MM):
                     anchor = place, tick
+                elif unit.rooted_until > tick:
+                    anchor = anchor[0], anchor[1] + 1
                 elif tick - anchor[1] == STUCK_TICKS:
                     self.stuck.append(f"{unit.key} at {place} on tick {tick}")
                 anchors[unit.id] = anchor

@@ -138,3 +138,12 @@ def test_the_detector_notices_a_unit_in_a_wall_and_one_that_gets_nowhere():
     detector.update(arena.world)
     assert detector.stuck == ["dummy at (64000, 64000) on tick 76"]
     assert detector.in_walls == ["dummy at (76000, 84000) on tick 76"]
+
+
+def test_a_rooted_unit_is_not_stuck():
+    arena, detector = Arena(), StuckDetector()
+    arena.hero.route, arena.hero.rooted_until = ((0, 0),), 60
+    for _ in range(120):
+        arena.world.tick += 1
+        detector.update(arena.world)
+    assert detector.stuck == []
