@@ -96,9 +96,8 @@ class FrameStream(MatchStream):
         if tick > self.newest_tick:
             skipped = tick - self.newest_tick > BURST_TICKS
             # Fast resends shorten bursts, so a shorter one is enough to keep them on.
-            shortened = tick - self.newest_tick == BURST_TICKS and self._redundancy.fast_resends(
-                now
-            )
+            fast = self._redundancy.fast_resends(now)
+            shortened = fast and tick - self.newest_tick == BURST_TICKS
             if (skipped or shortened) and self.newest_tick > self.start.tick:
                 self._redundancy.on_burst(now)
             self.fetch_at = min(self.fetch_at, now if skipped else now + HOLE_WAIT_S)

@@ -17,6 +17,7 @@ from game.logic.model.geometry import Point, distance, isqrt, mirror, toward, wi
 _COMPASS: Final = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 _MARGIN_MM: Final = 380  # over half a cell's diagonal, by which the grid can bulge from an outline
 _LEG_MM: Final = 18_000  # longer legs are found afterwards, by straightening
+_SHORT_DETOUR_MM: Final = 9_000
 _BLOCK_MM: Final = 4_000
 _START: Final = -1
 
@@ -36,7 +37,7 @@ class VisibilityGraph:
         return sum(count * count for count in squares.values())
 
     def between(self, start: Point, goal: Point) -> list[Point] | None:
-        """The corners to pass on the way, or None if none that it reaches sees the goal."""
+        """The corners to pass on the way, or None if they lead nowhere near the goal."""
         clear_line, points = self._grid.clear_line, self._points
         (sx, sy), (gx, gy) = start, goal
         # Entries are (estimate, walked, corner, corner before). Legs from the start and to the
@@ -49,11 +50,15 @@ class VisibilityGraph:
         heapify(frontier)
         came_from: dict[int, int] = {}
         shortest: dict[int, int] = {}
+        longest = distance(start, goal) + _SHORT_DETOUR_MM
+        near_the_line: list[int] = []  # the shortest way first
         while frontier:
             estimate, walked, corner, before = heappop(frontier)
             if corner in came_from or (before == _START and not clear_line(start, points[corner])):
                 continue
             came_from[corner] = before
+            if estimate <= longest:
+                near_the_line.append(corner)
             if estimate - walked <= _LEG_MM and clear_line(points[corner], goal):
                 return self._way_to(corner, came_from)
             for other, x, y, length in self._legs_from(corner):
@@ -62,8 +67,8 @@ class VisibilityGraph:
                     shortest[other] = total
                     left = isqrt((x - gx) * (x - gx) + (y - gy) * (y - gy))
                     heappush(frontier, (total + left, total, other, corner))
-        # On an open map the last leg may be a long one. The corners came up shortest way first.
-        for corner in came_from:
+        # On an open map the last leg may be a long one.
+        for corner in near_the_line:
             if clear_line(points[corner], goal):
                 return self._way_to(corner, came_from)
         return None

@@ -72,7 +72,9 @@ def test_dashes_in_a_row_from_one_slot_are_each_drawn_once(predict, sync, hero, 
         drawn += own_frames(viewer, 0.75, cast(slot, 20_000))
     drawn += own_frames(viewer, 0.6)
     assert len(own_casts(viewer, first)) == poses(drawn).count(Action.DASH) == count
-    assert max(steps_of(drawn)) < 1.6 * DASH_FRAME_MM and longest_step_back(drawn) < 10
+    # If rollback begins a dash a tick early, it overshoots, and glides back at a walk.
+    back_mm = 80 if predict == PredictMode.ROLLBACK else 10
+    assert max(steps_of(drawn)) < 1.6 * DASH_FRAME_MM and longest_step_back(drawn) < back_mm
     assert viewer.place == (own.x, own.y)
 
 

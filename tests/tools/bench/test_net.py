@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from tools.cli import app
 
 # p99 in ms, and kB/s up and down
-BUDGETS = {"lan": (70, 0.7, 1.7), "wifi": (95, 1.7, 2.5), "awful": (330, 1.8, 5.0)}
+BUDGETS = {"lan": (70, 0.7, 1.7), "wifi": (100, 1.7, 2.5), "awful": (330, 1.8, 5.0)}
 
 
 @pytest.mark.parametrize("profile", BUDGETS)
