@@ -1,5 +1,4 @@
-from dataclasses import fields
-
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,7 +6,8 @@ from hypothesis import strategies as st
 from game.logic.rules import load_rules
 from game.logic.setup import SeatSetup, create_world
 from game.logic.state.diff import MAX_DIFFERENCES, Difference, differences, format_report
-from game.logic.state.snapshot import MAX_SNAPSHOT_BYTES, read_state, take_snapshot
+from game.logic.state.snapshot import MAX_SNAPSHOT_BYTES, SNAPSHOT_HEADER, take_snapshot
+from game.logic.state.stored import STORED_STATE
 from game.logic.tick import step
 
 
@@ -21,10 +21,15 @@ def good():
     return take_snapshot(world)
 
 
+def read_state(snapshot):
+    """As it is stored, since a compiled unit would refuse a value of the wrong type."""
+    return msgspec.msgpack.decode(snapshot.removeprefix(SNAPSHOT_HEADER), type=STORED_STATE)
+
+
 def after(good, change):
     state = read_state(good)
     change(state)
-    return differences(good, take_snapshot(state))
+    return differences(good, SNAPSHOT_HEADER + msgspec.msgpack.encode(state))
 
 
 def other_value(value):
@@ -49,7 +54,7 @@ def other_value(value):
 )
 def test_every_field_of_every_kind_of_unit_is_named(good, group):
     member = getattr(read_state(good), group)[0]
-    for name in set(field_names(member)) - {"id"}:
+    for name in set(member.__struct_fields__) - {"id"}:
 
         def change(state, name=name):
             setattr(getattr(state, group)[0], name, other_value(getattr(member, name)))
@@ -125,7 +130,3 @@ def test_the_wording():
     assert format_report(46, "Ann", "Bob", found) == (
         "First bad tick: 46\n  hero 3 (kaida), gold: Ann has 500, Bob has 501"
     )
-
-
-def field_names(member):
-    return getattr(member, "__struct_fields__", None) or [it.name for it in fields(member)]
