@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from game.logic.bots.bot import health_percent
 from game.logic.bots.perception import Perception
 from game.logic.model.callouts import Phrase
 from game.logic.model.geometry import Point, distance, within
@@ -26,7 +27,7 @@ class Member:
         self.memory = memory
         self.level = level
         self.here: Point = hero.x, hero.y
-        self.health_percent = hero.health * 100 // hero.max_health
+        self.health_percent = health_percent(hero)
 
 
 class Squad:

@@ -64,8 +64,7 @@ def nearest_on_segment(point: Point, a: Point, b: Point) -> Point:
 
 
 def segment_distance_sq(point: Point, a: Point, b: Point) -> int:
-    x, y = nearest_on_segment(point, a, b)
-    return (x - point[0]) * (x - point[0]) + (y - point[1]) * (y - point[1])
+    return distance_sq(point, nearest_on_segment(point, a, b))
 
 
 def in_cone(point: Point, apex: Point, tip: Point, half_width_mm: int, slack_mm: int = 0) -> bool:
