@@ -51,7 +51,7 @@ def listen(address: Address) -> socket.socket:
             opened.close()
             raise
     except OSError as error:
-        where = HostPort(*address[:2])
+        where = HostPort(*address[:2]) if address[0] else f"port {address[1]}"
         raise LanestepError(f"cannot listen on UDP {where}: {error.strerror}") from error
     return opened
 

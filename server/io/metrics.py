@@ -8,7 +8,7 @@ from prometheus_client.metrics_core import Metric
 from prometheus_client.registry import Collector
 
 from game.errors import LanestepError
-from game.protocol.address import HostPort, parse_address
+from game.protocol.address import HostPort, parse_listen_address
 from server.io.status import RelayStatus
 
 LATE_BUCKETS_MS = (*range(1, 11), 15, 20, 30, 50, 100, 200, 500)
@@ -43,7 +43,7 @@ class _StatusCollector(Collector):
 
 def serve_metrics(where: str, latest: Callable[[], RelayStatus]) -> HostPort:
     """A bare port means loopback."""
-    address = parse_address(f"127.0.0.1:{where}" if where.strip().isdigit() else where)
+    address = parse_listen_address(where, "127.0.0.1")
     registry = CollectorRegistry()
     registry.register(_StatusCollector(latest))
     try:

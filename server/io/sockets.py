@@ -7,7 +7,7 @@ import sys
 from game.errors import LanestepError
 from game.io import udp
 from game.io.adapters import ipv4_hosts, ipv6_hosts
-from game.protocol.address import HostPort
+from game.protocol.address import HostPort, parse_host
 
 BUFFER_BYTES = 4 << 20  # what arrives while the relay is busy waits here; the system may grant less
 MANY_FILES = 10_240  # the most that every macOS grants
@@ -15,7 +15,7 @@ MANY_FILES = 10_240  # the most that every macOS grants
 
 def open_sockets(bind: str, port: int) -> list[socket.socket]:
     """On the given address, or on every one: IPv4, and IPv6 too where the machine has it."""
-    host = bind.strip().strip("[]")
+    host = bind.strip() and parse_host(bind)
     first, *others = udp.resolve(HostPort(host, port)) if host else [("", port), ("::", port, 0, 0)]
     sockets = [udp.listen(first)]
     port = sockets[0].getsockname()[1]

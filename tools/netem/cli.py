@@ -12,7 +12,7 @@ import typer
 from game.client.link_model import PROFILES, Conditions
 from game.errors import LanestepError
 from game.io import udp
-from game.protocol.address import parse_address
+from game.protocol.address import parse_address, parse_listen_address
 from tools.netem.loop import serve
 from tools.netem.proxy import Proxy
 from tools.output import profile_named
@@ -26,7 +26,7 @@ def _both_ways(unit: str, summary: str) -> Any:
 
 def netem(
     listen: Annotated[str, typer.Option(metavar="[ADDR:]PORT", help="Where clients join.")],
-    to: Annotated[str, typer.Option(metavar="HOST:PORT", help="The relay.")],
+    to: Annotated[str, typer.Option(metavar="HOST[:PORT]", help="The relay.")],
     profile: Annotated[str, _both_ways("NAME", f"One of {', '.join(PROFILES)}.")] = "",
     delay: Annotated[str, _both_ways("MS", "One way.")] = "",
     jitter: Annotated[str, _both_ways("MS", "Added to or taken from the delay, at most.")] = "",
@@ -74,7 +74,7 @@ def netem(
         ways.append(dataclasses.replace(_profile(_side(profile, way)), outages=outages, **changes))
     proxy = Proxy(ways[0], ways[1], seed)
 
-    here = parse_address(f"0.0.0.0:{listen}" if listen.strip().isdigit() else listen)
+    here = parse_listen_address(listen, "0.0.0.0")
     there = parse_address(to)
     # IPv4 where a name has both: a relay has that unless it was bound to an IPv6 address.
     bound, target = (min(udp.resolve(where), key=len) for where in (here, there))
