@@ -7,7 +7,7 @@ from game.client.mod_exchange import packed_mod_of
 from game.errors import LanestepError
 from game.logic.rules import Rules
 from game.protocol.handshake import Join
-from game.protocol.limits import MAX_NAME, BotLevel, SyncScheme, plain_text
+from game.protocol.limits import DEFAULT_ROOM, MAX_NAME, BotLevel, SyncScheme, plain_text
 from game.protocol.match_options import DEFAULT_OPTIONS, MatchOptions
 from game.protocol.password import hash_password
 from game.version import LOGIC_VERSION
@@ -18,7 +18,7 @@ class JoinRequest:
     """The choices from the command line or the menus. Names are checked and cleaned."""
 
     name: str
-    room: str = "main"
+    room: str = DEFAULT_ROOM
     hero: str = ""
     password: str = ""
     spectate: bool = False

@@ -9,6 +9,7 @@ from msgspec import Meta
 from game.version import MAX_LAG_COMPENSATION_MS, SEATS
 
 MAX_NAME = 20  # characters in a player's or a room's name
+DEFAULT_ROOM = "main"
 MAX_CHAT = 200
 MAX_BANS_EACH = 2  # for each team in a draft
 MAX_PACKED_SNAPSHOT = 128 << 10  # compressed; a real one is a small fraction of this

@@ -13,6 +13,8 @@ from game.io.adapters import ipv4_interfaces
 from game.io.udp import drain, send, udp_socket
 from game.protocol.address import HostPort
 from game.protocol.discovery import RelayListing, RoomListing, pack_query, unpack_reply
+from game.protocol.limits import DEFAULT_ROOM
+from game.protocol.messages import RoomPhase
 from game.protocol.wire import DEFAULT_PORT
 from game.version import LOGIC_VERSION, PROTOCOL_VERSION
 
@@ -20,6 +22,8 @@ HOST_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)  # so that one machine can ho
 ROUND_S = 1.0
 FORGET_S = 3.5  # a relay survives two lost queries, as Wi-Fi drops broadcasts freely
 MAX_RELAYS = 64
+# Listed for a relay that has no room yet, so that the first player can find it too.
+_EMPTY_ROOM = RoomListing(DEFAULT_ROOM, "", 0, RoomPhase.LOBBY, locked=False, spectators=True)
 _WAKE_S = 0.05  # how soon the search notices that it was closed
 
 
@@ -79,7 +83,7 @@ class DiscoveredRelays:
                 == (PROTOCOL_VERSION, LOGIC_VERSION),
             )
             for seen in self._recent(now_s).values()
-            for room in seen.listing.rooms
+            for room in seen.listing.rooms or (_EMPTY_ROOM,)
         ]
 
     def _recent(self, now_s: float) -> dict[bytes, _Reply]:

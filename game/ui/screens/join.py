@@ -10,7 +10,7 @@ from game.client.io.discovery import LanGame, LanSearch
 from game.client.join_request import JoinRequest
 from game.errors import LanestepError
 from game.protocol.address import parse_address
-from game.protocol.limits import MAX_NAME, plain_text
+from game.protocol.limits import DEFAULT_ROOM, MAX_NAME, plain_text
 from game.protocol.messages import RoomPhase
 from game.protocol.wire import DEFAULT_PORT
 from game.render import palette
@@ -25,7 +25,6 @@ _ROW_HEIGHT = 50
 _COLUMNS = {"game": 248, "address": 560, "players": 756, "state": 840, "ping": 984}
 
 _MAX_ADDRESS = 100
-_DEFAULT_ROOM = "main"
 
 
 class JoinScreen(ListPage):
@@ -38,7 +37,7 @@ class JoinScreen(ListPage):
         self._join = join
         self._games: list[LanGame] = []
         self._cannot_send = False
-        self._room = _DEFAULT_ROOM  # of the row last clicked
+        self._room = DEFAULT_ROOM  # of the row last clicked
 
     def ask_for_password(self, refused: JoinRequest) -> None:
         """After the relay has turned this request down."""
@@ -104,7 +103,9 @@ class JoinScreen(ListPage):
 
     def _row(self, canvas: MenuCanvas, game: LanGame, y: float) -> None:
         text, room = self.app.text, game.room
-        title = text("common.game_of", name=room.owner) if room.name == _DEFAULT_ROOM else room.name
+        title = room.name
+        if title == DEFAULT_ROOM:
+            title = text("common.game_of", name=room.owner) if room.owner else text("join.no_owner")
         left, title_y = _COLUMNS["game"], y - 9 * bool(room.mod)
         width = canvas.text(title, (left, title_y), 17, bold=True, width=270)
         if room.locked:
@@ -150,6 +151,6 @@ class JoinScreen(ListPage):
             self.next_focus = "password"
             return
         self.app.apply(replace(self.app.settings, last_address=address.strip()))
-        room = game.room.name if game else _DEFAULT_ROOM
+        room = game.room.name if game else DEFAULT_ROOM
         name = self.app.settings.name
         self._join(address, JoinRequest(name, room, password=password, spectate=spectate))

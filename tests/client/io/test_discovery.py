@@ -112,6 +112,13 @@ def test_a_relay_on_two_networks_is_listed_once_until_it_falls_silent():
     assert seen.games(3 * FORGET_S) == []
 
 
+def test_a_relay_with_no_room_is_listed_with_the_one_that_joining_opens():
+    seen = DiscoveredRelays()
+    seen.add(WIRED, RelayListing(b"new", PROTOCOL_VERSION, LOGIC_VERSION, ()), 0, 0)
+    (game,) = seen.games(0)
+    assert (game.address, game.room.name, game.room.players) == (WIRED, "main", 0)
+
+
 def test_another_version_is_listed_as_such():
     seen = DiscoveredRelays()
     seen.add(WIRED, RelayListing(b"old", PROTOCOL_VERSION, LOGIC_VERSION + 1, (ROOM,)), 0, 0)
