@@ -23,6 +23,7 @@ def new_app(summary: str | None = None, modules: Mapping[str, str] | None = None
         help=summary,
         cls=_lazy_group(modules) if modules else None,
         add_completion=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
         pretty_exceptions_enable=False,
         rich_markup_mode=None,  # Rich's help gives each flag a type, as if it took a value
     )

@@ -35,8 +35,10 @@ log = logging.getLogger(__name__)
 
 
 def server(
-    bind: Annotated[str, typer.Option(help="Listen on this address only.")] = "",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any.")] = DEFAULT_PORT,
+    bind: Annotated[str, typer.Option(metavar="ADDR", help="Listen on this address only.")] = "",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="UDP. 0 takes any free one.")
+    ] = DEFAULT_PORT,
     sync: Annotated[
         SyncScheme,
         typer.Option(case_sensitive=False, help="The scheme that a new room starts with."),
@@ -45,27 +47,40 @@ def server(
         int, typer.Option(min=1, help="Refuse rooms beyond this many.")
     ] = Limits.max_rooms,
     max_per_address: Annotated[
-        int, typer.Option(min=1, help="Connections from one IP address.")
+        int, typer.Option(min=1, help="The most connections, and rooms, from one IP address.")
     ] = Limits.max_per_address,
     referee: Annotated[
         RefereeMode,
-        typer.Option(case_sensitive=False, help="on: disputes and results. live: every tick too."),
+        typer.Option(
+            case_sensitive=False,
+            help="on settles desyncs and checks results; live runs every tick too.",
+        ),
     ] = RefereeMode.ON,
     workers: Annotated[
         int | None,
-        typer.Option(min=0, max=256, help="Processes for state sync; one for each core to spare."),
+        typer.Option(
+            min=0, max=256, help="Processes for state sync. By default all cores but one."
+        ),
     ] = None,
     rooms_per_worker: Annotated[
         int, typer.Option(min=1, help="Refuse state sync to rooms beyond this many.")
     ] = ROOMS_PER_WORKER,
     rules: Annotated[
-        Path | None, typer.Option(help="The folder of rules for the referee and the workers.")
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="For the referee and the workers, in rooms with no mod."
+        ),
     ] = None,
     metrics: Annotated[
-        str, typer.Option(metavar="[ADDR:]PORT", help="Serve Prometheus metrics; on loopback.")
+        str,
+        typer.Option(
+            metavar="[ADDR:]PORT", help="Serve Prometheus metrics; a bare port is on loopback."
+        ),
     ] = "",
     fork: Annotated[bool, typer.Option(hidden=True)] = False,  # a `ReplayFork` on standard input
-    exit_when_empty: Annotated[bool, typer.Option(help="Stop once everyone has left.")] = False,
+    exit_when_empty: Annotated[
+        bool, typer.Option("--exit-when-empty", help="Stop once everyone has left.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the addresses as JSON.")] = False,
 ) -> None:
     """Run a relay, and print the addresses to join it at."""

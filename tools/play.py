@@ -15,25 +15,27 @@ from game.client.report import ClientReport
 from game.errors import LanestepError
 from game.logic.rules import load_rules
 from game.presentation.prediction.modes import PredictMode
-from game.protocol.limits import SyncScheme
+from game.protocol.limits import DEFAULT_ROOM, SyncScheme
 from game.version import CLASSIC, SEATS, TEAM_SIZE
 from tools.lab.cli import lab_screen
 from tools.mode_options import AnyMode, Mode, RandomHeroes, TeamSize, match_options
 from tools.output import LagCompensation
 
-Hero = Annotated[str, typer.Option(help="A hero's key, such as wren. Chosen by chance without.")]
-Spell = Annotated[str, typer.Option(help="The spell beside Blink, such as smite. Heal without.")]
+Hero = Annotated[str, typer.Option(metavar="KEY", help="Such as wren. By default a random one.")]
+Spell = Annotated[str, typer.Option(metavar="KEY", help="Such as smite. By default heal.")]
 Seed = Annotated[int | None, typer.Option(help="The match's seed, if you open the room.")]
 Prediction = Annotated[
     PredictMode, typer.Option(case_sensitive=False, help="How your hero hides the round trip.")
 ]
 Buffer = Annotated[
     float | None,
-    typer.Option(min=0, max=30, metavar="TICKS", help="Fix the playout delay; it adapts without."),
+    typer.Option(
+        min=0, max=30, metavar="TICKS", help="A fixed playout delay. By default it adapts."
+    ),
 ]
 Scheme = Annotated[
     SyncScheme | None,
-    typer.Option(case_sensitive=False, help="How the machines stay in step, if you open the room."),
+    typer.Option(case_sensitive=False, help="The sync scheme, if you open the room."),
 ]
 RulesFolder = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Play with this mod.")]
 
@@ -64,12 +66,12 @@ def play(
 
 
 def join(
-    address: Annotated[str, typer.Argument(metavar="HOST[:PORT]")],
-    name: str = "Player",
-    room: str = "main",
+    address: Annotated[str, typer.Argument(metavar="HOST[:PORT]", help="The relay's address.")],
+    name: Annotated[str, typer.Option(help="What the others call you.")] = "Player",
+    room: Annotated[str, typer.Option(help="The first to name it opens it.")] = DEFAULT_ROOM,
     hero: Hero = "",
     spell: Spell = "",
-    password: Annotated[str, typer.Option(help="Of a locked room.")] = "",
+    password: Annotated[str, typer.Option(help="The password of a locked room.")] = "",
     create: Annotated[
         bool, typer.Option("--create", help="Open the room and lock it with --password.")
     ] = False,
@@ -88,7 +90,12 @@ def join(
     buffer: Buffer = None,
     ticks: Annotated[int | None, typer.Option(min=0, help="Leave after running this tick.")] = None,
     report_file: Annotated[
-        Path | None, typer.Option("--report", metavar="FILE", help="Write JSON on leaving.")
+        Path | None,
+        typer.Option(
+            "--report",
+            metavar="FILE",
+            help="On leaving, write the tick, hash, latency and traffic as JSON.",
+        ),
     ] = None,
     rules: RulesFolder = None,
     mode: Mode = CLASSIC,

@@ -114,7 +114,9 @@ def _play_into(
 def simulate(
     seed: Annotated[int, typer.Option(min=0, help="Decides the line-up and every roll.")] = 1,
     ticks: Annotated[int | None, typer.Option(min=0, help="Stop after this tick.")] = None,
-    rules: Annotated[Path | None, typer.Option(help="A changed copy of assets/rules.")] = None,
+    rules: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Play with this mod.")
+    ] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay.")] = None,
     lag_compensation: LagCompensation = 0,
     mode: Mode = CLASSIC,

@@ -251,7 +251,7 @@ class Room(RoomData, dict=True, eq=False):
             self.match.only_team = players[0].team
         self._attach_match(self.match)
         self.save()
-        log.info("room %r: a match of %d players begins, %s", self.name, len(players), header.sync)
+        log.info("room %r: a match begins (%s, players: %d)", self.name, header.sync, len(players))
         self.broadcast_state(now)
         for member in self.roster:
             if member.peer:

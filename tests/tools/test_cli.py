@@ -30,6 +30,11 @@ def test_help_names_the_program_and_gives_a_flag_no_value(printed, command):
     assert "bool" not in text.lower()
 
 
+@pytest.mark.parametrize("command", ["", "server ", "replay info "])
+def test_h_is_short_for_help(printed, command):
+    assert printed(f"{command}-h") == printed(f"{command}--help")
+
+
 def test_help_lists_each_command_with_its_whole_summary(printed):
     assert "the same command returns to the same seat." in printed("--help")
     assert "..." not in printed("replay --help").partition("Commands:")[2]

@@ -31,7 +31,9 @@ def balance(
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Processes; by default one a core.")
     ] = None,
-    rules: Annotated[Path | None, typer.Option(help="A changed copy of assets/rules.")] = None,
+    rules: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Play with this mod.")
+    ] = None,
     mode: Mode = CLASSIC,
     team_size: TeamSize = TEAM_SIZE,
     both_sides: Annotated[
