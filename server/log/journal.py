@@ -16,7 +16,6 @@ from msgspec import Struct
 
 from game.errors import LanestepError
 from game.protocol.codec import Decoder, encode
-from game.protocol.log import Header
 from game.protocol.messages import KeyframeOffer
 from game.protocol.mods import PackedMod
 from game.protocol.records import RECORD_HEAD_SIZE, Format, iter_records, pack_record, read_version
@@ -60,7 +59,6 @@ class SavedRoom(NamedTuple):
 
 _decode_opening: Decoder[Opening] = Decoder(Opening)
 _decode_checkpoint: Decoder[Checkpoint] = Decoder(Checkpoint)
-_decode_header: Decoder[Header] = Decoder(Header)
 
 
 class JournalQueue:
@@ -121,14 +119,13 @@ def parse_journal(data: bytes) -> SavedRoom | None:
     """None if it was cut before it held a room."""
     if JOURNAL.file_header().startswith(data[:64].rstrip(b"\0")) and not any(data[64:]):
         return None
-    version = read_version(data, JOURNAL)
+    if (version := read_version(data, JOURNAL)) < JOURNAL.version:
+        raise LanestepError(f"it is in journal format {version}, and this is {JOURNAL.version}")
     if (first := next(iter_records(data, len(JOURNAL.file_header())), None)) is None:
         return None
-    # Format 1 began with the match's header, and was only ever written by logic version 1.
-    opening = _decode_opening(first[1]) if version > 1 else _decode_header(first[1])
-    if opening is None:
+    if (opening := _decode_opening(first[1])) is None:
         raise LanestepError("its first record is malformed")
-    if opening.logic_version != LOGIC_VERSION or isinstance(opening, Header):
+    if opening.logic_version != LOGIC_VERSION:
         played = f"it was played with logic version {opening.logic_version}"
         raise LanestepError(f"{played}, and this is {LOGIC_VERSION}")
     log, checkpoint, end = _read_checkpoints(data, opening.journal_id, first[2])

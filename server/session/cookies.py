@@ -6,8 +6,7 @@ import hmac
 from game.protocol.address import Address
 from game.protocol.wire import COOKIE_SIZE
 
-EPOCH_S = 15.0
-LIFETIME_S = 2 * EPOCH_S  # at most: a cookie is good in its own epoch and the next
+EPOCH_S = 15.0  # a cookie is good in its own epoch and the next
 
 
 class Cookies:

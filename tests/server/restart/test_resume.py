@@ -156,4 +156,4 @@ def test_the_released_journal_and_seating_are_kept_and_reported(tmp_path, caplog
     network.kill_relay()
     assert {name: (folder / name).read_bytes() for name in stored} == stored
     assert "format-1.journal is kept" in caplog.text
-    assert "played with logic version 1" in caplog.text
+    assert "it is in journal format 1" in caplog.text
