@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-MAX_FOLDER_BYTES = 2 * 10**9  # of replays, and of journals: about 700 matches of the first
+MAX_FOLDER_BYTES = 2 * 10**9  # of replays, which is hundreds of matches, and of journals
 
 
 def home_folder() -> Path:

@@ -15,7 +15,7 @@ from game.protocol.compression import inflate
 from game.protocol.limits import Name
 from game.version import MAX_RULES_BYTES
 
-MAX_MOD_BYTES = 256 << 10  # compressed; the shipped rules take 13 KiB, and all their art 40 more
+MAX_MOD_BYTES = 256 << 10  # compressed; the shipped rules take a tenth of this
 PIECE_BYTES = 2048
 PIECES_IN_FLIGHT = 6  # enough for the channel's pace at a round trip of 300 ms
 _ID_SIZE = 16

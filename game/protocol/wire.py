@@ -11,7 +11,7 @@ DEFAULT_PORT = 15151
 COOKIE_SIZE = 8
 INITIATION_PADDING = 64  # so that it is longer than the RESPONSE
 
-# Plain integers rather than an enum, because the relay compares them 75,000 times a second.
+# Plain integers rather than an enum, because the relay compares them for every datagram.
 # Outside a connection, with a plain header:
 HELLO, COOKIE, WRONG_PROTOCOL, INITIATION, RESPONSE, RESET, JOIN, QUERY, LISTING = range(1, 10)
 # The end of the handshake, sealed:

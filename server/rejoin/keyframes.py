@@ -12,7 +12,7 @@ from server.desync.hash_votes import ROUND_OPEN_TICKS, HashRound, HashVotes, maj
 from server.log.frame_log import FrameLog
 from server.session.roster import Member
 
-EVERY_TICKS = 30 * HASH_TICKS  # a joiner fast-forwards at most this much: about a fifth of a second
+EVERY_TICKS = 30 * HASH_TICKS  # a joiner fast-forwards about this much at most
 NOTICE_TICKS = 2 * HASH_TICKS  # the request has this long to arrive
 
 
