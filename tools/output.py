@@ -12,6 +12,7 @@ import typer
 from game.client.link_model import PROFILES, Conditions
 from game.errors import LanestepError
 from game.match_time import clock_text
+from game.protocol.limits import SYNC_SCHEMES, SyncScheme
 from game.version import MAX_LAG_COMPENSATION_MS
 
 T = TypeVar("T")
@@ -34,6 +35,16 @@ def profile_named(name: str) -> Conditions:
     if name not in PROFILES:
         raise typer.BadParameter(f"expected one of {', '.join(PROFILES)}", param_hint="--profile")
     return PROFILES[name]
+
+
+def schemes_named(names: Sequence[str] | None) -> list[SyncScheme]:
+    """Those of a repeatable `--sync`, or all without it."""
+    known = {str(it): it for it in SYNC_SCHEMES}
+    try:
+        return [known[name.lower()] for name in names or known]
+    except KeyError:
+        message = f"expected one of {', '.join(known)}"
+        raise typer.BadParameter(message, param_hint="--sync") from None
 
 
 def needs(package: str) -> ModuleType:

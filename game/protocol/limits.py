@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
@@ -26,6 +26,7 @@ BotLevel = Literal["easy", "normal", "hard"]
 # See docs/sync-modes.md.
 LockstepScheme = Literal["optimistic", "strict", "committed", "pipelined"]
 SyncScheme = Literal[LockstepScheme, "state"]
+SYNC_SCHEMES: tuple[SyncScheme, ...] = get_args(SyncScheme)
 SpectatorDelayS = Annotated[int, Meta(ge=10, le=300)]  # under state sync
 DEFAULT_SPECTATOR_DELAY_S = 60
 

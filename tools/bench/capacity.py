@@ -2,12 +2,11 @@
 
 import itertools
 from time import perf_counter, process_time
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
 
 from game.client.link_model import GRADED_PROFILES
-from game.protocol.limits import SyncScheme
 from server.admission import Limits
 from server.io.sockets import allow_many_files
 from server.simulation.pool import ROOMS_PER_WORKER
@@ -20,9 +19,8 @@ from tools.bench.support.relay_load import (
     per_second,
     players_for,
 )
-from tools.output import AsJson, show, with_progress
+from tools.output import AsJson, schemes_named, show, with_progress
 
-SCHEMES: tuple[SyncScheme, ...] = get_args(SyncScheme)
 GENERATOR_CORES = 0.8  # with more, the players would fall behind and send less than they should
 FIRST_SYNTHETIC_ROOMS, FIRST_REAL_ROOMS = 40, 3
 GROWTH_STEPS = 2  # the first falls short, since part of the generator's cost is fixed
@@ -67,10 +65,7 @@ def capacity(
     as_json: AsJson = False,
 ) -> None:
     """Players per core of the default server, at the largest load that this machine generates."""
-    wanted = {name.lower() for name in sync or SCHEMES}
-    if not wanted.issubset(SCHEMES):
-        raise typer.BadParameter(f"expected one of {', '.join(SCHEMES)}", param_hint="--sync")
-    schemes = [scheme for scheme in SCHEMES if scheme in wanted]
+    schemes = list(dict.fromkeys(schemes_named(sync)))
     cases = list(itertools.product(schemes, profile or GRADED_PROFILES))
     for scheme, name in cases:
         players_for(name, scheme)  # a wrong name fails now, and not after minutes

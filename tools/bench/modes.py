@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
 
 from game.client.link_model import FAULT_PROFILES, GRADED_PROFILES
-from game.protocol.limits import SyncScheme
+from game.protocol.limits import SYNC_SCHEMES, SyncScheme
 from game.version import SEATS
 from tools.output import OTHER, OURS, AsJson, PlotFile, panels, show, with_progress
 from tools.scenarios import one_bad_link
@@ -47,7 +47,7 @@ def modes(
         _show_faults(seconds, seed, as_json)
         return
     rooms: dict[str, dict[str, Any]] = {room: {} for room in ROOMS}
-    cases = list(itertools.product(ROOMS, get_args(SyncScheme)))
+    cases = list(itertools.product(ROOMS, SYNC_SCHEMES))
     for room, sync in with_progress(cases, "Playing"):
         rooms[room][sync] = measure(sync, ROOMS[room], seconds, clicks, seed)
     cheats = {
@@ -61,7 +61,7 @@ def modes(
 
 def _show_faults(seconds: int, seed: int, as_json: bool) -> None:
     rooms: dict[str, dict[str, Any]] = {name: {} for name in FAULT_PROFILES}
-    cases = list(itertools.product(FAULT_PROFILES.items(), get_args(SyncScheme)))
+    cases = list(itertools.product(FAULT_PROFILES.items(), SYNC_SCHEMES))
     for (name, link), sync in with_progress(cases, "Playing"):
         rooms[name][sync] = one_bad_link.measure(sync, link, link, seconds, seed)._asdict()
     _show_tables(rooms, as_json)
@@ -85,7 +85,7 @@ def _plot(rooms: dict[str, dict[str, Any]], path: Path) -> None:
     }
     figure, axes = panels(len(readings), share_y=False)
     for plot, (title, read) in zip(axes, readings.items(), strict=True):
-        for rank, (sync, colour) in enumerate(zip(get_args(SyncScheme), _COLOURS, strict=True)):
+        for rank, (sync, colour) in enumerate(zip(SYNC_SCHEMES, _COLOURS, strict=True)):
             places = [room + (rank - 2) / 6 for room in range(len(rooms))]
             heights = [read(rows[sync]) for rows in rooms.values()]
             plot.bar(places, heights, 1 / 6, color=colour, label=sync, zorder=2)

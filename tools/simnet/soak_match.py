@@ -2,14 +2,13 @@
 
 import random
 import shutil
-import subprocess
 import tempfile
 import time
 import traceback
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from game.client.client import LiveMatch, Phase
 from game.client.io.replay_writer import ReplayWriter
@@ -17,15 +16,16 @@ from game.client.join_request import JoinRequest
 from game.client.lockstep.simulation import LockstepSimulation
 from game.client.sync.command_queue import IssuedCommand
 from game.errors import LanestepError
-from game.io.child_process import SOURCE_ROOT, last_error_line
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import restore, take_snapshot
-from game.protocol.limits import SyncScheme
+from game.logic.state.structs import OWN_SLOTS
+from game.protocol.limits import SYNC_SCHEMES, SyncScheme
 from game.protocol.match_options import EmptySeat, MatchOptions, team_seats
-from game.replay.format import Replay, load_replay
+from game.replay.format import load_replay
 from game.replay.store import ReplayStore
-from game.version import MAX_HANDICAP_PERCENT, TEAM_SIZE, TICK_RATE
+from game.version import MAX_HANDICAP_PERCENT, MAX_LAG_COMPENSATION_MS, TEAM_SIZE, TICK_RATE
+from tools.simnet.cross_check import cross_check
 from tools.simnet.faults import Faults
 from tools.simnet.network import ClientNode, VirtualNetwork
 from tools.simnet.view_oracle import ViewOracle
@@ -39,21 +39,12 @@ STUCK_S = 120.0  # of virtual time without a new tick; no fault lasts a tenth as
 
 _BOTS: tuple[EmptySeat, ...] = "bot", "easy", "hard"
 _FIGHTING = "MOVE", "ATTACK", "ATTACK_MOVE", "CAST", "CAST"
+_SLOTS = (*range(OWN_SLOTS), *range(16))  # a command has room for two more than exist
 _VERBS = (*[CommandKind[name] for name in _FIGHTING] * 4, *CommandKind)
-# Appended to the path, so that the other Python finds its own msgspec before ours.
-_VERIFY = """
-import pathlib, sys
-sys.path.append(sys.argv[1])
-from game.replay.format import load_replay
-from game.replay.resimulate import verify
-for path in sys.argv[2:]:
-    print(verify(load_replay(pathlib.Path(path))).first_bad_tick)
-"""
 
 
-def scheme_for(seed: int) -> SyncScheme:
-    """Any five seeds in a row cover every scheme."""
-    schemes: tuple[SyncScheme, ...] = get_args(SyncScheme)
+def scheme_for(seed: int, schemes: Sequence[SyncScheme] = SYNC_SCHEMES) -> SyncScheme:
+    """Seeds in a row take the schemes in turn."""
     return schemes[(seed - 1) % len(schemes)]
 
 
@@ -76,7 +67,11 @@ class SoakResult(NamedTuple):
     """What one match of the soak found."""
 
     seed: int
+    scheme: SyncScheme
+    mode: str
+    heroes: list[str]
     ticks: int  # of the match, each counted once, and only as far as two clients ran it
+    checked_ticks: int  # how far every other Python confirmed the hashes
     client_ticks: int  # summed over the clients, those run again after a crash included
     restores: int
     faults: int
@@ -88,7 +83,7 @@ class SoakResult(NamedTuple):
 class SoakMatch:
     """One match with random commands, restores and faults."""
 
-    def __init__(self, seed: int, home: Path) -> None:
+    def __init__(self, seed: int, scheme: SyncScheme, home: Path) -> None:
         self.rng = random.Random(seed)
         self.network = VirtualNetwork(seed, home / "journals")
         self.store = ReplayStore(home)
@@ -98,14 +93,17 @@ class SoakMatch:
         self.oracle, self.wrong_view = ViewOracle(self.network, load_rules()), ""
         self.reached: dict[str, int] = {}  # the furthest tick, by player
         ((self.players, _, self.longest),) = self.rng.choices(ROOMS, [it[1] for it in ROOMS])
-        options = draw_options(self.rng, self.players)
+        self.options = draw_options(self.rng, self.players)
+        lag_compensation_ms = self.rng.choice((0, MAX_LAG_COMPENSATION_MS))
         for number in range(self.players):
             request = JoinRequest(
                 f"player {number}",
                 players=self.players,
                 seed=seed,
-                sync=scheme_for(seed),
-                options=options,
+                sync=scheme,
+                lag_compensation_ms=lag_compensation_ms,
+                options=self.options,
+                spell=self.rng.choice(list(load_rules().spells)),
             )
             self._seat(self.network.join(request, load_rules(), "wifi"))
 
@@ -179,8 +177,9 @@ class SoakMatch:
         x, y = (mm + rng.randint(-2000, 2000) for mm in (unit.x, unit.y))
         target = rng.randrange(len(world.rules.items) + 2) if kind is CommandKind.BUY else unit.id
         # Nearly always against surrendering, or no match would reach its late game.
-        slot = rng.random() < 0.002 if kind is CommandKind.SURRENDER else rng.randrange(8)
-        node.client.issue(Command(kind, x, y, target, slot))
+        slot = rng.random() < 0.002 if kind is CommandKind.SURRENDER else rng.choice(_SLOTS)
+        view_delay_ms = rng.randint(-100, 400) if kind is CommandKind.CAST else None
+        node.client.issue(Command(kind, x, y, target, slot, view_delay_ms))
 
     def _restore(self, match: LiveMatch) -> None:
         """Only one player, or the worker, so that whatever a snapshot omits sets it apart."""
@@ -192,60 +191,34 @@ class SoakMatch:
 
 
 def soak_match(
-    seed: int, most_ticks: int, until: float, pythons: Sequence[str], keep_in: Path
+    seed: int,
+    scheme: SyncScheme,
+    most_ticks: int,
+    until: float,
+    pythons: Sequence[str],
+    keep_in: Path,
 ) -> SoakResult:
     """`until` is Unix time, which processes share. The seed decides all but where it stops."""
     with tempfile.TemporaryDirectory() as home:
-        soak = SoakMatch(seed, Path(home))
+        soak = SoakMatch(seed, scheme, Path(home))
         try:
             failure = soak.run(most_ticks, lambda: time.time() >= until)
         except Exception:  # a fault of the game's, and what a soak is for
             failure = traceback.format_exc().strip()
         paths = soak.close()
-        failure = failure or _disagreement(paths, pythons)
+        checked_ticks, replays = 0, [load_replay(path) for path in paths]
+        if not failure:
+            try:
+                checked_ticks = cross_check([*replays, *soak.oracle.replays()], pythons, Path(home))
+            except LanestepError as error:
+                failure = str(error)
         kept = []
         if failure:
             keep_in.mkdir(parents=True, exist_ok=True)
             for path in paths:
                 name = f"seed-{seed}-{path.name.rpartition('_')[2]}"
                 kept.append(str(shutil.copyfile(path, keep_in / name)))
-    counts = soak.ticks, soak.client_ticks, soak.restores, soak.faults.count
-    return SoakResult(seed, *counts, soak.won, failure, kept)
-
-
-def verify_with(python: str, *paths: Path) -> list[str]:
-    """Each replay's first bad tick under another Python, as it printed it."""
-    try:
-        done = subprocess.run(
-            [python, "-I", "-c", _VERIFY, SOURCE_ROOT, *paths], capture_output=True, check=False
-        )
-    except OSError as error:
-        raise LanestepError(f"cannot run {python}: {error.strerror}") from None
-    if done.returncode:
-        cause = last_error_line(done.stderr)
-        needs = "Python 3.11 or newer with the package msgspec"
-        raise LanestepError(f"{python} failed (it must be {needs}): {cause}")
-    return done.stdout.decode().split()
-
-
-def _disagreement(paths: list[Path], pythons: Sequence[str]) -> str:
-    """The relay compares a hash each second. The recordings have one for every tick."""
-    replays: dict[Path, Replay] = {path: load_replay(path) for path in paths}
-    agreed: dict[int, bytes] = {}
-    tick_hashes = [pair for replay in replays.values() for pair in replay.tick_hashes.items()]
-    if bad := [
-        tick
-        for tick, short_hash in tick_hashes
-        if agreed.setdefault(tick, short_hash) != short_hash
-    ]:
-        return f"the clients' hashes differ from tick {min(bad)}"
-    paths = [path for path in paths if not replays[path].about.view_only]
-    for python in pythons if paths else ():
-        longest = max(paths, key=lambda path: replays[path].last_tick)
-        try:
-            (bad_tick,) = verify_with(python, longest)
-        except LanestepError as error:
-            return str(error)
-        if bad_tick != "None":
-            return f"{python} gets another state from tick {bad_tick}"
-    return ""
+    heroes = [hero for hero in replays[0].about.heroes if hero] if replays else []
+    ticks = soak.ticks, min(checked_ticks, soak.ticks), soak.client_ticks
+    counts = *ticks, soak.restores, soak.faults.count
+    return SoakResult(seed, scheme, soak.options.mode, heroes, *counts, soak.won, failure, kept)

@@ -4,10 +4,12 @@ from game.logic.model.scene import Scene
 from game.logic.model.team_view import team_view
 from game.logic.rules import Rules
 from game.logic.scene_builder import SceneBuilder
+from game.logic.state.snapshot import take_snapshot
 from game.logic.state.world import World
 from game.logic.tick import step
-from game.match_setup import first_world
+from game.match_setup import first_world, heroes_by_seat
 from game.protocol.log import LogReader
+from game.replay.format import Replay, ReplayHeader, tick_hash
 from game.version import TICK_RATE
 from tools.simnet.network import VirtualNetwork
 
@@ -22,6 +24,8 @@ class ViewOracle:
         self._network, self._rules = network, rules
         self._builder, self._reader, self._log = SceneBuilder(), LogReader(), bytearray()
         self._scenes: dict[int, Scene] = {}
+        self._about: ReplayHeader | None = None
+        self._tick_hashes: dict[int, bytes] = {}
 
     def view(self, tick: int, team: int | None) -> Scene:
         while tick not in self._scenes:
@@ -36,6 +40,17 @@ class ViewOracle:
                 if self.world is None:
                     self.world = first_world(room.match.header, self._rules)
                     self._scenes[0] = self._builder.build(self.world, [])
+                    heroes = heroes_by_seat({it.seat: it.key for it in self.world.heroes})
+                    self._about = ReplayHeader(room.match.header, heroes, "", None, 0)
+
+    def replays(self) -> list[Replay]:
+        """Its own, if it ran any tick. A client has the log only once the match is over."""
+        if not (self._about and self._tick_hashes):
+            return []
+        log, last_tick = bytes(self._log), max(self._tick_hashes)
+        return [
+            Replay(self._about, self._rules.packed, log, self._tick_hashes, last_tick=last_tick)
+        ]
 
     def _run_tick(self) -> None:
         started = self.world is not None
@@ -45,5 +60,6 @@ class ViewOracle:
             assert self.world and frame is not None, "a client has a tick that the log lacks"
             scene = self._builder.build(self.world, step(self.world, frame))
             self._scenes[scene.tick] = scene
+            self._tick_hashes[scene.tick] = tick_hash(take_snapshot(self.world))
             self._scenes.pop(scene.tick - KEPT_TICKS, None)
         assert self.world, "a client has a match that the relay lacks"
