@@ -122,6 +122,9 @@ class Preloader:
         if view:
             self._first_view_s = min(self._first_view_s, now_s)
         if not run_for(self._renderer.battlefield.ground.preparing, _WAITING_S) or view is None:
+            # This part has no time limit, so the bar slows down and never fills.
+            waited_s = max(0.0, now_s - self._first_view_s)
+            self._progress = waited_s / (waited_s + LONGEST_WAIT_S)
             return False
         wanted = self._renderer.camera.size, [hero.hero for hero in view.heroes]
         if self._steps_for != wanted:

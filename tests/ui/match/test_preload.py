@@ -54,6 +54,20 @@ def test_a_slow_ground_is_never_finished_in_one_long_frame(network, slow_window,
     assert me.screen.live
 
 
+def test_the_bar_moves_while_the_ground_is_painted(network, slow_window, monkeypatch):
+    """With an empty image cache that is most of the wait, and a still bar looks like a hang."""
+    shares = []
+    monkeypatch.setattr(ground_of(load_rules().terrain), "preparing", itertools.repeat(None))
+    monkeypatch.setattr("game.ui.match.preload._WAITING_S", 0)
+    monkeypatch.setattr("game.ui.match.preload.draw_loading", lambda _, it: shares.append(it))
+    me = MatchDriver(slow_window, network, start_match(network, 1)[0])
+    me.wait(0.5)
+    for _ in range(3):
+        me.skip(LONGEST_WAIT_S)
+    assert shares == sorted(shares)
+    assert 0.7 < shares[-1] < 1
+
+
 def test_broken_rules_do_not_crash_the_menu_that_loads_ahead(open_window):
     def broken():
         raise LanestepError("items.toml: cut short")
