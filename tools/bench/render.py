@@ -23,7 +23,7 @@ class BackendChoice(StrEnum):
 
 
 def render(
-    fights: Annotated[int, typer.Option(min=1, help="Fights to play, each with its own seed.")] = 3,
+    fights: Annotated[int, typer.Option(min=1, help="Fights to play, each with its own seed.")] = 4,
     matches: Annotated[
         int | None, typer.Option(min=1, help="Play whole matches against bots instead of fights.")
     ] = None,

@@ -1,4 +1,4 @@
-"""A team fight of all ten heroes, for benchmarks and tests.
+"""A team fight of ten heroes, for benchmarks and tests.
 
 Nothing is recorded, so it survives changes to the rules: the heroes of a seeded match are given
 levels and gold, and from then on only ordinary commands march them to the middle and set them on
@@ -17,6 +17,7 @@ from game.logic.model.team_view import team_view
 from game.logic.rules import Rules
 from game.logic.scene_builder import SceneBuilder
 from game.logic.setup import SeatSetup, create_world
+from game.logic.state.slots import ability_of
 from game.logic.state.snapshot import world_hash
 from game.logic.state.units import Hero
 from game.logic.systems.progression import can_learn, gain_experience
@@ -26,10 +27,11 @@ from game.presentation.interpolation import interpolate
 from game.presentation.view import View
 from game.version import TEAM_SIZE, TICK_RATE
 
-LINE_UP = (
-    "brannoch", "kaida", "ignis", "wren", "lumi",
-    "morrow", "ursk", "vesper", "bolt", "thorn",
-)  # fmt: skip
+# Odd and even seeds take turns, so two fights have every hero and every mechanic once.
+_LINE_UPS = (
+    ("morrow", "jory", "ignis", "bolt", "lumi", "kaida", "nettle", "quill", "zuri", "cirrus"),
+    ("brannoch", "orla", "melis", "wren", "tambor", "haywick", "ursk", "vesper", "tansy", "thorn"),
+)
 OWN_SEAT = 0  # a tank: in the thick of it, and alive for longest
 _LEVEL = 9
 _GOLD = 3_500
@@ -64,9 +66,8 @@ class Fight:
         self._rules = rules
         self._builder = SceneBuilder()
         self._rng = random.Random(seed)
-        self._world = world = create_world(
-            rules, seed, [SeatSetup(hero, True, "normal") for hero in LINE_UP]
-        )
+        seats = [SeatSetup(hero, True, "normal") for hero in _LINE_UPS[seed % 2]]
+        self._world = world = create_world(rules, seed, seats)
         self.middle = (rules.terrain.size_mm // 2,) * 2
         for hero in world.heroes:
             hero.gold += _GOLD
@@ -132,7 +133,9 @@ class Fight:
         return Command(CommandKind.ATTACK, target=foe.id)
 
     def _cast(self, hero: Hero, slot: int, foe: Hero) -> Command | None:
-        ability = self._rules.kits[hero.key][slot]
+        ability = ability_of(self._rules, hero, slot)
+        if slot in hero.toggles or (ability.transform and hero.form):
+            return None  # that cast would only end it
         reach_mm = ability.range_mm or ability.footprint[1] or hero.attack_range + 2_000
         near = distance((hero.x, hero.y), (foe.x, foe.y)) <= reach_mm
         if not (near and can_cast(self._rules, hero, slot, self._world.tick)):

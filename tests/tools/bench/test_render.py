@@ -11,10 +11,21 @@ from game.render.camera import Camera
 from tools.scenarios.fight import Fight
 
 
-def test_the_fight_has_ten_heroes_in_the_window_and_all_of_them_cast():
-    fight, camera = Fight(load_rules(), seed=1), Camera((1920, 1080))
-    camera.look_at(*fight.middle)
-    views = list(fight.views(seconds=6, frames_per_s=20))
+@pytest.fixture(scope="module")
+def fights():
+    fights = [Fight(load_rules(), seed) for seed in (1, 2)]
+    return [(fight.middle, list(fight.views(seconds=6, frames_per_s=20))) for fight in fights]
+
+
+def test_two_fights_have_every_hero(fights):
+    fighting = [hero.hero for _, views in fights for hero in views[0].heroes]
+    assert sorted(fighting) == sorted(load_rules().heroes)
+
+
+@pytest.mark.parametrize("index", range(2))
+def test_the_fight_has_ten_heroes_in_the_window_and_all_of_them_cast(fights, index):
+    (middle, views), camera = fights[index], Camera((1920, 1080))
+    camera.look_at(*middle)
     shown = [
         [u for u in v.units if u.kind == UnitKind.HERO and camera.shows(u.x, u.y)] for v in views
     ]
