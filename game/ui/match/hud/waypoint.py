@@ -23,7 +23,7 @@ _DOWN = Vector2(0, 1)
 def point_at_map(
     canvas: HudCanvas, camera: Camera, minimap: Minimap, target: Point | UnitScene, now_s: float
 ) -> None:
-    """What is out of sight gets an arrow in its direction, and a ring on the minimap."""
+    """What is out of sight or under the HUD gets an arrow toward it, and a ring on the minimap."""
     if isinstance(target, UnitScene):
         at, radius_mm = (target.x, target.y), target.radius + 450
         above_mm = _ABOVE_NAME_MM if target.kind == UnitKind.HERO else _ABOVE_BAR_MM
@@ -31,17 +31,19 @@ def point_at_map(
     else:
         at, radius_mm, height_mm = target, _PLACE_MM, 0
     feet, pulse = Vector2(camera.to_screen(*at)), now_s % 1
-    for reach, opacity in ((1, 1), (1 + pulse / 2, 1 - pulse)):
-        radius_px = camera.to_px(radius_mm * reach)
-        canvas.frame.ring(feet, radius_px, canvas.px(3), palette.GOLD, opacity)
     clear = canvas.rect((_SIDE, 0, canvas.width - 2 * _SIDE, canvas.height - BAR_HEIGHT))
-    tip = feet - _DOWN * camera.to_px(height_mm)
-    if not clear.collidepoint(feet) or minimap.rect.collidepoint(feet) or feet.y < canvas.px(_TOP):
+    covered = canvas.region_at(camera.to_screen(*at))
+    if covered or not clear.collidepoint(feet) or feet.y < canvas.px(_TOP):
         middle = Vector2(camera.size) / 2
         way = (feet - middle).normalize() if feet != middle else _DOWN
         _draw_arrow(canvas, middle + way * canvas.px(_FROM_MIDDLE), way, now_s)
         canvas.frame.ring(minimap.to_screen(at), canvas.px(8 + 8 * pulse), 2, palette.GOLD)
-    elif tip.y < canvas.px(_TOP):
+        return
+    for reach, opacity in ((1, 1), (1 + pulse / 2, 1 - pulse)):
+        radius_px = camera.to_px(radius_mm * reach)
+        canvas.frame.ring(feet, radius_px, canvas.px(3), palette.GOLD, opacity)
+    tip = feet - _DOWN * camera.to_px(height_mm)
+    if tip.y < canvas.px(_TOP):
         _draw_arrow(canvas, feet + _DOWN * camera.to_px(radius_mm), -_DOWN, now_s)
     else:
         _draw_arrow(canvas, tip, _DOWN, now_s)

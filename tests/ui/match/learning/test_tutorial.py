@@ -1,11 +1,16 @@
 """The tutorial, followed by a scripted newcomer on the virtual clock."""
 
+import math
+from unittest.mock import Mock
+
 import pytest
 
 from game.logic.model.commands import Slot
 from game.logic.rules import load_rules
+from game.render.draw_list import DrawList
 from game.ui.keys import DEFAULT_KEYS, Control, ControlScheme
 from game.ui.match.hud.instructions import Bindings
+from game.ui.match.hud.waypoint import point_at_map
 from game.ui.match.panels.tutorial.steps import LAST_HITS, STEPS
 from game.ui.match.toolkit.hit_regions import UiActionKind
 from game.ui.settings import Settings
@@ -126,6 +131,20 @@ def test_the_card_and_arrows_draw_and_the_whole_can_be_skipped(
     assert not skip.colliderect(me.region(UiActionKind.BUY, name="swift_boots").rect)
     me.click(skip.center)
     assert me.exits == ["result"]
+
+
+def test_a_place_under_a_button_gets_no_ring_to_click(start_alone):
+    me = start_alone("tutorial")
+    canvas, camera = me.renderer.canvas, me.camera
+
+    def has_ring(pixel):
+        canvas.frame = frame = Mock(wraps=DrawList(camera.size))
+        point_at_map(canvas, camera, me.renderer.minimap, camera.to_world(*pixel), 0)
+        return any(math.dist(it.args[0], pixel) < 2 for it in frame.ring.call_args_list)
+
+    x, y = me.region(UiActionKind.LEARN).rect.midtop
+    assert has_ring((x, y - 20))
+    assert not has_ring((x, y + 2))
 
 
 @pytest.mark.parametrize("language", LANGUAGE_NAMES)
