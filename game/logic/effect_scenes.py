@@ -124,10 +124,13 @@ def _telegraphs(world: World) -> Iterator[EffectScene]:
             continue
         ability = world.rules.abilities[cast.key]
         shape, radius_mm = ability.footprint
-        if not radius_mm or (hero.forced_move and shape is not Shape.CIRCLE):
+        on_landing = shape is Shape.CIRCLE and not ability.strikes_from_start
+        if not radius_mm or (hero.forced_move and not on_landing):
             continue
         origin, end = (hero.x, hero.y), range_end(world, hero, cast)
-        if shape is Shape.CIRCLE:
+        if ability.strikes_from_start:
+            end = origin
+        elif on_landing:
             origin = end = hero.forced_move.to if hero.forced_move else (cast.x, cast.y)
         yield EffectScene(
             -(hero.action_tick * SEATS + hero.id),

@@ -258,6 +258,16 @@ class Ability(Data, frozen=True, kw_only=True, dict=True):
                 return Shape.LINE, step.radius_mm
         return Shape.LINE if self.aim == "direction" else Shape.CIRCLE, 0
 
+    @cached_property
+    def strikes_from_start(self) -> bool:
+        """Whether the footprint is a circle around the caster, though it is aimed elsewhere."""
+        for step in self.steps:
+            if isinstance(step, Skillshot | Dash | Blink):
+                break
+            if isinstance(step, Area) and step.at != "summons":
+                return self.aim != "self" and step.shape == "circle" and step.at != "aim"
+        return False
+
     def ticks_to_land(self, distance_mm: int) -> int:
         """From the command to the first hit at a distance: how far to lead a moving target."""
         delay_ms = self.windup_ms

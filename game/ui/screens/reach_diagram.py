@@ -24,13 +24,14 @@ def draw_reach(
     shape, radius_mm = ability.footprint
     radius = radius_mm * _UNITS_PER_M / 1000
     overshoot = radius if shape == Shape.CIRCLE else 0
-    reach = min(ability.range_mm * _UNITS_PER_M / 1000, width - 2 * _MARGIN - overshoot)
-    start = _MARGIN if reach else width / 2
+    start = _MARGIN if ability.range_mm and not ability.strikes_from_start else width / 2
+    reach = min(ability.range_mm * _UNITS_PER_M / 1000, width - start - _MARGIN - overshoot)
     phase = time_s / _LOOP_S % 1
     grown = min(8, math.ceil(phase * 20)) / 8  # in a few steps, each of which is drawn only once
     colour = palette.to_hex(palette.signature(ability.key))
     ground = height * 0.62
-    outline, fill = (_outline(shape, reach, radius, share) for share in (1, grown))
+    strikes_at = 0 if ability.strikes_from_start else reach
+    outline, fill = (_outline(shape, strikes_at, radius, share) for share in (1, grown))
     walls = " ".join(_wall_path(step, reach) for step in ability.steps if isinstance(step, Wall))
     markup = (
         f'<g transform="translate({start} {ground}) scale(1 {_TILT})" fill="{colour}">'

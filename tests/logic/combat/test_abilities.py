@@ -11,6 +11,7 @@ from game.logic.rules import load_rules
 from game.logic.systems import hero_spacing
 from tests.logic.arena import BUSH, WALL_Y, Arena, X, Y, at
 from tests.logic.bots.test_items import USES
+from tests.logic.combat import kits
 from tests.logic.combat.test_shipped_kits import ABILITIES
 
 SLOWED, STUNNED, AIRBORNE = Status.SLOWED, Status.STUNNED, Status.AIRBORNE
@@ -295,6 +296,14 @@ def test_a_hero_that_cannot_cast_does_not_dash(state):
     for name, value in state.items():
         setattr(arena.hero, name, value)
     assert arena.cast(Slot.E, **at(9000)).run(14).hero.x == X
+
+
+def test_an_area_before_a_dash_is_announced_where_the_caster_stands():
+    steps = kits.around(kits.hurt(), radius_mm=2200), {"do": "dash", "speed_mm_s": 9000}
+    skate = kits.ability("tester_q", *steps, aim="direction", range_mm=4000, windup_ms=200)
+    arena = kits.duel(kits.rules_with(q=skate)).cast(Slot.Q, **at(-9000)).run(12, watch=True)
+    assert arena.hero.x == X - 4000
+    assert {(e.x, e.radius) for s in arena.scenes for e in s.effects} == {(X, 2200)}
 
 
 def test_the_enemy_is_warned_from_the_start_of_the_wind_up():

@@ -197,12 +197,12 @@ class HeroInput:
             for step in steps
             if isinstance(step, Wall)
         )
-        if (
-            isinstance(steps[0], Trap) and shape == Shape.CIRCLE
-        ):  # no footprint: the enemy sees that
+        # A trap has no footprint, since the enemy would see that as a warning.
+        if isinstance(steps[0], Trap) and shape == Shape.CIRCLE:
             radius_mm = radius_mm or self.rules.unit_specs[steps[0].unit].radius_mm
         shown = None if walls and not radius_mm else shape
-        return Aim(shown, range_mm, radius_mm or me.radius, pointer.at, ready, walls), None
+        cursor = (me.x, me.y) if ability.strikes_from_start else pointer.at
+        return Aim(shown, range_mm, radius_mm or me.radius, cursor, ready, walls), None
 
     def reach(self, slot: int) -> Aim | None:
         """The range alone, for an ability whose icon is under the mouse."""

@@ -3,8 +3,10 @@ import math
 import pygame
 import pytest
 
+from assets import ASSETS
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import Action, UnitKind
+from game.logic.rules import load_rules
 from game.ui.keys import Control, ControlScheme
 from game.ui.match.input.cursors import Cursor
 from game.ui.match.toolkit.hit_regions import UiActionKind
@@ -105,6 +107,15 @@ def test_an_ability_is_aimed_while_held_and_cast_on_release(start_in_lane):
     (cast,) = me.commands()
     assert (cast.kind, cast.slot) == (CommandKind.CAST, Slot.Q)
     assert math.dist((cast.x, cast.y), (61_000, 62_000)) < 60
+
+
+def test_an_area_before_a_dash_is_previewed_around_the_hero(start_in_lane, monkeypatch):
+    me, skate = start_in_lane(), load_rules(ASSETS / "new_mod").heroes["sleet"].e
+    me.hold("Q")
+    me.point(me.beside(0, -5000))
+    monkeypatch.setattr(me.screen.hero_input, "ability", lambda _: skate)
+    aim, _ = me.screen.hero_input.aim(me.screen.controls.pointer())
+    assert (aim.cursor, aim.radius_mm) == ((me.hero.x, me.hero.y), 2200)
 
 
 def test_quick_cast_needs_no_release(start_in_lane):
