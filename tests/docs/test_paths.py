@@ -7,11 +7,21 @@ ROOT = Path(__file__).parents[2]
 SOURCES = {
     path.name for top in ("game", "server", "tools", "tests") for path in (ROOT / top).rglob("*.py")
 }
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
-)
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_every_heading_that_a_page_links_to_exists(page):
+    links = re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text("utf-8"))
+    assert [it for it in links if it[1] not in anchors(page.parent / (it[0] or page.name))] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
 def test_every_file_that_a_page_names_exists(page):
     text = page.read_text("utf-8")
     paths = re.findall(r"`((?:game|server|tools|tests|assets|docs)/[a-z_\d./-]+)`", text)

@@ -1,6 +1,6 @@
 """The fog filter: the only place that decides what a team may know of a scene.
 
-docs/state-updates.md lists what is hidden and what is public. A view is a scene too, and filtering
+docs/state-sync.md lists what is hidden and what is public. A view is a scene too, and filtering
 it again changes nothing.
 """
 
