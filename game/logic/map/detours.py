@@ -4,8 +4,7 @@ Routes are planned as if there were no such walls. So a wall costs nothing to th
 and a route, which state sync sends, never gives away a wall under fog.
 """
 
-from functools import lru_cache
-from heapq import heappop, heappush
+from functools import lru_cache, partial
 from typing import Final
 
 from game.logic.map.barriers import (
@@ -17,6 +16,7 @@ from game.logic.map.barriers import (
     mirrored,
     outside,
 )
+from game.logic.map.corner_search import least_out_of_the_way, shortest_path
 from game.logic.map.pathfinding import Route, walk
 from game.logic.map.terrain import Terrain
 from game.logic.model.geometry import Point, approach, distance, mirror, toward
@@ -61,36 +61,13 @@ _cached_detour: Final = lru_cache(maxsize=64)(_detour)
 
 
 def _search(terrain: Terrain, barriers: Barriers, start: Point, goal: Point) -> list[Point] | None:
-    """A* over the corners of the walls and of the rock near by. Most legs are never tested."""
+    """Over the corners of the walls and of the rock near by."""
     limit_mm = distance(start, goal) + _MAX_DETOUR_MM
-    by_length = sorted(
-        [
-            (length_mm, point)
-            for point in terrain.visibility_graph.corners_near(start)
-            if (length_mm := distance(start, point) + distance(point, goal)) <= limit_mm
-        ]
-    )
+    rock = least_out_of_the_way(terrain.visibility_graph.corners_near(start), start, goal, limit_mm)
     corners = [terrain.away_from_wall(start), terrain.away_from_wall(goal)]  # as in `plan_route`
-    corners += _wall_corners(terrain, barriers) + [point for _, point in by_length]
-    points = [goal, *[point for point in corners if not is_inside(barriers, point)][:_MAX_CORNERS]]
-    frontier = [(0, 0, start, start)]  # each is (estimate, walked, point, point before)
-    came_from: dict[Point, Point] = {}
-    while frontier:
-        _, walked, point, before = heappop(frontier)
-        if point in came_from or not _is_clear(terrain, barriers, before, point):
-            continue
-        came_from[point] = before
-        if point == goal:
-            way = [goal]
-            while came_from[way[-1]] != start:
-                way.append(came_from[way[-1]])
-            return way[::-1]
-        for other in points:
-            if other not in came_from:
-                total = walked + distance(point, other)
-                if (estimate := total + distance(other, goal)) <= limit_mm:
-                    heappush(frontier, (estimate, total, other, point))
-    return None
+    corners += _wall_corners(terrain, barriers) + rock
+    free = [point for point in corners if not is_inside(barriers, point)][:_MAX_CORNERS]
+    return shortest_path(start, goal, free, partial(_is_clear, terrain, barriers), limit_mm)
 
 
 def _wall_corners(terrain: Terrain, barriers: Barriers) -> list[Point]:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from heapq import heapify, heappop, heappush
 from typing import Final
 
+from game.logic.map.corner_search import least_out_of_the_way, shortest_path
 from game.logic.map.nav_grid import CLEARANCE_MM, NavGrid
 from game.logic.map.spec import Stroke
 from game.logic.model.geometry import Point, distance, isqrt, mirror, toward, within
@@ -17,7 +18,8 @@ from game.logic.model.geometry import Point, distance, isqrt, mirror, toward, wi
 _COMPASS: Final = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 _MARGIN_MM: Final = 380  # over half a cell's diagonal, by which the grid can bulge from an outline
 _LEG_MM: Final = 18_000  # longer legs are found afterwards, by straightening
-_SHORT_DETOUR_MM: Final = 9_000
+_ANY_LENGTH_MM: Final = 1 << 29
+_MAX_CORNERS: Final = 96  # bounds the search with long legs
 _BLOCK_MM: Final = 4_000
 _START: Final = -1
 
@@ -50,15 +52,11 @@ class VisibilityGraph:
         heapify(frontier)
         came_from: dict[int, int] = {}
         shortest: dict[int, int] = {}
-        longest = distance(start, goal) + _SHORT_DETOUR_MM
-        near_the_line: list[int] = []  # the shortest way first
         while frontier:
             estimate, walked, corner, before = heappop(frontier)
             if corner in came_from or (before == _START and not clear_line(start, points[corner])):
                 continue
             came_from[corner] = before
-            if estimate <= longest:
-                near_the_line.append(corner)
             if estimate - walked <= _LEG_MM and clear_line(points[corner], goal):
                 return self._way_to(corner, came_from)
             for other, x, y, length in self._legs_from(corner):
@@ -67,11 +65,13 @@ class VisibilityGraph:
                     shortest[other] = total
                     left = isqrt((x - gx) * (x - gx) + (y - gy) * (y - gy))
                     heappush(frontier, (total + left, total, other, corner))
-        # On an open map the last leg may be a long one.
-        for corner in near_the_line:
-            if clear_line(points[corner], goal):
-                return self._way_to(corner, came_from)
-        return None
+        return self._with_long_legs(start, goal)
+
+    def _with_long_legs(self, start: Point, goal: Point) -> list[Point] | None:
+        """On an open map, the next corner may be further than a leg."""
+        corners = least_out_of_the_way(self._points, start, goal, _ANY_LENGTH_MM)[:_MAX_CORNERS]
+        way = shortest_path(start, goal, corners, self._grid.clear_line, _ANY_LENGTH_MM)
+        return None if way is None else way[:-1]
 
     def _way_to(self, corner: int, came_from: dict[int, int]) -> list[Point]:
         way = []

@@ -239,3 +239,13 @@ def test_a_route_goes_round_a_lone_wall_to_a_goal_far_from_any_corner():
     start, goal = (X + 14_000, Y + WALL_Y - 3000), (X - 7000, Y + 31_000)
     route = plan_route(terrain, start, goal)
     assert route[-1] == goal and all(terrain.clear_line(*leg) for leg in pairwise((start, *route)))
+
+
+def test_on_an_open_map_every_route_reaches_its_goal():
+    terrain, rng = frozen_rules().terrain, random.Random(5)
+    for _ in range(400):
+        start, goal = (
+            terrain.nearest_open((rng.randrange(terrain.size_mm), rng.randrange(terrain.size_mm)))
+            for _ in "ab"
+        )
+        assert plan_route(terrain, start, goal)[-1] == goal
