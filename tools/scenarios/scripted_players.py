@@ -43,9 +43,9 @@ class ScriptedPlayer(Protocol):
 class Pinger:
     """Plays as `--autoplay` does, and every 25 s pings for help or, in turn, to attack.
 
-    Each bot that is over 12 m from the ping, and could walk there in 15 s, is judged 2 s later.
-    Unless it "explained" why it stays, it "went" if that walk is 2 m shorter or it has come
-    within 12 m, and otherwise it "ignored" the ping.
+    Each bot that is over 12 m from the ping, and could walk there in 15 s, is judged 2 s later
+    if it is still alive. Unless it "explained" why it stays, it "went" if that walk is 2 m
+    shorter or it has come within 12 m, and otherwise it "ignored" the ping.
     """
 
     def __init__(self, seat: int, seed: int) -> None:
@@ -75,7 +75,8 @@ class Pinger:
             self._arrived |= {it.id for it in in_circle(world.heroes, self._place, THERE_MM)}
         if world.tick == self._due_tick:
             for unit_id, before_mm in self._walks_mm.items():
-                self._counts[self._verdict(world, world.units[unit_id], before_mm)] += 1
+                if (bot := world.units[unit_id]).alive:
+                    self._counts[self._verdict(world, bot, before_mm)] += 1
 
     def counts(self, world: World) -> Counter[str]:
         return self._counts

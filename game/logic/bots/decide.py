@@ -12,7 +12,14 @@ from game.logic.bots.laning import defend, leave_tower, rally, work_lane
 from game.logic.bots.perception import Perception
 from game.logic.bots.shopping import go_shopping
 from game.logic.bots.spells import cast_to_protect
-from game.logic.bots.travel import break_away, healing_point, is_dithering, retreat_point, travel
+from game.logic.bots.travel import (
+    blocks_way,
+    break_away,
+    healing_point,
+    is_dithering,
+    retreat_point,
+    travel,
+)
 from game.logic.bots.trinkets import clear_wards
 from game.logic.bots.warding import ward
 from game.logic.model.commands import Command, CommandKind
@@ -27,6 +34,7 @@ from game.logic.systems.progression import can_learn, learning_order
 from game.version import TEAM_SIZE, TICK_RATE
 
 _ERRAND_TICKS: Final = 2 * TICK_RATE
+_SET_OFF_THINK_TICKS: Final = 3
 _SAFE_DEPTH_MM: Final = -25_000  # as `depth_mm`: about the own outer towers
 _FILE_MM: Final = 850  # each seat keeps to its own file, so that a group walks abreast
 _UNINTERRUPTED: Final = (Action.CAST, Action.DASH)
@@ -45,6 +53,8 @@ def think(perception: Perception, hero: Hero, memory: BotMemory, level: BotLevel
         return orders
     bot = Bot(perception, hero, memory, level)
     memory.think_tick = tick + max(ticks(level.think_ms), _unhurried_ticks(bot))
+    if memory.set_off_until > tick:  # or one cast would use up the time that it has
+        memory.think_tick = tick + _SET_OFF_THINK_TICKS
     if used := use_item_or_spell(bot):
         return orders + used
     if hero.action in _UNINTERRUPTED or hero.stunned_until > tick:
@@ -68,6 +78,7 @@ def _act(bot: Bot) -> Orders:
         return break_away(bot)
     if bot.foes:
         if (orders := dodge(bot)) is not None:
+            bot.memory.met_tick = bot.tick
             return orders
         if bot.memory.task is Task.RETREAT:
             return flee(bot)
@@ -88,11 +99,13 @@ def _act(bot: Bot) -> Orders:
 
 
 def _hurries_past(bot: Bot) -> bool:
-    """On its way to the base or to a ping, it ignores a lone enemy who leaves it alone."""
-    memory, foe = bot.memory, bot.foes[0]
-    if not memory.urgent or len(bot.foes) > 1 or foe.target == bot.hero.id:
+    """On its way to the base or to a ping, it ignores those who leave it alone and let it pass."""
+    memory = bot.memory
+    if not memory.urgent or within(bot.here, memory.place, NEAR_MM):
         return False
-    return not within(bot.here, memory.place, NEAR_MM) and foe.id != memory.subject
+    if any(foe.target == bot.hero.id or foe.id == memory.subject for foe in bot.foes):
+        return False
+    return not blocks_way(bot.foes, bot.here, memory.place)
 
 
 def _work(bot: Bot) -> Orders | None:

@@ -6,19 +6,21 @@ from typing import Final
 from game.logic.bots.defending import is_finishing
 from game.logic.bots.objectives import PAUSE_TICKS
 from game.logic.bots.squad import Member, Squad
-from game.logic.bots.travel import passes_tower, shortest_way
+from game.logic.bots.travel import CALLED_TICKS, blocks_way, passes_tower, shortest_way
 from game.logic.combat.targeting import in_circle, nearest
 from game.logic.model.callouts import Phrase, PingKind
 from game.logic.model.geometry import Point, distance, within
 from game.logic.model.scene import Event, UnitKind
 from game.logic.rules.values import ticks
-from game.logic.state.bot_memory import Task
+from game.logic.state.bot_memory import Request, Task
 from game.logic.state.units import Hero, Structure
 from game.version import TICK_RATE
 
 ARRIVED_MM: Final = 11_000
-_NEAR_TICKS: Final = 16 * TICK_RATE  # every bot who is this short a walk away answers
-_FAR_TICKS: Final = 25 * TICK_RATE  # if there is none, the nearest comes from this far
+_FAR_TICKS: Final = 25 * TICK_RATE  # if no bot is near, the nearest comes from this far
+_SET_OFF_TICKS: Final = 2 * TICK_RATE
+_HEADWAY_MM: Final = 2500  # a bot that has gained less in that time is held up
+_TOWER_MM: Final = 10_000
 _STAY_TICKS: Final = 8 * TICK_RATE
 _SIEGE_TICKS: Final = 35 * TICK_RATE  # for a structure or a boss
 _RETREAT_TICKS: Final = 5 * TICK_RATE
@@ -35,8 +37,6 @@ def answer_ping(squad: Squad, ping: Event) -> None:
     sender, place = squad.perception.ally(ping.source), (ping.x, ping.y)
     if sender is None or not squad.members:
         return
-    # Whoever is held up says so within a second.
-    squad.plan.due_tick = min(squad.plan.due_tick, squad.tick + TICK_RATE - 1)
     match PingKind(ping.amount):
         case PingKind.ATTACK:
             _attack(squad, place)
@@ -53,6 +53,23 @@ def answer_ping(squad: Squad, ping: Event) -> None:
                 member.memory.awaited_until = squad.tick + _WAIT_TICKS
                 squad.answer(member, Phrase.WAITING)
             heed_warnings(squad)
+
+
+def follow_up(squad: Squad, request: Request) -> None:
+    """Asks those who have just come near, as by a recall. After 2 s, those held up say why."""
+    plan, end_tick = squad.plan, request.tick + _SET_OFF_TICKS
+    if squad.tick == request.tick + 1:
+        for member in squad.free.copy():
+            if member.hero.id not in request.walks_mm:
+                _ask(squad, member, request, CALLED_TICKS)
+    if squad.tick < end_tick:
+        plan.due_tick = min(plan.due_tick, end_tick)
+        return
+    plan.request = None
+    for member in squad.members:
+        agreed = member.hero.id in request.walks_mm and member.memory.answer[0] == request.agreement
+        if agreed and not within(member.here, request.place, ARRIVED_MM):
+            _explain_delay(squad, member, request)
 
 
 def keep_obeying(squad: Squad) -> None:
@@ -93,30 +110,59 @@ def _attack(squad: Squad, place: Point) -> None:
 
 
 def _rally(squad: Squad, place: Point, subject: int, agreement: Phrase, everyone: bool) -> None:
-    going = told = False
-    stay_ticks = _SIEGE_TICKS if everyone else _STAY_TICKS
-    by_distance = squad.nearest_free(place)
+    squad.plan.request = request = Request(squad.tick, place, subject, agreement, everyone)
+    squad.plan.due_tick = squad.tick + 1
+    by_distance, going = squad.nearest_free(place), False
     for member in by_distance:
-        way = shortest_way(squad.perception, member.hero, place)
-        walk_ticks = sum(distance(a, b) for a, b in pairwise(way)) // max(member.hero.step_mm, 1)
-        near = everyone or walk_ticks <= _NEAR_TICKS
-        if not near and (going or walk_ticks > _FAR_TICKS):
-            continue
-        reason = _reason_not_to(squad, member, place)
-        if reason is None:
-            going, memory = True, squad.assign(member, Task.RALLY, subject, _BOLDNESS)
-            memory.place, memory.urgent, memory.careful_until = place, True, 0
-            memory.obey_until = squad.tick + walk_ticks + stay_ticks
-            memory.flee_until = memory.steady_until = 0
-            memory.think_tick = squad.tick + ticks(member.level.reaction_ms)
-        if reason is None or near:
-            told = True
-            if reason is None and walk_ticks <= _NEAR_TICKS and passes_tower(squad.perception, way):
-                reason = Phrase.DETOUR
-            squad.answer(member, agreement if reason is None else reason)
-    if not told:
+        going |= _ask(squad, member, request, CALLED_TICKS if going else _FAR_TICKS)
+    if not request.walks_mm:
         speaker = (by_distance or squad.members)[0]
         squad.answer(speaker, Phrase.TOO_FAR if speaker.hero.alive else Phrase.DEAD)
+
+
+def _ask(squad: Squad, member: Member, request: Request, limit_ticks: int) -> bool:
+    """True if the bot goes. One that has far to walk gives no reason for staying."""
+    way = shortest_way(squad.perception, member.hero, request.place)
+    walk_mm = _length_mm(way)
+    walk_ticks = walk_mm // max(member.hero.step_mm, 1)
+    if walk_ticks > limit_ticks and not request.everyone:
+        return False
+    near = walk_ticks <= CALLED_TICKS
+    reason = _reason_not_to(squad, member, request.place)
+    if reason is None or near or request.everyone:
+        request.walks_mm[member.hero.id] = walk_mm
+        detour = reason is None and near and passes_tower(squad.perception, way)
+        agreement = Phrase.DETOUR if detour else request.agreement
+        squad.answer(member, agreement if reason is None else reason)
+    if reason is None:
+        memory = squad.assign(member, Task.RALLY, request.subject, _BOLDNESS)
+        memory.place, memory.urgent, memory.careful_until = request.place, True, 0
+        stay_ticks = _SIEGE_TICKS if request.everyone else _STAY_TICKS
+        memory.obey_until = squad.tick + walk_ticks + stay_ticks
+        memory.set_off_until = request.tick + _SET_OFF_TICKS
+        memory.flee_until = memory.steady_until = 0
+        memory.anchor_tick = squad.tick  # turning round for a ping is not dithering
+        memory.think_tick = squad.tick  # or it would walk on the wrong way, or finish a recall
+    return reason is None
+
+
+def _length_mm(way: list[Point]) -> int:
+    return sum(distance(a, b) for a, b in pairwise(way))
+
+
+def _explain_delay(squad: Squad, member: Member, request: Request) -> None:
+    """Of a bot that has agreed and is hardly any nearer."""
+    hero, place, perception = member.hero, request.place, squad.perception
+    if not hero.alive:
+        squad.excuse(member, Phrase.DEAD)
+        return
+    way = shortest_way(perception, hero, place)
+    if request.walks_mm[hero.id] - _length_mm(way) >= _HEADWAY_MM:
+        return
+    if max(member.memory.met_tick, hero.offence_tick, hero.rooted_until) > request.tick:
+        squad.excuse(member, Phrase.FIGHTING)
+    elif passes_tower(perception, way) or perception.structures_near(hero.x, hero.y, _TOWER_MM)[1]:
+        squad.excuse(member, Phrase.DETOUR)
 
 
 def _reason_not_to(squad: Squad, member: Member, place: Point) -> Phrase | None:
@@ -134,7 +180,7 @@ def _reason_not_to(squad: Squad, member: Member, place: Point) -> Phrase | None:
     attacked = any(foe.target == hero.id for foe in foes) or hero.rooted_until > squad.tick
     fighting = squad.tick - hero.offence_tick < _FIGHT_TICKS and memory.fight_until > squad.tick
     others = [foe for foe in foes if not within(place, (foe.x, foe.y), _AIM_MM)]
-    held_up = len(others) > 1 or (bool(others) and (attacked or fighting))
+    held_up = blocks_way(others, member.here, place) or (bool(others) and (attacked or fighting))
     return Phrase.FIGHTING if held_up or (foes and memory.flee_until > squad.tick) else None
 
 
@@ -144,7 +190,7 @@ def _go(squad: Squad, member: Member) -> bool:
     subject = perception.unit(memory.subject)
     reason = _reason_not_to(squad, member, memory.place)
     if reason is not None:
-        squad.answer(member, reason)
+        squad.excuse(member, reason)
         memory.obey_until = 0
         return False
     if not within(member.here, memory.place, ARRIVED_MM):

@@ -17,6 +17,12 @@ _HOLD_TICKS: Final = 4 * TICK_RATE
 _QUIET_TICKS: Final = 15 * TICK_RATE  # between two calls
 _TOPIC_TICKS: Final = 40 * TICK_RATE  # a plan that has lapsed for this long is news again
 _REPEAT_TICKS: Final = 6 * TICK_RATE  # before a bot gives the same answer again
+# For the tasks that take a bot off its way to a ping. It pushes only to win a race for the core.
+_EXCUSES: Final = {
+    Task.DEFEND: Phrase.DEFENDING,
+    Task.HOME: Phrase.HURT,
+    Task.PUSH: Phrase.FINISHING,
+}
 
 
 class Member:
@@ -48,6 +54,8 @@ class Squad:
         self, member: Member, task: Task, subject: int = 0, boldness_percent: int = 0
     ) -> BotMemory:
         memory = member.memory
+        if memory.obey_until > self.tick and memory.task is Task.RALLY and task in _EXCUSES:
+            self.excuse(member, _EXCUSES[task])
         memory.task, memory.subject, memory.boldness_percent = task, subject, boldness_percent
         memory.urgent, memory.obey_until = False, 0
         memory.hold_until = self.tick + _HOLD_TICKS * (task is Task.HUNT or task is Task.DEFEND)
@@ -81,6 +89,11 @@ class Squad:
         if phrase != last or self.tick >= repeat_tick:
             member.memory.answer = int(phrase), self.tick + _REPEAT_TICKS
             self.say(member.hero, phrase)
+
+    def excuse(self, member: Member, reason: Phrase) -> None:
+        """Said after it has agreed. Unlike an answer, this does not silence the next one."""
+        member.memory.answer = int(reason), self.tick
+        self.say(member.hero, reason)
 
     def call(
         self, speaker: Member, phrase: Phrase, subject: int, place: Point, name: str = ""

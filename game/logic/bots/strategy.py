@@ -8,7 +8,7 @@ from game.logic.bots.ganking import send_hunters, watch_enemies
 from game.logic.bots.jungling import next_camp
 from game.logic.bots.lanes import depth_mm, lane_map_of
 from game.logic.bots.objectives import take_objective
-from game.logic.bots.pings import heed_warnings, keep_obeying
+from game.logic.bots.pings import follow_up, heed_warnings, keep_obeying
 from game.logic.bots.roles import advise_newcomers, is_grouping, update_roles
 from game.logic.bots.squad import Member, Squad
 from game.logic.combat.targeting import in_circle
@@ -31,6 +31,8 @@ def plan_team(squad: Squad) -> None:
     if not squad.members:
         return
     watch_enemies(squad)
+    if squad.plan.request is not None:
+        follow_up(squad, squad.plan.request)
     defend_base(squad)
     _send_hurt_home(squad)
     keep_obeying(squad)
@@ -49,8 +51,6 @@ def plan_team(squad: Squad) -> None:
 def _send_hurt_home(squad: Squad) -> None:
     for member in squad.free.copy():
         if _is_spent(squad, member):
-            if member.memory.obey_until > squad.tick and member.memory.task is Task.RALLY:
-                squad.answer(member, Phrase.HURT)
             squad.assign(member, Task.HOME)
 
 

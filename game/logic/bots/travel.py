@@ -12,12 +12,15 @@ from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import Point, approach, distance, segment_distance_sq, toward, within
 from game.logic.model.scene import Action
 from game.logic.state.units import Hero
+from game.version import TICK_RATE
 
+# A bot that is this short a walk from a ping answers it, and takes the shortest safe way.
+CALLED_TICKS: Final = 16 * TICK_RATE
 _RECALL_SAVES_MM: Final = 32_000  # a little more than a hero walks in the time of a recall
 _PAST_RIVER_MM: Final = 9000  # as `depth_mm`: beyond this the enemy's outer towers begin
 _CROSSING_MM: Final = 9000  # along a lane from the river: past that line, so no bot stops there
 _SHORT_TRIP_MM: Final = 20_000
-_CALLED_MM: Final = 60_000  # to a ping that is this near, it takes the shortest safe way
+_CALLED_MM: Final = 60_000  # the least that counts as such a walk, however slowed it is
 _MARGIN_MM: Final = 1200
 _QUIET_TICKS: Final = 20
 _MINION_NOTICE_MM: Final = 11_000
@@ -32,7 +35,8 @@ def travel(bot: Bot, goal: Point) -> Orders:
     """By recall if that is quicker, and otherwise by a way that passes no enemy tower."""
     fountain = bot.rules.terrain.fountains[bot.team]
     saving_mm = distance(bot.here, goal) - distance(fountain, goal)
-    called = bot.memory.obey_until > bot.tick and within(bot.here, goal, _CALLED_MM)
+    obeying = bot.memory.obey_until > bot.tick
+    called = obeying and within(bot.here, goal, max(bot.hero.step_mm * CALLED_TICKS, _CALLED_MM))
     if called and bot.hero.route and within(bot.hero.goal, goal, _SPOT_MM):
         return []
     quicker = saving_mm > _RECALL_SAVES_MM and bot.rules.mode.recall
@@ -61,6 +65,11 @@ def passes_tower(perception: Perception, way: list[Point]) -> bool:
         if passed and not within(way[-1], place, reach_mm):
             return True
     return False
+
+
+def blocks_way(foes: list[Hero], start: Point, goal: Point) -> bool:
+    """Whether there are several, and one of them is nearer to the goal."""
+    return len(foes) > 1 and bool(in_circle(foes, goal, distance(start, goal)))
 
 
 def healing_point(bot: Bot) -> Point:

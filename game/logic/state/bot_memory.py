@@ -5,6 +5,8 @@ from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
+from game.logic.model.callouts import Phrase
+
 JUNGLE: Final = -1  # as a `lane_role`
 
 Lane = Annotated[int, Meta(ge=0)]
@@ -38,6 +40,7 @@ class BotMemory(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     hold_until: int = 0  # it keeps a hunt or a defence until then, though the cause is out of sight
     hunt_tick: int = 0  # when it may hunt again, after giving a hunt up
     obey_until: int = 0  # the task came from a ping, and holds until then
+    set_off_until: int = 0  # it has agreed to a ping, and decides often until then
     careful_until: int = 0  # it keeps to its own side of the river
     awaited: int = 0  # the hero who pinged "on my way" to it
     awaited_until: int = 0
@@ -79,6 +82,17 @@ class Sighting(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     still_since: int  # it has not moved, or fought a hero, since then
 
 
+class Request(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
+    """A ping for help or to attack, in the two seconds that bots have to set off."""
+
+    tick: int
+    place: tuple[Coordinate, Coordinate]
+    subject: int  # the unit that was pinged, or who asks for help
+    agreement: Phrase
+    everyone: bool  # is asked, however far away
+    walks_mm: dict[int, int] = {}  # by each hero who has answered: how far it then had to walk
+
+
 class TeamPlan(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     """What a team's bots share, as human players would in chat."""
 
@@ -91,3 +105,4 @@ class TeamPlan(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     sightings: dict[int, Sighting] = {}  # by hero
     topics: dict[int, int] = {}  # the plans that were called, each with the tick it last held
     quiet_until: int = 0
+    request: Request | None = None

@@ -3,7 +3,7 @@
 import pytest
 
 from game.logic.model.callouts import Phrase, PingKind
-from game.logic.model.commands import Command, CommandKind, encode
+from game.logic.model.commands import Command, CommandKind, Slot, encode
 from game.logic.model.scene import EventKind
 from game.logic.model.team_view import team_view
 from game.logic.rules import load_rules
@@ -165,3 +165,75 @@ def test_a_team_of_two_on_the_second_side_answers_in_each_mode(mode):
     for _ in range(9 * SECOND):
         step(world, ())
     assert apart(bot, person) < 6_000
+
+
+def recalling(arena, bot, ticks_left):
+    """With the bot in charge again from the next tick, but not due to decide."""
+    bot.bot = False
+    arena.cast(Slot.RECALL, bot).run(1)
+    arena.run(bot.strike_tick - arena.world.tick - ticks_left)
+    bot.bot, bot.memory.think_tick = True, 10**6
+
+
+@pytest.mark.parametrize("ticks_left", [1, 5])
+def test_a_bot_that_agrees_breaks_off_its_recall_at_once(ticks_left):
+    arena = TeamArena((-15_000, 15_000), level="easy")
+    recalling(arena, arena.bots[0], ticks_left)
+    arena.ping(PingKind.HELP, 0).run(2 * SECOND)
+    assert arena.said() == [(1, Phrase.COMING)] and apart(arena.bots[0], arena.hero) < 17_000
+
+
+def test_a_bot_whose_recall_brings_it_near_just_then_answers_too():
+    arena = TeamArena((50_000, 50_000))
+    (bot,) = arena.bots
+    recalling(arena, bot, 1)
+    arena.put(arena.hero, 40_000, 118_000)
+    arena.ping_at(PingKind.HELP, arena.hero).run(1)
+    before = apart(bot, arena.hero)
+    assert arena.run(2 * SECOND).said()[-1] == (1, Phrase.COMING)
+    assert apart(bot, arena.hero) < before - 3_000
+
+
+def test_a_bot_that_dies_before_it_gets_going_says_so():
+    arena = TeamArena((-15_000, 15_000)).ping(PingKind.HELP, 0).run(2)
+    dead(arena, arena.bots[0])
+    assert arena.run(2 * SECOND).said() == [(1, Phrase.COMING), (1, Phrase.DEAD)]
+
+
+def test_a_bot_that_was_held_for_most_of_two_seconds_says_so_and_still_comes():
+    arena = TeamArena((-15_000, 15_000)).ping(PingKind.HELP, 0).run(2)
+    arena.bots[0].rooted_until = arena.world.tick + 26
+    assert arena.run(2 * SECOND).said() == [(1, Phrase.COMING), (1, Phrase.FIGHTING)]
+    assert apart(arena.run(6 * SECOND).bots[0], arena.hero) < 6_000
+
+
+def test_a_bot_that_turns_back_for_the_base_says_so():
+    arena = TeamArena((-5_000, -5_000)).ping(PingKind.HELP, 30_000, 30_000).run(3 * SECOND)
+    defending(arena, arena.bots[0])
+    assert (1, Phrase.DEFENDING) in arena.said()
+
+
+def test_a_reason_given_on_the_way_does_not_silence_the_answer_to_the_next_ping():
+    arena = TeamArena((-5_000, -5_000)).ping(PingKind.HELP, 30_000, 30_000).run(3 * SECOND)
+    hurt(arena, arena.bots[0])
+    arena.run(SECOND).ping(PingKind.HELP, 30_000, 30_000).run(1)
+    assert arena.said() == [(1, Phrase.COMING), (1, Phrase.HURT), (1, Phrase.HURT)]
+
+
+def test_enemies_behind_it_who_leave_it_alone_are_no_reason_to_stay():
+    arena = TeamArena((0, 0))
+    arena.place(arena.hero, 20_000, 20_000)
+    for n in range(2):
+        arena.place(arena.heroes[5 + n], -5_000 - 1_000 * n, -5_000)
+    arena.ping_at(PingKind.HELP, arena.hero).run(2 * SECOND)
+    assert arena.said() == [(1, Phrase.COMING)] and apart(arena.bots[0], arena.hero) < 24_000
+
+
+def test_a_fast_bot_walks_to_a_ping_near_home_rather_than_stand_and_recall():
+    arena = TeamArena((-8_000, 8_000))
+    (bot,) = arena.bots
+    bot.step_mm = 300
+    arena.put(arena.hero, 11_000, 117_000)
+    before = apart(bot, arena.hero)
+    arena.ping_at(PingKind.HELP, arena.hero).run(2 * SECOND)
+    assert 60_000 < before < 300 * 15 * SECOND and apart(bot, arena.hero) < before - 3_000

@@ -83,15 +83,16 @@ def test_an_attack_on_a_base_is_one_case_and_needs_most_of_the_defenders():
     assert (defence_counts(2), defence_counts(3)) == ({"missed": 1}, {"answered": 1})
 
 
-def test_a_ping_is_answered_only_by_a_bot_that_walks_there():
+def test_a_ping_is_answered_only_by_a_bot_that_walks_there_and_the_dead_are_not_judged():
     arena, pinger = Arena(), Pinger(0, 1)
-    for n, mate in enumerate(arena.heroes[1:3]):
+    for n, mate in enumerate(arena.heroes[1:4]):
         arena.place(mate, -20_000, 5_000 * n)
         mate.bot, mate.dummy = True, True  # so that they count, and decide nothing
     arena.send(arena.hero, CommandKind.PING, **at(0)).send(arena.ally, CommandKind.MOVE, **at(0))
     arena.run(1)
     for _ in range(40):
         pinger.update(arena.world, arena.world.events)
+        arena.heroes[3].alive, arena.heroes[3].respawn_tick = False, 1000
         arena.run(1)
     assert pinger.counts(arena.world) == {"went": 1, "ignored": 1}
 
