@@ -54,6 +54,10 @@ class Bot:
         dx, dy = unit.x - self.x, unit.y - self.y
         return dx * dx + dy * dy < limit_mm * limit_mm
 
+    def sees_back_of(self, unit: Unit) -> bool:
+        """Whether the unit faces away from the bot."""
+        return unit.facing[0] * (unit.x - self.x) + unit.facing[1] * (unit.y - self.y) > 0
+
     def reach_mm(self, target: Unit) -> int:
         return self.hero.attack_range + self.hero.radius + target.radius
 

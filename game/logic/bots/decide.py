@@ -15,6 +15,7 @@ from game.logic.bots.spells import cast_to_protect
 from game.logic.bots.travel import (
     blocks_way,
     break_away,
+    can_finish_recall,
     healing_point,
     is_dithering,
     retreat_point,
@@ -82,7 +83,8 @@ def _act(bot: Bot) -> Orders:
             return orders
         if bot.memory.task is Task.RETREAT:
             return flee(bot)
-        if not _hurries_past(bot) and (orders := face_enemies(bot)) is not None:
+        busy = _hurries_past(bot) or can_finish_recall(bot)
+        if not busy and (orders := face_enemies(bot)) is not None:
             return orders
     if bot.memory.flee_until > bot.tick:
         return bot.move(retreat_point(bot))

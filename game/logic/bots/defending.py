@@ -19,6 +19,7 @@ _SIEGE_MM: Final = 14_000  # enemies this near to a structure threaten it
 _RAID_MM: Final = 11_000
 _THERE_MM: Final = 18_000
 _ALARM_TICKS: Final = 4 * TICK_RATE  # the alarm outlasts the last sight of the attackers
+_BREACH_TICKS: Final = 10 * TICK_RATE  # for the core, after an inner tower: a recall and more
 _RACE_S: Final = 20  # a race that would take longer is too uncertain
 _WAVE: Final = 7  # minions; a base gets one more defender for each such number
 _HEALED_PERCENT: Final = 60
@@ -31,11 +32,14 @@ def defend_base(squad: Squad) -> None:
     plan, perception = squad.plan, squad.perception
     for structure in _exposed(squad):
         if _is_base(structure) and _is_raided(squad, structure):
-            plan.besieged, plan.besieged_until = structure.id, squad.tick + _ALARM_TICKS
+            plan.besieged = structure.id
+            plan.besieged_until = max(plan.besieged_until, squad.tick + _ALARM_TICKS)
             break
-    besieged = perception.unit(plan.besieged) if squad.tick < plan.besieged_until else None
-    if not isinstance(besieged, Structure):
+    if squad.tick >= plan.besieged_until:
         return
+    core, besieged = perception.core(squad.team), perception.unit(plan.besieged)
+    if not isinstance(besieged, Structure):  # the tower has fallen, and its sight with it
+        besieged, plan.besieged, plan.besieged_until = core, core.id, squad.tick + _BREACH_TICKS
     if racers := _race_winners(squad, besieged):
         theirs = perception.core(1 - squad.team)
         squad.call(racers[0], Phrase.RACE, 0, (theirs.x, theirs.y))
@@ -45,7 +49,6 @@ def defend_base(squad: Squad) -> None:
     defenders = [it for it in squad.nearest_free(place) if _is_fit(squad, it)]
     if defenders and not racers:
         squad.call(defenders[0], Phrase.DEFEND_BASE, 0, place)
-    core = perception.core(squad.team)
     overrun = core.vulnerable and perception.minions_near(core.x, core.y, _RAID_MM)[1]
     if overrun and core is not besieged and len(defenders) > 2:
         _send(squad, defenders.pop(), core, 0)

@@ -8,8 +8,8 @@ from game.logic.bots.spells import cast_in_fight, cast_to_escape, cast_to_harass
 from game.logic.bots.travel import retreat_point
 from game.logic.combat.damage import mitigated
 from game.logic.combat.targeting import in_reach
-from game.logic.model.geometry import Point, toward, within
-from game.logic.model.scene import Action
+from game.logic.model.geometry import Point, distance_sq, toward, within
+from game.logic.model.scene import Action, UnitKind
 from game.logic.state.bot_memory import Task
 from game.logic.state.units import SUBTICKS, Hero, Unit
 
@@ -22,6 +22,7 @@ _EARLY_ODDS: Final = 10  # on top of the usual, while it lacks the damage to fin
 _CHASE_TICKS: Final = 90  # without reaching the enemy
 _HUNT_PAUSE_TICKS: Final = 90
 _HARASS_TICKS: Final = 50
+_DYING_PERCENT: Final = 25
 _KITE_MM: Final = 3800
 _EDGE_MM: Final = 1200
 
@@ -64,7 +65,7 @@ def hunt(bot: Bot) -> Orders | None:
         edge_mm = tower.attack_range + tower.radius + bot.hero.radius + _EDGE_MM
         return bot.move(toward((tower.x, tower.y), bot.here, edge_mm))
     lost = prey is None and within(bot.here, place, _THREAT_MM)
-    escapes = prey is not None and bot.is_within(prey, NEAR_MM) and _gets_away(bot, prey)
+    escapes = prey is not None and bot.is_within(prey, NEAR_MM) and _escapes(bot, prey)
     if tower is not None or bot.wary or lost or escapes:
         memory.hunt_tick = bot.tick + _HUNT_PAUSE_TICKS
         return None
@@ -79,15 +80,12 @@ def _time_chase(bot: Bot, foe: Hero) -> None:
     memory.met_tick = bot.tick
 
 
-def _gets_away(bot: Bot, foe: Unit) -> bool:
-    """It runs from the bot and is no slower. If it is near or hurt, it is chased for a while."""
+def _outruns(bot: Bot, foe: Unit) -> bool:
+    """Whether it is no slower. If it is near or hurt, it is chased for a while."""
     hero = bot.hero
     if in_reach(hero, foe, 500) or foe.step_mm * 5 < hero.step_mm * 4:
         return False
-    away = foe.facing[0] * (foe.x - hero.x) + foe.facing[1] * (foe.y - hero.y) > 0
-    if not (foe.route and away):
-        return False
-    tempting = in_reach(hero, foe, _CHASE_MM) or health_percent(foe) < 25
+    tempting = in_reach(hero, foe, _CHASE_MM) or health_percent(foe) < _DYING_PERCENT
     return not tempting or bot.tick - bot.memory.chase_tick > _CHASE_TICKS
 
 
@@ -137,7 +135,27 @@ def _can_catch(bot: Bot, target: Hero) -> bool:
         shots = 2 + seconds_to_kill(hero, target) // (1 + len(bot.friends()))
         if hero.health < shots * mitigated(tower.attack, hero.armour) * 3 // 2:
             return False
-    return not _gets_away(bot, target)
+    return not _escapes(bot, target)
+
+
+def _escapes(bot: Bot, foe: Unit) -> bool:
+    runs = bool(foe.route) and bot.sees_back_of(foe)
+    return runs and (_is_not_worth_chasing(bot, foe) or _outruns(bot, foe))
+
+
+def _is_not_worth_chasing(bot: Bot, foe: Unit) -> bool:
+    """Whether it runs where a chase costs too much: away from our boss, or behind its tower."""
+    place, memory = (foe.x, foe.y), bot.memory
+    if memory.task is Task.BOSS and not within(place, memory.place, NEAR_MM):
+        return health_percent(foe) >= _DYING_PERCENT or not in_reach(bot.hero, foe, 500)
+    for tower in bot.their_towers:
+        fountain = bot.rules.terrain.fountains[tower.team]
+        passed = distance_sq(place, fountain) < distance_sq((tower.x, tower.y), fountain)
+        if passed and tower.kind is UnitKind.TOWER and in_reach(tower, foe, _CHASE_MM):
+            covered = any(in_reach(tower, minion) for minion in bot.our_minions)
+            last_hit = foe.health < 2 * bot.hero.attack and in_reach(bot.hero, foe)
+            return not (covered or last_hit)
+    return False
 
 
 def _fight(bot: Bot, target: Hero, closest: Hero) -> Orders:

@@ -48,7 +48,8 @@ def send_hunters(squad: Squad) -> None:
     for foe in squad.perception.enemies:
         place = foe.x, foe.y
         near = squad.nearest_free(place, _GANK_MM, _FIT_PERCENT)
-        if near and (hunters := _hunters(squad, foe, [it for it in near if _may_go(squad, it)])):
+        near = [member for member in near if _may_go(squad, member, foe)]
+        if near and (hunters := _hunters(squad, foe, near)):
             far = [member for member in hunters if not within(member.here, place, _ALONE_MM)]
             if far and any(it.alive for it in in_circle(squad.people, place, _ALONE_MM)):
                 squad.call(far[0], Phrase.GANK, foe.id, place, foe.key)
@@ -64,13 +65,19 @@ def _is_busy(squad: Squad, foe: Hero) -> bool:
     return foe.action is Action.CAST
 
 
-def _may_go(squad: Squad, member: Member) -> bool:
+def _has_hit_a_hero(squad: Squad, hero: Hero) -> bool:
+    return squad.tick - hero.offence_tick < _FIGHT_TICKS
+
+
+def _may_go(squad: Squad, member: Member, foe: Hero) -> bool:
+    """For a team-mate who is attacked nearby, it leaves even a camp that is nearly dead."""
     memory = member.memory
-    camp = squad.perception.unit(memory.subject) if memory.task is Task.CAMP else None
-    if camp is not None and health_percent(camp) < 70:
+    if max(memory.flee_until, memory.careful_until) > squad.tick or is_finishing(squad, member):
         return False
-    wary = max(memory.flee_until, memory.careful_until, memory.hunt_tick) > squad.tick
-    return not wary and not is_finishing(squad, member)
+    if _has_hit_a_hero(squad, foe) and within(member.here, (foe.x, foe.y), _HELP_MM):
+        return True
+    camp = squad.perception.unit(memory.subject) if memory.task is Task.CAMP else None
+    return memory.hunt_tick <= squad.tick and (camp is None or health_percent(camp) >= 70)
 
 
 def _hunters(squad: Squad, foe: Hero, near: list[Member]) -> list[Member]:
@@ -82,7 +89,7 @@ def _hunters(squad: Squad, foe: Hero, near: list[Member]) -> list[Member]:
     if not roamers or perception.structures_near(foe.x, foe.y, _SHELTER_MM)[1]:
         return []
     mates = in_circle(squad.living, place, _BESIDE_MM)
-    fighting = any(squad.tick - mate.offence_tick < _FIGHT_TICKS for mate in mates)
+    fighting = bool(mates) and any(_has_hit_a_hero(squad, hero) for hero in [foe, *mates])
     cut_off = rivals == 1 and depth_mm(squad.team, place) < 0
     hunters: list[Member] = []
     for member in roamers:

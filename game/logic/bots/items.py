@@ -13,6 +13,7 @@ from game.logic.model.geometry import toward
 from game.logic.model.scene import Action
 from game.logic.rules.abilities import Ability
 from game.logic.rules.effects import Damage
+from game.logic.state.bot_memory import Task
 from game.logic.state.slots import ability_of
 from game.logic.state.units import Hero, Monster, Unit
 
@@ -55,7 +56,7 @@ def _use(bot: Bot, slot: int, ability: Ability) -> Command | None:
     """The cast that would help now, if any."""
     hero, role = bot.hero, ability.role
     if slot >= _ITEM and bot.rules.items[ability.key].stack and role in ("heal", "mana"):
-        idle = hero.action is not Action.ATTACK
+        idle = hero.action is not Action.ATTACK and (bot.foes or bot.memory.task is not Task.HOME)
         return _at(slot, hero) if idle and wants_potion(bot.rules, hero, role) else None
     if role == "execute" and (monster := _monster_to_finish(bot, slot, ability)):
         return _at(slot, monster)
@@ -75,6 +76,8 @@ def _use(bot: Bot, slot: int, ability: Ability) -> Command | None:
 
 def _needs_it_itself(bot: Bot, role: str) -> bool:
     hero = bot.hero
+    if role != "buff" and not hero.vulnerable:  # a cleanse would do nothing, and it is safe already
+        return False
     if role == "cleanse":
         forced_until = hero.forced_order.until if hero.forced_order is not None else 0
         held = max(hero.rooted_until, hero.silenced_until, forced_until) - bot.tick

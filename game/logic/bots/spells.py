@@ -41,6 +41,7 @@ _POKE_MANA_PERCENT: Final = 35
 _FARM_MANA_PERCENT: Final = 55
 _HEAL_PERCENT: Final = 70
 _HURT_TICKS: Final = 20
+_ENOUGH_FRIENDS: Final = 3  # to kill a lone enemy without an ultimate
 _CLOSE_MM: Final = 3000
 
 
@@ -177,6 +178,8 @@ def _is_worth_it(bot: Bot, slot: Slot, ability: Ability, target: Hero) -> bool:
         forward = not _goes_backward(ability) and not in_reach(bot.hero, target)
         return forward and (health_percent(target) < 35 or not ability.moves_caster)
     if slot == Slot.R and ability.role in _HARMFUL and not isinstance(ability, Recast):
+        if len(bot.foes) == 1 and len(bot.friends()) >= _ENOUGH_FRIENDS:
+            return False
         crowded = len(in_circle(bot.foes, (target.x, target.y), 4500)) > 1
         return crowded or health_percent(target) < 75
     return ability.role in _HARMFUL or ability.role in ("buff", "wall")

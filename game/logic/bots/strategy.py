@@ -10,15 +10,17 @@ from game.logic.bots.lanes import depth_mm, lane_map_of
 from game.logic.bots.objectives import take_objective
 from game.logic.bots.pings import follow_up, heed_warnings, keep_obeying
 from game.logic.bots.roles import advise_newcomers, is_grouping, update_roles
-from game.logic.bots.squad import Member, Squad
+from game.logic.bots.squad import ANYWHERE_MM, Member, Squad
 from game.logic.combat.targeting import in_circle
 from game.logic.model.callouts import Phrase
-from game.logic.model.geometry import distance
+from game.logic.model.geometry import distance, within
+from game.logic.model.scene import Action
 from game.logic.state.bot_memory import JUNGLE, Task
 from game.version import TICK_RATE
 
 PLAN_TICKS: Final = TICK_RATE
 _BUSY_MM: Final = 12_000
+_BASE_MM: Final = 30_000  # from the fountain: healing takes only a few seconds
 _HUMAN_WEIGHT: Final = 3
 _TIER_MM: Final = 14_000  # a group walks this much further for a tower that is one tier further out
 _HABIT_MM: Final = 20_000  # and this much further to stay in its lane
@@ -61,6 +63,8 @@ def _is_spent(squad: Squad, member: Member) -> bool:
         return health < member.level.retreat_percent
     if squad.is_healing(member):
         return health < 90 or mana < 70
+    if memory.task is Task.HOME and hero.action is Action.RECALL:
+        return True
     if health >= 65 and mana >= 20:
         return False
     foes = in_circle(squad.perception.enemies, member.here, _BUSY_MM)
@@ -70,7 +74,10 @@ def _is_spent(squad: Squad, member: Member) -> bool:
         return True
     # With nobody to fight, it is a good moment to go before it has to.
     fighting = squad.tick - hero.combat_tick < 3 * TICK_RATE
-    margin = 0 if foes or fighting or _lead(squad) > 0 else 15
+    pressing = depth_mm(squad.team, member.here) > 0 and _lead(squad) > 0
+    margin = 0 if foes or fighting or pressing else 15
+    if margin and within(member.here, squad.rules.terrain.fountains[squad.team], _BASE_MM):
+        margin = 35
     return health < member.level.retreat_percent + margin or (mana < 10 and health < 60)
 
 
@@ -122,17 +129,24 @@ def _take_lanes(squad: Squad) -> None:
 
 
 def _lane_to_push(squad: Squad) -> int:
-    """That of the weakest structure near the team's centre of mass, in which people count most."""
+    """That of the weakest structure near the team's centre of mass, in which people count most.
+
+    With its core half destroyed, it takes a lane that is open to the enemy, to meet them there.
+    """
     terrain, x, y, count = squad.rules.terrain, 0, 0, 0
     lane_count = len(terrain.lanes[0])
     for ally in squad.living:
         weight = _HUMAN_WEIGHT if ally in squad.people else 1
         x, y, count = x + weight * ally.x, y + weight * ally.y, count + weight
+    ours, theirs = squad.perception.core(squad.team), squad.perception.core(1 - squad.team)
+    guards = health_percent(ours) < min(health_percent(theirs), 50) and _lead(squad) < 2
     costs_mm = []
     for rank in range(lane_count):  # the middle wins a tie
         lane = (terrain.middle_lane + rank) % lane_count
         target = squad.perception.front_structure(1 - squad.team, lane)
         cost_mm = distance((x // count, y // count), (target.x, target.y))
         cost_mm += target.tier * _TIER_MM + 150 * health_percent(target)
+        if guards and squad.perception.front_structure(squad.team, lane) is not ours:
+            cost_mm += ANYWHERE_MM
         costs_mm.append((cost_mm + _HABIT_MM * (lane != squad.plan.lane), rank, lane))
     return min(costs_mm)[2]

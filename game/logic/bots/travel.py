@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Final
 
-from game.logic.bots.bot import Bot, Orders
+from game.logic.bots.bot import NEAR_MM, Bot, Orders
 from game.logic.bots.lanes import depth_mm
 from game.logic.bots.perception import Perception
 from game.logic.combat.targeting import in_circle, nearest
@@ -23,6 +23,9 @@ _SHORT_TRIP_MM: Final = 20_000
 _CALLED_MM: Final = 60_000  # the least that counts as such a walk, however slowed it is
 _MARGIN_MM: Final = 1200
 _QUIET_TICKS: Final = 20
+_CLEAR_MM: Final = 18_000  # of enemy heroes, to begin a recall
+_STRIKE_MM: Final = 8000  # about the reach of an attack or a basic ability
+_LAST_TICKS: Final = 10  # of a recall: running is no safer by then
 _MINION_NOTICE_MM: Final = 11_000
 _FALL_BACK_MM: Final = 12_000
 _BREAK_AWAY_TICKS: Final = 20
@@ -39,11 +42,13 @@ def travel(bot: Bot, goal: Point) -> Orders:
     called = obeying and within(bot.here, goal, max(bot.hero.step_mm * CALLED_TICKS, _CALLED_MM))
     if called and bot.hero.route and within(bot.hero.goal, goal, _SPOT_MM):
         return []
-    quicker = saving_mm > _RECALL_SAVES_MM and bot.rules.mode.recall
-    if quicker and not called and _is_undisturbed(bot):
-        recalling = bot.hero.action is Action.RECALL
-        return [] if recalling else [Command(CommandKind.CAST, slot=Slot.RECALL)]
     hero = bot.hero
+    if saving_mm > _RECALL_SAVES_MM and bot.rules.mode.recall:
+        if hero.action is Action.RECALL:
+            if not called or hero.strike_tick - bot.tick < TICK_RATE:
+                return []
+        elif not called and _is_undisturbed(bot):
+            return [Command(CommandKind.CAST, slot=Slot.RECALL)]
     direct = called and not passes_tower(bot.perception, shortest_way(bot.perception, hero, goal))
     stop = goal if direct else _next_stop(bot, goal)
     turns_round = (stop[0] - hero.x) * hero.facing[0] + (stop[1] - hero.y) * hero.facing[1] < 0
@@ -107,9 +112,26 @@ def is_dithering(bot: Bot) -> bool:
     return bot.tick - memory.anchor_tick >= _DITHER_TICKS
 
 
+def can_finish_recall(bot: Bot) -> bool:
+    """Whether it is recalling, and no enemy hero is about to break that."""
+    if bot.hero.action is not Action.RECALL:
+        return False
+    left_ticks = bot.hero.strike_tick - bot.tick
+    return left_ticks < _LAST_TICKS or not any(
+        bot.is_within(foe, _STRIKE_MM + (foe.step_mm * left_ticks if _comes(bot, foe) else 0))
+        for foe in bot.foes
+    )
+
+
+def _comes(bot: Bot, foe: Hero) -> bool:
+    return bool(foe.route) and not bot.sees_back_of(foe)
+
+
 def _is_undisturbed(bot: Bot) -> bool:
+    clear_mm = NEAR_MM if bot.memory.urgent else _CLEAR_MM
     return (
-        not bot.foes
+        not in_circle(bot.perception.enemies, bot.here, clear_mm)
+        and (bot.memory.urgent or bot.tick - bot.memory.met_tick > _QUIET_TICKS)
         and bot.tick - bot.hero.combat_tick > _QUIET_TICKS
         and bot.tower_over(bot.here, 1500) is None
         and all(bot.away_mm(minion) > _MINION_NOTICE_MM for minion in bot.their_minions)
