@@ -81,6 +81,10 @@ class Bot:
         """Where an order to attack would take the bot."""
         return approach((target.x, target.y), self.here, self.reach_mm(target))
 
+    def tower_guarding(self, target: Unit) -> Structure | None:
+        """An enemy structure that could shoot the bot while it attacks the target."""
+        return self.tower_over(self.firing_spot(target)) if self.their_towers else None
+
     def chance(self, percent: int) -> bool:
         return self.memory.roll(100) < percent
 

@@ -15,6 +15,7 @@ from game.logic.state.bot_memory import JUNGLE, Task
 from game.logic.state.units import Hero, Minion, Structure
 from game.version import TICK_RATE
 
+_CORE: Final = UnitKind.CORE  # looking a member up on its enum is slow
 _SIEGE_MM: Final = 14_000  # enemies this near to a structure threaten it
 _RAID_MM: Final = 11_000
 _THERE_MM: Final = 18_000
@@ -28,9 +29,14 @@ _LAST_STAND_BOLDNESS: Final = 300
 _LAST_STAND_PERCENT: Final = 75  # of the core's health
 
 
-def defend_base(squad: Squad) -> None:
+def exposed_by_priority(squad: Squad) -> list[Structure]:
+    """Our structures that can be attacked, the most important first."""
+    return sorted(squad.perception.exposed_structures(), key=_priority, reverse=True)
+
+
+def defend_base(squad: Squad, exposed: list[Structure]) -> None:
     plan, perception = squad.plan, squad.perception
-    for structure in _exposed(squad):
+    for structure in exposed:
         if _is_base(structure) and _is_raided(squad, structure):
             plan.besieged = structure.id
             plan.besieged_until = max(plan.besieged_until, squad.tick + _ALARM_TICKS)
@@ -58,9 +64,9 @@ def defend_base(squad: Squad) -> None:
         member.memory.urgent = True
 
 
-def defend_towers(squad: Squad, base: bool) -> None:
+def defend_towers(squad: Squad, exposed: list[Structure], base: bool) -> None:
     """Those of the base, or the others. The nearest bots answer, as many as it takes."""
-    threatened = [it for it in _exposed(squad) if _is_base(it) == base] if squad.free else []
+    threatened = [it for it in exposed if _is_base(it) == base] if squad.free else []
     minions = squad.perception.enemy_minions() if threatened else []
     for structure in threatened:
         wave = in_circle(minions, (structure.x, structure.y), _SIEGE_MM)
@@ -74,13 +80,8 @@ def is_finishing(squad: Squad, member: Member) -> bool:
     return core.vulnerable and within(member.here, (core.x, core.y), _THERE_MM)
 
 
-def _exposed(squad: Squad) -> list[Structure]:
-    """The most important first."""
-    return sorted(squad.perception.exposed_structures(), key=_priority, reverse=True)
-
-
 def _is_base(structure: Structure) -> bool:
-    return structure.innermost or structure.kind is UnitKind.CORE
+    return structure.innermost or structure.kind is _CORE
 
 
 def _priority(structure: Structure) -> int:

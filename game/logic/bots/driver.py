@@ -28,7 +28,7 @@ def bot_commands(world: World) -> list[tuple[int, Command]]:
         _hear_pings(world)
     commands: list[tuple[int, Command]] = []
     for hero in world.heroes:
-        if hero.bot and hero.memory.think_tick <= tick and not hero.dummy:
+        if hero.memory.think_tick <= tick and hero.bot and not hero.dummy:
             perception = perceptions[hero.team] or Perception(world, hero.team)
             perceptions[hero.team] = perception
             for order in think(perception, hero, hero.memory, levels[hero.bot_level]):

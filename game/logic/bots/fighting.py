@@ -40,7 +40,7 @@ def face_enemies(bot: Bot) -> Orders | None:
     needed = teamplay.stay_odds if _is_engaged(bot) else teamplay.engage_odds
     if target.id == memory.still_foe:
         needed = teamplay.engage_odds
-    elif bot.tower_over(bot.firing_spot(target)):
+    elif bot.tower_guarding(target):
         needed = teamplay.engage_odds + _DIVE_ODDS
     elif memory.task is Task.FARM and hero.level < bot.rules.levels.ultimate_ranks[0]:
         needed += _EARLY_ODDS
@@ -98,7 +98,7 @@ def _effort(bot: Bot, foe: Hero) -> int:
     """What it takes to kill this one, with each metre of chase as a quarter more."""
     gap_mm = max(bot.away_mm(foe) - bot.reach_mm(foe), 0)
     effort = (toughness(foe) + 300) * (4000 + gap_mm)
-    if bot.tower_over(bot.firing_spot(foe)):
+    if bot.tower_guarding(foe):
         effort *= 3
     if not foe.vulnerable:
         effort *= 100
@@ -131,7 +131,7 @@ def _is_engaged(bot: Bot) -> bool:
 
 def _can_catch(bot: Bot, target: Hero) -> bool:
     hero = bot.hero
-    if tower := bot.tower_over(bot.firing_spot(target)):
+    if tower := bot.tower_guarding(target):
         shots = 2 + seconds_to_kill(hero, target) // (1 + len(bot.friends()))
         if hero.health < shots * mitigated(tower.attack, hero.armour) * 3 // 2:
             return False

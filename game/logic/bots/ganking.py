@@ -86,8 +86,6 @@ def _hunters(squad: Squad, foe: Hero, near: list[Member]) -> list[Member]:
     if rivals == 1 and (punishers := [it for it in near if it.memory.still_foe == foe.id]):
         return punishers[:2]
     roamers = [member for member in near if member.level.roams]
-    if not roamers or perception.structures_near(foe.x, foe.y, _SHELTER_MM)[1]:
-        return []
     mates = in_circle(squad.living, place, _BESIDE_MM)
     fighting = bool(mates) and any(_has_hit_a_hero(squad, hero) for hero in [foe, *mates])
     cut_off = rivals == 1 and depth_mm(squad.team, place) < 0
@@ -104,4 +102,6 @@ def _hunters(squad: Squad, foe: Hero, near: list[Member]) -> list[Member]:
         if wanted:
             hunters.append(member)
     joined = len(mates) + len([member for member in hunters if member.hero not in mates])
-    return hunters if joined >= rivals + (not fighting) else []
+    if not hunters or joined < rivals + (not fighting):
+        return []
+    return [] if perception.structures_near(foe.x, foe.y, _SHELTER_MM)[1] else hunters

@@ -41,7 +41,7 @@ def odds_against(bot: Bot, target: Hero) -> int:
     for tower in bot.our_towers:
         if in_reach(tower, target):
             our_damage += _damage(tower) * _TOWER_HEAT_PERCENT // 100
-    if guard := bot.tower_over(bot.firing_spot(target)):
+    if guard := bot.tower_guarding(target):
         their_damage += _damage(guard) * _TOWER_HEAT_PERCENT // 100
     odds = isqrt(10_000 * our_damage * our_toughness // (their_damage * their_toughness + 1))
     return odds * (100 + bot.memory.optimism_percent + bot.memory.boldness_percent) // 100

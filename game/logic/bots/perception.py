@@ -160,8 +160,8 @@ class Perception:
             for shot in world.missiles
             if not shot.target and shot.team == enemy and self.sees(shot.x, shot.y)
         ]
-        for trap in self.placed() if world.placed else []:
-            if trap.team == enemy and trap.kind is UnitKind.TRAP:
+        for trap in world.placed:
+            if trap.team == enemy and trap.seen_by >> self.team & 1 and trap.kind is UnitKind.TRAP:
                 at = trap.x, trap.y
                 found.append(Hazard(trap.id, at, at, trap.radius, trap.start_tick))
         for zone in world.zones:

@@ -50,7 +50,7 @@ def _supply(perception: Perception, hero: Hero) -> str | None:
     role = rules.heroes[hero.key].role
     for key in rules.trinkets:
         if role in rules.items[key].roles:
-            if buy_refusal(rules, hero, key) is None:
+            if key != hero.trinket and buy_refusal(rules, hero, key) is None:
                 return key
             break
     if hero.level <= _LAST_POTION_LEVEL and hero.alive:

@@ -116,6 +116,8 @@ def cast_to_protect(bot: Bot) -> Orders | None:
             if wrong and can_cast(bot.rules, hero, slot, bot.tick):
                 return [Command(CommandKind.CAST, slot=slot)]
         elif ability.role in ("heal", "shield") and hero.ready_ticks[slot] <= bot.tick:
+            if not (bot.foes or (ability.role == "heal" and slot != Slot.R)):
+                continue  # with no enemy near, only a basic heal is of use
             reach_mm = ability.range_mm or ability.footprint[1]
             near = [hero, *bot.friends(reach_mm)]
             needy = [one for one in near if _needs(bot, slot, ability, one)]

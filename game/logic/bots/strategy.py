@@ -3,7 +3,7 @@
 from typing import Final
 
 from game.logic.bots.bot import health_percent, mana_percent
-from game.logic.bots.defending import defend_base, defend_towers, is_finishing
+from game.logic.bots.defending import defend_base, defend_towers, exposed_by_priority, is_finishing
 from game.logic.bots.ganking import send_hunters, watch_enemies
 from game.logic.bots.jungling import next_camp
 from game.logic.bots.lanes import depth_mm, lane_map_of
@@ -35,13 +35,14 @@ def plan_team(squad: Squad) -> None:
     watch_enemies(squad)
     if squad.plan.request is not None:
         follow_up(squad, squad.plan.request)
-    defend_base(squad)
+    exposed = exposed_by_priority(squad)
+    defend_base(squad, exposed)
     _send_hurt_home(squad)
     keep_obeying(squad)
-    defend_towers(squad, base=True)
+    defend_towers(squad, exposed, base=True)
     take_objective(squad)
     _press_advantage(squad)
-    defend_towers(squad, base=False)
+    defend_towers(squad, exposed, base=False)
     send_hunters(squad)
     squad.free = [member for member in squad.free if member.memory.hold_until <= squad.tick]
     _send_jungler(squad)

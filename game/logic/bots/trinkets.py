@@ -32,16 +32,14 @@ def clear_wards(bot: Bot) -> Orders | None:
     if bot.foes or busy or bot.hero.action is Action.RECALL:
         return None
     for unit in bot.perception.placed():
-        hostile = unit.kind is UnitKind.WARD and unit.team != bot.team
-        if (
-            hostile
-            and bot.is_within(unit, _DETOUR_MM)
-            and not bot.tower_over(bot.firing_spot(unit))
-        ):
+        hostile = unit.team != bot.team and unit.kind is UnitKind.WARD
+        if hostile and bot.is_within(unit, _DETOUR_MM) and not bot.tower_guarding(unit):
             return bot.attack(unit)
+    if not _is_ready(bot, "true_sight"):
+        return None
     target = bot.perception.unit(bot.hero.target)
     at_boss = isinstance(target, Monster) and bot.rules.monsters[target.key].boss
-    if (at_boss or bot.rules.terrain.bush_at(bot.x, bot.y)) and _is_ready(bot, "true_sight"):
+    if at_boss or bot.rules.terrain.bush_at(bot.x, bot.y):
         return [Command(CommandKind.CAST, slot=_TRINKET)]
     return None
 
