@@ -8,18 +8,26 @@ from game.client.link_model import Conditions
 from game.logic.model.commands import Command, CommandKind
 from game.logic.systems.apply_commands import apply_command
 from game.presentation.prediction.modes import PredictMode
+from game.version import TICK_S
 from tools.scenarios.feel import open_goal
 from tools.simnet.headless_viewer import HeadlessViewer
 from tools.simnet.network import VirtualNetwork
 from tools.simnet.traffic import seat_all
 
 SLOW_LINK = Conditions(delay_ms=100)
+SEED, PHASE = 0, 0.0  # of the link, and of the first drawn frame in the room's tick; see conftest
 
 
 def watch(
     link=SLOW_LINK, hero="kaida", predict=PredictMode.PRESENTATION, sync="optimistic", wait_s=2
 ):
-    (node,) = seat_all(VirtualNetwork(), [link], hero=hero, sync=sync)
+    network = VirtualNetwork(SEED)
+    network.run(network.random.random() * TICK_S)  # the first estimates depend on when it joins
+    (node,) = seat_all(network, [link], hero=hero, sync=sync)
+    (room,) = network.relay.rooms.values()
+    tick = room.match.frames.tick
+    network.run(1, until=lambda: room.match.frames.tick > tick)
+    network.run(PHASE * TICK_S)
     viewer = HeadlessViewer(node, predict)
     viewer.wait(wait_s)
     return viewer

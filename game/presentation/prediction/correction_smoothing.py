@@ -6,7 +6,7 @@ under which it was first drawn, although each run of the logic may number and ti
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from game.logic.map.terrain import Terrain
@@ -42,6 +42,7 @@ class CorrectionSmoother:
         self._terrain = terrain
         self._places: dict[int, Point] = {}  # of units and effects in the last view, without gaps
         self._gaps: dict[int, Gap] = {}
+        self._landings: Mapping[int, Point] = {}  # of the last view
         self._tracks: dict[tuple[int, str, Shape, bool], list[_Track]] = {}
         self._tick = 0.0  # of the last view
         self._last_id = 0
@@ -57,8 +58,12 @@ class CorrectionSmoother:
                 self._gaps[key] = x + old[0] - place[0], y + old[1] - place[1]
                 self._places[key] = place
 
-    def smooth(self, view: View, elapsed_s: float) -> View:
-        effects = self._identified(view)
+    def smooth(
+        self, view: View, elapsed_s: float, landings: Mapping[int, Point] | None = None
+    ) -> View:
+        """`landings` are where units that dash or blink, or wind up to, will come down."""
+        effects, landings = self._identified(view), landings or {}
+        landings, self._landings = {**self._landings, **landings}, landings
         for event in view.events:
             if event.what in (EventKind.TELEPORT, EventKind.RESPAWN):
                 self._gaps.pop(event.target, None)
@@ -66,8 +71,12 @@ class CorrectionSmoother:
         missiles = {effect.id for effect in effects if effect.shape is Shape.MISSILE}
         gaps = {}
         for key in self._gaps.keys() & places.keys():
-            moved_mm = math.dist(places[key], self._places[key])
-            if gap := _shrink(self._gaps[key], moved_mm, elapsed_s, key in missiles):
+            old, before, place = self._gaps[key], self._places[key], places[key]
+            if key in landings and (place == before or _leads(old, before, landings[key])):
+                gap = _shrink_by_landing(old, before, place, landings[key])
+            else:
+                gap = _shrink(old, math.dist(before, place), elapsed_s, key in missiles)
+            if gap:
                 gaps[key] = gap
         self._places, self._gaps, self._tick = places, gaps, view.tick
         units = [
@@ -151,6 +160,20 @@ def _shrink(gap: Gap, moved_mm: float, elapsed_s: float, flies: bool) -> Gap | N
     if left_mm <= 0 or size_mm > SNAP_MM:
         return None
     return gap[0] * left_mm / size_mm, gap[1] * left_mm / size_mm
+
+
+def _leads(gap: Gap, place: Point, landing: Point) -> bool:
+    return gap[0] * (landing[0] - place[0]) + gap[1] * (landing[1] - place[1]) > 0
+
+
+def _shrink_by_landing(gap: Gap, before: Point, place: Point, landing: Point) -> Gap | None:
+    """A jump that was drawn too early: the gap closes in step with it, or it would overshoot."""
+    if place == before:
+        return gap
+    size_mm = math.hypot(*gap)
+    share = min(math.dist(place, landing) / math.dist(before, landing), 1)
+    share = max(share, 1 - math.dist(before, place) / size_mm)  # never backward
+    return (gap[0] * share, gap[1] * share) if share * size_mm >= 1 else None
 
 
 def _effect(effect: EffectScene, gap: Gap) -> EffectScene:

@@ -17,12 +17,12 @@ from game.logic.combat.cast_rules import (
     in_cast_range,
     is_cast_target,
 )
-from game.logic.combat.targeting import attack_move_target, can_attack
+from game.logic.combat.targeting import attack_move_target, can_attack, on_line
 from game.logic.map.barriers import Barriers, barrier, outside
 from game.logic.map.detours import avoid
 from game.logic.map.pathfinding import Route, plan_route, walk
 from game.logic.model.commands import Command, CommandKind
-from game.logic.model.geometry import approach, distance
+from game.logic.model.geometry import approach, distance, toward
 from game.logic.model.scene import (
     FORCED_ORDER,
     NO_SEAT,
@@ -72,13 +72,17 @@ class Jump(NamedTuple):
         return distance(self.origin, self.to) / self.step_mm if self.step_mm else 0
 
     @property
+    def landing_tick(self) -> float:
+        return self.start_tick + self.flight_ticks
+
+    @property
     def end_tick(self) -> float:
         """When the hero walks again."""
         return self.start_tick + max(math.ceil(self.flight_ticks), 1)
 
     def follows(self, earlier: "Jump") -> bool:
         """Whether it is another jump, and not a new estimate of that one. Charges allow two."""
-        later = self.start_tick >= earlier.start_tick + earlier.flight_ticks
+        later = self.start_tick >= earlier.landing_tick
         return self.key != earlier.key or (later and distance(self.to, earlier.to) > _SAME_JUMP_MM)
 
     def at(self, tick: float) -> Point:
@@ -98,6 +102,15 @@ def living_unit(scene: Scene, target: int) -> UnitScene | None:
     """The living unit with that id. The scene is a team's view, so all its units are visible."""
     found = next((other for other in scene.units if other.id == target), None) if target else None
     return found if found and found.action is not Action.DEAD else None
+
+
+def moved_on(scene: Scene, unit: UnitScene, tick: float) -> UnitScene:
+    """Another unit at a tick of the own hero's clock: a running hero goes on in a straight line."""
+    if unit.seat == NO_SEAT or unit.action is not Action.RUN:
+        return unit
+    run_mm = round(scene.hero(unit.seat).step_mm * max(tick - scene.tick, 0))
+    x, y = toward((unit.x, unit.y), (unit.x + unit.facing[0], unit.y + unit.facing[1]), run_mm)
+    return unit._replace(x=x, y=y)
 
 
 def castable(rules: Rules, scene: Scene, seat: int, timed: TimedCommand) -> PredictedCast | None:
@@ -197,8 +210,10 @@ class Extrapolation:
         distance_mm = round(self.hero.step_mm * (tick - max(self._tick, self._held_until)))
         self._tick = max(self._tick, tick)
         if chased := self._chased:
-            apart_mm = distance(self._position, self._place_of(chased))
-            apart_mm -= self._unit.radius + chased.radius
+            place = self._place_of(chased)
+            if len(self._route) == 1 and place != (chased.x, chased.y):
+                self._route = _route(self._rules.terrain, self._position, place)
+            apart_mm = distance(self._position, place) - self._unit.radius - chased.radius
             distance_mm = min(distance_mm, apart_mm - self._reach_mm)
         if distance_mm > 0 and not self._waits_for_dash:
             self._position, self._route = walk(self._position, self._route, distance_mm)
@@ -224,7 +239,7 @@ class Extrapolation:
 
     def _cast(self, command: Command, ability: Ability, target: UnitScene | None) -> None:
         other = target if target is not self._unit else None
-        if other and not in_cast_range(ability, self._position, other):
+        if other and not in_cast_range(ability, self._position, self._by_now(other)):
             self._head_for((other.x, other.y), other, ability.range_mm - self._unit.radius)
             return
         if ability.channel:
@@ -267,21 +282,35 @@ class Extrapolation:
     def _start_jump(self, ability: Ability, slot: int, to: Point, start_tick: float) -> None:
         step = _jump_step(ability)
         assert step
+        if isinstance(step, Dash) and step.stops_at_hero:
+            to = self._stop_at_hero(step, to, start_tick)
         self.jump = Jump(slot, ability.key, self._position, to, jump_step_mm(step), start_tick)
         self._jumping, self._held_until = True, self.jump.end_tick
 
+    def _stop_at_hero(self, step: Dash, to: Point, tick: float) -> Point:
+        """The end of the first tick's stretch that touches an enemy hero."""
+        units, here = self._scene.units, self._position
+        foes = [it for it in units if it.seat != NO_SEAT and can_attack(self._unit, it)]
+        while here != to:
+            passed, here, tick = here, approach(here, to, jump_step_mm(step)), tick + 1
+            met = [moved_on(self._scene, foe, tick) for foe in foes]
+            if on_line(met, passed, here, step.radius_mm):
+                break
+        return here
+
+    def _by_now(self, other: UnitScene) -> UnitScene:
+        return moved_on(self._scene, other, self._tick)
+
     def _place_of(self, other: UnitScene) -> Point:
-        """Where a chased unit is by now: a running hero is extrapolated in a straight line."""
-        if other.seat == NO_SEAT or other.action is not Action.RUN:
-            return other.x, other.y
-        run_mm = self._scene.hero(other.seat).step_mm * (self._tick - self._scene.tick)
-        onward = other.x + other.facing[0], other.y + other.facing[1]
-        return approach((other.x, other.y), onward, round(run_mm))
+        other = self._by_now(other)
+        return other.x, other.y
 
     def _attack_move_target(self, command: Command) -> UnitScene | None:
         hero = self._unit._replace(x=self._position[0], y=self._position[1])
         goal = self._rules.terrain.nearest_open((command.x, command.y))
-        return attack_move_target(hero, goal, [u for u in self._scene.units if can_attack(hero, u)])
+        foes = [unit for unit in self._scene.units if can_attack(hero, unit)]
+        foe = attack_move_target(hero, goal, [self._by_now(unit) for unit in foes])
+        return foe and living_unit(self._scene, foe.id)
 
     def _head_for(self, goal: Point, chased: UnitScene | None = None, reach_mm: int = 0) -> None:
         if self._channelling:

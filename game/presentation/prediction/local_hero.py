@@ -4,6 +4,7 @@ The hero is drawn ahead of everyone else, at the tick that a command given now w
 its picture moves: no hit, heal or cast is predicted. `reconciliation` adds those under state sync.
 """
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -67,6 +68,7 @@ class LocalHeroPredictor:
         self.windup: Windup | None = None
         self._position: Point | None = None  # in the newest scene
         self._forced: _KnownDash | None = None
+        self._landing_tick = 0.0  # of `jump`, as it is drawn
         self._swing_tick = 0.0  # when its next attack can begin
         self._ran_tick = 0.0  # when it was last drawn running
 
@@ -175,12 +177,16 @@ class LocalHeroPredictor:
                 speed_mm_s = max(self.jump.step_mm * TICK_RATE, _FALL_MM_S)
                 self._forced = _KnownDash(here, speed_mm_s, ended=True)
             self.jump, self._landed = None, False
-        if jump is None or tick < jump.start_tick or self._landed:
+        if jump is None or self._landed or (tick < jump.start_tick and not self.jump):
             return
-        self.jump, self._landed = jump, tick >= jump.start_tick + jump.flight_ticks
+        # If its command turns out late, the hero flies on as it was, and waits where it lands.
+        self._landing_tick = min(jump.landing_tick, self._landing_tick if self.jump else math.inf)
+        self.jump, self._landed = jump, tick >= self._landing_tick
         self._ran_tick = max(self._ran_tick, jump.end_tick)
         if jump.step_mm:
-            self._forced = _KnownDash(jump.at(tick), jump.step_mm * TICK_RATE, self._landed)
+            place = jump.at(max(tick + jump.landing_tick - self._landing_tick, jump.start_tick))
+            place = jump.to if self._landed else place
+            self._forced = _KnownDash(place, jump.step_mm * TICK_RATE, self._landed)
         else:
             smoother.position, smoother.heading, self._forced = jump.to, None, None
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from game.client.match_source import UnconfirmedCommand
 from game.logic.model.commands import Command
-from game.logic.model.scene import Action, Scene, replace_hero
+from game.logic.model.scene import Action, EventKind, Point, Scene, UnitScene, replace_hero
 from game.presentation.interpolation import interpolate
 from game.presentation.prediction.correction_smoothing import CorrectionSmoother
 from game.presentation.prediction.event_dedup import EventDeduplicator
@@ -46,6 +46,7 @@ class WholeWorldPredictor:
         self._source, self._seat, self._playout, self._buffer, self._delay = context
         self._tick = self._drawn_tick = self._acting_tick = context.buffer.tick
         self._planned: dict[UnconfirmedCommand, int] = {}  # the tick that each is expected to get
+        self._dash: UnitScene | None = None  # the own hero, while it is drawn in one
         self._events = EventDeduplicator()
         self._smoother = CorrectionSmoother(context.source.rules.terrain)
 
@@ -74,7 +75,8 @@ class WholeWorldPredictor:
             teams=newest.teams,
             winner=newest.winner if tick >= newest.tick else None,
         )
-        return self._smoother.smooth(self._with_windup(view, later), elapsed_s)
+        landings = self._landing(earlier, later)
+        return self._smoother.smooth(self._with_windup(view, later), elapsed_s, landings)
 
     def _predict(self, newest: Scene, last_tick: int) -> None:
         confirmed, before, worlds = self._source.world, self._world, []
@@ -124,11 +126,24 @@ class WholeWorldPredictor:
             plan.setdefault(earliest, []).append(with_any_latency(command.data))
         return plan
 
+    def _landing(self, earlier: Scene, later: Scene) -> dict[int, Point]:
+        """Only the own commands can run on a later tick than was drawn, so only the own hero's."""
+        unit, aim = own_unit(later, self._seat), later.hero(self._seat).aim
+        if aim != (0, 0):
+            return {} if unit.action is Action.RECALL else {unit.id: aim}
+        blinks = any(it.what is EventKind.TELEPORT and it.source == unit.id for it in later.events)
+        lands = blinks or earlier.hero(self._seat).aim != (0, 0)
+        return {unit.id: (unit.x, unit.y)} if lands else {}
+
     def _with_windup(self, view: View, later: Scene) -> View:
         """A wind-up shows from the key press, not from the end of that tick."""
-        soon = own_unit(later, self._seat)
-        if soon.action not in _WINDING_UP or soon.action_tick <= view.tick:
-            return view
+        soon, dash = own_unit(later, self._seat), self._dash
+        if dash and soon.action is Action.CAST and soon.slot == dash.slot:
+            soon = dash  # its command was late, and the wind-up is not shown a second time
+        else:
+            self._dash = soon if soon.action is Action.DASH else None
+            if soon.action not in _WINDING_UP or soon.action_tick <= view.tick:
+                return view
         units = [
             soon._replace(x=unit.x, y=unit.y, health=unit.health) if unit.id == soon.id else unit
             for unit in view.units

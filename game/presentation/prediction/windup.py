@@ -66,13 +66,16 @@ def windup_for(
         return None
     if casting and (cast := extrapolation.castable(rules, scene, seat, timed)):
         ability, target = cast
-        if target and target is not unit and not in_cast_range(ability, position, target):
-            return None
+        if target and target is not unit:
+            target = extrapolation.moved_on(scene, target, timed.tick)
+            if not in_cast_range(ability, position, target):
+                return None
         action, ticks = Action.RECALL if ability.channel else Action.CAST, ability.windup_ticks
         aimed = ability.aim not in ("self", "anchor") and target is not unit
     elif command.kind is CommandKind.ATTACK and target and can_attack(unit, target):
         if unit.action not in (Action.IDLE, Action.RUN) or hero.held_until_tick > timed.tick + 1:
             return None
+        target = extrapolation.moved_on(scene, target, timed.tick)
         if not in_reach(unit._replace(x=position[0], y=position[1]), target):
             return None
         period = SUBTICKS_PER_100S // max(hero.stats.attacks_per_100s, 1)

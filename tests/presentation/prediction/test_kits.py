@@ -5,6 +5,7 @@ import math
 
 import pytest
 
+from game.client.link_model import Conditions
 from game.logic.combat.ability_steps import run_steps
 from game.logic.combat.forced_orders import start_forced_order
 from game.logic.model.commands import Command, CommandKind, Slot
@@ -13,6 +14,7 @@ from game.logic.state.slots import shown_ability
 from game.logic.state.structs import Cast
 from game.presentation.prediction.modes import PredictMode
 from tests.presentation.watching import (
+    SLOW_LINK,
     duel,
     events_since,
     on_mid_lane,
@@ -35,9 +37,9 @@ WAYS = pytest.mark.parametrize(
 DASH_FRAME_MM = 18_000 / 60  # of the fastest dash here
 
 
-def ready(hero, predict, sync, apart_mm=30_000):
-    """On a round trip of 200 ms, with every ability learned."""
-    viewer = watch(hero=hero, predict=predict, sync=sync, wait_s=1)
+def ready(hero, predict, sync, apart_mm=30_000, link=SLOW_LINK):
+    """With every ability learned."""
+    viewer = watch(link, hero, predict, sync, wait_s=1)
     own = world_of(viewer).heroes[0]
     own.ranks[:4] = [1] * 4
     return viewer, own, duel(viewer, apart_mm, wait_s=0.6)
@@ -72,10 +74,35 @@ def test_dashes_in_a_row_from_one_slot_are_each_drawn_once(predict, sync, hero, 
         drawn += own_frames(viewer, 0.75, cast(slot, 20_000))
     drawn += own_frames(viewer, 0.6)
     assert len(own_casts(viewer, first)) == poses(drawn).count(Action.DASH) == count
-    # If rollback begins a dash a tick early, it overshoots, and glides back at a walk.
-    back_mm = 80 if predict == PredictMode.ROLLBACK else 10
-    assert max(steps_of(drawn)) < 1.6 * DASH_FRAME_MM and longest_step_back(drawn) < back_mm
+    assert max(steps_of(drawn)) < 1.6 * DASH_FRAME_MM and longest_step_back(drawn) < 10
     assert viewer.place == (own.x, own.y)
+
+
+@pytest.mark.parametrize(
+    ("predict", "sync", "one_way_ms"),
+    [
+        (PredictMode.PRESENTATION, "state", 100),
+        (PredictMode.ROLLBACK, "optimistic", 100),
+        (PredictMode.ROLLBACK, "optimistic", 20),
+    ],
+)
+@pytest.mark.parametrize("slot", [Slot.E, Slot.BLINK])
+def test_a_jump_whose_command_comes_late_is_drawn_once_and_never_backward(
+    predict, sync, one_way_ms, slot
+):
+    viewer, own, _ = ready("jory", predict, sync, link=Conditions(one_way_ms))
+    viewer.node.up.conditions = Conditions(one_way_ms + 120)
+    drawn = own_frames(viewer, 0.9, cast(slot))
+    assert poses(drawn).count(Action.DASH) == (slot == Slot.E)
+    assert longest_step_back(drawn) < 10
+    assert viewer.place == (own.x, own.y) != (drawn[0].x, drawn[0].y)
+
+
+def test_under_state_sync_a_charge_that_stops_at_a_hero_is_not_drawn_past_it():
+    viewer, _, _ = ready("cirrus", PredictMode.PRESENTATION, "state", 3300)
+    own_frames(viewer, 0.5, cast(Slot.R))
+    drawn = own_frames(viewer, 0.6, cast(Slot.E))
+    assert 1000 < sum(steps_of(drawn)) < 2100 and longest_step_back(drawn) < 10
 
 
 @WAYS
