@@ -11,7 +11,9 @@ from server.sync.redundancy import REPEATS_AFTER_S
 # Rooms tick in this many groups, so their work is never one burst, and a busy relay wakes only
 # once for each group.
 PHASES = 16
-_STRIDE = 9  # from one new room's phase to the next, which spreads a few rooms evenly too
+# From one new room's phase to the next. It is odd, so 16 rooms use every phase, and next to a half,
+# so the first seven are at least two phases apart. 7 would do as well.
+_STRIDE = 9
 _STEP_S = TICK_S / PHASES
 
 # A room, its tick's time, and which repeat of that tick is next. The time is a count of steps, so
