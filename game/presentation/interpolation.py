@@ -64,8 +64,8 @@ def _units(base: Scene, other: Scene, weight: float) -> Iterator[UnitScene]:
             yield walked
         else:
             # A dash is carried on no further than the last whole step before it lands.
-            far = weight < -1 and unit.action is Action.DASH
-            share = max(weight, min(base.tick - unit.strike_tick + 1, -1)) if far else weight
+            far = weight < 0 and unit.action is Action.DASH
+            share = max(weight, min(base.tick - unit.strike_tick + 1, 0)) if far else weight
             x, y = unit.x + round(dx * share), unit.y + round(dy * share)
             sets_off = weight > 0 and to.action in _MOVING and unit.action is not Action.DASH
             if sets_off and (to.action is not unit.action or unit.kind is UnitKind.HERO):

@@ -75,6 +75,8 @@ class JitterBuffer:
         self.paused |= room_paused and now - self._arrived_at > PAUSE_TICKS * self.tick_s
         elapsed_ticks, self.now = (now - self.now) / self.tick_s, now
         limit = self._newest + min(self.extrapolate_ticks, 1 if room_paused else math.inf)
+        if not self._newest:  # state sync sends the view of tick 0 before the match's clock starts
+            limit = 0
         error = (now - self._safe_origin) / self.tick_s - self.tick - elapsed_ticks
         backlog = min(error, limit - self.tick)
         if backlog > SKIP_TICKS:

@@ -32,13 +32,18 @@ def lag_ticks(moment):
     return moment[0] / TICK_S - moment[1]
 
 
-def test_on_a_perfect_link_it_historys_by_one_tick_at_a_constant_speed():
+def test_it_does_not_run_ahead_of_a_match_that_has_yet_to_start():
+    drawn = play(lambda tick: tick and 0.3 + tick * TICK_S, seconds=2)
+    assert max(tick for _, tick, newest in drawn if not newest) == 0
+
+
+def test_on_a_perfect_link_it_trails_by_one_tick_at_a_constant_speed():
     drawn = play(lambda tick: tick * TICK_S)
     assert lag_ticks(drawn[-1]) == pytest.approx(1)
     assert speeds(drawn) == pytest.approx([1] * (len(drawn) - 1))
 
 
-def test_under_jitter_it_historys_by_the_jitter_and_changes_speed_gently():
+def test_under_jitter_it_trails_by_the_jitter_and_changes_speed_gently():
     rng = random.Random(1)
     drawn = play(lambda tick: tick * TICK_S + rng.uniform(0, 0.1))[300:]
     assert lag_ticks(drawn[-1]) == pytest.approx(1 + 0.095 / TICK_S, abs=0.2)

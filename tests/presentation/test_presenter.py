@@ -40,6 +40,12 @@ def test_a_hero_whose_route_is_known_is_extrapolated_as_the_next_scene_will_have
     assert interpolate(scene, later, scene.tick + 1.5).units[0].x == goal[0] - 5
 
 
+@pytest.mark.parametrize(("whole_steps_left", "dx"), [(0, 900), (1, 1350)])
+def test_a_dash_is_not_carried_on_past_its_last_whole_step(scene, whole_steps_left, dx):
+    later = moved(scene, 900, action=Action.DASH, strike_tick=scene.tick + 2 + whole_steps_left)
+    assert interpolate(scene, later, scene.tick + 1.5).units[0].x == scene.units[0].x + dx
+
+
 def test_a_unit_that_has_stopped_is_not_carried_on_past_the_last_scene(scene):
     later = moved(scene, 200, action=Action.IDLE)
     assert interpolate(scene, later, scene.tick + 1.5).units == later.units

@@ -30,6 +30,6 @@ def test_a_history_that_is_too_large_keeps_its_newest_snapshots():
     assert open_history(packed).items() >= {18: snapshots[18], 19: snapshots[19]}.items()
 
 
-def test_junk_and_bombs_are_empty_historys():
+def test_junk_and_bombs_are_empty_histories():
     assert open_history(b"junk") == open_history(zlib.compress(b"\x91\x01")) == {}
     assert open_history(pack_history({1: bytes(5 << 20)})) == {}

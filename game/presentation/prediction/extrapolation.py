@@ -1,7 +1,8 @@
 """Extrapolation of the local hero: the newest scene, advanced through the unconfirmed commands.
 
 It uses the logic's own movement, targeting and cast rules, and is rebuilt from each new scene, so
-errors do not accumulate. It gives the hero's position, mana and cooldowns, never a hit or a heal.
+errors do not accumulate. It gives the hero's position, mana, cooldowns and crowd control, never a
+hit or a heal.
 """
 
 import math
@@ -31,6 +32,7 @@ from game.logic.model.scene import (
     Point,
     Scene,
     Shape,
+    Status,
     UnitScene,
     replace_hero,
 )
@@ -38,8 +40,9 @@ from game.logic.rules import Rules
 from game.logic.rules.abilities import Ability, Blink, Dash
 from game.logic.state.slots import ability_in_use, shown_ability
 from game.presentation.prediction.cast_costs import after_cast, after_windup
+from game.presentation.prediction.jump import Jump, jump_of
 
-_SAME_JUMP_MM = 1000
+CLEANSED = Status.STUNNED.value | Status.ROOTED.value | Status.SILENCED.value | FORCED_ORDER
 _route = lru_cache(maxsize=32)(plan_route)  # the same question is asked on every drawn frame
 
 
@@ -57,41 +60,9 @@ class PredictedCast(NamedTuple):
     target: UnitScene | None  # None unless the ability needs a unit
 
 
-class Jump(NamedTuple):
-    """A dash or a blink of the own hero's that no scene shows to be over."""
-
-    slot: int
-    key: str  # the ability's
-    origin: Point
-    to: Point
-    step_mm: int  # 0 for a blink
-    start_tick: float
-
-    @property
-    def flight_ticks(self) -> float:
-        return distance(self.origin, self.to) / self.step_mm if self.step_mm else 0
-
-    @property
-    def landing_tick(self) -> float:
-        return self.start_tick + self.flight_ticks
-
-    @property
-    def end_tick(self) -> float:
-        """When the hero walks again."""
-        return self.start_tick + max(math.ceil(self.flight_ticks), 1)
-
-    def follows(self, earlier: "Jump") -> bool:
-        """Whether it is another jump, and not a new estimate of that one. Charges allow two."""
-        later = self.start_tick >= earlier.landing_tick
-        return self.key != earlier.key or (later and distance(self.to, earlier.to) > _SAME_JUMP_MM)
-
-    def at(self, tick: float) -> Point:
-        flown_mm = round(self.step_mm * (tick - self.start_tick))
-        return approach(self.origin, self.to, flown_mm) if self.step_mm else self.to
-
-
-def with_hero(scene: Scene, hero: HeroScene) -> Scene:
-    return scene._replace(heroes=replace_hero(scene.heroes, hero))
+def with_hero(scene: Scene, hero: HeroScene, status: int) -> Scene:
+    units = [it._replace(status=status) if it.id == hero.unit else it for it in scene.units]
+    return scene._replace(units=tuple(units), heroes=replace_hero(scene.heroes, hero))
 
 
 def own_unit(scene: Scene, seat: int) -> UnitScene:
@@ -134,11 +105,6 @@ def castable(rules: Rules, scene: Scene, seat: int, timed: TimedCommand) -> Pred
     return None
 
 
-def _jump_step(ability: Ability) -> Dash | Blink | None:
-    step = next((step for step in ability.steps if isinstance(step, Dash | Blink)), None)
-    return None if isinstance(step, Blink) and step.home else step
-
-
 class Extrapolation:
     """The local hero at ticks after a confirmed, fog-filtered scene."""
 
@@ -154,6 +120,7 @@ class Extrapolation:
         self.hero = scene.hero(seat)  # with the costs of the casts so far
         self.jump: Jump | None = None  # the latest so far
         self._rules, self._scene, self._unit = rules, scene, own_unit(scene, seat)
+        self.status = self._unit.status  # less what a cleanse so far has ended
         self._jumps, self._jumping, self._waits_for_dash = jumps, False, False
         self._tick = float(scene.tick)
         self._walls = [effect for effect in scene.effects if effect.shape is Shape.WALL]
@@ -161,13 +128,17 @@ class Extrapolation:
         self._commands = [*[TimedCommand(cast, self._tick) for cast in queued], *commands]
         self._position: Point = self._unit.x, self._unit.y
         self._route: Route = self.hero.route
-        self._held_until = self.hero.held_until_tick - 1.0
         slot, strike_tick = self._unit.slot, self._unit.strike_tick
+        # A wind-up or a dash holds back the next cast too, but a root only the walk.
+        self._held_until, self._rooted_until = self.hero.held_until_tick - 1.0, 0.0
+        if self.status & (Status.STUNNED | Status.ROOTED) and self._unit.action is not Action.DASH:
+            self._rooted_until = self._held_until
+            self._held_until = strike_tick - 1.0 if self._unit.action is Action.CAST else 0.0
         ability = ability_in_use(rules, self.hero, slot)
         if self._unit.action is Action.CAST and strike_tick > scene.tick:
             self.hero = after_windup(rules, self.hero, ability, slot, strike_tick)
             self._plan_jump(ability, slot, self.hero.aim)
-        elif self._unit.action is Action.DASH and jumps and _jump_step(ability):
+        elif self._unit.action is Action.DASH and jumps and jump_of(ability):
             self._start_jump(ability, slot, self.hero.aim, self._tick)
         elif len(self._route) == 1:  # after a dash it is only the goal
             self._route = _route(rules.terrain, self._position, self._route[0])
@@ -207,7 +178,8 @@ class Extrapolation:
             self._position, self._jumping = self.jump.at(tick), tick < self.jump.end_tick
             if self._route and not self._jumping:
                 self._route = _route(self._rules.terrain, self._position, self._route[-1])
-        distance_mm = round(self.hero.step_mm * (tick - max(self._tick, self._held_until)))
+        walks_from = max(self._tick, self._held_until, self._rooted_until)
+        distance_mm = round(self.hero.step_mm * (tick - walks_from))
         self._tick = max(self._tick, tick)
         if chased := self._chased:
             place = self._place_of(chased)
@@ -220,8 +192,8 @@ class Extrapolation:
 
     def _apply(self, timed: TimedCommand) -> None:
         command = timed.command
-        if self._unit.status & FORCED_ORDER:  # the hero keeps to the scene's route and target
-            return
+        if self.status & FORCED_ORDER and command.kind is not CommandKind.CAST:
+            return  # the hero keeps to the scene's route and target
         target = living_unit(self._scene, command.target)
         match command.kind:
             case CommandKind.ATTACK_MOVE if foe := self._attack_move_target(command):
@@ -233,7 +205,7 @@ class Extrapolation:
             case CommandKind.ATTACK if target and can_attack(self._unit, target):
                 self._head_for((target.x, target.y), target, self._unit.attack_range)
             case CommandKind.CAST if cast := castable(
-                self._rules, with_hero(self._scene, self.hero), self.hero.seat, timed
+                self._rules, with_hero(self._scene, self.hero, self.status), self.hero.seat, timed
             ):
                 self._cast(command, *cast)
 
@@ -253,10 +225,21 @@ class Extrapolation:
             self._plan_jump(ability, command.slot, aim)
             if ability.self_root_ticks:
                 self._held_until += ability.self_root_ticks + 1
+        if ability.cleanses and ability.aim == "self" and self._unit.action is not Action.DASH:
+            self._cleanse()
+
+    def _cleanse(self) -> None:
+        """It takes effect at the end of its tick. A scene has neither the speed without a slow nor
+        the order from before a taunt, so those wait for the logic.
+        """
+        if self.status & FORCED_ORDER:
+            self._head_for(self._position)
+        self._rooted_until = min(self._rooted_until, self._held_until + 1)
+        self.status &= ~CLEANSED
 
     def _plan_jump(self, ability: Ability, slot: int, aim: Point) -> None:
         """If the ability has one. Where one to a chosen unit ends is for the logic to say."""
-        step, aimed = _jump_step(ability), ability.aim in ("point", "direction")
+        step, aimed = jump_of(ability), ability.aim in ("point", "direction")
         if step and ability.aim == "anchor" and (anchor := self._anchor_aim(ability, step)):
             aim, aimed = anchor, True
         if step and aimed and self._jumps and not self._jumping:
@@ -280,7 +263,7 @@ class Extrapolation:
         return approach(here, anchor, ability.range_mm)
 
     def _start_jump(self, ability: Ability, slot: int, to: Point, start_tick: float) -> None:
-        step = _jump_step(ability)
+        step = jump_of(ability)
         assert step
         if isinstance(step, Dash) and step.stops_at_hero:
             to = self._stop_at_hero(step, to, start_tick)

@@ -66,7 +66,7 @@ class InputDelay:
         for data, known_tick, issued_at in self._source.unconfirmed():
             age_ticks = (now_s - self._connection.clock.to_caller_time(issued_at)) * TICK_RATE
             if decoded := decode(data, 0):
-                acts_at = known_tick - 1.0 if known_tick else tick - age_ticks
+                acts_at = known_tick - 1.0 if known_tick else tick - max(age_ticks, 0)
                 # A stamp is rounded up, and the hero must not wait for it.
                 commands.append(
                     TimedCommand(decoded[0], min(acts_at, tick) if stamped else acts_at)

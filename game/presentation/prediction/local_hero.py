@@ -1,7 +1,8 @@
 """The `presentation` mode: client-side prediction of the own hero's run, idle and wind-ups.
 
 The hero is drawn ahead of everyone else, at the tick that a command given now would act on. Only
-its picture moves: no hit, heal or cast is predicted. `reconciliation` adds those under state sync.
+its picture moves: of what a cast does, only a cleanse is predicted. `reconciliation` adds more
+under state sync.
 """
 
 import math
@@ -12,14 +13,15 @@ from game.logic.model.commands import Command, CommandKind
 from game.logic.model.geometry import direction, distance
 from game.logic.model.scene import Action, EventKind, Point, Scene, Status, UnitScene
 from game.presentation.prediction.extrapolation import (
+    CLEANSED,
     Extrapolation,
-    Jump,
     TimedCommand,
     own_unit,
     with_hero,
 )
 from game.presentation.prediction.input_delay import PredictionInput
 from game.presentation.prediction.interface import PredictionContext, Predictor
+from game.presentation.prediction.jump import Jump
 from game.presentation.prediction.smoothing import (
     FAR_MM,
     FASTEST,
@@ -67,6 +69,7 @@ class LocalHeroPredictor:
             self._smoother = previous._smoother
         self.windup: Windup | None = None
         self._position: Point | None = None  # in the newest scene
+        self._status = 0  # there, after an unconfirmed cleanse
         self._forced: _KnownDash | None = None
         self._landing_tick = 0.0  # of `jump`, as it is drawn
         self._swing_tick = 0.0  # when its next attack can begin
@@ -97,7 +100,7 @@ class LocalHeroPredictor:
         too_soon = kind is CommandKind.ATTACK and (swinging or timed.tick + 1 < self._swing_tick)
         if self._smoother is None or too_soon:
             return
-        position, newest = self._smoother.position, with_hero(newest, self.hero)
+        position, newest = self._smoother.position, with_hero(newest, self.hero, self._status)
         windup = windup_for(self._rules, newest, self._seat, timed, position, playout_tick)
         walks_off = kind in (CommandKind.MOVE, CommandKind.ATTACK_MOVE, CommandKind.STOP)
         if windup or (walks_off and shown and shown.action is not Action.CAST):
@@ -125,6 +128,8 @@ class LocalHeroPredictor:
         smoother = self._smoother or PositionSmoother(self._rules.terrain, (played.x, played.y))
         self._smoother, latest = smoother, own_unit(inputs.newest, self._seat)
         here, ahead = self._extrapolate(smoother, latest, inputs)
+        if not played.status & Status.AIRBORNE:  # it is shown free from when it may walk
+            played = played._replace(status=played.status & (self._status | ~CLEANSED))
         if forced := self._forced:
             smoother.follow_forced_move(forced.to, forced.speed_mm_s, elapsed_s)
             self.windup, self._ran_tick = None, max(self._ran_tick, inputs.newest.tick - 1)
@@ -154,12 +159,14 @@ class LocalHeroPredictor:
     ) -> tuple[Point, Point]:
         """Where the hero should be now, and a moment later."""
         newest, commands, tick, limit = inputs
-        if latest.action is Action.DEAD or latest.status & _DISABLED or newest.winner is not None:
+        jumps = self._jumps and not latest.status & _DISABLED
+        extrapolation = Extrapolation(self._rules, newest, self._seat, commands, jumps)
+        here = ahead = extrapolation.at(min(tick, limit))
+        self._status = extrapolation.status
+        if latest.action is Action.DEAD or self._status & _DISABLED or newest.winner is not None:
             self.windup, here = None, (latest.x, latest.y)
             self._follow_jump(smoother, None, here, tick)
             return here, here
-        extrapolation = Extrapolation(self._rules, newest, self._seat, commands, self._jumps)
-        here = ahead = extrapolation.at(min(tick, limit))
         self.hero = extrapolation.hero
         self._follow_jump(smoother, extrapolation.jump, here, min(tick, limit))
         if extrapolation.jump and tick < extrapolation.jump.end_tick:

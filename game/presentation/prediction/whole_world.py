@@ -46,7 +46,7 @@ class WholeWorldPredictor:
         self._source, self._seat, self._playout, self._buffer, self._delay = context
         self._tick = self._drawn_tick = self._acting_tick = context.buffer.tick
         self._planned: dict[UnconfirmedCommand, int] = {}  # the tick that each is expected to get
-        self._dash: UnitScene | None = None  # the own hero, while it is drawn in one
+        self._pose: UnitScene | None = None  # the own hero, as it was last posed
         self._events = EventDeduplicator()
         self._smoother = CorrectionSmoother(context.source.rules.terrain)
 
@@ -136,12 +136,12 @@ class WholeWorldPredictor:
         return {unit.id: (unit.x, unit.y)} if lands else {}
 
     def _with_windup(self, view: View, later: Scene) -> View:
-        """A wind-up shows from the key press, not from the end of that tick."""
-        soon, dash = own_unit(later, self._seat), self._dash
-        if dash and soon.action is Action.CAST and soon.slot == dash.slot:
-            soon = dash  # its command was late, and the wind-up is not shown a second time
+        """A wind-up shows from the key press, not from the end of that tick, and only once."""
+        soon = own_unit(later, self._seat)
+        if self._pose and _goes_back(self._pose, soon, view.tick):
+            soon = self._pose
         else:
-            self._dash = soon if soon.action is Action.DASH else None
+            self._pose = soon
             if soon.action not in _WINDING_UP or soon.action_tick <= view.tick:
                 return view
         units = [
@@ -149,3 +149,11 @@ class WholeWorldPredictor:
             for unit in view.units
         ]
         return view._replace(units=tuple(units))
+
+
+def _goes_back(drawn: UnitScene, revised: UnitScene, tick: float) -> bool:
+    """Whether a late command has put the hero back to before the pose that it was drawn in."""
+    if drawn.action is Action.DASH:
+        return revised.action is Action.CAST and revised.slot == drawn.slot
+    just_begun = drawn.action is Action.CAST and tick < drawn.action_tick + 1
+    return just_begun and revised.action in (Action.IDLE, Action.RUN)

@@ -98,11 +98,18 @@ def test_a_jump_whose_command_comes_late_is_drawn_once_and_never_backward(
     assert viewer.place == (own.x, own.y) != (drawn[0].x, drawn[0].y)
 
 
+def test_under_trailing_a_cast_whose_command_comes_late_is_one_pose():
+    viewer, _, _ = ready("tansy", PredictMode.TRAILING, "optimistic", link=Conditions(10))
+    viewer.node.up.conditions = Conditions(10 + 60)
+    assert poses(own_frames(viewer, 0.6, cast(Slot.Q))).count(Action.CAST) == 1
+
+
 def test_under_state_sync_a_charge_that_stops_at_a_hero_is_not_drawn_past_it():
     viewer, _, _ = ready("cirrus", PredictMode.PRESENTATION, "state", 3300)
     own_frames(viewer, 0.5, cast(Slot.R))
     drawn = own_frames(viewer, 0.6, cast(Slot.E))
-    assert 1000 < sum(steps_of(drawn)) < 2100 and longest_step_back(drawn) < 10
+    charge = [drawn[0], *[unit for unit in drawn if unit.action is Action.DASH]]
+    assert 1700 < sum(steps_of(charge)) <= 2000  # two ticks of it, of six and a half
 
 
 @WAYS
