@@ -6,6 +6,9 @@ what a player's screen shows: place, facing, motion, health, level, stats and wh
 
 from typing import NamedTuple
 
+from game.logic.combat.walls import standing_barriers
+from game.logic.map.barriers import barriers_near
+from game.logic.map.detours import NOTICE_MM
 from game.logic.model.geometry import Point
 from game.logic.model.scene import Shape, UnitKind
 from game.logic.state.units import Hero, Minion, Monster, Placed, Structure, Unit
@@ -152,6 +155,10 @@ class Perception:
 
     def sees(self, x: int, y: int) -> bool:
         return bool(teams_seeing(self._world, x, y) >> self.team & 1)
+
+    def is_wall_near(self, hero: Hero) -> bool:
+        """A hero's wall, near enough to change its route, and so in sight."""
+        return bool(barriers_near(standing_barriers(self._world), (hero.x, hero.y), NOTICE_MM))
 
     def hazards(self) -> list[Hazard]:
         world, enemy = self._world, 1 - self.team

@@ -37,7 +37,7 @@ class Phrase(IntEnum):
     TOO_FAR = 9
     PROTECTED = 10  # the pinged structure cannot be attacked yet
     FINISHING = 11  # it is attacking the enemy's core
-    DETOUR = 12  # it comes, but an enemy tower is in the direct way
+    DETOUR = 12  # it comes, but an enemy tower or a hero's wall is in the direct way
     # Plans, each with its place
     PUSH = 13
     DEFEND_TOWER = 14

@@ -91,6 +91,7 @@ class Request(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     agreement: Phrase
     everyone: bool  # is asked, however far away
     walks_mm: dict[int, int] = {}  # by each hero who has answered: how far it then had to walk
+    walled: list[int] = []  # the heroes who have met a hero's wall since
 
 
 class TeamPlan(Struct, array_like=True, gc=False, forbid_unknown_fields=True):

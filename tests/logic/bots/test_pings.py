@@ -207,6 +207,17 @@ def test_a_bot_that_was_held_for_most_of_two_seconds_says_so_and_still_comes():
     assert apart(arena.run(6 * SECOND).bots[0], arena.hero) < 6_000
 
 
+def test_a_bot_that_a_heros_wall_holds_up_says_so():
+    arena = TeamArena((0, 0), hero="quill", foe="wren", others="wren", rules=load_rules())
+    (bot,) = arena.bots
+    bot.bot = False
+    arena.place(arena.hero, -3_000, -3_000)
+    arena.cast(Slot.R, x=bot.x - 1_500, y=bot.y - 1_500).run(SECOND)
+    bot.bot = True
+    arena.ping(PingKind.HELP, 20_000, 20_000).run(2 * SECOND + 1)
+    assert arena.said(Phrase.COMING, Phrase.DETOUR) == [(1, Phrase.COMING), (1, Phrase.DETOUR)]
+
+
 def test_a_bot_that_turns_back_for_the_base_says_so():
     arena = TeamArena((-5_000, -5_000)).ping(PingKind.HELP, 30_000, 30_000).run(3 * SECOND)
     defending(arena, arena.bots[0])
