@@ -36,18 +36,18 @@ _LAB_STEP_S = 7.0  # of each step of the lesson, which is not filmed
 def trailer(
     lab: Annotated[bool, typer.Option("--lab", help="Film the lab instead of a fight.")] = False,
     output: Annotated[Path | None, typer.Option(help="The GIF; by default in docs/img.")] = None,
-    seed: Annotated[int, typer.Option(min=0, help="Chooses the match.")] = 3,
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the match.")] = 73,
     fight: Annotated[int, typer.Option(min=1, help="Of its fights, from the largest.")] = 2,
     minutes: Annotated[int, typer.Option(min=1, max=60, help="Of the match to search.")] = 20,
-    seconds: Annotated[float, typer.Option(min=0.1, max=20)] = 4,
+    seconds: Annotated[float, typer.Option(min=0.1, max=20)] = 5,
     height: Annotated[
         int | None,
-        typer.Option(min=180, max=1080, help="Of the 16:9 picture: 540, or 720 for the lab."),
+        typer.Option(min=180, max=1080, help="Of the 16:9 picture: 495, or 720 for the lab."),
     ] = None,
 ) -> None:
     """Film a team fight, or the lab, as an animated GIF."""
     output = output or Path("docs/img/lab.gif" if lab else "docs/img/fight.gif")
-    height = height or (720 if lab else 540)
+    height = height or (720 if lab else 495)
     size = height * 16 // 9, height
     filmed = _film_lab(seconds, size) if lab else _film(seed, fight, minutes, seconds, size)
     frames = list(_steadied(filmed))
@@ -79,6 +79,7 @@ def _film(
     fallen = [hero.seat for hero in end.heroes if hero.respawn_tick]  # death greys the picture
     losses = Counter(seat // TEAM_SIZE for seat in fallen)
     seat = min(fight.seats, key=lambda it: (it in fallen, losses[it // TEAM_SIZE]))
+    renderer.battlefield.screen_shake = False  # it changes every pixel, which fills the file
     renderer.camera.zoom_by(_ZOOM_NOTCHES)
     renderer.camera.look_at(*Perspective.of(seat).point(fight.middle))
     frames = []
