@@ -2,6 +2,7 @@ import re
 import shutil
 
 import msgspec
+import pytest
 
 from assets import ASSETS
 from game.logic.model.scene import EventKind
@@ -20,18 +21,43 @@ def test_the_guides_tables_match_the_rules():
     assert text == with_current_tables(text), "run `python -m tests.logic.pinned`"
 
 
-def test_the_example_hero_loads_and_a_bot_uses_all_its_abilities(tmp_path):
-    folder = shutil.copytree(ASSETS / "rules", tmp_path / "rules")
-    [example] = re.findall(r"```toml\n(# heroes/sleet.toml\n.*?)```", MODDING, re.DOTALL)
-    (folder / "heroes/sleet.toml").write_text(example, "utf-8")
-    rules = load_rules(folder)
-    assert "70 (+60% power) magic damage" in tooltip(rules, "sleet_q", "en")
+@pytest.fixture(scope="module")
+def first_mod(tmp_path_factory):
+    """The folder of `mod new`, with each example of the page put where its first line says."""
+    folder = shutil.copytree(ASSETS / "new_mod", tmp_path_factory.mktemp("mods") / "winter")
+    examples = re.findall(r"```toml\n# (\S+\.toml)(.*?)\n(.*?)```", MODDING, re.DOTALL)
+    for name, place, example in examples:
+        path = folder / name
+        path.parent.mkdir(exist_ok=True)
+        text = path.read_text("utf-8") if place else ""
+        if place == ", in place of [w]":
+            text = re.sub(r"\[w\]\n.*?\n\n", "", text, flags=re.DOTALL)
+        path.write_text(f"{text}\n{example}", "utf-8")
+    [figure] = re.findall(r"```xml\n(.*?)```", (DOCS / "art.md").read_text("utf-8"), re.DOTALL)
+    (folder / "art/figures/imp.svg").write_text(figure, "utf-8")
+    return load_rules(folder)
 
-    world = create_brawl(0, bots=range(10), rules=rules, keys=["sleet"] * 10)
+
+def test_the_modding_pages_examples_make_one_mod(first_mod):
+    assert "70 (+60% power) magic damage" in tooltip(first_mod, "sleet_q", "en")
+    assert first_mod.heroes["wren"].stats.health == 900
+    assert first_mod.items["snow_globe"].active.cleanses
+    assert first_mod.modes["duel"].kills_to_win == 1
+
+
+def test_a_hero_can_borrow_a_figure(tmp_path):
+    (tmp_path / "heroes").mkdir()
+    (tmp_path / "heroes/wren.toml").write_text('art = "ignis"')
+    world = create_brawl(0, rules=load_rules(tmp_path), keys=["wren"] * 10)
+    assert build_scene(world, []).units[0].art == "ignis"
+
+
+def test_a_bot_uses_all_the_abilities_of_the_example_hero(first_mod):
+    world = create_brawl(0, bots=range(10), rules=first_mod, keys=["sleet"] * 10)
     events = [event for _ in range(600) for event in step(world, ())]
     used = {event.name for event in events if event.what is EventKind.CAST}
     assert used >= {"sleet_q", "sleet_w", "sleet_e", "sleet_r"}
-    assert build_scene(world, []).units[0].art == "ignis"
+    assert any(event.what is EventKind.ATTACK and event.name == "imp" for event in events)
 
 
 def keys_of(info, seen):
