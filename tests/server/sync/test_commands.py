@@ -9,9 +9,9 @@ def test_a_relays_scheme_is_the_default_and_whoever_opens_a_room_may_choose_anot
     with Processes(tmp_path) as processes:
         server, port = processes.server("--sync", "Pipelined", "--referee", "off")
         pair = [processes.join(port, name, "--players", 2, "--ticks", 30) for name in "ab"]
-        wait_for_log(server, "begins, pipelined")
+        wait_for_log(server, "begins (pipelined")
         alone = processes.join(port, "c", "--room", "other", "--sync", "strict", "--ticks", 30)
-        wait_for_log(server, "begins, strict")
+        wait_for_log(server, "begins (strict")
         first, second, third = map(report_of, (*pair, alone))
     assert first["hash"] == second["hash"]
     assert third["commands_applied"] == third["commands_sent"] > 0
