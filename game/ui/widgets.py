@@ -110,11 +110,10 @@ class Widgets:
     ) -> str:
         """A line to type in. Returns its text; the page changes that through `typed`."""
         create = partial(TextField, gui=self._gui, limit=limit, secret=secret)
-        entry = self._get_or_create(key, box, None, create)
+        self._get_or_create(key, box, None, create)
         self._actions[key] = submit
         text = self._typed[key] = plain(self._typed.get(key, ""))[:limit]
-        if entry.get_text() != text:
-            entry.set_text(text)
+        self._show_typed(key)
         if not text:
             self._hints.append((hint, box))
         return text
@@ -168,6 +167,8 @@ class Widgets:
             clicked = event.type == pygame.MOUSEBUTTONDOWN
             if clicked and focused and not self.elements[focused].hover_point(*event.pos):
                 self.focus(None)
+            if focused:  # an action earlier in this frame may have changed the text
+                self._show_typed(focused)
             self._gui.process_events(event)
             if focused:
                 self._typed[focused] = self._fields()[focused].get_text()
@@ -204,6 +205,11 @@ class Widgets:
         if self._gui.text_hovered:
             self._gui.clear_and_reset()
             self._gui.update(0)  # puts the arrow back in place of the text cursor
+
+    def _show_typed(self, key: str) -> None:
+        entry = cast(TextField, self.elements[key])
+        if entry.get_text() != self._typed[key]:
+            entry.set_text(self._typed[key])
 
     def _focused_rect(self) -> pygame.Rect | None:
         return pygame.Rect(self.elements[key].rect) if (key := self.focused_field) else None

@@ -118,6 +118,7 @@ def test_the_owner_runs_the_lobby(start_game):
     player.type("!")  # neither the message nor the new size took the field's text or focus
     player.press("RETURN")
     player.wait_until(lambda: "Player: 你好 <i>!" in dict(player.screen.chat.messages))
+    assert player.screen.typed["chat"] == ""  # though Enter's release came in the same frame
 
     player.click("options")
     player.click("watch.0")
