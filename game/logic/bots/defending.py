@@ -9,7 +9,7 @@ from game.logic.bots.roles import is_grouping
 from game.logic.bots.squad import ANYWHERE_MM, Member, Squad
 from game.logic.combat.targeting import in_circle, nearest
 from game.logic.model.callouts import Phrase
-from game.logic.model.geometry import within
+from game.logic.model.geometry import approach, within
 from game.logic.model.scene import UnitKind
 from game.logic.state.bot_memory import JUNGLE, Task
 from game.logic.state.units import Hero, Minion, Structure
@@ -38,13 +38,14 @@ def defend_base(squad: Squad, exposed: list[Structure]) -> None:
     plan, perception = squad.plan, squad.perception
     for structure in exposed:
         if _is_base(structure) and _is_raided(squad, structure):
-            plan.besieged = structure.id
+            plan.besieged, plan.breach = structure.id, None
             plan.besieged_until = max(plan.besieged_until, squad.tick + _ALARM_TICKS)
             break
     if squad.tick >= plan.besieged_until:
         return
     core, besieged = perception.core(squad.team), perception.unit(plan.besieged)
     if not isinstance(besieged, Structure):  # the tower has fallen, and its sight with it
+        plan.breach = perception.place_of(plan.besieged)
         besieged, plan.besieged, plan.besieged_until = core, core.id, squad.tick + _BREACH_TICKS
     if racers := _race_winners(squad, besieged):
         theirs = perception.core(1 - squad.team)
@@ -62,6 +63,8 @@ def defend_base(squad: Squad, exposed: list[Structure]) -> None:
     for member in defenders:
         _send(squad, member, besieged, boldness)
         member.memory.urgent = True
+        if plan.breach is not None:  # they wait in front of the core, not behind it
+            member.memory.place = approach(place, plan.breach, _RAID_MM)
 
 
 def defend_towers(squad: Squad, exposed: list[Structure], base: bool) -> None:

@@ -24,6 +24,7 @@ _STAGING_MM: Final = 16_000  # where a group waits for its wave, short of the en
 _SLACK_MM: Final = 1500  # places along a lane are only known this well
 _BEFORE_RIVER_MM: Final = 12_000  # short of the river, where a laner awaits the next wave
 _SPARE_MM: Final = 900
+_ARC_MM: Final = 5000  # a step round a tower that stays out of its range
 _SHARE_MM: Final = 9000
 _NEARLY_DOWN: Final = 12  # a tower's health, in a hero's attacks
 _ARRIVED_MM: Final = 14_000
@@ -63,9 +64,23 @@ def rally(bot: Bot) -> Orders:
         return orders
     spot = _beside(bot, place)
     if tower := bot.tower_over(spot, _SPARE_MM):
-        gap_mm = tower.attack_range + tower.radius + 2 * _SPARE_MM + bot.hero.radius
-        spot = toward((tower.x, tower.y), bot.here, gap_mm)
+        spot = _edge_of_range(bot, tower, spot)
     return [] if within(bot.here, place, _SLACK_MM * 2) else travel(bot, spot)
+
+
+def _edge_of_range(bot: Bot, tower: Structure, place: Point) -> Point:
+    """The next stop toward a place under the tower: the edge of its range, and then along that."""
+    terrain, centre = bot.rules.terrain, (tower.x, tower.y)
+    gap_mm = tower.attack_range + tower.radius + 2 * _SPARE_MM + bot.hero.radius
+    edge = toward(centre, bot.here, gap_mm)
+    if not bot.is_within(tower, gap_mm + _SLACK_MM):
+        # From behind a wall, the way to the edge may lead through the range.
+        return edge if terrain.clear_line(bot.here, edge) else place
+    bot.memory.detour_tick = bot.tick
+    if within(place, centre, _BEHIND_WAVE_MM):
+        return edge
+    further = toward(centre, approach(edge, toward(centre, place, gap_mm), _ARC_MM), gap_mm)
+    return further if terrain.clear_line(bot.here, further) else edge
 
 
 def leave_tower(bot: Bot) -> Orders | None:

@@ -75,6 +75,10 @@ class Perception:
             it for it in self._world.structures if it.vulnerable and it.team == team and it.alive
         ]
 
+    def place_of(self, structure_id: int) -> Point | None:
+        """Whether it stands or not."""
+        return next(((it.x, it.y) for it in self._world.structures if it.id == structure_id), None)
+
     def core(self, team: int) -> Structure:
         return self._world.structures[team]
 

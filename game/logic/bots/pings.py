@@ -62,7 +62,9 @@ def follow_up(squad: Squad, request: Request) -> None:
         for member in squad.free.copy():
             if member.hero.id not in request.walks_mm:
                 _ask(squad, member, request, CALLED_TICKS)
-    request.walled += [it.hero.id for it in squad.free if squad.perception.is_wall_near(it.hero)]
+    for member in squad.free:
+        if squad.perception.is_wall_near(member.hero):
+            member.memory.detour_tick = squad.tick
     if squad.tick < end_tick:
         plan.due_tick = min(plan.due_tick, end_tick)
         return
@@ -163,7 +165,7 @@ def _explain_delay(squad: Squad, member: Member, request: Request) -> None:
     towers = perception.structures_near(hero.x, hero.y, _TOWER_MM)[1]
     if max(member.memory.met_tick, hero.offence_tick, hero.rooted_until) > request.tick:
         squad.excuse(member, Phrase.FIGHTING)
-    elif hero.id in request.walled or towers or passes_tower(perception, way):
+    elif towers or member.memory.detour_tick >= request.tick:
         squad.excuse(member, Phrase.DETOUR)
     elif hero.combat_tick > request.tick:  # slowed by someone out of sight
         squad.excuse(member, Phrase.FIGHTING)

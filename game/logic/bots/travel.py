@@ -50,6 +50,8 @@ def travel(bot: Bot, goal: Point) -> Orders:
         elif not called and _is_undisturbed(bot):
             return [Command(CommandKind.CAST, slot=Slot.RECALL)]
     direct = called and not passes_tower(bot.perception, shortest_way(bot.perception, hero, goal))
+    if called and not direct:
+        bot.memory.detour_tick = bot.tick
     stop = goal if direct else _next_stop(bot, goal)
     turns_round = (stop[0] - hero.x) * hero.facing[0] + (stop[1] - hero.y) * hero.facing[1] < 0
     dithers = turns_round and hero.route and bot.tick < bot.memory.steady_until

@@ -41,6 +41,7 @@ class BotMemory(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     hunt_tick: int = 0  # when it may hunt again, after giving a hunt up
     obey_until: int = 0  # the task came from a ping, and holds until then
     set_off_until: int = 0  # it has agreed to a ping, and decides often until then
+    detour_tick: int = 0  # when a tower or a hero's wall was last in its way to a ping
     careful_until: int = 0  # it keeps to its own side of the river
     awaited: int = 0  # the hero who pinged "on my way" to it
     awaited_until: int = 0
@@ -91,7 +92,6 @@ class Request(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     agreement: Phrase
     everyone: bool  # is asked, however far away
     walks_mm: dict[int, int] = {}  # by each hero who has answered: how far it then had to walk
-    walled: list[int] = []  # the heroes who have met a hero's wall since
 
 
 class TeamPlan(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
@@ -101,6 +101,7 @@ class TeamPlan(Struct, array_like=True, gc=False, forbid_unknown_fields=True):
     lane: Lane | None = None  # that the group pushes
     besieged: int = 0  # the core or inner tower that enemy heroes attack
     besieged_until: int = 0
+    breach: tuple[Coordinate, Coordinate] | None = None  # where that tower has just fallen
     objective: int = 0  # the boss that it is going for
     objective_tick: int = 0  # when it gives that up; with none, when it may go for one again
     sightings: dict[int, Sighting] = {}  # by hero

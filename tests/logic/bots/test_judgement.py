@@ -75,7 +75,7 @@ def test_a_hurt_bot_on_its_own_half_heals_first_even_with_enemies_dead(offset, p
     assert arena.run(SECOND + 1).bots[0].memory.task is Task.HOME
 
 
-def test_defenders_finish_their_recall_when_the_inner_tower_falls():
+def test_when_the_inner_tower_falls_defenders_still_recall_and_stand_before_the_core():
     arena = TeamArena((30_000, 50_000), minute=12)
     tower = arena.raid(arena.tower(0, lane=0, tier=2), 3)
     arena.run(2 * SECOND)
@@ -83,6 +83,9 @@ def test_defenders_finish_their_recall_when_the_inner_tower_falls():
     arena.run(7 * SECOND)
     assert not tower.alive and len(recalls(arena)) == 1
     assert apart(arena.bots[0], arena.world.structures[0]) < 15_000
+    for foe in arena.heroes[5:8]:
+        arena.place(foe, -56_000, -20_000)
+    assert apart(arena.run(7 * SECOND).bots[0], tower) < 16_000
 
 
 @pytest.mark.parametrize(("core_percent", "lane"), [(100, MIDDLE), (30, 0)])

@@ -248,3 +248,32 @@ def test_a_fast_bot_walks_to_a_ping_near_home_rather_than_stand_and_recall():
     before = apart(bot, arena.hero)
     arena.ping_at(PingKind.HELP, arena.hero).run(2 * SECOND)
     assert 60_000 < before < 300 * 15 * SECOND and apart(bot, arena.hero) < before - 3_000
+
+
+def test_a_bot_behind_a_wall_keeps_going_to_a_pinged_tower():
+    seats = [None] * 5 + [SeatSetup(human=True), SeatSetup("kaida"), None, None, None]
+    seats[0] = SeatSetup(human=True)
+    world = create_world(load_rules(), 1, seats)
+    bot = world.by_seat[6]
+    bot.x, bot.y = 16_600, 75_800
+    tower = next(it for it in world.structures if (it.team, it.lane, it.tier) == (0, 1, 2))
+    for other in world.structures:
+        other.alive = other.team == 1 or other.lane < 0 or other.innermost
+    tower.vulnerable = True
+    ping = Command(CommandKind.PING, tower.x, tower.y, slot=PingKind.ATTACK)
+    step(world, [(5, encode(ping, world.tick))])
+    for _ in range(4 * SECOND):
+        step(world, ())
+    assert apart(bot, tower) < 16_000
+
+
+def test_a_bot_walks_round_a_tower_to_the_side_that_was_pinged():
+    arena = TeamArena((0, 0))
+    (bot,), tower = arena.bots, arena.tower(1)
+    arena.put(bot, tower.x - 10_500, tower.y)
+    arena.put(arena.hero, tower.x + 1_000, tower.y + 7_500)
+    tower.attack = 0
+    arena.ping_at(PingKind.HELP, arena.hero)
+    for _ in range(6 * SECOND):
+        assert apart(arena.run(1).bots[0], tower) > tower.attack_range + tower.radius + bot.radius
+    assert apart(bot, arena.hero) < 6_000
