@@ -47,8 +47,9 @@ class CorrectionSmoother:
         self._tick = 0.0  # of the last view
         self._last_id = 0
 
-    def correct(self, revised: View) -> None:
+    def correct(self, revised: View, landings: Mapping[int, Point] | None = None) -> None:
         """`revised` is the last view's moment as the new prediction has it."""
+        self._landings = landings or {}
         effects = [
             one._replace(id=track.id) for track, one in self._match(revised.effects) if track
         ]

@@ -86,7 +86,8 @@ class WholeWorldPredictor:
             worlds = self.speculation.worlds
         self._world = worlds[0] if worlds else None
         if self._world is None or self._world is not before:
-            self._smoother.correct(interpolate(*self._around(self._drawn_tick), self._drawn_tick))
+            around = self._around(self._drawn_tick)
+            self._smoother.correct(interpolate(*around, self._drawn_tick), self._landing(*around))
         for world in worlds:
             world.forget_before(min(last_tick - 1, newest.tick + 1))
 
@@ -117,7 +118,10 @@ class WholeWorldPredictor:
     def _plan(self, newest: Scene) -> Plan:
         """A command runs on its known tick, or else on the first that it can still change."""
         plan: dict[int, list[bytes]] = {}
-        open_tick = self._drawn_tick + self.speculation.input_delay_ticks
+        delay_ticks = self.speculation.input_delay_ticks
+        # Time has passed since the last view, and may have taken the command into the next frame.
+        expected = min(self._acting_tick - MARGIN_TICKS, self._tick + delay_ticks)
+        open_tick = max(self._drawn_tick + delay_ticks, expected)
         next_tick, earliest = int(max(open_tick, self._acting_tick - 1)) + 1, newest.tick + 1
         planned, self._planned = self._planned, {}
         for command in self._source.unconfirmed():

@@ -83,7 +83,7 @@ def test_dashes_in_a_row_from_one_slot_are_each_drawn_once(predict, sync, hero, 
     [
         (PredictMode.PRESENTATION, "state", 100),
         (PredictMode.ROLLBACK, "optimistic", 100),
-        (PredictMode.ROLLBACK, "optimistic", 20),
+        (PredictMode.ROLLBACK, "optimistic", 28),  # the correction comes as the blink is redone
     ],
 )
 @pytest.mark.parametrize("slot", [Slot.E, Slot.BLINK])
