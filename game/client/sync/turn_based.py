@@ -46,9 +46,9 @@ class TurnBasedClient:
         self._first_turn = 0  # that we took part in since we were last dropped
 
     def resume(self, start: MatchStart, now: float) -> None:
+        self.verifier.resume(start.tick, self._stream.newest_tick)
         self._stream.resume(start, now)
         self._turn_stream, self._send_at = Reassembly(), now
-        self.verifier.resume(start.tick)
         self._forget_inputs()
 
     def on_datagram(self, kind: int, body: bytes, now: float) -> None:

@@ -52,11 +52,14 @@ class TurnVerifier:
         self.turns.clear()
         self._skipped = True
 
-    def resume(self, closed_tick: int) -> None:
-        """On a new connection. A restarted relay opens the turns after that tick afresh."""
+    def resume(self, closed_tick: int, received_tick: int) -> None:
+        """On a new connection. A restarted relay opens the turns after `closed_tick` afresh.
+
+        It may also have lost a frame after `received_tick`, and closed that turn anew.
+        """
         self.turns.clear()
-        self.closed_tick = closed_tick
-        self._closed = {tick: kept for tick, kept in self._closed.items() if tick <= closed_tick}
+        self.closed_tick, last = closed_tick, min(closed_tick, received_tick)
+        self._closed = {tick: kept for tick, kept in self._closed.items() if tick <= last}
 
     def read(self, message: TurnMessage) -> None:
         if message.kind == TurnMessageKind.OPEN:

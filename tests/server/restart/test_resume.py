@@ -5,6 +5,8 @@ import stat
 import pytest
 
 from game.client.client import Phase
+from game.logic.model.commands import Command, CommandKind
+from game.protocol import wire
 from server.log import journal
 from tests.network import (
     commands_in,
@@ -69,6 +71,28 @@ def test_clients_start_over_when_a_power_cut_took_frames_that_they_had_run(netwo
     network.run(10)
     assert len(settle(network, nodes)) == 1
     assert nodes[0].client.match.stream.log.data == relay_match(network).frames.data
+
+
+@pytest.mark.parametrize("sync", ["strict", "committed", "pipelined"])
+def test_a_turn_whose_frame_a_power_cut_took_is_not_held_against_the_new_one(
+    network, tmp_path, sync
+):
+    mover, late = nodes = start_match(network, 2, sync=sync)
+    network.run(2)
+    (path,) = tmp_path.rglob("*.journal")
+    on_disk, deliver = path.read_bytes(), late.deliver
+    late.deliver = lambda data: data[0] in (wire.FRAMES, wire.FETCHED) or deliver(data)
+    mover.client.issue(Command(CommandKind.MOVE, 30_000, 90_000))
+    network.run(0.6)
+    assert late.client.match.sync.verifier.closed_tick > late.client.match.stream.newest_tick
+    network.kill_relay()
+    path.write_bytes(on_disk)
+    late.unplugged, late.deliver = True, deliver
+    network.start_relay()
+    network.run(12)
+    late.unplugged = False
+    network.run(6)
+    assert not late.client.failure and len(settle(network, nodes)) == 1
 
 
 @pytest.mark.parametrize("fault", ["logic", "damage"])
