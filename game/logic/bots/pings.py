@@ -5,6 +5,7 @@ from typing import Final
 
 from game.logic.bots.defending import is_finishing
 from game.logic.bots.objectives import PAUSE_TICKS
+from game.logic.bots.perception import Perception
 from game.logic.bots.squad import Member, Squad
 from game.logic.bots.travel import CALLED_TICKS, blocks_way, passes_tower, shortest_way
 from game.logic.combat.targeting import in_circle, nearest
@@ -191,9 +192,12 @@ def _reason_not_to(squad: Squad, member: Member, place: Point) -> Phrase | None:
 
 
 def _go(squad: Squad, member: Member) -> bool:
-    """False once the bot has to give up, or the pinged enemy is gone."""
+    """False once the bot has to give up, or the pinged structure or boss has fallen."""
     memory, perception = member.memory, squad.perception
     subject = perception.unit(memory.subject)
+    if subject is None and _has_fallen(perception, memory.subject):
+        memory.obey_until = 0
+        return False
     reason = _reason_not_to(squad, member, memory.place)
     if reason is not None:
         squad.excuse(member, reason)
@@ -211,6 +215,13 @@ def _go(squad: Squad, member: Member) -> bool:
     elif subject is not None:
         memory.task, memory.urgent = Task.BOSS, False
     return True
+
+
+def _has_fallen(perception: Perception, unseen_id: int) -> bool:
+    """Fog hides neither a structure nor the death of a boss."""
+    if perception.home_of(unseen_id) is not None:
+        return unseen_id not in [boss.id for boss in perception.bosses(_FAR_TICKS)]
+    return perception.place_of(unseen_id) is not None
 
 
 def _open_lane(squad: Squad) -> int:

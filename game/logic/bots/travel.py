@@ -11,6 +11,7 @@ from game.logic.map.pathfinding import plan_route
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.geometry import Point, approach, distance, segment_distance_sq, toward, within
 from game.logic.model.scene import Action
+from game.logic.state.structs import Order
 from game.logic.state.units import Hero
 from game.version import TICK_RATE
 
@@ -40,9 +41,9 @@ def travel(bot: Bot, goal: Point) -> Orders:
     saving_mm = distance(bot.here, goal) - distance(fountain, goal)
     obeying = bot.memory.obey_until > bot.tick
     called = obeying and within(bot.here, goal, max(bot.hero.step_mm * CALLED_TICKS, _CALLED_MM))
-    if called and bot.hero.route and within(bot.hero.goal, goal, _SPOT_MM):
-        return []
     hero = bot.hero
+    if called and hero.order is Order.MOVE and hero.route and within(hero.goal, goal, _SPOT_MM):
+        return []
     if saving_mm > _RECALL_SAVES_MM and bot.rules.mode.recall:
         if hero.action is Action.RECALL:
             if not called or hero.strike_tick - bot.tick < TICK_RATE:

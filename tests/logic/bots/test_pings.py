@@ -8,6 +8,7 @@ from game.logic.model.scene import EventKind
 from game.logic.model.team_view import team_view
 from game.logic.rules import load_rules
 from game.logic.setup import SeatSetup, create_world
+from game.logic.state.bot_memory import Task
 from game.logic.tick import step
 from tests.logic.arena import at
 from tests.logic.bots.team import SECOND, TeamArena, apart
@@ -277,3 +278,25 @@ def test_a_bot_walks_round_a_tower_to_the_side_that_was_pinged():
     for _ in range(6 * SECOND):
         assert apart(arena.run(1).bots[0], tower) > tower.attack_range + tower.radius + bot.radius
     assert apart(bot, arena.hero) < 6_000
+
+
+def test_a_bot_that_is_coming_does_not_chase_an_enemy_the_other_way():
+    arena = TeamArena((0, 0), level="hard")
+    (bot,) = arena.bots
+    arena.place(arena.hero, -45_000, 0)
+    arena.ping_at(PingKind.HELP, arena.hero).run(31)
+    arena.put(arena.foe, bot.x + 3000, bot.y)
+    arena.foe.health = 1500
+    arena.attack(bot, arena.foe).run(11)
+    arena.send(arena.foe, CommandKind.MOVE, **at(30_000, 30_000)).run(14 * SECOND)
+    assert apart(bot, arena.hero) < 12_000
+
+
+@pytest.mark.parametrize("what", ["tower", "boss"])
+def test_a_bot_gives_up_a_ping_whose_subject_has_fallen(what):
+    arena = TeamArena((-30_000, 30_000), minute=8)
+    subject = arena.tower(1) if what == "tower" else arena.monster("leviathan")
+    arena.run(1).ping_at(PingKind.ATTACK, subject).run(SECOND)
+    assert arena.bots[0].memory.task is Task.RALLY
+    arena.slay(subject)
+    assert arena.run(3 * SECOND).bots[0].memory.task is not Task.RALLY
