@@ -3,8 +3,9 @@
 import pytest
 
 from game.logic.model.commands import Slot
+from game.logic.rules import load_rules
 from game.logic.scene_builder import SceneBuilder, build_scene
-from game.logic.state.structs import Order
+from game.logic.state.structs import Buff, BuffKind, Order
 from tests.logic.arena import Arena, at
 from tests.logic.combat.kits import (
     E,
@@ -113,3 +114,27 @@ def test_a_placed_unit_that_gets_the_id_of_an_earlier_one_is_shown_as_itself():
         for _ in range(20):
             assert builder.build(arena.run(1).world, []) == build_scene(arena.world, [])
     assert ids[0] == ids[1]
+
+
+def shipped(hero):
+    return Arena(hero, None, "wren", rules=load_rules(), others="wren")
+
+
+@pytest.mark.parametrize("gap_ticks", [0, 1])
+def test_two_casts_within_one_tick_both_happen_as_they_do_a_tick_apart(gap_ticks):
+    arena = shipped("tambor").cast(W).run(gap_ticks).cast(E).run(5)
+    assert set(arena.hero.toggles) == {W, E}
+    arena = shipped("wren")
+    hero, start_x = arena.hero, arena.hero.x
+    hero.spell, hero.stunned_until, hero.rooted_until = "purify", 30, 30
+    arena.cast(Slot.SPELL).run(gap_ticks).cast(Slot.BLINK, **at(3000)).run(12)
+    assert hero.x == start_x + 3000
+
+
+def test_a_cleanse_ends_a_burn_on_an_untargetable_hero_who_can_act():
+    arena = shipped("zuri")
+    arena.hero.spell = "purify"
+    arena.hero.buffs.append(Buff("scorch", BuffKind.BURN, 6, 0, 60, 30))
+    arena.cast(R, **at(1000)).run(5).cast(Slot.SPELL).run(2)
+    assert not arena.hero.vulnerable
+    assert BuffKind.BURN not in [buff.kind for buff in arena.hero.buffs]

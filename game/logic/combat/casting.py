@@ -51,6 +51,10 @@ def queue_cast(world: World, hero: Hero, command: Command, rewind_ms: int) -> bo
         target = command.target or hero.id
         if _valid_target(world, hero, ability, target) is None:
             return False
+    earlier = hero.queued_cast
+    same_tick = hero.queued_until == world.tick + _QUEUE_TICKS
+    if earlier is not None and same_tick and hero.queued_slot != slot and not hero.action:
+        run_queued_cast(world, hero, earlier)  # or this one would replace it before it began
     hero.queued_cast = Cast(ability.key, hero.id, hero.ranks[slot], command.x, command.y, target)
     if ability.aim in ("point", "direction"):
         hero.queued_cast.rewind_ms = rewind_ms

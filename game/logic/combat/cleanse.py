@@ -14,9 +14,9 @@ _REMOVED: Final = (BuffKind.SLOW, BuffKind.BURN, BuffKind.WOUND)
 def cleanse(world: World, unit: Unit) -> None:
     """A knock-up is a stun too, and it lasts until the unit lands.
 
-    It does nothing to an untargetable unit: in stasis it would be free to act.
+    It does nothing in stasis, where the unit would be free to act while nothing can hit it.
     """
-    if not unit.vulnerable:
+    if not unit.vulnerable and unit.stunned_until > world.tick:
         return
     end_forced_order(world, unit)
     landing = max(unit.airborne_until, world.tick)

@@ -6,10 +6,11 @@ from game.logic.combat.damage import send_effects
 from game.logic.combat.lag_compensation import rewound_victims
 from game.logic.combat.targeting import on_line
 from game.logic.combat.walls import barriers_of, standing_barriers
-from game.logic.map.barriers import Barriers, barriers_near, outside
+from game.logic.map.barriers import Barriers, barriers_near, last_free, outside
 from game.logic.map.detours import NOTICE_MM, avoid, is_wall_ahead
 from game.logic.model.geometry import distance
 from game.logic.model.scene import EventKind, UnitKind
+from game.logic.rules.abilities import Dash
 from game.logic.state.structs import Wall
 from game.logic.state.units import Unit
 from game.logic.state.world import World
@@ -31,13 +32,14 @@ def steer_round_walls(world: World) -> None:
 
 
 def push_out_of_walls(world: World) -> None:
-    """A wall that rises first affects the enemies whom it touches."""
+    """A wall that rises first affects the enemies whom it touches, and stops dashes."""
     if not world.walls:
         return
     world.walls = [wall for wall in world.walls if wall.end_tick > world.tick]
     for wall in world.walls:
         if wall.strike_tick == world.tick:
             _strike(world, wall)
+            _shorten_dashes(world, tuple(barriers_of(wall)))
     if barriers := standing_barriers(world):
         for unit in _walkers_near(world, barriers, 0):
             place = outside(world.rules.terrain, barriers, (unit.x, unit.y))
@@ -68,6 +70,15 @@ def _strike(world: World, wall: Wall) -> None:
     for unit_id in dict.fromkeys(touched):
         world.report(EventKind.IMPACT, cast.source, world.units[unit_id], 0, cast.key)
         send_effects(world, cast, effects, world.units[unit_id])
+
+
+def _shorten_dashes(world: World, barriers: Barriers) -> None:
+    """Those under way, whose ends were chosen before the wall stood."""
+    for hero in world.heroes:
+        if (move := hero.forced_move) is not None and move.cast is not None:
+            step = world.rules.steps[move.cast.key][move.step]
+            if isinstance(step, Dash) and not step.over_walls:
+                move.to = last_free(world.rules.terrain, barriers, (hero.x, hero.y), move.to)
 
 
 def _walkers_near(world: World, barriers: Barriers, gap_mm: int) -> list[Unit]:

@@ -9,8 +9,9 @@ from game.logic.combat.walls import standing_barriers
 from game.logic.map.barriers import is_blocked, is_inside
 from game.logic.model.commands import CommandKind, Slot
 from game.logic.model.geometry import distance, mirror
+from game.logic.rules import load_rules
 from game.logic.rules.limits import MAX_WALLS
-from tests.logic.arena import WALL_Y, X, Y, at
+from tests.logic.arena import WALL_Y, Arena, X, Y, at
 from tests.logic.placer import BOX, STING, WALL, PlacerArena
 
 CAGE = BOX | {"points_mm": [*BOX["points_mm"], BOX["points_mm"][0]], "duration_ms": 2000}
@@ -105,6 +106,15 @@ def test_a_dash_stops_at_it_and_a_leap_or_a_blink_clears_it():
         arena = PlacerArena(WALL, step)
         arena.cast(Slot.Q, **at(4000)).run(8).cast(Slot.W, **at(7000)).run(10)
         assert arena.hero.x - X == end_mm
+
+
+@pytest.mark.parametrize("wait_ticks", range(1, 10))
+def test_a_dash_stops_at_a_wall_that_rises_while_it_is_under_way(wait_ticks):
+    arena = Arena("quill", None, "brannoch", rules=load_rules(), others="wren")
+    arena.place(arena.hero, -3000, 3000)
+    arena.place(arena.foe, 3500, -3500)
+    arena.cast(Slot.W, **at(0)).run(wait_ticks).cast(Slot.E, arena.foe, **at(-3000, 3000)).run(20)
+    assert X < arena.foe.x < X + 2500 and arena.foe.forced_move is None
 
 
 def test_one_wall_too_many_ends_the_oldest():
