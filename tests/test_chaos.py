@@ -41,16 +41,17 @@ def test_chaos_ends_on_equal_hashes_with_no_command_lost_or_doubled(seed, tmp_pa
         node.client.autoplay = True
     run_with_faults(network, nodes, seed, 70)
     assert network.run(20, until=lambda: [s.client.phase for s in nodes] == [Phase.LIVE] * 3)
+    for node in nodes:
+        node.client.autoplay = False
+    queues = [node.client.match.stream.commands for node in nodes]
+    # A turn-based room keeps a seat that it has often dropped waiting, for up to five minutes.
+    assert network.run(330, until=lambda: not any(it.in_flight or it.held for it in queues))
     assert len(settle(network, nodes)) == (2 if scheme_for(seed) == "state" else 1)  # one a team
     assert sorted(node.client.match.seat for node in nodes) == [0, 1, 5]
     log = relay_match(network).frames.data
     for node in nodes:
         queue = node.client.match.stream.commands
         in_log = commands_in(log, node.client.match.seat)
-        assert (node.client.desyncs, queue.first, len(queue.in_flight)) == (
-            0,
-            len(in_log),
-            0,
-        )
+        assert (node.client.desyncs, queue.first, len(queue.in_flight)) == (0, len(in_log), 0)
         assert in_log == sent.get(node, in_log)
     network.kill_relay()

@@ -9,6 +9,7 @@ import pytest
 from game.client.link_model import PROFILES, Conditions
 from game.logic.model.commands import Command, CommandKind, Slot
 from game.logic.model.scene import Action, Event, EventKind
+from game.logic.model.team_view import team_view
 from game.logic.rules import load_rules
 from game.logic.state.snapshot import copy_world, world_hash
 from game.logic.systems.apply_commands import apply_command
@@ -182,7 +183,7 @@ def test_it_follows_a_world_that_a_resync_has_swapped(predict):
 def test_in_a_team_fight_every_event_plays_once_and_fog_hides_what_it_should(predict):
     fight = OnlineFight(load_rules(), 2, "awful", predict)
     client, happened, shown = fight.viewer.node.client, [], []
-    client.after_tick.append(lambda match: happened.extend(match.world.events))
+    client.after_tick.append(lambda it: happened.extend(team_view(it.scene(it.tick), 0).events))
     for view in fight.views(8, 60):
         world = client.match.world
         assert all(world.units[unit.id].seen_by & 1 for unit in view.units)
@@ -193,10 +194,9 @@ def test_in_a_team_fight_every_event_plays_once_and_fog_hides_what_it_should(pre
     def tally(events, what):
         return Counter((e.source, e.target, e.name) for e in events if e.what is what)
 
-    seen = [event for event in happened if event.seen_by & 1]
-    assert tally(shown, EventKind.DEATH) == tally(seen, EventKind.DEATH) != Counter()
+    assert tally(shown, EventKind.DEATH) == tally(happened, EventKind.DEATH) != Counter()
     for what in (EventKind.CAST, EventKind.ATTACK, EventKind.IMPACT):
-        true, played = tally(seen, what), tally(shown, what)
+        true, played = tally(happened, what), tally(shown, what)
         assert not true - played
         # The rest were guessed wrongly, or their frames have yet to come.
         assert (played - true).total() < 0.15 * true.total()
