@@ -5,7 +5,7 @@ from typing import Final
 
 from game.logic.combat.actions import end_forced_move
 from game.logic.map.pathfinding import leave_wall, nudge, walk
-from game.logic.model.geometry import approach, isqrt, toward
+from game.logic.model.geometry import Point, approach, isqrt, toward
 from game.logic.model.scene import NEUTRAL, EventKind, UnitKind
 from game.logic.state.spatial_hash import CELL_BITS
 from game.logic.state.structs import ForcedMove
@@ -18,6 +18,7 @@ _MAX_PUSH_MM: Final = 70  # in a tick: under a step, so a crowd slows a unit but
 _MIN_PUSH_MM: Final = 10  # so that a crowd comes to rest
 _SLACK_MM: Final = 2 * _SEPARATION_TICKS * _MIN_PUSH_MM - 1  # an overlap that gives no push
 _SLANT_MM: Final = 60
+_LOOK_AHEAD_MM: Final = 3000
 _SUMMON: Final = UnitKind.SUMMON
 _BEYOND_ALL_MM: Final = 1 << 29  # ends the sweep
 
@@ -87,7 +88,15 @@ def _separate_crowd(world: World) -> None:
     for unit in crowd:
         if unit.push is not None:
             steers = unit.route and isinstance(unit, Hero) and unit.bot
-            unit.push = approach((0, 0), unit.push, STEER_MM if steers else _MAX_PUSH_MM)
+            unit.push = push = approach((0, 0), unit.push, STEER_MM if steers else _MAX_PUSH_MM)
+            if steers and not _has_room_to_steer(world, unit, push):
+                unit.push = None
+
+
+def _has_room_to_steer(world: World, unit: Unit, push: Point) -> bool:
+    """Steered behind a wall's corner, a bot would walk back round it, and be steered again."""
+    aside = unit.x + push[0] * _SEPARATION_TICKS, unit.y + push[1] * _SEPARATION_TICKS
+    return world.rules.terrain.clear_line(aside, approach(aside, unit.route[0], _LOOK_AHEAD_MM))
 
 
 def _push_overlapping(crowd: list[Unit]) -> None:

@@ -1,11 +1,13 @@
 """Heroes keep their figures apart."""
 
+import random
 from itertools import combinations
 
 import pytest
 
 from game.logic.model.commands import CommandKind
 from game.logic.model.geometry import distance, mirror
+from game.logic.rules import load_rules
 from game.logic.state.units import NEVER
 from tests.logic.arena import BUSH, Arena, X, Y, at
 from tools.scenarios.occlusion import FIGURES, count_hidden
@@ -77,3 +79,13 @@ def test_bots_in_single_file_fan_out_alike_on_both_teams_and_gain_no_ground(goal
     )
     left_mm = min(distance(place, (X + goal[0], Y + goal[1])) for place in ours)
     assert left_mm >= distance(start, goal) - 22 * 200 - 20
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_bot_does_not_steer_into_a_wall_to_pass_a_team_mate(seed):
+    rng, goal = random.Random(seed), (90_602, 76_000)
+    arena = Arena("wren", rules=load_rules(), others="wren")
+    as_idle_bots(arena.put(arena.hero, 90_024, 83_609))
+    arena.put(arena.ally, rng.randint(89_600, 90_200), rng.randint(80_500, 81_700))
+    arena.send(arena.hero, CommandKind.MOVE, x=goal[0], y=goal[1]).run(60)
+    assert distance(place_of(arena.hero), goal) < 500
