@@ -14,12 +14,14 @@ MAX_LOST_S = 2.0  # of play beyond that
 BLAME_TICKS = TICK_RATE  # over which it is averaged how often a seat is overdue
 ONE_WAIT_S = 1.0  # the most that one wait counts for, without congestion: it may be an outage
 BACKOFFS_S = 5.0, 60.0, 300.0  # after each loss of the seat; the last repeats
+CLEAR_S = 5.0  # without congestion; a link with spikes may never be clear for a whole backoff
 OVERFLOW_LOSS_PERCENT = 25
+JITTER_MS = 60  # a link with much jitter may report this much of a queue for ever
 
 
 def congested(peer: Peer) -> bool:
     """The client reports a queue, or the loss of one that overflows."""
-    return peer.queue_ms > 0 or peer.loss_percent >= OVERFLOW_LOSS_PERCENT
+    return peer.queue_ms > JITTER_MS or peer.loss_percent >= OVERFLOW_LOSS_PERCENT
 
 
 class SlowSeats:
@@ -56,22 +58,20 @@ class SlowSeats:
 
     def hold_out(self, seat: int) -> None:
         self._losses[seat] += 1
-        self._lost_s[seat], self._held_out_s[seat] = 0.0, self._backoff_s(seat)
+        self._lost_s[seat] = 0.0
+        self._held_out_s[seat] = BACKOFFS_S[min(self._losses[seat], len(BACKOFFS_S)) - 1]
 
     def count_down(self, peers: Mapping[int, Peer]) -> None:
         """Called on each tick. A seat that is held out still gets the match, which tests its link.
 
-        Congestion starts its backoff again, so a link that is too narrow stays out.
+        It returns only after a spell without congestion, so a link that is too narrow stays out.
         """
         for seat in list(self._held_out_s):
             self._held_out_s[seat] -= TICK_S
             if seat in peers and congested(peers[seat]):
-                self._held_out_s[seat] = self._backoff_s(seat)
+                self._held_out_s[seat] = max(self._held_out_s[seat], CLEAR_S)
             elif self._held_out_s[seat] <= 0:
                 del self._held_out_s[seat]
 
     def release_all(self) -> None:
         self._held_out_s.clear()
-
-    def _backoff_s(self, seat: int) -> float:
-        return BACKOFFS_S[min(self._losses[seat], len(BACKOFFS_S)) - 1]

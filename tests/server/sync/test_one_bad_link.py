@@ -7,6 +7,7 @@ for a minute.
 import os
 import random
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import get_args
 
 import pytest
@@ -15,6 +16,7 @@ from game.client.link_model import FAULT_PROFILES, PROFILES, Conditions
 from game.protocol.limits import SyncScheme
 from game.protocol.turns.policies import TURN_POLICIES
 from game.protocol.turns.turn import best_tick_hz
+from server.sync.slow_seats import SlowSeats
 from tests.network import presence_in, relay_match
 from tools.scenarios.one_bad_link import measure
 from tools.simnet.lookahead_cheat import make_cheat
@@ -95,6 +97,18 @@ def test_a_link_too_narrow_for_the_scheme_gets_its_seat_back_only_once_it_is_wid
     node.down.conditions = PROFILES["lan"]
     assert network.run(30, until=lambda: frames.present[5])
     assert [here for _, here in presence_in(frames.data, 5)] == [False, True]
+
+
+@pytest.mark.parametrize("queue_ms", [lambda s: 500 * (s % 10 < 1), lambda s: 30])
+def test_a_link_with_spikes_or_jitter_gets_its_seat_back_after_a_long_backoff(queue_ms):
+    slow, peer = SlowSeats(), SimpleNamespace(loss_percent=0)
+    slow.hold_out(0)
+    slow.hold_out(0)
+    for tick in range(70 * 15):
+        assert slow.held_out(0) or tick >= 59 * 15
+        peer.queue_ms = queue_ms(tick / 15)
+        slow.count_down({0: peer})
+    assert not slow.held_out(0)
 
 
 def test_whoever_commits_late_loses_the_seat_and_not_whoever_must_then_reveal_late():
