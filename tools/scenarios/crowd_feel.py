@@ -112,7 +112,8 @@ def _run_about(
     conditions: dict[int, int | None] = {}  # by tick: its speed, or None while it is not free
 
     def after_tick(_: object) -> None:
-        free = hero.alive and hero.rooted_until <= world.tick and hero.forced_move is None
+        forced = hero.forced_move is not None or hero.forced_order is not None
+        free = hero.alive and hero.rooted_until <= world.tick and not forced
         conditions[world.tick] = hero.step_mm if free else None
 
     viewer.node.client.after_tick.append(after_tick)
