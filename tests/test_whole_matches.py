@@ -6,6 +6,8 @@ Sudden death ends the match by minute 2, unless LANESTEP_FULL_MATCH is set.
 import os
 import shutil
 
+import pytest
+
 from assets import ASSETS
 from game.client.client import Phase
 from game.logic.rules import load_rules
@@ -45,6 +47,7 @@ def check(network, nodes, hashes, sent):
         assert len(commands) > network.now
 
 
+@pytest.mark.slow
 def test_ten_clients_play_to_a_winner_on_mobile_and_then_a_rematch(tmp_path, monkeypatch):
     if not FULL:
         rules = early_sudden_death(tmp_path / "rules")
@@ -71,6 +74,7 @@ def test_ten_clients_play_to_a_winner_on_mobile_and_then_a_rematch(tmp_path, mon
     network.kill_relay()
 
 
+@pytest.mark.slow
 def test_ten_clients_play_on_awful():
     seconds = 300 if FULL else 45
     network = VirtualNetwork(seed=2)

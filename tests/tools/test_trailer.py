@@ -6,6 +6,7 @@ import pytest
 Image = pytest.importorskip("PIL.Image")
 
 
+@pytest.mark.slow
 def test_the_trailer_is_a_looping_animation(tmp_path):
     path = tmp_path / "new folder" / "fight.gif"
     options = ["--output", str(path), "--seconds", "0.25", "--height", "180", "--minutes", "1"]

@@ -111,6 +111,7 @@ def test_a_terminal_gets_the_live_table(tmp_path, monkeypatch):
     assert b"1 rooms, 1 connected" in seen
 
 
+@pytest.mark.slow
 def test_the_load_benchmark_loses_no_command(tmp_path):
     with Processes(tmp_path) as processes:
         status, out, errors = processes.run(

@@ -28,6 +28,7 @@ def test_latency_stays_within_its_budget(profile, p99_ms):
     ("profile", "up_kb_s", "down_kb_s"),
     [("lan", 0.7, 1.7), ("wifi", 1.7, 2.5), ("awful", 1.8, 5.0)],
 )
+@pytest.mark.slow
 def test_traffic_stays_within_its_budget(profile, up_kb_s, down_kb_s):
     options = "--seconds", "15", "--profile", profile, "--json"
     run = json.loads(CliRunner().invoke(app, ["bench", "net", *options]).stdout)[profile]
