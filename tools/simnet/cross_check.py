@@ -1,4 +1,4 @@
-"""Holds the recordings of one match to each other, and has other Pythons run it again."""
+"""Compares the recordings of one match, and has other Pythons run it again."""
 
 import dataclasses
 import subprocess

@@ -76,7 +76,7 @@ def _use(bot: Bot, slot: int, ability: Ability) -> Command | None:
 
 def _needs_it_itself(bot: Bot, role: str) -> bool:
     hero = bot.hero
-    if role != "buff" and not hero.vulnerable:  # a cleanse would do nothing, and it is safe already
+    if role != "buff" and not hero.vulnerable:  # it is safe already
         return False
     if role == "cleanse":
         forced_until = hero.forced_order.until if hero.forced_order is not None else 0

@@ -32,8 +32,7 @@ def test_a_run_starts_on_the_next_frame_and_never_slides_back_or_races(profile):
     assert figures["first_motion_frames"]["max"] == 1
     assert figures["backward_frames"] == 0
     assert figures["top_speed"] <= 1.5
-    # On `awful` all copies of a frame are lost now and then, and one such stall is 1% of this run.
-    assert figures["frozen_percent"] < (3 if profile == "awful" else 0.5)
+    assert figures["frozen_percent"] < 0.5
 
 
 @pytest.mark.parametrize("one_way_ms", [0, 200, 600])
