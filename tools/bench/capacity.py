@@ -10,7 +10,6 @@ from game.client.link_model import GRADED_PROFILES
 from server.admission import Limits
 from server.io.sockets import allow_many_files
 from server.simulation.pool import ROOMS_PER_WORKER
-from tools.bench.support.load_generator import LoadGenerator
 from tools.bench.support.relay_load import (
     Load,
     Players,
@@ -20,6 +19,7 @@ from tools.bench.support.relay_load import (
     players_for,
 )
 from tools.output import AsJson, schemes_named, show, with_progress
+from tools.simnet.load_generator import LoadGenerator
 
 GENERATOR_CORES = 0.8  # with more, the players would fall behind and send less than they should
 FIRST_SYNTHETIC_ROOMS, FIRST_REAL_ROOMS = 40, 3

@@ -13,7 +13,6 @@ from server.io.sockets import allow_many_files
 from server.io.status import counted_percentile
 from tools.bench.support.bare_loop import Traffic, bare_loop_cores
 from tools.bench.support.late_relay import measure_late
-from tools.bench.support.load_generator import LoadGenerator
 from tools.bench.support.relay_load import (
     Load,
     Metrics,
@@ -24,6 +23,7 @@ from tools.bench.support.relay_load import (
     players_for,
 )
 from tools.output import AsJson, profile_named, show, with_progress
+from tools.simnet.load_generator import LoadGenerator
 
 REJOINERS = 50
 FLOOD_S = 3.0

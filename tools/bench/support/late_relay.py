@@ -13,9 +13,9 @@ from server.io.journal_store import JournalStore
 from server.io.sockets import allow_many_files
 from server.relay import Relay
 from server.room.room import RelayDeps
-from tools.bench.support.load_generator import LoadGenerator
 from tools.bench.support.memory import peak_memory_mb
 from tools.output import with_progress
+from tools.simnet.load_generator import LoadGenerator
 
 STEPS_PER_S = 50
 PLAYERS_ADDRESS = "players", 1

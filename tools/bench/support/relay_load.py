@@ -23,8 +23,8 @@ from server.io.sockets import open_sockets
 from server.io.status import counted_percentile
 from tools.bench.support.client_load import ClientLoad
 from tools.bench.support.handshake_flood import HandshakeFlood
-from tools.bench.support.load_generator import LoadGenerator
 from tools.output import profile_named
+from tools.simnet.load_generator import LoadGenerator
 
 ROOMS_PER_SOCKET = 50  # the relay goes by tokens, and fewer sockets leave the players more CPU
 ROOMS_PER_S = 60  # are opened

@@ -53,14 +53,16 @@ class SyntheticRoom:
         self._origin = float("inf")  # when tick 0 would have come, going by the quickest frame
         self.players = [SyntheticPlayer(self, f"player {number}") for number in range(SEATS)]
 
-    def parse(self, piece: bytes, tick: int, now: float) -> None:
-        """Note where in the log each seat's commands end."""
+    def parse(self, piece: bytes) -> None:
+        """Note where in the log each seat's commands end. The piece starts at `parsed`."""
         reader = LogReader()
         while (frame := reader.read(piece, len(piece))) is not None:
             for seat, content in frame:
                 if isinstance(content, bytes):
                     self.ends[seat].append((self.parsed + reader.offset, content))
         self.parsed += reader.offset
+
+    def time_arrival(self, tick: int, now: float) -> None:
         self._origin = min(self._origin, now - tick * TICK_S)
         self.load.late_ms[int((now - tick * TICK_S - self._origin) * 1000) + 1] += 1
 
@@ -116,7 +118,9 @@ class SyntheticPlayer:
                 self._on_message(_decode(packed))
             self._serve_channel(now)
         elif kind == wire.FETCHED:
-            self.history.discard(wire.FETCHED_BODY.unpack_from(body)[2])
+            self.history.discard(offset := wire.FETCHED_BODY.unpack_from(body)[2])
+            if offset == self.room.parsed:
+                self.room.parse(body[wire.FETCHED_BODY.size :])
 
     def act(self, command: bytes | None, now: float) -> None:
         if self.handshake:
@@ -152,8 +156,11 @@ class SyntheticPlayer:
         end, room, self.tick = offset + len(data) - wire.FRAMES_BODY.size, self.room, tick
         if offset > self.seen:
             self.history.add(self.seen)
-        if offset <= room.parsed < end:
-            room.parse(data[room.parsed - end :], tick, now)
+        if offset > room.parsed:  # all ten missed it, as they do when their socket's buffer is full
+            self.history.add(room.parsed)
+        elif room.parsed < end:
+            room.parse(data[room.parsed - end :])
+            room.time_arrival(tick, now)
         self.seen = end
         ends = room.ends[self.seat]
         while ends and ends[0][0] <= end:
