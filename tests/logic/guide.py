@@ -20,7 +20,8 @@ def clock(duration_ms):
 
 
 def tip(rules, key):
-    return tooltips.tooltip(rules, key, "en").replace(".\n", ". ").replace("\n", ", ")
+    sentences = re.sub(r"\.\n|\n(?=[A-Z])", ". ", tooltips.tooltip(rules, key, "en"))
+    return sentences.replace("\n", ", ")
 
 
 def abilities(rules, keys):

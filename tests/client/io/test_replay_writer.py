@@ -266,7 +266,7 @@ def test_a_desynced_clients_recording_names_tick_unit_and_field(home, field, uni
     sound, odd = (record(node, home) for node in nodes[:2])
     nodes[1].client.after_tick.append(corrupt)
     network.run(8)
-    assert len(settle(network, nodes)) == 1, "it was healed"
+    assert len(settle(network, nodes)) == 1, "it was resynced"
     check_whole(sound, nodes[0])
     odd.close()
     finish_all(ReplayStore(home))

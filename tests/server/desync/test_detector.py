@@ -1,4 +1,4 @@
-"""A client goes wrong, is named and is healed."""
+"""A client goes wrong, is named and is resynced."""
 
 import re
 import zlib
