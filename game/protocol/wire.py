@@ -40,7 +40,8 @@ SENDS_BEFORE_ACK = 2  # with prompt acknowledgements, any further send waits for
 HEAVY_LOSS_PERCENT = 10  # above it, a frame or a command often loses all its copies
 FRAMES_BODY = Struct("<BII")  # match, newest tick, log offset; then the log from there
 # id, round trip in ms, the percentage of it that is a queue, loss in percent, send rate wanted
-PING_BODY = Struct("<BHBBH")
+# It is padded to a cookie's size, so that a ping is enough to move a connection to a new address.
+PING_BODY = Struct("<BHBBHx")
 PONG_BODY = Struct("<BH")  # that id again, the datagrams received so far (low 16 bits)
 FETCH_BODY = Struct("<BI")  # match, source; then ranges
 RANGE = Struct("<IH")  # offset, size

@@ -159,6 +159,14 @@ def test_the_seat_follows_a_client_to_a_new_address(network):
     assert len(settle(network, nodes)) == 1
 
 
+def test_an_idle_client_in_a_lobby_is_followed_to_a_new_address_too(network):
+    node = enter(network, "Ann")
+    network.run(3)
+    node.move()
+    network.run(25)
+    assert node.client.phase is Phase.LOBBY
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_move_is_not_put_off_when_jitter_reorders_the_answer_to_the_challenge(seed):
     network = VirtualNetwork(seed)
