@@ -83,7 +83,7 @@ class StateHost:
         lagging = live and not live.ended and frames.tick - live.tick >= MAX_WORKER_LAG_TICKS
         if match.begin_tick(now) and not lagging:
             self._close_frame(now)
-        self._ticks_since_end += match.over and match.halted
+        self._ticks_since_end += match.over and (match.halted or match.empty)
         self._simulate()
 
     def send(self, now: float, repeat: int) -> bool:

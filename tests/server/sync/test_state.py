@@ -11,14 +11,14 @@ from game.client.link_model import Conditions
 from game.errors import LanestepError
 from game.logic.model.commands import Command, CommandKind
 from game.logic.rules import load_rules
-from game.protocol.messages import Pause, Pick, Rematch
+from game.protocol.messages import Configure, Pause, Pick, Rematch
 from game.replay.format import load_replay
 from game.replay.indexer import with_track
 from game.replay.replay_source import ReplaySource
 from game.replay.resimulate import verify
 from game.replay.store import ReplayStore
 from server.sync.input_buffer import MAX_HOLD_TICKS, InputBuffer
-from tests.network import commands_in, frames_of, join, relay_match, start_match
+from tests.network import commands_in, enter, frames_of, join, relay_match, start_match
 from tools.simnet.network import VirtualNetwork
 from tools.simnet.view_oracle import ViewOracle
 
@@ -196,3 +196,16 @@ def test_after_a_surrender_the_replay_is_whole_and_the_room_plays_again(hasty, h
     for node in (ann, bob):
         node.client.send(Pick(0, "", True))
     assert network.run(2, until=lambda: ann.client.phase is bob.client.phase is Phase.LIVE)
+
+
+def test_a_delayed_spectator_sees_the_end_though_the_players_leave_at_once(hasty):
+    network = VirtualNetwork()
+    ann = enter(network, "Ann", sync="state")
+    ann.client.send(Configure("normal", True, spectator_delay_s=10))
+    ann.client.send(Pick(0, "", True))
+    spectator = enter(network, "Eye", spectate=True).client
+    network.run(11)
+    ann.client.issue(Command(CommandKind.SURRENDER, slot=1))
+    assert network.run(5, until=lambda: ann.client.phase is Phase.ENDED)
+    ann.leave()
+    assert network.run(12, until=lambda: spectator.phase is Phase.ENDED)
