@@ -62,7 +62,7 @@ class Room(RoomData, dict=True, eq=False):
         self.deps, self._journals, self.journal = deps, journals, journal
         if self.match:
             self._attach_match(self.match)
-        if self.roster.members and self.lobby.sync == "state":
+        if self.roster.members and self.lobby.sync == "state" and deps.workers.workers:
             deps.workers.rooms.add(self)  # a resumed room, even past the limit
 
     def save(self) -> None:

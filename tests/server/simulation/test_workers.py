@@ -118,3 +118,14 @@ def test_other_rules_than_the_workers_are_refused_even_if_they_came_first(hasty_
     early = enter(network, "Bob", room="early", sync="state", players=1).client
     network.run(4)
     assert early.connection.refusal is Refusal.WORKER_RULES
+
+
+def test_players_are_told_why_if_a_relay_without_workers_resumes_their_match(tmp_path):
+    network = VirtualNetwork(home=tmp_path)
+    (node,) = start_match(network, 1, sync="state")
+    network.kill_relay()
+    network._worker_count = 0
+    network.start_relay()
+    network.run(5)
+    assert "no simulation workers" in node.client.failure
+    network.kill_relay()
