@@ -43,7 +43,15 @@ def on_message(room: Room, member: Member, message: m.ToRelay, now: float) -> No
             _share_view(room, member, message.member, now)
         case m.Rematch() if member.seat is not None:
             room.want_rematch()
-    room.save()
+    _save(room, member, now)
+
+
+def _save(room: Room, member: Member, now: float) -> None:
+    """Each change journals the whole room. Past a member's budget, the room's timers do that."""
+    if member.journal_budget.available(now):
+        records = room.journal.room_records
+        room.save()
+        member.journal_budget.take(now, room.journal.room_records - records)
 
 
 def _on_has_rules(room: Room, member: Member, rules_digest: bytes, now: float) -> None:

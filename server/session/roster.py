@@ -27,6 +27,7 @@ class _MemberSlots:
         "_shown_at",
         "backlog",
         "chat_budget",
+        "journal_budget",
         "lagging",
         "pause_budget",
         "peer",
@@ -60,6 +61,7 @@ class Member(_MemberSlots, Struct, eq=False):
         self.peer: Peer | None = None
         self.backlog: deque[ToClient] = deque(maxlen=64)  # until it has connected again
         self.chat_budget = TokenBucket(per_s=1, burst=8)
+        self.journal_budget = TokenBucket(per_s=5, burst=30)
         self.pause_budget = TokenBucket(per_s=1, burst=8)
         self.shown_rtt_ms, self.lagging, self._shown_at = 0, False, 0.0
 

@@ -16,7 +16,7 @@ from game.logic.rules import load_rules
 from game.protocol import discovery, wire
 from game.protocol.datagram import DatagramCodec, pack_plain
 from game.protocol.handshake import Refusal
-from game.protocol.messages import Finished, Keyframe, Pick, RoomPhase, Say
+from game.protocol.messages import Finished, HasRules, Keyframe, Pick, RoomPhase, Say
 from game.version import PROTOCOL_VERSION
 from server.admission import Limits
 from tests.network import (
@@ -148,6 +148,20 @@ def test_one_address_flooding_joins_cannot_fill_the_server():
     network.run(3)
     assert len(network.relay.rooms) == 8
     assert enter(network, "Ann").client.phase is Phase.LOBBY
+
+
+def test_a_member_who_keeps_changing_the_room_grows_its_journal_slowly(tmp_path):
+    network = VirtualNetwork(home=tmp_path)
+    start_match(network, 1)
+    flooder, room = enter(network, "Eye", spectate=True), network.relay.rooms["main"]
+    for number in range(2001):
+        flooder.client.connection.send(HasRules(bytes([number % 3])))
+    network.run(3)
+    assert room.journal.room_records < 100
+    network.kill_relay()
+    network.start_relay()
+    assert network.relay.rooms["main"].roster.members[1].rules_digest == bytes([2000 % 3])
+    network.kill_relay()
 
 
 def test_one_player_flooding_everything_costs_the_others_no_time_and_little_traffic(network):
