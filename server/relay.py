@@ -78,7 +78,7 @@ class Relay:
         room = persistence.read_room(saved, idle_s)
         if name_key(room.name) in self.rooms:
             raise LanestepError("a newer match has its room")
-        persistence.resume(room, saved, self._deps, self._journals)
+        persistence.resume(room, saved, self._deps, self._journals, self.id)
         if not room.closed:
             self._add_room(room)
             log.info("room %r: the %s is resumed", room.name, "match" if room.match else "lobby")

@@ -208,8 +208,6 @@ class Client:
             self._subscribed = None
             self._early_updates.clear()
             self.mods.on_new_connection()
-            if isinstance(self._current, LockstepSimulation):
-                self._current.report_result()  # it may have been lost with the last connection
         while connection.inbox:
             self._on_message(connection.inbox.pop(0))
         while connection.early and not connection.handshake:
@@ -261,6 +259,8 @@ class Client:
         if isinstance(message, m.MatchStart):
             if self._current and self._current.stream.continues_in(message):
                 self._current.sync.resume(message, self.connection.clock.now)
+                if isinstance(self._current, LockstepSimulation):
+                    self._current.report_result()  # it may have been lost with the last connection
             else:
                 source = StateSource if message.header.sync == "state" else LockstepSimulation
                 self._current, self._autoplay = source(message, self.connection, self.rules), None

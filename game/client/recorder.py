@@ -108,8 +108,8 @@ class Recorder:
 
 def new_replay(match: LockstepSimulation, room: str, unix_time: int) -> Replay:
     heroes = heroes_by_seat({hero.seat: hero.key for hero in match.world.heroes})
-    restarts = len(match.stream.start.resumed_sizes)
-    about = stored.ReplayHeader(match.header, heroes, room, match.seat, unix_time, restarts)
+    last_restart = match.stream.start.last_restart
+    about = stored.ReplayHeader(match.header, heroes, room, match.seat, unix_time, last_restart)
     return Replay(about, match.world.rules.packed)
 
 
@@ -119,10 +119,10 @@ def continued_replay(earlier: Replay, match: LockstepSimulation) -> Replay:
     if earlier.about.header != match.header:
         raise LanestepError("it is of another match")
     earlier.check_states()
-    log = earlier.log[: min([start.log_size, *start.resumed_sizes[earlier.about.restarts :]])]
+    log = earlier.log[: start.intact_size(earlier.about.last_restart)]
     reader = stored.seek(log, MAX_TICKS)
     return Replay(
-        replace(earlier.about, restarts=len(start.resumed_sizes)),
+        replace(earlier.about, last_restart=start.last_restart),
         earlier.rules,
         log[: reader.offset],
         {

@@ -1,5 +1,6 @@
 """The messages of the reliable channel. None of them enters the log."""
 
+import itertools
 from enum import StrEnum
 from typing import Annotated
 
@@ -323,6 +324,13 @@ class KeyframeOffer(Struct, frozen=True, array_like=True):
     agreed_hash: Digest
 
 
+class Restart(Struct, frozen=True, array_like=True):
+    """A start of the relay that resumed a match."""
+
+    id: Digest  # random: a count would repeat after a restart that never reached the journal
+    log_size: LogOffset  # how much of the log it found
+
+
 class MatchStart(Message, frozen=True):
     """Subscribes one connection to a match, at its start or at any time after."""
 
@@ -332,9 +340,18 @@ class MatchStart(Message, frozen=True):
     tick: Count
     log_size: LogOffset
     commands: Count  # how many of this seat's are in the log so far
-    resumed_sizes: tuple[LogOffset, ...]  # how much of the log each restart of the relay found
+    restarts: tuple[Restart, ...]
     keyframe: KeyframeOffer | None
     team: Team | None = None  # under state sync, whose view is sent; None for everything
+
+    @property
+    def last_restart(self) -> bytes:
+        return self.restarts[-1].id if self.restarts else b""
+
+    def intact_size(self, last_restart: bytes) -> int:
+        """How much still holds of a log that was received after that restart."""
+        later = itertools.takewhile(lambda it: it.id != last_restart, reversed(self.restarts))
+        return min([self.log_size, *(restart.log_size for restart in later)])
 
 
 class MatchRecord(Message, frozen=True):

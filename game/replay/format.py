@@ -51,7 +51,7 @@ class ReplayHeader(Struct, frozen=True):
     room: Annotated[str, Meta(max_length=64)]
     seat: Seat | None  # of whoever recorded it
     began_at: Count  # Unix time
-    restarts: Count = 0  # how many of the relay's the frames are known to have survived
+    last_restart: Digest = b""  # of the relay, that the frames are known to have survived
     # Under state sync, until a later header supersedes this one: there are `Updates` and no log.
     view_only: bool = False
     team: Team | None = None  # whose view they are of; None for everything

@@ -59,7 +59,7 @@ class Match(_MatchSlots, Struct, eq=False):
     desync_history: DesyncHistory = field(default_factory=DesyncHistory)
     result_vote: ResultVote = field(default_factory=ResultVote)
     forfeited: frozenset[int] = frozenset()  # seats caught cheating in a turn
-    resumed_sizes: tuple[int, ...] = ()  # of the log, at each restart of the relay
+    restarts: tuple[m.Restart, ...] = ()
     last_tick: int | None = None  # set when the match is over
     result: m.Finished | None = None  # stays None if the players never agree on one
     log_full: bool = False
@@ -100,7 +100,7 @@ class Match(_MatchSlots, Struct, eq=False):
     def start(self, seat: int | None, team: int | None = None) -> m.MatchStart:
         frames = self.frames
         commands = 0 if seat is None else frames.rewind_seat(seat)
-        where = frames.tick, len(frames.data), commands, self.resumed_sizes
+        where = frames.tick, len(frames.data), commands, self.restarts
         offer = self.keyframes.offer if self.lockstep else None
         return m.MatchStart(self.header, self.number, seat, *where, offer, team)
 
@@ -117,7 +117,7 @@ class Match(_MatchSlots, Struct, eq=False):
         peer.match_number, peer.acked, peer.live = start.number, len(self.frames.data), False
         if not self.lockstep:
             header = replace(self.header, seed=0)
-            start = replace(start, header=header, log_size=0, resumed_sizes=())
+            start = replace(start, header=header, log_size=0, restarts=())
         peer.send(start)
 
     def download(self, source: int) -> bytes | bytearray:

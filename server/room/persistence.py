@@ -8,6 +8,7 @@ A `Struct` can declare no slots for those, and its `__dict__` is slow, so a base
 
 from game.errors import LanestepError
 from game.protocol.codec import Decoder
+from game.protocol.messages import Restart
 from game.protocol.replay_fork import ReplayFork
 from server.log.journal import Journal, JournalQueue, SavedRoom
 from server.match.match import Match
@@ -29,7 +30,9 @@ def read_room(saved: SavedRoom, idle_s: float) -> Room:
     return room
 
 
-def resume(room: Room, saved: SavedRoom, deps: RelayDeps, journals: JournalQueue) -> None:
+def resume(
+    room: Room, saved: SavedRoom, deps: RelayDeps, journals: JournalQueue, relay_id: bytes
+) -> None:
     checkpoint, opening = saved.checkpoint, saved.opening
     size = checkpoint.counts.size if checkpoint else 0
     journal = Journal(opening.journal_id, journals, size, opening.mod)
@@ -38,7 +41,7 @@ def resume(room: Room, saved: SavedRoom, deps: RelayDeps, journals: JournalQueue
     room.attach(deps, journals, journal)
     if match := room.match:
         match.frames.reload(saved.log, checkpoint.counts if checkpoint else None)
-        match.resumed_sizes += (len(match.frames.data),)
+        match.restarts += (Restart(relay_id, len(match.frames.data)),)
         if checkpoint and checkpoint.keyframe:
             match.keyframes.restore(*checkpoint.keyframe)
         room.save()

@@ -53,7 +53,9 @@ EXAMPLES = [
     ),
     messages.Said("a", 4, "hi", False),
     messages.Notice(messages.NoticeKind.DESYNC, "a"),
-    messages.MatchStart(HEADER, 1, 0, 9, 20, 2, (4,), messages.KeyframeOffer(3, 5, 7, b"h")),
+    messages.MatchStart(
+        HEADER, 1, 0, 9, 20, 2, (messages.Restart(b"id", 4),), messages.KeyframeOffer(3, 5, 7, b"h")
+    ),
     messages.KeyframeWanted(450),
     messages.SnapshotWanted(30),
     messages.Snapshot(30, b"s"),

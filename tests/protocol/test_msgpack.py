@@ -109,8 +109,10 @@ MESSAGES = [
     (m.Said("Ann", None, "gg", False), ["Said", "Ann", None, "gg", False]),
     (m.Notice(m.NoticeKind.RESYNCED, "Ann"), ["Notice", "resynced", "Ann"]),
     (
-        m.MatchStart(HEADER, 2, 5, 500, 900, 12, (300,), m.KeyframeOffer(450, 800, 4000, HASH)),
-        ["MatchStart", HEADER_MAP, 2, 5, 500, 900, 12, [300], [450, 800, 4000, HASH], None],
+        m.MatchStart(HEADER, 2, 5, 500, 900, 12, (m.Restart(b"id", 300),),
+                     m.KeyframeOffer(450, 800, 4000, HASH)),
+        ["MatchStart", HEADER_MAP, 2, 5, 500, 900, 12, [[b"id", 300]],
+         [450, 800, 4000, HASH], None],
     ),
     (
         m.MatchRecord(m.MatchStart(HEADER, 2, None, 500, 900, 0, (), None),

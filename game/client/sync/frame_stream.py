@@ -35,17 +35,16 @@ class FrameStream(MatchStream):
         self.ack_reader = LogReader(start.log_size, start.tick)
         self.heard = HeardCommands()
         self.fetch_at = connection.clock.now
-        self._restarts = len(start.resumed_sizes)
+        self._last_restart = start.last_restart
         self._acked_tick = start.tick
 
     def continues_in(self, start: MatchStart) -> bool:
         """False for another match, or if a restarted relay has lost frames that we were sent."""
-        found = start.resumed_sizes[self._restarts :]
-        intact = all(size >= len(self.log.data) for size in found)
+        intact = start.intact_size(self._last_restart) >= len(self.log.data)
         return intact and (start.header, start.seat) == (self.start.header, self.start.seat)
 
     def resume(self, start: MatchStart, now: float) -> None:
-        self.match_number, self._restarts = start.number, len(start.resumed_sizes)
+        self.match_number, self._last_restart = start.number, start.last_restart
         self._extend(start.tick, start.log_size, now)
         self._input_at = now
 

@@ -73,6 +73,42 @@ def test_clients_start_over_when_a_power_cut_took_frames_that_they_had_run(netwo
     assert nodes[0].client.match.stream.log.data == relay_match(network).frames.data
 
 
+@pytest.mark.parametrize("away_s", [0, 12])
+def test_clients_start_over_when_a_restart_never_reached_the_journal(network, tmp_path, away_s):
+    """The late one returns when the new log is longer than its own."""
+    late, other = nodes = start_match(network, 2, autoplay=True)
+    network.run(2)
+    (path,) = tmp_path.rglob("*.journal")
+    before = path.read_bytes()
+    restart(network, 0)
+    network.run(4)
+    network.kill_relay()
+    path.write_bytes(before)
+    late.suspend(away_s)
+    network.start_relay()
+    network.run(away_s + 3)
+    assert len(settle(network, nodes)) == 1
+    assert late.client.desyncs == other.client.desyncs == 0
+    log = late.client.match.stream.log.data
+    assert log == relay_match(network).frames.data[: len(log)]
+
+
+def test_a_result_that_a_power_cut_took_is_not_reported_again(hasty, network, tmp_path):
+    late, other = start_match(network, 2)
+    network.run(2)
+    (path,) = tmp_path.rglob("*.journal")
+    before = path.read_bytes()
+    late.client.issue(Command(CommandKind.SURRENDER, slot=1))
+    assert network.run(2, until=lambda: late.client.match.over)
+    network.kill_relay()
+    path.write_bytes(before)
+    late.suspend(6)
+    network.start_relay()
+    network.run(9)
+    assert late.client.phase is other.client.phase is Phase.LIVE
+    assert relay_match(network).result_vote.votes == {}
+
+
 @pytest.mark.parametrize("sync", ["strict", "committed", "pipelined"])
 def test_a_turn_whose_frame_a_power_cut_took_is_not_held_against_the_new_one(
     network, tmp_path, sync
