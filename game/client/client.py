@@ -31,6 +31,7 @@ Notification = m.Said | m.Notice
 LOGIC_BUDGET_S = 0.03
 QUIET_S = 1.6  # longer than between two pings
 ENDING_TIMEOUT_S = 10.0  # for a resync that would still give this client the result
+_ABOUT_A_MATCH = m.Pause | m.Remake | m.Rematch
 _DESYNCS = m.NoticeKind.DESYNC, m.NoticeKind.UNSETTLED
 
 
@@ -187,7 +188,7 @@ class Client:
 
     def receive(self, data: bytes) -> None:
         connection = self.connection
-        channel = connection.channel
+        channel, member_id = connection.channel, connection.member_id
         try:
             datagram = connection.receive(data)
             if datagram and datagram[0] == ECHO:
@@ -204,7 +205,10 @@ class Client:
             self._unacked.popleft()
         if connection.channel is not channel:
             for _ in range(len(self._unacked)):
-                self._send_until_acked(self._unacked.popleft()[1])
+                message = self._unacked.popleft()[1]
+                # A room that has forgotten us has moved on to another match.
+                if connection.member_id == member_id or not isinstance(message, _ABOUT_A_MATCH):
+                    self._send_until_acked(message)
             self._subscribed = None
             self._early_updates.clear()
             self.mods.on_new_connection()
@@ -250,9 +254,9 @@ class Client:
         if room.log_full:
             connection.failure = "the match was stopped, because its log reached the limit"
         elif isinstance(match, StateSource):
-            if connection.heard_at - self._ended_at > ENDING_TIMEOUT_S and not match.sync.record:
+            if connection.answered_s(self._ended_at) > ENDING_TIMEOUT_S and not match.sync.record:
                 connection.failure = "the match was stopped, because the server could not run it"
-        elif connection.heard_at - max(self._ended_at, match.stream.frame_at) > ENDING_TIMEOUT_S:
+        elif connection.answered_s(max(self._ended_at, match.stream.frame_at)) > ENDING_TIMEOUT_S:
             connection.failure = "the match has ended, but not on this machine: it desynced"
 
     def _on_message(self, message: m.ToClient) -> None:
@@ -276,6 +280,8 @@ class Client:
             if message.phase is m.RoomPhase.LOBBY:
                 self._current, self._subscribed, self._saw_lobby = None, None, True
             self.mods.on_room(message)
+            if self.mods.missing:  # so any match that we have is older than the room's
+                self._current = self._subscribed = None
         elif isinstance(message, m.ModTransfer):
             self.mods.on_message(message)
         elif isinstance(message, Notification):

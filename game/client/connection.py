@@ -68,6 +68,7 @@ class Connection:
         self._outbox: list[bytes] = []
         self._pings: dict[int, tuple[float, int]] = {}  # by id: when it left, its sequence number
         self._ping_id, self._ping_at = 0, 0.0  # of the newest, and when the next is due
+        self._pong_at = self._pongs_since = 0.0  # the newest, and the first after a gap
         self._left = False
         self._restart_s = FIRST_RESTART_S
         self.handshake: ClientHandshake | None = self._new_handshake()
@@ -75,6 +76,10 @@ class Connection:
     @property
     def open(self) -> bool:
         return self.codec is not None and not (self._left or self.failure)
+
+    def answered_s(self, since: float) -> float:
+        """For how long since then the link has worked both ways, with no gap."""
+        return self._pong_at - max(since, self._pongs_since)
 
     def _new_handshake(self) -> ClientHandshake:
         join = self._join
@@ -161,14 +166,13 @@ class Connection:
         elif isinstance(handshake.answer, Welcome):
             if self.codec:
                 self.channel = ReliableChannel()
+                self.on_new_path()  # it may be one, and nothing says so
             self.codec, self.member_id, self.handshake = (
                 handshake.codec,
                 handshake.answer.member,
                 None,
             )
             self.heard_at = self._ping_at = self.clock.now
-            self._pings.clear()
-            self.stats.reset_counts()
             # The first ping may already queue behind a match, and the handshake has not.
             self.congestion.bound_base_rtt(1000 * handshake.round_trip_s)
             # This relay has the password's verifier already, and needs it to reopen a lost lobby.
@@ -184,6 +188,9 @@ class Connection:
             return
         now, congestion = self.clock.now, self.congestion
         sent_at, sent = self._pings.pop(ping_id)
+        if now - self._pong_at > PING_LOST_S:
+            self._pongs_since = now
+        self._pong_at = now
         rtt_ms, was_congested = 1000 * (now - sent_at), congestion.congested
         self.stats.add_round_trip(rtt_ms)
         self.stats.add_counts(now, (sent, arrived), (codec.newest, codec.received))

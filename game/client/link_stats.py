@@ -42,11 +42,8 @@ class LinkStats:
         """No loss and a short round trip, so nothing is gained by repeats or by prompt acks."""
         return self.loss == 0 and self.rtt_ms < 40
 
-    def reset_counts(self) -> None:
-        self._counts.clear()
-
     def reset(self) -> None:
-        self.reset_counts()
+        self._counts.clear()
         self._rtt_known, self._gain_ms, self._commands = False, 0.0, 0
 
     def add_round_trip(self, rtt_ms: float) -> None:

@@ -23,7 +23,7 @@ from game.replay.format import ReplayHeader, Summary, parse_records
 from game.version import LOGIC_VERSION
 
 _HEAD_BYTES = 4096  # hold the first two records of a finished replay
-_SWAP_S = 0.05  # the indexer holds a lock only while it swaps the file
+_SWAP_S = 0.05  # the indexer holds a lock only to read the file, and to replace it
 _MAX_SAME_NAME = 100  # recordings of one seat and match that begin in one minute
 
 

@@ -34,7 +34,7 @@ class Seating(Struct):
         if join.spectate:
             if refused := self._no_place_to_watch(roster, room):
                 return refused
-        elif join.returning:
+        elif join.returning and not join.reconnecting:
             return MATCH_IS_OVER
         elif (seat := _free_seat(roster, match)) is None:
             count = len(roster.open_seats)
