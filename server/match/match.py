@@ -130,6 +130,8 @@ class Match(_MatchSlots, Struct, eq=False):
         """False if the match stands still: it is paused or over, or nobody is playing."""
         if self.pauses.by:
             self.pauses.tick(self.roster)
+        if self.empty and self.result_vote.ruled:
+            self.end(self.result_vote.ruled)
         if self.latency:
             self.latency.tick(self.subscribers, now)
         return not self.halted and (not self.empty or self._start_if_anyone_plays(now))
@@ -147,6 +149,8 @@ class Match(_MatchSlots, Struct, eq=False):
             self.latency.on_frame(now)
         if frames.tick % HASH_TICKS == 0:
             self._each_second()
+        elif self.empty and self.lockstep:  # no more may close, and the end may be among these
+            self._referee.each_second(frames)
 
     def on_message(self, player: Member, message: m.StateReport | m.Pause, now: float) -> None:
         assert player.seat is not None

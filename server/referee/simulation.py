@@ -25,6 +25,10 @@ class RefereeSimulation:
         """Of the last frame read. The world's own stops at the end of the match."""
         return self._reader.tick
 
+    @property
+    def just_won(self) -> bool:
+        return self.world.winner is not None and self.world.tick == self.tick
+
     def skip_to(self, offer: KeyframeOffer, packed: bytes) -> None:
         """A keyframe that does not match its hash is ignored, which only costs time."""
         world = load_snapshot(packed, offer.agreed_hash, self.world.rules)

@@ -155,7 +155,7 @@ class Referee:
 
     def _run_live(self, match_id: bytes) -> Iterator[None]:
         while (simulation := self._followed.get(match_id)) and simulation.run_frame():
-            if simulation.tick % HASH_TICKS == 0:
+            if simulation.tick % HASH_TICKS == 0 or simulation.just_won:
                 self.outbox.append(
                     TickHash(match_id, simulation.tick, *simulation.hash_and_result())
                 )

@@ -83,6 +83,17 @@ def test_each_result_is_checked_and_each_seats_illegal_commands_counted(hasty, c
     assert not network.referee.reports
 
 
+def test_a_live_referee_sees_the_end_though_everyone_leaves_at_once(hasty):
+    network, nodes = playing(2, RefereeMode.LIVE, seconds=3)
+    match = relay_match(network)
+    nodes[0].client.issue(Command(CommandKind.SURRENDER, slot=1))
+    assert network.run(1, until=lambda: len(match.result_vote.votes) == 2)
+    for node in nodes:
+        node.leave()
+    network.run(2)
+    assert match.result == match.result_vote.ruled == match.result_vote.votes[0]
+
+
 def test_a_result_that_a_majority_made_up_is_found_out():
     network, nodes = playing(1)
     alter(nodes[0], win(0))
