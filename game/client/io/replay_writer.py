@@ -126,7 +126,7 @@ class ReplayWriter:
         match = self._client.match
         if match and match is not self._match and (match.world or match.stream.live):
             self.close()
-            self._match = match
+            self._match, self._latest = match, None
             try:
                 require_space(self.store.folder)
             except OSError as error:

@@ -19,7 +19,7 @@ from game.replay.store import ReplayStore
 from game.version import TICK_RATE
 from server.rejoin.keyframes import EVERY_TICKS
 from tests.disk import FaultyDisk
-from tests.network import enter, join, relay_match, settle, start_match
+from tests.network import enter, join, relay_match, send, settle, start_match
 from tests.replay.recording import InlineTrack, command, record
 from tools.simnet.network import VirtualNetwork
 
@@ -221,6 +221,18 @@ def test_a_folder_over_its_limit_stops_recording_and_loses_no_replay(home, monke
     network.run(1)
     assert "so delete some" in replay_writer.take_problem()
     assert [path.read_bytes() for path in (home / "replays").iterdir()] == [b"precious"]
+
+
+def test_a_match_that_is_not_recorded_does_not_offer_the_last_ones_replay(home, monkeypatch):
+    network = VirtualNetwork()
+    (node,) = start_match(network, 1)
+    replay_writer = record(node, home)
+    network.run(1)
+    assert replay_writer.path
+    monkeypatch.setattr("game.io.home.MAX_FOLDER_BYTES", 5)
+    send(node, Remake())
+    send(node, Pick(0, "wren", ready=True), 1)
+    assert (node.client.phase, replay_writer.path) == (Phase.LIVE, None)
 
 
 def test_a_home_that_cannot_be_written_costs_only_the_replay(home):
