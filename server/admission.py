@@ -63,7 +63,7 @@ class Admission:
         )
         if not known and self.connections[ip] >= self._limits.max_per_address:
             return Refused(Refusal.BUSY, "the server has too many connections from your address")
-        unwanted = room and room.abandoned and not (known or join.spectate or join.returning)
+        unwanted = room and room.abandoned and not (known or join.spectate)
         if room is None or room.closed or unwanted:
             return self._new_room(join, ip, room)
         if refused := self._check_password(room, applicant, known, now):
@@ -71,8 +71,9 @@ class Admission:
         visits = self._visits.setdefault(f"{ip} {room.name}", TokenBucket(1 / VISIT_S, VISITS))
         if not (known or visits.take(now)):
             return Refused(Refusal.BUSY, "too many visits: wait a moment")
-        # A room with a mod offers it. A member may have missed a change of the rules.
-        if join.rules_digest != room.rules_digest and not (room.mod.info or known):
+        # A room with a mod offers it. Whoever was here before may have missed a change of rules.
+        may_differ = room.mod.info or known or join.reconnecting
+        if join.rules_digest != room.rules_digest and not may_differ:
             return Refused(Refusal.RULES, rules_differ(join.rules_digest, room.rules_digest))
         return room
 

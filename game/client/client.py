@@ -171,8 +171,8 @@ class Client:
         while logic_s < budget_s and self.run_frame():
             frames += 1
             logic_s = spent_s(frames)
-        if self.room and self.room.phase is m.RoomPhase.ENDED and self._current:
-            self._check_ending(self.room, self._current)
+        if self.room and self.room.phase is m.RoomPhase.ENDED and self._subscribed:
+            self._check_ending(self.room, self._subscribed)
         send(self.poll())
         for observer in self.after_pump:
             observer()

@@ -9,6 +9,7 @@ from game.client.client import Client, LiveMatch, Phase
 from game.client.io.udp_client import UdpClient
 from game.presentation.presenter import Presenter
 from game.protocol.match_options import MatchOptions
+from game.protocol.messages import RoomPhase
 from game.protocol.mods import ModInfo
 from game.render import mod_art
 from game.ui.app import App, MatchExits, Screen
@@ -119,6 +120,7 @@ class RoomSession:
 
     def _show_seats(self) -> None:
         if not isinstance(self._screen, SeatChoice):
+            self._show_rules()
             presenter, self._shown_match = self._make_presenter(self.client), None
             self._show(SeatChoice(self._app, self._leave, self.client, presenter))
 
@@ -142,7 +144,13 @@ class RoomSession:
             self._declined, self.client.mods.download = self.client.mods.offer, None
 
     def _is_reading_result(self) -> bool:
-        """Someone else's rematch, or a relay that stops, takes the result away from nobody."""
+        """Someone else's rematch, or a relay that stops, takes the result away from nobody.
+
+        The next match does, even if it has to begin with the offer of its mod.
+        """
+        room = self.client.room
+        if self.client.mods.missing and room and room.phase is RoomPhase.PLAYING:
+            return False
         if isinstance(self._screen, MatchScreen):
             return self._shown_match is not None and self._shown_match.over
         return isinstance(self._screen, ResultScreen) and not self._screen.wants_rematch

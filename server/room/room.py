@@ -90,7 +90,8 @@ class Room(RoomData, dict=True, eq=False):
         opening = not (self.roster.players or self.match or join.spectate)
         if refused := self.reserve_worker((opening and join.sync) or self.lobby.sync):
             return refused
-        member = self.roster.find(player_key, join.seat_id) or self._add_newcomer(join, player_key)
+        known = self.roster.find(player_key, join.seat_id)
+        member = known or self._add_newcomer(join, player_key)
         if isinstance(member, Refused):
             return member
         if is_ejected(member, self.match):
@@ -109,7 +110,8 @@ class Room(RoomData, dict=True, eq=False):
         member.peer, member.connected, member.left_on_purpose = peer, True, False
         member.rules_digest = join.rules_digest
         member.send(self.state())
-        if self.match and (join.reconnecting or self.rematch_ticks is None):
+        was_in_match = join.reconnecting and (known or join.spectate)
+        if self.match and (was_in_match or self.rematch_ticks is None):
             self.subscribe(member, peer, now)
         for message in backlog:
             member.send(message)
@@ -127,7 +129,7 @@ class Room(RoomData, dict=True, eq=False):
                 options = join.sync or self.lobby.sync, join.bot_level, join.lag_compensation_ms
                 self.lobby = Lobby(*options, join.seed, self.lobby.revision)
                 self.lobby.set_options(self.roster, join.options)
-        member.ready_with = join.players
+        member.ready_with = 0 if join.returning else join.players  # that was for its first match
         log.info("room %r: %r joined", self.name, member.name)
         asks = member.wants_seat and not join.choose_seat
         kind = NoticeKind.WANTS_SEAT if asks else NoticeKind.JOINED
@@ -240,10 +242,11 @@ class Room(RoomData, dict=True, eq=False):
             return
         if not (self.lobby.draft or self.mod.is_shared(self.roster, self.rules_digest)):
             return
-        if not self.lobby.advance(self.roster, first_team=self.matches % 2):
-            return
-        if self.journal.mod != self.mod.packed:
+        begins = self.lobby.advance(self.roster, first_team=self.matches % 2)
+        if (begins or self.lobby.draft) and self.journal.mod != self.mod.packed:
             self._replace_journal()
+        if not begins:
+            return
         header = self.lobby.make_header(self.roster, self.rules_digest, self.deps.random_bytes)
         self.matches, self.lobby.draft, players = self.matches + 1, None, self.roster.players
         self.match = Match(header, self.matches % 256, [seat.name for seat in header.seats])

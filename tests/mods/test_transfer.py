@@ -243,6 +243,19 @@ def test_a_draft_counts_the_heroes_of_the_mod_that_was_chosen_after_it(winter):
         assert ann.client.room.draft_options == DraftOptions(30, 1, len(rules.heroes))
 
 
+def test_a_draft_that_has_just_begun_is_resumed_with_its_mod(winter, tmp_path):
+    network = VirtualNetwork(home=tmp_path)
+    ann = host(network, load_rules())
+    send(ann, Configure("normal", True, draft=DraftOptions(30, 1, 20)), 0.7)
+    ann.client.mods.choose(winter)
+    ann.client.send(StartNow())
+    assert network.run(1, until=lambda: network.relay.rooms["main"].lobby.draft)
+    network.kill_relay()
+    network.start_relay()
+    assert network.relay.rooms["main"].mod.complete
+    network.kill_relay()
+
+
 def test_under_state_sync_rules_that_the_workers_lack_are_refused_and_the_room_stays(winter):
     network = VirtualNetwork(rules=winter)
     ann = host(network, winter, sync="state")

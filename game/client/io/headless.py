@@ -18,7 +18,7 @@ def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
     """
     client = udp_client.client
     signals: list[int] = []
-    ready_for = remade = None
+    ready_for = remade = match_id = None
     playing_at = 0.0
     for request in (signal.SIGINT, signal.SIGTERM):  # noted, so that no tick is left half run
         signal.signal(request, lambda number, _: signals.append(number))
@@ -39,7 +39,11 @@ def play_headless(udp_client: UdpClient, get_ready: bool) -> None:
             client.send(Pick(me.seat // TEAM_SIZE, me.hero, ready=True, spell=me.spell))
             ready_for = room.revision  # a change of the options takes the mark back
         if any(_is_remake(it) for it in client.take_notifications()):
-            remade, get_ready, ready_for = client.match, True, None
+            remade, get_ready, ready_for, match_id = client.match, True, None, None
+        if client.match and client.match is not remade:
+            match_id = match_id or client.match.header.match_id
+            if client.match.header.match_id != match_id:
+                client.connection.failure = "the room plays another match: ours ended without us"
         if client.match is remade or client.phase is not Phase.LOBBY or client.finished:
             playing_at = client.connection.heard_at
         elif client.connection.heard_at - playing_at > NOTICE_S:

@@ -70,7 +70,7 @@ class Page(ABC):
             self.canvas.surface.fill((*palette.BACKDROP, 170))
         self.widgets.begin()
         self.compose(self.canvas, self.widgets)
-        if self.next_focus:
+        if self.next_focus in self.widgets.elements:
             self.widgets.focus(self.next_focus, select=self.offers_text)
         self.next_focus, self.offers_text = None, False
         self.widgets.finish(self.app.now_s)

@@ -1,11 +1,14 @@
 """A client is cut off, and its room moves on meanwhile."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from game.client.client import Phase
+from game.client.io.headless import play_headless
 from game.client.link_model import PROFILES, SimulatedLink
 from game.logic.rules import load_rules
-from game.protocol.messages import Pause, Remake, Rematch, StartNow
+from game.protocol.messages import Pause, Pick, Remake, Rematch, StartNow
 from game.protocol.wire import MAX_SEND_RATE
 from server.room.room import PEER_TIMEOUT_S
 from tests.network import enter, relay_match, send, start_match
@@ -98,3 +101,55 @@ def test_a_renewed_connection_forgets_the_old_links_congestion():
     node.up, node.down = (SimulatedLink(PROFILES["lan"], seed) for seed in (1, 2))
     network.run(FORGOTTEN_S + 3)
     assert node.client.connection.congestion.send_rate == MAX_SEND_RATE
+
+
+def test_a_player_who_sleeps_while_the_mod_is_removed_gets_the_games_rules_again(hasty_folder):
+    network = VirtualNetwork()
+    owner, sleeper = enter(network, "Ann"), enter(network, "Bob", accept_mod=True)
+    owner.client.mods.choose(load_rules(hasty_folder))
+    network.run(2)
+    assert sleeper.client.rules.mod
+    sleep(sleeper, FORGOTTEN_S)
+    owner.client.mods.choose(load_rules())
+    network.run(FORGOTTEN_S + 2)
+    assert (sleeper.client.phase, sleeper.client.rules.mod) == (Phase.LOBBY, None)
+
+
+def miss_the_next_start(network, **request):
+    """The sleeper wakes 6 s into a match that began without it."""
+    owner, sleeper = start_match(network, 2, **request)
+    sleep(sleeper, FORGOTTEN_S + 6)
+    send(owner, Remake(), FORGOTTEN_S)
+    send(owner, StartNow(), 2)
+    return owner, sleeper
+
+
+def test_a_sleeper_does_not_revive_a_match_that_everyone_has_left():
+    network = VirtualNetwork()
+    owner, sleeper = miss_the_next_start(network)
+    owner.leave()
+    network.run(6)
+    assert sleeper.client.failure == "that match is over"
+    assert enter(network, "Cy").client.phase is Phase.LOBBY
+
+
+@pytest.mark.parametrize("sync", ["optimistic", "state"])
+def test_a_sleeper_is_not_shown_the_result_of_a_match_that_it_missed(hasty, sync):
+    network = VirtualNetwork()
+    owner, sleeper = miss_the_next_start(network, sync=sync)
+    first = sleeper.client.match
+    surrender(network, [owner])
+    network.run(7)
+    assert (sleeper.client.phase, sleeper.client.match) == (Phase.LOBBY, first)
+    send(owner, Pick(0, "", ready=True), 1)
+    assert owner.client.phase is Phase.LOBBY, "the sleeper is not ready"
+
+
+def test_a_headless_client_does_not_take_the_next_match_for_its_own(monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    network = VirtualNetwork()
+    _, sleeper = miss_the_next_start(network)
+    sleeper.client.last_tick = 150
+    udp_client = Mock(client=sleeper.client, wait=lambda: network.run(0.05))
+    play_headless(udp_client, get_ready=False)
+    assert "ended without us" in sleeper.client.failure
