@@ -37,6 +37,13 @@ def send(node, message, then_s=0.5):
     node.network.run(then_s)
 
 
+def sleep(node, seconds):
+    """A closed laptop: the process stops, and what is sent to it is lost."""
+    node.unplugged = True
+    node.suspend(seconds)
+    node.network.at(node.network.now + seconds - 0.001, lambda: setattr(node, "unplugged", False))
+
+
 def from_host(network, node, host):
     del network.nodes[node.address]
     node.address = host, len(network.nodes) + network.random.randrange(10**6)

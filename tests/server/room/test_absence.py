@@ -11,18 +11,11 @@ from game.logic.rules import load_rules
 from game.protocol.messages import Pause, Pick, Remake, Rematch, StartNow
 from game.protocol.wire import MAX_SEND_RATE
 from server.room.room import PEER_TIMEOUT_S
-from tests.network import enter, relay_match, send, start_match
+from tests.network import enter, relay_match, send, sleep, start_match
 from tests.server.faults import surrender
 from tools.simnet.network import VirtualNetwork
 
 FORGOTTEN_S = PEER_TIMEOUT_S + 3
-
-
-def sleep(node, seconds):
-    """A closed laptop: the process stops, and what is sent to it is lost."""
-    node.unplugged = True
-    node.suspend(seconds)
-    node.network.at(node.network.now + seconds - 0.001, lambda: setattr(node, "unplugged", False))
 
 
 def test_a_player_who_sleeps_through_a_rematch_is_back_in_the_lobby(hasty):

@@ -6,48 +6,35 @@ from game.logic.rules import load_rules
 from game.presentation.presenter import Presenter
 from game.protocol.messages import Pick, Remake, StartNow
 from game.render import mod_art
-from game.ui.app import App
 from game.ui.room_session import JoinResult, RoomSession
 from game.ui.screens.lobby import LobbyScreen
 from game.ui.screens.mod_offer import ModOfferScreen
 from game.ui.screens.seat_choice import SeatChoice
 from server.room.room import PEER_TIMEOUT_S
-from tests.network import enter, send
+from tests.network import enter, send, sleep
 from tests.ui.player import Player
 from tools.mod import TEMPLATE
 from tools.scenarios.window_player import VirtualUdpClient
-from tools.simnet.network import VirtualNetwork
 
 
 @pytest.fixture
-def network():
-    return VirtualNetwork()
-
-
-@pytest.fixture
-def open_room(network, monkeypatch):
-    monkeypatch.setattr("game.ui.match.preload.match_images", lambda *_: ())
-    app = App((960, 540), clock=lambda: network.now)
-
+def open_room(open_window):
     def open_(node):
-        joined = JoinResult(VirtualUdpClient(node), ())
+        app, joined = open_window(), JoinResult(VirtualUdpClient(node), ())
         app.session = RoomSession(app, joined, Presenter, pytest.fail, pytest.fail)
         app.session.pump()
         return Player(app)
 
-    yield open_
-    app.close()
+    return open_
 
 
 def start_a_match_with_a_mod_while_away(network, owner, node):
-    node.unplugged = True
-    node.suspend(PEER_TIMEOUT_S + 5.5)
+    sleep(node, PEER_TIMEOUT_S + 5.5)
     network.run(PEER_TIMEOUT_S + 3)
     send(owner, Remake())
     owner.client.mods.choose(load_rules(TEMPLATE))
     network.run(1)
     send(owner, Pick(0, "sleet", ready=True), 1)
-    node.unplugged = False
     network.run(2)
 
 
