@@ -6,8 +6,10 @@ two windows share it.
 
 import contextlib
 import hashlib
+import os
 import sqlite3
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import pygame
@@ -108,12 +110,21 @@ def _delete(paths: list[Path]) -> None:
 
 def _art_fingerprint() -> str:
     """Of the art and the code that draws it, so that an edit to either shows at the next start.
-    A bundle has no source files, so the program's date counts too."""
-    program = f"{Path(sys.executable).stat().st_mtime_ns} {pygame.version.ver}"
-    digest = hashlib.blake2b(program.encode(), digest_size=8)
-    for path in files_in(ASSETS / "art", "**/*.*") + files_in(Path(__file__).parent, "**/*.py"):
-        digest.update(path.name.encode() + path.read_bytes())
-    return digest.hexdigest()
+    A bundle's code is in its executable, so that file's date counts too."""
+    program = Path(sys.executable).stat().st_mtime_ns, pygame.version.ver
+    files = sorted([*_file_stats(ASSETS / "art"), *_file_stats(Path(__file__).parent)])
+    return hashlib.blake2b(repr((program, files)).encode(), digest_size=8).hexdigest()
+
+
+def _file_stats(folder: Path) -> Iterator[tuple[str, int, int]]:
+    """Names, sizes and dates. Windows lists them with the folder, and opening a file is slow."""
+    for entry in os.scandir(folder):
+        if entry.name.startswith((".", "__pycache__")):
+            continue
+        if entry.is_dir():
+            yield from _file_stats(folder / entry.name)
+        else:
+            yield entry.name, entry.stat().st_size, entry.stat().st_mtime_ns
 
 
 IMAGE_CACHE = ImageCache()  # one for the process, as the stores that use it are

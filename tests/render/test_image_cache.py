@@ -1,5 +1,6 @@
 """An image is rasterised once, and a bad cache file costs only time."""
 
+import os
 import random
 import sqlite3
 
@@ -38,11 +39,27 @@ def run(tmp_path, monkeypatch):
     return run_
 
 
-def test_a_second_run_draws_nothing_until_the_art_changes(run, tmp_path, monkeypatch):
-    assert [run(), run()] == [list(range(9)), []]
-    monkeypatch.setattr(image_cache, "_art_fingerprint", lambda: "other")
-    assert run() == list(range(9))
-    assert [path.name for path in tmp_path.iterdir()] == ["images-other.sqlite"]
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda figure: figure.write_text("<red/>"),  # of the same size
+        lambda figure: figure.rename(figure.with_stem("other")),
+        lambda figure: figure.with_stem("other").touch(),
+        lambda figure: figure.unlink(),
+    ],
+)
+def test_a_second_run_draws_nothing_until_the_art_changes(run, tmp_path, monkeypatch, edit):
+    monkeypatch.setattr(image_cache, "ASSETS", tmp_path)
+    figure, cache = tmp_path / "art" / "figures" / "hero.svg", tmp_path / "cache"
+    figure.parent.mkdir(parents=True)
+    figure.write_text("<tan/>")
+    os.utime(figure, (10**9, 10**9))
+    assert run(cache) == list(range(9))
+    figure.with_name(".DS_Store").touch()
+    assert run(cache) == []
+    edit(figure)
+    assert run(cache) == list(range(9))
+    assert len(list(cache.iterdir())) == 1
 
 
 @pytest.mark.parametrize(
