@@ -15,6 +15,13 @@ def processes(tmp_path):
         yield started
 
 
+def wait_for_stored_seats(home, count):
+    """Until that many clients have stored that they play, which is after the relay's "begins"."""
+    wait_until(
+        lambda: count == sum(b'"offered":true' in it.read_bytes() for it in home.glob("*/*.json"))
+    )
+
+
 def test_three_clients_through_netem_end_on_one_hash_though_one_is_killed_and_restarted(processes):
     server, port = processes.server()
     front = free_port()
@@ -64,9 +71,7 @@ def test_a_player_who_returns_after_a_crash_accepts_no_relay_with_another_key(pr
     server, port = processes.server()
     command = port, "Ann", "--password", "sesame", "--create"
     crashed, _ = processes.join(*command)
-    wait_until(
-        lambda: any(b'"offered":true' in it.read_bytes() for it in tmp_path.glob("*/*.json"))
-    )
+    wait_for_stored_seats(processes.home, 1)
     for process in (crashed, server):
         process.kill()
         process.wait()
@@ -87,7 +92,7 @@ def test_two_clients_with_one_name_and_home_have_a_seat_each_and_regain_it_after
     first = join("wren")
     wait_for_log(server, "'Twin' joined")
     second = join("ursk")
-    wait_for_log(server, "begins")
+    wait_for_stored_seats(processes.home, 2)
     for process, _ in (first, second):
         process.kill()
         process.wait()
